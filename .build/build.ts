@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, transform } from 'esbuild';
 import { writeNotices } from './notices.ts';
+import { bundleSqlite } from './sqlite.ts';
 
 const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python'];
 
@@ -47,8 +48,8 @@ const { outputFiles, metafile } = await build({
     yaml: './node_modules/yaml/browser/index.js',
     'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
   },
-  // Husky copies a file from its own folder. `bindings` is never reached: Recon names the addon.
-  external: ['husky', 'bindings'],
+  // Husky copies a file from its own folder.
+  external: ['husky'],
   define: {
     BUILD: JSON.stringify({ id: buildId(), version }),
     'import.meta.dirname': '__dirname',
@@ -93,5 +94,6 @@ fs.copyFileSync('src/cli/graph/page.html', 'dist/graph/page.html');
 writeNotices([
   ...Object.keys(page.metafile.inputs),
   ...Object.keys(metafile.inputs),
+  ...(await bundleSqlite()),
   'node_modules/@vscode/tree-sitter-wasm/',
 ]);

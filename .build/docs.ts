@@ -5,6 +5,7 @@ import { CATALOGUE } from '../src/cli/catalogue.ts';
 import { CONFIG_FIELDS } from '../src/records/config.ts';
 import { KINDS } from '../src/records/kinds.ts';
 import { schemaOf } from '../src/records/schema.ts';
+import { CHECK_TYPE_NAMES } from '../src/sync/checks/types.ts';
 
 async function commandReference(): Promise<string> {
   const cell = (text: string) => text.replaceAll('|', '\\|');
@@ -29,7 +30,7 @@ export async function generatedDocs(): Promise<Record<string, string>> {
   const schemas = [...KINDS, { name: 'config', fields: CONFIG_FIELDS }].map(({ name, fields }) => {
     return [
       `docs/schemas/${name}.json`,
-      `${JSON.stringify(schemaOf(`Recon ${name}`, fields), null, 2)}\n`,
+      `${JSON.stringify(schemaOf(`Recon ${name}`, fields, CHECK_TYPE_NAMES), null, 2)}\n`,
     ];
   });
   return { 'docs/commands.md': await commandReference(), ...Object.fromEntries(schemas) };

@@ -1,32 +1,15 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import Database from 'better-sqlite3';
-import { lazy, remember } from '../collections.ts';
-import { messageOf, ReconError, systemCode } from '../errors.ts';
+import type Database from 'better-sqlite3';
+import { remember } from '../collections.ts';
+import { messageOf, systemCode } from '../errors.ts';
 import { isWritable, sleep } from '../files.ts';
-import { packagePath } from '../installation.ts';
+import { connect } from './driver.ts';
 
 export type SqlValue = string | number | null;
 
 /** Readers wait this long for a sync that another process is running. */
 const PATIENCE_MS = 10 * 60 * 1000;
-
-const ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
-
-/** Naming the addon spares better-sqlite3 its search for it. */
-const loadAddon = lazy((): unknown => {
-  try {
-    return createRequire(packagePath('package.json'))(ADDON);
-  } catch (error) {
-    throw new ReconError(
-      'native_module',
-      `SQLite's native module does not load on Node ${process.version}. ` +
-        `Run \`npm rebuild better-sqlite3\` in ${packagePath()}, or install Recon again.`,
-      { cause: messageOf(error) },
-    );
-  }
-});
 
 /** One connection, with its statements prepared once. */
 export class Db {
@@ -39,9 +22,7 @@ export class Db {
     options: { readonly?: boolean } = {},
   ) {
     if (!options.readonly && path !== ':memory:') mkdirSync(dirname(path), { recursive: true });
-    // better-sqlite3 takes a loaded addon as well as a path, though its types list only the path.
-    const nativeBinding = loadAddon() as string;
-    this.raw = new Database(path, { ...options, nativeBinding, timeout: PATIENCE_MS });
+    this.raw = connect(path, { ...options, timeout: PATIENCE_MS });
     this.#inode = this.#inodeAtPath();
   }
 

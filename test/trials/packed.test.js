@@ -25,7 +25,7 @@ function unpacked() {
   fs.mkdirSync(join(modules, '.bin'), { recursive: true });
   execFileSync('tar', ['-xzf', source.path(tarball.trim()), '-C', modules]);
   fs.symlinkSync(join(modules, 'package', manifest.bin.recon), join(modules, '.bin', 'recon'));
-  for (const name of Object.keys(manifest.dependencies)) {
+  for (const name of Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })) {
     fs.symlinkSync(join(PROJECT, 'node_modules', name), join(modules, name));
   }
   return folder;
