@@ -21,6 +21,11 @@ CREATE VIEW files AS
   SELECT id, path, language, folder AS package, lines, is_test
   FROM file_manifest WHERE status <> 'excluded';
 
+-- Code in the languages that Recon does not read.
+CREATE TABLE unread_files (path TEXT PRIMARY KEY, language TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE INDEX idx_manifest_gaps ON file_manifest (path) WHERE status IN ('skipped', 'partial');
+
 CREATE TABLE packages (
   id    INTEGER PRIMARY KEY,
   path  TEXT NOT NULL UNIQUE,
@@ -57,5 +62,6 @@ CREATE TABLE import_lines (
   specifier TEXT NOT NULL,
   line      INTEGER NOT NULL,
   names     TEXT NOT NULL, -- separated by spaces
-  members   TEXT
+  members   TEXT,
+  computed  INTEGER NOT NULL -- the specifier is only the start of a name
 );

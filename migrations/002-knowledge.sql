@@ -104,7 +104,8 @@ CREATE TABLE check_results (
   spec    TEXT PRIMARY KEY,
   state   TEXT NOT NULL, -- passed, failed or unchecked
   message TEXT NOT NULL,
-  hits    TEXT NOT NULL  -- JSON: where a negative check is violated
+  hits    TEXT NOT NULL, -- JSON: the first places where a negative check is violated
+  cause   TEXT
 ) WITHOUT ROWID;
 
 CREATE VIEW evidence AS

@@ -7,7 +7,11 @@ CREATE VIEW imports AS
          t.target AS resolved
   FROM import_lines i
   JOIN file_manifest f ON f.id = i.id >> 20 AND i.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575
-  LEFT JOIN import_targets t ON t.id = i.id;
+  LEFT JOIN import_targets t ON t.id = i.id
+WHERE NOT i.computed;
+
+-- Every file and folder that an import brings in, such as the module `db` in `from shop import db`.
+CREATE TABLE import_places (id INTEGER NOT NULL, place TEXT NOT NULL);
 
 CREATE TABLE call_rows (
   id              INTEGER PRIMARY KEY,
@@ -15,8 +19,10 @@ CREATE TABLE call_rows (
   callee_id       INTEGER,
   callee_name     TEXT NOT NULL,
   call_line       INTEGER NOT NULL,
-  connection_type TEXT NOT NULL
+  connection_type TEXT NOT NULL,
+  open_name       TEXT -- of a call that is not resolved, but may lead into the repository
 );
+CREATE INDEX idx_calls_open ON call_rows (open_name) WHERE open_name IS NOT NULL;
 CREATE INDEX idx_calls_caller ON call_rows (caller_id) WHERE caller_id IS NOT NULL;
 CREATE INDEX idx_calls_callee ON call_rows (callee_id) WHERE callee_id IS NOT NULL;
 

@@ -12,7 +12,13 @@ const INPUT_CODES = [
 ] as const;
 
 export type ErrorCode =
-  (typeof INPUT_CODES)[number] | 'git_failed' | 'io_error' | 'native_module' | 'busy' | 'internal';
+  | (typeof INPUT_CODES)[number]
+  | 'git_failed'
+  | 'not_fetched'
+  | 'io_error'
+  | 'native_module'
+  | 'busy'
+  | 'internal';
 
 /** A failure that is explained to the user: its message gives the cause and the next step. */
 export class ReconError extends Error {

@@ -10,6 +10,9 @@ export const MAX_SOURCE_BYTES = 2 * MIB;
 /** Symbols and imports of one source file. Generated files of the largest size have a third of it. */
 export const MAX_DECLARATIONS = 100_000;
 
+/** Of a file to import. An export of 50,000 ordinary records has a fifth of it. */
+export const MAX_INPUT_BYTES = 256 * MIB;
+
 export const TOO_DEEP = `it is nested more than ${MAX_RECORD_DEPTH} levels deep`;
 
 export function describeSize(bytes: number): string {

@@ -1,8 +1,10 @@
-import { fstatSync, readFileSync, writeSync } from 'node:fs';
+import { fstatSync, writeSync } from 'node:fs';
 import { run, type Stream } from './cli/run.ts';
 import { decode } from './encoding.ts';
 import { systemCode } from './errors.ts';
 import { sleep, unlessAbsent } from './files.ts';
+import { readUpTo } from './input.ts';
+import { MAX_RECORD_BYTES } from './limits.ts';
 
 /** Writes to the descriptor itself: setting up `process.stdout` takes milliseconds. */
 function streamOf(descriptor: 1 | 2): Stream {
@@ -43,7 +45,7 @@ export function main(): void {
     env: { ...process.env },
     stdout: streamOf(1),
     stderr: streamOf(2),
-    readStdin: () => decode(readFileSync(0)).text,
+    readStdin: () => decode(readUpTo(0, 'The text on stdin', MAX_RECORD_BYTES)).text,
   };
   const finish = (code: number) => {
     process.exitCode = code;

@@ -51,3 +51,11 @@ export function readingsOf(current: string, typed: string): string[] {
   const readings = [joinPath(current, typed.replaceAll('\\', '/')), cleanPath(typed)];
   return readings.filter((path) => path !== undefined);
 }
+
+const BINARY =
+  /\.(png|jpe?g|gif|webp|avif|ico|psd|pdf|zip|gz|tgz|jar|wasm|mp[34]|wav|mov|ttf|otf|woff2?|so|dll|exe)$/i;
+
+/** Whether the name alone says that a file is no text. */
+export function isBinaryName(path: string): boolean {
+  return BINARY.test(path);
+}

@@ -5,9 +5,10 @@ import type { Report } from '../snapshot/diff.ts';
 import type { Effect } from '../snapshot/effects.ts';
 import type { EdgeChange, FieldChange, RecordChange } from '../snapshot/record-changes.ts';
 import type { Touched } from '../snapshot/touched.ts';
+import { counted } from '../wording.ts';
 import { isQuiet, shortened, valueText } from './diff-text.ts';
 import { noteSummaries } from './flow-text.ts';
-import { count, flatten, type Lines, paragraphs } from './layout.ts';
+import { flatten, type Lines, paragraphs } from './layout.ts';
 
 /** Eight sections of this size stay under GitHub's 65,536 characters. */
 const SECTION_CHARACTERS = 7500;
@@ -138,11 +139,11 @@ export function reportMarkdown(report: Report): string {
   const quiet = report.records.filter(isQuiet);
   const totals = [
     breaks.length > 0 && `${breaks.length} to check`,
-    report.records.length > 0 && `${count(report.records.length, 'record')} changed`,
+    report.records.length > 0 && `${counted(report.records.length, 'record')} changed`,
     touched.length > 0 && `${touched.length} to re-read`,
     mends.length > 0 && `${mends.length} mended`,
     report.flows?.pathways.length
-      ? `${count(report.flows.pathways.length, 'pathway')} touched`
+      ? `${counted(report.flows.pathways.length, 'pathway')} touched`
       : undefined,
   ];
   const lines = paragraphs(
@@ -156,7 +157,7 @@ export function reportMarkdown(report: Report): string {
     ),
     quiet.length > 0 &&
       folded(
-        count(quiet.length, 'thought'),
+        counted(quiet.length, 'thought'),
         bullets(
           quiet.map((change) => `- ${change.change}: ${text(change.title)}`),
           quiet.length,
@@ -166,7 +167,7 @@ export function reportMarkdown(report: Report): string {
     titled('Code changed under these records. Do they still hold?', touched.map(touchedItem)),
     nearby.length > 0 &&
       folded(
-        `Package or auto links of ${count(nearby.length, 'other record')} cover changed files`,
+        `Package or auto links of ${counted(nearby.length, 'other record')} cover changed files`,
         bullets(
           nearby.map(({ title }) => `- ${text(title)}`),
           nearby.length,

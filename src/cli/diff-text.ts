@@ -5,8 +5,9 @@ import type { Report } from '../snapshot/diff.ts';
 import type { Effect } from '../snapshot/effects.ts';
 import type { FieldChange, RecordChange } from '../snapshot/record-changes.ts';
 import type { Touched } from '../snapshot/touched.ts';
+import { counted } from '../wording.ts';
 import { notesLines } from './flow-text.ts';
-import { count, excerpt, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
+import { excerpt, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
 import { bold, dim, green, red } from './terminal.ts';
 
 const ALL = '--json lists all';
@@ -94,7 +95,7 @@ export function reportLines(report: Report): Lines {
     ]),
     section(bold('Records'), [
       firstOf(loud, 50, (change) => changeLines(change, report.titles), ALL),
-      quiet > 0 && dim(`${count(quiet, 'thought')} (${ALL})`),
+      quiet > 0 && dim(`${counted(quiet, 'thought')} (${ALL})`),
     ]),
     section(
       bold('Code changed under these records; do they still hold?'),
@@ -102,7 +103,7 @@ export function reportLines(report: Report): Lines {
     ),
     report.nearby.length > 0 &&
       dim(
-        `Package or auto links of ${count(report.nearby.length, 'other record')} cover changed files.`,
+        `Package or auto links of ${counted(report.nearby.length, 'other record')} cover changed files.`,
       ),
     notesLines(report.flows),
     section(bold(green('Mends')), firstOf(report.mends, 50, effectLines, ALL)),

@@ -2,17 +2,9 @@ import { groupBy } from '../collections.ts';
 import type { ChangeNotes } from '../flows/change-notes.ts';
 import type { PathwayView } from '../flows/queries.ts';
 import type { Stated } from '../flows/statements.ts';
+import { counted } from '../wording.ts';
 import type { Output } from './command.ts';
-import {
-  andMore,
-  columns,
-  count,
-  firstOf,
-  indent,
-  type Lines,
-  paragraphs,
-  section,
-} from './layout.ts';
+import { andMore, columns, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
 import { nameOf } from './record-text.ts';
 import { bold, dim, yellow } from './terminal.ts';
 
@@ -79,7 +71,7 @@ export function notesLines(notes: ChangeNotes | undefined): Lines {
     20,
     ({ code, name }) => `This touches ${bold(name)} (${code})`,
   );
-  return section(bold(`Flows (${count(notes.pathways.length, 'pathway')})`), [
+  return section(bold(`Flows (${counted(notes.pathways.length, 'pathway')})`), [
     features,
     firstOf(noteSummaries(notes), 15, (line) => line),
   ]);

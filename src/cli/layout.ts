@@ -24,10 +24,6 @@ export function section(heading: string, lines: Lines): string[] {
   return body.length > 0 ? [heading, ...body] : [];
 }
 
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number} ${number === 1 ? noun : plural}`;
-}
-
 export function andMore(omitted: number, hint = ''): Lines {
   return omitted > 0 && dim(`and ${omitted} more${hint && ` (${hint})`}`);
 }

@@ -19,7 +19,7 @@ export function problemLine({ type, path, line, message, record }: Problem): str
 export function newsLines(news: Problem[]): Lines {
   const shown = news.slice(0, MOST_LINES - 1);
   const more = news.length > shown.length ? `and ${news.length - shown.length} more; ` : '';
-  const next = news.some(({ message }) => message.includes(' moved to '))
+  const next = news.some(({ moved_to }) => moved_to)
     ? '`recon snapshot heal` follows moves'
     : '`recon status` has details';
   const lines = shown.map((problem) => excerpt(problemLine(problem), 1, 300).join());
@@ -29,7 +29,7 @@ export function newsLines(news: Problem[]): Lines {
 }
 
 /** What every command adds on stderr: files that do not load, news, and a missing set-up. */
-export function noticesFor({ db, places, repository }: Workspace): Lines {
+export async function noticesFor({ db, places, repository }: Workspace): Promise<Lines> {
   const news = takeNews(db, places).filter(({ type }) => type !== 'record');
   return [
     firstOf(
@@ -39,7 +39,7 @@ export function noticesFor({ db, places, repository }: Workspace): Lines {
       '`recon status` lists them',
     ),
     newsLines(news),
-    lacksHooks(repository, places) &&
+    (await lacksHooks(repository, places)) &&
       dim("hint: Recon's hooks are not installed in this clone. `recon init` installs them."),
   ];
 }

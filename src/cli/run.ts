@@ -86,7 +86,7 @@ export async function run(argv: string[], io: Io): Promise<number> {
   }
 
   try {
-    if (workspace?.hasSynced && !reportsProblems) print(io.stderr, noticesFor(workspace));
+    if (workspace?.hasSynced && !reportsProblems) print(io.stderr, await noticesFor(workspace));
   } catch {
     // The command has given its answer. Notices that cannot be read now come with the next one.
   }

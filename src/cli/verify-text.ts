@@ -2,7 +2,8 @@ import { oneLine } from '../markup.ts';
 import type { Finding } from '../snapshot/findings.ts';
 import type { Stale } from '../snapshot/stale.ts';
 import type { Verdict } from '../snapshot/verify.ts';
-import { count, firstOf, indent, type Lines, paragraphs } from './layout.ts';
+import { counted } from '../wording.ts';
+import { firstOf, flatten, indent, type Lines, paragraphs } from './layout.ts';
 import { bold, dim, green, red, yellow } from './terminal.ts';
 
 function findingLines(finding: Finding): Lines {
@@ -19,11 +20,27 @@ function findingLines(finding: Finding): Lines {
   ];
 }
 
-function summaryOf({ ok, records, refs, checks, errors, warnings, existing }: Verdict): string {
+function summaryOf({
+  ok,
+  records,
+  refs,
+  checks,
+  errors,
+  warnings,
+  existing,
+  unchecked,
+}: Verdict): string {
   const old = existing.length > 0 ? ` (and ${existing.length} from before)` : '';
-  const found = `${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}${old}`;
-  const seen = `${count(records, 'record')}, ${count(refs, 'ref')} and ${count(checks, 'check')}`;
-  return `${ok ? green('Verified') : red('Failed')}: ${found} in ${seen}.`;
+  const found = `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}${old}`;
+  const seen = `${counted(records, 'record')}, ${counted(refs, 'ref')} and ${counted(checks, 'check')}`;
+  const open = warnings.filter(({ code }) => code === 'unchecked_evidence').length;
+  const gaps = [
+    open > 0 && counted(open, 'check'),
+    unchecked.length > 0 && counted(unchecked.length, 'ref'),
+  ].filter(Boolean);
+  const passed = gaps.length > 0 ? yellow('Partly verified') : green('Verified');
+  const rest = gaps.length > 0 ? ` Unchecked: ${gaps.join(' and ')}.` : '';
+  return `${ok ? passed : red('Failed')}: ${found} in ${seen}.${rest}`;
 }
 
 export function verdictLines(verdict: Verdict): Lines {
@@ -38,7 +55,7 @@ export function staleLines(stale: Stale[]): Lines {
     return 'No linked code has changed since its records were written or confirmed.';
   }
   const ranking = stale.map(({ ref, title, since, changed_tokens, code }, at) => {
-    const amount = `about ${count(changed_tokens, 'token')} rewritten since ${since.slice(0, 10)}`;
+    const amount = `about ${counted(changed_tokens, 'token')} rewritten since ${since.slice(0, 10)}`;
     const details = [`${amount} in ${code.slice(0, 3).join(', ')}`, ref].map(oneLine);
     return [`${at + 1}. ${bold(title)}`, indent(details.map(dim))];
   });
@@ -56,12 +73,20 @@ function annotations(finding: Finding): string[] {
     .filter(Boolean)
     .join('\n')
     .replace(/[%\r\n]/g, encodeURIComponent);
-  return [finding, ...hits.slice(0, 5)].map(
+  return [...hits.slice(0, 1), finding, ...hits.slice(1, 5)].map(
     ({ path, line }) => `::${severity} file=${property(path)},line=${line},title=${title}::${body}`,
   );
 }
 
+/** GitHub shows ten annotations of each severity, so every finding gets one before any gets more. */
 export function githubLines(verdict: Verdict, ranking: Lines): Lines {
-  const findings = [...verdict.errors, ...verdict.warnings];
-  return [findings.flatMap(annotations), indent(ranking), summaryOf(verdict)];
+  const all = [...verdict.errors, ...verdict.warnings].map(annotations);
+  const lines = [
+    all.map((own) => own[0]),
+    all.flatMap((own) => own.slice(1)),
+    indent(ranking),
+    summaryOf(verdict),
+  ];
+  // The runner takes `##[` anywhere in a line for a command.
+  return flatten(lines).map((line) => line.replace(/##(?=\w*\[)/g, '#\u200b#'));
 }

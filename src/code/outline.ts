@@ -32,6 +32,8 @@ export interface Import {
   names: string[];
   /** Python's `from a import b`, where `b` may be a module too. */
   members?: string[];
+  /** The rest of the specifier is only known when the code runs. */
+  computed?: true;
 }
 
 /** What a sync needs of a source file. Function bodies are read later, and only when asked for. */

@@ -21,7 +21,7 @@ export function importGoTables(incoming: Incoming, table: GoTables): void {
       const name = `${kind.name} ${row.id}`;
       const example = kind === PATTERN ? examples.get(row.title) : undefined;
       const record = records.has(name)
-        ? incoming.skip(name, `a second row, "${row.title}", has this id`)
+        ? incoming.drop(name, `a second row, "${row.title}", has this id`)
         : recordOf(incoming, name, kind, { ...row, example });
       if (record) records.set(name, record);
     }
@@ -51,7 +51,7 @@ function examplesOf(incoming: Incoming, proposals: Row[]): Map<unknown, string> 
   for (const { id, entity_type, entity_data, status } of proposals) {
     const said = objectIn(entity_data);
     if (!said) {
-      incoming.skip(`proposal ${id}`, 'its data is not a JSON object');
+      incoming.drop(`proposal ${id}`, 'its data is not a JSON object');
     } else if (status !== 'promoted') {
       incoming.skip(`proposal ${id}`, `${JSON.stringify(said.title ?? '')} was never accepted`);
     } else if (entity_type === 'pattern' && typeof said.example === 'string') {

@@ -49,14 +49,14 @@ function itemsOf(incoming: Incoming, name: string, text: string): Item[] {
 }
 
 function importItem(incoming: Incoming, { source, value, problem }: Item): undefined {
-  if (!value) return incoming.skip(source, problem ?? 'not a JSON object');
+  if (!value) return incoming.drop(source, problem ?? 'not a JSON object');
   const { id, fields } = value;
   const kind = typeof value.kind === 'string' ? findKind(value.kind) : undefined;
   const subfolder = subfolderOf(value.in ?? '.');
-  if (!kind) return incoming.skip(source, 'it has no known "kind"');
-  if (!isFileName(id)) return incoming.skip(source, 'its "id" is not a plain file name');
-  if (!subfolder) return incoming.skip(source, '"in" is not a plain subfolder');
-  if (!asRecord(fields)) return incoming.skip(source, 'its "fields" are not a JSON object');
+  if (!kind) return incoming.drop(source, 'it has no known "kind"');
+  if (!isFileName(id)) return incoming.drop(source, 'its "id" is not a plain file name');
+  if (!subfolder) return incoming.drop(source, '"in" is not a plain subfolder');
+  if (!asRecord(fields)) return incoming.drop(source, 'its "fields" are not a JSON object');
 
   const fresh = incoming.read(source, kind, fields);
   const data = fresh && incoming.put(source, kind, id, fresh, subfolder);

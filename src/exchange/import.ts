@@ -1,8 +1,9 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { unique } from '../collections.ts';
 import { decode, misencoding } from '../encoding.ts';
 import { badInput, ReconError } from '../errors.ts';
 import { isInside, unlessAbsent } from '../files.ts';
+import { readInput } from '../input.ts';
 import { TypedRefs } from '../knowledge/typed-refs.ts';
 import { refOfRecord, titleOf } from '../records/record.ts';
 import { type Action, actionsOf, changeRecords, type Written } from '../sync/change-records.ts';
@@ -18,6 +19,8 @@ export interface Imported {
   records: { action: Action; ref: string; title: string; path: string }[];
   /** What could not be carried over, and why. */
   skipped: string[];
+  /** How many of those are whole records. */
+  dropped: number;
   checkpoint: number | null;
   warnings: string[];
 }
@@ -54,7 +57,7 @@ export function readSource(incoming: Incoming, top: string, source: string, name
     importAdrs(incoming, top, source);
     return;
   }
-  const bytes = readFileSync(source);
+  const bytes = readInput(source, name);
   if (bytes.toString('latin1', 0, 15) === 'SQLite format 3') {
     importGoTables(incoming, readGoDatabase(source));
     return;
@@ -73,5 +76,12 @@ function reportOf({ plan, files, undo, warnings }: Written<Incoming>, dryRun: bo
     path,
   }));
   const skipped = unique(plan.skipped);
-  return { dry_run: dryRun, records, skipped, checkpoint: undo ?? null, warnings };
+  return {
+    dry_run: dryRun,
+    records,
+    skipped,
+    dropped: plan.dropped,
+    checkpoint: undo ?? null,
+    warnings,
+  };
 }

@@ -32,6 +32,8 @@ function withoutNulls(field: Field | undefined, value: unknown): unknown {
 /** What an importer works with. It reports whatever it cannot carry over, and goes on. */
 export class Incoming {
   readonly skipped: string[] = [];
+  /** How many whole records were left out, though they were meant to come in. */
+  dropped = 0;
   /** By path. */
   readonly records = new Map<string, IncomingRecord>();
   /** Where each record came from, by its ref. */
@@ -48,20 +50,26 @@ export class Incoming {
     this.skipped.push(`${source}: ${reason}`);
   }
 
+  /** Like `skip`, for a whole record. */
+  drop(source: string, reason: string): undefined {
+    this.dropped++;
+    this.skip(source, reason);
+  }
+
   /** Values as a record's data. JSON is YAML, so the reader of records is the judge. */
   read(source: string, kind: Kind, values: unknown): Data | undefined {
     const json = JSON.stringify(
       withoutNulls({ type: 'map', fields: kind.fields, about: '' }, values),
     );
     const parsed = readDocument(kind.fields, Buffer.from(json));
-    return 'error' in parsed ? this.skip(source, parsed.error.message) : parsed.data;
+    return 'error' in parsed ? this.drop(source, parsed.error.message) : parsed.data;
   }
 
   /** The data of the record with this id, to be changed in place: the existing one's, or else `fresh`. */
   put(source: string, kind: Kind, id: string, fresh: Data, subfolder?: string): Data | undefined {
     const ref = `${kind.name}:${id.normalize('NFC')}`;
     const earlier = this.#sources.get(ref);
-    if (earlier !== undefined) return this.skip(source, `it has the same id as ${earlier}`);
+    if (earlier !== undefined) return this.drop(source, `it has the same id as ${earlier}`);
     try {
       writeDocument(kind.fields, fresh);
       const path = this.db.value<string>(
@@ -76,7 +84,7 @@ export class Incoming {
       return data;
     } catch (error) {
       if (!(error instanceof ReconError)) throw error;
-      return this.skip(source, error.message);
+      return this.drop(source, error.message);
     }
   }
 }

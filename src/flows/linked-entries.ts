@@ -1,16 +1,18 @@
 import type { EntryCode } from '../knowledge/why.ts';
 import type { Workspace } from '../sync/workspace.ts';
 
-/** Inside a read: the entry points that edges lead to. Without any, no code is scanned. */
-export async function linkedEntries(workspace: Workspace): Promise<EntryCode[]> {
+/** Inside a read: the entry points that edges lead to, or `all`. Without any, no code is scanned. */
+export async function linkedEntries(workspace: Workspace, all: boolean): Promise<EntryCode[]> {
   const { db } = workspace;
   const linked = `FROM mentions JOIN ref_states USING (ref)
     WHERE ref > 'entry:' AND ref < 'entry;' AND confidence IS NOT NULL`;
-  if (!db.value(`SELECT 1 ${linked}`)) return [];
-  await (await import('./ensure.ts')).ensureEntryStates(workspace);
+  if (!all && !db.value(`SELECT 1 ${linked}`)) return [];
+  const { ensureEntryStates, ensureSurvey } = await import('./ensure.ts');
+  await ensureSurvey(workspace);
+  await ensureEntryStates(workspace);
   const targets = new Set(db.column<string>(`SELECT target ${linked}`));
   const { entries } = (await import('./stored.ts')).storedSurvey(db);
   return entries
-    .filter(({ ref }) => targets.has(ref))
+    .filter(({ ref }) => all || targets.has(ref))
     .map((entry) => ({ ref: entry.ref, spots: [entry, ...entry.handlers] }));
 }

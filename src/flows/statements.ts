@@ -65,7 +65,7 @@ function record(
     async (edits, db) => {
       const refs = new TypedRefs(db, workspace.repository);
       const writer = new StatementWriter(edits, db, await currentFlows(workspace), refs);
-      return { records: unique(write(writer)), warnings: refs.warnings };
+      return { records: unique(write(writer)), warnings: refs.remarks };
     },
     ({ plan, files, warnings }, db) => {
       const actionAt = actionsOf(files);

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import {
   readBlob,
   readCommit,
@@ -18,6 +18,7 @@ import {
   removeObjectsExcept,
   writeSoundly,
 } from './loose-objects.ts';
+import type { Repository } from './repository.ts';
 import type { Content } from './tree.ts';
 
 /**
@@ -27,7 +28,9 @@ import type { Content } from './tree.ts';
 export interface Description {
   reason: string;
   label: string | null;
+  /** Where the worktree was then, and its name in the git dir, which survives a move. */
   worktree: string;
+  owner?: string;
   branch: string | null;
   /** The user's commit that holds all the other files, or null if the checkpoint has them all. */
   base: string | null;
@@ -55,6 +58,16 @@ const KEPT_DAYS = 90;
 /** Among more files than this, an automatic checkpoint takes the stored copies on trust. */
 const MOST_VERIFIED = 500;
 const STORE = 'checkpoints.git';
+
+export function ownerOf({ gitDir, commonDir }: Repository): string {
+  return gitDir === commonDir ? '.' : basename(gitDir);
+}
+
+/** A checkpoint without an owner has only its path. If that is gone, the repository has moved. */
+export function belongsTo(repository: Repository, { owner, worktree }: Description): boolean {
+  if (owner !== undefined) return owner === ownerOf(repository);
+  return worktree === repository.top || (ownerOf(repository) === '.' && !fs.existsSync(worktree));
+}
 
 /** A ref is named `<number>_<time>_<auto|kept>`, so pruning reads no commit. */
 function refsIn(gitdir: string) {
@@ -165,7 +178,7 @@ export class CheckpointStore {
   async #repeatOf(description: Description, tree: string): Promise<number | undefined> {
     const stateOf = (of: Description) => JSON.stringify([of.base, of.deleted, of.branch]);
     for await (const newest of this.all()) {
-      if (newest.worktree !== description.worktree) continue;
+      if (newest.owner !== description.owner) continue;
       const same = newest.tree === tree && stateOf(newest) === stateOf(description);
       return same && newest.gitdir === this.folder ? newest.number : undefined;
     }

@@ -1,5 +1,5 @@
 import type { Repository } from './repository.ts';
-import { fields, git, streamGit, tryGit } from './run.ts';
+import { fields, git, type StreamOptions, streamGit } from './run.ts';
 import { entryOf, type FileChange, storedTree, type Tree } from './tree.ts';
 
 export interface Commit {
@@ -22,7 +22,7 @@ export async function* walkHistory(
   repository: Repository,
   options: string[],
   paths: string[],
-  timeoutMs?: number,
+  run?: StreamOptions,
 ): AsyncGenerator<Commit> {
   const format = '--format=%H%x09%at%x09%an%x09%s';
   const args = [
@@ -39,7 +39,7 @@ export async function* walkHistory(
   let commit: Commit | undefined;
   let header: string | undefined;
   let rest = '';
-  for await (const chunk of streamGit(repository, args, timeoutMs)) {
+  for await (const chunk of streamGit(repository, args, run)) {
     const parts = (rest + chunk).split('\0');
     rest = parts.pop() ?? '';
     for (const part of parts) {
@@ -86,25 +86,4 @@ export function sideOf(
     if (entry !== undefined) files.set(change.path, entry);
   }
   return storedTree(repository, files, { head: undefined, committed: true });
-}
-
-/** The paths that the commits on one side only have touched. Undefined if a side is gone. */
-export function pathsTouchedBetween(
-  repository: Repository,
-  a: string,
-  b: string,
-): string[] | undefined {
-  const args = [
-    'log',
-    '--format=',
-    '--name-only',
-    '-z',
-    '--no-renames',
-    '--root',
-    '--no-relative',
-    `${a}...${b}`,
-    '--',
-  ];
-  const output = tryGit(repository, args);
-  return output === undefined ? undefined : fields(output);
 }

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ReconError } from '../errors.ts';
 import { readIfPresent, unlessAbsent } from '../files.ts';
-import { type GitPlace, tryGit } from './run.ts';
+import { failure, type GitPlace, runGit } from './run.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -65,11 +65,19 @@ function searchUpwards(cwd: string): Location | undefined {
 }
 
 function askGit(cwd: string, env: Environment): Location {
-  const output = tryGit({ top: cwd, env }, ['rev-parse', '--show-toplevel', '--absolute-git-dir']);
-  const [top, gitDir] = output?.split('\n') ?? [];
+  const args = ['rev-parse', '--show-toplevel', '--absolute-git-dir'];
+  const { status, stdout, stderr } = runGit({ top: cwd, env }, args);
+  if (stderr.includes('safe.directory')) throw failure(args, stderr);
+  const [top, gitDir] = status === 0 ? stdout.toString().split('\n') : [];
   if (top && gitDir) return { top: resolve(top), gitDir: resolve(gitDir) };
   throw new ReconError(
     'not_a_repository',
     `${cwd} is not in a git work tree. Go to one, pass -C <dir>, or run \`git init\`.`,
   );
+}
+
+/** For a command that a person runs to compare revisions: a partial clone may fetch what it lacks. */
+export function fetching(repository: Repository): Repository {
+  const config = readIfPresent(join(repository.commonDir, 'config')) ?? '';
+  return { ...repository, fetches: /^\s*(promisor|partialclone)\s*=/im.test(config) };
 }

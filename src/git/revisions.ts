@@ -1,4 +1,7 @@
+import { join } from 'node:path';
+import { unique } from '../collections.ts';
 import { ReconError } from '../errors.ts';
+import { readIfPresent } from '../files.ts';
 import type { Repository } from './repository.ts';
 import { tryGit } from './run.ts';
 import { stampShallow } from './status.ts';
@@ -43,4 +46,16 @@ export function shallowWarnings(repository: Repository): string[] {
   if (!stampShallow(repository)) return [];
   const effect = 'all older changes seem to be in its oldest commit';
   return [`This clone is shallow, so ${effect}. Run \`git fetch --unshallow\`.`];
+}
+
+export function isAncestor(repository: Repository, older: string, newer: string): boolean {
+  return tryGit(repository, ['merge-base', '--is-ancestor', older, newer]) !== undefined;
+}
+
+/** The commits that a merge in progress brings in. Before pre-merge-commit, git names them only in variables. */
+export function mergeHeads({ gitDir, env }: Repository): string[] {
+  const named = Object.keys(env).flatMap(
+    (name) => /^GITHEAD_([0-9a-f]{40,})$/.exec(name)?.[1] ?? [],
+  );
+  return unique([...(readIfPresent(join(gitDir, 'MERGE_HEAD'))?.match(/\w+/g) ?? []), ...named]);
 }

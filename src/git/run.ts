@@ -7,12 +7,18 @@ import { ReconError, systemCode } from '../errors.ts';
 export interface GitPlace {
   top: string;
   env: Record<string, string | undefined>;
+  /** Git may fetch what a partial clone lacks. Never set for a sync or a hook. */
+  fetches?: boolean;
 }
 
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   maxBytes?: number;
+}
+
+export interface StreamOptions extends Pick<GitOptions, 'env'> {
+  timeoutMs?: number;
 }
 
 export interface GitOutcome {
@@ -26,15 +32,15 @@ const SETTINGS = ['color.ui=never', 'log.showSignature=false', 'log.follow=false
   (setting) => ['-c', setting],
 );
 
-/** Recon never takes a git lock, never fetches, and never lets a path act as a pattern. */
+/** Recon never takes a git lock, never prompts, and never lets a path act as a pattern. */
 const HARMLESS = {
   GIT_OPTIONAL_LOCKS: '0',
-  GIT_NO_LAZY_FETCH: '1',
-  GIT_ALLOW_PROTOCOL: 'none',
   GIT_TERMINAL_PROMPT: '0',
   GIT_LITERAL_PATHSPECS: '1',
   LC_ALL: 'C',
 };
+
+const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
 
 /** Windows looks in the current folder first, where a branch could have put a `git.exe`. */
 const gitProgram = lazy(() => {
@@ -46,14 +52,30 @@ const gitProgram = lazy(() => {
 });
 
 function spawnOptions(place: GitPlace, options: GitOptions = {}) {
-  return { cwd: place.top, env: { ...place.env, ...HARMLESS, ...options.env }, windowsHide: true };
+  const env = { ...place.env, ...HARMLESS, ...(!place.fetches && OFFLINE), ...options.env };
+  return { cwd: place.top, env, windowsHide: true };
 }
 
 function cannotStart(error: Error): ReconError {
   return new ReconError('git_failed', `Could not run git (${error.message}). Is it on PATH?`);
 }
 
-function failure(args: string[], stderr: string): ReconError {
+export function notFetched(stderr: string): ReconError {
+  const cause = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? 'the remote does not have them';
+  return new ReconError(
+    'not_fetched',
+    `This partial clone lacks objects that git could not fetch (${cause}). ` +
+      'Run the command again where `git fetch` works, or in a clone without --filter.',
+  );
+}
+
+export function failure(args: string[], stderr: string): ReconError {
+  if (/promisor remote/.test(stderr)) return notFetched(stderr);
+  const trust = /^\s*(git config --global --add safe\.directory .*)/m.exec(stderr)?.[1];
+  if (trust) {
+    const cause = 'Git refuses this repository, since another user owns it.';
+    return new ReconError('git_failed', `${cause} If you trust it, run \`${trust}\`.`, { args });
+  }
   return new ReconError('git_failed', `git ${args[0]} failed: ${stderr.trim()}`, { args });
 }
 
@@ -84,9 +106,9 @@ export function tryGit(place: GitPlace, args: string[], options?: GitOptions): s
 export function streamGit(
   place: GitPlace,
   args: string[],
-  timeoutMs?: number,
+  options: StreamOptions = {},
 ): AsyncGenerator<string> {
-  const { child, ended } = start(place, args, timeoutMs);
+  const { child, ended } = start(place, args, options);
   ended.catch(() => {});
   child.stdout.setEncoding('utf8');
   return (async function* () {
@@ -110,9 +132,10 @@ export function startGit(place: GitPlace, args: string[]): Promise<string> {
   return output;
 }
 
-function start(place: GitPlace, args: string[], timeoutMs = Number.POSITIVE_INFINITY) {
+function start(place: GitPlace, args: string[], options: StreamOptions = {}) {
+  const { timeoutMs = Number.POSITIVE_INFINITY } = options;
   const child = spawn(gitProgram(), [...SETTINGS, ...args], {
-    ...spawnOptions(place),
+    ...spawnOptions(place, options),
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: Number.isFinite(timeoutMs) ? Math.max(1, Math.ceil(timeoutMs)) : undefined,
   });

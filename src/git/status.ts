@@ -16,7 +16,7 @@ export interface Status {
 
 /** What one look at the work tree leaves for the next. */
 export interface Memory {
-  /** Files whose edits `git status` hides: assume-unchanged and skip-worktree ones. */
+  /** Files whose content `git status` does not vouch for: assume-unchanged, skip-worktree and filtered ones. */
   hidden: string[];
   /** Path → [stat signature, entry], so that an uncommitted file is hashed once. */
   hashed: Record<string, [string, Entry]>;

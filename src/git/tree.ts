@@ -1,15 +1,16 @@
-import { readBlobs, TOO_LARGE, type Unread } from './blobs.ts';
+import { type NoContent, readBlobs, TOO_LARGE } from './blobs.ts';
 import type { Repository } from './repository.ts';
 import { fields, git, tryGit } from './run.ts';
 
 /**
  * A file's blob id. Entries whose content is not read have a prefix:
  * `link:` a symbolic link, `repo:` a submodule or nested repository, `sparse:` outside a sparse
- * checkout, `large:` an uncommitted file over the size limit, `locked:` one that cannot be opened.
+ * checkout, `large:` an uncommitted file over the size limit, `locked:` one that cannot be opened,
+ * `filtered:` one whose git filter gives no content.
  */
 export type Entry = string;
 
-export type Content = Buffer | Unread;
+export type Content = Buffer | NoContent;
 
 /** The work tree, the staged files or a commit. */
 export interface Tree {
@@ -45,7 +46,7 @@ const NOT_READ: Record<string, string> = {
 };
 
 /** Why an entry that is no plain blob has no content. */
-function whyUnread(entry: Entry): Unread {
+function whyUnread(entry: Entry): NoContent {
   const reason = NOT_READ[entry.slice(0, entry.indexOf(':'))];
   return reason ? { unread: reason } : TOO_LARGE;
 }

@@ -4,7 +4,8 @@ import { remember } from '../collections.ts';
 import { lstatIfPresent } from '../files.ts';
 import { blobId, formatOfId } from '../hash.ts';
 import { folderOf } from '../paths.ts';
-import { TOO_LARGE } from './blobs.ts';
+import { TOO_LARGE, unlessPointer } from './blobs.ts';
+import { filtersAmong } from './filters.ts';
 import type { Repository } from './repository.ts';
 import { fields, startGit } from './run.ts';
 import type { Observation } from './status.ts';
@@ -19,7 +20,7 @@ export class TreeChanged extends Error {
 
 export interface Listing {
   files: Map<string, Entry>;
-  /** Files on disk whose edits `git status` hides. */
+  /** Files on disk that can differ from their blobs while `git status` is silent. */
   hidden: string[];
 }
 
@@ -44,7 +45,7 @@ export async function listIndex(repository: Repository, alwaysRead: string): Pro
     }
     files.set(path, entry);
   }
-  return { files, hidden };
+  return { files, hidden: [...hidden, ...filtersAmong(repository, files).keys()] };
 }
 
 /** Lays the uncommitted files over a listing, which it takes for its own. */
@@ -63,9 +64,9 @@ export function observedTree(repository: Repository, listing: Listing, seen: Obs
 export function workTree(
   repository: Repository,
   files: ReadonlyMap<string, Entry>,
-  seen: Pick<Observation, 'head' | 'dirty'>,
+  seen: Pick<Observation, 'head' | 'dirty' | 'uncommitted'>,
 ): Tree {
-  const origin = { head: seen.head, committed: false };
+  const origin = { head: seen.head, committed: seen.uncommitted.length === 0 };
   const stored = storedTree(repository, files, origin);
   return {
     ...origin,
@@ -103,7 +104,7 @@ function readVerified(path: string, id: string, maxBytes: number): Content | und
     if (stats.size > maxBytes) return TOO_LARGE;
     const content = Buffer.allocUnsafe(stats.size);
     if (fs.readSync(file, content) !== stats.size) return undefined;
-    return blobId(content, formatOfId(id)) === id ? content : undefined;
+    return blobId(content, formatOfId(id)) === id ? unlessPointer(content) : undefined;
   } finally {
     fs.closeSync(file);
   }

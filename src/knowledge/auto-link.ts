@@ -1,7 +1,8 @@
 import { uniqueBy } from '../collections.ts';
 import type { Db } from '../db/sqlite.ts';
-import { type Check, refOfCheck } from '../records/evidence.ts';
+import type { Check } from '../records/evidence.ts';
 import { isReconPath } from '../records/layout.ts';
+import { refOfCheck } from '../sync/checks/types.ts';
 import { lastPart } from '../sync/code-source.ts';
 import type { TypedRefs } from './typed-refs.ts';
 

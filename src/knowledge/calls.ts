@@ -9,7 +9,7 @@ export interface CallView {
   file: string;
   line: number;
   connection_type: string;
-  /** The interface method that the call goes through. */
+  /** The interface method that the call goes through, or a possible call as it is written. */
   via: string | null;
 }
 
@@ -59,5 +59,23 @@ export function calleesOf(db: Db, twins: SymbolRow[]): CallView[] {
      JOIN file_manifest f ON f.id = caller_id >> 20 LEFT JOIN symbols s ON s.id = callee_id
      GROUP BY 1, 2, connection_type ORDER BY s.ref IS NULL, line, 1, 2`,
     list(twins.map(({ id }) => id)),
+  );
+}
+
+/** Calls that are not resolved, in the same language, of the name that one of these functions has. */
+export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
+  const names = symbols
+    .filter(({ kind }) => /^(func|method|class)$/.test(kind))
+    .flatMap(({ name, kind, language }) =>
+      (kind === 'method' ? [`.${name}`] : [name, `.${name}`]).map((one) => [one, language]),
+    );
+  return db.all<CallView>(
+    `SELECT DISTINCT 'symbol:' || s.ref AS ref,
+       coalesce(substr(s.ref, length(s.place) + 2), '(top level)') AS name,
+       f.path AS file, call_line AS line, 'possible' AS connection_type, callee_name AS via
+     FROM json_each(?) wanted CROSS JOIN call_rows c ON open_name = wanted.value ->> 0
+     JOIN file_manifest f ON f.id = c.id >> 20 AND f.language = wanted.value ->> 1
+     LEFT JOIN symbols s ON s.id = caller_id ORDER BY f.is_test, f.path, line`,
+    JSON.stringify(names),
   );
 }

@@ -1,9 +1,12 @@
 import type { Db } from '../db/sqlite.ts';
 import { badInput } from '../errors.ts';
-import { CHECK_NEEDS, CHECK_TYPES, type Check, refOfCheck } from '../records/evidence.ts';
+import { hasWildcard } from '../glob.ts';
+import type { Check } from '../records/evidence.ts';
 import { splitRef } from '../records/refs.ts';
 import { didYouMean } from '../suggest.ts';
-import { type CheckResult, runCheck } from '../sync/checks.ts';
+import type { CheckResult } from '../sync/checks/check-type.ts';
+import { runCheck } from '../sync/checks/run.ts';
+import { CHECK_TYPE_NAMES, findCheckType, moduleOf, refOfCheck } from '../sync/checks/types.ts';
 import { lookUp } from '../sync/ref-states.ts';
 import { indexSurroundings } from '../sync/state-tables.ts';
 import type { Workspace } from '../sync/workspace.ts';
@@ -46,17 +49,17 @@ export function checkFrom(input: CheckInput, refs: TypedRefs): Check | undefined
   if ([type, path, symbol, pattern, scope, input.spec].every((value) => value === undefined)) {
     return undefined;
   }
-  if (type === undefined || !CHECK_TYPES.includes(type)) {
+  const declared = findCheckType(type);
+  if (!type || !declared) {
     throw badInput(
-      `--check-type must be one of ${CHECK_TYPES.join(', ')}.${didYouMean(type ?? '', CHECK_TYPES)}`,
+      `--check-type must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(type ?? '', CHECK_TYPE_NAMES)}`,
     );
   }
-  const needs = CHECK_NEEDS[type] ?? 'path';
+  const { needs, takes, pathMayBeOutside } = declared;
   const given = { path, symbol, pattern, scope };
   if (!given[needs]?.trim()) throw badInput(`A ${type} check needs --check-${needs}.`);
   const stray = Object.entries(given).find(
-    ([key, value]) =>
-      value !== undefined && key !== needs && (key !== 'scope' || type.endsWith('_exists')),
+    ([key, value]) => value !== undefined && ![needs, ...takes].some((known) => known === key),
   );
   if (stray) throw badInput(`A ${type} check has no use for --check-${stray[0]}.`);
 
@@ -65,16 +68,16 @@ export function checkFrom(input: CheckInput, refs: TypedRefs): Check | undefined
   const check: Check = { type, pattern, scope: scope?.trim() || undefined };
   if (symbol) check.symbol = target(refs.symbol(symbol));
   if (path) {
-    check.path =
-      target(type === 'no_import' ? refs.findPath(path) : refs.path(path)) ?? path.trim();
+    check.path = target(pathMayBeOutside ? refs.findPath(path) : refs.path(path)) ?? path.trim();
   }
   // The check's own result will say that its subject is missing.
   refs.warnings.length = warned;
   const [top = '', below] = check.path?.split('/') ?? [];
   if (
-    type === 'no_import' &&
+    pathMayBeOutside &&
     below !== undefined &&
-    !refs.findPath(path ?? '') &&
+    !refs.findPath(moduleOf(path ?? '')) &&
+    !hasWildcard(moduleOf(path ?? '')) &&
     refs.typeOfPath(top)
   ) {
     refs.warnings.push(

@@ -62,7 +62,7 @@ export async function createEdge(
         to,
         confidence,
       });
-      return { from, to, warnings: refs.warnings };
+      return { from, to, warnings: refs.remarks };
     },
     ({ plan, files, warnings }, db) => ({
       action: files.length > 0 ? 'created' : 'unchanged',

@@ -2,6 +2,7 @@ import { ReconError } from '../errors.ts';
 import { type Check, describeCheck, evidenceIdentity, evidenceOf } from '../records/evidence.ts';
 import { type Data, listAt } from '../records/fields.ts';
 import { tidyProse } from '../records/scalars.ts';
+import { MOST_HITS } from '../sync/checks/results.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import type { CheckInput } from './check-input.ts';
 import type { TypedRefs } from './typed-refs.ts';
@@ -38,7 +39,11 @@ export async function editEvidence(
   if (state === 'failed' && data.status !== 'proposed') {
     const advice = 'Nothing was written. Mend the code or the check, or use --status proposed.';
     const failure = `The check ${describeCheck(check)} fails: ${message}.`;
-    throw new ReconError('check_failed', `${failure} ${advice}`, { check, ...outcome });
+    throw new ReconError('check_failed', `${failure} ${advice}`, {
+      check,
+      ...outcome,
+      hits: outcome.hits.slice(0, MOST_HITS),
+    });
   }
   return { check, result: { check: describeCheck(check), state, message }, removed: null };
 }

@@ -6,13 +6,17 @@ import type { Db } from '../db/sqlite.ts';
 import { decode } from '../encoding.ts';
 import { badInput, ReconError } from '../errors.ts';
 import { unlessAbsent } from '../files.ts';
-import { splitSymbol } from '../records/refs.ts';
+import { splitRef, splitSymbol } from '../records/refs.ts';
 import { nearWords } from '../suggest.ts';
 import { lastPart } from '../sync/code-source.ts';
+import type { Unread } from '../sync/gaps.ts';
+import { caveat } from '../sync/gaps.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import type { CallView } from './calls.ts';
 import { refsAroundSymbol, type SymbolRow } from './governing.ts';
 import { TypedRefs } from './typed-refs.ts';
+import type { Bearing } from './unread.ts';
+import { APPLICATION_CODE, ableToUse, below, unreadCode } from './unread.ts';
 import { type Governing, governingOf, symbolsAt } from './why.ts';
 
 export interface FindInput {
@@ -50,12 +54,16 @@ export interface FoundSymbol
   body_lines_omitted?: number;
   knowledge: Governing[];
   callers?: CallView[];
+  /** Calls of the same name that are not resolved. */
+  possible_callers?: CallView[];
   callees?: CallView[];
 }
 
 export interface Found {
   symbols: FoundSymbol[];
   total: number;
+  /** Code that was not read, and may hold more of what was asked for. */
+  unread: Unread[];
 }
 
 const KIND_ALIASES: Record<string, string> = {
@@ -69,13 +77,9 @@ export function find(workspace: Workspace, input: FindInput): Promise<Found> {
   return workspace.read(async (db) => {
     const calls = input.callers || input.callees ? await import('./calls.ts') : undefined;
     await calls?.ensureCalls(workspace);
-    const groups = [
-      ...groupBy(
-        matches(db, new TypedRefs(db, workspace.repository), input),
-        ({ ref }) => ref,
-      ).values(),
-    ];
-    if (groups.length === 0) throw notFound(db, input);
+    const refs = new TypedRefs(db, workspace.repository);
+    const groups = [...groupBy(matches(db, refs, input), ({ ref }) => ref).values()];
+    if (groups.length === 0) throw notFound(db, input, unreadCode(db, searched(refs, input)));
     const sources = new Map<string, string[]>();
     const linesOf = (file: string) =>
       remember(sources, file, () => {
@@ -94,6 +98,7 @@ export function find(workspace: Workspace, input: FindInput): Promise<Found> {
         deps: importsUsed(db, row, lines.join('\n')),
         knowledge: governingOf(db, refsAroundSymbol(row)),
         callers: input.callers ? calls?.callersOf(db, twins) : undefined,
+        possible_callers: input.callers ? calls?.possibleCallersOf(db, twins) : undefined,
         callees: input.callees ? calls?.calleesOf(db, twins) : undefined,
         ...(input.bodyLines > 0 && {
           body: lines.slice(0, input.bodyLines).join('\n'),
@@ -101,8 +106,21 @@ export function find(workspace: Workspace, input: FindInput): Promise<Found> {
         }),
       };
     });
-    return { symbols, total: groups.length };
+    const unread = input.callers ? unreadCode(db, ableToUse(symbols.map(({ file }) => file))) : [];
+    return {
+      symbols,
+      total: groups.length,
+      unread: input.name === undefined ? unreadCode(db, searched(refs, input)) : unread,
+    };
   });
+}
+
+/** The files that the filters leave. */
+function searched(refs: TypedRefs, input: FindInput): Bearing {
+  const typed =
+    input.file ?? input.package ?? splitSymbol(input.name?.replace(/^symbol:/, '') ?? '').place;
+  const found = typed && refs.findPath(typed);
+  return found ? below(splitRef(found).target) : APPLICATION_CODE;
 }
 
 function declarationOf(row: SymbolRow, twins: SymbolRow[]) {
@@ -170,7 +188,7 @@ function importsUsed(db: Db, { id }: SymbolRow, body: string): string[] {
   const words = new Set(body.match(/(?<![.\w$])[\w$]+/g));
   const imports = db.all<{ specifier: string; names: string }>(
     `SELECT specifier, names FROM import_lines
-     WHERE id BETWEEN (? >> 20) << 20 AND ((? >> 20) << 20) + 1048575`,
+     WHERE id BETWEEN (? >> 20) << 20 AND ((? >> 20) << 20) + 1048575 AND NOT computed`,
     id,
     id,
   );
@@ -181,7 +199,11 @@ function importsUsed(db: Db, { id }: SymbolRow, body: string): string[] {
   );
 }
 
-function notFound(db: Db, { name: typed = '', ...filter }: FindInput): ReconError {
+function notFound(
+  db: Db,
+  { name: typed = '', ...filter }: FindInput,
+  unread: Unread[],
+): ReconError {
   const name = lastPart(splitSymbol(typed).name);
   const moved = db.column<string>(
     `SELECT target FROM ref_states
@@ -208,7 +230,7 @@ function notFound(db: Db, { name: typed = '', ...filter }: FindInput): ReconErro
     .join('');
   return new ReconError(
     'not_found',
-    `No symbol ${typed ? `"${typed}" ` : ''}is in this tree${filtered}.${lines && ` Did you mean:${lines}`}`,
-    { suggestions },
+    `No symbol ${typed ? `"${typed}" ` : ''}is in ${unread.length > 0 ? 'the code that Recon read' : 'this tree'}${filtered}.${caveat(unread)}${lines && ` Did you mean:${lines}`}`,
+    { suggestions, unread },
   );
 }

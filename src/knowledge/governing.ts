@@ -3,6 +3,7 @@ import { type Db, list } from '../db/sqlite.ts';
 import { compileGlob, type Glob } from '../glob.ts';
 import { enclosingFolders, folderOf, isWithin } from '../paths.ts';
 import { formatRef, placeOf, splitRef } from '../records/refs.ts';
+import { CHECK_TYPES } from '../sync/checks/types.ts';
 import { CONFIDENCE_ORDER } from './summary.ts';
 
 export interface SymbolRow {
@@ -15,6 +16,7 @@ export interface SymbolRow {
   file: string;
   package: string;
   place: string;
+  language: string;
   line_start: number;
   line_end: number;
   exported: number;
@@ -54,7 +56,8 @@ export function scopesOf(db: Db): { record: string; scope: string; glob: Glob }[
   const rows = db.all<{ record: string; scope: string }>(
     `SELECT DISTINCT owner AS record, spec ->> 'scope' AS scope FROM evidence_lines
      JOIN records r ON r.ref = owner
-     WHERE governs AND spec ->> 'type' IN ('grep_absent', 'no_import') AND scope IS NOT NULL ORDER BY r.number`,
+     WHERE governs AND spec ->> 'type' IN (SELECT value FROM json_each(?)) AND scope IS NOT NULL ORDER BY r.number`,
+    list(CHECK_TYPES.filter(({ forbids }) => forbids).map(({ name }) => name)),
   );
   return rows.flatMap((row) => {
     try {

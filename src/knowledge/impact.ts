@@ -1,12 +1,16 @@
 import { compareText, groupBy, unique, uniqueBy } from '../collections.ts';
 import { type Db, list } from '../db/sqlite.ts';
+import { fetching } from '../git/repository.ts';
 import { splitRef } from '../records/refs.ts';
+import type { Unread } from '../sync/gaps.ts';
 import { ensureImports } from '../sync/import-tables.ts';
 import type { Workspace } from '../sync/workspace.ts';
-import { ensureCalls } from './calls.ts';
+import type { CallView } from './calls.ts';
+import { ensureCalls, possibleCallersOf } from './calls.ts';
 import { refsAroundPath, refsAroundSymbol, type SymbolRow, tiesTo } from './governing.ts';
 import { type Summary, summaryOf } from './summary.ts';
 import { TypedRefs } from './typed-refs.ts';
+import { ableToUse, codeFilesIn, unreadCode } from './unread.ts';
 import { symbolsAt } from './why.ts';
 
 export interface ImpactInput {
@@ -35,6 +39,11 @@ export interface Impact {
   test_files: number;
   records: (Summary & { via: string; distance: number })[];
   record_count: number;
+  /** Calls of the targets' names that are not resolved. What depends on them is not counted. */
+  possible_callers: CallView[];
+  possible_caller_count: number;
+  /** Code that was not read, and may depend on the targets. */
+  unread: Unread[];
 }
 
 /** What depends on some code, by distance, with the tests that reach it and the records on the way. */
@@ -77,6 +86,15 @@ export function impact(workspace: Workspace, input: ImpactInput): Promise<Impact
       uniqueBy(covering, ({ ref }) => ref).map(({ ref, distance }) => [ref, distance]),
     );
     const ties = tiesTo(db, [...distances.keys()]);
+    const own = new Set(start.map(({ ref }) => `symbol:${ref}`));
+    const possible = possibleCallersOf(db, start).filter(({ ref }) => !own.has(ref ?? ''));
+    const targetFiles = [
+      ...start.map(({ file }) => file),
+      ...codeFilesIn(
+        db,
+        paths.map(({ target }) => target),
+      ),
+    ];
     return {
       targets,
       levels: [...shown].map(([distance, level]) => ({
@@ -99,6 +117,9 @@ export function impact(workspace: Workspace, input: ImpactInput): Promise<Impact
         distance: distances.get(via) ?? 0,
       })),
       record_count: ties.length,
+      possible_callers: possible.slice(0, input.limit),
+      possible_caller_count: possible.length,
+      unread: unreadCode(db, ableToUse(targetFiles)),
     };
   });
 }
@@ -112,7 +133,10 @@ async function targetsOf(
   const typed = targets.map((target) => refs.code(target));
   if (since === undefined) return unique(typed);
   const { changedSince } = await import('../sync/code-changes.ts');
-  return unique([...typed, ...(await changedSince(await workspace.view(), since))]);
+  return unique([
+    ...typed,
+    ...(await changedSince(await workspace.view(fetching(workspace.repository)), since)),
+  ]);
 }
 
 export function symbolsUnder(db: Db, ref: string): SymbolRow[] {

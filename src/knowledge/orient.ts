@@ -1,3 +1,6 @@
+import { isWithin } from '../paths.ts';
+import type { Unread } from '../sync/gaps.ts';
+import { caveat } from '../sync/gaps.ts';
 import { currentProblems, type Problem } from '../sync/problems.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import { recordsNear } from './governing.ts';
@@ -12,6 +15,7 @@ import {
 import { type Counts, countsOf } from './status.ts';
 import { type Summary, summaryOf } from './summary.ts';
 import { TypedRefs } from './typed-refs.ts';
+import { APPLICATION_CODE, unreadCode } from './unread.ts';
 
 export const DEFAULT_BUDGET = 1500;
 const CHARACTERS_PER_TOKEN = 4;
@@ -23,6 +27,7 @@ export interface Orientation {
   modules: Module[];
   /** Governing records that are tied to no module. */
   general: Summary[];
+  unread: Unread[];
   omitted: { problems: number; modules: number; general: number };
 }
 
@@ -44,7 +49,8 @@ export function orient(
     );
 
     // The heading and the lines that count what was left out come out of the budget too.
-    let left = input.budget * CHARACTERS_PER_TOKEN - 330;
+    const unread = unreadCode(db, (path) => isWithin(path, root) && APPLICATION_CODE(path));
+    let left = input.budget * CHARACTERS_PER_TOKEN - 330 - caveat(unread.slice(0, 3)).length;
     const take = <T>(items: T[], share: number, cost: (item: T) => number): T[] => {
       const floor = left * (1 - share);
       const taken: T[] = [];
@@ -99,6 +105,7 @@ export function orient(
         };
       }),
       general: summaries(shownGeneral),
+      unread,
       omitted: {
         problems: problems.length - shownProblems.length,
         modules: modules.length - fitting.size,

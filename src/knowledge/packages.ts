@@ -1,7 +1,9 @@
 import { ReconError } from '../errors.ts';
+import type { Unread } from '../sync/gaps.ts';
 import { ensureImports } from '../sync/import-tables.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import { TypedRefs } from './typed-refs.ts';
+import { APPLICATION_CODE, ableToUse, below, codeFilesIn, unreadCode } from './unread.ts';
 
 export interface Package {
   path: string;
@@ -10,10 +12,13 @@ export interface Package {
   lines: number;
 }
 
-export function listPackages(workspace: Workspace): Promise<Package[]> {
-  return workspace.read((db) =>
-    db.all('SELECT path, name, files, lines FROM packages ORDER BY path'),
-  );
+export function listPackages(
+  workspace: Workspace,
+): Promise<{ packages: Package[]; unread: Unread[] }> {
+  return workspace.read((db) => ({
+    packages: db.all<Package>('SELECT path, name, files, lines FROM packages ORDER BY path'),
+    unread: unreadCode(db, APPLICATION_CODE),
+  }));
 }
 
 export interface ImportView {
@@ -31,7 +36,7 @@ export function importsAround(
   workspace: Workspace,
   typed: string,
   direction: 'of' | 'by',
-): Promise<ImportView[]> {
+): Promise<{ imports: ImportView[]; unread: Unread[] }> {
   return workspace.read(async (db) => {
     await ensureImports(workspace);
     const refs = new TypedRefs(db, workspace.repository);
@@ -46,14 +51,19 @@ export function importsAround(
         ? `SELECT coalesce(resolved, specifier) AS name, resolved IS NOT NULL AS internal,
             min(file) AS file, line, count(*) AS count
            FROM imports, (SELECT ? AS subject) WHERE subject IN (file, package) GROUP BY 1, 2 ORDER BY 2 DESC, 1`
-        : `SELECT file AS name, 1 AS internal, file, min(line) AS line, count(*) AS count
-           FROM imports, (SELECT ? AS subject)
-           WHERE subject = coalesce(resolved, specifier)
-              OR (package <> subject
-                  AND resolved IN (SELECT path FROM file_manifest WHERE folder = subject))
+        : `SELECT file AS name, 1 AS internal, file, min(line) AS line, count(DISTINCT id) AS count
+           FROM (SELECT id, coalesce(resolved, specifier) AS place FROM imports
+                 UNION ALL SELECT id, place FROM import_places)
+           JOIN imports USING (id), (SELECT ? AS subject)
+           WHERE subject = place
+             OR (package <> subject AND place IN (SELECT path FROM file_manifest WHERE folder = subject))
            GROUP BY file ORDER BY is_test, file`;
-    return db
+    const imports = db
       .all<ImportView>(sql, subject)
       .map((row) => ({ ...row, internal: Boolean(row.internal) }));
+    const users = isExternal
+      ? ableToUse(imports.map(({ file }) => file))
+      : ableToUse(codeFilesIn(db, [subject]));
+    return { imports, unread: unreadCode(db, direction === 'of' ? below(subject) : users) };
   });
 }

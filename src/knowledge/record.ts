@@ -124,7 +124,7 @@ async function planRecord(
     removed_check: removed,
     auto_linked: candidates.filter(({ to }) => !pruned.has(to) && addAutoEdge(data, to)),
     check: result,
-    warnings: refs.warnings,
+    warnings: refs.remarks,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Db } from '../db/sqlite.ts';
 import type { Check } from '../records/evidence.ts';
 import type { Data } from '../records/fields.ts';
-import type { Hit } from '../sync/checks.ts';
+import type { Hit } from '../sync/checks/check-type.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import { type EdgeView, edgesAround } from './edges.ts';
 import { dataOf, type Explained, explained } from './summary.ts';

@@ -1,8 +1,10 @@
 import { indexPath } from '../db/index-file.ts';
 import type { Db } from '../db/sqlite.ts';
 import { KINDS } from '../records/kinds.ts';
-import { currentProblems, type Problem } from '../sync/problems.ts';
+import type { Unread } from '../sync/gaps.ts';
+import { checkProblems, currentProblems, type Problem } from '../sync/problems.ts';
 import type { Workspace } from '../sync/workspace.ts';
+import { unreadCode } from './unread.ts';
 
 /** Beside these, one count for each kind of record, under the name of its folder. */
 export type Counts = Record<'packages' | 'files' | 'symbols' | 'edges' | 'decisions', number> &
@@ -40,6 +42,9 @@ export interface Status {
   record_errors: Problem[];
   skipped_files: { path: string; status: string; reason: string }[];
   excluded_files: number;
+  unread: Unread[];
+  /** Checks of governing records that neither pass nor fail. */
+  unchecked_evidence: Problem[];
 }
 
 /** `prepare` runs first, in the same read. */
@@ -57,6 +62,8 @@ export function status(
       counts: countsOf(db),
       unresolved_refs: openRefs(db),
       failing_evidence: problems.filter(({ type }) => type === 'check'),
+      unchecked_evidence: checkProblems(db, 'unchecked'),
+      unread: unreadCode(db),
       record_errors: problems.filter(({ type }) => type === 'record'),
       skipped_files: db.all(
         `SELECT path, status, reason FROM file_manifest WHERE status IN ('skipped', 'partial')

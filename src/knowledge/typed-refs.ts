@@ -7,13 +7,17 @@ import type { Repository } from '../git/repository.ts';
 import { cleanPath, extensionOf, readingsOf } from '../paths.ts';
 import { foldName } from '../records/entity.ts';
 import { findKind, KINDS } from '../records/kinds.ts';
-import { isCodeType, splitRef, splitSymbol } from '../records/refs.ts';
+import { isCodeType, placeOf, splitRef, splitSymbol } from '../records/refs.ts';
 import { lastPart, preferExact } from '../sync/code-source.ts';
+import { caveat } from '../sync/gaps.ts';
+import { APPLICATION_CODE, below, unreadCode } from './unread.ts';
 
 /** Turns what people type into full refs: bare paths and names, id prefixes and numbers. */
 export class TypedRefs {
   /** One for each target that was not found and was taken as typed. */
   readonly warnings: string[] = [];
+  /** One for each target that was found, but is wider than what was typed. */
+  readonly notes: string[] = [];
   #paths: string[] | undefined;
 
   constructor(
@@ -109,6 +113,7 @@ export class TypedRefs {
     const entry = entryRefOf(typed);
     if (entry) return entry;
     if (type === 'symbol') return this.symbol(rest);
+    this.#refuseUnlinkable(typed);
     if (isCodeType(type)) return this.path(rest, type);
     if (typed.trim() === '') throw badInput('A ref must not be empty.');
     const found =
@@ -139,7 +144,9 @@ export class TypedRefs {
     if (!file) return undefined;
     const sql = `SELECT 'symbol:' || ref FROM symbols
       WHERE file = ? AND ? BETWEEN line_start AND line_end ORDER BY line_end - line_start, id DESC`;
-    return this.db.value<string>(sql, splitRef(file).target, Number(line)) ?? file;
+    const symbol = this.db.value<string>(sql, splitRef(file).target, Number(line));
+    if (!symbol) this.notes.push(`Recon knows no symbol at ${typed}, so the whole file is linked.`);
+    return symbol ?? file;
   }
 
   path(typed: string, type?: string): string {
@@ -170,14 +177,17 @@ export class TypedRefs {
     if (found.length > 1) throw ambiguous(typed, found);
     if (found[0]) return found[0];
     const advice = '`recon find --list-packages` lists them.';
-    throw new ReconError('not_found', `No package is called "${typed}". ${advice}`);
+    throw new ReconError(
+      'not_found',
+      `No package is called "${typed}".${caveat(unreadCode(this.db, APPLICATION_CODE))} ${advice}`,
+    );
   }
 
   /** A file, folder or symbol that must exist. */
   code(typed: string): string {
     const found = this.findPath(typed.replace(/^(file|package):/, '')) ?? this.findSymbol(typed);
     if (found) return found;
-    throw noSuchCode(typed);
+    throw noSuchCode(this.db, typed);
   }
 
   /** Every symbol that a name, a `Type.Method` or a `<path>:<name>` may mean. */
@@ -236,8 +246,35 @@ export class TypedRefs {
     return [...new Set(paths.flatMap((path) => [path.normalize('NFC'), path]))];
   }
 
+  /** A path with brackets, such as `app/[id]/page.tsx`, is no glob. */
+  #refuseUnlinkable(typed: string): void {
+    if (/^(url:|[a-z][a-z\d+.-]*:\/\/)/i.test(typed)) {
+      throw badInput(
+        `A record cannot link to an address such as ${typed}. Put it in the record's text.`,
+      );
+    }
+    if (
+      /^glob:|(?<!\()\*|\{.*,/.test(typed) &&
+      !this.findPath(typed.replace(/^(file|package):/, '')) &&
+      !this.findRecord(typed)
+    ) {
+      throw badInput(
+        `A record cannot link to a glob such as ${typed}. Link the folder, or use the glob as the scope of a check.`,
+      );
+    }
+  }
+
+  /** All that the user should hear about what was typed. */
+  get remarks(): string[] {
+    return [...this.warnings, ...this.notes];
+  }
+
   #dangling(ref: string): string {
-    this.warnings.push(`${ref} does not resolve in this tree.`);
+    const place = placeOf(splitRef(ref));
+    const unread = ref.startsWith('symbol:')
+      ? unreadCode(this.db, place ? below(place) : APPLICATION_CODE)
+      : [];
+    this.warnings.push(`${ref} does not resolve in this tree.${caveat(unread)}`);
     return ref;
   }
 }
@@ -255,9 +292,14 @@ export function noSuchPath(typed: string): ReconError {
   return new ReconError('not_found', message);
 }
 
-export function noSuchCode(typed: string): ReconError {
+export function noSuchCode(db: Db, typed: string): ReconError {
+  const unread = unreadCode(db, APPLICATION_CODE);
   const advice = '`recon find <name>` suggests names.';
-  return new ReconError('not_found', `"${typed}" is no file, folder or symbol here. ${advice}`);
+  return new ReconError(
+    'not_found',
+    `"${typed}" is no file, folder or symbol here.${caveat(unread)} ${advice}`,
+    { unread },
+  );
 }
 
 /** People name a Go symbol by its file too. */

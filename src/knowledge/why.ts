@@ -1,7 +1,11 @@
+import { placeOfFile } from '../code/languages.ts';
 import type { Db } from '../db/sqlite.ts';
-import { folderOf } from '../paths.ts';
+import { ReconError } from '../errors.ts';
+import { folderOf, isWithin } from '../paths.ts';
 import { splitRef } from '../records/refs.ts';
 import { nearWords } from '../suggest.ts';
+import type { Unread } from '../sync/gaps.ts';
+import { caveat } from '../sync/gaps.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import {
   refsAroundPath,
@@ -13,6 +17,7 @@ import {
 } from './governing.ts';
 import { type Explained, explained, type Summary, summaryOf, supersededBy } from './summary.ts';
 import { entryRefOf, noSuchCode, TypedRefs } from './typed-refs.ts';
+import { APPLICATION_CODE, below, unreadCode } from './unread.ts';
 
 export interface Governing extends Explained, Omit<Tie, 'record'> {
   replaces: Summary[];
@@ -26,6 +31,8 @@ export interface Answer {
   records: Governing[];
   /** For a folder: records about only a part of it. */
   inside: (Summary & { via: string })[];
+  /** Code here that was not read. Records on its symbols are listed as if they were on the file. */
+  unread: Unread[];
 }
 
 export function governingOf(db: Db, refs: string[]): Governing[] {
@@ -46,10 +53,10 @@ export interface EntryCode {
 export function why(
   workspace: Workspace,
   targets: string[],
-  findEntries: (workspace: Workspace) => Promise<EntryCode[]>,
+  findEntries: (workspace: Workspace, all: boolean) => Promise<EntryCode[]>,
 ): Promise<Answer[]> {
   return workspace.read(async (db) => {
-    const entries = await findEntries(workspace);
+    const entries = await findEntries(workspace, targets.some(entryRefOf));
     const refs = new TypedRefs(db, workspace.repository);
     return targets.map((target) => answer(db, refs, target, entries));
   });
@@ -58,11 +65,38 @@ export function why(
 function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): Answer {
   const entry = entryRefOf(target);
   if (entry) {
-    return { target, ref: entry, note: null, records: governingOf(db, [entry]), inside: [] };
+    const records = governingOf(db, [entry]);
+    const exists = entries.some(({ ref }) => ref === entry);
+    if (!exists && records.length === 0) {
+      const unread = unreadCode(db, APPLICATION_CODE);
+      const message = `There is no entry point "${target}".${caveat(unread)} See \`recon flows entries\`.`;
+      throw new ReconError('not_found', message, { unread });
+    }
+    return {
+      target,
+      ref: entry,
+      note: exists ? null : 'is not in this tree',
+      records,
+      inside: [],
+      unread: [],
+    };
   }
   const located = locate(db, refs, target);
   const { type, target: path } = splitRef(located.ref);
-  const own = type === 'file' && !located.exact ? refsInside(db, path) : [];
+  const unread =
+    type === 'symbol'
+      ? []
+      : unreadCode(
+          db,
+          type === 'file' ? below(path) : (file) => isWithin(file, path) && APPLICATION_CODE(file),
+        );
+  const own =
+    type === 'file'
+      ? [
+          ...(located.exact ? [] : refsInside(db, path)),
+          ...(unread.length > 0 ? uncheckedIn(db, path) : []),
+        ]
+      : [];
   const served = entries
     .filter(({ spots }) =>
       spots.some(({ file, symbol }) => (type === 'file' ? file : symbol) === path),
@@ -75,14 +109,20 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
   const inside = (type === 'package' ? tiesTo(db, refsInside(db, path)) : [])
     .filter(({ record }) => !records.some(({ ref }) => ref === record))
     .map(({ record, via }) => ({ ...summaryOf(db, record), via }));
-  return { target, ref: located.ref, note: located.note ?? null, records, inside };
+  return { target, ref: located.ref, note: located.note ?? null, records, inside, unread };
+}
+
+/** The symbol refs that a file which was not read may hold the targets of. */
+function uncheckedIn(db: Db, path: string): string[] {
+  const sql = `SELECT target FROM ref_states WHERE place = ? AND state = 'unchecked' ORDER BY ref`;
+  return db.column<string>(sql, placeOfFile(path));
 }
 
 /** Says so if `path:line` names a line that the file does not have. */
 function lineNote(db: Db, ref: string, typed: string): string | undefined {
   const lines = db.value<number>(`SELECT lines FROM files WHERE 'file:' || path = ?`, ref);
   const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(typed)?.[1]);
-  return lines !== undefined && (line < 1 || line > lines) ? `has no line ${line}` : undefined;
+  return lines && (line < 1 || line > lines) ? `has no line ${line}` : undefined;
 }
 
 function locate(
@@ -103,7 +143,7 @@ function locate(
       note: twins.length > 0 ? undefined : lineNote(db, ref, typed),
     };
   }
-  if (!/[/\\]/.test(typed) || typed.includes(':')) throw noSuchCode(target);
+  if (!/[/\\]/.test(typed) || typed.includes(':')) throw noSuchCode(db, target);
   const planned = refs.path(typed);
   const wanted = splitRef(planned).target;
   const [near] = nearWords(

@@ -1,8 +1,17 @@
 import { uniqueBy } from '../collections.ts';
 import { hasWildcard } from '../glob.ts';
 import { cleanPath } from '../paths.ts';
-import { canonical, type Data, type Field, isData, listAt, textAt, type Value } from './fields.ts';
-import { normaliseTarget } from './refs.ts';
+import {
+  canonical,
+  type Data,
+  type Field,
+  type Fields,
+  isData,
+  listAt,
+  sameValue,
+  textAt,
+  type Value,
+} from './fields.ts';
 
 export interface Check extends Data {
   type: string;
@@ -20,31 +29,39 @@ export interface Evidence {
   index: number;
 }
 
-/** Each type of check, with the key that it cannot do without. */
-export const CHECK_NEEDS: Record<string, 'path' | 'symbol' | 'pattern'> = {
-  file_exists: 'path',
-  symbol_exists: 'symbol',
-  grep_pattern: 'pattern',
-  grep_absent: 'pattern',
-  no_import: 'path',
-};
+/** The keys that checks share. Each type says which of them it needs. */
+export const CHECK_KEYS = {
+  path: { type: 'text', about: 'The file that must exist, or the package not to import' },
+  symbol: { type: 'text', about: 'The symbol that must exist, as <place>:<name>' },
+  pattern: { type: 'pattern', about: 'A regular expression in RE2 syntax' },
+  scope: { type: 'text', about: 'A glob; without a slash, a base name in any folder' },
+} satisfies Fields;
 
-export const CHECK_TYPES = Object.keys(CHECK_NEEDS);
+export type CheckKey = keyof typeof CHECK_KEYS;
 
 export function evidenceIdentity(item: Value): string {
   const check = isData(item) ? item.check : undefined;
   return check ? canonical(check) : `summary ${textAt(item, 'summary') ?? ''}`;
 }
 
+/** Each value that two items share counts, the type of their checks least. Two bare summaries are a little alike. */
+function likeness(a: Value, b: Value): number {
+  const [first, second] = [a, b].map((item) =>
+    isData(item) && isData(item.check) ? item.check : undefined,
+  );
+  const summary =
+    textAt(a, 'summary') !== undefined && textAt(a, 'summary') === textAt(b, 'summary') ? 2 : 0;
+  if (!first || !second) return summary + Number(first === second);
+  const shared = Object.keys(first).filter((key) => sameValue(first[key], second[key]));
+  return summary + shared.reduce((sum, key) => sum + (key === 'type' ? 1 : 2), 0);
+}
+
 const CHECK_FIELD: Field = {
   type: 'map',
   about: 'A claim about the code that every sync tests',
   fields: {
-    type: { type: 'choice', values: CHECK_TYPES, open: true, required: true, about: 'The test' },
-    path: { type: 'text', about: 'The file that must exist, or the package not to import' },
-    symbol: { type: 'text', about: 'The symbol that must exist, as <place>:<name>' },
-    pattern: { type: 'pattern', about: 'A regular expression in RE2 syntax' },
-    scope: { type: 'text', about: 'A glob; without a slash, a base name in any folder' },
+    type: { type: 'name', required: true, about: 'The test' },
+    ...CHECK_KEYS,
   },
 };
 
@@ -52,6 +69,7 @@ export const EVIDENCE_FIELD: Field = {
   type: 'list',
   about: 'What supports the record',
   identity: evidenceIdentity,
+  likeness,
   item: {
     type: 'map',
     about: 'One piece of evidence',
@@ -67,23 +85,6 @@ export function evidenceOf(data: Data): Evidence[] {
     index,
   }));
   return uniqueBy(all, (evidence) => evidence.identity);
-}
-
-/** The ref that a check's path or symbol is. An `import:` is in the repository or from outside. */
-export function refOfCheck(check: Check): { key: 'path' | 'symbol'; ref: string } | undefined {
-  const { type, path, symbol } = check;
-  const bare = (text: string) => text.replace(/^(file|package|symbol):/, '');
-  if (type === 'symbol_exists' && symbol) {
-    return { key: 'symbol', ref: normaliseTarget('symbol', bare(symbol)) };
-  }
-  if (type === 'file_exists' && path) {
-    const kind = path.startsWith('package:') ? 'package' : 'file';
-    return { key: 'path', ref: normaliseTarget(kind, bare(path)) };
-  }
-  if (type === 'no_import' && path) {
-    return { key: 'path', ref: normaliseTarget('import', bare(path)) };
-  }
-  return undefined;
 }
 
 export function describeCheck({ type, path, symbol, pattern, scope }: Check): string {

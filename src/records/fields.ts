@@ -15,6 +15,8 @@ interface Common {
 export type Field = Common &
   (
     | { type: 'title' | 'prose' | 'text' | 'pattern' | 'time' | 'flag' | 'metadata' }
+    /** A word in snake case, however it is written, from a list that a higher layer keeps. */
+    | { type: 'name' }
     /** `open` keeps a value that this version does not know. */
     | { type: 'choice'; values: readonly string[]; aliases?: Record<string, string>; open?: true }
     /** A number from 0 to 1. */
@@ -33,6 +35,8 @@ export interface ListShape {
   /** Says which items are the same, and gives the order if `sorted`. */
   identity(item: Value): string;
   sorted?: true;
+  /** Where an edit changes an item's identity: how alike two items are. At 0, one is no edit of the other. */
+  likeness?(a: Value, b: Value): number;
   /** When two branches add the same item: one side's, with what the other's overrules. */
   yieldTo?(item: Value, other: Value): Value;
 }

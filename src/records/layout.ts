@@ -4,6 +4,8 @@ import { slugOf } from './slug.ts';
 export const RECON_FOLDER = '.recon';
 export const CONFIG_PATH = '.recon/config.yaml';
 
+export const SETTINGS_PATHS = [CONFIG_PATH, '.recon/.gitattributes'];
+
 export function isReconPath(path: string): boolean {
   return path.startsWith('.recon/');
 }

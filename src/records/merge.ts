@@ -75,9 +75,11 @@ function mergeSets(
   sides: Three<Maybe>,
   winner: keyof Three<Maybe>,
 ): Maybe {
-  const groups = eachSide(sides, (side) =>
-    groupBy(uniqueBy(Array.isArray(side) ? side : [], canonical), field.identity),
-  );
+  const items = eachSide(sides, (side) => uniqueBy(Array.isArray(side) ? side : [], canonical));
+  const groups = eachSide(items, (side) => {
+    const origins = originsOf(field, items.base, side);
+    return groupBy(side, (item) => origins.get(field.identity(item)) ?? field.identity(item));
+  });
   let merged: Value[] = [];
   for (const key of unique([...groups.ours.keys(), ...groups.theirs.keys()])) {
     const twins = eachSide(groups, (group) => group.get(key) ?? []);
@@ -86,7 +88,38 @@ function mergeSets(
       else merged = withItem(field, merged, item);
     }
   }
-  return merged.length > 0 ? merged : undefined;
+  return merged.length > 0 ? uniqueBy(merged, canonical) : undefined;
+}
+
+/** Beyond this many pairs of a removed and an added item, a side has replaced the list rather than edited it. */
+const MOST_PAIRS = 250_000;
+
+/** For each item that a side edited: its identity now → its identity in the base. The closest pairs go first. */
+function originsOf(
+  { identity, likeness }: ListShape,
+  base: Value[],
+  side: Value[],
+): Map<string, string> {
+  const onlyIn = (items: Value[], others: Value[]) => {
+    const known = new Set(others.map(identity));
+    return items.filter((item) => !known.has(identity(item)));
+  };
+  const origins = new Map<string, string>();
+  if (!likeness) return origins;
+  const [removed, added] = [onlyIn(base, side), onlyIn(side, base)];
+  if (removed.length * added.length > MOST_PAIRS) return origins;
+  const pairs = removed.flatMap((old) =>
+    added.map((now) => ({ old, now, score: likeness(old, now) })),
+  );
+  const taken = new Set<string>();
+  for (const { old, now } of pairs
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)) {
+    if (taken.has(identity(old)) || origins.has(identity(now))) continue;
+    origins.set(identity(now), identity(old));
+    taken.add(identity(old));
+  }
+  return origins;
 }
 
 /** Merges the items of one identity. A side has several where two summaries share a check. */

@@ -24,6 +24,8 @@ export function readScalar(field: Field, text: string): Value | undefined {
         .map((line) => line.trim())
         .filter(Boolean)
         .join(' ');
+    case 'name':
+      return inSnakeCase(trimmed);
     case 'choice':
       return readChoice(field, trimmed);
     case 'time':
@@ -49,8 +51,12 @@ function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
+function inSnakeCase(text: string): string {
+  return text.toLowerCase().replace(/[\s-]+/g, '_');
+}
+
 function readChoice(field: Extract<Field, { type: 'choice' }>, text: string): string {
-  const word = text.toLowerCase().replace(/[\s-]+/g, '_');
+  const word = inSnakeCase(text);
   const alias = Object.entries(field.aliases ?? {}).find(([name]) => name === word)?.[1];
   const known = alias ?? field.values.find((value) => value.replaceAll('-', '_') === word);
   if (known !== undefined || field.open) return known ?? text;

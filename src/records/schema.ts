@@ -5,10 +5,10 @@ type Schema = Record<string, unknown>;
 /** An editor reads `title: 2024` as a number, where Recon reads text. */
 const TEXT = { type: ['string', 'number', 'boolean'] };
 
-function objectOf(fields: Fields): Schema {
+function objectOf(fields: Fields, names: string[]): Schema {
   const properties = Object.entries(fields).map(([key, field]) => [
     key,
-    { description: field.about, ...shapeOf(field), default: field.default },
+    { description: field.about, ...shapeOf(field, names), default: field.default },
   ]);
   const required = Object.keys(fields).filter((key) => fields[key]?.required);
   return {
@@ -18,16 +18,18 @@ function objectOf(fields: Fields): Schema {
   };
 }
 
-function shapeOf(field: Field): Schema {
+function shapeOf(field: Field, names: string[]): Schema {
   switch (field.type) {
     case 'map':
-      return objectOf(field.fields);
+      return objectOf(field.fields, names);
     case 'list':
-      return { type: 'array', items: shapeOf(field.item) };
+      return { type: 'array', items: shapeOf(field.item, names) };
     case 'choice': {
       const known = { enum: [...field.values, ...Object.keys(field.aliases ?? {})] };
       return field.open ? { anyOf: [known, { type: 'string' }] } : known;
     }
+    case 'name':
+      return { anyOf: [{ enum: names }, { type: 'string' }] };
     case 'unit':
       return field.clamp ? { type: 'number' } : { type: 'number', minimum: 0, maximum: 1 };
     case 'flag':
@@ -41,7 +43,7 @@ function shapeOf(field: Field): Schema {
   }
 }
 
-/** A JSON Schema for editors, from the fields that the reader validates by. */
-export function schemaOf(title: string, fields: Fields): Schema {
-  return { $schema: 'http://json-schema.org/draft-07/schema#', title, ...objectOf(fields) };
+/** A JSON Schema for editors, from the fields that the reader validates by. `names` are the types of check. */
+export function schemaOf(title: string, fields: Fields, names: string[]): Schema {
+  return { $schema: 'http://json-schema.org/draft-07/schema#', title, ...objectOf(fields, names) };
 }

@@ -1,17 +1,13 @@
-import { readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
 import { badInput } from '../errors.ts';
-import { isInside, readIfPresent, unlessAbsent, writeAtomically } from '../files.ts';
-import { asRecord, parseJson } from '../jsonl.ts';
+import { readIfPresent } from '../files.ts';
+import { ignoredAmong } from '../git/ignore.ts';
+import { asRecord } from '../jsonl.ts';
 import type { Workspace } from '../sync/workspace.ts';
+import type { Addition } from './additions.ts';
+import { applyAdditions, markedSection, withoutJson } from './additions.ts';
 import { jsonAt, withJson } from './json-file.ts';
-
-/** One addition to one file, and its removal. */
-interface Addition {
-  path: string;
-  add(text: string | undefined): string;
-  remove(text: string): string;
-}
 
 const SERVER = { command: 'recon', args: ['mcp'] };
 
@@ -23,37 +19,6 @@ This repository keeps its decisions in \`.recon/\`. Use Recon's MCP tools, or it
 - \`recon decide "<title>" --reasoning "<why>" --affects <path>\` when you settle something that the code will not show.
 - \`recon snapshot diff\` before you commit.`;
 
-function markedSection(
-  path: string,
-  [begin, end]: [string, string],
-  body: string,
-  isTaken = (_: string) => false,
-): Addition {
-  const remove = (text: string) => {
-    const [from, to] = [text.indexOf(begin), text.indexOf(end)];
-    return from < 0 || to < from
-      ? text
-      : text.slice(0, from).replace(/(\r?\n)\r?\n$/, '$1') +
-          text.slice(to + end.length).replace(/^\r?\n/, '');
-  };
-  const add = (text = '') => {
-    if (text.includes(begin) || isTaken(text)) return text;
-    const gap = text.endsWith('\n') ? '\n' : '\n\n';
-    const addition = `${text === '' ? '' : gap}${begin}\n${body}\n${end}\n`;
-    return text + (text.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition);
-  };
-  return { path, add, remove };
-}
-
-/** Removes a value, and then the objects and lists that held nothing else. */
-function without(text: string, path: string, keys: (string | number)[]): string {
-  const rest = withJson(text, keys, undefined);
-  const parent = keys.slice(0, -1);
-  return parent.length > 0 && Object.keys(jsonAt(rest, path, parent) ?? {}).length === 0
-    ? without(rest, path, parent)
-    : rest;
-}
-
 function mcpEntry(path: string): Addition {
   const keys = ['mcpServers', 'recon'];
   return {
@@ -61,8 +26,38 @@ function mcpEntry(path: string): Addition {
     add: (text = '{}\n') => (jsonAt(text, path, keys) ? text : withJson(text, keys, SERVER)),
     remove: (text) =>
       JSON.stringify(jsonAt(text, path, keys)) === JSON.stringify(SERVER)
-        ? without(text, path, keys)
+        ? withoutJson(text, path, keys)
         : text,
+  };
+}
+
+/** A table cannot be added to where `mcp_servers` is written inline, so the entry goes inside the braces. */
+function codexServer(path: string): Addition {
+  const section = markedSection(
+    path,
+    ['# >>> recon', '# <<< recon'],
+    '[mcp_servers.recon]\ncommand = "recon"\nargs = ["mcp"]',
+  );
+  const inline = ' recon = { command = "recon", args = ["mcp"] }';
+  const read = (text: string) => {
+    try {
+      return parseToml(text.replace(/^\ufeff/, ''));
+    } catch {
+      return undefined;
+    }
+  };
+  const hasServer = (text: string) => asRecord(read(text)?.mcp_servers)?.recon !== undefined;
+  return {
+    path,
+    add(text = '') {
+      if (hasServer(text)) return text;
+      const withEntry = (separator: string) =>
+        text.replace(/^[ \t]*["']?mcp_servers["']?\s*=\s*\{/m, `$&${inline}${separator}`);
+      const added = [section.add(text), withEntry(''), withEntry(',')].find(hasServer);
+      if (added === undefined) throw badInput(`${path} is not valid TOML. Mend it first.`);
+      return added;
+    },
+    remove: (text) => section.remove(text).replace(`${inline},`, '').replace(inline, ''),
   };
 }
 
@@ -77,7 +72,7 @@ function startUpHook(path: string, event: string, hook: unknown, empty = '{}\n')
         : withJson(text, ['hooks', event, -1], hook),
     remove(text) {
       const at = hooksIn(text).indexOf(JSON.stringify(hook));
-      return at < 0 ? text : without(text, path, ['hooks', event, at]);
+      return at < 0 ? text : withoutJson(text, path, ['hooks', event, at]);
     },
   };
 }
@@ -106,35 +101,26 @@ const HOSTS: Record<string, Addition[]> = {
     ),
   ],
   codex: [
-    markedSection(
-      '.codex/config.toml',
-      ['# >>> recon', '# <<< recon'],
-      '[mcp_servers.recon]\ncommand = "recon"\nargs = ["mcp"]',
-      (text) => /^\s*\[mcp_servers\.["']?recon\b/m.test(text),
-    ),
+    codexServer('.codex/config.toml'),
     startUpHook('.codex/hooks.json', 'SessionStart', orientFor('codex')),
   ],
 };
 
 export const HOST_NAMES = Object.keys(HOSTS);
 
-/** Path → the file before and after Recon changed it. While it stays so, undoing is exact. */
-type Undo = Record<string, { before: string | null; after: string }>;
-
 /** Returns the files that changed. Without hosts, all of them. */
 export function changeAgents(
-  { repository: { top }, places }: Workspace,
+  { repository, places }: Workspace,
   install: boolean,
   typed: string[],
-): string[] {
+): { changed: string[]; ignored: string[]; warnings: string[] } {
+  const { top } = repository;
   const hosts =
     typed.length > 0 ? typed.map((name) => name.toLowerCase().replace('-code', '')) : HOST_NAMES;
   const unknown = hosts.find((name) => !HOST_NAMES.includes(name));
   if (unknown !== undefined) {
     throw badInput(`The hosts are ${HOST_NAMES.join(', ')}, not "${unknown}".`);
   }
-  const undoFile = join(places.own, 'agents.json');
-  const undo = (asRecord(parseJson(readIfPresent(undoFile) ?? '')) ?? {}) as Undo;
   const isInUse = (name: string) =>
     HOSTS[name]?.some(({ path, remove }) =>
       [readIfPresent(join(top, path))].some((text) => text !== undefined && remove(text) !== text),
@@ -145,33 +131,15 @@ export function changeAgents(
     .flatMap((name) => HOSTS[name] ?? [])
     .concat(keepsInstructions ? [] : INSTRUCTIONS);
 
-  // Nothing is written until every file is known to be sound.
-  const changes = additions.flatMap(({ path, add, remove }) => {
-    // AGENTS.md is often a link to CLAUDE.md.
-    const folder = unlessAbsent(() => realpathSync(dirname(join(top, path)))) ?? top;
-    const file = unlessAbsent(() => realpathSync(join(top, path))) ?? join(top, path);
-    if (file === top || !isInside(file, top) || !isInside(folder, top)) {
-      throw badInput(`${path} leads outside the repository.`);
-    }
-    const before = readIfPresent(file);
-    const known = undo[path];
-    const undone = () => {
-      if (known && known.after === before) return known.before ?? undefined;
-      const rest = before && remove(before);
-      return rest !== before && /^\s*(\{\s*("version":\s*1\s*)?\})?\s*$/.test(rest ?? '')
-        ? undefined
-        : rest;
-    };
-    const after = install ? add(before) : undone();
-    return after === before ? [] : [{ path, file, before, after }];
-  });
-  for (const { path, file, before, after } of changes) {
-    if (after === undefined) rmSync(file);
-    else writeAtomically(file, after);
-    if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file));
-    if (install) undo[path] = { before: before ?? null, after: after ?? '' };
-    else delete undo[path];
-  }
-  writeAtomically(undoFile, JSON.stringify(undo));
-  return changes.map(({ path }) => path);
+  const changed = applyAdditions(top, join(places.own, 'agents.json'), additions, install);
+  const ignored = install
+    ? ignoredAmong(
+        repository,
+        additions.map(({ path }) => path),
+      )
+    : [];
+  const warnings = ignored.map(
+    ({ path, rule }) => `Git ignores ${path}, by ${rule}, so it applies to this clone only.`,
+  );
+  return { changed, ignored: ignored.map(({ path }) => path), warnings };
 }

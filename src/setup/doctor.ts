@@ -132,6 +132,9 @@ async function faultOf(work: Examination['examine']): Promise<Fault | undefined>
 
 /** `fix` applies the remedies that change nothing but Recon's own set-up and derived data. */
 export async function doctor(workspace: Workspace, fix: boolean): Promise<Diagnosis[]> {
+  // Where git refuses to work, every other check would fail for that reason.
+  const refusal = await faultOf(() => void git(workspace.repository, ['rev-parse', '--git-dir']));
+  if (refusal) return [{ check: 'git', ok: false, fixed: false, ...refusal }];
   const diagnoses: Diagnosis[] = [];
   // One remedy may mend several faults, so all are found before any is mended.
   const examined: [Examination, Fault | undefined][] = [];

@@ -25,8 +25,15 @@ export function shellSource(name: string): string {
 /** Without the header, which tells how the file came to be, and what follows. */
 function bodyFor(hook: string): string {
   const script = shellSource('find-recon.sh') + shellSource(hook);
-  const failure = hook === 'pre-commit' ? 'exit 1' : 'true';
+  const failure = hook.startsWith('pre-') ? 'exit 1' : 'true';
   return `(\n${script}) </dev/null || ${failure}\n[ -z "\${${PROBE}-}" ] || exit 0\n`;
+}
+
+/** The same as a file of its own, for a hook manager to run. */
+export function scriptFor(hook: string): string {
+  // pre-commit also runs the hook that it has replaced.
+  const legacy = `"$(git rev-parse --git-path hooks)/${hook}.legacy"`;
+  return `${SHEBANG}if grep -qs '^${BEGIN}' ${legacy}; then exit 0; fi\n${bodyFor(hook)}`;
 }
 
 function blockFor(hook: string, created: boolean, tail = ''): string {
@@ -64,6 +71,19 @@ function asidePath(path: string): string {
   return join(`${dirname(path)}.before-recon`, basename(path));
 }
 
+/** What lies there may also be only a link back to the hook, made for a neighbour's sake. */
+function isMovedAside(path: string): boolean {
+  const aside = asidePath(path);
+  const stats = lstatIfPresent(aside);
+  return (
+    stats !== undefined &&
+    !(
+      stats.isSymbolicLink() &&
+      fs.readlinkSync(aside) === mirrorTarget(dirname(path), basename(path))
+    )
+  );
+}
+
 function runIfExecutable(path: string): string {
   return `if [ -x ${path} ]; then ${path} "$@" || exit $?; fi\n`;
 }
@@ -89,7 +109,7 @@ export function installBlock(path: string, bySh: boolean): void {
 
   if (existing) {
     const created = existing[1] !== undefined;
-    write(withBlock(blockFor(hook, created, lstatIfPresent(asidePath(path)) ? chain : '')));
+    write(withBlock(blockFor(hook, created, isMovedAside(path) ? chain : '')));
     if (created && !isExecutable(path)) fs.chmodSync(path, 0o755);
   } else if (!stats) {
     write(SHEBANG + blockFor(hook, true), 0o755);
@@ -132,23 +152,25 @@ function mirrorTarget(folder: string, name: string): string {
   return join('..', basename(folder), name);
 }
 
-/** Restores the hook's bytes. Returns whether Recon was in it. */
-export function removeBlock(path: string): boolean {
+/** Restores the hook's bytes. Returns whether Recon was in it. A manager may have renamed it from `hookPath`. */
+export function removeBlock(path: string, hookPath = path): boolean {
   const text = lstatIfPresent(path)?.isFile() ? (read(path) ?? '') : '';
   const block = BLOCK.exec(text);
   if (!block) return false;
   const rest = text.replace(BLOCK, '');
-  const aside = asidePath(path);
+  const aside = asidePath(hookPath);
+  const chain = isMovedAside(hookPath)
+    ? (/^if \[ -x "\$\(dirname.*\n/m.exec(block[0])?.[0] ?? '')
+    : '';
   if (block[1] && rest === SHEBANG) {
     fs.rmSync(path);
-    if (block[0].includes('.before-recon/') && lstatIfPresent(aside)) fs.renameSync(aside, path);
-    tidyAside(dirname(path), dirname(aside));
+    if (chain) fs.renameSync(aside, path);
   } else {
     // Someone has added to a file that Recon made: what it called must still be called.
-    const chain = /^if \[ -x "\$\(dirname.*\n/m.exec(block[0])?.[0] ?? '';
     const kept = text.replace(BLOCK, () => chain);
     writeAtomically(path, Buffer.from(kept, 'latin1'));
   }
+  tidyAside(dirname(path), dirname(aside));
   return true;
 }
 

@@ -13,7 +13,7 @@ export async function setUpHusky(
   place: HookPlace,
 ): Promise<string[]> {
   const ownHooks = join(commonDir, 'hooks');
-  if (place.manager === 'git' && place.folder !== ownHooks) {
+  if (!place.byHusky && place.folder !== ownHooks) {
     throw badInput(
       `core.hooksPath is ${place.folder}, and husky would replace it. Unset it, or leave out --husky.`,
     );
@@ -37,7 +37,7 @@ export async function setUpHusky(
     manifest = withJson(manifest, ['devDependencies', 'husky'], '^9.1.7');
   }
 
-  const folder = place.manager === 'husky' ? place.folder : join(top, '.husky');
+  const folder = place.byHusky ? place.folder : join(top, '.husky');
   if (folder === join(top, '.husky')) await runHusky(top);
   if (manifest !== original) writeAtomically(manifestPath, manifest);
   const attributes = join(folder, '.gitattributes');
@@ -50,7 +50,7 @@ export async function setUpHusky(
         'Teammates need `recon` on PATH or as a dev dependency.',
     );
   }
-  if (place.manager === 'husky') return notes;
+  if (place.byHusky) return notes;
   for (const hook of ALL_HOOKS) removeBlock(join(ownHooks, hook));
   for (const hook of unlessAbsent(() => readdirSync(ownHooks)) ?? []) {
     if (!isExecutable(join(ownHooks, hook)) || !existsSync(join(folder, '_', hook))) continue;

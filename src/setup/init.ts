@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { badInput } from '../errors.ts';
 import { lstatIfPresent, writeAtomically } from '../files.ts';
 import { type Counts, countsOf } from '../knowledge/status.ts';
+import { unreadCode } from '../knowledge/unread.ts';
 import { FORMAT } from '../records/config.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../records/layout.ts';
+import type { Unread } from '../sync/gaps.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import {
   declineHooks,
@@ -28,6 +30,7 @@ export interface Initialised {
   hooks: HookChange;
   /** Decision logs that `snapshot import` could read. */
   adr_folders: string[];
+  unread: Unread[];
 }
 
 export async function init(
@@ -39,8 +42,8 @@ export async function init(
   if (folder && !folder.isDirectory()) {
     throw badInput(`${RECON_FOLDER} is not a folder. Move it aside first.`);
   }
-  const [counts, files] = await workspace.read(
-    async (db) => [countsOf(db), (await workspace.view()).tree.files] as const,
+  const [counts, unread, files] = await workspace.read(
+    async (db) => [countsOf(db), unreadCode(db), (await workspace.view()).tree.files] as const,
   );
 
   const created: string[] = [];
@@ -60,5 +63,11 @@ export async function init(
   const logs = [...files.keys()]
     .filter((path) => path.endsWith('.md'))
     .flatMap((path) => ADR_FOLDER.exec(path)?.[1] ?? []);
-  return { created, counts, hooks, adr_folders: counts.decisions > 0 ? [] : [...new Set(logs)] };
+  return {
+    created,
+    counts,
+    unread,
+    hooks,
+    adr_folders: counts.decisions > 0 ? [] : [...new Set(logs)],
+  };
 }

@@ -4,8 +4,10 @@ import { readIfPresent } from '../files.ts';
 import type { Repository } from '../git/repository.ts';
 import { fields, runGit } from '../git/run.ts';
 import { BUILD_ID, CLI_PATH } from '../installation.ts';
-import { ALL_HOOKS, findHookPlace, HOOKS, type HookPlace, isInstalled } from './hook-place.ts';
+import { isInstalled, reachesLegacy } from './hook-managers.ts';
+import { findHookPlace, type HookPlace, reachesBlock, scriptPath } from './hook-place.ts';
 import { flawOf, hasBlock, PROBE } from './hook-script.ts';
+import { wantedHooks } from './hooks.ts';
 
 export interface Fault {
   problem: string;
@@ -24,11 +26,8 @@ export function answerProbe(): string {
 /** Has git run each hook as far as the end of Recon's block, and no further. */
 export function probeHooks(repository: Repository): Fault | undefined {
   const place = findHookPlace(repository);
-  const hooks = ALL_HOOKS.filter(
-    (hook) => HOOKS.includes(hook) || hasBlock(join(place.folder, hook)),
-  );
-  const faults = hooks.flatMap((hook) => {
-    const fault = inspect(place, hook) ?? probe(repository, place, hook);
+  const faults = wantedHooks(repository, place).flatMap((hook) => {
+    const fault = examine(repository, place, hook);
     return fault ? [{ hook, ...fault }] : [];
   });
   const [first] = faults;
@@ -43,17 +42,30 @@ export function probeHooks(repository: Repository): Fault | undefined {
   };
 }
 
+function examine(repository: Repository, place: HookPlace, hook: string): Fault | undefined {
+  const path = join(place.folder, hook);
+  if (hasBlock(path) || !isInstalled(repository, place, hook)) {
+    return (
+      inspect(place, hook) ??
+      probe(repository, place, [...withoutConfiguredHooks(repository), 'hook', 'run', hook])
+    );
+  }
+  // A manager would run its other commands too, so only Recon's own script is tried.
+  const script = reachesLegacy(place, hook) ? `${path}.legacy` : scriptPath(repository, hook);
+  return probe(repository, place, ['-c', 'alias.recon-probe=!sh', 'recon-probe', script]);
+}
+
 /** The faults that show without running anything. A hook that has one is not safe to probe. */
 function inspect(place: HookPlace, hook: string): Fault | undefined {
   const script = join(place.folder, hook);
   const remedy = place.shared ? 'Run `recon hooks install --shared`.' : INSTALL;
   if (!hasBlock(script)) return { problem: "Recon's block is missing.", remedy };
-  if (place.manager === 'husky') {
+  if (place.byHusky) {
     const stub = readIfPresent(join(place.gitFolder, hook)) ?? '';
-    if (!isInstalled(place, hook) || !/^#!.*\n\. "[^\n]*\/h"\s*$/.test(stub)) {
+    if (!reachesBlock(place, hook) || !/^#!.*\n\. "[^\n]*\/h"\s*$/.test(stub)) {
       return { problem: 'Husky is not active in this worktree.', remedy: 'Run `npx husky`.' };
     }
-  } else if (!isInstalled(place, hook)) {
+  } else if (!reachesBlock(place, hook)) {
     return { problem: 'The hook is not executable.', remedy: `Run \`chmod +x ${script}\`.` };
   }
   const flaw = flawOf(script);
@@ -62,8 +74,7 @@ function inspect(place: HookPlace, hook: string): Fault | undefined {
   return undefined;
 }
 
-function probe(repository: Repository, place: HookPlace, hook: string): Fault | undefined {
-  const args = [...withoutConfiguredHooks(repository), 'hook', 'run', hook];
+function probe(repository: Repository, place: HookPlace, args: string[]): Fault | undefined {
   const { stdout, stderr } = runGit(repository, args, { env: { [PROBE]: '1' } });
   // `git hook` came with git 2.36.
   if (stderr.includes("'hook' is not a git command")) return undefined;
@@ -76,7 +87,7 @@ function probe(repository: Repository, place: HookPlace, hook: string): Fault | 
     return { problem: `It says: ${output.split('\n')[0]}`, remedy };
   }
   const remedy = `${INSTALL} If that does not help, see whether HUSKY=0 is set.`;
-  return { problem: 'It runs no Recon.', remedy: place.manager === 'husky' ? remedy : INSTALL };
+  return { problem: 'It runs no Recon.', remedy: place.byHusky ? remedy : INSTALL };
 }
 
 /** Newer versions of git also run hooks that the config names. */

@@ -1,6 +1,8 @@
 import { badInput, ReconError } from '../errors.ts';
 import { TOO_LARGE } from '../git/blobs.ts';
-import { type Checkpoint, CheckpointStore } from '../git/checkpoint-store.ts';
+import { belongsTo, type Checkpoint, CheckpointStore } from '../git/checkpoint-store.ts';
+import { smudged } from '../git/filters.ts';
+import { fetching } from '../git/repository.ts';
 import { type Content, commitTree, resolveCommit, type Tree } from '../git/tree.ts';
 import { isReconPath, locateRecord } from '../records/layout.ts';
 import { takeCheckpoint } from '../sync/checkpoint.ts';
@@ -15,7 +17,7 @@ function viewOf({ number, created, label, reason, branch, worktree }: Checkpoint
   return { number, created, label, reason, branch, worktree };
 }
 
-/** Keeps every file of `.recon/`, so that it needs nothing from the repository later. */
+/** Keeps every record and the settings, so that it needs nothing from the repository later. */
 export function save(
   workspace: Workspace,
   label: string | undefined,
@@ -43,7 +45,7 @@ export async function listCheckpoints(
   let total = 0;
   const store = new CheckpointStore(places);
   for await (const checkpoint of store.all((number) => damaged.push(number))) {
-    if (!input.all && checkpoint.worktree !== repository.top) continue;
+    if (!input.all && !belongsTo(repository, checkpoint)) continue;
     if (total++ < input.limit) checkpoints.push(viewOf(checkpoint));
   }
   return { checkpoints, total, damaged };
@@ -59,8 +61,12 @@ export async function findCheckpoint(
     if (name === undefined || name === `${number}`) throw damage(number);
   };
   for await (const checkpoint of new CheckpointStore(places).all(damaged)) {
-    const { worktree, number, label } = checkpoint;
-    if (name === undefined ? worktree === repository.top : name === `${number}` || name === label) {
+    const { number, label } = checkpoint;
+    if (
+      name === undefined
+        ? belongsTo(repository, checkpoint)
+        : name === `${number}` || name === label
+    ) {
       return checkpoint;
     }
   }
@@ -89,7 +95,7 @@ export async function treeOfCheckpoint(
 ): Promise<{ tree: Tree; whole: boolean; own: string[] }> {
   const store = new CheckpointStore(places);
   const commit = checkpoint.base === null ? undefined : resolveCommit(repository, checkpoint.base);
-  const base = commitTree(repository, commit);
+  const base = smudged(repository, commitTree(fetching(repository), commit));
   const files = new Map([
     ...[...code.files].filter(([path]) => !isReconPath(path)),
     ...[...base.files].filter(([path]) => isReconPath(path)),
@@ -132,7 +138,7 @@ export async function checkpointWithLostRecord(
   const store = new CheckpointStore(places);
   let looked = 0;
   for await (const checkpoint of store.all()) {
-    if (checkpoint.worktree !== repository.top) continue;
+    if (!belongsTo(repository, checkpoint)) continue;
     const files = (await store.filesOf(checkpoint))?.keys() ?? [];
     const path = [...files].find((file) => locateRecord(file) && !current.files.has(file));
     if (path) return { number: checkpoint.number, path };

@@ -1,14 +1,16 @@
 import type { Outline } from '../code/outline.ts';
 import { unique } from '../collections.ts';
 import type { ChangeNotes } from '../flows/change-notes.ts';
+import { fetching } from '../git/repository.ts';
 import { contentChanges } from '../git/tree.ts';
-import { waitForChecks } from '../sync/check-time.ts';
+import { waitForChecks } from '../sync/checks/check-time.ts';
 import { resolveRefs } from '../sync/ref-states.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import { type Effect, effectsOnFiles, effectsOnRecord } from './effects.ts';
+import { worsenedChecks } from './new-hits.ts';
 import { changeOf, emptyChange, type RecordChange } from './record-changes.ts';
 import { pathIn, sidesOf, steadily } from './sides.ts';
-import { concerns, leadWithNewHits, type State, type StateRecord, stateOf } from './state.ts';
+import { concerns, type State, type StateRecord, stateOf } from './state.ts';
 import { CodeReview, type Touched } from './touched.ts';
 
 export interface Report {
@@ -39,15 +41,14 @@ export function diff(
   input: { range?: string; staged?: boolean; path?: string; flows?: boolean },
 ): Promise<Report> {
   return steadily(async () => {
-    const [from, to] = await sidesOf(workspace, input.range, input.staged);
-    const facts = waitForChecks(await workspace.facts());
+    const facts = waitForChecks(await workspace.facts(fetching(workspace.repository)));
+    const [from, to] = await sidesOf(workspace, facts.repository, input.range, input.staged);
     const outlines = new Map<string, Outline>();
     const before = await stateOf(facts, from.tree, outlines);
     const after = await stateOf(facts, to.tree, outlines);
     const path =
       input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
 
-    leadWithNewHits(before, after);
     const { breaks, records, mends, unrevised } = await compare(before, after, path);
     await followOldRefs(after, unrevised);
     const review = new CodeReview(before, after, contentChanges(from.tree, to.tree));
@@ -78,13 +79,18 @@ export function diff(
 }
 
 async function compare(before: State, after: State, path: string | undefined): Promise<Comparison> {
+  const worsened = await worsenedChecks([before], after);
   const found: Comparison = { ...effectsOnFiles(before, after), records: [], unrevised: [] };
   for (const ref of unique([...after.records.keys(), ...before.records.keys()])) {
     const [old, now] = [before.records.get(ref), after.records.get(ref)];
     // A file that does not load is not a record that is gone.
     if (before.recordAt(ref) === 'broken' || after.recordAt(ref) === 'broken') continue;
     if (path !== undefined && ![old, now].some((one) => one && concerns(one, path))) continue;
-    const effects = effectsOnRecord({ state: before, record: old }, { state: after, record: now });
+    const effects = effectsOnRecord(
+      { state: before, record: old },
+      { state: after, record: now },
+      worsened,
+    );
     found.breaks.push(...effects.breaks);
     found.mends.push(...effects.mends);
 

@@ -1,9 +1,10 @@
-import { type Check, describeCheck, refOfCheck, rootOfScope } from '../records/evidence.ts';
+import { type Check, describeCheck, rootOfScope } from '../records/evidence.ts';
 import { canonical } from '../records/fields.ts';
 import { splitRef } from '../records/refs.ts';
+import { refOfCheck } from '../sync/checks/types.ts';
 import type { BrokenFile } from '../sync/load-records.ts';
-import { describeRefState } from '../sync/problems.ts';
-import { newHits, type State, type StateRecord } from './state.ts';
+import { describeRefState, describeResult } from '../sync/problems.ts';
+import type { State, StateRecord } from './state.ts';
 
 /** Something that a change breaks or mends, at a line of a record's file. */
 export interface Effect {
@@ -43,13 +44,14 @@ export function effectsOnFiles(before: State, after: State): { breaks: Effect[];
 export function effectsOnRecord(
   before: Version,
   after: Version,
+  worsened: ReadonlySet<string>,
 ): { breaks: Effect[]; mends: Effect[] } {
   const [old, now] = [troubles(before), troubles(after)];
   const isAsBefore = (subject: string, { message }: Effect) => {
     const results = [before, after].map(({ state }) => state.checks.get(subject));
     if (!old.has(subject)) return false;
     if (results.includes(undefined)) return old.get(subject)?.message === message;
-    return newHits(results[0], results[1]).length === 0;
+    return !worsened.has(subject);
   };
   const worse = [...now].filter(([subject, trouble]) => !isAsBefore(subject, trouble));
   const gone = [...old].filter(([subject]) => !now.has(subject));
@@ -79,7 +81,7 @@ function troubles({ state, record }: Version): Map<string, Effect> {
   for (const { check, identity, line } of record.checks) {
     const result = state.checks.get(identity);
     if (!check || result?.state !== 'failed') continue;
-    const message = `check ${describeCheck(check)} fails: ${result.message}`;
+    const message = describeResult(check, result.state, result.message);
     found.set(identity, effect(record, 'evidence', line, message));
   }
   return found;

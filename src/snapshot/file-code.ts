@@ -31,7 +31,8 @@ export async function fileCode({ view, code }: State, path: string): Promise<Fil
   }
   const list = (await tokensOf(view.tree, [path])).get(path);
   if (!list) return undefined;
-  const { imports = [], symbols = [], package: name } = (await code.outlineOf(path)) ?? {};
+  const { imports: all = [], symbols = [], package: name } = (await code.outlineOf(path)) ?? {};
+  const imports = all.filter(({ computed }) => !computed);
   const firstSymbol = symbols[0]?.start;
   const heading = imports.filter(({ line }) => firstSymbol === undefined || line < firstSymbol);
   const importLines = new Set(heading.map(({ line }) => line));
@@ -43,7 +44,7 @@ export async function fileCode({ view, code }: State, path: string): Promise<Fil
     const line = list.lines[at] ?? 0;
     return line >= firstLine && !importLines.has(line) && !quoted.has(token);
   });
-  const resolve = await view.resolverOf(language);
+  const { resolve } = await view.resolverOf(language);
   const outside = specifiers.filter((specifier) => resolve(path, specifier) === undefined);
   return { tokens, outside: outside.sort() };
 }

@@ -1,13 +1,16 @@
-import { describeCheck } from '../records/evidence.ts';
 import { fieldAt } from '../records/fields.ts';
 import { KINDS } from '../records/kinds.ts';
-import { CONFIG_PATH } from '../records/layout.ts';
-import type { Mention, Note } from '../records/record.ts';
+import { CONFIG_PATH, RECON_FOLDER } from '../records/layout.ts';
+import type { Note } from '../records/record.ts';
 import { CODE_TYPES, splitRef } from '../records/refs.ts';
 import { didYouMean } from '../suggest.ts';
-import { NOT_RUN } from '../sync/check-time.ts';
+import type { CheckResult } from '../sync/checks/check-type.ts';
+import { MOST_HITS } from '../sync/checks/results.ts';
+import { CHECK_TYPE_NAMES } from '../sync/checks/types.ts';
+import { describeUnread } from '../sync/gaps.ts';
 import type { BrokenFile } from '../sync/load-records.ts';
-import { describeRefState } from '../sync/problems.ts';
+import type { Mention } from '../sync/mentions.ts';
+import { describeRefState, describeResult } from '../sync/problems.ts';
 import type { RefState } from '../sync/ref-states.ts';
 import {
   about,
@@ -33,7 +36,21 @@ export function findingsWithin(state: State, lineOf: LineOf): Finding[] {
   const ofRecords = [...state.records.values()].flatMap((record) =>
     draftsOf(state, record, lineOf).map((draft) => about(record, draft)),
   );
-  return [...state.broken.map(unloadable), ...ofConfig, ...ofRecords];
+  const ignored = state.misplaced
+    .filter(({ isError }) => !isError)
+    .map(
+      ({ path, line, message }): Finding => ({
+        severity: 'warning',
+        code: 'misplaced_records',
+        path,
+        line,
+        message,
+        record: null,
+        subject: path,
+        remedy: { edit: `Move or rename ${path}.` },
+      }),
+    );
+  return [...state.broken.map(unloadable), ...ignored, ...ofConfig, ...ofRecords];
 }
 
 function draftsOf(state: State, record: StateRecord, lineOf: LineOf): Draft[] {
@@ -44,10 +61,10 @@ function draftsOf(state: State, record: StateRecord, lineOf: LineOf): Draft[] {
     if (!found || found.state === 'resolved') return [];
     return refFinding(record, mention, found, () => lineOf(record.path, mention.line)) ?? [];
   });
-  return [...refs, ...failingChecks(state, record), ...typos];
+  return [...refs, ...checkFindings(state, record), ...typos];
 }
 
-function unloadable({ path, line, message }: BrokenFile): Finding {
+function unloadable({ path, ref, line, message }: BrokenFile): Finding {
   return {
     severity: 'error',
     code: 'invalid_record',
@@ -55,7 +72,12 @@ function unloadable({ path, line, message }: BrokenFile): Finding {
     line,
     message: `does not load: ${message}`,
     record: null,
-    remedy: { edit: `Mend line ${line} of ${path}.` },
+    remedy: {
+      edit:
+        ref === null && path !== CONFIG_PATH
+          ? `Put the records in a real ${RECON_FOLDER} folder at the top level.`
+          : `Mend line ${line} of ${path}.`,
+    },
     subject: path,
   };
 }
@@ -80,6 +102,13 @@ function refFinding(
   written: () => string,
 ): Draft | undefined {
   const { ref, line, source, role } = mention;
+  if (found.unreadable && role !== 'check') {
+    const remedy = {
+      edit: 'Mend that file or check it out, so that Recon can look for the symbol.',
+    };
+    const message = `${ref} is unchecked (${found.note})`;
+    return { severity: 'warning', code: 'unchecked_ref', line, message, subject: ref, remedy };
+  }
   if (found.state === 'unchecked') {
     const { type } = splitRef(ref);
     const hint = REF_TYPES.includes(type) ? '' : didYouMean(type, REF_TYPES);
@@ -137,30 +166,60 @@ function remedyForBroken(
   return { command: field ? undefined : unlinkCommand(record.ref, role, ref), edit };
 }
 
-function failingChecks(state: State, record: StateRecord): Draft[] {
-  return record.checks.flatMap(({ check, identity, line }): Draft | [] => {
-    const result = state.checks.get(identity);
-    if (!check || result?.state !== 'failed') return [];
-    return {
+function checkFindings(state: State, record: StateRecord): Draft[] {
+  return record.checks.flatMap(({ check, identity: subject, line }): Draft[] => {
+    const result = state.checks.get(subject);
+    if (!check || !result || result.state === 'passed') return [];
+    const { hits, unread, cause } = result;
+    if (cause === 'unknown_type' && didYouMean(check.type, CHECK_TYPE_NAMES)) {
+      return [
+        typo({
+          line,
+          message: `Unknown type "${check.type}".${didYouMean(check.type, CHECK_TYPE_NAMES)}`,
+        }),
+      ];
+    }
+    const unchecked = (why: string): Draft => {
+      const message = describeResult(check, 'unchecked', why);
+      const edit =
+        cause === 'unknown_type'
+          ? 'Upgrade Recon.'
+          : `Mend what cannot be read, or narrow the check at line ${line} to what can.`;
+      return {
+        severity: 'warning',
+        code: 'unchecked_evidence',
+        line,
+        message,
+        subject,
+        unread,
+        remedy: { edit },
+      };
+    };
+    if (result.state === 'unchecked') return [unchecked(result.message)];
+    const failure: Draft = {
       severity: 'error',
       code: 'failing_evidence',
       line,
-      message: `check ${describeCheck(check)} fails: ${result.message}`,
-      subject: identity,
-      hits: result.hits,
-      remedy: remedyForFailure(record, line, result.message),
+      message: describeResult(check, result.state, result.message),
+      subject,
+      hits: hits.slice(0, MOST_HITS),
+      remedy: remedyForFailure(record, line, result),
     };
+    // Beside old violations, which `--since` lets pass, there may be new ones in what was not read.
+    return unread.length > 0
+      ? [failure, unchecked(unread.map(describeUnread).join('; '))]
+      : [failure];
   });
 }
 
-function remedyForFailure(record: StateRecord, line: number, failure: string): Remedy {
-  if (failure.endsWith('matches no file')) {
+function remedyForFailure(record: StateRecord, line: number, { cause }: CheckResult): Remedy {
+  if (cause === 'empty_scope') {
     return {
       command: 'recon snapshot heal',
       edit: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
     };
   }
-  if (failure.startsWith(NOT_RUN)) {
+  if (cause === 'out_of_time') {
     return { edit: 'Narrow the scopes or simplify the patterns of the slowest checks.' };
   }
   return { edit: archiving(record, 'Mend the code. Only if the record no longer holds').edit };

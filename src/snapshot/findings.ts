@@ -1,4 +1,5 @@
-import type { Hit } from '../sync/checks.ts';
+import type { Hit } from '../sync/checks/check-type.ts';
+import type { Unread } from '../sync/gaps.ts';
 import type { StateRecord } from './state.ts';
 
 /** Each remedy comes as a command, and as an edit for someone who does not have Recon. */
@@ -16,6 +17,7 @@ export interface Finding {
   record: { ref: string; title: string } | null;
   remedy: Remedy;
   hits?: Hit[];
+  unread?: Unread[];
   /** What it is about. With `code` and the record, it identifies the finding across trees. */
   subject: string;
 }

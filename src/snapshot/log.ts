@@ -1,4 +1,5 @@
 import { walkHistory } from '../git/history.ts';
+import { fetching } from '../git/repository.ts';
 import { TypedRefs } from '../knowledge/typed-refs.ts';
 import { RECON_FOLDER } from '../records/layout.ts';
 import { refAtPath } from '../sync/load-records.ts';
@@ -36,7 +37,7 @@ export function log(
   input: { ref?: string; limit: number },
 ): Promise<{ entries: LogEntry[]; more: boolean }> {
   return workspace.read(async (db) => {
-    const view = await workspace.view();
+    const view = await workspace.view(fetching(workspace.repository));
     const refs = new TypedRefs(db, workspace.repository);
     const { ref: typed } = input;
     const wanted =

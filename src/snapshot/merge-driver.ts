@@ -14,6 +14,12 @@ export interface Merged {
   conflict: boolean;
 }
 
+/** How conflicts are marked. With a `style`, they show the base too. */
+export interface Markers {
+  size: number;
+  style?: 'diff3' | 'zdiff3';
+}
+
 /** The merged text, or else the three texts in which a conflict is to be marked. */
 type Outcome = { text: string } | { clash: Three<string> };
 
@@ -22,7 +28,11 @@ type Outcome = { text: string } | { clash: Three<string> };
  * the merged data, so that all that is left for a text merge is comments and true clashes.
  * Undefined means that a side does not load, and git should merge the text by itself.
  */
-export function mergeRecord(kind: Kind, files: Three<Buffer>, markerSize = 7): Merged | undefined {
+export function mergeRecord(
+  kind: Kind,
+  files: Three<Buffer>,
+  markers: Markers = { size: 7 },
+): Merged | undefined {
   const base = files.base.length === 0 ? {} : dataOf(kind, files.base);
   const [ours, theirs] = [dataOf(kind, files.ours), dataOf(kind, files.theirs)];
   if (!base || !ours || !theirs) return undefined;
@@ -31,8 +41,8 @@ export function mergeRecord(kind: Kind, files: Three<Buffer>, markerSize = 7): M
       .text.replace(/\r\n?/g, '\n')
       .replace(/([^\n])$/, '$1\n'),
   );
-  const outcome = outcomeOf(kind, { base, ours, theirs }, original);
-  const text = 'text' in outcome ? outcome.text : withMarkers(kind, outcome.clash, markerSize);
+  const outcome = outcomeOf(kind, { base, ours, theirs }, original, markers);
+  const text = 'text' in outcome ? outcome.text : withMarkers(kind, outcome.clash, markers);
   const file = decode(files.ours);
   const newline = file.text.includes('\r\n') ? '\r\n' : '\n';
   return {
@@ -46,14 +56,21 @@ function dataOf(kind: Kind, content: Buffer | string): Data | undefined {
   return 'error' in parsed ? undefined : parsed.data;
 }
 
-function outcomeOf(kind: Kind, sides: Three<Data>, original: Three<string>): Outcome {
+function outcomeOf(
+  kind: Kind,
+  sides: Three<Data>,
+  original: Three<string>,
+  { style }: Markers,
+): Outcome {
   if (original.base !== '' && isFalseRename(kind, sides)) {
     return { clash: { ...original, base: '' } };
   }
   const merged = (winner: keyof Three<Data>) => mergeData(kind.fields, sides, winner);
   const [ours, theirs] = [merged('ours'), merged('theirs')];
   const clashes = !sameValue(ours, theirs);
-  const base = clashes ? withoutClashingProse(kind, merged('base'), ours, theirs) : ours;
+  const shownBase = () =>
+    style ? merged('base') : withoutClashingProse(kind, merged('base'), ours, theirs);
+  const base = clashes ? shownBase() : ours;
   let texts: Three<string>;
   try {
     texts = {
@@ -89,18 +106,43 @@ function withoutClashingProse(kind: Kind, base: Data, ours: Data, theirs: Data):
 }
 
 /** Whoever takes one side of every marked place gets exactly what that side's text says. */
-function withMarkers(kind: Kind, texts: Three<string>, markerSize: number): string {
-  const option = `--marker-size=${markerSize}`;
-  const { text, clean } = mergeText(texts, option);
+function withMarkers(kind: Kind, texts: Three<string>, { size, style }: Markers): string {
+  const options = [`--marker-size=${size}`, ...(style ? [`--${style}`] : [])];
+  const { text, clean } = mergeText(texts, ...options);
   const marked = new RegExp(
-    `^<{${markerSize}} ours\\n(.*?)^={${markerSize}}\\n(.*?)^>{${markerSize}} theirs\\n`,
+    `^<{${size}} ours\\n(.*?)(?:^\\|{${size}} base\\n.*?)?^={${size}}\\n(.*?)^>{${size}} theirs\\n`,
     'gms',
   );
   const gives = (choice: string, side: string) =>
     sameValue(dataOf(kind, text.replace(marked, choice)), dataOf(kind, side));
   if (!clean && gives('$1', texts.ours) && gives('$2', texts.theirs)) return text;
   // Without a base, every difference is a conflict.
-  return mergeText({ ...texts, base: '' }, option).text;
+  return style ? asOneConflict(texts, size) : mergeText({ ...texts, base: '' }, ...options).text;
+}
+
+/** Marks everything from the first line in which the three texts differ to the last. */
+function asOneConflict(texts: Three<string>, size: number): string {
+  const { base, ours, theirs } = eachSide(texts, (text): string[] => text.match(/.*\n/g) ?? []);
+  const isShared = (at: number) =>
+    ours.at(at) !== undefined && ours.at(at) === theirs.at(at) && ours.at(at) === base.at(at);
+  const head: string[] = [];
+  const tail: string[] = [];
+  while (isShared(0)) head.push([ours, theirs, base].map((side) => side.shift())[0] ?? '');
+  while (isShared(-1)) tail.unshift([ours, theirs, base].map((side) => side.pop())[0] ?? '');
+  const mark = (sign: string, label = '') => `${sign.repeat(size)}${label}\n`;
+  return [
+    head,
+    mark('<', ' ours'),
+    ours,
+    mark('|', ' base'),
+    base,
+    mark('='),
+    theirs,
+    mark('>', ' theirs'),
+    tail,
+  ]
+    .flat()
+    .join('');
 }
 
 function newComments(texts: Three<string>): string[] {

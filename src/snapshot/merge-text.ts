@@ -5,15 +5,18 @@ import { withTemporaryFolder } from '../files.ts';
 import { runGit } from '../git/run.ts';
 import type { Three } from '../records/merge.ts';
 
-/** Git's three-way merge of lines. `option` is one of `git merge-file`. */
-export function mergeText(texts: Three<string>, option: string): { text: string; clean: boolean } {
+/** Git's three-way merge of lines. `options` are those of `git merge-file`. */
+export function mergeText(
+  texts: Three<string>,
+  ...options: string[]
+): { text: string; clean: boolean } {
   const { base, ours, theirs } = texts;
   if (theirs === ours || theirs === base) return { text: ours, clean: true };
   if (ours === base) return { text: theirs, clean: true };
   return withTemporaryFolder((folder) => {
     for (const [side, text] of Object.entries(texts)) writeFileSync(join(folder, side), text);
     const place = { top: folder, env: { PATH: process.env.PATH } };
-    const args = ['merge-file', '-p', option, 'ours', 'base', 'theirs'];
+    const args = ['merge-file', '-p', ...options, 'ours', 'base', 'theirs'];
     const { status, stdout, stderr } = runGit(place, args);
     // The status is the number of conflicts, up to 127.
     if (status === null || status > 127) {

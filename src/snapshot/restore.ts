@@ -1,16 +1,18 @@
 import { groupBy, unique } from '../collections.ts';
 import type { Db } from '../db/sqlite.ts';
 import { ambiguous, badInput, ReconError } from '../errors.ts';
-import { commitTree, resolveCommit, type Tree } from '../git/tree.ts';
+import { fetching } from '../git/repository.ts';
+import { resolveCommit, type Tree } from '../git/tree.ts';
 import { TypedRefs } from '../knowledge/typed-refs.ts';
 import { MAX_SOURCE_BYTES } from '../limits.ts';
 import { cleanPath } from '../paths.ts';
-import { CONFIG_PATH } from '../records/layout.ts';
+import { SETTINGS_PATHS } from '../records/layout.ts';
 import { changeRecords } from '../sync/change-records.ts';
 import type { Edits, FileEdit } from '../sync/edits.ts';
 import { refAtPath } from '../sync/load-records.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import { checkpointWithLostRecord, findCheckpoint, treeOfCheckpoint } from './checkpoints.ts';
+import { revisionTree } from './sides.ts';
 
 export interface RestoreInput {
   /** A checkpoint or a revision. Without one, the newest checkpoint. */
@@ -62,7 +64,7 @@ async function sourceOf(
     const advice = '`recon snapshot list` shows the checkpoints.';
     throw new ReconError('not_found', `"${typed}" is no checkpoint and no revision. ${advice}`);
   }
-  const tree = commitTree(workspace.repository, commit);
+  const tree = revisionTree(fetching(workspace.repository), commit);
   return { name: typed ?? '', branch: null, base: null, tree, whole: true, own: [] };
 }
 
@@ -120,7 +122,7 @@ async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: Re
       warnings.push(`${name} does not have ${ref}. Only --exact deletes it.`);
     }
   }
-  for (const path of input.refs.length > 0 ? [] : [CONFIG_PATH, '.recon/.gitattributes']) {
+  for (const path of input.refs.length > 0 ? [] : SETTINGS_PATHS) {
     if (tree.files.has(path) && !current.files.has(path)) targets.set(path, path);
   }
   for (const [path, content] of tree.read([...targets.keys()], MAX_SOURCE_BYTES)) {

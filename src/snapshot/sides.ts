@@ -1,4 +1,6 @@
 import { badInput } from '../errors.ts';
+import { smudged } from '../git/filters.ts';
+import type { Repository } from '../git/repository.ts';
 import { requireCommit, requireMergeBase } from '../git/revisions.ts';
 import { commitTree, resolveCommit, stagedTree, type Tree } from '../git/tree.ts';
 import { TreeChanged } from '../git/work-tree.ts';
@@ -11,52 +13,69 @@ export interface Side {
   tree: Tree;
 }
 
+export function revisionTree(repository: Repository, commit: string | undefined): Tree {
+  return smudged(repository, commitTree(repository, commit));
+}
+
 export async function currentSide(
   workspace: Workspace,
+  repository: Repository,
   staged: boolean | undefined,
 ): Promise<Side> {
   return staged
-    ? { name: 'the staged files', tree: stagedTree(workspace.repository) }
-    : { name: 'the work tree', tree: await workspace.currentTree() };
+    ? { name: 'the staged files', tree: smudged(repository, stagedTree(repository)) }
+    : { name: 'the work tree', tree: await workspace.currentTree(repository) };
 }
 
-async function namedSide(workspace: Workspace, name: string): Promise<Side> {
-  const { repository } = workspace;
+async function namedSide(
+  workspace: Workspace,
+  repository: Repository,
+  name: string,
+): Promise<Side> {
   const isCheckpoint = /^checkpoint:|^#?\d{1,6}$/.test(name);
   const commit = isCheckpoint ? undefined : resolveCommit(repository, name);
   // Before the first commit, HEAD is the empty tree.
-  if (commit || name === 'HEAD') return { name, tree: commitTree(repository, commit) };
+  if (commit || name === 'HEAD') return { name, tree: revisionTree(repository, commit) };
   const { findCheckpoint, treeOfCheckpoint } = await import('./checkpoints.ts');
   const checkpoint = await findCheckpoint(workspace, name);
-  if (!checkpoint) return { name, tree: commitTree(repository, requireCommit(repository, name)) };
+  if (!checkpoint) return { name, tree: revisionTree(repository, requireCommit(repository, name)) };
   return {
     name: `checkpoint ${checkpoint.number}`,
-    tree: (await treeOfCheckpoint(workspace, checkpoint, await workspace.currentTree())).tree,
+    tree: (await treeOfCheckpoint(workspace, checkpoint, await workspace.currentTree(repository)))
+      .tree,
   };
 }
 
 /** The two sides of `<rev>`, `<a>..<b>` or `<a>...<b>`, as git reads them. */
 export async function sidesOf(
   workspace: Workspace,
+  repository: Repository,
   range = 'HEAD',
   staged = false,
 ): Promise<[Side, Side]> {
-  const { repository } = workspace;
   const [, a, dots, b] = /^(.*?)(\.{2,3})(.*)$/s.exec(range) ?? [];
-  if (!dots) return [await namedSide(workspace, range), await currentSide(workspace, staged)];
+  if (!dots)
+    return [
+      await namedSide(workspace, repository, range),
+      await currentSide(workspace, repository, staged),
+    ];
   if (staged) {
     throw badInput('--staged compares one revision with the staged files, so it takes no range.');
   }
   const [left, right] = [a || 'HEAD', b || 'HEAD'];
-  if (dots === '..') return [await namedSide(workspace, left), await namedSide(workspace, right)];
+  if (dots === '..')
+    return [
+      await namedSide(workspace, repository, left),
+      await namedSide(workspace, repository, right),
+    ];
   const base = requireMergeBase(
     repository,
     requireCommit(repository, left),
     requireCommit(repository, right),
   );
   return [
-    { name: `the merge base with ${left}`, tree: commitTree(repository, base) },
-    await namedSide(workspace, right),
+    { name: `the merge base with ${left}`, tree: revisionTree(repository, base) },
+    await namedSide(workspace, repository, right),
   ];
 }
 

@@ -1,9 +1,11 @@
 import { compareText, groupBy, unique } from '../collections.ts';
+import { fetching } from '../git/repository.ts';
 import { commitTree } from '../git/tree.ts';
 import { sameValue } from '../records/fields.ts';
-import { type LoadedRecord, mentionsOf, refOfRecord } from '../records/record.ts';
+import { type LoadedRecord, refOfRecord } from '../records/record.ts';
 import { placeOf, splitRef } from '../records/refs.ts';
 import { symbolCode } from '../sync/code-changes.ts';
+import { mentionsOf } from '../sync/mentions.ts';
 import { profileOf, similarity, tokensOf } from '../sync/moves/similarity.ts';
 import { recordHistory } from '../sync/record-history.ts';
 import { resolveRefs } from '../sync/ref-states.ts';
@@ -30,7 +32,11 @@ export async function staleRecords(
   workspace: Workspace,
   typedPath: string | undefined,
 ): Promise<Stale[]> {
-  const state = await stateOf(await workspace.facts(), await workspace.currentTree());
+  const repository = fetching(workspace.repository);
+  const state = await stateOf(
+    await workspace.facts(repository),
+    await workspace.currentTree(repository),
+  );
   const path = typedPath === undefined ? '.' : pathIn(workspace, typedPath, [state.view.tree]);
   const wanted = [...state.records.values()].filter(
     (record) => (record.governs || record.kind.reviewed) && concerns(record, path),

@@ -7,8 +7,6 @@ import { type Evidence, evidenceOf, rootOfScope } from '../records/evidence.ts';
 import { CONFIG_PATH } from '../records/layout.ts';
 import {
   type LoadedRecord,
-  type Mention,
-  mentionsOf,
   refOfRecord,
   SUPERSEDING_STATUSES,
   standingOf,
@@ -16,10 +14,14 @@ import {
   titleOf,
 } from '../records/record.ts';
 import { placeOf, splitRef } from '../records/refs.ts';
-import { type CheckResult, type Hit, runCheck } from '../sync/checks.ts';
+import type { CheckResult } from '../sync/checks/check-type.ts';
+import { runCheck } from '../sync/checks/run.ts';
 import { codeFromOutlines, type OutlineSource } from '../sync/code-source.ts';
 import type { Facts } from '../sync/facts.ts';
 import { type BrokenFile, loadRecords } from '../sync/load-records.ts';
+import { type Mention, mentionsOf } from '../sync/mentions.ts';
+import type { Misplaced } from '../sync/misplaced.ts';
+import { misplacedRecords } from '../sync/misplaced.ts';
 import { type RefState, resolveRefs, type Surroundings } from '../sync/ref-states.ts';
 import { TreeView } from '../sync/tree-view.ts';
 
@@ -39,6 +41,7 @@ export interface State extends Surroundings {
   code: OutlineSource;
   records: Map<string, StateRecord>;
   broken: BrokenFile[];
+  misplaced: Misplaced[];
   refs: Map<string, RefState>;
   /** Of live records, by the evidence's identity. */
   checks: Map<string, CheckResult>;
@@ -52,6 +55,8 @@ export async function stateOf(
   const view = await TreeView.of(facts, tree);
   const { loaded, broken } = await loadRecords(facts, tree);
   if (view.config.error) broken.push({ path: CONFIG_PATH, ref: null, ...view.config.error });
+  const misplaced = misplacedRecords(view);
+  broken.push(...misplaced.filter(({ isError }) => isError));
   broken.sort((a, b) => compareText(a.path, b.path));
   const records = describe(loaded.sort((a, b) => compareText(a.path, b.path)));
   const brokenRefs = new Set(broken.map(({ ref }) => ref));
@@ -84,7 +89,7 @@ export async function stateOf(
       checks.set(identity, await runCheck(around, check, (ref) => refs.get(ref)));
     }
   }
-  return { ...around, records, broken, refs, checks };
+  return { ...around, records, broken, misplaced, refs, checks };
 }
 
 function describe(loaded: LoadedRecord[]): Map<string, StateRecord> {
@@ -136,21 +141,4 @@ export function concerns(record: StateRecord, path: string): boolean {
     isWithin(record.path, path) ||
     places.some((place) => isWithin(place, path) || isWithin(path, place))
   );
-}
-
-/** The violations of a check in files that have more of them than before. */
-export function newHits(before: CheckResult | undefined, after: CheckResult | undefined): Hit[] {
-  const countIn = (result: CheckResult | undefined, path: string) =>
-    result?.hits.filter((hit) => hit.path === path).length ?? 0;
-  return after?.hits.filter(({ path }) => countIn(after, path) > countIn(before, path)) ?? [];
-}
-
-/** Makes each failing check lead with a violation that is new since an earlier state. */
-export function leadWithNewHits(before: State, after: State): void {
-  for (const [identity, result] of after.checks) {
-    const [[old], [fresh]] = [result.hits, newHits(before.checks.get(identity), result)];
-    if (!old || !fresh || old === fresh) continue;
-    result.hits = [fresh, ...result.hits.filter((hit) => hit !== fresh)];
-    result.message = `${fresh.path}:${fresh.line}${result.message.slice(`${old.path}:${old.line}`.length)}`;
-  }
 }

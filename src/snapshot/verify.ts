@@ -1,18 +1,22 @@
 import type { Outline } from '../code/outline.ts';
-import { compareText, remember } from '../collections.ts';
+import { compareText, remember, unique } from '../collections.ts';
 import { decode } from '../encoding.ts';
-import { requireCommit } from '../git/revisions.ts';
+import type { Repository } from '../git/repository.ts';
+import { fetching } from '../git/repository.ts';
+import { mergeHeads, requireCommit } from '../git/revisions.ts';
 import { tryGit } from '../git/run.ts';
-import { commitTree, readOne } from '../git/tree.ts';
+import { readOne, resolveCommit } from '../git/tree.ts';
 import { MAX_RECORD_BYTES } from '../limits.ts';
-import { waitForChecks } from '../sync/check-time.ts';
+import { waitForChecks } from '../sync/checks/check-time.ts';
 import type { Workspace } from '../sync/workspace.ts';
 import type { Finding } from './findings.ts';
 import { findingsBetween } from './findings-between.ts';
 import { findingsOfImports } from './findings-of-imports.ts';
 import { findingsWithin } from './findings-within.ts';
-import { currentSide, pathIn, steadily } from './sides.ts';
-import { concerns, leadWithNewHits, newHits, type State, stateOf } from './state.ts';
+import { worsenedChecks } from './new-hits.ts';
+import { currentSide, pathIn, revisionTree, steadily } from './sides.ts';
+import type { StateRecord } from './state.ts';
+import { concerns, type State, stateOf } from './state.ts';
 
 export interface VerifyInput {
   staged?: boolean;
@@ -31,18 +35,14 @@ export interface Verdict {
   warnings: Finding[];
   /** Findings that were there at `since` already. */
   existing: Finding[];
+  /** Refs whose targets Recon could not look for. */
+  unchecked: { ref: string; note: string }[];
 }
 
 /** Debts that the other branch has paid since are still old ones here, so the merge base counts. */
-async function stateAt(
-  since: string | undefined,
-  { view: { facts, tree } }: State,
-  outlines: Map<string, Outline>,
-): Promise<State | undefined> {
-  if (since === undefined || (since === 'HEAD' && !tree.head)) return undefined;
-  const commit = requireCommit(facts.repository, since);
-  const base = tryGit(facts.repository, ['merge-base', commit, 'HEAD']) ?? commit;
-  return stateOf(facts, commitTree(facts.repository, base), outlines);
+function baseOf(repository: Repository, since: string): string {
+  const commit = requireCommit(repository, since);
+  return tryGit(repository, ['merge-base', commit, 'HEAD']) ?? commit;
 }
 
 function allFindings(state: State): Finding[] {
@@ -61,30 +61,61 @@ function allFindings(state: State): Finding[] {
 }
 
 export function verify(workspace: Workspace, input: VerifyInput): Promise<Verdict> {
+  const repository = fetching(workspace.repository);
+  const { since } = input;
+  const isUnborn = since === 'HEAD' && !resolveCommit(repository, since);
+  return verifyAgainst(
+    workspace,
+    repository,
+    since === undefined || isUnborn ? [] : [baseOf(repository, since)],
+    input,
+  );
+}
+
+/** What the gate asks: whether the staged files have an error that none of the new commit's parents had. */
+export function verifyCommit(workspace: Workspace): Promise<Verdict> {
+  const { repository } = workspace;
+  const parents = [resolveCommit(repository, 'HEAD') ?? [], mergeHeads(repository)].flat();
+  return verifyAgainst(workspace, repository, parents, { staged: true });
+}
+
+function verifyAgainst(
+  workspace: Workspace,
+  repository: Repository,
+  bases: string[],
+  input: VerifyInput,
+): Promise<Verdict> {
   return steadily(async () => {
-    const facts = waitForChecks(await workspace.facts());
+    const facts = waitForChecks(await workspace.facts(repository));
     const outlines = new Map<string, Outline>();
-    const { tree } = await currentSide(workspace, input.staged);
+    const { tree } = await currentSide(workspace, repository, input.staged);
     const state = await stateOf(facts, tree, outlines);
     const path = input.path === undefined ? undefined : pathIn(workspace, input.path, [tree]);
-    const before = await stateAt(input.since, state, outlines);
-    if (before) leadWithNewHits(before, state);
+    const earlier: State[] = [];
+    for (const base of bases)
+      earlier.push(await stateOf(facts, revisionTree(repository, base), outlines));
+    const worsened = earlier.length > 0 ? await worsenedChecks(earlier, state) : new Set<string>();
+
+    const isWanted = (record: StateRecord | undefined) =>
+      path === undefined || !record || concerns(record, path);
     const findings = allFindings(state)
-      .filter(({ record }) => {
-        const own = record && state.records.get(record.ref);
-        return path === undefined || !own || concerns(own, path);
-      })
+      .filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')))
       .sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
-
     const keyOf = ({ code, record, subject }: Finding) => `${code} ${record?.ref} ${subject}`;
-    const known = new Set(before && allFindings(before).map(keyOf));
-    const isOld = (finding: Finding) =>
-      known.has(keyOf(finding)) &&
-      newHits(before?.checks.get(finding.subject), state.checks.get(finding.subject)).length === 0;
-
+    // What was not read may hide something new, however long it has been so.
+    const known = new Set(
+      earlier
+        .flatMap(allFindings)
+        .filter(({ code }) => !code.startsWith('unchecked'))
+        .map(keyOf),
+    );
+    const isOld = (finding: Finding) => known.has(keyOf(finding)) && !worsened.has(finding.subject);
     const fresh = findings.filter((finding) => !isOld(finding));
     const errors = fresh.filter(({ severity }) => severity === 'error');
     const warnings = fresh.filter(({ severity }) => severity === 'warning');
+    const held = [...state.records.values()]
+      .filter((record) => record.live && isWanted(record))
+      .flatMap(({ mentions }) => mentions);
     return {
       ok: errors.length === 0 && !(input.strict && warnings.length > 0),
       records: state.records.size,
@@ -93,6 +124,10 @@ export function verify(workspace: Workspace, input: VerifyInput): Promise<Verdic
       errors,
       warnings,
       existing: findings.filter(isOld),
+      unchecked: unique(held.map(({ ref }) => ref)).flatMap((ref) => {
+        const { state: standing, note = '' } = state.refs.get(ref) ?? {};
+        return standing === 'unchecked' ? [{ ref, note }] : [];
+      }),
     };
   });
 }

@@ -7,6 +7,7 @@ import { CONFIG_PATH } from '../records/layout.ts';
 import { updateCode } from './code-tables.ts';
 import type { Facts } from './facts.ts';
 import { loadRecords, refAtPath } from './load-records.ts';
+import { mayBeMisplaced, misplacedRecords } from './misplaced.ts';
 import { updateRecords } from './record-tables.ts';
 import { updateStates } from './state-tables.ts';
 import { type LoadedConfig, loadConfig, TreeView } from './tree-view.ts';
@@ -37,6 +38,7 @@ export async function applyTree(db: Db, places: Places, facts: Facts, tree: Tree
   const everything = JSON.stringify(config.exclude) !== JSON.stringify(oldConfig?.exclude);
   if (config !== oldConfig) storeConfig(db, config);
   if (files.length > 0) storeFiles(db, tree);
+  if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);
 
   await updateCode(db, view, everything ? [...new Set([...paths, ...tree.files.keys()])] : paths);
 
@@ -81,4 +83,11 @@ function storeConfig(db: Db, config: LoadedConfig): void {
     config.error.line,
     config.error.message,
   );
+}
+
+function storeMisplaced(db: Db, view: TreeView): void {
+  db.run('DELETE FROM record_errors WHERE ref IS NULL AND path <> ?', CONFIG_PATH);
+  for (const { path, line, message } of misplacedRecords(view).filter(({ isError }) => isError)) {
+    db.run('INSERT INTO record_errors VALUES (?, NULL, ?, ?)', path, line, message);
+  }
 }

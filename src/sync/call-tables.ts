@@ -37,13 +37,14 @@ function storeLinks(db: Db, evaluator: Evaluator, file: File): void {
   const calls = callsOf(evaluator, file).slice(0, firstId(1));
   db.insertAll(
     'call_rows',
-    calls.map(({ caller, callee, written, line, type }, index) => [
+    calls.map(({ caller, callee, written, line, type, openName }, index) => [
       firstId(file.id) + index,
       caller ? idOf(caller) : null,
       callee ? idOf(callee) : null,
       written === undefined ? (callee?.name ?? '') : spell(file.detail, written),
       line,
       type,
+      openName ?? null,
     ]),
   );
   db.insertAll(
@@ -60,7 +61,7 @@ function storeImplementations(db: Db): void {
   db.run(
     `INSERT INTO call_rows
      SELECT -1 - pair.key, caller.id, callee.id, callee.receiver || '.' || callee.name,
-            caller.line_start, 'interface'
+            caller.line_start, 'interface', NULL
      FROM json_each(?) pair
      CROSS JOIN declarations caller ON caller.id = pair.value ->> 0
      CROSS JOIN declarations callee ON callee.id = pair.value ->> 1`,

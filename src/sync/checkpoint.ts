@@ -4,21 +4,21 @@ import { unique } from '../collections.ts';
 import { withLock } from '../db/lock.ts';
 import { DISK_FULL, messageOf, ReconError, systemCode } from '../errors.ts';
 import { lstatIfPresent } from '../files.ts';
-import { CheckpointStore, type Keepsake } from '../git/checkpoint-store.ts';
+import { CheckpointStore, type Keepsake, ownerOf } from '../git/checkpoint-store.ts';
 import { isBlob, readOne, type Tree } from '../git/tree.ts';
 import { MAX_SOURCE_BYTES } from '../limits.ts';
-import { isReconPath } from '../records/layout.ts';
+import { locateRecord, SETTINGS_PATHS } from '../records/layout.ts';
 import type { Workspace } from './workspace.ts';
 
 interface CheckpointOptions {
   label?: string;
-  /** Keep every file of this tree's `.recon/`, not only the uncommitted ones. */
+  /** Keep all of this tree's records, not only the uncommitted ones. */
   whole?: Tree;
   /** Files that are about to be overwritten. These are read afresh, never taken on trust. */
   atRisk?: ReadonlySet<string>;
 }
 
-/** Keeps the files of `.recon/` as the latest sync saw them, and returns the checkpoint's number. */
+/** Keeps the records and the settings as the latest sync saw them, and returns the checkpoint's number. */
 export async function takeCheckpoint(
   workspace: Workspace,
   reason: string,
@@ -30,6 +30,7 @@ export async function takeCheckpoint(
     reason,
     label: options.label ?? null,
     worktree: repository.top,
+    owner: ownerOf(repository),
     branch: seen?.branch ?? null,
     base: options.whole ? null : (seen?.head ?? null),
     deleted,
@@ -54,14 +55,16 @@ export async function takeCheckpoint(
 function gather({ repository, seen }: Workspace, { whole, atRisk }: CheckpointOptions) {
   const files: Keepsake[] = [];
   const deleted: string[] = [];
-  const paths = unique(whole?.files.keys() ?? seen?.uncommitted ?? []).filter(isReconPath);
+  const paths = unique(whole?.files.keys() ?? seen?.uncommitted ?? []).filter(
+    (path) => locateRecord(path) || SETTINGS_PATHS.includes(path),
+  );
   for (const path of paths.sort()) {
     const onDisk = join(repository.top, path);
     const removed = seen?.dirty.has(path) === true && seen.dirty.get(path) === undefined;
     const stats = removed ? undefined : lstatIfPresent(onDisk);
     const entry = seen?.dirty.get(path) ?? whole?.files.get(path);
     const id = entry && isBlob(entry) && !atRisk?.has(path) ? entry : undefined;
-    if (stats?.isFile()) {
+    if (stats?.isFile() && (stats.size <= MAX_SOURCE_BYTES || atRisk?.has(path))) {
       files.push({ path, id, read: () => readFileSync(onDisk) });
     } else if (!stats && !whole) {
       deleted.push(path);

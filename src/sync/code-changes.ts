@@ -1,6 +1,7 @@
 import { languageOf, placeOfFile } from '../code/languages.ts';
 import { fullName } from '../code/outline.ts';
 import { remember, unique } from '../collections.ts';
+import { smudged } from '../git/filters.ts';
 import { requireCommit, requireMergeBase } from '../git/revisions.ts';
 import { commitTree, contentChanges } from '../git/tree.ts';
 import { isReconPath } from '../records/layout.ts';
@@ -52,7 +53,7 @@ export async function changedSince(view: TreeView, revision: string): Promise<st
     requireCommit(repository, revision),
     requireCommit(repository, 'HEAD'),
   );
-  const before = await TreeView.of(view.facts, commitTree(repository, base));
+  const before = await TreeView.of(view.facts, smudged(repository, commitTree(repository, base)));
   const paths = contentChanges(before.tree, view.tree)
     .map(({ path }) => path)
     .filter((path) => !isReconPath(path));

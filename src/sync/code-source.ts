@@ -51,12 +51,22 @@ export function codeFromIndex(db: Db): CodeSource {
     doubtAbout: async (path) =>
       db.value<string | null>('SELECT reason FROM file_manifest WHERE path = ?', path) ?? undefined,
     async importsOf(path) {
-      const rows = db.all<{ specifier: string; line: number; members: string | null }>(
-        `SELECT specifier, line, members FROM file_manifest f CROSS JOIN import_lines i
+      const rows = db.all<{
+        specifier: string;
+        line: number;
+        members: string | null;
+        computed: number;
+      }>(
+        `SELECT specifier, line, members, computed FROM file_manifest f CROSS JOIN import_lines i
          WHERE f.path = ? AND i.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575`,
         path,
       );
-      return rows.map((row) => ({ ...row, names: [], members: row.members?.split(' ') }));
+      return rows.map((row) => ({
+        ...row,
+        names: [],
+        members: row.members?.split(' '),
+        computed: row.computed ? true : undefined,
+      }));
     },
     async prepare() {},
   };

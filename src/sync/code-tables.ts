@@ -1,5 +1,6 @@
 import { languageOf, MINIFIED, placeOfFile } from '../code/languages.ts';
 import { type Outline, skippedOutline } from '../code/outline.ts';
+import { unreadLanguageOf } from '../code/unread-languages.ts';
 import type { Db } from '../db/sqlite.ts';
 import { baseName, folderOf } from '../paths.ts';
 import type { TreeView } from './tree-view.ts';
@@ -42,6 +43,15 @@ export async function updateCode(db: Db, view: TreeView, changed: string[]): Pro
   });
   if (isFirstLoad) db.exec('CREATE INDEX idx_declarations_name ON declarations (name)');
   for (const folder of new Set(sources.map(folderOf))) updatePackage(db, folder);
+  for (const path of changed) updateUnread(db, view, path);
+}
+
+function updateUnread(db: Db, view: TreeView, path: string): void {
+  const language = unreadLanguageOf(path);
+  if (!language) return;
+  const isThere = view.tree.files.has(path) && !view.exclusionOf(path);
+  if (isThere) db.run('INSERT OR IGNORE INTO unread_files VALUES (?, ?)', path, language.name);
+  else db.run('DELETE FROM unread_files WHERE path = ?', path);
 }
 
 function store(
@@ -89,8 +99,15 @@ function store(
   );
   db.insertAll(
     'import_lines',
-    outline.imports.map(({ specifier, line, names, members }, index) => {
-      return [firstId(id) + index, specifier, line, names.join(' '), members?.join(' ') ?? null];
+    outline.imports.map(({ specifier, line, names, members, computed }, index) => {
+      return [
+        firstId(id) + index,
+        specifier,
+        line,
+        names.join(' '),
+        members?.join(' ') ?? null,
+        Number(computed === true),
+      ];
     }),
   );
 }

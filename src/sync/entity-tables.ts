@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../collections.ts';
+import { remember, uniqueBy } from '../collections.ts';
 import type { Db } from '../db/sqlite.ts';
 import { ENTITY, foldName } from '../records/entity.ts';
 import { type Data, isData, listAt, textAt } from '../records/fields.ts';
@@ -67,14 +67,21 @@ function wordsOf(text: string): string[] {
   return foldName(spaceOut(text)).match(/[\p{L}\p{N}\p{M}_]+(?:[+#]+(?![\p{L}\p{N}]))?|\S/gu) ?? [];
 }
 
+/** Names by their words, so that many with one first word cost no more than one. */
+interface NameTree {
+  next: Map<string, NameTree>;
+  ends: number[];
+}
+
 /** For each name: how many thoughts, decisions and patterns have it as whole words, and when last. */
 function countMentions(db: Db, names: string[]): { count: number; last: string | null }[] {
-  const tallies = names.map((name) => ({
-    words: wordsOf(name),
-    count: 0,
-    last: null as string | null,
-  }));
-  const byFirstWord = groupBy(tallies, ({ words }) => words[0]);
+  const tallies = names.map(() => ({ count: 0, last: null as string | null }));
+  const root: NameTree = { next: new Map(), ends: [] };
+  for (const [at, name] of names.entries()) {
+    const descend = (node: NameTree, word: string) =>
+      remember(node.next, word, () => ({ next: new Map(), ends: [] }));
+    wordsOf(name).reduce(descend, root).ends.push(at);
+  }
   if (names.length === 0) return [];
   const rows = db.all<{ kind: string; created_at: string; data: string }>(
     `SELECT kind, created_at, data FROM records WHERE kind IN ('thought', 'decision', 'pattern')`,
@@ -85,14 +92,14 @@ function countMentions(db: Db, names: string[]): { count: number; last: string |
     const words = wordsOf(
       [...new Set([titleKey, ...proseKeys])].map((key) => textAt(data, key) ?? '').join(' ¶ '),
     );
-    const named = words.flatMap(
-      (word, at) =>
-        byFirstWord
-          .get(word)
-          ?.filter((tally) => tally.words.every((part, offset) => words[at + offset] === part)) ??
-        [],
-    );
-    for (const tally of new Set(named)) {
+    const named = new Set<number>();
+    for (const start of words.keys()) {
+      let node = root.next.get(words[start] ?? '');
+      for (let at = start + 1; node; node = node.next.get(words[at++] ?? '')) {
+        for (const end of node.ends) named.add(end);
+      }
+    }
+    for (const tally of [...named].flatMap((at) => tallies[at] ?? [])) {
       tally.count++;
       if (Date.parse(row.created_at) > (Date.parse(tally.last ?? '') || 0)) {
         tally.last = row.created_at;

@@ -4,7 +4,7 @@ import { type Detail, emptyDetail } from '../code/detail.ts';
 import { dialectOf, languageOf } from '../code/languages.ts';
 import { type Outline, skippedOutline } from '../code/outline.ts';
 import type { FactCache } from '../db/fact-cache.ts';
-import type { Unread } from '../git/blobs.ts';
+import type { NoContent } from '../git/blobs.ts';
 import type { Repository } from '../git/repository.ts';
 import { isBlob, type Tree } from '../git/tree.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../limits.ts';
@@ -27,7 +27,7 @@ export function factKey(kind: FactKind, path: string, entry: string): string {
   return `${kind} ${reader} ${entry}`;
 }
 
-function factOfUnread(kind: FactKind, { unread, tooLarge }: Unread): FactOf[FactKind] {
+function factOfUnread(kind: FactKind, { unread, tooLarge }: NoContent): FactOf[FactKind] {
   const limit = describeSize(kind === 'record' ? MAX_RECORD_BYTES : MAX_SOURCE_BYTES);
   const reason = tooLarge ? `over the limit of ${limit}` : unread;
   if (kind === 'record') return { error: { line: 1, message: `it is ${reason}` } };

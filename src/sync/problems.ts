@@ -14,6 +14,8 @@ export interface Problem {
   message: string;
   /** The record concerned, unless it is one that does not load. */
   record?: { ref: string; title: string };
+  /** Where a ref's target is now, if it has moved. */
+  moved_to?: string;
 }
 
 interface Owner {
@@ -41,24 +43,41 @@ export function brokenFiles(db: Db): Problem[] {
   }));
 }
 
-/** Files that do not load, then failing checks and broken refs of the records that matter. */
-export function currentProblems(db: Db): Problem[] {
-  const problem = (type: Problem['type'], key: string, row: Owner, message: string): Problem => {
-    const { path, line, owner, title } = row;
-    return {
-      type,
-      key: `${type} ${owner} ${key}`,
-      path,
-      line,
-      message,
-      record: { ref: owner, title },
-    };
+function problem(type: Problem['type'], key: string, row: Owner, message: string): Problem {
+  const { path, line, owner, title } = row;
+  return {
+    type,
+    key: `${type} ${owner} ${key}`,
+    path,
+    line,
+    message,
+    record: { ref: owner, title },
   };
-  const checks = db.all<Owner & { spec: string; message: string }>(
+}
+
+export function describeResult(check: Check, state: string, message: string): string {
+  return `check ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;
+}
+
+export function checkProblems(db: Db, state: 'failed' | 'unchecked'): Problem[] {
+  const rows = db.all<Owner & { spec: string; message: string }>(
     `SELECT path, line, owner, title, spec, message
      FROM check_results CROSS JOIN evidence_lines USING (spec) CROSS JOIN records r ON r.ref = owner
-     WHERE state = 'failed' AND live ORDER BY path, line`,
+     WHERE state = ? AND live ORDER BY path, line`,
+    state,
   );
+  return rows.map((row) =>
+    problem(
+      'check',
+      row.spec,
+      row,
+      describeResult(JSON.parse(row.spec) as Check, state, row.message),
+    ),
+  );
+}
+
+/** Files that do not load, then failing checks and broken refs of the records that matter. */
+export function currentProblems(db: Db): Problem[] {
   const refs = db.all<Owner & { ref: string; state: string; target: string }>(
     `SELECT path, min(line) AS line, owner, title, s.ref, state, target
      FROM ref_states s INDEXED BY idx_ref_states_open CROSS JOIN mentions m USING (ref)
@@ -69,22 +88,16 @@ export function currentProblems(db: Db): Problem[] {
   );
   return [
     ...brokenFiles(db),
-    ...checks.map((row) =>
-      problem(
-        'check',
-        row.spec,
-        row,
-        `check ${describeCheck(JSON.parse(row.spec) as Check)} fails: ${row.message}`,
-      ),
-    ),
-    ...refs.map((row) =>
-      problem(
+    ...checkProblems(db, 'failed'),
+    ...refs.map((row) => ({
+      ...problem(
         'ref',
         `${row.ref} ${row.state === 'moved'}`,
         row,
         describeRefState(row.ref, row.state, row.target),
       ),
-    ),
+      moved_to: row.state === 'moved' ? row.target.replace(/^import:/, 'package:') : undefined,
+    })),
   ];
 }
 

@@ -7,7 +7,6 @@ import { textAt } from '../records/fields.ts';
 import { findKind, kindNamed } from '../records/kinds.ts';
 import {
   type LoadedRecord,
-  mentionsOf,
   refOfRecord,
   SUPERSEDING_STATUSES,
   standingOf,
@@ -16,6 +15,7 @@ import {
 } from '../records/record.ts';
 import { isCodeType, splitRef } from '../records/refs.ts';
 import type { Records } from './load-records.ts';
+import { mentionsOf } from './mentions.ts';
 import { searchText } from './search-text.ts';
 
 /**

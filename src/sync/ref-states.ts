@@ -13,6 +13,8 @@ export interface RefState {
   target: string;
   note?: string;
   candidates?: string[];
+  /** It is unchecked because a file that Recon would normally read could not be read. */
+  unreadable?: true;
 }
 
 /** All that a ref's state depends on, history aside. */
@@ -36,7 +38,7 @@ export async function resolveRefs(
 
   const gone = refs.filter((ref) => {
     const { state, note } = states.get(ref) ?? {};
-    return state === 'missing' && note === undefined && placeOf(splitRef(ref)) !== undefined;
+    return state === 'missing' && note === undefined && !findKind(splitRef(ref).type);
   });
   if (gone.length === 0) return states;
   const { followAll } = await import('./moves/follow.ts');
@@ -81,8 +83,8 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
   const isFile = view.tree.files.has(place);
   if (parts.type === 'symbol') {
     if (await code.declares(place, splitSymbol(parts.target).name)) return is('resolved');
-    const doubt = await doubtAt(around, place);
-    if (doubt) return is('unchecked', doubt);
+    const doubt = await doubtAt(around, ref, place);
+    if (doubt) return doubt;
     if (isFile && languageOf(place)?.place === 'folder') {
       return is('missing', `a Go symbol is named by its folder: symbol:${folderOf(place)}:…`);
     }
@@ -106,13 +108,20 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
 }
 
 /** Why a place might declare a symbol that Recon did not find. */
-async function doubtAt({ view, code }: Surroundings, place: string): Promise<string | undefined> {
+async function doubtAt(
+  { view, code }: Surroundings,
+  ref: string,
+  place: string,
+): Promise<RefState | undefined> {
   if (view.tree.files.has(place) && !languageOf(place)) {
-    return `Recon does not read ${extensionOf(place) || 'such'} files`;
+    const note = `Recon does not read ${extensionOf(place) || 'such'} files`;
+    return { state: 'unchecked', target: ref, note };
   }
   for (const path of view.filesOfPlace(place)) {
     const doubt = await code.doubtAbout(path);
-    if (doubt) return `${path}: ${doubt}`;
+    if (!doubt) continue;
+    const unreadable = view.exclusionOf(path) ? undefined : true;
+    return { state: 'unchecked', target: ref, note: `${path}: ${doubt}`, unreadable };
   }
   return undefined;
 }

@@ -3,12 +3,13 @@ import { type Db, list } from '../db/sqlite.ts';
 import type { FileChange } from '../git/tree.ts';
 import { compileGlob } from '../glob.ts';
 import { baseName, enclosingFolders } from '../paths.ts';
-import { type Check, refOfCheck } from '../records/evidence.ts';
+import type { Check } from '../records/evidence.ts';
 import { findKind } from '../records/kinds.ts';
 import { isReconPath } from '../records/layout.ts';
 import { placeOf, splitRef } from '../records/refs.ts';
-import { NOT_RUN } from './check-time.ts';
-import { runCheck } from './checks.ts';
+import { MOST_HITS } from './checks/results.ts';
+import { runCheck } from './checks/run.ts';
+import { findCheckType, refOfCheck } from './checks/types.ts';
 import { codeFromIndex } from './code-source.ts';
 import { type RefState, resolveRefs, type Surroundings } from './ref-states.ts';
 import type { TreeView } from './tree-view.ts';
@@ -111,28 +112,35 @@ async function updateChecks(
   const code = reach.files.filter(({ path }) => !isReconPath(path));
   const reshaped = code.some(
     ({ path, before, after }) =>
-      !before || !after || LANGUAGES.some((l) => l.isManifest(baseName(path))),
+      !before ||
+      !after ||
+      LANGUAGES.some(
+        (one) => one.isManifest(baseName(path)) || one.mayBeExtended?.(baseName(path)),
+      ),
   );
   const isAffected = (check: Check) => {
     if (reach.everything || changedRefs.has(refOfCheck(check)?.ref ?? '')) return true;
-    if (check.type.endsWith('_exists') || (check.type === 'no_import' && reshaped)) return reshaped;
-    return touchesScope(check.scope, code);
+    const { dependsOn = [] } = findCheckType(check.type) ?? {};
+    return dependsOn.some((on) => (on === 'layout' ? reshaped : touchesScope(check.scope, code)));
   };
   // A check that ran out of time is tried again, since what slowed it may be gone.
   const checks = db.all<{ spec: string; known: number }>(
-    `SELECT DISTINCT spec, coalesce(c.message NOT LIKE '${NOT_RUN}%', 0) AS known
+    `SELECT DISTINCT spec, c.spec IS NOT NULL AND c.cause IS NOT 'out_of_time' AS known
      FROM evidence_lines LEFT JOIN check_results c USING (spec) WHERE spec IS NOT NULL`,
   );
   for (const { spec, known } of checks) {
     const check = JSON.parse(spec) as Check;
     if (known && !isAffected(check)) continue;
-    const { state, message, hits } = await runCheck(around, check, (ref) => readRefState(db, ref));
+    const { state, message, hits, cause } = await runCheck(around, check, (ref) =>
+      readRefState(db, ref),
+    );
     db.run(
-      'INSERT OR REPLACE INTO check_results VALUES (?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO check_results VALUES (?, ?, ?, ?, ?)',
       spec,
       state,
       message,
-      JSON.stringify(hits),
+      JSON.stringify(hits.slice(0, MOST_HITS)),
+      cause ?? null,
     );
     around.view.facts.budget.spend();
   }

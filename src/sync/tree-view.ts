@@ -3,6 +3,7 @@ import { languageOf, sourceText } from '../code/languages.ts';
 import { lazy, remember } from '../collections.ts';
 import { messageOf, ReconError } from '../errors.ts';
 import type { Tree } from '../git/tree.ts';
+import { readOne } from '../git/tree.ts';
 import { compileGlobs } from '../glob.ts';
 import { MAX_SOURCE_BYTES } from '../limits.ts';
 import { baseName, folderOf } from '../paths.ts';
@@ -111,6 +112,10 @@ export class TreeView {
         files: this.tree.files,
         manifests: texts,
         hasFolder: (path) => this.hasFolder(path),
+        textOf: (path) => {
+          const content = readOne(this.tree, path, MAX_SOURCE_BYTES);
+          return 'unread' in content ? undefined : sourceText(content);
+        },
       });
     });
   }

@@ -134,31 +134,31 @@ export class Workspace {
     this.#goOnReading();
   }
 
-  async facts(): Promise<Facts> {
+  async facts(repository = this.repository): Promise<Facts> {
     const { Facts } = await import('./facts.ts');
-    return new Facts(this.repository, this.cache, this.budget);
+    return new Facts(repository, this.cache, this.budget);
   }
 
   /** Inside `read`: the tree that the index describes. */
-  async view(): Promise<TreeView> {
+  async view(repository = this.repository): Promise<TreeView> {
     const { indexedFiles } = await import('./apply.ts');
     const { TreeView } = await import('./tree-view.ts');
     const { seen, db } = this;
     const config = readJson<LoadedConfig>(db, 'config');
     if (!seen || !config) throw new Error('The index was read before a sync');
     return new TreeView(
-      await this.facts(),
-      workTree(this.repository, indexedFiles(db), seen),
+      await this.facts(repository),
+      workTree(repository, indexedFiles(db), seen),
       config,
     );
   }
 
   /** The work tree as it is now, without touching the index. */
-  async currentTree() {
+  async currentTree(repository = this.repository) {
     const status = startStatus(this.repository);
     const listing = await listIndex(this.repository, '.recon/');
     const seen = await observe(this.repository, status, { ...NO_MEMORY, hidden: listing.hidden });
-    return observedTree(this.repository, listing, seen);
+    return observedTree(repository, listing, seen);
   }
 
   close(): void {

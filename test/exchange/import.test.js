@@ -166,7 +166,10 @@ test('a line that is cut off, invalid or aimed outside is named and left out', (
   ];
   const repo = Repo.create({ all: lines.join('\n') });
   assert.equal(
-    [repo.json('snapshot', 'import', 'all').skipped.map((line) => line.slice(0, 5)), repo.titles()],
+    [
+      repo.refused('snapshot', 'import', 'all').skipped.map((line) => line.slice(0, 5)),
+      repo.titles(),
+    ],
     [['all:2', 'all:3', 'all:4'], ['T']],
   );
 });
@@ -182,7 +185,7 @@ test('what JSON would lose in silence is kept or named', () => {
     line('e', '"title":null'),
   ];
   const repo = Repo.create({ ...decision('a', 'Old'), all: lines.join('\n') });
-  assert.equal(repo.json('snapshot', 'import', 'all').skipped, [
+  assert.equal(repo.refused('snapshot', 'import', 'all').skipped, [
     'all:2: it has the same id as all:1',
     'all:3: the key "title" occurs twice',
     'all:4: it is nested more than 64 levels deep',

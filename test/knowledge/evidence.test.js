@@ -74,7 +74,7 @@ test('a negative check never passes on no files, nor on files that it could not 
   const repo = Repo.create();
   repo.ok('decide', 'A', ...NO_STORE);
   repo.commit().write({ 'internal/cli/broken.go': 'package cli\nfunc (' });
-  assert.match(results(repo)[0], /^unchecked internal\/cli\/broken.go/);
+  assert.match(results(repo)[0], /^unchecked .*syntax error.*internal\/cli\/broken.go/);
   repo.write({ 'internal/cli/broken.go': null }).git('mv', 'internal/cli', 'internal/cmd');
   assert.equal(results(repo), ['failed its scope internal/cli/** matches no file']);
   repo.ok('snapshot', 'heal');
@@ -88,7 +88,9 @@ test('a forbidden package is followed when it moves', () => {
   repo.ok('decide', 'A', ...NO_STORE);
   repo.commit().git('mv', 'internal/store', 'internal/db');
   repo.write({ 'internal/cli/bad.go': 'package cli\nimport "example.com/app/internal/db"\n' });
-  assert.equal(results(repo), ['failed internal/cli/bad.go:2 imports internal/db']);
+  assert.equal(results(repo), [
+    'failed internal/cli/bad.go:2 imports internal/db (as "example.com/app/internal/db")',
+  ]);
 });
 
 test('a pattern matches without the letters that it makes optional', () => {

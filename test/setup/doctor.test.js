@@ -136,7 +136,7 @@ test('doctor works without the native module, and says how to get it', () => {
   assert.is(status, 2);
   assert.match(
     stdout,
-    /FAIL +native module\n.*does not load.*\n +Run `npm rebuild better-sqlite3`/,
+    /FAIL +native module\n.*does not load.*\n +(Use Node 22|Recon has binaries)/,
   );
 });
 

@@ -72,6 +72,11 @@ export function edges(relation, ...targets) {
   );
 }
 
+/** The `evidence` of a record, with one check. */
+export function evidence(check) {
+  return `evidence:\n  - check: ${JSON.stringify(check)}`;
+}
+
 /** A real repository, used through the real git and the built CLI. */
 export class Repo {
   constructor(dir) {
@@ -151,6 +156,11 @@ export class Repo {
 
   recon(...args) {
     return this.spawn(process.execPath, [CLI, ...args]);
+  }
+
+  /** Runs a script in which `recon` is the built CLI. */
+  shell(script) {
+    return this.spawn('sh', ['-c', `recon() { '${process.execPath}' '${CLI}' "$@"; }\n${script}`]);
   }
 
   start(...args) {

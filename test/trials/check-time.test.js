@@ -1,8 +1,8 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { findRepository } from '../../src/git/repository.ts';
-import { clockOf, waitForChecks } from '../../src/sync/check-time.ts';
-import { runCheck } from '../../src/sync/checks.ts';
+import { clockOf, waitForChecks } from '../../src/sync/checks/check-time.ts';
+import { runCheck } from '../../src/sync/checks/run.ts';
 import { codeFromOutlines } from '../../src/sync/code-source.ts';
 import { TreeView } from '../../src/sync/tree-view.ts';
 import { Workspace } from '../../src/sync/workspace.ts';

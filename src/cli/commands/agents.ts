@@ -11,12 +11,15 @@ function agents(install: boolean): Command {
     about: `The hosts are ${HOST_NAMES.join(', ')}; all by default. ${what}`,
     examples: [`recon agents ${install ? 'install claude' : 'uninstall'}`],
     async run(input, { workspace }) {
-      const changed = changeAgents(workspace, install, input.args);
+      const result = changeAgents(workspace, install, input.args);
+      const { changed, ignored, warnings } = result;
+      const commit = ignored.length > 0 ? 'Commit those that git does not ignore' : 'Commit these';
       const next =
         install &&
-        'Commit these to share them. Each host asks once whether to trust the project, and needs `recon` on PATH.';
+        `${commit} to share them. Each host asks once whether to trust the project, and needs \`recon\` on PATH.`;
       return {
-        json: { changed },
+        json: result,
+        warnings,
         text: changed.length > 0 ? [section('Changed:', changed), next] : 'Nothing to change.',
       };
     },

@@ -1,7 +1,8 @@
 import { listCheckpoints, save as saveCheckpoint } from '../../snapshot/checkpoints.ts';
 import { restore as restoreRecords } from '../../snapshot/restore.ts';
+import { counted } from '../../wording.ts';
 import type { Command } from '../command.ts';
-import { andMore, columns, count, firstOf, section } from '../layout.ts';
+import { andMore, columns, firstOf, section } from '../layout.ts';
 import { bold, dim } from '../terminal.ts';
 
 export const save: Command = {
@@ -14,7 +15,7 @@ export const save: Command = {
     const label = saved.label === null ? '' : ` (${saved.label})`;
     return {
       json: saved,
-      text: `Saved checkpoint ${saved.number}${label} with ${count(saved.records, 'record')}.`,
+      text: `Saved checkpoint ${saved.number}${label} with ${counted(saved.records, 'record')}.`,
     };
   },
 };

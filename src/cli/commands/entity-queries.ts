@@ -1,11 +1,11 @@
 import * as entities from '../../knowledge/entities/read.ts';
 import * as walk from '../../knowledge/entities/walk.ts';
+import { counted } from '../../wording.ts';
 import type { Command } from '../command.ts';
 import { valueText } from '../diff-text.ts';
 import {
   andMore,
   columns,
-  count,
   excerpt,
   firstOf,
   indent,
@@ -128,8 +128,8 @@ export const stats: Command = {
         ),
       );
     const text = paragraphs(
-      [count(result.entities, 'entity', 'entities'), counts(result.entities_by_type)],
-      [count(result.relations, 'relation'), counts(result.relations_by_type)],
+      [counted(result.entities, 'entity', 'entities'), counts(result.entities_by_type)],
+      [counted(result.relations, 'relation'), counts(result.relations_by_type)],
       section(
         'Most connected',
         columns(result.most_connected.map(({ name, rel_count }) => [name, `${rel_count}`])),

@@ -8,7 +8,7 @@ import { bold, dim, safeJson } from '../terminal.ts';
 export const importRecords: Command = {
   args: '<source>',
   about:
-    'The source is a folder of ADRs, a database of the Go Recon, or JSON or JSONL from `snapshot export`. Safe to repeat.',
+    'The source is a folder of ADRs, a database of the Go Recon, or JSON or JSONL from `snapshot export`. Safe to repeat. It exits 2 if a record was left out.',
   options: { '--dry-run': 'Show the result and write nothing' },
   examples: ['recon snapshot import docs/adr', 'recon snapshot import .recon/recon.db --dry-run'],
   async run(input, { workspace, cwd }) {
@@ -30,7 +30,7 @@ export const importRecords: Command = {
       result.checkpoint &&
         dim(`Undo with \`recon snapshot restore ${result.checkpoint} --exact\`.`),
     );
-    return { json: result, text, warnings: result.warnings };
+    return { json: result, text, warnings: result.warnings, exitCode: result.dropped > 0 ? 2 : 0 };
   },
 };
 

@@ -3,9 +3,10 @@ import { depthOf } from '../../flows/features/model.ts';
 import { draftFeatures, listFeatures, showFeature } from '../../flows/features/queries.ts';
 import type { Statement } from '../../flows/statement-writer.ts';
 import { state } from '../../flows/statements.ts';
+import { counted } from '../../wording.ts';
 import type { Command } from '../command.ts';
 import { pathwayList, statedOutput } from '../flow-text.ts';
-import { andMore, columns, count, firstOf, indent, paragraphs, section } from '../layout.ts';
+import { andMore, columns, firstOf, indent, paragraphs, section } from '../layout.ts';
 import { recordLines } from '../record-text.ts';
 import { bold, dim } from '../terminal.ts';
 
@@ -40,7 +41,7 @@ export const list: Command = {
   async run(input, { workspace }) {
     const features = await listFeatures(workspace);
     const lineOf = ({ code, name, pathways }: (typeof features)[number]) => {
-      const size = pathways.length > 0 ? dim(` (${count(pathways.length, 'pathway')})`) : '';
+      const size = pathways.length > 0 ? dim(` (${counted(pathways.length, 'pathway')})`) : '';
       return indent(`${code} ${name}${size}`, depthOf(code));
     };
     const text = firstOf(features, input.count('limit', 300), lineOf, '--limit');

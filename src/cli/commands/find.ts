@@ -1,11 +1,11 @@
 import type { CallView } from '../../knowledge/calls.ts';
 import { type FoundSymbol, find as findSymbols } from '../../knowledge/find.ts';
 import type { Workspace } from '../../sync/workspace.ts';
+import { counted } from '../../wording.ts';
 import type { Command, Input, Output } from '../command.ts';
 import {
   andMore,
   columns,
-  count,
   firstOf,
   indent,
   type Lines,
@@ -15,6 +15,7 @@ import {
 } from '../layout.ts';
 import { governingLines } from '../record-text.ts';
 import { bold, dim } from '../terminal.ts';
+import { possibleCallerLines, unreadLines } from '../unread-text.ts';
 
 const MOST_DEPS = 6;
 
@@ -57,13 +58,21 @@ function symbolLines(symbol: FoundSymbol, context: boolean, limit: number): Line
         (record) => governingLines(record, context ? 200 : 0),
         '--context',
       ),
-      callLines('callers', symbol.callers, limit, ({ file, line }) => `${file}:${line}`),
+      callLines(
+        symbol.possible_callers?.length ? 'certain callers' : 'callers',
+        symbol.callers,
+        limit,
+        ({ file, line }) => `${file}:${line}`,
+      ),
+      symbol.possible_callers?.length
+        ? possibleCallerLines(symbol.possible_callers, symbol.possible_callers.length, limit)
+        : [],
       callLines('callees', symbol.callees, limit, ({ ref }) => ref ?? dim('outside or unknown')),
       symbol.body !== undefined && [
         '',
         symbol.body,
         (symbol.body_lines_omitted ?? 0) > 0 &&
-          dim(`… ${count(symbol.body_lines_omitted ?? 0, 'more line')} (--max-body-lines)`),
+          dim(`… ${counted(symbol.body_lines_omitted ?? 0, 'more line')} (--max-body-lines)`),
       ],
     ]),
   ];
@@ -74,15 +83,18 @@ async function aboutPackages(mode: string, input: Input, workspace: Workspace): 
   const { importsAround, listPackages } = await import('../../knowledge/packages.ts');
   const limit = input.count('limit', 300);
   if (mode === 'list-packages') {
-    const packages = await listPackages(workspace);
+    const { packages, unread } = await listPackages(workspace);
     const rows = packages.map(({ path, files, lines }) => [
       path,
-      count(files, 'file'),
-      count(lines, 'line'),
+      counted(files, 'file'),
+      counted(lines, 'line'),
     ]);
-    return { json: { packages }, text: table(rows, limit, 'No packages.') };
+    return {
+      json: { packages, unread },
+      text: [table(rows, limit, 'No packages were read.'), unreadLines(unread)],
+    };
   }
-  const imports = await importsAround(
+  const { imports, unread } = await importsAround(
     workspace,
     input.text(mode) ?? '',
     mode === 'imports-of' ? 'of' : 'by',
@@ -90,7 +102,10 @@ async function aboutPackages(mode: string, input: Input, workspace: Workspace): 
   const rows = imports.map(({ name, internal, file, line }) =>
     mode === 'imports-of' ? [name, dim(internal ? '' : 'external')] : [`${file}:${line}`],
   );
-  return { json: { imports }, text: table(rows, limit, 'No imports.') };
+  return {
+    json: { imports, unread },
+    text: [table(rows, limit, 'No imports.'), unreadLines(unread)],
+  };
 }
 
 export const find: Command = {
@@ -146,6 +161,13 @@ export const find: Command = {
         limit,
       ),
     );
-    return { json: found, text: paragraphs(...blocks, andMore(found.total - limit, '--limit')) };
+    return {
+      json: found,
+      text: paragraphs(
+        ...blocks,
+        andMore(found.total - limit, '--limit'),
+        unreadLines(found.unread),
+      ),
+    };
   },
 };

@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ReconError } from '../../errors.ts';
-import { unlessAbsent } from '../../files.ts';
 import {
   listEntries,
   listOutcomes,
@@ -10,13 +7,24 @@ import {
   showPathways,
 } from '../../flows/queries.ts';
 import { importStatements, state } from '../../flows/statements.ts';
+import { readInput } from '../../input.ts';
+import { APPLICATION_CODE, unreadCode } from '../../knowledge/unread.ts';
 import { DIMENSIONS } from '../../records/flow-kinds.ts';
-import type { Command } from '../command.ts';
+import type { Workspace } from '../../sync/workspace.ts';
+import type { Command, Output } from '../command.ts';
 import { pathwayDetails, pathwayList, statedOutput, where } from '../flow-text.ts';
+import type { Lines } from '../layout.ts';
 import { andMore, paragraphs, table } from '../layout.ts';
+import { unreadLines } from '../unread-text.ts';
 
 const LIMIT = { '--limit <n>': 'Entries to show (default 100)' };
 const MOST_SHOWN = 20;
+
+/** Code that is not read may have routes and outcomes of its own. */
+async function withUnread(workspace: Workspace, json: object, text: Lines): Promise<Output> {
+  const unread = await workspace.read((db) => unreadCode(db, APPLICATION_CODE));
+  return { json: { ...json, unread }, text: [text, unreadLines(unread, false)] };
+}
 
 export const list: Command = {
   options: {
@@ -32,7 +40,7 @@ export const list: Command = {
       to: input.text('to'),
       through: input.text('through'),
     });
-    return { json: { pathways }, text: pathwayList(pathways, input.count('limit', 100)) };
+    return withUnread(workspace, { pathways }, pathwayList(pathways, input.count('limit', 100)));
   },
 };
 
@@ -57,14 +65,15 @@ export const entries: Command = {
   examples: ['recon flows entries'],
   async run(input, { workspace }) {
     const found = await listEntries(workspace);
-    return {
-      json: { entries: found },
-      text: table(
+    return withUnread(
+      workspace,
+      { entries: found },
+      table(
         found.map((entry) => [entry.id, entry.category, entry.label, where(entry)]),
         input.count('limit', 100),
         'No entry points.',
       ),
-    };
+    );
   },
 };
 
@@ -73,14 +82,15 @@ export const outcomes: Command = {
   examples: ['recon flows outcomes'],
   async run(input, { workspace }) {
     const found = await listOutcomes(workspace);
-    return {
-      json: { outcomes: found },
-      text: table(
+    return withUnread(
+      workspace,
+      { outcomes: found },
+      table(
         found.map((outcome) => [outcome.id, outcome.label, where(outcome)]),
         input.count('limit', 100),
         'No outcomes.',
       ),
-    };
+    );
   },
 };
 
@@ -90,14 +100,15 @@ export const questions: Command = {
   examples: ['recon flows questions'],
   async run(input, { workspace }) {
     const open = await openQuestions(workspace);
-    return {
-      json: { questions: open },
-      text: table(
+    return withUnread(
+      workspace,
+      { questions: open },
+      table(
         open.map((one) => [one.id, one.type, one.key, where(one)]),
         input.count('limit', 100),
         'No open questions.',
       ),
-    };
+    );
   },
 };
 
@@ -162,11 +173,7 @@ export const importLines: Command = {
     'Each line is a JSON object whose "kind" is connection, annotation or feature. Bad lines are named, the rest are kept, and the exit code is 2.',
   examples: ['recon flows import notes/*.jsonl'],
   async run(input, { workspace, cwd }) {
-    const files = input.args.map((name) => {
-      const bytes = unlessAbsent(() => readFileSync(resolve(cwd, name)));
-      if (!bytes) throw new ReconError('not_found', `There is no file ${name}.`);
-      return { name, bytes };
-    });
+    const files = input.args.map((name) => ({ name, bytes: readInput(resolve(cwd, name), name) }));
     const result = await importStatements(workspace, files);
     return {
       ...statedOutput(result),

@@ -1,11 +1,13 @@
 import { badInput } from '../../errors.ts';
 import { notesForCode } from '../../flows/change-notes.ts';
 import { type Impact, impact as walk } from '../../knowledge/impact.ts';
+import { counted } from '../../wording.ts';
 import type { Command } from '../command.ts';
 import { notesLines } from '../flow-text.ts';
-import { andMore, columns, count, type Lines, paragraphs, section } from '../layout.ts';
+import { andMore, columns, type Lines, paragraphs, section } from '../layout.ts';
 import { recordLines } from '../record-text.ts';
 import { bold, dim } from '../terminal.ts';
+import { possibleCallerLines, unreadLines } from '../unread-text.ts';
 
 function impactLines(result: Impact): Lines {
   const { targets, levels, tests, records } = result;
@@ -15,13 +17,16 @@ function impactLines(result: Impact): Lines {
       ? `${targets.slice(0, 2).join(', ')} and ${targets.length - 2} more`
       : targets.join(', ');
   const sizes = [
-    count(result.dependants, 'dependant'),
-    count(result.test_files, 'test file'),
-    count(result.record_count, 'record'),
+    counted(
+      result.dependants,
+      result.unread.length + result.possible_caller_count > 0 ? 'known dependant' : 'dependant',
+    ),
+    counted(result.test_files, 'test file'),
+    counted(result.record_count, 'record'),
   ];
   const nameOf = (ref: string) => ref.slice(ref.lastIndexOf(':') + 1);
   return paragraphs(
-    `${bold(subject)}: ${sizes.join(', ')}`,
+    [`${bold(subject)}: ${sizes.join(', ')}`, unreadLines(result.unread)],
     section(bold('Records on the way'), [
       records.map((record) =>
         recordLines(record, `via ${record.via}, distance ${record.distance}`),
@@ -35,6 +40,7 @@ function impactLines(result: Impact): Lines {
       ]),
     ),
     result.further > 0 && dim(`${result.further} more further away (--depth)`),
+    possibleCallerLines(result.possible_callers, result.possible_caller_count),
     section(bold('Tests that reach it'), [
       columns(
         tests.map(({ file, distance, symbols }) => [

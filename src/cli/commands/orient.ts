@@ -1,20 +1,13 @@
 import type { Module } from '../../knowledge/modules.ts';
 import { DEFAULT_BUDGET, type Orientation, orient as overview } from '../../knowledge/orient.ts';
 import type { Summary } from '../../knowledge/summary.ts';
+import { counted } from '../../wording.ts';
 import type { Command } from '../command.ts';
-import {
-  andMore,
-  columns,
-  count,
-  flatten,
-  indent,
-  type Lines,
-  paragraphs,
-  section,
-} from '../layout.ts';
+import { andMore, columns, flatten, indent, type Lines, paragraphs, section } from '../layout.ts';
 import { problemLine } from '../notices.ts';
 import { nameOf } from '../record-text.ts';
 import { bold, dim, forAgent, red, safeJson, yellow } from '../terminal.ts';
+import { unreadLines } from '../unread-text.ts';
 
 function recordLine(record: Summary): string {
   return `${nameOf(record)}: ${record.title}${record.failing_evidence.length > 0 ? red(' [evidence fails]') : ''}`;
@@ -27,25 +20,26 @@ function orientationLines({
   modules,
   general,
   omitted,
+  unread,
 }: Orientation): Lines {
   const heat = (module: Module) =>
     ({ hot: red('[HOT]'), warm: yellow('[WARM]'), cold: '' })[module.heat];
   const heads = columns(
     modules.map((module) => [
       module.path,
-      count(module.files, 'file'),
-      count(module.lines, 'line'),
+      counted(module.files, 'file'),
+      counted(module.lines, 'line'),
       heat(module),
     ]),
     36,
   );
   const sizes = [
-    count(counts.files, 'file'),
-    count(counts.decisions, 'decision'),
-    count(counts.patterns ?? 0, 'pattern'),
+    `${counted(counts.files, 'file')}${unread.length > 0 ? ' read' : ''}`,
+    counted(counts.decisions, 'decision'),
+    counted(counts.patterns ?? 0, 'pattern'),
   ];
   return paragraphs(
-    `${branch?.slice(0, 40) ?? 'Detached HEAD'}: ${sizes.join(', ')}`,
+    [`${branch?.slice(0, 40) ?? 'Detached HEAD'}: ${sizes.join(', ')}`, unreadLines(unread, false)],
     section(bold('Broken:'), [
       problems.map(problemLine),
       andMore(omitted.problems, 'recon status'),

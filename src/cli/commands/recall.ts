@@ -1,7 +1,8 @@
 import { groupBy } from '../../collections.ts';
 import { type Neighbor, type Recalled, recall as search } from '../../knowledge/recall.ts';
+import { counted } from '../../wording.ts';
 import type { Command } from '../command.ts';
-import { andMore, count, firstOf, indent, type Lines, paragraphs } from '../layout.ts';
+import { andMore, firstOf, indent, type Lines, paragraphs } from '../layout.ts';
 import { endText, gistOf, recordLines, stateText } from '../record-text.ts';
 import { dim } from '../terminal.ts';
 
@@ -25,7 +26,7 @@ function recalledLines({ results, total, hidden }: Recalled): Lines {
       andMore(total - results.length, '--limit'),
       hidden > 0 &&
         dim(
-          `--all also shows ${count(hidden, 'match', 'matches')} among the records that do not govern.`,
+          `--all also shows ${counted(hidden, 'match', 'matches')} among the records that do not govern.`,
         ),
     ],
   );

@@ -1,7 +1,9 @@
 import type { HookChange, HookStatus } from '../../setup/hooks.ts';
 import { takeNews } from '../../sync/problems.ts';
+import { counted } from '../../wording.ts';
 import type { Command } from '../command.ts';
-import { columns, count, indent, type Lines } from '../layout.ts';
+import { columns, indent, type Lines } from '../layout.ts';
+import { unreadLines } from '../unread-text.ts';
 
 const HUSKY = { '--husky': 'Share the hooks with a Node team through husky' };
 const SHARED = { '--shared': 'Edit a hooks folder that other repositories use too' };
@@ -29,8 +31,9 @@ export const init: Command = {
     const text = [
       result.created.length > 0 && `Created ${result.created.join(' and ')}`,
       hooksText(result.hooks),
-      `Indexed ${count(files, 'file')}, ${count(symbols, 'symbol')}, ` +
-        `${count(decisions, 'decision')} and ${count(patterns, 'pattern')}.`,
+      `Indexed ${counted(files, 'file')}, ${counted(symbols, 'symbol')}, ` +
+        `${counted(decisions, 'decision')} and ${counted(patterns, 'pattern')}.`,
+      unreadLines(result.unread, false),
       result.adr_folders
         .slice(0, 3)
         .map(
@@ -73,7 +76,7 @@ export const hooksUninstall: Command = {
   options: SHARED,
   examples: ['recon hooks uninstall'],
   async run(input, { workspace }) {
-    const result = (await import('../../setup/hooks.ts')).uninstallHooks(workspace, {
+    const result = await (await import('../../setup/hooks.ts')).uninstallHooks(workspace, {
       shared: input.has('shared'),
     });
     return {
@@ -93,7 +96,7 @@ export const hooksStatus: Command = {
     const status = (await import('../../setup/hooks.ts')).hookStatus(workspace.repository);
     const parts = { ...status.hooks, 'merge driver': status.merge_driver };
     const rows = Object.entries(parts).map(([name, installed]) => {
-      const optional = name === 'pre-commit' ? ' (optional: --verify)' : '';
+      const optional = name.startsWith('pre-') ? ' (optional: --verify)' : '';
       return [name, installed ? 'installed' : `not installed${optional}`];
     });
     const text = [

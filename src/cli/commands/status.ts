@@ -7,6 +7,7 @@ import { columns, firstOf, indent, type Lines, paragraphs, section } from '../la
 import { problemLine } from '../notices.ts';
 import { stateText } from '../record-text.ts';
 import { bold, dim } from '../terminal.ts';
+import { unreadLines } from '../unread-text.ts';
 
 const ALL = '--json lists all';
 
@@ -49,6 +50,7 @@ export const status: Command = {
           ALL,
         ),
       ),
+      section(bold('Unchecked evidence'), firstOf(result.unchecked_evidence, 50, problemLine, ALL)),
       section(
         bold('Refs that are not resolved'),
         firstOf(result.unresolved_refs, 100, refLines, ALL),
@@ -71,10 +73,7 @@ export const status: Command = {
         ],
       ]),
       problems.length > 0 ? problems : 'Every ref resolves, and no evidence fails.',
-      section(
-        bold('Files skipped or partly read'),
-        firstOf(result.skipped_files, 10, ({ path, reason }) => `${path}: ${reason}`, ALL),
-      ),
+      section(bold('Not read'), unreadLines(result.unread)),
     );
     return { json: result, text };
   },

@@ -1,20 +1,20 @@
 import { countsOf } from '../../knowledge/status.ts';
 import type { Workspace } from '../../sync/workspace.ts';
+import { counted } from '../../wording.ts';
 import type { Command, Output } from '../command.ts';
-import { count } from '../layout.ts';
 
 function syncAndReport(workspace: Workspace, rebuild: boolean): Promise<Output> {
   return workspace.read(
     (db, { changedFiles, rebuilt }) => {
       const counts = countsOf(db);
       const synced =
-        changedFiles > 0 ? `Synced ${count(changedFiles, 'changed file')}` : 'Up to date';
+        changedFiles > 0 ? `Synced ${counted(changedFiles, 'changed file')}` : 'Up to date';
       const verb = rebuilt ? 'Built the index' : synced;
       const sizes = [
-        count(counts.files, 'file'),
-        count(counts.symbols, 'symbol'),
-        count(counts.decisions, 'decision'),
-        count(counts.patterns ?? 0, 'pattern'),
+        counted(counts.files, 'file'),
+        counted(counts.symbols, 'symbol'),
+        counted(counts.decisions, 'decision'),
+        counted(counts.patterns ?? 0, 'pattern'),
       ];
       return {
         json: { changed_files: changedFiles, rebuilt, counts },

@@ -1,12 +1,12 @@
 import { shallowWarnings } from '../../git/revisions.ts';
-import { verify as check } from '../../snapshot/verify.ts';
+import { verify as check, verifyCommit as checkCommit } from '../../snapshot/verify.ts';
 import type { Workspace } from '../../sync/workspace.ts';
 import type { Command, Output } from '../command.ts';
 import { paragraphs } from '../layout.ts';
 import { githubLines, staleLines, verdictLines } from '../verify-text.ts';
 
 export async function verifyCommit(workspace: Workspace): Promise<Output> {
-  const verdict = await check(workspace, { staged: true, since: 'HEAD' });
+  const verdict = await checkCommit(workspace);
   const text = verdict.ok
     ? []
     : [

@@ -4,8 +4,9 @@ import type { Command } from '../command.ts';
 import { firstOf, type Lines, paragraphs, section } from '../layout.ts';
 import { governingLines, recordLines } from '../record-text.ts';
 import { bold, dim } from '../terminal.ts';
+import { unreadLines } from '../unread-text.ts';
 
-function answerLines({ ref, note, records, inside }: Answer, limit: number): Lines {
+function answerLines({ ref, note, records, inside, unread }: Answer, limit: number): Lines {
   return section(bold(ref) + (note ? dim(` (${note})`) : ''), [
     records.length > 0
       ? firstOf(records, limit, (record) => governingLines(record, 8), '--limit')
@@ -14,6 +15,7 @@ function answerLines({ ref, note, records, inside }: Answer, limit: number): Lin
       'About parts of it:',
       firstOf(inside, limit, (record) => recordLines(record, record.via), '--limit'),
     ),
+    unreadLines(unread, ref.startsWith('package:')),
   ]);
 }
 

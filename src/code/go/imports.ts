@@ -1,6 +1,6 @@
 import { remember, unique } from '../../collections.ts';
-import { baseName, enclosingFolders, folderOf, joinPath } from '../../paths.ts';
-import type { ImportResolver, Project } from '../language.ts';
+import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../paths.ts';
+import type { Destination, ImportResolver, Project } from '../language.ts';
 
 /** A module path and the folder that holds it. */
 type Module = [path: string, folder: string];
@@ -62,7 +62,7 @@ export function goResolver({ manifests, hasFolder }: Project): ImportResolver {
     );
   const visible = new Map<string, Module[]>();
 
-  const resolve = (root: string | undefined, specifier: string) => {
+  const resolveIn = (root: string | undefined, specifier: string) => {
     const known = root === undefined ? [] : remember(visible, root, () => visibleFrom(root));
     const [path, home = standard] =
       known.find(([name]) => specifier === name || specifier.startsWith(`${name}/`)) ?? [];
@@ -74,8 +74,30 @@ export function goResolver({ manifests, hasFolder }: Project): ImportResolver {
   };
 
   const answers = new Map<string, string | undefined>();
-  return (from, specifier) => {
+  const resolve = (from: string, specifier: string) => {
     const root = rootOf(folderOf(from));
-    return remember(answers, `${root}\0${specifier}`, () => resolve(root, specifier));
+    return remember(answers, `${root}\0${specifier}`, () => resolveIn(root, specifier));
   };
+
+  const required = [...manifests.values()].flatMap((text) =>
+    directives(text, 'require').map(([name]) => name),
+  );
+  const longestFirst = [...modules].sort((a, b) => b[1].length - a[1].length);
+  /** A module of this repository is the same code, even where it is required by version. */
+  const locate = (from: string, name: string) => {
+    if (/^\.\.?(\/|$)/.test(name)) return joinPath(folderOf(from), name);
+    const [home, module = ''] = longestFirst.find(([, module]) => isWithin(name, module)) ?? [];
+    return resolve(from, name) ?? (home && joinPath(home, name.slice(module.length)));
+  };
+  const destinationOf = (from: string, name: string): Destination => {
+    const place = locate(from, name);
+    if (place !== undefined) return { name, place };
+    if (required.some((module) => module && isWithin(name, module))) return { name };
+    // Without a go.mod, as under GOPATH or Bazel, nothing says what the tree's import paths start with.
+    if (rootOf(folderOf(from)) !== undefined) return { name };
+    const parts = name.split('/');
+    const endings = parts.slice(1).map((_, at) => parts.slice(at + 1).join('/'));
+    return { name, perhaps: endings.filter(hasFolder) };
+  };
+  return { resolve, locate, follow: (from, { specifier }) => [destinationOf(from, specifier)] };
 }

@@ -8,7 +8,9 @@ export const go: Language = {
   separator: '/',
   isTest: (path) => path.endsWith('_test.go'),
   isManifest: (name) => name === 'go.mod' || name === 'go.work',
+  // The standard library's math/rand/v2 replaces math/rand, and is no part of it.
+  isPartOf: (module, rest) => module.includes('.') || !/^v\d+($|\/)/.test(rest),
   loadReader: async () => (await import('./reader.ts')).goReader,
   loadResolver: async () => (await import('./imports.ts')).goResolver,
-  linking: { inheritance: 'shallowest' },
+  linking: { inheritance: 'shallowest', staticTypes: true },
 };

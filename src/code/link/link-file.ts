@@ -13,6 +13,8 @@ export interface Call {
   written: Expr | undefined;
   line: number;
   type: 'direct' | 'interface' | 'handler' | 'dispatch';
+  /** The name of a callee that is not resolved, and not known to be outside. A member's has a dot before it. */
+  openName?: string;
 }
 
 /** Resolves one file's calls. */
@@ -60,10 +62,42 @@ function linkSite(evaluator: Evaluator, file: File, site: Site, calls: Call[]): 
     !target && hasForm(site.callee, 'item')
       ? tableOf(evaluator, evaluator.evaluate(file, site.callee[1]))
       : [];
-  if (!isConversion && choices.length === 0) add(target?.symbol, site.callee, 'direct');
+  if (!isConversion && choices.length === 0) {
+    const openName = target?.symbol ? undefined : openNameOf(file, site.callee, callee);
+    calls.push({
+      caller,
+      callee: target?.symbol,
+      written: site.callee,
+      line: site.line,
+      type: 'direct',
+      openName,
+    });
+  }
   for (const choice of choices) add(choice, site.callee, 'dispatch');
   for (const arg of site.args) addIfHandler(arg);
   for (const entry of site.named ?? []) addIfHandler(entry[1]);
+}
+
+/** Imports that look like this were meant to lead into the repository. */
+const OWN_SPECIFIER = /^([.~$#]|@\/)/;
+
+function openNameOf(file: File, written: Expr, callee: Value): string | undefined {
+  if (callee?.is === 'builtin') return undefined;
+  if (callee?.is === 'external' && !OWN_SPECIFIER.test(callee.module)) {
+    // Without types, what an outside call returns may well be an object of the repository.
+    const isOutside = file.language.linking.staticTypes
+      ? callee.module !== ''
+      : isImportedName(written) && callee.module !== '' && !callee.chain.includes('(');
+    if (isOutside) return undefined;
+  }
+  if (hasForm(written, 'member')) return `.${written[2]}`;
+  return hasForm(written, 'name') ? written[1] : undefined;
+}
+
+function isImportedName(expr: Expr): boolean {
+  return hasForm(expr, 'member')
+    ? isImportedName(expr[1])
+    : hasForm(expr, 'name') || hasForm(expr, 'module');
 }
 
 /** The functions written in a table that is called by a key. */

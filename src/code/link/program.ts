@@ -54,7 +54,7 @@ export class Program {
   }
 
   resolve(from: Pick<Source, 'path' | 'language'>, specifier: string): string | undefined {
-    return this.resolvers.get(from.language)?.(from.path, specifier);
+    return this.resolvers.get(from.language)?.resolve(from.path, specifier);
   }
 
   /** The package that an import of a place gives: not its external tests, nor a stray `main`. */

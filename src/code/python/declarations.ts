@@ -108,10 +108,31 @@ export function isImport(node: Node): boolean {
   return node.type === 'import_statement' || node.type === 'import_from_statement';
 }
 
+/** Where an outline must look inside expressions. */
+export const IMPORT_CALL = /\b(?:import_module|__import__)\s*\(/g;
+
+/** `importlib.import_module("a.b")`, or with `f"a.{b}"` the start of the name. */
+function importedByCall(tree: SyntaxTree, call: Node): Import | undefined {
+  const callee = tree.text(child(call, 'function'));
+  if (!/^((importlib\.)?import_module|__import__)$/.test(callee)) return undefined;
+  const written = tree.text(namedChildren(child(call, 'arguments'))[0]);
+  const [start = '', specifier = ''] = /^[fru]?["']([\w.]*)["']?/i.exec(written) ?? [];
+  // A relative name counts from the package that another argument gives.
+  const isWhole = start === written && !specifier.startsWith('.');
+  return {
+    specifier,
+    line: tree.line(call.start),
+    names: [],
+    computed: isWhole ? undefined : true,
+  };
+}
+
 export function findImports(tree: SyntaxTree): Import[] {
   const imports: Import[] = [];
   const visit = (node: Node): void => {
     if (!isImport(node)) {
+      const called = node.type === 'call' && importedByCall(tree, node);
+      if (called) imports.push(called);
       node.children.forEach(visit);
       return;
     }

@@ -1,7 +1,7 @@
 import type { Reader } from '../language.ts';
 import { leavesOf, loadGrammar, namedChildren } from '../syntax-tree.ts';
 import { readBodies } from './bodies.ts';
-import { findDeclarations, findImports } from './declarations.ts';
+import { findDeclarations, findImports, IMPORT_CALL } from './declarations.ts';
 
 /** An outline needs nothing inside these. */
 const EXPRESSIONS = new Set([
@@ -21,7 +21,8 @@ export async function pythonReader(): Promise<Reader> {
   const grammar = await loadGrammar('python');
   return {
     outline(source) {
-      const tree = grammar.parse(source, EXPRESSIONS);
+      const open = [...source.matchAll(IMPORT_CALL)].map(({ index }) => index);
+      const tree = grammar.parse(source, EXPRESSIONS, open);
       const symbols = findDeclarations(tree).map(({ symbol }) => symbol);
       return { symbols, imports: findImports(tree), problem: tree.problem };
     },

@@ -1,9 +1,32 @@
+import { isBuiltin } from 'node:module';
 import { remember } from '../../collections.ts';
 import { folderOf, isWithin, joinPath } from '../../paths.ts';
-import type { ImportResolver, Project } from '../language.ts';
-import { asObject, asTexts, type Json, Manifests, splitSpecifier } from './manifests.ts';
+import type { Destination, ImportResolver, Project } from '../language.ts';
+import { aliasFinder } from './aliases.ts';
+import {
+  asObject,
+  asTexts,
+  type CompilerOptions,
+  fromConfig,
+  type Json,
+  Manifests,
+  splitSpecifier,
+} from './manifests.ts';
 
-const ENDINGS = ['.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.json'];
+const ENDINGS = [
+  '.ts',
+  '.tsx',
+  '.d.ts',
+  '.js',
+  '.jsx',
+  '.mts',
+  '.mjs',
+  '.cts',
+  '.cjs',
+  '.json',
+  '.vue',
+  '.svelte',
+];
 const SOURCES: Record<string, string[]> = {
   js: ['.ts', '.tsx'],
   jsx: ['.tsx'],
@@ -42,8 +65,20 @@ function mapped(patterns: Json, specifier: string): string[] {
   return targetsOf(patterns[best.pattern]).map((target) => target.split('*').join(middle));
 }
 
-export function typescriptResolver({ files, manifests: texts }: Project): ImportResolver {
-  const manifests = new Manifests(texts);
+const RELATIVE = /^\.\.?(\/|$)/;
+const PACKAGE_NAME = /^(@[\w.-]+\/[\w.-]+|\w[\w.-]*)$/;
+/** Modules that a runtime or a framework provides: `node:fs`, `https://…`, SvelteKit's `$app/stores`. */
+const PROVIDED = /^([\w-]+:|\$(app|env)\/|\$service-worker$)/;
+
+/** Without what only a bundler reads: `raw-loader!./a` and `./a?raw`. */
+function plain(specifier: string): string {
+  return specifier.slice(specifier.lastIndexOf('!') + 1).replace(/(?<=.)[?#].*/s, '');
+}
+
+export function typescriptResolver(project: Project): ImportResolver {
+  const { files, hasFolder } = project;
+  const manifests = new Manifests(project);
+  const aliasesOf = aliasFinder(manifests);
 
   const asFile = (path: string): string | undefined => {
     const [, stem = '', ending = ''] = /^(.*)\.([cm]?js|jsx)$/s.exec(path) ?? [];
@@ -90,22 +125,123 @@ export function typescriptResolver({ files, manifests: texts }: Project): Import
     return firstFound(targets, (target) => built(folder, target));
   };
 
-  const resolve: ImportResolver = (from, specifier) => {
-    if (/^\.\.?(\/|$)/.test(specifier)) return asPath(folderOf(from), specifier);
-    const { paths, baseUrl } = manifests.optionsFor(from);
-    const aliased = firstFound(mapped(paths?.patterns ?? {}, specifier), (target) =>
-      asPath(baseUrl ?? paths?.folder ?? '.', target),
-    );
-    if (aliased) return aliased;
-    if (specifier.startsWith('#')) {
-      const [folder = '.'] = manifests.around(from, 'package.json');
-      const targets = mapped(asObject(manifests.json(folder).imports), specifier);
-      return firstFound(targets, (target) => built(folder, target));
+  /** The paths, existing or not, that a relative or an aliased specifier may stand for. */
+  const pathsOf = (from: string, specifier: string): string[] => {
+    const { paths, baseUrl, rootDirs = [] } = optionsFor(from);
+    // A final slash rules a file of that name out.
+    const ending = /(^|\/)\.{0,2}$/.test(specifier) ? '/' : '';
+    const present = (places: (string | undefined)[]) =>
+      places.flatMap((path) => (path === undefined ? [] : path + ending));
+    if (RELATIVE.test(specifier)) {
+      const path = joinPath(folderOf(from), specifier);
+      const root = rootDirs.findLast((folder) => isWithin(path ?? '', folder));
+      const inner = root === '.' ? path : root && path?.slice(root.length);
+      return present([path, ...(inner ? rootDirs.map((folder) => joinPath(folder, inner)) : [])]);
     }
+    const [home = '.'] = manifests.around(from, 'package.json');
+    const aliases = aliasesOf(from).filter(({ name }) => isWithin(specifier, name));
+    return present([
+      ...mapped(paths?.patterns ?? {}, specifier).map((target) =>
+        fromConfig(baseUrl ?? paths?.folder ?? '.', paths?.home ?? '.', target),
+      ),
+      ...aliases.map(
+        ({ name, target }) => target && joinPath(target, specifier.slice(name.length)),
+      ),
+      // Vite counts these from the project's folder.
+      specifier.startsWith('/') ? joinPath(home, specifier) : undefined,
+    ]);
+  };
+
+  const subpathTargets = (from: string, specifier: string) => {
+    const [folder = '.'] = manifests.around(from, 'package.json');
+    return { folder, targets: mapped(asObject(manifests.json(folder).imports), specifier) };
+  };
+
+  const search = (from: string, specifier: string): string | undefined => {
+    const direct = firstFound(pathsOf(from, specifier), (path) => asPath('.', path));
+    if (direct || RELATIVE.test(specifier)) return direct;
+    if (specifier.startsWith('#')) {
+      const { folder, targets } = subpathTargets(from, specifier);
+      return firstFound(targets, (target) =>
+        RELATIVE.test(target) ? built(folder, target) : inPackage(from, target),
+      );
+    }
+    const { baseUrl } = optionsFor(from);
     return (baseUrl && asPath(baseUrl, specifier)) || inPackage(from, specifier);
   };
 
-  const known = new Map<string, string | undefined>();
-  return (from, specifier) =>
-    remember(known, `${folderOf(from)}\0${specifier}`, () => resolve(from, specifier));
+  const options = new Map<string, CompilerOptions>();
+  const optionsFor = (from: string) => remember(options, from, () => manifests.optionsFor(from));
+  const known = new Map<CompilerOptions, Map<string, string | undefined>>();
+  const resolve = (from: string, specifier: string) => {
+    const answers = remember(known, optionsFor(from), () => new Map<string, string | undefined>());
+    return remember(answers, `${folderOf(from)}\0${specifier}`, () =>
+      search(from, plain(specifier)),
+    );
+  };
+
+  /** For a specifier that names no file of the tree. */
+  const unresolved = (from: string, name: string): Destination => {
+    const { name: pack, rest } = splitSpecifier(name);
+    const member = RELATIVE.test(name) ? undefined : manifests.packageFolder(from, pack);
+    if (member !== undefined) return { name, place: member, perhaps: [member] };
+    const version = manifests.versionOf(from, pack);
+    const real = /^npm:(@?[^@]+)/.exec(version ?? '')?.[1];
+    if (real) return { name: rest ? `${real}/${rest}` : real };
+    const aliased = aliasesOf(from).some((alias) => isWithin(name, alias.name));
+    if (
+      PROVIDED.test(name) ||
+      isBuiltin(name) ||
+      (version !== undefined && !version.startsWith('workspace:'))
+    )
+      return { name };
+    // The file may be generated, or ignored by git.
+    const [place] = pathsOf(from, name);
+    const isCatchAll =
+      PACKAGE_NAME.test(pack) &&
+      !aliased &&
+      Object.hasOwn(optionsFor(from).paths?.patterns ?? {}, '*');
+    if (place !== undefined && !isCatchAll) return { name, place: place.replace(/\/$/, '') };
+    if (RELATIVE.test(name)) return { name };
+    const {
+      folder,
+      targets: [target],
+    } = subpathTargets(from, name);
+    if (target)
+      return RELATIVE.test(target) ? { name, place: joinPath(folder, target) } : { name: target };
+    if (aliased || !PACKAGE_NAME.test(pack)) return { name, perhaps: ['.'] };
+    // An undeclared package may be one of the repository's, or a folder on a bundler's module path.
+    const roots = [...manifests.around(from, 'package.json'), '.'].flatMap((root) => [
+      root,
+      `${root}/src`,
+      `${root}/app`,
+    ]);
+    const nearby = roots.flatMap((root) => asPath(root, name) ?? []);
+    return { name, perhaps: [...(manifests.everyPackage().get(pack) ?? []), ...nearby] };
+  };
+
+  const computed = (from: string, start: string): Destination => {
+    if (!start.includes('/')) return { name: start, perhaps: PROVIDED.test(start) ? [] : ['.'] };
+    const { place, perhaps = [] } = unresolved(from, `${start.slice(0, start.lastIndexOf('/'))}/-`);
+    return {
+      name: start,
+      perhaps: place?.endsWith('/-') || place === '-' ? [folderOf(place)] : perhaps,
+    };
+  };
+
+  return {
+    resolve,
+    follow(from, statement) {
+      const name = plain(statement.specifier).replace(/^(node|npm):/, '');
+      if (statement.computed) return [computed(from, statement.specifier)];
+      const place = resolve(from, statement.specifier);
+      if (place !== undefined) return [{ name, place }];
+      return [name === plain(statement.specifier) ? unresolved(from, name) : { name }];
+    },
+    locate(from, name) {
+      const { name: pack, rest } = splitSpecifier(name);
+      const member = rest === '' ? manifests.packageFolder(from, pack) : undefined;
+      return member ?? pathsOf(from, name).find(hasFolder) ?? resolve(from, name);
+    },
+  };
 }

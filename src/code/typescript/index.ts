@@ -1,5 +1,9 @@
 import type { Language } from '../language.ts';
 
+/** The settings of bundlers and frameworks, which can give folders other names. */
+export const BUNDLER_CONFIG =
+  /^(vite|vitest|webpack|rspack|rsbuild|rollup|svelte|nuxt|next|astro|vue|craco|metro|babel)(\.[\w-]+)+\.[cm]?[jt]s$|^\.babelrc/;
+
 export const typescript: Language = {
   name: 'typescript',
   dialects: {
@@ -16,7 +20,10 @@ export const typescript: Language = {
   bytesPerMs: 2500,
   separator: '/',
   isTest: (path) => /\.(test|spec)\.\w+$|(^|\/)(tests?|__tests__|__mocks__|e2e)\//.test(path),
-  isManifest: (name) => /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml)$/.test(name),
+  isManifest: (name) =>
+    /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||
+    BUNDLER_CONFIG.test(name),
+  mayBeExtended: (name) => name.endsWith('.json'),
   loadReader: async (dialect) => (await import('./reader.ts')).typescriptReader(dialect),
   loadResolver: async () => (await import('./imports.ts')).typescriptResolver,
   linking: {

@@ -1,8 +1,9 @@
 import { parse } from 'jsonc-parser';
-import { remember } from '../../collections.ts';
+import { groupBy, lazy, remember } from '../../collections.ts';
 import { compileGlobs, hasWildcard } from '../../glob.ts';
 import { asRecord } from '../../jsonl.ts';
 import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../paths.ts';
+import type { Project } from '../language.ts';
 
 export type Json = Record<string, unknown>;
 
@@ -19,24 +20,65 @@ export interface CompilerOptions {
   baseUrl?: string;
   outDir?: string;
   rootDir?: string;
-  paths?: { folder: string; patterns: Json };
+  rootDirs?: string[];
+  /** Tells the files that the config is for. */
+  covers?(path: string): boolean;
+  paths?: { folder: string; home: string; patterns: Json };
 }
 
+const NO_OPTIONS: CompilerOptions = {};
 const MAX_EXTENDED = 100;
+const DEPENDENCY_KEYS = [
+  'dependencies',
+  'devDependencies',
+  'peerDependencies',
+  'optionalDependencies',
+];
+
+/** A path in a tsconfig counts from that file, or after `${configDir}` from the one that extends it. */
+export function fromConfig(folder: string, home: string, written: string): string | undefined {
+  const rest = written.replace(/^\$\{configDir\}/, '');
+  return joinPath(rest === written ? folder : home, rest);
+}
+
+function anyOf(globs: string[]): (path: string) => boolean {
+  try {
+    return compileGlobs(globs.map((glob) => `./${glob}`));
+  } catch {
+    return () => false;
+  }
+}
+
+/** The `packages` of a pnpm-workspace.yaml, as a block or on one line. */
+function pnpmMembers(text: string): string[] {
+  const list = /^packages:\s*(\[[^\]]*\]|.*(?:\r?\n(?:[ \t#-].*)?)*)/m.exec(text)?.[1] ?? '';
+  const items = list
+    .replace(/(^|\s)#.*/g, '')
+    .matchAll(/"([^"]*)"|'([^']*)'|[^\s,[\]'"-][^\s,\]]*/g);
+  return [...items].map(([plain, double, single]) => double ?? single ?? plain);
+}
 
 /** package.json and tsconfig files, read as they are needed. */
 export class Manifests {
   readonly #parsed = new Map<string, Json>();
-  readonly #options = new Map<string, CompilerOptions>();
+  readonly #options = new Map<string, CompilerOptions[]>();
   readonly #workspaces = new Map<string, Map<string, string | undefined>>();
 
-  constructor(private readonly texts: ReadonlyMap<string, string>) {}
+  readonly texts: Project['manifests'];
+
+  constructor(private readonly project: Project) {
+    this.texts = project.manifests;
+  }
 
   json(folder: string, name = 'package.json'): Json {
     const path = joinPath(folder, name) ?? '';
     return remember(this.#parsed, path, () => {
       try {
-        return asObject(parse(this.texts.get(path) ?? '', [], { allowTrailingComma: true }));
+        return asObject(
+          parse(this.texts.get(path) ?? this.project.textOf(path) ?? '', [], {
+            allowTrailingComma: true,
+          }),
+        );
       } catch {
         return {};
       }
@@ -52,20 +94,25 @@ export class Manifests {
 
   optionsFor(path: string): CompilerOptions {
     const [folder] = this.around(path, 'tsconfig.json', 'jsconfig.json');
-    if (folder === undefined) return {};
-    return remember(this.#options, folder, () => {
+    if (folder === undefined) return NO_OPTIONS;
+    const [own = {}, ...referred] = remember(this.#options, folder, () => {
       const [config = ''] = this.#configs(folder, ['./tsconfig.json', './jsconfig.json']);
-      const own = this.#read(config, new Set());
-      if (own.paths) return own;
-      // A "solution" config keeps its settings in the configs beside it that it refers to.
       const references = [this.json('.', config).references]
         .flat()
-        .flatMap((r) => asTexts(asObject(r).path));
-      const beside = this.#configs(folder, references).filter(
-        (other) => folderOf(other) === folder,
-      );
-      return beside.map((other) => this.#read(other, new Set())).find(({ paths }) => paths) ?? own;
+        .flatMap((reference) => asTexts(asObject(reference).path));
+      const beside = this.#configs(
+        folder,
+        references.map((one) => `./${one}`),
+      ).filter((other) => folderOf(other) === folder);
+      return [config, ...beside].map((one) => this.#read(one, folder, new Set()));
     });
+    // A "solution" config leaves each file to the config beside it that includes the file.
+    const mapping = [...referred, own].filter(
+      ({ paths, baseUrl, rootDirs }) => paths || baseUrl || rootDirs,
+    );
+    return (
+      mapping.find(({ covers }) => covers?.(path)) ?? mapping.find(({ covers }) => !covers) ?? own
+    );
   }
 
   #configs(folder: string, specifiers: string[]): string[] {
@@ -74,25 +121,54 @@ export class Manifests {
       const home = specifier.startsWith('.') ? undefined : this.packageFolder(`${folder}/-`, name);
       const base = home === undefined ? joinPath(folder, specifier) : joinPath(home, rest);
       const tries = [`${base}`, `${base}.json`, joinPath(base ?? '', 'tsconfig.json') ?? ''];
-      return tries.filter((path) => this.texts.has(path)).slice(0, 1);
+      return tries
+        .filter((path) => path.endsWith('.json') && this.project.files.has(path))
+        .slice(0, 1);
     });
   }
 
-  #read(path: string, seen: Set<string>): CompilerOptions {
+  /** `home` is the folder of the config that all this is read for. */
+  #read(path: string, home: string, seen: Set<string>): CompilerOptions {
     if (seen.has(path) || seen.size > MAX_EXTENDED) return {};
     seen.add(path);
     const folder = folderOf(path);
     const config = this.json('.', path);
     const inherited = this.#configs(folder, asTexts(config.extends)).map((base) =>
-      this.#read(base, seen),
+      this.#read(base, home, seen),
     );
     const options: CompilerOptions = Object.assign({}, ...inherited);
     const own = asObject(config.compilerOptions);
+    const pathsAt = (value: unknown) =>
+      asTexts(value).flatMap((written) => fromConfig(folder, home, written) ?? []);
     for (const key of ['baseUrl', 'outDir', 'rootDir'] as const) {
-      for (const written of asTexts(own[key])) options[key] = joinPath(folder, written);
+      for (const place of pathsAt(own[key])) options[key] = place;
     }
-    if (own.paths) options.paths = { folder, patterns: asObject(own.paths) };
+    if (own.rootDirs) options.rootDirs = pathsAt(own.rootDirs);
+    if (own.paths) options.paths = { folder, home, patterns: asObject(own.paths) };
+    if (config.include || config.files) {
+      const [included, excluded] = [
+        pathsAt([config.include, config.files].flat()),
+        pathsAt(config.exclude),
+      ].map(anyOf);
+      options.covers = (file) => Boolean(included?.(file) && !excluded?.(file));
+    }
     return options;
+  }
+
+  /** The folders of all the packages in the repository, by name, in a workspace or not. */
+  readonly everyPackage = lazy(() => {
+    const folders = [...this.texts.keys()]
+      .filter((path) => baseName(path) === 'package.json')
+      .map(folderOf);
+    return groupBy(folders, (folder) => this.json(folder).name);
+  });
+
+  /** The version that the nearest package.json asks for, of those around a file that name the package. */
+  versionOf(from: string, name: string): string | undefined {
+    const lists = this.around(from, 'package.json').flatMap((folder) =>
+      DEPENDENCY_KEYS.map((key) => asObject(this.json(folder)[key])),
+    );
+    return asTexts(lists.find((list) => Object.hasOwn(list, name))?.[name])[0];
   }
 
   /** The folder of a package of this repository, as the file at `from` would find it by name. */
@@ -100,9 +176,10 @@ export class Manifests {
     for (const folder of this.around(from, 'package.json', 'pnpm-workspace.yaml')) {
       const manifest = this.json(folder);
       if (manifest.name === name && manifest.exports !== undefined) return folder;
-      const version =
-        asObject(manifest.dependencies)[name] ?? asObject(manifest.devDependencies)[name];
-      const linked = /^(?:file|link):(.+)/.exec(asTexts(version)[0] ?? '')?.[1];
+      const version = DEPENDENCY_KEYS.flatMap((key) => asObject(manifest[key])[name] ?? []);
+      const linked = /^(?:file:|link:|portal:|workspace:(?=\.))(.+)/.exec(
+        asTexts(version)[0] ?? '',
+      )?.[1];
       if (linked) return joinPath(folder, linked);
       const members = remember(this.#workspaces, folder, () => this.#workspace(folder));
       if (members.has(name)) return members.get(name);
@@ -113,9 +190,7 @@ export class Manifests {
   #workspace(root: string): Map<string, string | undefined> {
     const { workspaces } = this.json(root);
     const pnpm = this.texts.get(joinPath(root, 'pnpm-workspace.yaml') ?? '') ?? '';
-    const listed = [...pnpm.matchAll(/^[ \t]*-[ \t]*['"]?([^\s'"#]+)/gm)].map(
-      (match) => match[1] ?? '',
-    );
+    const listed = pnpmMembers(pnpm);
     const globs = [...asTexts(asObject(workspaces).packages ?? workspaces), ...listed];
     const members = new Map<string, string | undefined>();
     const included = memberTest(

@@ -21,11 +21,48 @@ export function findImports(tree: SyntaxTree): Import[] {
         names: boundNames(pattern).map(tree.text),
       });
     } else {
+      const loaded = loadedBy(tree, node);
+      for (const one of loaded) imports.push({ ...one, line: line(), names: [] });
       for (const inner of node.children) visit(inner, node);
     }
   };
   visit(tree.root, undefined);
+  for (const { 1: path = '', index } of tree.source.matchAll(REFERENCE)) {
+    imports.push({ specifier: path.replace(/^(?!\.)/, './'), line: tree.line(index), names: [] });
+  }
   return imports;
+}
+
+const REFERENCE = /^\/\/\/\s*<reference\s+path=["']([^"'\n]+)/gm;
+
+/** The other ways to load a module: by a computed name, by a bundler's pattern, or as a worker. */
+function loadedBy(tree: SyntaxTree, node: Node): Pick<Import, 'specifier' | 'computed'>[] {
+  if (node.type !== 'call_expression' && node.type !== 'new_expression') return [];
+  const called = child(node, 'function') ?? child(node, 'constructor');
+  if (!called || called.end - called.start > 30) return [];
+  const callee = tree.text(called);
+  const [first, second] = namedChildren(child(node, 'arguments'));
+  const startOf = (text: string) => ({ specifier: text, computed: true as const });
+  if (first && /^(import|require|module\.require)$/.test(callee)) {
+    const whole = stringOf(tree, first);
+    if (whole !== undefined) return [{ specifier: whole }];
+    const isJoined = first.type === 'template_string' || childOfType(first, '+') !== undefined;
+    return [startOf((isJoined && /^["'`]([^"'`$]*)/.exec(tree.text(first))?.[1]) || '')];
+  }
+  if (callee === 'require.context') return [startOf(`${stringOf(tree, first) ?? '.'}/`)];
+  if (/^import\.meta\.glob(Eager)?$/.test(callee)) {
+    const patterns = (first?.type === 'array' ? namedChildren(first) : [first]).map(
+      (one) => stringOf(tree, one) ?? '',
+    );
+    return patterns
+      .filter((one) => one[0] !== '!')
+      .map((one) => startOf(one.replace(/[*?[{(].*/s, '')));
+  }
+  const address =
+    callee === 'URL' && tree.text(second) === 'import.meta.url' && stringOf(tree, first);
+  return address && /\.[cm]?[jt]sx?$/.test(address)
+    ? [{ specifier: address.replace(/^(?!\.)/, './') }]
+    : [];
 }
 
 function sourceOf(tree: SyntaxTree, statement: Node): string | undefined {

@@ -13,7 +13,8 @@ const BODIES = new Set([
   'array',
   'type_arguments',
 ]);
-const LOOK_INSIDE = /\b(?:require|import)\s*\(|\b(?:namespace|module)\s+[\w.$]+\s*\{/g;
+const LOOK_INSIDE =
+  /\b(?:require(?:\.context)?|import)\s*\(|\bimport\.meta\.(?:glob\w*(?:<[^(]{0,200})?\(\[?|(?=url))|\b(?:namespace|module)\s+[\w.$]+\s*\{/g;
 
 export async function typescriptReader(dialect: string): Promise<Reader> {
   const grammar = await loadGrammar(dialect, gapsOf(dialect));

@@ -1,12 +1,9 @@
-import { lazy } from '../collections.ts';
-import type { Facts } from './facts.ts';
-import type { TreeView } from './tree-view.ts';
+import { lazy } from '../../collections.ts';
+import type { Facts } from '../facts.ts';
+import type { TreeView } from '../tree-view.ts';
 
 /** The checks of a tree have used up their time. */
 export class OutOfTime extends Error {}
-
-/** How the message of a check that ran out of time begins. */
-export const NOT_RUN = 'not run:';
 
 const BASE_MS = 2000;
 const MS_PER_FILE = 0.5;

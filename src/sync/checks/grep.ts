@@ -1,12 +1,11 @@
-import { sourceText } from '../code/languages.ts';
-import { badInput, messageOf } from '../errors.ts';
-import { MAX_SOURCE_BYTES } from '../limits.ts';
-import type { Check } from '../records/evidence.ts';
+import { badInput, messageOf } from '../../errors.ts';
+import type { Gap } from '../gaps.ts';
 import { type CheckClock, clockOf } from './check-time.ts';
-import type { Hit } from './checks.ts';
-import type { TreeView } from './tree-view.ts';
+import type { CheckContext, CheckResult, Hit } from './check-type.ts';
+import { result, verdict } from './results.ts';
+import { filesInScope } from './scope.ts';
+import { readTexts } from './texts.ts';
 
-const MOST_PER_FILE = 50;
 const MAX_PATTERN = 1000;
 /** Matching takes time in proportion to this, and `(a{1,30}){30}` makes it huge. */
 const MAX_PROGRAM = 400;
@@ -18,38 +17,53 @@ type Matcher = (text: string, most: number) => number[];
 /** Blob → the lines that match. */
 type Matches = Record<string, number[]>;
 
-/** File contents by tree, so that many checks over one change read each file once. */
-const texts = new WeakMap<TreeView, { bytes: number; byPath: Map<string, string> }>();
-const MOST_KEPT_BYTES = 32 * 1024 * 1024;
+export async function matchesSomewhere(context: CheckContext): Promise<CheckResult> {
+  const { hits, gaps } = await search(context, true);
+  if (hits.length > 0) return result('passed');
+  return gaps.length > 0 ? verdict([], gaps) : result('failed', 'nothing in its scope matches');
+}
+
+export async function matchesNowhere(context: CheckContext): Promise<CheckResult> {
+  const { hits, gaps } = await search(context, false);
+  return verdict(hits, gaps);
+}
+
+async function search(context: CheckContext, oneIsEnough: boolean) {
+  const paths = await filesInScope(context);
+  return clockOf(context.view).run(() => grep(context, paths, oneIsEnough));
+}
 
 /** Searches files for a check's pattern. Matches are cached by blob id. */
-export async function grep(
-  view: TreeView,
+async function grep(
+  { view, check: { pattern = '', scope } }: CheckContext,
   paths: string[],
-  { type, pattern = '', scope }: Check,
-): Promise<{ hits: Hit[]; unread?: string }> {
-  const key = `grep ${JSON.stringify([type, pattern, scope])}`;
+  oneIsEnough: boolean,
+): Promise<{ hits: Hit[]; gaps: Gap[] }> {
+  const key = `grep ${JSON.stringify([oneIsEnough, pattern, scope])}`;
   const known = view.facts.cache.get<Matches>(key) ?? {};
   const idOf = (path: string) => view.tree.files.get(path)?.slice(0, 16) ?? '';
   const hits = () =>
-    paths.flatMap((path) => (known[idOf(path)] ?? []).map((line) => ({ path, line })));
-  const oneIsEnough = type === 'grep_pattern';
-  if (oneIsEnough && paths.some((path) => known[idOf(path)]?.length)) return { hits: hits() };
+    paths.flatMap((path) =>
+      (known[idOf(path)] ?? []).map((line) => ({ path, line, violation: 'matches' })),
+    );
+  const gaps: Gap[] = [];
+
+  if (oneIsEnough && paths.some((path) => known[idOf(path)]?.length)) return { hits: hits(), gaps };
 
   const unknown = paths.filter((path) => !known[idOf(path)]);
-  const unread: string[] = [];
-  if (unknown.length === 0) return { hits: hits() };
+
+  if (unknown.length === 0) return { hits: hits(), gaps };
   const required = requiredText(pattern);
   const clock = clockOf(view);
   // A pattern with cached matches is valid, so the engine need only load for a file that may match.
   let match = Object.keys(known).length > 0 ? undefined : await compile(pattern, clock);
   try {
-    for (const [path, text] of readTexts(view, unknown, unread)) {
+    for (const [path, text] of readTexts(view, unknown, gaps)) {
       clock.tick();
       let lines: number[] = [];
       if (text.includes(required)) {
         match ??= await compile(pattern, clock);
-        lines = match(text, oneIsEnough ? 1 : MOST_PER_FILE);
+        lines = match(text, oneIsEnough ? 1 : Number.POSITIVE_INFINITY);
       }
       known[idOf(path)] = lines;
       if (oneIsEnough && lines.length > 0) break;
@@ -60,38 +74,8 @@ export async function grep(
     const current = () => Object.fromEntries(paths.map((path) => [idOf(path), known[idOf(path)]]));
     view.facts.cache.set(key, crowded ? current() : known);
   }
-  return { hits: hits(), unread: unread.sort()[0] };
+  return { hits: hits(), gaps };
 }
-
-function* readTexts(
-  view: TreeView,
-  paths: string[],
-  unread: string[],
-): Generator<[string, string]> {
-  const kept = texts.get(view) ?? { bytes: 0, byPath: new Map<string, string>() };
-  texts.set(view, kept);
-  const others: string[] = [];
-  for (const path of paths) {
-    const text = kept.byPath.get(path);
-    if (text === undefined) others.push(path);
-    else yield [path, text];
-  }
-  for (const [path, content] of view.tree.read(others, MAX_SOURCE_BYTES)) {
-    if ('unread' in content) {
-      if (!BINARY.test(path)) unread.push(`${path} is ${content.unread}`);
-      continue;
-    }
-    const decoded = sourceText(content);
-    const text = decoded.includes('\0') ? '' : decoded.replaceAll('\r\n', '\n');
-    kept.bytes += text.length;
-    if (kept.bytes < MOST_KEPT_BYTES) kept.byPath.set(path, text);
-    yield [path, text];
-  }
-}
-
-/** Binary files never match, so one that is too large to read leaves no doubt. */
-const BINARY =
-  /\.(png|jpe?g|gif|webp|avif|pdf|zip|gz|tgz|jar|wasm|mp[34]|mov|ttf|otf|woff2?|so|exe)$/i;
 
 /** Text that every match starts with: the pattern's leading letters, but for one that a quantifier follows. */
 function requiredText(pattern: string): string {

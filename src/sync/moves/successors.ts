@@ -4,6 +4,7 @@ import { groupBy, lazy, remember, uniqueBy } from '../../collections.ts';
 import type { FileChange, Tree } from '../../git/tree.ts';
 import { baseName, extensionOf, folderOf, isWithin } from '../../paths.ts';
 import { splitRef, splitSymbol } from '../../records/refs.ts';
+import { preferExact } from '../code-source.ts';
 import type { Facts } from '../facts.ts';
 import { type Profile, profileOf, similarity, tokensOf, tokensOfSymbol } from './similarity.ts';
 
@@ -57,12 +58,25 @@ export class Change {
       return this.changes.some(({ path, after }) => after === undefined && covers(path));
     }
     const { place } = splitSymbol(target);
+    if (place === undefined) return (await this.#bareTarget(target)) !== undefined;
     const paths = this.changes
       .map(({ path }) => path)
       .filter((path) => languageOf(path) && placeOfFile(path) === place);
     const has = async (tree: Tree) =>
       (await this.#declared(tree, paths)).some((item) => item.target === target);
     return (await has(this.trees.before)) && !(await has(this.trees.after));
+  }
+
+  /** The one symbol that a bare name meant, if this change leaves none of that name. */
+  async #bareTarget(name: string): Promise<string | undefined> {
+    const paths = this.changes.map(({ path }) => path).filter((path) => languageOf(path));
+    const meant = async (tree: Tree) =>
+      preferExact(
+        (await this.#declared(tree, paths)).map(({ target }) => target),
+        name,
+      );
+    const [only, other] = await meant(this.trees.before);
+    return only && !other && (await meant(this.trees.after)).length === 0 ? only : undefined;
   }
 
   /** Old name → new name, for the symbols with one of these names that moved or were renamed. */
@@ -88,7 +102,10 @@ export class Change {
   }
 
   async #succession(type: string, target: string): Promise<Succession> {
-    if (type === 'symbol') return this.#ofSymbol(await this.#symbols(), target);
+    if (type === 'symbol') {
+      const full = target.includes(':') ? target : await this.#bareTarget(target);
+      return this.#ofSymbol(await this.#symbols(), full ?? target);
+    }
     const isFile = type === 'file' || (type === 'import' && this.trees.before.files.has(target));
     return isFile ? this.#ofFile(await this.#files(), target) : this.#ofFolder(target);
   }
