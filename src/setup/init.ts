@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { badInput } from '../errors.ts';
 import { lstatIfPresent, writeAtomically } from '../files.ts';
 import { type Counts, countsOf } from '../knowledge/status.ts';
-import { unreadCode } from '../knowledge/unread.ts';
+import { APPLICATION_CODE, unreadCode } from '../knowledge/unread.ts';
 import { FORMAT } from '../records/config.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../records/layout.ts';
 import type { Unread } from '../sync/gaps.ts';
@@ -43,7 +43,12 @@ export async function init(
     throw badInput(`${RECON_FOLDER} is not a folder. Move it aside first.`);
   }
   const [counts, unread, files] = await workspace.read(
-    async (db) => [countsOf(db), unreadCode(db), (await workspace.view()).tree.files] as const,
+    async (db) =>
+      [
+        countsOf(db),
+        unreadCode(db, APPLICATION_CODE),
+        (await workspace.view()).tree.files,
+      ] as const,
   );
 
   const created: string[] = [];

@@ -121,6 +121,7 @@ const FAILS = {
   'a loader before the name': web("require('raw-loader!../db/client');"),
   'a file that is generated later': web("import '../db/generated';"),
   'a triple-slash reference': web('/// <reference path="../db/client.ts" />'),
+  'a name that is kept in a constant': web("const name = '../db/client'\nimport(name);"),
   'a worker': web("function f() { new Worker(new URL('../db/client.ts', import.meta.url)); }"),
   'a pnpm workspace on one line': [
     { ...WORKSPACE, 'pnpm-workspace.yaml': "packages: ['pk/*']\n" },

@@ -44,7 +44,7 @@ function loadedBy(tree: SyntaxTree, node: Node): Pick<Import, 'specifier' | 'com
   const [first, second] = namedChildren(child(node, 'arguments'));
   const startOf = (text: string) => ({ specifier: text, computed: true as const });
   if (first && /^(import|require|module\.require)$/.test(callee)) {
-    const whole = stringOf(tree, first);
+    const whole = stringOf(tree, first) ?? constantOf(tree, first);
     if (whole !== undefined) return [{ specifier: whole }];
     const isJoined = first.type === 'template_string' || childOfType(first, '+') !== undefined;
     return [startOf((isJoined && /^["'`]([^"'`$]*)/.exec(tree.text(first))?.[1]) || '')];
@@ -63,6 +63,15 @@ function loadedBy(tree: SyntaxTree, node: Node): Pick<Import, 'specifier' | 'com
   return address && /\.[cm]?[jt]sx?$/.test(address)
     ? [{ specifier: address.replace(/^(?!\.)/, './') }]
     : [];
+}
+
+/** The text of a constant that is used for nothing but loading a module, so that no other binding can hide it. */
+function constantOf({ source, text }: SyntaxTree, node: Node): string | undefined {
+  const name = text(node);
+  if (!/^\w+$/.test(name)) return undefined;
+  const uses = source.match(new RegExp(`(?<!\\b(?:import|require)\\(\\s{0,40})\\b${name}\\b`, 'g'));
+  const value = new RegExp(`\\bconst ${name} = ["']([^"'\\\\]+)["'];?\\r?$`, 'm').exec(source)?.[1];
+  return uses?.length === 1 ? value : undefined;
 }
 
 function sourceOf(tree: SyntaxTree, statement: Node): string | undefined {
