@@ -34,7 +34,7 @@ function compile(code: string, filename: string): Buffer {
 }
 
 const { outputFiles, metafile } = await build({
-  entryPoints: { main: 'src/main.ts', worker: 'src/sync/worker.ts' },
+  entryPoints: { main: 'src/cli/main.ts', worker: 'src/analysis/tree/worker.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -84,13 +84,13 @@ for (const name of GRAMMARS.map((grammar) => `tree-sitter-${grammar}.wasm`)) {
   fs.copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/wasm/${name}`);
 }
 const page = await build({
-  entryPoints: ['src/cli/graph/page.ts'],
+  entryPoints: ['src/render/page/page.ts'],
   outfile: 'dist/graph/page.js',
   bundle: true,
   minify: true,
   metafile: true,
 });
-fs.copyFileSync('src/cli/graph/page.html', 'dist/graph/page.html');
+fs.copyFileSync('src/render/page/page.html', 'dist/graph/page.html');
 writeNotices([
   ...Object.keys(page.metafile.inputs),
   ...Object.keys(metafile.inputs),

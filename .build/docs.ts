@@ -1,11 +1,11 @@
 /** Writes the parts of `docs/` that are generated from the code. A test checks that they are current. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { CHECK_TYPE_NAMES } from '../src/analysis/checks/types.ts';
 import { CATALOGUE } from '../src/cli/catalogue.ts';
 import { CONFIG_FIELDS } from '../src/records/config.ts';
 import { KINDS } from '../src/records/kinds.ts';
 import { schemaOf } from '../src/records/schema.ts';
-import { CHECK_TYPE_NAMES } from '../src/sync/checks/types.ts';
 
 async function commandReference(): Promise<string> {
   const cell = (text: string) => text.replaceAll('|', '\\|');

@@ -6,7 +6,7 @@
  * symbols, a name that was unique, left its place, and is unique in another that did not have it.
  * Rewrites that neither confirms are printed, to be checked by reading.
  */
-import type { Healed } from '../src/snapshot/heal.ts';
+import type { Healed } from '../src/operations/review/heal.ts';
 import { percent, Scratch } from './scratch.ts';
 
 const scratch = new Scratch(process.argv[2] ?? '.');

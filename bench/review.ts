@@ -1,8 +1,9 @@
 /** Replays real commits under 30 records and counts the reports: `npm run bench:review -- <repository> [commits] [busiest files to pass over]`. */
-import { groupBy } from '../src/collections.ts';
+
 import { findRepository } from '../src/git/repository.ts';
-import { diff } from '../src/snapshot/diff.ts';
-import { Workspace } from '../src/sync/workspace.ts';
+import { diff } from '../src/operations/review/diff.ts';
+import { groupBy } from '../src/platform/collections.ts';
+import { Workspace } from '../src/workspace/workspace.ts';
 import { ENV, percent, Scratch } from './scratch.ts';
 
 const scratch = new Scratch(process.argv[2] ?? '.');

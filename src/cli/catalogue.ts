@@ -21,7 +21,7 @@ function from<Name extends string>(
 }
 
 export const CATALOGUE: Entry[] = [
-  ...from('Set up', () => import('./commands/setup.ts'), {
+  ...from('Set up', () => import('../render/views/setup.ts'), {
     init: ['init', 'Set this repository up'],
     hooksInstall: ['hooks install', 'Install the git hooks'],
     hooksUninstall: ['hooks uninstall', 'Remove the git hooks and restore what was there'],
@@ -37,14 +37,14 @@ export const CATALOGUE: Entry[] = [
   ...from('Set up', () => import('./commands/sync.ts'), {
     sync: ['sync', 'Bring the index up to date'],
   }),
-  ...from('Set up', () => import('./commands/status.ts'), {
+  ...from('Set up', () => import('../render/views/status.ts'), {
     status: ['status', 'Show counts, the set-up, and all that does not resolve'],
   }),
-  ...from('Record', () => import('./commands/record.ts'), {
+  ...from('Record', () => import('../render/views/record.ts'), {
     decide: ['decide', 'Record, list or change decisions'],
     pattern: ['pattern', 'Record, list or change patterns'],
   }),
-  ...from('Record', () => import('./commands/edges.ts'), {
+  ...from('Record', () => import('../render/views/edges.ts'), {
     edges: ['edges', 'List, create or delete edges'],
   }),
   ...from('Record', () => import('./commands/entity.ts'), {
@@ -54,7 +54,7 @@ export const CATALOGUE: Entry[] = [
     merge: ['entity merge', 'Fold one entity into another'],
     remove: ['entity remove', 'Delete an entity with its relations'],
   }),
-  ...from('Record', () => import('./commands/entity-queries.ts'), {
+  ...from('Record', () => import('../render/views/entities.ts'), {
     show: ['entity show', 'Show an entity with its relations'],
     list: ['entity list', 'List entities'],
     neighbors: ['entity neighbors', 'List the entities around one'],
@@ -62,26 +62,28 @@ export const CATALOGUE: Entry[] = [
     stats: ['entity stats', 'Count entities and relations'],
     log: ['entity log', 'Show how entities changed in the last 90 days'],
   }),
-  ...from('Record', () => import('./commands/thoughts.ts'), {
+  ...from('Record', () => import('../render/views/thoughts.ts'), {
     think: ['think', 'Record a step of reasoning'],
   }),
-  ...from('Ask', () => import('./commands/orient.ts'), {
+  ...from('Ask', () => import('../render/views/orient.ts'), {
     orient: ['orient', 'Show the modules, what governs them and what is broken'],
   }),
-  ...from('Ask', () => import('./commands/why.ts'), {
+  ...from('Ask', () => import('../render/views/why.ts'), {
     why: ['why', 'Show what governs some code'],
   }),
-  ...from('Ask', () => import('./commands/find.ts'), {
+  ...from('Ask', () => import('../render/views/find.ts'), {
     find: ['find', 'Show a symbol with its knowledge'],
   }),
-  ...from('Ask', () => import('./commands/recall.ts'), {
+  ...from('Ask', () => import('../render/views/recall.ts'), {
     recall: ['recall', 'Search the records'],
   }),
-  ...from('Ask', () => import('./commands/show.ts'), { show: ['show', 'Show one record whole'] }),
-  ...from('Ask', () => import('./commands/thoughts.ts'), {
+  ...from('Ask', () => import('../render/views/show.ts'), {
+    show: ['show', 'Show one record whole'],
+  }),
+  ...from('Ask', () => import('../render/views/thoughts.ts'), {
     thoughts: ['thoughts', 'Show thoughts as a tree'],
   }),
-  ...from('Ask', () => import('./commands/impact.ts'), {
+  ...from('Ask', () => import('../render/views/impact.ts'), {
     impact: ['impact', 'Show what depends on some code'],
   }),
   ...from('Ask', () => import('./commands/sql.ts'), {
@@ -99,13 +101,13 @@ export const CATALOGUE: Entry[] = [
   ...from('Snapshot', () => import('./commands/verify.ts'), {
     verify: ['snapshot verify', 'Check that records load, refs resolve and evidence holds'],
   }),
-  ...from('Snapshot', () => import('./commands/heal.ts'), {
+  ...from('Snapshot', () => import('../render/views/heal.ts'), {
     heal: ['snapshot heal', 'Rewrite refs to follow code that moved'],
   }),
   ...from('Snapshot', () => import('./commands/log.ts'), {
     log: ['snapshot log', 'Show who changed records, and when'],
   }),
-  ...from('Snapshot', () => import('./commands/checkpoints.ts'), {
+  ...from('Snapshot', () => import('../render/views/checkpoints.ts'), {
     save: ['snapshot save', 'Take a checkpoint of the records'],
     list: ['snapshot list', 'List the checkpoints, newest first'],
     restore: ['snapshot restore', 'Bring records back from a checkpoint or a revision'],
@@ -114,7 +116,7 @@ export const CATALOGUE: Entry[] = [
     importRecords: ['snapshot import', 'Bring in ADRs, a database of the Go Recon, or an export'],
     exportRecords: ['snapshot export', 'Print all records as JSON or JSONL'],
   }),
-  ...from('Outcomes', () => import('./commands/flows.ts'), {
+  ...from('Outcomes', () => import('../render/views/flows.ts'), {
     list: ['flows list', 'List pathways from entry points to outcomes'],
     show: ['flows show', 'Show pathways with their steps and annotations'],
     entries: ['flows entries', 'List routes, commands, jobs and consumers'],
@@ -125,7 +127,7 @@ export const CATALOGUE: Entry[] = [
     annotate: ['flows annotate', 'Record what the code does not show about a pathway'],
     importLines: ['flows import', 'Merge connections, annotations and features from JSONL'],
   }),
-  ...from('Outcomes', () => import('./commands/features.ts'), {
+  ...from('Outcomes', () => import('../render/views/features.ts'), {
     suggest: ['features suggest', 'Draft features from the entry points'],
     add: ['features add', 'Record a feature'],
     list: ['features list', 'List the features'],

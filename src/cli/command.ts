@@ -1,6 +1,6 @@
-import { badInput } from '../errors.ts';
-import type { Workspace } from '../sync/workspace.ts';
-import type { Lines } from './layout.ts';
+import { badInput } from '../platform/errors.ts';
+import type { Lines } from '../render/parts/layout.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export interface Output {
   json: unknown;

@@ -1,9 +1,9 @@
-import { groupBy } from '../collections.ts';
+import { groupBy } from '../platform/collections.ts';
+import { columns, type Lines, paragraphs, section } from '../render/parts/layout.ts';
+import { bold } from '../render/parts/terminal.ts';
 import { CATALOGUE, type Entry } from './catalogue.ts';
 import type { Command } from './command.ts';
-import { columns, type Lines, paragraphs, section } from './layout.ts';
 import { GLOBAL_OPTIONS } from './parse.ts';
-import { bold } from './terminal.ts';
 
 const FIRST_STEPS = [
   ['recon init', 'Set this repository up'],

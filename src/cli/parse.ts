@@ -1,6 +1,6 @@
 import { cac } from 'cac';
-import { badInput, messageOf } from '../errors.ts';
-import { didYouMean } from '../suggest.ts';
+import { badInput, messageOf } from '../platform/errors.ts';
+import { didYouMean } from '../platform/suggest.ts';
 import { type Command, Input } from './command.ts';
 
 export const GLOBAL_OPTIONS = {

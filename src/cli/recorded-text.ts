@@ -1,8 +1,8 @@
-import type { Recorded } from '../knowledge/record.ts';
+import type { Recorded } from '../operations/record/record.ts';
 import type { Kind } from '../records/kinds.ts';
-import { indent, type Lines } from './layout.ts';
-import { nameOf } from './record-text.ts';
-import { dim } from './terminal.ts';
+import { indent, type Lines } from '../render/parts/layout.ts';
+import { nameOf } from '../render/parts/record-text.ts';
+import { dim } from '../render/parts/terminal.ts';
 
 const DONE: Record<string, string> = {
   create: 'Created',

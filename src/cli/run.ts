@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
-import { badInput, explain } from '../errors.ts';
 import { findRepository } from '../git/repository.ts';
-import { VERSION } from '../installation.ts';
-import { didYouMean } from '../suggest.ts';
-import { Workspace } from '../sync/workspace.ts';
+import { badInput, explain } from '../platform/errors.ts';
+import { VERSION } from '../platform/installation.ts';
+import { didYouMean } from '../platform/suggest.ts';
+import { flatten, type Lines } from '../render/parts/layout.ts';
+import { noticesFor } from '../render/parts/problem-text.ts';
+import { forTerminal, red, safeJson, yellow } from '../render/parts/terminal.ts';
+import { Workspace } from '../workspace/workspace.ts';
 import { CATALOGUE, type Entry } from './catalogue.ts';
 import type { Context, Output } from './command.ts';
-import { flatten, type Lines } from './layout.ts';
-import { noticesFor } from './notices.ts';
 import { parseInput } from './parse.ts';
 import { progressOn } from './progress.ts';
-import { forTerminal, red, safeJson, yellow } from './terminal.ts';
 
 export interface Stream {
   write(text: string): void;

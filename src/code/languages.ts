@@ -1,9 +1,9 @@
-import { conflictLine, decode, lineAt } from '../encoding.ts';
-import { MAX_DECLARATIONS, MAX_SOURCE_BYTES } from '../limits.ts';
-import { extensionOf, folderOf } from '../paths.ts';
+import { conflictLine, decode, lineAt } from '../platform/encoding.ts';
+import { MAX_DECLARATIONS, MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { extensionOf, folderOf } from '../platform/paths.ts';
 import { go } from './go/index.ts';
-import type { Language, Reader } from './language.ts';
-import { type Outline, skippedOutline } from './outline.ts';
+import type { Language, Reader } from './model/language.ts';
+import { type Outline, skippedOutline } from './model/outline.ts';
 import { python } from './python/index.ts';
 import { typescript } from './typescript/index.ts';
 

@@ -1,4 +1,4 @@
-import { extensionOf } from '../paths.ts';
+import { extensionOf } from '../platform/paths.ts';
 import { languageOf } from './languages.ts';
 
 /** A language that Recon knows by its files' endings, but does not read. */

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import type Database from 'better-sqlite3';
-import { lazy } from '../collections.ts';
-import { messageOf, ReconError } from '../errors.ts';
-import { packagePath } from '../installation.ts';
+import { lazy } from '../platform/collections.ts';
+import { messageOf, ReconError } from '../platform/errors.ts';
+import { packagePath } from '../platform/installation.ts';
 
 /**
  * better-sqlite3 13 needs Node-API 10, which came with Node 22.14. Its binaries are in `dist/`, so

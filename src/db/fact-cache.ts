@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { systemCode } from '../errors.ts';
-import { BUILD_ID } from '../installation.ts';
+import { systemCode } from '../platform/errors.ts';
+import { BUILD_ID } from '../platform/installation.ts';
 import { Db, isDamage, isHeaderDamage, removeDatabase } from './sqlite.ts';
 
 const MAX_BYTES = 512 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BUILD_ID, packagePath } from '../installation.ts';
+import { BUILD_ID, packagePath } from '../platform/installation.ts';
 import { withLockSync } from './lock.ts';
 import type { Places } from './places.ts';
 import { isSealBroken, seal, unseal } from './seal.ts';

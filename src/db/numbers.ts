@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemCode } from '../errors.ts';
-import { writeAtomically } from '../files.ts';
+import { systemCode } from '../platform/errors.ts';
+import { writeAtomically } from '../platform/files.ts';
 import type { Places } from './places.ts';
 import { Db, isDamage, isHeaderDamage, removeDatabase } from './sqlite.ts';
 

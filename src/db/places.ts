@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { ReconError } from '../errors.ts';
-import { isWritable } from '../files.ts';
-import { shortHash } from '../hash.ts';
+import { ReconError } from '../platform/errors.ts';
+import { isWritable } from '../platform/files.ts';
+import { shortHash } from '../platform/hash.ts';
 
 /** Where Recon keeps what is not in the work tree. */
 export interface Places {

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { readIfPresent, removeFile, writeAtomically } from '../files.ts';
+import { readIfPresent, removeFile, writeAtomically } from '../platform/files.ts';
 
 /**
  * SQLite has no checksums, so it would serve a row that another program had overwritten. The last

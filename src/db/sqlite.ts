@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Database from 'better-sqlite3';
-import { remember } from '../collections.ts';
-import { messageOf, systemCode } from '../errors.ts';
-import { isWritable, sleep } from '../files.ts';
+import { remember } from '../platform/collections.ts';
+import { messageOf, systemCode } from '../platform/errors.ts';
+import { isWritable, sleep } from '../platform/files.ts';
 import { connect } from './driver.ts';
 
 export type SqlValue = string | number | null;

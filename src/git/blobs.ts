@@ -1,4 +1,4 @@
-import { batches } from '../collections.ts';
+import { batches } from '../platform/collections.ts';
 import { type GitPlace, notFetched, runGit, tryGit } from './run.ts';
 
 export interface NoContent {

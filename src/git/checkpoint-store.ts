@@ -10,7 +10,7 @@ import {
   writeRef,
   writeTree,
 } from 'isomorphic-git';
-import { removeAbandoned, unlessAbsent, writeAtomically } from '../files.ts';
+import { removeAbandoned, unlessAbsent, writeAtomically } from '../platform/files.ts';
 import {
   atomicFs,
   isPresent,

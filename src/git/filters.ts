@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { batches } from '../collections.ts';
-import { lstatIfPresent, readIfPresent } from '../files.ts';
-import { blobId, formatOfId } from '../hash.ts';
-import { MAX_SOURCE_BYTES } from '../limits.ts';
-import { isBinaryName } from '../paths.ts';
+import { batches } from '../platform/collections.ts';
+import { lstatIfPresent, readIfPresent } from '../platform/files.ts';
+import { blobId, formatOfId } from '../platform/hash.ts';
+import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { isBinaryName } from '../platform/paths.ts';
 import { TOO_LARGE, unlessPointer } from './blobs.ts';
 import type { Repository } from './repository.ts';
 import { fields, git, runGit } from './run.ts';

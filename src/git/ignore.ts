@@ -1,4 +1,4 @@
-import { batches } from '../collections.ts';
+import { batches } from '../platform/collections.ts';
 import { fields, type GitPlace, runGit } from './run.ts';
 
 /** The paths that git ignores, or would if they existed, each with its rule and where that is. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
-import { writeAtomically } from '../files.ts';
+import { writeAtomically } from '../platform/files.ts';
 
 /** What isomorphic-git leaves undone for a bare repository that must survive kills and damage. */
 

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { ReconError } from '../errors.ts';
-import { readIfPresent, unlessAbsent } from '../files.ts';
+import { ReconError } from '../platform/errors.ts';
+import { readIfPresent, unlessAbsent } from '../platform/files.ts';
 import { failure, type GitPlace, runGit } from './run.ts';
 
 export type Environment = Record<string, string | undefined>;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { unique } from '../collections.ts';
-import { ReconError } from '../errors.ts';
-import { readIfPresent } from '../files.ts';
+import { unique } from '../platform/collections.ts';
+import { ReconError } from '../platform/errors.ts';
+import { readIfPresent } from '../platform/files.ts';
 import type { Repository } from './repository.ts';
 import { tryGit } from './run.ts';
 import { stampShallow } from './status.ts';

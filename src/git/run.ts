@@ -1,8 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { lazy } from '../collections.ts';
-import { ReconError, systemCode } from '../errors.ts';
+import { lazy } from '../platform/collections.ts';
+import { ReconError, systemCode } from '../platform/errors.ts';
 
 export interface GitPlace {
   top: string;

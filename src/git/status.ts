@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { systemCode } from '../errors.ts';
-import { unlessAbsent } from '../files.ts';
-import { blobId, formatOfId, type ObjectFormat } from '../hash.ts';
-import { MAX_SOURCE_BYTES } from '../limits.ts';
+import { systemCode } from '../platform/errors.ts';
+import { unlessAbsent } from '../platform/files.ts';
+import { blobId, formatOfId, type ObjectFormat } from '../platform/hash.ts';
+import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import type { Repository } from './repository.ts';
 import { fields, startGit } from './run.ts';
 import type { Entry } from './tree.ts';

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { remember } from '../collections.ts';
-import { lstatIfPresent } from '../files.ts';
-import { blobId, formatOfId } from '../hash.ts';
-import { folderOf } from '../paths.ts';
+import { remember } from '../platform/collections.ts';
+import { lstatIfPresent } from '../platform/files.ts';
+import { blobId, formatOfId } from '../platform/hash.ts';
+import { folderOf } from '../platform/paths.ts';
 import { TOO_LARGE, unlessPointer } from './blobs.ts';
 import { filtersAmong } from './filters.ts';
 import type { Repository } from './repository.ts';

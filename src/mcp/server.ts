@@ -2,13 +2,13 @@ import { type CallToolResult, fromJsonSchema, McpServer } from '@modelcontextpro
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { CATALOGUE } from '../cli/catalogue.ts';
 import type { Context } from '../cli/command.ts';
-import { flatten } from '../cli/layout.ts';
-import { problemLine } from '../cli/notices.ts';
 import { parseInput } from '../cli/parse.ts';
-import { forAgent } from '../cli/terminal.ts';
-import { badInput, explain } from '../errors.ts';
-import { VERSION } from '../installation.ts';
-import { brokenFiles } from '../sync/problems.ts';
+import { badInput, explain } from '../platform/errors.ts';
+import { VERSION } from '../platform/installation.ts';
+import { flatten } from '../render/parts/layout.ts';
+import { problemLine } from '../render/parts/problem-text.ts';
+import { forAgent } from '../render/parts/terminal.ts';
+import { brokenFiles } from '../tables/problems.ts';
 import { TOOLS, type Tool } from './tools.ts';
 
 const MOST_CHARACTERS = 24_000;

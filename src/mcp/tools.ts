@@ -1,6 +1,6 @@
 import type { Output } from '../cli/command.ts';
-import type { EdgeChange } from '../knowledge/edge-changes.ts';
-import type { Thinking } from '../knowledge/think.ts';
+import type { EdgeChange } from '../operations/record/edge-changes.ts';
+import type { Thinking } from '../operations/record/think.ts';
 
 /** A tool runs a command of the CLI. Each of its parameters is that command's argument or one of its flags. */
 export interface Parameter {

@@ -1,4 +1,4 @@
-import { shortHash } from '../hash.ts';
+import { shortHash } from '../platform/hash.ts';
 import { EDGES_FIELD } from './edges.ts';
 import { CREATED, type Field, textAt } from './fields.ts';
 import type { Kind } from './kinds.ts';

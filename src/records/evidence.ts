@@ -1,6 +1,6 @@
-import { uniqueBy } from '../collections.ts';
-import { hasWildcard } from '../glob.ts';
-import { cleanPath } from '../paths.ts';
+import { uniqueBy } from '../platform/collections.ts';
+import { hasWildcard } from '../platform/glob.ts';
+import { cleanPath } from '../platform/paths.ts';
 import {
   canonical,
   type Data,

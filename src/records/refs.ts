@@ -1,4 +1,4 @@
-import { cleanPath, extensionOf } from '../paths.ts';
+import { cleanPath, extensionOf } from '../platform/paths.ts';
 
 /** `symbol:internal/cli:ExitError` has the type `symbol` and the target `internal/cli:ExitError`. */
 export interface Ref {

@@ -1,5 +1,5 @@
-import { survivesAsNumber } from '../decimals.ts';
-import { MAX_VALUE_CHARACTERS } from '../limits.ts';
+import { survivesAsNumber } from '../platform/decimals.ts';
+import { MAX_VALUE_CHARACTERS } from '../platform/limits.ts';
 import type { Field, Value } from './fields.ts';
 import { normaliseRef } from './refs.ts';
 

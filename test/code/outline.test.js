@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { loadReaderFor, readOutline } from '../../src/code/languages.ts';
-import { fullName } from '../../src/code/outline.ts';
+import { fullName } from '../../src/code/model/outline.ts';
 import { runs } from '../support/seeded.js';
 
 const outlineOf = async (path, source) =>

@@ -3,7 +3,7 @@ import * as assert from 'uvu/assert';
 import { edgesOf } from '../../src/records/edges.ts';
 import { ENTITY } from '../../src/records/entity.ts';
 import { DECISION } from '../../src/records/kinds.ts';
-import { readDocument } from '../../src/records/read.ts';
+import { readDocument } from '../../src/records/yaml/read.ts';
 
 const read = (content, kind = DECISION) => readDocument(kind.fields, Buffer.from(content));
 const CLEAN =

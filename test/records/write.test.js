@@ -4,9 +4,9 @@ import * as assert from 'uvu/assert';
 import { parse } from 'yaml';
 import { DECISION } from '../../src/records/kinds.ts';
 import { newId } from '../../src/records/layout.ts';
-import { readDocument } from '../../src/records/read.ts';
 import { tidyProse } from '../../src/records/scalars.ts';
-import { editDocument, writeDocument } from '../../src/records/write.ts';
+import { readDocument } from '../../src/records/yaml/read.ts';
+import { editDocument, writeDocument } from '../../src/records/yaml/write.ts';
 import { runs } from '../support/seeded.js';
 
 const { fields } = DECISION;

@@ -1,13 +1,13 @@
 import * as assert from 'uvu/assert';
-import { ReconError } from '../../src/errors.ts';
-import { readSource } from '../../src/exchange/import.ts';
-import { Incoming } from '../../src/exchange/incoming.ts';
 import { findRepository } from '../../src/git/repository.ts';
-import { TypedRefs } from '../../src/knowledge/typed-refs.ts';
+import { readSource } from '../../src/operations/exchange/import.ts';
+import { Incoming } from '../../src/operations/exchange/incoming.ts';
+import { TypedRefs } from '../../src/operations/lookup/typed-refs.ts';
+import { ReconError } from '../../src/platform/errors.ts';
 import { locateRecord } from '../../src/records/layout.ts';
-import { readDocument } from '../../src/records/read.ts';
-import { Edits } from '../../src/sync/edits.ts';
-import { Workspace } from '../../src/sync/workspace.ts';
+import { readDocument } from '../../src/records/yaml/read.ts';
+import { Edits } from '../../src/workspace/edits.ts';
+import { Workspace } from '../../src/workspace/workspace.ts';
 import { mutate, saved, trial, withBadByte } from './mutation.js';
 import { decision, GO_PROJECT, Repo } from './repo.js';
 

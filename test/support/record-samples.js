@@ -1,8 +1,8 @@
 import { Lexer } from 'yaml';
-import { decode } from '../../src/encoding.ts';
+import { decode } from '../../src/platform/encoding.ts';
 import { withItem } from '../../src/records/fields.ts';
 import { kindNamed } from '../../src/records/kinds.ts';
-import { readDocument } from '../../src/records/read.ts';
+import { readDocument } from '../../src/records/yaml/read.ts';
 import { mutate } from './mutation.js';
 
 /** Every kind of record, as Recon and as people lay them out. */

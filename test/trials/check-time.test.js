@@ -1,11 +1,11 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { clockOf, waitForChecks } from '../../src/analysis/checks/check-time.ts';
+import { runCheck } from '../../src/analysis/checks/run.ts';
+import { codeFromOutlines } from '../../src/analysis/tree/code-source.ts';
+import { TreeView } from '../../src/analysis/tree/tree-view.ts';
 import { findRepository } from '../../src/git/repository.ts';
-import { clockOf, waitForChecks } from '../../src/sync/checks/check-time.ts';
-import { runCheck } from '../../src/sync/checks/run.ts';
-import { codeFromOutlines } from '../../src/sync/code-source.ts';
-import { TreeView } from '../../src/sync/tree-view.ts';
-import { Workspace } from '../../src/sync/workspace.ts';
+import { Workspace } from '../../src/workspace/workspace.ts';
 import { Repo } from '../support/repo.js';
 
 test('a check that gets no time is unchecked in a sync, and fails where a verdict is due', async () => {

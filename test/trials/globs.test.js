@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { compileGlob } from '../../src/glob.ts';
+import { compileGlob } from '../../src/platform/glob.ts';
 import { assertReached, trial } from '../support/mutation.js';
 
 /** Each piece of a glob, and what it means to a backtracking matcher. */

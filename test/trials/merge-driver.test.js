@@ -1,10 +1,10 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { ReconError } from '../../src/errors.ts';
+import { ReconError } from '../../src/platform/errors.ts';
 import { canonical, isData } from '../../src/records/fields.ts';
 import { kindNamed } from '../../src/records/kinds.ts';
-import { editText } from '../../src/records/write.ts';
-import { mergeRecord } from '../../src/snapshot/merge-driver.ts';
+import { mergeRecord } from '../../src/records/merge/merge-record.ts';
+import { editText } from '../../src/records/yaml/write.ts';
 import { assertReached, mutate, saved, trial } from '../support/mutation.js';
 import {
   changed,

@@ -2,10 +2,10 @@ import { deepStrictEqual } from 'node:assert';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parseAllDocuments } from 'yaml';
-import { decode } from '../../src/encoding.ts';
-import { ReconError } from '../../src/errors.ts';
+import { decode } from '../../src/platform/encoding.ts';
+import { ReconError } from '../../src/platform/errors.ts';
 import { kindNamed } from '../../src/records/kinds.ts';
-import { editDocument } from '../../src/records/write.ts';
+import { editDocument } from '../../src/records/yaml/write.ts';
 import { assertReached, saved, trial } from '../support/mutation.js';
 import {
   changed,

@@ -2,10 +2,10 @@ import { deepStrictEqual } from 'node:assert';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parseAllDocuments, visit } from 'yaml';
-import { decode, encode } from '../../src/encoding.ts';
+import { decode, encode } from '../../src/platform/encoding.ts';
 import { kindNamed } from '../../src/records/kinds.ts';
-import { readDocument } from '../../src/records/read.ts';
-import { writeDocument } from '../../src/records/write.ts';
+import { readDocument } from '../../src/records/yaml/read.ts';
+import { writeDocument } from '../../src/records/yaml/write.ts';
 import { assertReached, mutate, saved, squeezed, trial, withBadByte } from '../support/mutation.js';
 import { SAMPLES, textOf, YAML_PIECES } from '../support/record-samples.js';
 

@@ -1,6 +1,6 @@
-import { changeAgents, HOST_NAMES } from '../../setup/agents.ts';
+import { changeAgents, HOST_NAMES } from '../../operations/setup/agents.ts';
+import { section } from '../../render/parts/layout.ts';
 import type { Command } from '../command.ts';
-import { section } from '../layout.ts';
 
 function agents(install: boolean): Command {
   const what = install

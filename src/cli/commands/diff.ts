@@ -1,7 +1,7 @@
-import { diff as compare } from '../../snapshot/diff.ts';
+import { diff as compare } from '../../operations/review/diff.ts';
+import { reportMarkdown } from '../../render/documents/diff-markdown.ts';
+import { reportLines } from '../../render/parts/diff-text.ts';
 import type { Command } from '../command.ts';
-import { reportMarkdown } from '../diff-markdown.ts';
-import { reportLines } from '../diff-text.ts';
 
 export const diff: Command = {
   args: '[range]',

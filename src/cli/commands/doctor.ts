@@ -1,7 +1,7 @@
-import { type Diagnosis, doctor as examine } from '../../setup/doctor.ts';
+import { type Diagnosis, doctor as examine } from '../../operations/setup/doctor.ts';
+import { indent } from '../../render/parts/layout.ts';
+import { green, red } from '../../render/parts/terminal.ts';
 import type { Command } from '../command.ts';
-import { indent } from '../layout.ts';
-import { green, red } from '../terminal.ts';
 
 function verdictOf({ ok, fixed }: Diagnosis): string {
   if (!ok) return red('FAIL ');

@@ -1,10 +1,10 @@
-import { mergeEntities, removeEntity } from '../../knowledge/entities/retire.ts';
-import * as entities from '../../knowledge/entities/write.ts';
+import * as entities from '../../operations/record/entities.ts';
+import { mergeEntities, removeEntity } from '../../operations/record/retire-entities.ts';
 import { ENTITY_TYPES } from '../../records/entity.ts';
+import { firstOf, indent } from '../../render/parts/layout.ts';
+import { nameOf } from '../../render/parts/record-text.ts';
+import { dim } from '../../render/parts/terminal.ts';
 import type { Command, Output } from '../command.ts';
-import { firstOf, indent } from '../layout.ts';
-import { nameOf } from '../record-text.ts';
-import { dim } from '../terminal.ts';
 
 const META = { '--meta <key=value>...': 'Metadata; an empty value removes the key' };
 

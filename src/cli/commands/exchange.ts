@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { exportAll } from '../../exchange/export.ts';
-import { importFrom } from '../../exchange/import.ts';
+import { exportAll } from '../../operations/exchange/export.ts';
+import { importFrom } from '../../operations/exchange/import.ts';
+import { firstOf, paragraphs, section } from '../../render/parts/layout.ts';
+import { bold, dim, safeJson } from '../../render/parts/terminal.ts';
 import type { Command } from '../command.ts';
-import { firstOf, paragraphs, section } from '../layout.ts';
-import { bold, dim, safeJson } from '../terminal.ts';
 
 export const importRecords: Command = {
   args: '<source>',

@@ -1,6 +1,6 @@
-import { graph as collect } from '../../knowledge/graph.ts';
+import { graph as collect } from '../../operations/ask/graph.ts';
+import { toDot, toHtml, toMermaid } from '../../render/documents/graph.ts';
 import type { Command } from '../command.ts';
-import { toDot, toHtml, toMermaid } from '../graph/formats.ts';
 
 export const graph: Command = {
   args: '[ref]',
@@ -16,7 +16,7 @@ export const graph: Command = {
       ref: input.args[0],
       depth: input.count('depth', 2, 0),
     });
-    const flows = input.has('flows') && (await import('../../flows/drawing.ts'));
+    const flows = input.has('flows') && (await import('../../operations/flows/drawing.ts'));
     const result = flows ? await flows.addPathways(workspace, knowledge) : knowledge;
     return {
       json: result,

@@ -1,8 +1,8 @@
-import { explain } from '../../errors.ts';
-import { PROBE } from '../../setup/hook-script.ts';
-import { runHook } from '../../setup/run-hook.ts';
+import { PROBE } from '../../operations/setup/hooks/script.ts';
+import { explain } from '../../platform/errors.ts';
+import { newsLines } from '../../render/parts/problem-text.ts';
+import { runHook } from '../../workspace/run-hook.ts';
 import type { Command } from '../command.ts';
-import { newsLines } from '../notices.ts';
 
 export const hook: Command = {
   args: '<name> [...args]',
@@ -12,7 +12,7 @@ export const hook: Command = {
     const [name = '', ...args] = input.args;
     try {
       if (context.env[PROBE]) {
-        const answer = (await import('../../setup/probe-hooks.ts')).answerProbe();
+        const answer = (await import('../../operations/setup/hooks/probe-hooks.ts')).answerProbe();
         return { json: answer, text: answer };
       }
       if (name === 'pre-commit') {

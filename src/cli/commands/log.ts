@@ -1,9 +1,9 @@
 import { shallowWarnings } from '../../git/revisions.ts';
-import { log as history } from '../../snapshot/log.ts';
+import { log as history } from '../../operations/review/log.ts';
+import { changeLines } from '../../render/parts/diff-text.ts';
+import { firstOf, paragraphs, section } from '../../render/parts/layout.ts';
+import { dim, yellow } from '../../render/parts/terminal.ts';
 import type { Command } from '../command.ts';
-import { changeLines } from '../diff-text.ts';
-import { firstOf, paragraphs, section } from '../layout.ts';
-import { dim, yellow } from '../terminal.ts';
 
 export const log: Command = {
   args: '[ref]',

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { writeAtomically } from '../../files.ts';
 import { tryGit } from '../../git/run.ts';
+import { writeAtomically } from '../../platform/files.ts';
 import { locateRecord } from '../../records/layout.ts';
-import { mergeRecord } from '../../snapshot/merge-driver.ts';
+import { mergeRecord } from '../../records/merge/merge-record.ts';
 import type { Command } from '../command.ts';
 
 export const mergeDriver: Command = {

@@ -1,14 +1,18 @@
-import { ensureConnectionTables, ensureEntryStates, ensureFlowTables } from '../../flows/ensure.ts';
-import { ensureCalls } from '../../knowledge/calls.ts';
-import { type LazyTables, runSql } from '../../knowledge/sql.ts';
+import { type LazyTables, runSql } from '../../operations/ask/sql.ts';
+import { ensureCalls } from '../../operations/lookup/calls.ts';
+import { andMore, columns } from '../../render/parts/layout.ts';
+import { bold } from '../../render/parts/terminal.ts';
+import {
+  ensureConnectionTables,
+  ensureEntryStates,
+  ensureFlowTables,
+} from '../../workspace/lazy-tables.ts';
 import type { Command } from '../command.ts';
-import { andMore, columns } from '../layout.ts';
-import { bold } from '../terminal.ts';
 
 const LAZY_TABLES: LazyTables = [
   [
     /\bimport(s|_targets)\b/i,
-    async (workspace) => (await import('../../sync/import-tables.ts')).ensureImports(workspace),
+    async (workspace) => (await import('../../tables/import-tables.ts')).ensureImports(workspace),
   ],
   [/\b(calls|call_rows|symbol_deps)\b/i, ensureCalls],
   [/\b(calls|(unresolved_)?connections|connection_hints)\b/i, ensureConnectionTables],
@@ -20,7 +24,7 @@ const LAZY_TABLES: LazyTables = [
   [
     /\bkg_/i,
     async (workspace) =>
-      (await import('../../sync/entity-history.ts')).ensureEntityHistory(workspace),
+      (await import('../../tables/entity-history.ts')).ensureEntityHistory(workspace),
   ],
 ];
 

@@ -1,6 +1,6 @@
-import { countsOf } from '../../knowledge/status.ts';
-import type { Workspace } from '../../sync/workspace.ts';
-import { counted } from '../../wording.ts';
+import { countsOf } from '../../operations/ask/status.ts';
+import { counted } from '../../platform/wording.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Command, Output } from '../command.ts';
 
 function syncAndReport(workspace: Workspace, rebuild: boolean): Promise<Output> {

@@ -1,9 +1,9 @@
 import { shallowWarnings } from '../../git/revisions.ts';
-import { verify as check, verifyCommit as checkCommit } from '../../snapshot/verify.ts';
-import type { Workspace } from '../../sync/workspace.ts';
+import { verify as check, verifyCommit as checkCommit } from '../../operations/review/verify.ts';
+import { paragraphs } from '../../render/parts/layout.ts';
+import { githubLines, staleLines, verdictLines } from '../../render/parts/verify-text.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Command, Output } from '../command.ts';
-import { paragraphs } from '../layout.ts';
-import { githubLines, staleLines, verdictLines } from '../verify-text.ts';
 
 export async function verifyCommit(workspace: Workspace): Promise<Output> {
   const verdict = await checkCommit(workspace);
@@ -37,7 +37,7 @@ export const verify: Command = {
       path,
     });
     const stale = input.has('stale')
-      ? await (await import('../../snapshot/stale.ts')).staleRecords(workspace, path)
+      ? await (await import('../../analysis/review/drift.ts')).staleRecords(workspace, path)
       : undefined;
     const ranking = stale && staleLines(stale);
     const text =

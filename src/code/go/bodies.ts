@@ -1,6 +1,6 @@
-import { shortHash } from '../../hash.ts';
-import { type Detail, type Expr, hasForm, NOTHING, type Shape, UNKNOWN } from '../detail.ts';
-import { DetailBuilder } from '../detail-builder.ts';
+import { shortHash } from '../../platform/hash.ts';
+import { type Detail, type Expr, hasForm, NOTHING, type Shape, UNKNOWN } from '../model/detail.ts';
+import { DetailBuilder } from '../model/detail-builder.ts';
 import { type Declared, type GoFile, hasTypeParameters, likelyName } from './declarations.ts';
 import { ExpressionReader } from './expressions.ts';
 import * as T from './scanner.ts';

@@ -1,5 +1,5 @@
-import { MAX_DECLARATIONS } from '../../limits.ts';
-import { type Declaration, type Import, type SymbolKind, tidySignature } from '../outline.ts';
+import { MAX_DECLARATIONS } from '../../platform/limits.ts';
+import { type Declaration, type Import, type SymbolKind, tidySignature } from '../model/outline.ts';
 import * as T from './scanner.ts';
 
 /** A declaration with the tokens that the reader of bodies needs. Ranges exclude their end. */

@@ -1,4 +1,4 @@
-import { type Entries, type Expr, hasForm, NOTHING, textExpr, UNKNOWN } from '../detail.ts';
+import { type Entries, type Expr, hasForm, NOTHING, textExpr, UNKNOWN } from '../model/detail.ts';
 import * as T from './scanner.ts';
 import { TypeReader } from './types.ts';
 

@@ -1,6 +1,6 @@
-import { remember, unique } from '../../collections.ts';
-import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../paths.ts';
-import type { Destination, ImportResolver, Project } from '../language.ts';
+import { remember, unique } from '../../platform/collections.ts';
+import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../platform/paths.ts';
+import type { Destination, ImportResolver, Project } from '../model/language.ts';
 
 /** A module path and the folder that holds it. */
 type Module = [path: string, folder: string];

@@ -1,5 +1,5 @@
-import type { Reader } from '../language.ts';
-import type { TokenList } from '../outline.ts';
+import type { Reader } from '../model/language.ts';
+import type { TokenList } from '../model/outline.ts';
 import { readBodies } from './bodies.ts';
 import { readDeclarations } from './declarations.ts';
 import * as T from './scanner.ts';

@@ -1,5 +1,5 @@
-import { type Entries, type Expr, type FunctionShape, hasForm, UNKNOWN } from '../detail.ts';
-import type { DetailBuilder } from '../detail-builder.ts';
+import { type Entries, type Expr, type FunctionShape, hasForm, UNKNOWN } from '../model/detail.ts';
+import type { DetailBuilder } from '../model/detail-builder.ts';
 import * as T from './scanner.ts';
 
 const { KEYWORD } = T;

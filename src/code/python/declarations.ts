@@ -4,8 +4,14 @@ import {
   type Import,
   type SymbolKind,
   tidySignature,
-} from '../outline.ts';
-import { child, childOfType, type Node, namedChildren, type SyntaxTree } from '../syntax-tree.ts';
+} from '../model/outline.ts';
+import {
+  child,
+  childOfType,
+  type Node,
+  namedChildren,
+  type SyntaxTree,
+} from '../model/syntax-tree.ts';
 
 export interface Declared {
   symbol: Declaration;

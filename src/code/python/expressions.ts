@@ -6,9 +6,9 @@ import {
   NOTHING,
   textExpr,
   UNKNOWN,
-} from '../detail.ts';
-import type { DetailBuilder } from '../detail-builder.ts';
-import { child, type Node, namedChildren, type SyntaxTree } from '../syntax-tree.ts';
+} from '../model/detail.ts';
+import type { DetailBuilder } from '../model/detail-builder.ts';
+import { child, type Node, namedChildren, type SyntaxTree } from '../model/syntax-tree.ts';
 
 const LISTS =
   /^(list|set|frozenset|deque|sequence|mutablesequence|collection|(async)?(iterable|iterator|generator))$/i;

@@ -1,6 +1,6 @@
-import { groupBy, lazy, remember, unique } from '../../collections.ts';
-import { baseName, enclosingFolders, folderOf, joinPath } from '../../paths.ts';
-import type { Destination, ImportResolver, Project } from '../language.ts';
+import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
+import { baseName, enclosingFolders, folderOf, joinPath } from '../../platform/paths.ts';
+import type { Destination, ImportResolver, Project } from '../model/language.ts';
 import { rootsDeclaredBy } from './manifests.ts';
 
 /** Finds a module by its path without an ending. */

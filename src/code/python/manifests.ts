@@ -1,6 +1,6 @@
 import { parse } from 'smol-toml';
-import { asRecord } from '../../jsonl.ts';
-import { baseName, folderOf, joinPath } from '../../paths.ts';
+import { asRecord } from '../../platform/json.ts';
+import { baseName, folderOf, joinPath } from '../../platform/paths.ts';
 
 /** A folder on the module path, or with `name`, the folder of that one package. */
 export interface Root {

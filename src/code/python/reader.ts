@@ -1,5 +1,5 @@
-import type { Reader } from '../language.ts';
-import { leavesOf, loadGrammar, namedChildren } from '../syntax-tree.ts';
+import type { Reader } from '../model/language.ts';
+import { leavesOf, loadGrammar, namedChildren } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
 import { findDeclarations, findImports, IMPORT_CALL } from './declarations.ts';
 

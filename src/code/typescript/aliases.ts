@@ -1,5 +1,5 @@
-import { groupBy, remember } from '../../collections.ts';
-import { baseName, enclosingFolders, folderOf, joinPath } from '../../paths.ts';
+import { groupBy, remember } from '../../platform/collections.ts';
+import { baseName, enclosingFolders, folderOf, joinPath } from '../../platform/paths.ts';
 import { BUNDLER_CONFIG } from './index.ts';
 import { asObject, asTexts, type Manifests } from './manifests.ts';
 

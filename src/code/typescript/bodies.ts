@@ -1,4 +1,4 @@
-import { remember } from '../../collections.ts';
+import { remember } from '../../platform/collections.ts';
 import {
   agreeOn,
   type Detail,
@@ -7,9 +7,15 @@ import {
   hasForm,
   NOTHING,
   UNKNOWN,
-} from '../detail.ts';
-import { DetailBuilder } from '../detail-builder.ts';
-import { child, childOfType, type Node, namedChildren, type SyntaxTree } from '../syntax-tree.ts';
+} from '../model/detail.ts';
+import { DetailBuilder } from '../model/detail-builder.ts';
+import {
+  child,
+  childOfType,
+  type Node,
+  namedChildren,
+  type SyntaxTree,
+} from '../model/syntax-tree.ts';
 import { boundNames, DeclarationReader, type Declared, FUNCTIONS, keyOf } from './declarations.ts';
 import { ExpressionReader } from './expressions.ts';
 import { readModuleStatement } from './modules.ts';

@@ -1,5 +1,11 @@
-import { type Declaration, type SymbolKind, tidySignature } from '../outline.ts';
-import { child, childOfType, type Node, namedChildren, type SyntaxTree } from '../syntax-tree.ts';
+import { type Declaration, type SymbolKind, tidySignature } from '../model/outline.ts';
+import {
+  child,
+  childOfType,
+  type Node,
+  namedChildren,
+  type SyntaxTree,
+} from '../model/syntax-tree.ts';
 
 export interface Declared {
   symbol: Declaration;

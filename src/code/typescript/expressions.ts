@@ -6,8 +6,8 @@ import {
   NOTHING,
   textExpr,
   UNKNOWN,
-} from '../detail.ts';
-import { child, type Node, namedChildren } from '../syntax-tree.ts';
+} from '../model/detail.ts';
+import { child, type Node, namedChildren } from '../model/syntax-tree.ts';
 import { CLASSES, FUNCTIONS, keyOf, requiredBy, stringOf } from './declarations.ts';
 import { TypeReader } from './types.ts';
 

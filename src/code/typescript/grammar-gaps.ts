@@ -1,4 +1,4 @@
-import type { Gaps } from '../syntax-tree.ts';
+import type { Gaps } from '../model/syntax-tree.ts';
 
 export function gapsOf(dialect: string): Gaps {
   return {

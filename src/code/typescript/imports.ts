@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
-import { remember } from '../../collections.ts';
-import { folderOf, isWithin, joinPath } from '../../paths.ts';
-import type { Destination, ImportResolver, Project } from '../language.ts';
+import { remember } from '../../platform/collections.ts';
+import { folderOf, isWithin, joinPath } from '../../platform/paths.ts';
+import type { Destination, ImportResolver, Project } from '../model/language.ts';
 import { aliasFinder } from './aliases.ts';
 import {
   asObject,

@@ -1,4 +1,4 @@
-import type { Language } from '../language.ts';
+import type { Language } from '../model/language.ts';
 
 /** The settings of bundlers and frameworks, which can give folders other names. */
 export const BUNDLER_CONFIG =

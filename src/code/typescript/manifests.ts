@@ -1,9 +1,9 @@
 import { parse } from 'jsonc-parser';
-import { groupBy, lazy, remember } from '../../collections.ts';
-import { compileGlobs, hasWildcard } from '../../glob.ts';
-import { asRecord } from '../../jsonl.ts';
-import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../paths.ts';
-import type { Project } from '../language.ts';
+import { groupBy, lazy, remember } from '../../platform/collections.ts';
+import { compileGlobs, hasWildcard } from '../../platform/glob.ts';
+import { asRecord } from '../../platform/json.ts';
+import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../platform/paths.ts';
+import type { Project } from '../model/language.ts';
 
 export type Json = Record<string, unknown>;
 

@@ -1,6 +1,12 @@
-import type { Detail, Expr } from '../detail.ts';
-import type { Import } from '../outline.ts';
-import { child, childOfType, type Node, namedChildren, type SyntaxTree } from '../syntax-tree.ts';
+import type { Detail, Expr } from '../model/detail.ts';
+import type { Import } from '../model/outline.ts';
+import {
+  child,
+  childOfType,
+  type Node,
+  namedChildren,
+  type SyntaxTree,
+} from '../model/syntax-tree.ts';
 import { boundNames, keyOf, requiredBy, stringOf } from './declarations.ts';
 
 /** Every import of a file: statements, re-exports, `require` and `import()`. */

@@ -1,5 +1,5 @@
-import type { Reader } from '../language.ts';
-import { leavesOf, loadGrammar } from '../syntax-tree.ts';
+import type { Reader } from '../model/language.ts';
+import { leavesOf, loadGrammar } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
 import { DeclarationReader } from './declarations.ts';
 import { gapsOf } from './grammar-gaps.ts';

@@ -1,6 +1,6 @@
-import { agreeOn, type Entries, type Expr, NOTHING, UNKNOWN } from '../detail.ts';
-import type { DetailBuilder } from '../detail-builder.ts';
-import { child, type Node, namedChildren, type SyntaxTree } from '../syntax-tree.ts';
+import { agreeOn, type Entries, type Expr, NOTHING, UNKNOWN } from '../model/detail.ts';
+import type { DetailBuilder } from '../model/detail-builder.ts';
+import { child, type Node, namedChildren, type SyntaxTree } from '../model/syntax-tree.ts';
 import { keyOf } from './declarations.ts';
 
 const LISTS = /^(Readonly)?(Array|Set)$|^(Async)?(Iterable|IterableIterator|Generator)$/;

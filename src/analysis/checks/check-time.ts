@@ -1,0 +1,93 @@
+import { lazy } from '../../platform/collections.ts';
+import type { Facts } from '../tree/facts.ts';
+import type { TreeView } from '../tree/tree-view.ts';
+
+/** The checks of a tree have used up their time. */
+export class OutOfTime extends Error {}
+
+const BASE_MS = 2000;
+const MS_PER_FILE = 0.5;
+const PATIENCE = 30;
+/** Asking for the processor time costs more than searching a small file. */
+const LOOK_EVERY_MS = 5;
+
+const patient = new WeakSet<Facts>();
+const clocks = new WeakMap<TreeView, CheckClock>();
+
+/** For a command that was asked for a verdict: its checks get far longer, and then fail. */
+export function waitForChecks(facts: Facts): Facts {
+  patient.add(facts);
+  return facts;
+}
+
+export function clockOf(view: TreeView): CheckClock {
+  const clock = clocks.get(view) ?? new CheckClock(view);
+  clocks.set(view, clock);
+  return clock;
+}
+
+function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+const guarded = lazy(() => {
+  const vm = process.getBuiltinModule('node:vm');
+  return { script: new vm.Script('work()'), context: vm.createContext() };
+});
+
+/**
+ * The time that the searching checks of one tree share. Each check is linear, but a branch can
+ * bring thousands of them. Processor time is counted, so that a busy machine changes no result.
+ */
+export class CheckClock {
+  readonly isPatient: boolean;
+  readonly limitMs: number;
+  #usedMs = 0;
+  #since = 0;
+  #lastLook = 0;
+
+  constructor(private readonly view: TreeView) {
+    this.isPatient = patient.has(view.facts);
+    this.limitMs = (BASE_MS + view.tree.files.size * MS_PER_FILE) * (this.isPatient ? PATIENCE : 1);
+  }
+
+  /** Charges the time of `work`, which calls `tick` as it goes. */
+  async run<T>(work: () => T | Promise<T>): Promise<T> {
+    if (this.#usedMs >= this.limitMs) throw new OutOfTime();
+    this.#since = processorMs();
+    try {
+      return await work();
+    } finally {
+      this.#usedMs += processorMs() - this.#since;
+    }
+  }
+
+  tick(): void {
+    this.view.facts.budget.spend();
+    const now = Date.now();
+    if (Math.abs(now - this.#lastLook) < LOOK_EVERY_MS) return;
+    this.#lastLook = now;
+    if (this.#remainingMs <= 0) throw new OutOfTime();
+  }
+
+  /** For one step that may take long and cannot tick. */
+  interruptibly<T>(work: () => T): T {
+    const { script, context } = guarded();
+    const { budget } = this.view.facts;
+    context.work = work;
+    const timeout = Math.max(1, Math.ceil(Math.min(this.#remainingMs, budget.remainingMs)));
+    try {
+      return script.runInContext(context, { timeout });
+    } catch (error) {
+      if (Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      budget.spend(10);
+      this.#usedMs = this.limitMs;
+      throw new OutOfTime();
+    }
+  }
+
+  get #remainingMs(): number {
+    return this.limitMs - this.#usedMs - (processorMs() - this.#since);
+  }
+}

@@ -1,0 +1,26 @@
+import { describeUnread, type Gap, summarise } from '../tree/gaps.ts';
+import type { CheckResult, Hit } from './check-type.ts';
+
+/** How many of a check's hits are stored and shown. */
+export const MOST_HITS = 50;
+
+export function result(
+  state: CheckResult['state'],
+  message = '',
+  cause?: CheckResult['cause'],
+): CheckResult {
+  return { state, message, hits: [], unread: [], cause };
+}
+
+export function describeHits([first, ...others]: Hit[]): string {
+  const more = others.length > 0 ? ` (and ${others.length} more)` : '';
+  return first ? `${first.path}:${first.line} ${first.violation}${more}` : '';
+}
+
+/** The one way to a pass for a check that searches: nothing was found, and nothing was left unread. */
+export function verdict(hits: Hit[], gaps: Gap[]): CheckResult {
+  const unread = summarise(gaps);
+  if (hits.length > 0) return { state: 'failed', message: describeHits(hits), hits, unread };
+  if (unread.length === 0) return result('passed');
+  return { state: 'unchecked', message: unread.map(describeUnread).join('; '), hits, unread };
+}

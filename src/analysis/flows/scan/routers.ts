@@ -1,0 +1,131 @@
+import { posix } from 'node:path';
+import { type Expr, hasForm } from '../../../code/model/detail.ts';
+import type { Value } from '../../calls/value.ts';
+import type { Router } from '../marks.ts';
+import { makerKey, parameterKey, siteKey } from '../router-keys.ts';
+import {
+  ask,
+  type Call,
+  entriesWritten,
+  handlerOf,
+  mark,
+  middlewareOf,
+  option,
+  receiverOf,
+  routerOf,
+  textOf,
+  valueAt,
+} from './call.ts';
+import { nameOf } from './flow-evaluator.ts';
+import { findHandler } from './handlers.ts';
+import { lastName, type Rule } from './rules.ts';
+
+/** Calls that make routers and join them to each other. */
+
+const ROUTER_TYPE = /Router|Engine|Mux|Instance|^\(\)$|Hono|Flask|FastAPI/;
+
+/** A router that is handed to a function is the same router there. */
+export function scanArguments(call: Call): void {
+  const { evaluator, site, callee } = call;
+  for (const [position, arg] of site.args.entries()) {
+    const value = hasForm(arg, 'text') ? undefined : valueAt(call, arg);
+    if (value?.is !== 'external' || !evaluator.setting.rules.follows(value.module)) continue;
+    const fn = evaluator.functionOf(callee);
+    if (fn?.is !== 'function') return;
+    const parameter = parameterKey(fn.file, fn.index, position);
+    if (!evaluator.parameterOf(fn, position)) {
+      mark(call, { is: 'bind', parameter, value: [value.module, value.chain] });
+    }
+    const isRouter = value.site || (value.parameter && ROUTER_TYPE.test(value.chain));
+    const parent = isRouter && routerOf(call, value, 'group');
+    if (parent) mark(call, { is: 'attach', child: parameter, parent, prefix: '' });
+  }
+}
+
+export function scanGroup(call: Call, rule: Rule): void {
+  const { evaluator, file, site } = call;
+  const child = siteKey(file, call.index);
+  const verb = lastName(call.name);
+  const isConstructor = /^(Blueprint|APIRouter)$/.test(verb);
+  const written =
+    option(call, 'prefix', 'url_prefix') ?? (isConstructor ? undefined : site.args[0]);
+  const prefix = textOf(call, written) ?? '';
+  mark(call, { is: 'attach', child, parent: receiverOf(call, 'group'), prefix, own: true });
+  if (/^(@fastify\/|fastify-)autoload/.test(nameOf(valueAt(call, site.args[0])))) {
+    scanAutoload(call, child);
+    return;
+  }
+  for (const [position, arg] of site.args.entries()) {
+    // Gin's and echo's `Group` takes middleware after its prefix; chi's takes a function alone.
+    if (verb === 'With' || (verb === 'Group' && position > 0)) {
+      mark(call, { is: 'use', router: child, path: '', middleware: middlewareOf(call, arg) });
+      continue;
+    }
+    const fn = findHandler(evaluator, file, arg)?.fn;
+    if (!fn) continue;
+    handlerOf(call, arg, rule);
+    mark(call, { is: 'attach', child: parameterKey(...fn, 0), parent: child, prefix: '' });
+  }
+}
+
+/** `{ dir: join(__dirname, 'routes'), options: { prefix } }` */
+function scanAutoload(call: Call, router: Router): void {
+  const { file } = call;
+  const dir = option(call, 'dir') ?? call.site.callee;
+  const [base, ...rest] = (hasForm(dir, 'call') && file.detail.sites[dir[1]]?.args) || [];
+  const parts = rest.flatMap((part) => textOf(call, part) ?? []);
+  const isBesideFile = base !== undefined && !hasForm(base, 'call') && !textOf(call, base);
+  if (!isBesideFile || parts.length < rest.length) {
+    ask(call, 'dynamic_route', dir);
+    return;
+  }
+  const given = entriesWritten(file, option(call, 'options')).find(([key]) => key === 'prefix');
+  const folder = posix.join(posix.dirname(file.path), ...parts);
+  mark(call, { is: 'autoload', router, folder, prefix: textOf(call, given?.[1]) ?? '' });
+}
+
+export function scanMount(call: Call, rule: Rule): void {
+  const { site, callee } = call;
+  const role = rule.category === 'cli' ? 'subcommand' : 'group';
+  const parent = receiverOf(call, role);
+  const verb = lastName(call.name);
+  const given = option(call, 'prefix', 'url_prefix');
+  const prefix = textOf(call, given ?? site.args[0]);
+  if (given !== undefined && prefix === undefined) ask(call, 'dynamic_route', given);
+  nameCommandGroup(call, callee?.is === 'external' ? callee.parent : undefined);
+
+  const isUse = /^use$/i.test(verb);
+  const replaces = (given !== undefined && verb === 'register_blueprint') || undefined;
+  for (const arg of site.args.filter((one) => textOf(call, one) === undefined)) {
+    const value = mountedValue(call, arg);
+    nameCommandGroup(call, value);
+    const isRouter = !isUse || /^express(\.Router)?\(\)/.test(nameOf(value));
+    const child = isRouter && (routerOf(call, value, role) ?? makerOf(call, arg));
+    if (child) {
+      mark(call, { is: 'attach', child, parent, prefix: prefix ?? '', replaces });
+    } else if (parent && isUse) {
+      const middleware = middlewareOf(call, arg);
+      mark(call, { is: 'use', router: parent, path: prefix ?? '', middleware });
+    }
+  }
+}
+
+function mountedValue(call: Call, arg: Expr): Value {
+  const { evaluator } = call;
+  const value = valueAt(call, arg);
+  return value?.is === 'module' ? evaluator.settle(evaluator.member(value, 'default')) : value;
+}
+
+function makerOf({ evaluator, file }: Call, arg: Expr): Router | null {
+  const fn = hasForm(arg, 'call') && evaluator.functionOf(evaluator.calleeAt(file, arg[1]));
+  return fn && fn.is === 'function' ? makerKey(fn.file, fn.index) : null;
+}
+
+/** A cobra command that only groups others has no function, so its literal is no site. */
+function nameCommandGroup(call: Call, value: Value): void {
+  const written = value?.is === 'external' ? value.written : undefined;
+  const usage = written?.entries.find(([key]) => key === 'Use')?.[1];
+  const prefix = written && call.evaluator.text(written.file, usage)?.split(' ')[0];
+  const child = prefix && routerOf(call, value, 'subcommand');
+  if (child) mark(call, { is: 'attach', child, parent: null, prefix, own: true });
+}

@@ -1,0 +1,127 @@
+import { languageOf } from '../../code/languages.ts';
+import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
+import { findKind } from '../../records/kinds.ts';
+import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import type { CodeSource } from '../tree/code-source.ts';
+import type { TreeView } from '../tree/tree-view.ts';
+
+export type State = 'resolved' | 'moved' | 'ambiguous' | 'missing' | 'unchecked';
+
+export interface RefState {
+  state: State;
+  /** Where reads go: the ref itself, its successor, or the symbol that a bare name means. */
+  target: string;
+  note?: string;
+  candidates?: string[];
+  /** It is unchecked because a file that Recon would normally read could not be read. */
+  unreadable?: true;
+}
+
+/** All that a ref's state depends on, history aside. */
+export interface Surroundings {
+  view: TreeView;
+  code: CodeSource;
+  recordAt(ref: string): 'loaded' | 'broken' | undefined;
+}
+
+/** The states of refs in one tree. Those that are gone are followed through history. */
+export async function resolveRefs(
+  around: Surroundings,
+  refs: string[],
+): Promise<Map<string, RefState>> {
+  const states = new Map<string, RefState>();
+  const places = new Set(
+    refs.filter((ref) => ref.startsWith('symbol:')).flatMap((ref) => placeOf(splitRef(ref)) ?? []),
+  );
+  await around.code.prepare([...places].flatMap((place) => around.view.filesOfPlace(place)));
+  for (const ref of refs) states.set(ref, await lookUp(around, ref));
+
+  const gone = refs.filter((ref) => {
+    const { state, note } = states.get(ref) ?? {};
+    return state === 'missing' && note === undefined && !findKind(splitRef(ref).type);
+  });
+  if (gone.length === 0) return states;
+  const { followAll } = await import('../moves/follow.ts');
+  const exists = async (ref: string) => (await lookUp(around, ref)).state !== 'missing';
+  for (const [ref, state] of await followAll(around.view, gone, exists)) {
+    // A package that is not in the tree is one from outside, and a check may forbid that too.
+    const external = ref.startsWith('import:') && state.state === 'missing';
+    states.set(ref, external ? { state: 'resolved', target: ref } : state);
+  }
+  return states;
+}
+
+/** A ref's state by the tree alone. */
+export async function lookUp(around: Surroundings, ref: string): Promise<RefState> {
+  const { view, code } = around;
+  const parts = splitRef(ref);
+  const is = (state: State, note?: string): RefState => ({ state, target: ref, note });
+  if (findKind(parts.type)) {
+    const found = around.recordAt(ref);
+    if (found === 'broken') return is('unchecked', 'its file does not load');
+    if (found) return is('resolved');
+    return is(
+      'missing',
+      /^\d+$/.test(parts.target) ? 'numbers are local: write the id' : undefined,
+    );
+  }
+
+  const place = placeOf(parts);
+  if (parts.type === 'symbol' && place === undefined) {
+    const [first, ...others] = (await code.named(parts.target)).map((target) => `symbol:${target}`);
+    if (first && others.length > 0) return { ...is('ambiguous'), candidates: [first, ...others] };
+    return first ? { state: 'resolved', target: first } : is('missing');
+  }
+  if (parts.type === 'entry') return is('unchecked', 'entry points are traced on demand');
+  if (place === undefined) {
+    return is('unchecked', `Recon does not check refs of the type "${parts.type}"`);
+  }
+  if (cleanPath(place) !== place || place.includes('\0')) {
+    return is('missing', 'it is no path inside the repository');
+  }
+
+  const isFile = view.tree.files.has(place);
+  if (parts.type === 'symbol') {
+    if (await code.declares(place, splitSymbol(parts.target).name)) return is('resolved');
+    const doubt = await doubtAt(around, ref, place);
+    if (doubt) return doubt;
+    if (isFile && languageOf(place)?.place === 'folder') {
+      return is('missing', `a Go symbol is named by its folder: symbol:${folderOf(place)}:…`);
+    }
+  } else if (
+    (parts.type !== 'package' && isFile) ||
+    (parts.type !== 'file' && view.hasFolder(place))
+  ) {
+    return is('resolved');
+  } else if (isFile) {
+    return is('missing', `it is a file: write file:${place}`);
+  } else if (view.hasFolder(place)) {
+    return is('missing', `it is a folder: write package:${place}`);
+  }
+
+  // A path that starts like a URL or a scope was never a folder, so history need not be asked.
+  if (parts.type === 'import' && /^(@|node:|[\w-]+\.[\w.-]+\/)/.test(place)) return is('resolved');
+  const nested = enclosingFolders(place).find((folder) =>
+    view.tree.files.get(folder)?.startsWith('repo:'),
+  );
+  return nested ? is('unchecked', `${nested} is another repository`) : is('missing');
+}
+
+/** Why a place might declare a symbol that Recon did not find. */
+async function doubtAt(
+  { view, code }: Surroundings,
+  ref: string,
+  place: string,
+): Promise<RefState | undefined> {
+  if (view.tree.files.has(place) && !languageOf(place)) {
+    const note = `Recon does not read ${extensionOf(place) || 'such'} files`;
+    return { state: 'unchecked', target: ref, note };
+  }
+  for (const path of view.filesOfPlace(place)) {
+    const doubt = await code.doubtAbout(path);
+    if (!doubt) continue;
+    const unreadable = view.exclusionOf(path) ? undefined : true;
+    return { state: 'unchecked', target: ref, note: `${path}: ${doubt}`, unreadable };
+  }
+  return undefined;
+}

@@ -1,0 +1,56 @@
+import { languageOf, sourceText } from '../../code/languages.ts';
+import { readOne } from '../../git/tree.ts';
+import { unique } from '../../platform/collections.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { tokensOf } from '../moves/similarity.ts';
+import type { State } from './knowledge.ts';
+
+/** What a file says, without comments and layout. */
+export interface FileCode {
+  tokens: string[];
+  /** Its imports from outside the repository. Those from inside follow moves, and do not count. */
+  outside: string[];
+}
+
+/** For languages that Recon does not read: their paths, and their comment lines. */
+const COMMENT_LINES: [RegExp, RegExp][] = [
+  [/\.(ya?ml|toml|sh|bash|rb|tf|ini|cfg|conf)$|(^|\/)(Dockerfile|Makefile)$/, /^[ \t]*#.*/gm],
+  [
+    /\.(c|h|cc|cpp|hpp|cs|java|kt|rs|swift|scala|php|proto|css|scss|jsonc)$/,
+    /^[ \t]*(\/\/|\/\*|\* |\*\/|\*$).*/gm,
+  ],
+  [/\.sql$/, /^[ \t]*--.*/gm],
+];
+
+/** Undefined if the file cannot be read. */
+export async function fileCode({ view, code }: State, path: string): Promise<FileCode | undefined> {
+  const language = languageOf(path);
+  if (!language) {
+    const content = readOne(view.tree, path, MAX_SOURCE_BYTES);
+    return 'unread' in content ? undefined : plainCode(path, sourceText(content));
+  }
+  const list = (await tokensOf(view.tree, [path])).get(path);
+  if (!list) return undefined;
+  const { imports: all = [], symbols = [], package: name } = (await code.outlineOf(path)) ?? {};
+  const imports = all.filter(({ computed }) => !computed);
+  const firstSymbol = symbols[0]?.start;
+  const heading = imports.filter(({ line }) => firstSymbol === undefined || line < firstSymbol);
+  const importLines = new Set(heading.map(({ line }) => line));
+  const specifiers = unique(imports.map(({ specifier }) => specifier));
+  const quoted = new Set(specifiers.map((specifier) => `"${specifier}"`));
+  // In Go, nothing but the package clause and imports comes before the first declaration.
+  const firstLine = name === undefined ? 0 : (firstSymbol ?? 0);
+  const tokens = list.texts.filter((token, at) => {
+    const line = list.lines[at] ?? 0;
+    return line >= firstLine && !importLines.has(line) && !quoted.has(token);
+  });
+  const { resolve } = await view.resolverOf(language);
+  const outside = specifiers.filter((specifier) => resolve(path, specifier) === undefined);
+  return { tokens, outside: outside.sort() };
+}
+
+function plainCode(path: string, text: string): FileCode {
+  const comments = COMMENT_LINES.find(([paths]) => paths.test(path))?.[1];
+  const code = comments ? text.replace(comments, '') : text;
+  return { tokens: code.match(/\w+|\S/g) ?? [], outside: [] };
+}

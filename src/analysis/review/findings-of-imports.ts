@@ -1,0 +1,41 @@
+import { groupBy } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
+import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
+import { folderOf } from '../../platform/paths.ts';
+import { type Adr, readAdr } from '../../records/adr.ts';
+import { textAt } from '../../records/fields.ts';
+import { statusOf } from '../../records/record.ts';
+import { about, type Finding, shellWord } from './findings.ts';
+import type { State, StateRecord } from './knowledge.ts';
+
+/** Teams go on editing the Markdown that a record was imported from. */
+export function findingsOfImports({ records, view: { tree } }: State): Finding[] {
+  const imported = groupBy(records.values(), ({ data }) => textAt(data, 'imported_from') ?? '');
+  const sources = [...imported.keys()].filter((path) => tree.files.has(path));
+  const findings: Finding[] = [];
+  for (const [path, content] of tree.read(sources, MAX_RECORD_BYTES)) {
+    const adr = 'unread' in content ? undefined : readAdr(decode(content).text);
+    for (const record of imported.get(path) ?? []) {
+      if (adr && differs(record, adr)) findings.push(drifted(record, path));
+    }
+  }
+  return findings;
+}
+
+function differs(record: StateRecord, { title, status, text }: Adr): boolean {
+  return record.title !== title || statusOf(record) !== status || record.data.reasoning !== text;
+}
+
+function drifted(record: StateRecord, path: string): Finding {
+  return about(record, {
+    severity: 'warning',
+    code: 'import_differs',
+    line: record.lines.imported_from ?? 1,
+    message: `differs from ${path}`,
+    subject: path,
+    remedy: {
+      command: `recon snapshot import ${shellWord(folderOf(path).replace(/^-/, './-'))}`,
+      edit: `Give the record the title, status and text of ${path}.`,
+    },
+  });
+}

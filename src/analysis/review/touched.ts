@@ -1,0 +1,151 @@
+import { isTestFile, placeOfFile } from '../../code/languages.ts';
+import type { FileChange } from '../../git/tree.ts';
+import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
+import { compileGlobs } from '../../platform/glob.ts';
+import { enclosingFolders } from '../../platform/paths.ts';
+import { isReconPath } from '../../records/layout.ts';
+import { formatRef, placeOf, type Ref, splitRef } from '../../records/refs.ts';
+import { sameTokens, symbolCode } from '../moves/code-changes.ts';
+import { tokensOf } from '../moves/similarity.ts';
+import { Change } from '../moves/successors.ts';
+import { fileCode } from './file-code.ts';
+import type { State, StateRecord } from './knowledge.ts';
+import type { Mention } from './mentions.ts';
+
+export interface Touched {
+  ref: string;
+  title: string;
+  path: string;
+  code: { ref: string; file: string; line: number }[];
+}
+
+/** A link of a record to code in a file that changed. */
+interface Link {
+  record: StateRecord;
+  from: Ref;
+  to: Ref;
+  /** Package and auto links are too broad to report. */
+  counts: boolean;
+  files: string[];
+}
+
+/** Finds governing records whose code really changed. A report that fires for nothing gets muted. */
+export class CodeReview {
+  /** The changed files that count, and the places and folders that they are in. */
+  readonly #paths: Set<string>;
+  readonly #byPlace: Map<string, string[]>;
+  readonly #folders: Set<string>;
+
+  constructor(
+    private readonly before: State,
+    private readonly after: State,
+    private readonly changes: FileChange[],
+  ) {
+    const ignored = compileGlobs(after.view.config.reviewIgnore);
+    const paths = changes
+      .map(({ path }) => path)
+      .filter((path) => !isReconPath(path) && !isTestFile(path) && !ignored(path));
+    this.#paths = new Set(paths);
+    this.#byPlace = groupBy(paths, placeOfFile);
+    this.#folders = new Set(paths.flatMap((path) => [path, ...enclosingFolders(path)]));
+  }
+
+  /** `nearby` are the records whose package or auto links cover a changed file. */
+  async review(records: StateRecord[]): Promise<{ touched: Touched[]; nearby: StateRecord[] }> {
+    const links = records.flatMap((record) =>
+      record.mentions.flatMap((mention) => this.#linkOf(record, mention) ?? []),
+    );
+    const touched = await this.#touchedBy(links.filter(({ counts }) => counts));
+    const broad = links.filter(({ counts, record }) => !counts && !touched.has(record.ref));
+    return { touched: [...touched.values()], nearby: unique(broad.map(({ record }) => record)) };
+  }
+
+  #linkOf(record: StateRecord, { ref, source, role }: Mention): Link | undefined {
+    const [from, to] = [this.before, this.after].map(({ refs }) => {
+      const found = refs.get(ref);
+      const exists = found?.state === 'resolved' || found?.state === 'moved';
+      return exists ? splitRef(found.target) : undefined;
+    });
+    if (!from || !to || role === 'check') return undefined;
+    if (to.type === 'package') {
+      return this.#folders.has(to.target)
+        ? { record, from, to, counts: false, files: [] }
+        : undefined;
+    }
+    const filesOf = (code: Ref) => {
+      const place = placeOf(code) ?? '';
+      if (code.type === 'symbol') return this.#byPlace.get(place) ?? [];
+      return this.#paths.has(place) ? [place] : [];
+    };
+    if (filesOf(to).length === 0) return undefined;
+    const files = [...filesOf(from), ...filesOf(to)];
+    return { record, from, to, counts: source === 'manual', files };
+  }
+
+  async #touchedBy(links: Link[]): Promise<Map<string, Touched>> {
+    const toSymbols = links.filter(({ to }) => to.type === 'symbol');
+    const names = new Set(toSymbols.flatMap(({ from, to }) => [from.target, to.target]));
+    const files = unique(toSymbols.flatMap((link) => link.files));
+    const oldCode = await symbolCode(this.before.view, files, names);
+    const newCode = await symbolCode(this.after.view, files, names);
+    // One read of each tree, rather than one for each file.
+    const toFiles = links.filter(({ to }) => to.type === 'file');
+    await tokensOf(this.before.view.tree, unique(toFiles.map(({ from }) => from.target)));
+    await tokensOf(this.after.view.tree, unique(toFiles.map(({ to }) => to.target)));
+
+    const touched = new Map<string, Touched>();
+    for (const { record, from, to } of links) {
+      const [old, now] = [oldCode.get(from.target), newCode.get(to.target)];
+      const differs =
+        to.type === 'file'
+          ? await this.#fileDiffers(from.target, to.target)
+          : await this.#differs(old?.tokens ?? [], now?.tokens ?? []);
+      if (!differs) continue;
+      const { ref, title, path } = record;
+      const { code } = remember(touched, ref, (): Touched => ({ ref, title, path, code: [] }));
+      const target = formatRef(to);
+      if (code.some((other) => other.ref === target)) continue;
+      code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });
+    }
+    return touched;
+  }
+
+  readonly #change = lazy(() => {
+    const trees = { before: this.before.view.tree, after: this.after.view.tree };
+    return new Change(this.after.view.facts, this.changes, trees, (folder) =>
+      this.before.view.hasFolder(folder),
+    );
+  });
+
+  /** Whether code differs by more than the names and packages of symbols that moved in this change. */
+  async #differs(before: string[], after: string[]): Promise<boolean> {
+    if (sameTokens(before, after)) return false;
+    const isName = (token: string) => /^[\p{L}_$]/u.test(token);
+    const skeleton = (tokens: string[]) =>
+      tokens.filter((token) => token !== '.' && !isName(token));
+    // Looking for moves is costly, and they only ever change names.
+    if (!sameTokens(skeleton(before), skeleton(after))) return true;
+    const moved = await this.#change().movedNames(new Set(before));
+    const names = new Set(moved.values());
+    const unqualified = (tokens: string[]) =>
+      tokens.filter(
+        (token, at) =>
+          token !== 'export' &&
+          !(token === '.' && names.has(tokens[at + 1] ?? '')) &&
+          !(tokens[at + 1] === '.' && names.has(tokens[at + 2] ?? '')),
+      );
+    const [renamed, kept] = [
+      unqualified(before.map((token) => moved.get(token) ?? token)),
+      unqualified(after),
+    ];
+    return !sameTokens(renamed, kept);
+  }
+
+  async #fileDiffers(from: string, to: string): Promise<boolean> {
+    if (this.before.view.tree.files.get(from) === this.after.view.tree.files.get(to)) return false;
+    const old = await fileCode(this.before, from);
+    const now = await fileCode(this.after, to);
+    if (!old || !now || !sameTokens(old.outside, now.outside)) return true;
+    return this.#differs(old.tokens, now.tokens);
+  }
+}

@@ -1,0 +1,125 @@
+import { placeOfFile } from '../../code/languages.ts';
+import { fullName, type Import, type Outline, skippedOutline } from '../../code/model/outline.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { remember, unique } from '../../platform/collections.ts';
+import type { TreeView } from './tree-view.ts';
+
+/**
+ * What refs and checks need to know of a tree's code. The work tree's comes from the index, which
+ * is faster; any other tree's comes from outlines.
+ */
+export interface CodeSource {
+  declares(place: string, name: string): Promise<boolean>;
+  /** Every `<place>:<name>` that a bare name could mean. */
+  named(name: string): Promise<string[]>;
+  /** Why a file's symbols and imports may be incomplete. */
+  doubtAbout(path: string): Promise<string | undefined>;
+  importsOf(path: string): Promise<Import[]>;
+  /** Lets many files be read in one go. */
+  prepare(paths: string[]): Promise<void>;
+}
+
+/** A plain name means the top-level symbols of that name, and members only if there are none. */
+export function preferExact(targets: string[], name: string): string[] {
+  const exact = targets.filter((target) => target.endsWith(`:${name}`));
+  return unique(
+    exact.length > 0 ? exact : targets.filter((target) => target.endsWith(`.${name}`)),
+  ).sort();
+}
+
+/** The last part of `Store.Open`. A computed name such as `[Symbol.iterator]` is one part. */
+export function lastPart(name: string): string {
+  const afterDot = name.lastIndexOf('.') + 1;
+  const bracket = name.endsWith(']') ? name.indexOf('[') : -1;
+  return name.slice(bracket < 0 ? afterDot : Math.min(bracket, afterDot));
+}
+
+export function codeFromIndex(db: Db): CodeSource {
+  return {
+    async declares(place, name) {
+      const sql = `SELECT 1 FROM file_manifest f CROSS JOIN declarations d
+        WHERE f.place = ? AND d.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575
+          AND iif(d.receiver = '', d.name, d.receiver || '.' || d.name) = ?`;
+      const quick = 'SELECT 1 FROM symbols WHERE name = ? AND +place = ? AND ref = ?';
+      return (
+        (db.value(quick, lastPart(name), place, `${place}:${name}`) ??
+          db.value(sql, place, name)) === 1
+      );
+    },
+    named: async (name) =>
+      preferExact(db.column('SELECT ref FROM symbols WHERE name = ?', lastPart(name)), name),
+    doubtAbout: async (path) =>
+      db.value<string | null>('SELECT reason FROM file_manifest WHERE path = ?', path) ?? undefined,
+    async importsOf(path) {
+      const rows = db.all<{
+        specifier: string;
+        line: number;
+        members: string | null;
+        computed: number;
+      }>(
+        `SELECT specifier, line, members, computed FROM file_manifest f CROSS JOIN import_lines i
+         WHERE f.path = ? AND i.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575`,
+        path,
+      );
+      return rows.map((row) => ({
+        ...row,
+        names: [],
+        members: row.members?.split(' '),
+        computed: row.computed ? true : undefined,
+      }));
+    },
+    async prepare() {},
+  };
+}
+
+export interface OutlineSource extends CodeSource {
+  outlineOf(path: string): Promise<Outline | undefined>;
+}
+
+/** `known` lets two trees share the outlines of the files that they have in common. */
+export function codeFromOutlines(
+  view: TreeView,
+  known = new Map<string, Outline>(),
+): OutlineSource {
+  const outlines = new Map<string, Outline>();
+  const places = new Map<string, Promise<Set<string>>>();
+  const prepare = async (paths: string[]) => {
+    const wanted = unique(paths).filter((path) => view.isIndexed(path) && !outlines.has(path));
+    const keyOf = (path: string) => `${path} ${view.tree.files.get(path)}`;
+    const unknown = wanted.filter((path) => !known.has(keyOf(path)));
+    await view.facts.each('outline', view.tree, unknown, (path, outline) =>
+      known.set(keyOf(path), outline),
+    );
+    for (const path of wanted) outlines.set(path, known.get(keyOf(path)) ?? skippedOutline('gone'));
+  };
+  const outlineOf = async (path: string) => {
+    await prepare([path]);
+    return outlines.get(path);
+  };
+  const namesAt = async (place: string) => {
+    const paths = view.filesOfPlace(place);
+    await prepare(paths);
+    return new Set(paths.flatMap((path) => outlines.get(path)?.symbols.map(fullName) ?? []));
+  };
+  return {
+    prepare,
+    outlineOf,
+    declares: async (place, name) =>
+      (await remember(places, place, () => namesAt(place))).has(name),
+    async named(name) {
+      await prepare(view.filesBelow('.'));
+      const last = lastPart(name);
+      const targets = [...outlines].flatMap(([path, { symbols }]) =>
+        symbols
+          .filter((symbol) => symbol.name === last)
+          .map((s) => `${placeOfFile(path)}:${fullName(s)}`),
+      );
+      return preferExact(targets, name);
+    },
+    async doubtAbout(path) {
+      const outline = await outlineOf(path);
+      return view.exclusionOf(path) ?? outline?.skipped ?? outline?.problem;
+    },
+    importsOf: async (path) => (await outlineOf(path))?.imports ?? [],
+  };
+}

@@ -1,0 +1,34 @@
+import { loadReaderFor, readOutline, sourceText } from '../../code/languages.ts';
+import { emptyDetail } from '../../code/model/detail.ts';
+import { skippedOutline } from '../../code/model/outline.ts';
+import { messageOf } from '../../platform/errors.ts';
+import { CONFIG_FIELDS } from '../../records/config.ts';
+import { locateRecord } from '../../records/layout.ts';
+
+export type FactKind = 'outline' | 'detail' | 'record';
+
+export interface Job {
+  kind: FactKind;
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** Content → fact. It runs on the main thread and on workers alike. */
+export async function derive({ kind, path, bytes }: Job): Promise<unknown> {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  if (kind === 'record') {
+    const { readDocument } = await import('../../records/yaml/read.ts');
+    return readDocument(locateRecord(path)?.kind.fields ?? CONFIG_FIELDS, buffer);
+  }
+  const reader = await loadReaderFor(path);
+  try {
+    return kind === 'outline'
+      ? readOutline(reader, buffer, path)
+      : reader.detail(sourceText(buffer));
+  } catch (error) {
+    // One file that defeats a parser must not stop the sync of all the others.
+    return kind === 'outline'
+      ? skippedOutline(`not parsable (${messageOf(error)})`)
+      : emptyDetail([]);
+  }
+}

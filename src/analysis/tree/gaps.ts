@@ -1,0 +1,54 @@
+import { compareText, groupBy } from '../../platform/collections.ts';
+import { counted } from '../../platform/wording.ts';
+
+/** Something that Recon could not read, and on which an answer might have rested. */
+export type Gap = { path: string } & (
+  | { language: string }
+  /** Completes "The file is …", or names a fault such as a syntax error. */
+  | { reason: string }
+  | { line: number; specifier: string }
+);
+
+/** The gaps that have one cause. */
+export interface Unread {
+  message: string;
+  count: number;
+  /** The first of them. */
+  files: string[];
+}
+
+const FIRST_FILES = 3;
+
+function messageOf(gap: Gap, count: number): string {
+  const are = count === 1 ? 'is' : 'are';
+  if ('language' in gap) return `${counted(count, `${gap.language} file`)} ${are} not read`;
+  if ('specifier' in gap) return `${counted(count, 'import')} cannot be followed`;
+  return `${counted(count, 'file')} ${are} not fully read (${gap.reason.replace(/ at line \d+$/, '')})`;
+}
+
+function placeOf(gap: Gap): string {
+  if ('specifier' in gap) return `${gap.path}:${gap.line} "${gap.specifier}"`;
+  const line = 'reason' in gap && / at line (\d+)$/.exec(gap.reason)?.[1];
+  return line ? `${gap.path}:${line}` : gap.path;
+}
+
+/** Groups gaps by their cause, the commonest first. */
+export function summarise(gaps: Gap[]): Unread[] {
+  const sorted = gaps.toSorted((a, b) => compareText(a.path, b.path));
+  return [...groupBy(sorted, (gap) => messageOf(gap, 0)).values()]
+    .flatMap((same) => {
+      const [first] = same;
+      const files = same.slice(0, FIRST_FILES).map(placeOf);
+      return first ? [{ message: messageOf(first, same.length), count: same.length, files }] : [];
+    })
+    .sort((a, b) => b.count - a.count);
+}
+
+export function describeUnread({ message, count, files }: Unread): string {
+  return `${message}: ${files.join(', ')}${count > files.length ? ', …' : ''}`;
+}
+
+/** For the end of a message that says that something was not found. */
+export function caveat(unread: Unread[]): string {
+  return unread.length > 0 ? ` ${unread.map(({ message }) => message).join('; ')}.` : '';
+}

@@ -1,0 +1,103 @@
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { languageOf } from '../../code/languages.ts';
+import { CLI_PATH } from '../../platform/installation.ts';
+import { derive, type Job } from './derive.ts';
+
+const MOST_WORKERS = 5;
+/** Less work than this per thread does not pay for the thread's start. */
+const MS_PER_WORKER = 150;
+const WARM_AFTER_MS = 900;
+const BATCH_BYTES = 48 * 1024;
+const QUEUE_LENGTH = 3;
+/** A syntax tree of a larger file can take over 100 MB, so many threads do not build those at once. */
+const HEAVY_BYTES = 64 * 1024;
+
+/** While code is still warming up, V8's compilers keep a second core busy by themselves. */
+function spareCores(estimateMs: number): number {
+  return availableParallelism() - (estimateMs < WARM_AFTER_MS ? 2 : 1);
+}
+
+function isHeavy({ path, bytes }: Job): boolean {
+  return bytes.length > HEAVY_BYTES && languageOf(path)?.name !== 'go';
+}
+
+/** Derives facts on this thread and on workers at once. They arrive in any order. */
+export async function deriveInParallel(
+  jobs: Iterator<Job>,
+  estimateMs: number,
+  deliver: (job: Job, fact: unknown) => void,
+): Promise<void> {
+  const count = Math.min(
+    MOST_WORKERS,
+    spareCores(estimateMs),
+    Math.floor(estimateMs / MS_PER_WORKER),
+  );
+  if (count < 1) {
+    for (let next = jobs.next(); !next.done; next = jobs.next()) {
+      deliver(next.value, await derive(next.value));
+    }
+    return;
+  }
+  const finished: [Job[], string][] = [];
+  /** Batches that only this thread will do: heavy files, and those of a worker that died. */
+  const reserved: Job[][] = [];
+  const lanes = Array.from({ length: count }, () => {
+    const lane = {
+      worker: new Worker(CLI_PATH, { argv: ['--worker'] }),
+      queue: [] as Job[][],
+      dead: false,
+    };
+    lane.worker.on('message', (json: string) => finished.push([lane.queue.shift() ?? [], json]));
+    lane.worker.on('error', () => {
+      lane.dead = true;
+      reserved.push(...lane.queue.splice(0));
+    });
+    return lane;
+  });
+
+  const nextBatch = (): Job[] => {
+    const batch: Job[] = [];
+    for (let bytes = 0; bytes < BATCH_BYTES; ) {
+      const next = jobs.next();
+      if (next.done) break;
+      if (count > 1 && isHeavy(next.value)) {
+        reserved.push([next.value]);
+        break;
+      }
+      // A copy, since a small Buffer shares its memory and all of that would be sent.
+      batch.push({ ...next.value, bytes: new Uint8Array(next.value.bytes) });
+      bytes += next.value.bytes.length + 1000;
+    }
+    return batch;
+  };
+
+  try {
+    for (;;) {
+      for (const lane of lanes) {
+        while (!lane.dead && lane.queue.length < QUEUE_LENGTH && reserved.length < count) {
+          const batch = nextBatch();
+          if (batch.length === 0) break;
+          lane.queue.push(batch);
+          lane.worker.postMessage(batch);
+        }
+      }
+      const own = reserved.pop() ?? nextBatch();
+      for (const job of own) deliver(job, await derive(job));
+      for (const [batch, json] of finished.splice(0)) {
+        const facts = JSON.parse(json) as unknown[];
+        for (const [index, job] of batch.entries()) deliver(job, facts[index]);
+      }
+      if (own.length > 0 || reserved.length > 0) {
+        await setImmediate();
+      } else if (lanes.some(({ queue }) => queue.length > 0)) {
+        await new Promise((wake) => setTimeout(wake, 1));
+      } else {
+        return;
+      }
+    }
+  } finally {
+    for (const { worker } of lanes) void worker.terminate();
+  }
+}

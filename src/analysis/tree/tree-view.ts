@@ -1,0 +1,133 @@
+import { languageOf, sourceText } from '../../code/languages.ts';
+import type { ImportResolver, Language } from '../../code/model/language.ts';
+import type { Tree } from '../../git/tree.ts';
+import { readOne } from '../../git/tree.ts';
+import { lazy, remember } from '../../platform/collections.ts';
+import { messageOf, ReconError } from '../../platform/errors.ts';
+import { compileGlobs } from '../../platform/glob.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { baseName, folderOf } from '../../platform/paths.ts';
+import { type Config, configOf, FORMAT, formatOf } from '../../records/config.ts';
+import { CONFIG_PATH, isReconPath } from '../../records/layout.ts';
+import type { Note } from '../../records/record.ts';
+import type { Facts } from './facts.ts';
+
+const NEVER_INDEXED = /(?:^|\/)(vendor|node_modules|testdata)\/|[.-]min\.[cm]?js$/;
+
+export interface LoadedConfig extends Config {
+  /** Why the file was not used. The defaults stand in for it. */
+  error?: Note;
+  warnings: Note[];
+}
+
+export async function loadConfig(facts: Facts, tree: Tree): Promise<LoadedConfig> {
+  const paths = tree.files.has(CONFIG_PATH) ? [CONFIG_PATH] : [];
+  const parsed = (await facts.all('record', tree, paths)).get(CONFIG_PATH);
+  const unusable = (error?: Note) => ({ ...configOf({}), error, warnings: [] });
+  if (!parsed || 'error' in parsed) return unusable(parsed?.error);
+  const format = formatOf(parsed.data);
+  if (Number(format) > FORMAT) {
+    const message = `${CONFIG_PATH} has format ${format}, and this Recon reads up to ${FORMAT}. Upgrade Recon.`;
+    throw new ReconError('newer_format', message, { format });
+  }
+  if (Number(format) !== FORMAT) {
+    return unusable({ line: parsed.lines.format ?? 1, message: `"format" must be ${FORMAT}` });
+  }
+  const config = configOf(parsed.data);
+  const lists = { exclude: config.exclude, review: config.reviewIgnore };
+  for (const [key, globs] of Object.entries(lists)) {
+    try {
+      compileGlobs(globs);
+    } catch (error) {
+      return unusable({ line: parsed.lines[key] ?? 1, message: messageOf(error) });
+    }
+  }
+  return { ...config, warnings: parsed.warnings };
+}
+
+/** A tree with its settings, and the questions about its layout that refs and checks ask. */
+export class TreeView {
+  readonly #excluded: (path: string) => boolean;
+  readonly #resolvers = new Map<Language, Promise<ImportResolver>>();
+  readonly #sorted = lazy(() => [...this.tree.files.keys()].sort());
+
+  constructor(
+    readonly facts: Facts,
+    readonly tree: Tree,
+    readonly config: LoadedConfig,
+  ) {
+    const matches = compileGlobs(config.exclude);
+    const known = new Map<string, boolean>();
+    this.#excluded =
+      config.exclude.length > 0 ? (path) => remember(known, path, () => matches(path)) : matches;
+  }
+
+  static async of(facts: Facts, tree: Tree): Promise<TreeView> {
+    return new TreeView(facts, tree, await loadConfig(facts, tree));
+  }
+
+  /** Why a path is left out of the index, if it is. */
+  exclusionOf(path: string): string | undefined {
+    const match = NEVER_INDEXED.exec(path);
+    if (match) return match[1] ? `in ${match[1]}/` : 'minified';
+    return isReconPath(path) || this.#excluded(path) ? 'excluded by the config' : undefined;
+  }
+
+  isIndexed(path: string): boolean {
+    return languageOf(path) !== undefined && this.exclusionOf(path) === undefined;
+  }
+
+  hasFolder(folder: string): boolean {
+    if (folder === '.' || this.tree.files.get(folder)?.startsWith('repo:')) return true;
+    return this.#sorted()[this.#position(`${folder}/`)]?.startsWith(`${folder}/`) === true;
+  }
+
+  /** In order. A file counts as the only one below itself. */
+  filesBelow(root: string): string[] {
+    if (root === '.') return this.#sorted();
+    if (this.tree.files.has(root)) return [root];
+    // `0` follows `/`.
+    return this.#sorted().slice(this.#position(`${root}/`), this.#position(`${root}0`));
+  }
+
+  /** The files that can declare the symbols of a place. */
+  filesOfPlace(place: string): string[] {
+    if (this.tree.files.has(place)) return languageOf(place)?.place === 'folder' ? [] : [place];
+    return this.filesBelow(place).filter(
+      (path) => folderOf(path) === place && languageOf(path)?.place === 'folder',
+    );
+  }
+
+  resolverOf(language: Language): Promise<ImportResolver> {
+    return remember(this.#resolvers, language, async () => {
+      const paths = this.#sorted().filter(
+        (path) => language.isManifest(baseName(path)) && !NEVER_INDEXED.test(path),
+      );
+      const texts = new Map(paths.map((path) => [path, '']));
+      for (const [path, content] of this.tree.read(paths, MAX_SOURCE_BYTES)) {
+        if (!('unread' in content)) texts.set(path, sourceText(content));
+      }
+      const make = await language.loadResolver();
+      return make({
+        files: this.tree.files,
+        manifests: texts,
+        hasFolder: (path) => this.hasFolder(path),
+        textOf: (path) => {
+          const content = readOne(this.tree, path, MAX_SOURCE_BYTES);
+          return 'unread' in content ? undefined : sourceText(content);
+        },
+      });
+    });
+  }
+
+  #position(path: string): number {
+    const sorted = this.#sorted();
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((sorted[middle] ?? '') < path) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

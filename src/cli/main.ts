@@ -1,0 +1,54 @@
+import { fstatSync, writeSync } from 'node:fs';
+import { decode } from '../platform/encoding.ts';
+import { systemCode } from '../platform/errors.ts';
+import { sleep, unlessAbsent } from '../platform/files.ts';
+import { readUpTo } from '../platform/input.ts';
+import { MAX_RECORD_BYTES } from '../platform/limits.ts';
+import { run, type Stream } from './run.ts';
+
+/** Writes to the descriptor itself: setting up `process.stdout` takes milliseconds. */
+function streamOf(descriptor: 1 | 2): Stream {
+  let isTerminal = false;
+  try {
+    isTerminal =
+      fstatSync(descriptor).isCharacterDevice() &&
+      process.getBuiltinModule('node:tty').isatty(descriptor);
+  } catch {
+    // A closed descriptor is no terminal.
+  }
+  const write = (text: string) => {
+    // Only the stream knows how to write Unicode to a Windows console.
+    if (isTerminal) return void (descriptor === 1 ? process.stdout : process.stderr).write(text);
+    const bytes = Buffer.from(text);
+    for (let at = 0; at < bytes.length; ) {
+      try {
+        at += writeSync(descriptor, bytes, at);
+      } catch (error) {
+        // A reader such as `head` may stop listening.
+        if (/^(EPIPE|EOF|EBADF)$/.test(systemCode(error))) return;
+        if (systemCode(error) !== 'EAGAIN') throw error;
+        sleep(1);
+      }
+    }
+  };
+  return { isTerminal, write };
+}
+
+/** A checkout can remove the folder that the shell is in. Commands then say that it is gone. */
+function currentFolder(): string {
+  return unlessAbsent(() => process.cwd()) ?? process.env.PWD ?? '/(removed)';
+}
+
+export function main(): void {
+  const io = {
+    cwd: currentFolder(),
+    env: { ...process.env },
+    stdout: streamOf(1),
+    stderr: streamOf(2),
+    readStdin: () => decode(readUpTo(0, 'The text on stdin', MAX_RECORD_BYTES)).text,
+  };
+  const finish = (code: number) => {
+    process.exitCode = code;
+  };
+  run(process.argv.slice(2), io).then(finish, () => finish(1));
+}

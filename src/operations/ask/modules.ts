@@ -1,0 +1,141 @@
+import type { Db } from '../../db/sqlite.ts';
+import { walkHistory } from '../../git/history.ts';
+import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
+import { folderOf, isWithin } from '../../platform/paths.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { moduleFinder, scopesOf } from '../lookup/governing.ts';
+import { CONFIDENCE_ORDER, type Summary } from '../lookup/summary.ts';
+
+export const MOST_PER_MODULE = 5;
+const RECENT_DAYS = 30;
+const HOT_COMMITS = 4;
+
+export interface Module {
+  path: string;
+  files: number;
+  lines: number;
+  recent_commits: number;
+  heat: 'hot' | 'warm' | 'cold';
+  knowledge: Summary[];
+  more: number;
+}
+
+export interface Ranked {
+  ref: string;
+  title: string;
+  failing: number;
+}
+
+/** A record sits under the package that it affects, or that holds the file or symbol it affects. */
+export function knowledgeByModule(db: Db, near: Set<string> | undefined) {
+  const targets = groupBy(
+    db.all<{ owner: string; target: string }>(
+      `SELECT owner, target FROM mentions m JOIN ref_states s USING (ref)
+       WHERE role = 'affects' AND state IN ('resolved', 'moved', 'unchecked')`,
+    ),
+    ({ owner }) => owner,
+  );
+  for (const { record: owner, glob } of scopesOf(db)) {
+    const isFile = db.value('SELECT 1 FROM files WHERE path = ?', glob.root);
+    if (glob.root !== '.') {
+      remember(targets, owner, () => []).push({
+        owner,
+        target: `${isFile ? 'file' : 'package'}:${glob.root}`,
+      });
+    }
+  }
+  const moduleOf = moduleFinder(db);
+  const records = db.all<Ranked>(
+    `SELECT ref, title, EXISTS (
+       SELECT 1 FROM evidence_lines JOIN check_results USING (spec)
+       WHERE owner = r.ref AND state = 'failed') AS failing
+     FROM records r WHERE governs ORDER BY ${CONFIDENCE_ORDER}, kind, number DESC`,
+  );
+  const byModule = new Map<string, Ranked[]>();
+  const general: Ranked[] = [];
+  for (const record of records) {
+    const modules = unique(
+      targets.get(record.ref)?.flatMap(({ target }) => moduleOf(target) ?? []) ?? [],
+    );
+    if (near?.has(record.ref) === false && targets.has(record.ref)) continue;
+    if (modules.length === 0) general.push(record);
+    for (const path of modules) remember(byModule, path, () => []).push(record);
+  }
+  return { byModule, general };
+}
+
+export function modulesOf(
+  db: Db,
+  root: string,
+  byModule: Map<string, Ranked[]>,
+  commits: string[][],
+): Module[] {
+  const packages = db.all<{ path: string; files: number; lines: number }>(
+    'SELECT path, files, lines FROM packages',
+  );
+  const known = new Set(packages.map(({ path }) => path));
+  const touched = groupBy(commits.flat(), (folder) => folder);
+  // A folder that a record affects is a module even if all its code is further down.
+  const parents = [...byModule.keys()]
+    .filter((path) => !known.has(path))
+    .map((path) => {
+      const below = packages.filter((inner) => isWithin(inner.path, path));
+      const sum = (key: 'files' | 'lines') => below.reduce((total, inner) => total + inner[key], 0);
+      return {
+        path,
+        files: sum('files'),
+        lines: sum('lines'),
+        count: commits.filter((folders) => folders.some((folder) => isWithin(folder, path))).length,
+      };
+    });
+  return [
+    ...packages.map((row) => ({ ...row, count: touched.get(row.path)?.length ?? 0 })),
+    ...parents,
+  ]
+    .filter(({ path }) => isWithin(path, root) || (byModule.has(path) && isWithin(root, path)))
+    .map(({ count, ...row }): Module => {
+      return {
+        ...row,
+        recent_commits: count,
+        heat: heatOf(count),
+        knowledge: [],
+        more: (byModule.get(row.path)?.length ?? 0) - MOST_PER_MODULE,
+      };
+    })
+    .sort(
+      (a, b) =>
+        Number(byModule.has(b.path)) - Number(byModule.has(a.path)) ||
+        b.recent_commits - a.recent_commits ||
+        b.lines - a.lines ||
+        compareText(a.path, b.path),
+    );
+}
+
+/** The folders that each recent commit touched. The walk is cached by HEAD. */
+export async function recentCommits({ repository, cache, seen }: Workspace): Promise<string[][]> {
+  if (!seen?.head) return [];
+  const since = new Date(Date.now() - RECENT_DAYS * 24 * 3600 * 1000).toISOString();
+  const key = `heat ${seen.head}`;
+  let commits = cache.get<{ date: string; folders: string[] }[]>(key);
+  if (!commits) {
+    commits = [];
+    try {
+      for await (const { date, changes } of walkHistory(
+        repository,
+        ['-100', '--no-merges', `--since=${since}`, seen.head],
+        [],
+      )) {
+        commits.push({ date, folders: unique(changes.map(({ path }) => folderOf(path))) });
+      }
+    } catch {
+      // A partial clone may lack old trees. Heat is a nicety, so it goes without.
+    }
+    cache.set(key, commits);
+  }
+  return commits.filter(({ date }) => date >= since).map(({ folders }) => folders);
+}
+
+function heatOf(commits: number): Module['heat'] {
+  if (commits >= HOT_COMMITS) return 'hot';
+  return commits > 0 ? 'warm' : 'cold';
+}

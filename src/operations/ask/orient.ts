@@ -1,0 +1,116 @@
+import type { Unread } from '../../analysis/tree/gaps.ts';
+import { caveat } from '../../analysis/tree/gaps.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { currentProblems, type Problem } from '../../tables/problems.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { recordsNear } from '../lookup/governing.ts';
+import { type Summary, summaryOf } from '../lookup/summary.ts';
+import { TypedRefs } from '../lookup/typed-refs.ts';
+import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
+import {
+  knowledgeByModule,
+  MOST_PER_MODULE,
+  type Module,
+  modulesOf,
+  type Ranked,
+  recentCommits,
+} from './modules.ts';
+import { type Counts, countsOf } from './status.ts';
+
+export const DEFAULT_BUDGET = 1500;
+const CHARACTERS_PER_TOKEN = 4;
+
+export interface Orientation {
+  branch: string | null;
+  counts: Counts;
+  problems: Problem[];
+  modules: Module[];
+  /** Governing records that are tied to no module. */
+  general: Summary[];
+  unread: Unread[];
+  omitted: { problems: number; modules: number; general: number };
+}
+
+/** An overview within a budget of tokens. What is broken comes first, then what governs the most active code. */
+export function orient(
+  workspace: Workspace,
+  input: { budget: number; path?: string },
+): Promise<Orientation> {
+  return workspace.read(async (db) => {
+    const root =
+      input.path === undefined
+        ? '.'
+        : new TypedRefs(db, workspace.repository).plainPath(input.path);
+    const near = root === '.' ? undefined : recordsNear(db, root);
+    const { byModule, general } = knowledgeByModule(db, near);
+    const modules = modulesOf(db, root, byModule, await recentCommits(workspace));
+    const problems = currentProblems(db).filter(
+      ({ record }) => !record || near?.has(record.ref) !== false,
+    );
+
+    // The heading and the lines that count what was left out come out of the budget too.
+    const unread = unreadCode(db, (path) => isWithin(path, root) && APPLICATION_CODE(path));
+    let left = input.budget * CHARACTERS_PER_TOKEN - 330 - caveat(unread.slice(0, 3)).length;
+    const take = <T>(items: T[], share: number, cost: (item: T) => number): T[] => {
+      const floor = left * (1 - share);
+      const taken: T[] = [];
+      for (const item of items) {
+        if (left - cost(item) < floor) break;
+        left -= cost(item);
+        taken.push(item);
+      }
+      return taken;
+    };
+    const recordCost = ({ title, failing }: Ranked) => title.length + 32 + failing * 20;
+    const moduleCost = ({ path }: Module) => Math.max(path.length, 36) + 36;
+    const topOf = (module: Module) => (byModule.get(module.path) ?? []).slice(0, MOST_PER_MODULE);
+
+    const problemCost = ({ message, path, record }: Problem) =>
+      message.length + (record?.title ?? path).length + 12;
+    // Nothing else is shown in place of the first problem.
+    const shownProblems = take(problems.slice(0, 1), 1, problemCost);
+    if (problems.length > 0 && shownProblems.length === 0) left = 0;
+    shownProblems.push(...take(problems.slice(1), 0.25, problemCost));
+    const shownGeneral = take(general, 0.2, recordCost);
+    // Modules that nothing governs are context, and need not fill the budget.
+    const worthShowing = modules.slice(0, byModule.size + Math.ceil(input.budget / 50));
+    const shown = take(
+      worthShowing,
+      1,
+      (module) =>
+        moduleCost(module) +
+        topOf(module).reduce((sum, record) => sum + recordCost(record), module.more > 0 ? 18 : 0),
+    );
+    // A module whose records do not all fit is still worth its line and the first of them.
+    const fitting = new Map(shown.map((module) => [module, topOf(module)]));
+    for (const module of take(
+      worthShowing.slice(shown.length, shown.length + 1),
+      1,
+      (next) => moduleCost(next) + 18,
+    )) {
+      fitting.set(module, take(topOf(module), 1, recordCost));
+    }
+    shownGeneral.push(...take(general.slice(shownGeneral.length), 1, recordCost));
+
+    const summaries = (records: Ranked[]) => records.map(({ ref }) => summaryOf(db, ref));
+    return {
+      branch: workspace.seen?.branch ?? null,
+      counts: countsOf(db),
+      problems: shownProblems,
+      modules: [...fitting].map(([module, records]) => {
+        return {
+          ...module,
+          knowledge: summaries(records),
+          more: (byModule.get(module.path)?.length ?? 0) - records.length,
+        };
+      }),
+      general: summaries(shownGeneral),
+      unread,
+      omitted: {
+        problems: problems.length - shownProblems.length,
+        modules: modules.length - fitting.size,
+        general: general.length - shownGeneral.length,
+      },
+    };
+  });
+}

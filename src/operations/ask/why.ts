@@ -1,0 +1,171 @@
+import type { Unread } from '../../analysis/tree/gaps.ts';
+import { caveat } from '../../analysis/tree/gaps.ts';
+import { placeOfFile } from '../../code/languages.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { ReconError } from '../../platform/errors.ts';
+import { folderOf, isWithin } from '../../platform/paths.ts';
+import { nearWords } from '../../platform/suggest.ts';
+import { splitRef } from '../../records/refs.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import {
+  refsAroundPath,
+  refsAroundSymbol,
+  refsInside,
+  type SymbolRow,
+  type Tie,
+  tiesTo,
+} from '../lookup/governing.ts';
+import {
+  type Explained,
+  explained,
+  type Summary,
+  summaryOf,
+  supersededBy,
+} from '../lookup/summary.ts';
+import { entryRefOf, noSuchCode, TypedRefs } from '../lookup/typed-refs.ts';
+import { APPLICATION_CODE, below, unreadCode } from '../lookup/unread.ts';
+
+export interface Governing extends Explained, Omit<Tie, 'record'> {
+  replaces: Summary[];
+}
+
+export interface Answer {
+  target: string;
+  ref: string;
+  /** Set when the path does not exist yet. What would govern it is still listed. */
+  note: string | null;
+  records: Governing[];
+  /** For a folder: records about only a part of it. */
+  inside: (Summary & { via: string })[];
+  /** Code here that was not read. Records on its symbols are listed as if they were on the file. */
+  unread: Unread[];
+}
+
+export function governingOf(db: Db, refs: string[]): Governing[] {
+  return tiesTo(db, refs).map(({ record, ...tie }) => ({
+    ...explained(db, record),
+    ...tie,
+    replaces: supersededBy(db, record).map((older) => summaryOf(db, older)),
+  }));
+}
+
+/** An entry point, with the code that registers and serves it. */
+export interface EntryCode {
+  ref: string;
+  spots: { file: string; symbol: string | null }[];
+}
+
+/** What governs each piece of code, nearest first. `findEntries` gives those that records link to. */
+export function why(
+  workspace: Workspace,
+  targets: string[],
+  findEntries: (workspace: Workspace, all: boolean) => Promise<EntryCode[]>,
+): Promise<Answer[]> {
+  return workspace.read(async (db) => {
+    const entries = await findEntries(workspace, targets.some(entryRefOf));
+    const refs = new TypedRefs(db, workspace.repository);
+    return targets.map((target) => answer(db, refs, target, entries));
+  });
+}
+
+function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): Answer {
+  const entry = entryRefOf(target);
+  if (entry) {
+    const records = governingOf(db, [entry]);
+    const exists = entries.some(({ ref }) => ref === entry);
+    if (!exists && records.length === 0) {
+      const unread = unreadCode(db, APPLICATION_CODE);
+      const message = `There is no entry point "${target}".${caveat(unread)} See \`recon flows entries\`.`;
+      throw new ReconError('not_found', message, { unread });
+    }
+    return {
+      target,
+      ref: entry,
+      note: exists ? null : 'is not in this tree',
+      records,
+      inside: [],
+      unread: [],
+    };
+  }
+  const located = locate(db, refs, target);
+  const { type, target: path } = splitRef(located.ref);
+  const unread =
+    type === 'symbol'
+      ? []
+      : unreadCode(
+          db,
+          type === 'file' ? below(path) : (file) => isWithin(file, path) && APPLICATION_CODE(file),
+        );
+  const own =
+    type === 'file'
+      ? [
+          ...(located.exact ? [] : refsInside(db, path)),
+          ...(unread.length > 0 ? uncheckedIn(db, path) : []),
+        ]
+      : [];
+  const served = entries
+    .filter(({ spots }) =>
+      spots.some(({ file, symbol }) => (type === 'file' ? file : symbol) === path),
+    )
+    .map(({ ref }) => ref);
+  const [nearest = '', ...around] = located.symbol
+    ? refsAroundSymbol(located.symbol)
+    : refsAroundPath(type, path);
+  const records = governingOf(db, [...own, nearest, ...served, ...around]);
+  const inside = (type === 'package' ? tiesTo(db, refsInside(db, path)) : [])
+    .filter(({ record }) => !records.some(({ ref }) => ref === record))
+    .map(({ record, via }) => ({ ...summaryOf(db, record), via }));
+  return { target, ref: located.ref, note: located.note ?? null, records, inside, unread };
+}
+
+/** The symbol refs that a file which was not read may hold the targets of. */
+function uncheckedIn(db: Db, path: string): string[] {
+  const sql = `SELECT target FROM ref_states WHERE place = ? AND state = 'unchecked' ORDER BY ref`;
+  return db.column<string>(sql, placeOfFile(path));
+}
+
+/** Says so if `path:line` names a line that the file does not have. */
+function lineNote(db: Db, ref: string, typed: string): string | undefined {
+  const lines = db.value<number>(`SELECT lines FROM files WHERE 'file:' || path = ?`, ref);
+  const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(typed)?.[1]);
+  return lines && (line < 1 || line > lines) ? `has no line ${line}` : undefined;
+}
+
+function locate(
+  db: Db,
+  refs: TypedRefs,
+  target: string,
+): { ref: string; symbol?: SymbolRow; exact?: boolean; note?: string } {
+  const typed = target.replace(/^(file|package):/, '');
+  const path = refs.findPath(typed, typed !== target);
+  if (path) return { ref: path };
+  const ref = refs.atLine(typed) ?? refs.findSymbol(target);
+  const twins = ref?.startsWith('symbol:') ? symbolsAt(db, ref) : [];
+  if (ref) {
+    return {
+      ref,
+      symbol: twins.find(({ file }) => typed.startsWith(`${file}:`)) ?? twins[0],
+      exact: true,
+      note: twins.length > 0 ? undefined : lineNote(db, ref, typed),
+    };
+  }
+  if (!/[/\\]/.test(typed) || typed.includes(':')) throw noSuchCode(db, target);
+  const planned = refs.path(typed);
+  const wanted = splitRef(planned).target;
+  const [near] = nearWords(
+    wanted,
+    db.column<string>('SELECT path FROM files WHERE package = ?', folderOf(wanted)),
+  );
+  return { ref: planned, note: `does not exist yet${near ? `; did you mean ${near}?` : ''}` };
+}
+
+/** The declarations of a full symbol ref. Overloads and build-tagged twins are several. */
+export function symbolsAt(db: Db, ref: string): SymbolRow[] {
+  const { target } = splitRef(ref);
+  const name = /\[.*\]$|[^.:]*$/s.exec(target)?.[0] ?? '';
+  return db.all(
+    'SELECT * FROM symbols WHERE name = ? AND ref = ? ORDER BY file, line_start',
+    name,
+    target,
+  );
+}

@@ -1,0 +1,33 @@
+import { folderOf } from '../../platform/paths.ts';
+import { FORMAT } from '../../records/config.ts';
+import type { Data } from '../../records/fields.ts';
+import { doesNotLoad } from '../../workspace/edits.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+
+export interface Exported {
+  kind: string;
+  id: string;
+  /** The subfolder of its kind's folder, if it is in one. */
+  in?: string;
+  fields: Data;
+}
+
+/** An export that silently lacked a record would be a bad backup, so one that does not load is an error. */
+export function exportAll(workspace: Workspace): Promise<{ format: number; records: Exported[] }> {
+  return workspace.read((db) => {
+    const broken = db.get<{ path: string; line: number; message: string }>(
+      'SELECT path, line, message FROM record_errors WHERE ref IS NOT NULL',
+    );
+    if (broken) throw doesNotLoad(broken);
+    const rows = db.all<{ kind: string; id: string; path: string; data: string }>(
+      'SELECT kind, key AS id, path, data FROM records ORDER BY ref',
+    );
+    const records = rows.map(({ kind, id, path, data }) => ({
+      kind,
+      id,
+      in: folderOf(path).split('/').slice(2).join('/') || undefined,
+      fields: JSON.parse(data) as Data,
+    }));
+    return { format: FORMAT, records };
+  });
+}

@@ -1,0 +1,90 @@
+import type { Db } from '../../db/sqlite.ts';
+import { ReconError } from '../../platform/errors.ts';
+import { asRecord } from '../../platform/json.ts';
+import { type Data, type Field, fieldAt } from '../../records/fields.ts';
+import type { Kind } from '../../records/kinds.ts';
+import { keyName, readDocument } from '../../records/yaml/read.ts';
+import { writeDocument } from '../../records/yaml/write.ts';
+import type { Edits } from '../../workspace/edits.ts';
+import type { TypedRefs } from '../lookup/typed-refs.ts';
+
+export interface IncomingRecord {
+  kind: Kind;
+  id: string;
+  data: Data;
+}
+
+/** Null is an absent key. The reader would take it for the word, in a title or in prose. */
+function withoutNulls(field: Field | undefined, value: unknown): unknown {
+  if (field?.type === 'list') {
+    const items = (item: unknown) => withoutNulls(field.item, item);
+    return Array.isArray(value) ? value.map(items) : items(value);
+  }
+  const values = asRecord(value);
+  if (field?.type !== 'map' || !values) return value;
+  const entries = Object.entries(values).flatMap(([key, inner]) => {
+    const declared = fieldAt(field.fields, keyName(field.fields, key));
+    return declared && inner === null ? [] : [[key, withoutNulls(declared, inner)]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** What an importer works with. It reports whatever it cannot carry over, and goes on. */
+export class Incoming {
+  readonly skipped: string[] = [];
+  /** How many whole records were left out, though they were meant to come in. */
+  dropped = 0;
+  /** By path. */
+  readonly records = new Map<string, IncomingRecord>();
+  /** Where each record came from, by its ref. */
+  readonly #sources = new Map<string, string>();
+
+  constructor(
+    private readonly edits: Edits,
+    readonly db: Db,
+    readonly refs: TypedRefs,
+  ) {}
+
+  /** Notes what was left out. Returns undefined, for a caller that has nothing to give. */
+  skip(source: string, reason: string): undefined {
+    this.skipped.push(`${source}: ${reason}`);
+  }
+
+  /** Like `skip`, for a whole record. */
+  drop(source: string, reason: string): undefined {
+    this.dropped++;
+    this.skip(source, reason);
+  }
+
+  /** Values as a record's data. JSON is YAML, so the reader of records is the judge. */
+  read(source: string, kind: Kind, values: unknown): Data | undefined {
+    const json = JSON.stringify(
+      withoutNulls({ type: 'map', fields: kind.fields, about: '' }, values),
+    );
+    const parsed = readDocument(kind.fields, Buffer.from(json));
+    return 'error' in parsed ? this.drop(source, parsed.error.message) : parsed.data;
+  }
+
+  /** The data of the record with this id, to be changed in place: the existing one's, or else `fresh`. */
+  put(source: string, kind: Kind, id: string, fresh: Data, subfolder?: string): Data | undefined {
+    const ref = `${kind.name}:${id.normalize('NFC')}`;
+    const earlier = this.#sources.get(ref);
+    if (earlier !== undefined) return this.drop(source, `it has the same id as ${earlier}`);
+    try {
+      writeDocument(kind.fields, fresh);
+      const path = this.db.value<string>(
+        `SELECT path FROM records WHERE ref = ?
+         UNION ALL SELECT path FROM record_errors WHERE ref = ?`,
+        ref,
+        ref,
+      );
+      const data = path ? this.edits.open(path) : fresh;
+      this.records.set(path ?? this.edits.create(kind, id, data, subfolder), { kind, id, data });
+      this.#sources.set(ref, source);
+      return data;
+    } catch (error) {
+      if (!(error instanceof ReconError)) throw error;
+      return this.drop(source, error.message);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import type { Handler } from '../../analysis/flows/marks.ts';
+import { type Node, nodeOf } from '../../analysis/flows/nodes.ts';
+import {
+  type Flows,
+  type Pathway,
+  type Reach,
+  storedReach,
+} from '../../analysis/flows/pathways.ts';
+import { sameTokens, symbolCode } from '../../analysis/moves/code-changes.ts';
+import { tokensOf } from '../../analysis/moves/similarity.ts';
+import { loadRecords } from '../../analysis/tree/load-records.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { languageOf } from '../../code/languages.ts';
+import { contentChanges } from '../../git/tree.ts';
+import { uniqueBy } from '../../platform/collections.ts';
+import { FEATURE } from '../../records/flow-kinds.ts';
+import { splitRef } from '../../records/refs.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { symbolsUnder } from '../ask/impact.ts';
+import { type Feature, featuresOf, storedFeatures } from './feature-model.ts';
+import { withFlows } from './queries.ts';
+
+type Change = 'added' | 'broken' | 'changed';
+
+export interface ChangeNotes {
+  pathways: { change: Change; id: string; entry: string; outcome: string }[];
+  features: { code: string; name: string }[];
+}
+
+/** For `impact`: the pathways and features that some code is part of. */
+export function notesForCode(workspace: Workspace, refs: string[]): Promise<ChangeNotes> {
+  return withFlows(workspace, (flows, db) => {
+    const nodes = new Set(refs.flatMap((ref) => symbolsUnder(db, ref)).map(({ ref }) => ref));
+    const paths = refs
+      .filter((ref) => !ref.startsWith('symbol:'))
+      .map((ref) => splitRef(ref).target);
+    const isChanged = (node: Node) =>
+      nodes.has(node) ||
+      paths.some((path) => node.startsWith(`${path}@`) || node.startsWith(`${path}/`));
+    const changed = reaching(flows.pathways, storedReach(db), isChanged);
+    return notesOf([['changed', changed]], storedFeatures(db, flows));
+  });
+}
+
+/** For `snapshot diff --flows`. */
+export async function notesBetween(before: TreeView, after: TreeView): Promise<ChangeNotes> {
+  const [old, now] = await (await import('../../tables/flows/of-tree.ts')).flowsOfTrees(
+    before,
+    after,
+  );
+  const changed = await changedNodes({ view: before, flows: old }, { view: after, flows: now });
+  const oldIds = new Set(old.pathways.map(({ id }) => id));
+  const newIds = new Set(now.pathways.map(({ id }) => id));
+  const kept = now.pathways.filter(({ id }) => oldIds.has(id));
+  const { loaded } = await loadRecords(after.facts, after.tree);
+  const records = loaded.filter(({ kind }) => kind === FEATURE);
+  return notesOf(
+    [
+      ['added', now.pathways.filter(({ id }) => !oldIds.has(id))],
+      ['broken', old.pathways.filter(({ id }) => !newIds.has(id))],
+      ['changed', reaching(kept, now.reach, (node) => changed.has(node))],
+    ],
+    [now, old].flatMap((flows) => featuresOf(records, flows)),
+  );
+}
+
+/** A pathway is touched by any code that its entry point reaches, and not only by its stored route. */
+function reaching(
+  pathways: Pathway[],
+  reach: Reach,
+  isChanged: (node: Node) => boolean,
+): Pathway[] {
+  const touched = new Set(
+    [...reach].filter(([, reached]) => [...reached].some(isChanged)).map(([id]) => id),
+  );
+  return pathways.filter(({ entry }) => touched.has(entry.id));
+}
+
+function notesOf(changes: [Change, Pathway[]][], features: Feature[]): ChangeNotes {
+  const pathways = changes.flatMap(([change, list]) =>
+    list.map(({ id, entry, outcome }) => ({
+      change,
+      id,
+      entry: entry.label,
+      outcome: outcome.label,
+    })),
+  );
+  const ids = new Set(pathways.map(({ id }) => id));
+  const concerned = features.filter((feature) => feature.pathways.some(({ id }) => ids.has(id)));
+  return {
+    pathways,
+    features: uniqueBy(concerned, ({ id }) => id).map(({ code, name }) => ({ code, name })),
+  };
+}
+
+interface Side {
+  view: TreeView;
+  flows: Flows;
+}
+
+/** The symbols and inline handlers whose tokens differ. */
+async function changedNodes(before: Side, after: Side): Promise<Set<Node | null>> {
+  const paths = contentChanges(before.view.tree, after.view.tree)
+    .map(({ path }) => path)
+    .filter((path) => languageOf(path));
+  const changed = new Set<Node | null>();
+  const oldCode = await symbolCode(before.view, paths);
+  for (const [ref, { tokens }] of await symbolCode(after.view, paths)) {
+    if (!sameTokens(tokens, oldCode.get(ref)?.tokens)) changed.add(ref);
+  }
+  const oldHandlers = await inlineHandlers(before, paths);
+  for (const [id, { handler, tokens }] of await inlineHandlers(after, paths)) {
+    if (!sameTokens(tokens, oldHandlers.get(id)?.tokens)) changed.add(nodeOf(handler));
+  }
+  return changed;
+}
+
+/** By entry point, since such a handler has no name. */
+async function inlineHandlers({ view, flows }: Side, paths: string[]) {
+  const lists = await tokensOf(view.tree, paths);
+  const found = new Map<string, { handler: Handler; tokens: string[] }>();
+  for (const { id, handlers } of flows.entries) {
+    const handler = handlers.find(({ end, file }) => end && lists.has(file));
+    const list = handler && lists.get(handler.file);
+    if (!list) continue;
+    const isInside = (line = 0) => line >= handler.line && line <= (handler.end ?? 0);
+    found.set(id, { handler, tokens: list.texts.filter((_, at) => isInside(list.lines[at])) });
+  }
+  return found;
+}

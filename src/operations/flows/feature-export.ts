@@ -1,0 +1,82 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { badInput } from '../../platform/errors.ts';
+import { readIfPresent, refuseLinks, unlessAbsent, writeAtomically } from '../../platform/files.ts';
+import { joinPath } from '../../platform/paths.ts';
+import { annotatorOf } from '../../tables/flows/annotations.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { FEATURE_CODE } from './feature-codes.ts';
+import { type Feature, storedFeatures } from './feature-model.ts';
+import { pagesOf, STAMP } from './feature-pages.ts';
+import { withFlows } from './queries.ts';
+
+export interface Export {
+  folder: string;
+  written: string[];
+  removed: string[];
+}
+
+/** Writes the files that changed, and removes Recon's own that are no longer needed. `check` only reports. */
+export async function exportFeatures(
+  workspace: Workspace,
+  typedFolder: string | undefined,
+  check: boolean,
+): Promise<Export> {
+  const { top, prefix } = workspace.repository;
+  const folder = typedFolder === undefined ? 'docs/features' : folderInside(prefix, typedFolder);
+  const pages = await withFlows(workspace, async (flows, db) => {
+    const features = storedFeatures(db, flows);
+    checkCodes(features);
+    const annotate = await annotatorOf(db, await workspace.view(), flows);
+    return pagesOf(db, features, flows.questions, annotate);
+  });
+  const plan = planExport(top, folder, pages);
+  if (check) return plan;
+  for (const name of plan.written) {
+    writeAtomically(join(top, folder, name), pages.get(name) ?? '', { durable: false });
+  }
+  for (const name of plan.removed) rmSync(join(top, folder, name));
+  return plan;
+}
+
+function folderInside(prefix: string, typed: string): string {
+  const folder = /^([/\\]|\w:)/.test(typed) ? undefined : joinPath(prefix, typed);
+  if (folder !== undefined) return folder;
+  throw badInput('The folder must be a relative path inside the repository.');
+}
+
+/** Codes become file names. */
+function checkCodes(features: Feature[]): void {
+  const bad = features.find(
+    ({ code }, at) => !FEATURE_CODE.test(code) || code === features[at - 1]?.code,
+  );
+  if (!bad) return;
+  throw badInput(
+    `The feature ${bad.id} has the code "${bad.code}", which is malformed or taken. See \`recon snapshot verify\`.`,
+  );
+}
+
+function planExport(top: string, folder: string, pages: Map<string, string>): Export {
+  const names = [...pages.keys()];
+  for (const name of [...names, 'details']) refuseLinks(top, `${folder}/${name}`);
+
+  const read = (name: string) => readIfPresent(join(top, folder, name));
+  const isOurs = (name: string) => read(name)?.slice(0, 200).includes(STAMP);
+  const foreign = names.find((name) => isOurs(name) === false);
+  if (foreign) {
+    throw badInput(
+      `${folder}/${foreign} was not written by Recon, so nothing was exported. Move it, or name another folder.`,
+    );
+  }
+  const details = unlessAbsent(() =>
+    readdirSync(join(top, folder, 'details'), { withFileTypes: true }),
+  );
+  return {
+    folder,
+    written: names.filter((name) => read(name)?.replaceAll('\r\n', '\n') !== pages.get(name)),
+    removed: (details ?? [])
+      .filter((entry) => entry.isFile())
+      .map(({ name }) => `details/${name}`)
+      .filter((name) => !pages.has(name) && isOurs(name)),
+  };
+}

@@ -1,0 +1,77 @@
+import type { Follow } from '../../analysis/flows/connections.ts';
+import { type Flows, type Pathway, passesThrough } from '../../analysis/flows/pathways.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { compareText, unique } from '../../platform/collections.ts';
+import { listAt, textAt } from '../../records/fields.ts';
+import { FEATURE } from '../../records/flow-kinds.ts';
+import type { LoadedRecord } from '../../records/record.ts';
+import { followerOf, recordsOf } from '../../tables/flows/stored.ts';
+import { refsAroundPath, tiesTo } from '../lookup/governing.ts';
+import { type Summary, summaryOf } from '../lookup/summary.ts';
+
+const TIERS = ['major', 'sub-feature', 'behavior'] as const;
+
+export interface Feature {
+  id: string;
+  code: string;
+  name: string;
+  tier: string;
+  parent: string | null;
+  description: string;
+  entry_points: string[];
+  through: string[];
+  pathways: Pathway[];
+}
+
+/** 0 for a major feature. */
+export function depthOf(code: string): number {
+  return code.split('.').length - 1;
+}
+
+/** In the order of their codes. A behaviour without entry points has its parent's. */
+export function featuresOf(
+  records: LoadedRecord[],
+  { pathways }: Flows,
+  follow: Follow = (ref) => ref,
+): Feature[] {
+  const byId = new Map(records.map(({ id, data }) => [id, data]));
+  const refsAt = (id: string | null, key: string) =>
+    listAt(byId.get(id ?? '') ?? {}, key).map((ref) => follow(String(ref)));
+  const features = records.map(({ id, data }): Feature => {
+    const code = textAt(data, 'code') ?? '';
+    const tier = TIERS[depthOf(code)] ?? 'behavior';
+    const parent = textAt(data, 'parent')?.replace(/^feature:/, '') ?? null;
+    const [own, through] = [refsAt(id, 'entry_points'), refsAt(id, 'through')];
+    const entries = own.length === 0 && tier === 'behavior' ? refsAt(parent, 'entry_points') : own;
+    const isOwn = (pathway: Pathway) =>
+      (entries.length > 0 ? entries.includes(pathway.entry.ref) : through.length > 0) &&
+      (through.length === 0 || through.some((ref) => passesThrough(pathway, ref)));
+    return {
+      id,
+      code,
+      name: textAt(data, 'name') ?? '',
+      tier,
+      parent,
+      description: textAt(data, 'description') ?? '',
+      entry_points: entries,
+      through,
+      pathways: pathways.filter(isOwn),
+    };
+  });
+  return features.sort((a, b) => compareText(a.code, b.code));
+}
+
+export function storedFeatures(db: Db, flows: Flows): Feature[] {
+  return featuresOf(recordsOf(db, FEATURE), flows, followerOf(db));
+}
+
+/** The records that govern a feature's entry points, or any code on its pathways. */
+export function decisionsFor(db: Db, { pathways, entry_points }: Feature): Summary[] {
+  const code = pathways
+    .flatMap(({ steps }) => steps)
+    .flatMap(({ symbol, file }) => [`symbol:${symbol}`, ...refsAroundPath('file', file)]);
+  return tiesTo(db, unique([...entry_points, ...code]))
+    .map(({ record }) => summaryOf(db, record))
+    .filter(({ governs }) => governs)
+    .sort((a, b) => compareText(a.ref, b.ref));
+}

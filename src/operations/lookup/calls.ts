@@ -1,0 +1,81 @@
+import { type Db, list } from '../../db/sqlite.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { SymbolRow } from './governing.ts';
+
+export interface CallView {
+  /** The symbol at the other end. Null for code outside any symbol, or an unresolved callee. */
+  ref: string | null;
+  name: string;
+  file: string;
+  line: number;
+  connection_type: string;
+  /** The interface method that the call goes through, or a possible call as it is written. */
+  via: string | null;
+}
+
+/** Inside a read: brings `calls` and `symbol_deps` up to date. */
+export function ensureCalls(workspace: Workspace): Promise<void> {
+  return workspace.ensure('calls', async (db, view) =>
+    (await import('../../tables/call-tables.ts')).updateCalls(db, view),
+  );
+}
+
+/** A class is called through its constructor, and a method through the interfaces that it implements. */
+export function callersOf(db: Db, twins: SymbolRow[]): CallView[] {
+  const initialisers = twins.flatMap(({ kind, file, name }) =>
+    kind === 'class'
+      ? db.column<number>(
+          `SELECT id FROM symbols WHERE file = ? AND receiver = ?
+           AND name IN ('constructor', '__init__')`,
+          file,
+          name,
+        )
+      : [],
+  );
+  return db.all<CallView>(
+    `WITH own AS (SELECT value AS id FROM json_each(?)),
+     targets (id, via) AS (
+       SELECT id, NULL FROM own
+       UNION SELECT caller_id, (SELECT 'symbol:' || ref FROM symbols WHERE id = caller_id)
+       FROM own CROSS JOIN call_rows ON callee_id = own.id WHERE connection_type = 'interface')
+     SELECT DISTINCT 'symbol:' || s.ref AS ref,
+       coalesce(substr(s.ref, length(s.place) + 2), '(top level)') AS name,
+       f.path AS file, call_line AS line,
+       iif(via IS NULL, connection_type, 'interface') AS connection_type, via
+     FROM targets CROSS JOIN call_rows c ON callee_id = targets.id
+     JOIN file_manifest f ON f.id = coalesce(caller_id, c.id) >> 20
+     LEFT JOIN symbols s ON s.id = caller_id
+     WHERE c.connection_type <> 'interface' ORDER BY f.is_test, via IS NOT NULL, f.path, line`,
+    list([...twins.map(({ id }) => id), ...initialisers]),
+  );
+}
+
+export function calleesOf(db: Db, twins: SymbolRow[]): CallView[] {
+  return db.all<CallView>(
+    `SELECT 'symbol:' || s.ref AS ref,
+       coalesce(substr(s.ref, length(s.place) + 2), callee_name) AS name,
+       f.path AS file, min(call_line) AS line, connection_type, NULL AS via
+     FROM json_each(?) CROSS JOIN call_rows c ON caller_id = value
+     JOIN file_manifest f ON f.id = caller_id >> 20 LEFT JOIN symbols s ON s.id = callee_id
+     GROUP BY 1, 2, connection_type ORDER BY s.ref IS NULL, line, 1, 2`,
+    list(twins.map(({ id }) => id)),
+  );
+}
+
+/** Calls that are not resolved, in the same language, of the name that one of these functions has. */
+export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
+  const names = symbols
+    .filter(({ kind }) => /^(func|method|class)$/.test(kind))
+    .flatMap(({ name, kind, language }) =>
+      (kind === 'method' ? [`.${name}`] : [name, `.${name}`]).map((one) => [one, language]),
+    );
+  return db.all<CallView>(
+    `SELECT DISTINCT 'symbol:' || s.ref AS ref,
+       coalesce(substr(s.ref, length(s.place) + 2), '(top level)') AS name,
+       f.path AS file, call_line AS line, 'possible' AS connection_type, callee_name AS via
+     FROM json_each(?) wanted CROSS JOIN call_rows c ON open_name = wanted.value ->> 0
+     JOIN file_manifest f ON f.id = c.id >> 20 AND f.language = wanted.value ->> 1
+     LEFT JOIN symbols s ON s.id = caller_id ORDER BY f.is_test, f.path, line`,
+    JSON.stringify(names),
+  );
+}

@@ -1,0 +1,95 @@
+import type { Db } from '../../db/sqlite.ts';
+import { badInput } from '../../platform/errors.ts';
+import { type Check, describeCheck } from '../../records/evidence.ts';
+import { type Data, textAt } from '../../records/fields.ts';
+import type { Kind } from '../../records/kinds.ts';
+import { kindNamed } from '../../records/kinds.ts';
+import type { TypedRefs } from './typed-refs.ts';
+
+/** A record as every list shows it. */
+export interface Summary {
+  kind: string;
+  id: string;
+  number: number;
+  ref: string;
+  title: string;
+  status: string;
+  confidence: string;
+  governs: boolean;
+  superseded: boolean;
+  created: string;
+  path: string;
+  failing_evidence: { check: string; message: string }[];
+}
+
+export interface Explained extends Summary {
+  /** The reasoning, the description or the notes. */
+  reasoning: string;
+}
+
+export const CONFIDENCE_ORDER = `CASE r.confidence
+  WHEN 'high' THEN 0 WHEN 'medium' THEN 1 WHEN 'low' THEN 2 ELSE 3 END`;
+
+export function summaryOf(db: Db, ref: string): Summary {
+  const row = db.get<Omit<Summary, 'governs'> & { governs: number }>(
+    `SELECT kind, key AS id, number, ref, title, status, confidence, governs,
+       created_at AS created, path
+     FROM records WHERE ref = ?`,
+    ref,
+  );
+  if (!row) throw new Error(`${ref} is not in the index`);
+  const failing = db.all<{ spec: string; message: string }>(
+    `SELECT spec, message FROM evidence_lines JOIN check_results USING (spec)
+     WHERE owner = ? AND state = 'failed' ORDER BY position`,
+    ref,
+  );
+  const governs = row.governs === 1;
+  return {
+    ...row,
+    governs,
+    superseded: !governs && supersedersOf(db, ref).length > 0,
+    failing_evidence: failing.map(({ spec, message }) => ({
+      check: describeCheck(JSON.parse(spec) as Check),
+      message,
+    })),
+  };
+}
+
+export function dataOf(db: Db, ref: string): Data {
+  return JSON.parse(
+    db.value<string>('SELECT data FROM records WHERE ref = ?', ref) ?? '{}',
+  ) as Data;
+}
+
+export function explained(db: Db, ref: string): Explained {
+  const summary = summaryOf(db, ref);
+  return {
+    ...summary,
+    reasoning: textAt(dataOf(db, ref), kindNamed(summary.kind).proseKeys[0] ?? '') ?? '',
+  };
+}
+
+function supersedersOf(db: Db, ref: string): string[] {
+  return db.column(
+    `SELECT owner FROM mentions m JOIN records r ON r.ref = m.owner
+     WHERE m.ref = ? AND role = 'supersedes' AND owner <> m.ref AND status IN ('active', 'archived') ORDER BY owner`,
+    ref,
+  );
+}
+
+export function supersededBy(db: Db, ref: string): string[] {
+  return db.column(
+    `SELECT m.ref FROM mentions m JOIN records r ON r.ref = m.ref
+     WHERE owner = ? AND role = 'supersedes' AND owner <> m.ref ORDER BY m.ref`,
+    ref,
+  );
+}
+
+/** The record of one kind that was typed. */
+export function ownRecord(db: Db, refs: TypedRefs, kind: Kind, typed: string): Summary {
+  const record = summaryOf(db, refs.record(typed, [kind.name]));
+  if (record.kind !== kind.name) {
+    throw badInput(`${record.ref} is a ${record.kind}, not a ${kind.name}.`);
+  }
+  return record;
+}

@@ -1,0 +1,105 @@
+import type { Db } from '../../db/sqlite.ts';
+import { badInput, ReconError } from '../../platform/errors.ts';
+import { CONFIDENCES } from '../../records/edges.ts';
+import { kindNamed } from '../../records/kinds.ts';
+import { splitRef } from '../../records/refs.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { changeRecords } from '../../workspace/write.ts';
+import { type EdgeFilter, type EdgeView, edgesWhere, knownRelation } from '../lookup/edges.ts';
+import { TypedRefs } from '../lookup/typed-refs.ts';
+import { addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
+import { heldTarget } from './edge-targets.ts';
+
+export interface EdgeChange {
+  action: 'created' | 'deleted' | 'unchanged';
+  edge: EdgeView;
+  warnings: string[];
+}
+
+function allThree({ from, to, relation }: EdgeFilter) {
+  if (from === undefined || to === undefined || relation === undefined) {
+    throw badInput('Name the edge with --from, --relation and --to.');
+  }
+  return { from, to, relation };
+}
+
+function edgeBetween(db: Db, from: string, relation: string, to: string): EdgeView {
+  const [edge] = edgesWhere(
+    db,
+    'r.ref = ? AND e.relation = ? AND e.target = ?',
+    from,
+    relation,
+    to,
+  );
+  if (edge) return edge;
+  throw new ReconError(
+    'not_found',
+    `${from} has no ${relation} edge to ${to}. See \`recon edges --from ${from}\`.`,
+  );
+}
+
+export async function createEdge(
+  workspace: Workspace,
+  input: EdgeFilter & { confidence?: string },
+): Promise<EdgeChange> {
+  const typed = allThree(input);
+  const relation = knownRelation(typed.relation);
+  const confidence = input.confidence?.toLowerCase();
+  if (confidence !== undefined && !CONFIDENCES.some((known) => known === confidence)) {
+    throw badInput(`The confidence must be one of ${CONFIDENCES.join(', ')}.`);
+  }
+  return changeRecords(
+    workspace,
+    { reason: 'adding an edge' },
+    (edits, db) => {
+      const refs = new TypedRefs(db, workspace.repository);
+      const [from, to] = [refs.record(typed.from), refs.any(typed.to)];
+      if (!kindNamed(splitRef(from).type).fields.edges) {
+        throw badInput(`An edge cannot start from a ${splitRef(from).type}.`);
+      }
+      addManualEdge(db, from, edits.open(pathOfRecord(db, from) ?? ''), {
+        relation,
+        to,
+        confidence,
+      });
+      return { from, to, warnings: refs.remarks };
+    },
+    ({ plan, files, warnings }, db) => ({
+      action: files.length > 0 ? 'created' : 'unchanged',
+      edge: edgeBetween(db, plan.from, relation, plan.to),
+      warnings: [...plan.warnings, ...warnings],
+    }),
+  );
+}
+
+export async function deleteEdge(
+  workspace: Workspace,
+  input: EdgeFilter & { number?: string },
+): Promise<EdgeChange> {
+  const find = (db: Db): EdgeView => {
+    if (input.number === undefined) {
+      const refs = new TypedRefs(db, workspace.repository);
+      const typed = allThree(input);
+      const from = refs.record(typed.from);
+      return edgeBetween(db, from, typed.relation, heldTarget(db, refs, from, typed.to));
+    }
+    const [edge] = edgesWhere(db, 'e.id = ?', input.number.replace(/^#/, ''));
+    if (!edge) {
+      throw new ReconError(
+        'not_found',
+        `There is no edge #${input.number}. \`recon edges --list\` shows their numbers.`,
+      );
+    }
+    return edge;
+  };
+  return changeRecords(
+    workspace,
+    { reason: 'deleting an edge' },
+    (edits, db) => {
+      const edge = find(db);
+      removeEdges(db, edits, edge.from.ref, edge.to.ref, edge.relation);
+      return edge;
+    },
+    ({ plan, warnings }) => ({ action: 'deleted', edge: plan, warnings }),
+  );
+}

@@ -1,0 +1,138 @@
+import { waitForChecks } from '../../analysis/checks/check-time.ts';
+import { resolveRefs } from '../../analysis/refs/ref-states.ts';
+import { type Effect, effectsOnFiles, effectsOnRecord } from '../../analysis/review/effects.ts';
+import {
+  concerns,
+  type State,
+  type StateRecord,
+  stateOf,
+} from '../../analysis/review/knowledge.ts';
+import { worsenedChecks } from '../../analysis/review/new-hits.ts';
+import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
+import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
+import type { Outline } from '../../code/model/outline.ts';
+import { fetching } from '../../git/repository.ts';
+import { contentChanges } from '../../git/tree.ts';
+import { unique } from '../../platform/collections.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { ChangeNotes } from '../flows/change-notes.ts';
+import { pathIn, sidesOf, steadily } from './sides.ts';
+
+export interface Report {
+  from: string;
+  to: string;
+  /** Whether there is nothing for a reviewer to look at. */
+  empty: boolean;
+  breaks: Effect[];
+  records: RecordChange[];
+  /** Governing records whose code changed while they did not. */
+  touched: Touched[];
+  /** Records with only package or auto links to what changed. They never make a report alone. */
+  nearby: { ref: string; title: string }[];
+  mends: Effect[];
+  flows?: ChangeNotes;
+  /** The titles of the records that changed edges point at. */
+  titles: Record<string, string>;
+}
+
+interface Comparison extends Pick<Report, 'breaks' | 'records' | 'mends'> {
+  /** Records that bind code on both sides and that nobody revised, with the refs that they had. */
+  unrevised: StateRecord[];
+}
+
+/** What a change does to the knowledge. It reads two trees, and leaves the index as it is. */
+export function diff(
+  workspace: Workspace,
+  input: { range?: string; staged?: boolean; path?: string; flows?: boolean },
+): Promise<Report> {
+  return steadily(async () => {
+    const facts = waitForChecks(await workspace.facts(fetching(workspace.repository)));
+    const [from, to] = await sidesOf(workspace, facts.repository, input.range, input.staged);
+    const outlines = new Map<string, Outline>();
+    const before = await stateOf(facts, from.tree, outlines);
+    const after = await stateOf(facts, to.tree, outlines);
+    const path =
+      input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
+
+    const { breaks, records, mends, unrevised } = await compare(before, after, path);
+    await followOldRefs(after, unrevised);
+    const review = new CodeReview(before, after, contentChanges(from.tree, to.tree));
+    const { touched, nearby } = await review.review(unrevised);
+    const flows = input.flows
+      ? await (await import('../flows/change-notes.ts')).notesBetween(before.view, after.view)
+      : undefined;
+
+    const lists = [breaks, records, touched, mends, flows?.pathways ?? []];
+    const empty = lists.every((list) => list.length === 0);
+    const reported = new Set(
+      [...breaks.map(({ record }) => record), ...records].map((one) => one?.ref),
+    );
+    const others = empty ? [] : nearby.filter(({ ref }) => !reported.has(ref));
+    return {
+      from: from.name,
+      to: to.name,
+      empty,
+      breaks,
+      records,
+      touched,
+      mends,
+      flows,
+      nearby: others.map(({ ref, title }) => ({ ref, title })),
+      titles: titlesOfTargets(records, before, after),
+    };
+  });
+}
+
+async function compare(before: State, after: State, path: string | undefined): Promise<Comparison> {
+  const worsened = await worsenedChecks([before], after);
+  const found: Comparison = { ...effectsOnFiles(before, after), records: [], unrevised: [] };
+  for (const ref of unique([...after.records.keys(), ...before.records.keys()])) {
+    const [old, now] = [before.records.get(ref), after.records.get(ref)];
+    // A file that does not load is not a record that is gone.
+    if (before.recordAt(ref) === 'broken' || after.recordAt(ref) === 'broken') continue;
+    if (path !== undefined && ![old, now].some((one) => one && concerns(one, path))) continue;
+    const effects = effectsOnRecord(
+      { state: before, record: old },
+      { state: after, record: now },
+      worsened,
+    );
+    found.breaks.push(...effects.breaks);
+    found.mends.push(...effects.mends);
+
+    const change = await changeOf(old, now);
+    if (old?.supersededBy.length === 0 && now && now.supersededBy.length > 0) {
+      const own = change ?? emptyChange(now);
+      found.records.push({ ...own, change: 'superseded', superseded_by: now.supersededBy });
+    } else if (change) {
+      found.records.push(change);
+    }
+    if (old && now && (now.kind.reviewed || (old.governs && now.governs)) && !revises(change)) {
+      found.unrevised.push({ ...now, mentions: old.mentions });
+    }
+  }
+  return found;
+}
+
+/** Healing a record's refs is no review of what it says. */
+function revises(change: RecordChange | undefined): boolean {
+  if (!change) return false;
+  return change.fields.length > 0 || change.evidence_added.length > change.evidence_removed.length;
+}
+
+/** A healed record no longer holds its old refs, but they say what its code was. */
+async function followOldRefs(after: State, records: StateRecord[]): Promise<void> {
+  const held = unique(records.flatMap(({ mentions }) => mentions.map(({ ref }) => ref)));
+  const old = held.filter((ref) => !after.refs.has(ref));
+  for (const [ref, found] of await resolveRefs(after, old)) {
+    if (found.state === 'moved') after.refs.set(ref, found);
+  }
+}
+
+function titlesOfTargets(changes: RecordChange[], before: State, after: State): Report['titles'] {
+  const named = changes.flatMap(({ edges_added, edges_removed, superseded_by = [] }) => [
+    ...[...edges_added, ...edges_removed].map(({ to }) => to),
+    ...superseded_by,
+  ]);
+  const known = named.flatMap((ref) => after.records.get(ref) ?? before.records.get(ref) ?? []);
+  return Object.fromEntries(known.map(({ ref, title }) => [ref, title]));
+}

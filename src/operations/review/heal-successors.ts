@@ -1,0 +1,86 @@
+import { lookUp, resolveRefs, type Surroundings } from '../../analysis/refs/ref-states.ts';
+import type { Db } from '../../db/sqlite.ts';
+import type { Repository } from '../../git/repository.ts';
+import { unique } from '../../platform/collections.ts';
+import { badInput } from '../../platform/errors.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { rootOfScope } from '../../records/evidence.ts';
+import { placeOf, splitRef } from '../../records/refs.ts';
+import { readRefState } from '../../tables/state-tables.ts';
+import { TypedRefs } from '../lookup/typed-refs.ts';
+
+/** Ref → what `heal` writes in its place: the certain moves, then each `old=new` of `map`. */
+export async function successorsOf(
+  db: Db,
+  around: Surroundings,
+  repository: Repository,
+  map: string[],
+): Promise<Map<string, string>> {
+  const successors = db.map<string, string>(
+    `SELECT ref, target FROM ref_states WHERE state = 'moved'`,
+  );
+  const stateless = statelessRefs(db);
+  for (const [ref, { state, target }] of await resolveRefs(around, stateless)) {
+    if (state === 'moved') successors.set(ref, target);
+  }
+
+  const refs = new TypedRefs(db, repository);
+  const held = unique([...db.column<string>('SELECT ref FROM ref_states'), ...stateless]);
+  for (const pair of map) {
+    const [, old, typed] = /^(.+?)=(.+)$/s.exec(pair) ?? [];
+    if (!old || !typed) throw badInput(`--map takes old=new, not "${pair}".`);
+    const next = refs.any(typed);
+    if (refs.warnings.length > 0) throw badInput(`--map: ${next} does not exist in this tree.`);
+    let used = false;
+    for (const ref of held) {
+      const successor = await mapped(db, around, ref, { old, next });
+      if (!successor) continue;
+      successors.set(ref, successor);
+      used = true;
+    }
+    if (!used) {
+      const advice = '`recon status` lists the refs that do not resolve.';
+      throw badInput(`--map: no record holds "${old}". ${advice}`);
+    }
+  }
+  return successors;
+}
+
+/** Scopes and pruned links have no state of their own, but must follow their code too. */
+function statelessRefs(db: Db): string[] {
+  const scopes = db.column<string>(
+    `SELECT DISTINCT spec ->> 'scope' FROM evidence_lines WHERE spec ->> 'scope' IS NOT NULL`,
+  );
+  const pruned = db.column<string>(
+    `SELECT DISTINCT value FROM records, json_each(data, '$.unlinked')`,
+  );
+  const roots = scopes.flatMap((scope) => rootOfScope(scope) ?? []);
+  return unique([...roots.map((root) => `import:${root}`), ...pruned]);
+}
+
+/** What one `--map` makes of a ref, if it covers it. */
+async function mapped(
+  db: Db,
+  around: Surroundings,
+  ref: string,
+  { old, next }: { old: string; next: string },
+): Promise<string | undefined> {
+  const name = old
+    .replace(/^(package|file):/, '')
+    .replaceAll('\\', '/')
+    .replace(/\/$/, '');
+  const { type, target } = splitRef(ref);
+  const nextTarget = splitRef(next).target;
+  const isLostSymbol =
+    type === 'symbol' && target.endsWith(`:${name}`) && readRefState(db, ref)?.state !== 'resolved';
+  if (ref === old || target === name || isLostSymbol) {
+    return type === 'import' ? `import:${nextTarget}` : next;
+  }
+
+  // Mapping a folder or a file maps all that is in it.
+  if (next.startsWith('symbol:') || !isWithin(placeOf({ type, target }) ?? '', name)) {
+    return undefined;
+  }
+  const inside = `${type}:${nextTarget}${target.slice(name.length)}`;
+  return (await lookUp(around, inside)).state === 'missing' ? undefined : inside;
+}

@@ -1,0 +1,175 @@
+import type { RefState } from '../../analysis/refs/ref-states.ts';
+import { type Mention, mentionsOf } from '../../analysis/review/mentions.ts';
+import { type Db, list } from '../../db/sqlite.ts';
+import type { Repository } from '../../git/repository.ts';
+import { unique, uniqueBy } from '../../platform/collections.ts';
+import { badInput } from '../../platform/errors.ts';
+import { isWithin, readingsOf } from '../../platform/paths.ts';
+import { edgeIdentity, edgesOf } from '../../records/edges.ts';
+import { evidenceOf, rootOfScope } from '../../records/evidence.ts';
+import { type Data, listAt, type Value } from '../../records/fields.ts';
+import { kindNamed } from '../../records/kinds.ts';
+import { placeOf, splitRef } from '../../records/refs.ts';
+import { indexSurroundings, readRefState } from '../../tables/state-tables.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { changeRecords } from '../../workspace/write.ts';
+import { renumberFeatures } from '../flows/feature-codes.ts';
+import { successorsOf } from './heal-successors.ts';
+
+export interface HealInput {
+  /** Each is `old=new`. */
+  map: string[];
+  dropMissing: string[];
+  dryRun?: boolean;
+}
+
+interface Holder {
+  record: string;
+  title: string;
+  path: string;
+}
+
+export interface Healed {
+  dry_run: boolean;
+  rewritten: (Holder & { from: string; to: string })[];
+  dropped: (Holder & { ref: string })[];
+  /** What is not certain, and was left alone. */
+  unresolved: (Holder & {
+    ref: string;
+    state: string;
+    note: string | null;
+    candidates: string[];
+  })[];
+  warnings: string[];
+}
+
+type Plan = Pick<Healed, 'rewritten' | 'dropped' | 'unresolved'>;
+
+interface Cure {
+  successors: Map<string, string>;
+  /** Missing links below these paths are dropped. */
+  dropIn: string[];
+}
+
+type Candidate = Holder & { kind: string; live: number; data: string };
+
+/** The records that may need healing. The parameter lists the refs that have a successor. */
+const CANDIDATES = `
+  SELECT ref AS record, title, path, kind, live, data FROM records
+  WHERE data ->> 'unlinked' IS NOT NULL OR ref IN (
+    SELECT owner FROM mentions WHERE ref IN (
+      SELECT ref FROM ref_states WHERE state <> 'resolved' UNION SELECT value FROM json_each(?))
+    UNION SELECT owner FROM evidence_lines WHERE spec ->> 'scope' IS NOT NULL)
+  ORDER BY path`;
+
+/** Rewrites moved refs to their successors, in edges, checks and fields alike. */
+export function heal(workspace: Workspace, input: HealInput): Promise<Healed> {
+  const { dryRun = false } = input;
+  return changeRecords(
+    workspace,
+    { reason: 'healing', dryRun },
+    async (edits, db) => {
+      await ensureEntryStates(workspace);
+      const around = indexSurroundings(db, await workspace.view());
+      const successors = await successorsOf(db, around, workspace.repository, input.map);
+      const dropIn = input.dropMissing.flatMap((typed) =>
+        placesToDrop(workspace.repository, typed),
+      );
+      const cure = { successors, dropIn };
+      const plan: Plan = { rewritten: [], dropped: [], unresolved: [] };
+      for (const { data, ...record } of db.all<Candidate>(CANDIDATES, list(successors.keys()))) {
+        // The index only tells which files to open. What is written comes from the file itself.
+        let found = healRecord(db, record, JSON.parse(data) as Data, cure);
+        if (found.changed) found = healRecord(db, record, edits.open(record.path), cure);
+        plan.rewritten.push(...found.rewritten);
+        plan.dropped.push(...found.dropped);
+        plan.unresolved.push(...found.unresolved);
+      }
+      plan.rewritten.push(...renumberFeatures(db, edits));
+      return plan;
+    },
+    ({ plan, warnings }) => {
+      const idle = input.dropMissing.length > 0 && plan.dropped.length === 0;
+      const note =
+        '--drop-missing found no edge to missing code there. A Go symbol belongs to its folder.';
+      return { dry_run: dryRun, ...plan, warnings: idle ? [note, ...warnings] : warnings };
+    },
+  );
+}
+
+/** The path may be gone, so both of its readings count. */
+function placesToDrop({ prefix }: Repository, typed: string): string[] {
+  const paths = readingsOf(prefix, typed);
+  if (paths.length === 0 || typed === '') {
+    throw badInput(`"${typed}" is not a path inside the repository.`);
+  }
+  return typed === '.' ? paths.slice(0, 1) : paths;
+}
+
+/** Changes `data` in place. */
+function healRecord(
+  db: Db,
+  { kind, live, ...holder }: Omit<Candidate, 'data'>,
+  data: Data,
+  { successors, dropIn }: Cure,
+): Plan & { changed: boolean } {
+  const plan: Plan = { rewritten: [], dropped: [], unresolved: [] };
+  const original = JSON.stringify(data);
+  const shown = (ref: string) => ref.replace(/^import:/, '');
+  const mayDrop = ({ ref, at }: Mention) =>
+    at[0] === 'edges' &&
+    /^(package|file|symbol):/.test(ref) &&
+    dropIn.some((path) => isWithin(placeOf(splitRef(ref)) ?? '.', path));
+
+  for (const mention of mentionsOf({ kind: kindNamed(kind), data, lines: {}, warnings: [] })) {
+    const { ref, at, role } = mention;
+    const successor = successors.get(ref);
+    const { state, note, candidates = [] }: Partial<RefState> = readRefState(db, ref) ?? {};
+    if (successor) {
+      setAt(data, at, role === 'check' ? splitRef(successor).target : successor);
+      plan.rewritten.push({ ...holder, from: shown(ref), to: shown(successor) });
+    } else if (state === 'missing' && mayDrop(mention)) {
+      plan.dropped.push({ ...holder, ref });
+    } else if (live && (state === 'missing' || state === 'ambiguous')) {
+      plan.unresolved.push({ ...holder, ref, state, note: note ?? null, candidates });
+    }
+  }
+  for (const move of moveScopes(data, successors)) plan.rewritten.push({ ...holder, ...move });
+  if (data.unlinked) {
+    const unlinked = listAt(data, 'unlinked').map((ref) => successors.get(String(ref)) ?? ref);
+    data.unlinked = unique(unlinked);
+  }
+
+  const changed = JSON.stringify(data) !== original || plan.dropped.length > 0;
+  if (changed && data.edges) pruneEdges(data, new Set(plan.dropped.map(({ ref }) => ref)));
+  return { ...plan, changed };
+}
+
+function moveScopes(data: Data, successors: Cure['successors']): { from: string; to: string }[] {
+  return evidenceOf(data).flatMap(({ check }) => {
+    const root = rootOfScope(check?.scope);
+    const successor = root && successors.get(`import:${root}`);
+    if (!check?.scope || !root || !successor) return [];
+    const from = check.scope;
+    check.scope = from.replace(root, () => splitRef(successor).target);
+    return [{ from, to: check.scope }];
+  });
+}
+
+/** A successor that was linked already is not linked twice, and a duplicate line does not linger. */
+function pruneEdges(data: Data, dropped: ReadonlySet<string>): void {
+  const edges = listAt(data, 'edges');
+  const kept = edgesOf(data)
+    .filter(({ to }) => !dropped.has(to))
+    .sort((a, b) => a.index - b.index)
+    .map(({ index }) => edges[index] ?? null);
+  data.edges = uniqueBy(kept, edgeIdentity);
+}
+
+function setAt(data: Data, at: Mention['at'], value: Value): void {
+  const parent = at
+    .slice(0, -1)
+    .reduce<unknown>((inner, key) => (inner as Record<string, unknown>)[key], data);
+  (parent as Data)[String(at.at(-1))] = value;
+}

@@ -1,0 +1,64 @@
+import { changeOf, type RecordChange } from '../../analysis/review/record-changes.ts';
+import { refAtPath } from '../../analysis/tree/load-records.ts';
+import { recordHistory } from '../../analysis/tree/record-history.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { walkHistory } from '../../git/history.ts';
+import { fetching } from '../../git/repository.ts';
+import { RECON_FOLDER } from '../../records/layout.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { TypedRefs } from '../lookup/typed-refs.ts';
+
+export interface LogEntry {
+  commit: string | null;
+  author: string | null;
+  date: string | null;
+  subject: string | null;
+  changes: RecordChange[];
+}
+
+/** A record that only history knows. */
+async function findDeleted(
+  { facts, tree }: TreeView,
+  refs: TypedRefs,
+  typed: string,
+): Promise<string> {
+  const known = new Set<string>();
+  const commits = tree.head ? walkHistory(facts.repository, [tree.head], [RECON_FOLDER]) : [];
+  for await (const { changes } of commits) {
+    for (const ref of changes.flatMap(({ path }) => refAtPath(path) ?? [])) known.add(ref);
+  }
+  const { pick } = await import('./restore.ts');
+  return pick(typed, [...known], refs, 'history');
+}
+
+/** Who changed which records, and when. */
+export function log(
+  workspace: Workspace,
+  input: { ref?: string; limit: number },
+): Promise<{ entries: LogEntry[]; more: boolean }> {
+  return workspace.read(async (db) => {
+    const view = await workspace.view(fetching(workspace.repository));
+    const refs = new TypedRefs(db, workspace.repository);
+    const { ref: typed } = input;
+    const wanted =
+      typed === undefined
+        ? undefined
+        : (refs.findRecord(typed) ?? (await findDeleted(view, refs, typed)));
+    const history = recordHistory(view, (ref) => wanted === undefined || ref === wanted);
+    const entries: LogEntry[] = [];
+    for await (const { commit, versions } of history) {
+      const all = await Promise.all(versions.map(([before, after]) => changeOf(before, after)));
+      const changes = all.filter((change) => change !== undefined);
+      if (changes.length === 0) continue;
+      if (entries.length === input.limit) return { entries, more: true };
+      entries.push({
+        commit: commit?.id ?? null,
+        author: commit?.author ?? null,
+        date: commit?.date ?? null,
+        subject: commit?.subject ?? null,
+        changes,
+      });
+    }
+    return { entries, more: false };
+  });
+}

@@ -1,0 +1,159 @@
+import { Db } from '../../db/sqlite.ts';
+import { ignoredAmong } from '../../git/ignore.ts';
+import type { Repository } from '../../git/repository.ts';
+import { fields, git, tryGit } from '../../git/run.ts';
+import { explain } from '../../platform/errors.ts';
+import { withTemporaryFolder } from '../../platform/files.ts';
+import { KINDS } from '../../records/kinds.ts';
+import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/layout.ts';
+import { Workspace } from '../../workspace/workspace.ts';
+import { installHooks, installMergeDriver } from './hooks/install.ts';
+import { type Fault, probeHooks } from './hooks/probe-hooks.ts';
+import { probeMerge } from './hooks/probe-merge.ts';
+
+export interface Diagnosis {
+  check: string;
+  ok: boolean;
+  fixed: boolean;
+  problem: string | null;
+  remedy: string | null;
+}
+
+interface Examination {
+  check: string;
+  examine(): Fault | undefined | Promise<Fault | undefined>;
+  fix?(): unknown;
+}
+
+const SAMPLE = '.recon/decisions/sample.yaml';
+const SAMPLES = KINDS.map((kind) => recordPath(kind, 'sample'));
+
+/** What a rebuild must agree on. Numbers and row ids may differ. */
+const CONTENT = [
+  'PRAGMA integrity_check',
+  'SELECT path, language, entry, lines, status, reason FROM file_manifest',
+  'SELECT path, name, files, lines FROM packages',
+  'SELECT file, ref, kind, signature, line_start, line_end, exported FROM symbols',
+  'SELECT ref, path, title, status, confidence, governs, live, created_at, data FROM records',
+  'SELECT * FROM record_errors',
+  'SELECT * FROM mentions',
+  'SELECT * FROM evidence_lines',
+  'SELECT * FROM check_results',
+  `SELECT ref, state, target FROM ref_states WHERE ref NOT GLOB 'entry:*'`,
+  `SELECT r.ref, relation, target, source, e.confidence
+   FROM edges e LEFT JOIN records r ON kind = from_type AND number = from_id`,
+];
+
+function contentOf(db: Db): string {
+  const rowsOf = (sql: string) => db.all(sql).map((row) => JSON.stringify(row));
+  return CONTENT.flatMap((sql) => rowsOf(sql).sort()).join('\n');
+}
+
+function compareWithRebuild(workspace: Workspace): Promise<Fault | undefined> {
+  const { repository } = workspace;
+  return withTemporaryFolder(async (folder) => {
+    const env = { ...repository.env, RECON_CACHE_DIR: folder };
+    const fresh = new Workspace({ ...repository, env });
+    try {
+      if ((await workspace.read(contentOf)) === (await fresh.read(contentOf))) return undefined;
+      return {
+        problem: 'It differs from a fresh rebuild.',
+        remedy: 'Run `recon snapshot rebuild`.',
+      };
+    } finally {
+      fresh.close();
+    }
+  });
+}
+
+/** The first of these paths for which git would not call the merge driver. */
+function withoutDriver(repository: Repository, paths: string[]): string | undefined {
+  return paths.find(
+    (path) => !tryGit(repository, ['check-attr', 'merge', '--', path])?.endsWith(': recon'),
+  );
+}
+
+function examineAttributes(repository: Repository): Fault | undefined {
+  const path = withoutDriver(repository, SAMPLES);
+  if (!path) return undefined;
+  return {
+    problem: `Git does not use the merge driver for records such as ${path}.`,
+    remedy:
+      'Run `recon init`, or give .recon/.gitattributes the line `*/**/*.yaml merge=recon`. ' +
+      'A rule in a deeper .gitattributes or in .git/info/attributes overrides it.',
+  };
+}
+
+function examineIgnored(repository: Repository): Fault | undefined {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', RECON_FOLDER];
+  const hidden = fields(git(repository, args)).filter((path) => locateRecord(path));
+  const [first] = ignoredAmong(repository, [...hidden, ...SAMPLES, CONFIG_PATH]);
+  if (!first) return undefined;
+  const what = SAMPLES.includes(first.path) ? `records such as ${first.path}` : first.path;
+  return { problem: `Git ignores ${what}, by ${first.rule}.`, remedy: 'Remove that line.' };
+}
+
+function examinationsOf(workspace: Workspace): Examination[] {
+  const { repository } = workspace;
+  return [
+    { check: 'native module', examine: () => void new Db(':memory:').close() },
+    {
+      check: 'hooks',
+      examine: () => probeHooks(repository),
+      fix: () => installHooks(workspace, {}),
+    },
+    {
+      check: 'merge driver',
+      examine: () => probeMerge(repository, SAMPLE, !withoutDriver(repository, [SAMPLE])),
+      fix: () => installMergeDriver(repository),
+    },
+    { check: 'attributes', examine: () => examineAttributes(repository) },
+    { check: 'not ignored', examine: () => examineIgnored(repository) },
+    {
+      check: 'index',
+      examine: () => compareWithRebuild(workspace),
+      fix() {
+        workspace.cache.clear();
+        return workspace.sync({ rebuild: true });
+      },
+    },
+  ];
+}
+
+/** An error's message is its cause, then the next step. */
+async function faultOf(work: Examination['examine']): Promise<Fault | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    const [problem = '', ...steps] = explain(error).message.split(/(?<=\.) (?=[A-Z])/);
+    return { problem, remedy: steps.join(' ') || 'Mend that, and run `recon doctor` again.' };
+  }
+}
+
+/** `fix` applies the remedies that change nothing but Recon's own set-up and derived data. */
+export async function doctor(workspace: Workspace, fix: boolean): Promise<Diagnosis[]> {
+  // Where git refuses to work, every other check would fail for that reason.
+  const refusal = await faultOf(() => void git(workspace.repository, ['rev-parse', '--git-dir']));
+  if (refusal) return [{ check: 'git', ok: false, fixed: false, ...refusal }];
+  const diagnoses: Diagnosis[] = [];
+  // One remedy may mend several faults, so all are found before any is mended.
+  const examined: [Examination, Fault | undefined][] = [];
+  for (const one of examinationsOf(workspace)) examined.push([one, await faultOf(one.examine)]);
+  for (const [{ check, examine, fix: mend }, found] of examined) {
+    let fault = found;
+    if (found && fix && mend) {
+      fault = await faultOf(async () => {
+        await mend();
+        return examine();
+      });
+    }
+    diagnoses.push({
+      check,
+      ok: !fault,
+      fixed: found !== undefined && !fault,
+      problem: fault?.problem ?? null,
+      remedy: fault?.remedy ?? null,
+    });
+  }
+  return diagnoses;
+}

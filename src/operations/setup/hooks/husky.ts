@@ -1,0 +1,77 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from '../../../git/repository.ts';
+import { badInput, ReconError } from '../../../platform/errors.ts';
+import { readIfPresent, unlessAbsent, writeAtomically } from '../../../platform/files.ts';
+import { jsonAt, withJson } from '../settings/json-file.ts';
+import { ALL_HOOKS, type HookPlace } from './place.ts';
+import { forwardToGitDir, isExecutable, removeBlock } from './script.ts';
+
+/** Sets husky up so that `npm install` gives every teammate the hooks. Returns notes for the user. */
+export async function setUpHusky(
+  { top, commonDir }: Repository,
+  place: HookPlace,
+): Promise<string[]> {
+  const ownHooks = join(commonDir, 'hooks');
+  if (!place.byHusky && place.folder !== ownHooks) {
+    throw badInput(
+      `core.hooksPath is ${place.folder}, and husky would replace it. Unset it, or leave out --husky.`,
+    );
+  }
+  const manifestPath = join(top, 'package.json');
+  const original = readIfPresent(manifestPath);
+  if (original === undefined) {
+    throw badInput(
+      '--husky needs a package.json at the top level. Leave it out for plain git hooks.',
+    );
+  }
+
+  let manifest = original;
+  const read = (...path: string[]) => jsonAt(manifest, 'package.json', path);
+  const prepare = String(read('scripts', 'prepare') ?? '');
+  if (!/\bhusky\b/.test(prepare)) {
+    const script = prepare ? `${prepare} && husky` : 'husky';
+    manifest = withJson(manifest, ['scripts', 'prepare'], script);
+  }
+  if (!read('devDependencies', 'husky') && !read('dependencies', 'husky')) {
+    manifest = withJson(manifest, ['devDependencies', 'husky'], '^9.1.7');
+  }
+
+  const folder = place.byHusky ? place.folder : join(top, '.husky');
+  if (folder === join(top, '.husky')) await runHusky(top);
+  if (manifest !== original) writeAtomically(manifestPath, manifest);
+  const attributes = join(folder, '.gitattributes');
+  if (!existsSync(attributes)) writeAtomically(attributes, '* text eol=lf\n');
+
+  const notes: string[] = [];
+  if (manifest !== original) {
+    notes.push(
+      'package.json now runs husky on install. ' +
+        'Teammates need `recon` on PATH or as a dev dependency.',
+    );
+  }
+  if (place.byHusky) return notes;
+  for (const hook of ALL_HOOKS) removeBlock(join(ownHooks, hook));
+  for (const hook of unlessAbsent(() => readdirSync(ownHooks)) ?? []) {
+    if (!isExecutable(join(ownHooks, hook)) || !existsSync(join(folder, '_', hook))) continue;
+    const script = readIfPresent(join(folder, hook)) ?? '';
+    if (!script.includes(forwardToGitDir(hook))) {
+      writeAtomically(join(folder, hook), forwardToGitDir(hook) + script);
+    }
+    notes.push(`Your own ${hook} hook still runs: .husky/${hook} calls it.`);
+  }
+  return notes;
+}
+
+/** Husky works from the current folder, and answers with an error text or nothing. */
+async function runHusky(top: string): Promise<void> {
+  const { default: husky } = await import('husky');
+  const cwd = process.cwd();
+  process.chdir(top);
+  try {
+    const error = husky();
+    if (error) throw new ReconError('io_error', `Husky could not be set up: ${error}`);
+  } finally {
+    process.chdir(cwd);
+  }
+}

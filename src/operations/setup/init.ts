@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import type { Unread } from '../../analysis/tree/gaps.ts';
+import { badInput } from '../../platform/errors.ts';
+import { lstatIfPresent, writeAtomically } from '../../platform/files.ts';
+import { FORMAT } from '../../records/config.ts';
+import { CONFIG_PATH, RECON_FOLDER } from '../../records/layout.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type Counts, countsOf } from '../ask/status.ts';
+import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
+import {
+  declineHooks,
+  type HookChange,
+  hookStatus,
+  installHooks,
+  installMergeDriver,
+} from './hooks/install.ts';
+
+const FILES = {
+  [CONFIG_PATH]: `format: ${FORMAT}\n`,
+  [`${RECON_FOLDER}/.gitattributes`]:
+    '* text=auto eol=lf\n*/**/*.yaml merge=recon\n*/**/*.yml merge=recon\n',
+};
+
+const ADR_FOLDER =
+  /^((?:.*\/)?(?:adrs?|decisions|decision-records|architecture-decisions))\/(?:adr-?)?\d[^/]*\.md$/i;
+
+export interface Initialised {
+  created: string[];
+  counts: Counts;
+  hooks: HookChange;
+  /** Decision logs that `snapshot import` could read. */
+  adr_folders: string[];
+  unread: Unread[];
+}
+
+export async function init(
+  workspace: Workspace,
+  options: { hooks: boolean; husky: boolean },
+): Promise<Initialised> {
+  const { repository } = workspace;
+  const folder = lstatIfPresent(join(repository.top, RECON_FOLDER));
+  if (folder && !folder.isDirectory()) {
+    throw badInput(`${RECON_FOLDER} is not a folder. Move it aside first.`);
+  }
+  const [counts, unread, files] = await workspace.read(
+    async (db) =>
+      [
+        countsOf(db),
+        unreadCode(db, APPLICATION_CODE),
+        (await workspace.view()).tree.files,
+      ] as const,
+  );
+
+  const created: string[] = [];
+  for (const [path, content] of Object.entries(FILES)) {
+    if (files.has(path) || lstatIfPresent(join(repository.top, path))) continue;
+    writeAtomically(join(repository.top, path), content);
+    created.push(path);
+  }
+
+  if (!options.hooks) {
+    installMergeDriver(repository);
+    declineHooks(workspace);
+  }
+  const hooks = options.hooks
+    ? await installHooks(workspace, options)
+    : { ...hookStatus(repository), notes: [] };
+  const logs = [...files.keys()]
+    .filter((path) => path.endsWith('.md'))
+    .flatMap((path) => ADR_FOLDER.exec(path)?.[1] ?? []);
+  return {
+    created,
+    counts,
+    unread,
+    hooks,
+    adr_folders: counts.decisions > 0 ? [] : [...new Set(logs)],
+  };
+}

@@ -1,0 +1,89 @@
+import { readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { badInput } from '../../../platform/errors.ts';
+import { isInside, readIfPresent, unlessAbsent, writeAtomically } from '../../../platform/files.ts';
+import { asRecord, parseJson } from '../../../platform/json.ts';
+import { jsonAt, withJson } from './json-file.ts';
+
+/** One addition to another tool's settings, and its removal. */
+export interface Addition {
+  path: string;
+  add(text: string | undefined): string;
+  remove(text: string): string;
+}
+
+type Marks = [begin: string, end: string];
+
+/** Without the lines from one mark to the other. */
+export function withoutSection(text: string, [begin, end]: Marks): string {
+  const [from, to] = [text.indexOf(begin), text.indexOf(end)];
+  if (from < 0 || to < from) return text;
+  const before = text.slice(0, from).replace(/[ \t]*$/, '');
+  return before.replace(/(\r?\n)\r?\n$/, '$1') + text.slice(to + end.length).replace(/^\r?\n/, '');
+}
+
+/** Text between two marks, at the end of a file. */
+export function markedSection(path: string, [begin, end]: Marks, body: string): Addition {
+  const add = (text = '') => {
+    if (text.includes(begin)) return text;
+    const gap = text.endsWith('\n') ? '\n' : '\n\n';
+    const addition = `${text === '' ? '' : gap}${begin}\n${body}\n${end}\n`;
+    return text + (text.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition);
+  };
+  return { path, add, remove: (text) => withoutSection(text, [begin, end]) };
+}
+
+/** Removes a value, and then the objects and lists that held nothing else. */
+export function withoutJson(text: string, path: string, keys: (string | number)[]): string {
+  const rest = withJson(text, keys, undefined);
+  const parent = keys.slice(0, -1);
+  return parent.length > 0 && Object.keys(jsonAt(rest, path, parent) ?? {}).length === 0
+    ? withoutJson(rest, path, parent)
+    : rest;
+}
+
+/** Path → the file before and after Recon changed it. While it stays so, undoing is exact. */
+type Undo = Record<string, { before: string | null; after: string }>;
+
+const HOLDS_NOTHING = /^\s*(\{\s*("version":\s*1\s*)?\})?\s*$/;
+
+/** Makes the additions or takes them back, and returns the files that changed. */
+export function applyAdditions(
+  top: string,
+  undoFile: string,
+  additions: Addition[],
+  install: boolean,
+): string[] {
+  const undo = (asRecord(parseJson(readIfPresent(undoFile) ?? '')) ?? {}) as Undo;
+  // Nothing is written until every file is known to be sound.
+  const changes = additions.flatMap(({ path, add, remove }) => {
+    const file = realFile(top, path);
+    const before = readIfPresent(file);
+    const known = undo[path];
+    const original = known && known.after === before ? (known.before ?? undefined) : before;
+    const undone = () => {
+      if (original !== before) return original;
+      const rest = before && remove(before);
+      return rest !== before && HOLDS_NOTHING.test(rest ?? '') ? undefined : rest;
+    };
+    const after = install ? add(before) : undone();
+    return after === before ? [] : [{ path, file, original, after }];
+  });
+  for (const { path, file, original, after } of changes) {
+    if (after === undefined) rmSync(file);
+    else writeAtomically(file, after);
+    if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file));
+    if (install) undo[path] = { before: original ?? null, after: after ?? '' };
+    else delete undo[path];
+  }
+  if (changes.length > 0) writeAtomically(undoFile, JSON.stringify(undo));
+  return changes.map(({ path }) => path);
+}
+
+/** AGENTS.md is often a link to CLAUDE.md. */
+function realFile(top: string, path: string): string {
+  const folder = unlessAbsent(() => realpathSync(dirname(join(top, path)))) ?? top;
+  const file = unlessAbsent(() => realpathSync(join(top, path))) ?? join(top, path);
+  if (file !== top && isInside(file, top) && isInside(folder, top)) return file;
+  throw badInput(`${path} leads outside the repository.`);
+}

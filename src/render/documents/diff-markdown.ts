@@ -1,0 +1,190 @@
+import type { Effect } from '../../analysis/review/effects.ts';
+import type {
+  EdgeChange,
+  FieldChange,
+  RecordChange,
+} from '../../analysis/review/record-changes.ts';
+import type { Touched } from '../../analysis/review/touched.ts';
+import type { Report } from '../../operations/review/diff.ts';
+import { remember } from '../../platform/collections.ts';
+import { markdownCode as code, mermaidLabel, markdownText as text } from '../../platform/markup.ts';
+import { counted } from '../../platform/wording.ts';
+import { splitSymbol } from '../../records/refs.ts';
+import { isQuiet, shortened, valueText } from '../parts/diff-text.ts';
+import { noteSummaries } from '../parts/flow-text.ts';
+import { flatten, type Lines, paragraphs } from '../parts/layout.ts';
+
+/** Eight sections of this size stay under GitHub's 65,536 characters. */
+const SECTION_CHARACTERS = 7500;
+const OPEN_ITEMS = 8;
+const MOST_DRAWN_EDGES = 20;
+
+function folded(summary: string, lines: Lines): Lines {
+  return [`<details><summary>${summary}</summary>`, '', lines, '', '</details>'];
+}
+
+/** Items up to the section's size, the first few in the open, and a count of the rest. */
+function bullets(items: Lines[], open = OPEN_ITEMS): Lines {
+  const shown: string[] = [];
+  let left = SECTION_CHARACTERS;
+  for (const item of items) {
+    const lines: string[] = [];
+    for (const line of flatten(item)) {
+      left -= line.length + 1;
+      if (left >= 0) lines.push(line);
+    }
+    if (lines.length > 0) shown.push(lines.join('\n'));
+    if (left < 0) break;
+  }
+  const rest = [
+    shown.slice(open),
+    items.length > shown.length && `- and ${items.length - shown.length} more`,
+  ];
+  return [
+    shown.slice(0, open),
+    shown.length > open ? ['', folded(`${items.length - open} more`, rest)] : rest,
+  ];
+}
+
+function titled(heading: string, items: Lines[]): Lines {
+  return items.length > 0 && [`#### ${heading}`, '', bullets(items)];
+}
+
+/** Refs and places go in code spans, so that they can be copied. */
+function withCode(message: string): string {
+  const words = message.slice(0, 500).split(/ (?!\/)|(?<![A-Z]) /);
+  return words.map((word) => (/:\S|\//.test(word) ? code(word) : text(word))).join(' ');
+}
+
+function effectItem({ record, message, path, line }: Effect): Lines {
+  return [
+    `- **${text(record?.title ?? path)}**: ${withCode(message)}<br>${code(`${path}:${line}`)}`,
+  ];
+}
+
+function fieldItem({ field, before, after, words }: FieldChange): string {
+  if (!words) return `${text(field)}: ${code(valueText(before))} → ${code(valueText(after))}`;
+  const tags = { kept: '', removed: 'del', added: 'ins' };
+  const runs = shortened(words)
+    .slice(0, 24)
+    .map((run) =>
+      tags[run.change]
+        ? `<${tags[run.change]}>${text(run.text, 300)}</${tags[run.change]}>`
+        : text(run.text),
+    );
+  return `${text(field)}: ${runs.join(' ')}${words.length > 24 ? ' …' : ''}`;
+}
+
+function recordItem(change: RecordChange, titles: Report['titles']): Lines {
+  const name = (ref: string) => (titles[ref] ? `“${text(titles[ref])}”` : code(ref));
+  const edge = ({ relation, to }: EdgeChange) =>
+    `${text(relation.replaceAll('_', ' '))} ${name(to)}`;
+  const now = change.change === 'added' ? '' : 'now ';
+  const details = [
+    ...(change.text ? [`_${text(change.text, 400)}_`] : []),
+    ...(change.superseded_by ?? []).map((ref) => `by ${name(ref)}`),
+    ...change.fields.map(fieldItem),
+    ...change.edges_added.map((added) => now + edge(added)),
+    ...change.edges_removed.map((removed) => `no longer ${edge(removed)}`),
+    ...change.evidence_added.map((evidence) => `new evidence: ${text(evidence)}`),
+    ...change.evidence_removed.map((evidence) => `evidence removed: ${text(evidence)}`),
+  ];
+  const verb = change.change.replace(/^./, (letter) => letter.toUpperCase());
+  const shown =
+    details.length > 10 ? [...details.slice(0, 10), `and ${details.length - 10} more`] : details;
+  return [
+    `- ${verb} ${change.kind}: **${text(change.title)}**`,
+    shown.map((detail) => `  - ${detail}`),
+  ];
+}
+
+function touchedItem(record: Touched): string {
+  const place = ({ ref, file, line }: Touched['code'][number]) =>
+    ref.startsWith('file:')
+      ? code(file)
+      : `${code(splitSymbol(ref).name)} in ${code(`${file}:${line}`)}`;
+  const more = record.code.length > 6 ? ` and ${record.code.length - 6} more` : '';
+  return `- **${text(record.title)}**: ${record.code.slice(0, 6).map(place).join(', ')}${more}`;
+}
+
+function graphOf({ records, titles }: Report): Lines {
+  const edges = records
+    .filter((change) => !isQuiet(change))
+    .flatMap((change) => [
+      ...change.edges_added.map((edge) => ({ change, ...edge, arrow: '-->' })),
+      ...change.edges_removed.map((edge) => ({ change, ...edge, arrow: '-.-x' })),
+    ]);
+  const ids = new Map<string, string>();
+  const node = (ref: string, title: string | undefined) => {
+    const label =
+      title === undefined
+        ? `[${mermaidLabel(ref.replace(/^\w+:/, '').slice(-40))}]`
+        : `(${mermaidLabel(title, 40)})`;
+    return ids.has(ref) ? ids.get(ref) : remember(ids, ref, () => `n${ids.size}`) + label;
+  };
+  const lines = edges
+    .slice(0, MOST_DRAWN_EDGES)
+    .map(
+      ({ change, to, relation, arrow }) =>
+        `  ${node(change.ref, change.title)} ${arrow}|${mermaidLabel(relation, 16)}| ${node(to, titles[to])}`,
+    );
+  const fitting = lines.filter(
+    (_, at) => lines.slice(0, at + 1).join('').length < SECTION_CHARACTERS / 2,
+  );
+  const summary = `Changed edges (${fitting.length < edges.length ? `${fitting.length} of ` : ''}${edges.length})`;
+  return edges.length > 0 && folded(summary, ['```mermaid', 'flowchart LR', fitting, '```']);
+}
+
+/** A comment for a pull request. Empty when there is nothing to report. */
+export function reportMarkdown(report: Report): string {
+  if (report.empty) return '';
+  const { breaks, touched, mends, nearby } = report;
+  const loud = report.records.filter((change) => !isQuiet(change));
+  const quiet = report.records.filter(isQuiet);
+  const totals = [
+    breaks.length > 0 && `${breaks.length} to check`,
+    report.records.length > 0 && `${counted(report.records.length, 'record')} changed`,
+    touched.length > 0 && `${touched.length} to re-read`,
+    mends.length > 0 && `${mends.length} mended`,
+    report.flows?.pathways.length
+      ? `${counted(report.flows.pathways.length, 'pathway')} touched`
+      : undefined,
+  ];
+  const lines = paragraphs(
+    ['<!-- recon -->', `### Recon: ${flatten(totals).join(', ')}`],
+    titled('Breaks', breaks.map(effectItem)),
+    breaks.some(({ type }) => type === 'moved') &&
+      '`recon snapshot heal` rewrites the refs that moved.',
+    titled(
+      'Records',
+      loud.map((change) => recordItem(change, report.titles)),
+    ),
+    quiet.length > 0 &&
+      folded(
+        counted(quiet.length, 'thought'),
+        bullets(
+          quiet.map((change) => `- ${change.change}: ${text(change.title)}`),
+          quiet.length,
+        ),
+      ),
+    graphOf(report),
+    titled('Code changed under these records. Do they still hold?', touched.map(touchedItem)),
+    nearby.length > 0 &&
+      folded(
+        `Package or auto links of ${counted(nearby.length, 'other record')} cover changed files`,
+        bullets(
+          nearby.map(({ title }) => `- ${text(title)}`),
+          nearby.length,
+        ),
+      ),
+    report.flows &&
+      titled('Flows', [
+        ...report.flows.features.map(
+          (feature) => `- This touches **${text(feature.name)}** (${text(feature.code)})`,
+        ),
+        ...noteSummaries(report.flows).map((line) => `- ${withCode(line)}`),
+      ]),
+    titled('Mends', mends.map(effectItem)),
+  );
+  return `${lines.join('\n')}\n`;
+}

@@ -1,0 +1,111 @@
+import type { Effect } from '../../analysis/review/effects.ts';
+import type { FieldChange, RecordChange } from '../../analysis/review/record-changes.ts';
+import type { Touched } from '../../analysis/review/touched.ts';
+import type { Report } from '../../operations/review/diff.ts';
+import { oneLine } from '../../platform/markup.ts';
+import { counted } from '../../platform/wording.ts';
+import { findKind } from '../../records/kinds.ts';
+import { splitSymbol } from '../../records/refs.ts';
+import { notesLines } from './flow-text.ts';
+import { excerpt, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
+import { bold, dim, green, red } from './terminal.ts';
+
+const ALL = '--json lists all';
+
+export function isQuiet({ kind }: RecordChange): boolean {
+  return findKind(kind)?.quiet === true;
+}
+
+export function valueText(value: FieldChange['before']): string {
+  if (value === null) return 'none';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** Long runs of unchanged words shrink to their ends. */
+export function shortened(words: NonNullable<FieldChange['words']>): typeof words {
+  return words.map((run, at) => {
+    const parts = run.text.split(' ');
+    if (run.change !== 'kept' || parts.length <= 14) return run;
+    const head = at > 0 ? parts.slice(0, 6) : [];
+    const tail = at < words.length - 1 ? parts.slice(-6) : [];
+    return { ...run, text: [...head, '…', ...tail].join(' ') };
+  });
+}
+
+const MARKED = {
+  kept: (text: string) => text,
+  added: (text: string) => green(`{+${text}+}`),
+  removed: (text: string) => red(`[-${text}-]`),
+};
+
+function fieldLine({ field, before, after, words }: FieldChange): Lines {
+  if (!words) {
+    const values = [before, after].map((value) => excerpt(valueText(value), 1, 300));
+    return oneLine(`${field}: ${values.join(' → ')}`);
+  }
+  const runs = shortened(words)
+    .slice(0, 60)
+    .map(({ text, change }) => MARKED[change](excerpt(text.replace(/\s+/g, ' '), 1, 600).join()));
+  return `${field}: ${runs.join(' ')}`;
+}
+
+export function changeLines(change: RecordChange, titles: Report['titles'] = {}): Lines {
+  const name = (ref: string) => (titles[ref] ? `"${titles[ref]}"` : oneLine(ref));
+  const edges = (sign: string, list: RecordChange['edges_added']) =>
+    firstOf(
+      list,
+      15,
+      ({ relation, to, source }) =>
+        `${sign} ${oneLine(relation)} ${name(to)}${source === 'manual' ? '' : dim(` (${source})`)}`,
+    );
+  const details = [
+    excerpt(change.text ?? '', 3).map(dim),
+    change.superseded_by?.map((ref) => `by ${name(ref)}`),
+    firstOf(change.fields, 20, fieldLine),
+    edges(red('-'), change.edges_removed),
+    edges(green('+'), change.edges_added),
+    firstOf(change.evidence_removed, 15, (text) => `${red('-')} evidence ${oneLine(text)}`),
+    firstOf(change.evidence_added, 15, (text) => `${green('+')} evidence ${oneLine(text)}`),
+  ];
+  return [`${change.change} ${change.kind}: ${bold(change.title)}`, indent(details)];
+}
+
+function effectLines({ message, record, path, line }: Effect): Lines {
+  return [
+    oneLine(record ? `${record.title}: ${message}` : `${path} ${message}`),
+    indent(dim(oneLine(`${path}:${line}`))),
+  ];
+}
+
+function touchedLines({ title, code }: Touched): Lines {
+  const place = ({ ref, file, line }: Touched['code'][number]) =>
+    ref.startsWith('file:') ? file : `${splitSymbol(ref).name} ${dim(`${file}:${line}`)}`;
+  return [title, indent(firstOf(code, 8, place))];
+}
+
+export function reportLines(report: Report): Lines {
+  if (report.empty) return `The knowledge is the same in ${report.from} and ${report.to}.`;
+  const loud = report.records.filter((change) => !isQuiet(change));
+  const quiet = report.records.length - loud.length;
+  return paragraphs(
+    section(bold(red('Breaks')), [
+      firstOf(report.breaks, 50, effectLines, ALL),
+      report.breaks.some(({ type }) => type === 'moved') &&
+        dim('`recon snapshot heal` rewrites the refs that moved.'),
+    ]),
+    section(bold('Records'), [
+      firstOf(loud, 50, (change) => changeLines(change, report.titles), ALL),
+      quiet > 0 && dim(`${counted(quiet, 'thought')} (${ALL})`),
+    ]),
+    section(
+      bold('Code changed under these records; do they still hold?'),
+      firstOf(report.touched, 50, touchedLines, ALL),
+    ),
+    report.nearby.length > 0 &&
+      dim(
+        `Package or auto links of ${counted(report.nearby.length, 'other record')} cover changed files.`,
+      ),
+    notesLines(report.flows),
+    section(bold(green('Mends')), firstOf(report.mends, 50, effectLines, ALL)),
+  );
+}

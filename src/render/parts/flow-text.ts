@@ -1,0 +1,87 @@
+import type { Output } from '../../cli/command.ts';
+import type { ChangeNotes } from '../../operations/flows/change-notes.ts';
+import type { PathwayView } from '../../operations/flows/queries.ts';
+import type { Stated } from '../../operations/flows/statements.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { counted } from '../../platform/wording.ts';
+import { andMore, columns, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
+import { nameOf } from './record-text.ts';
+import { bold, dim, yellow } from './terminal.ts';
+
+export function where({ file, line }: { file: string; line: number }): string {
+  return dim(`${file}:${line}`);
+}
+
+function noteRows({ annotations = {} }: PathwayView): string[][] {
+  return Object.entries(annotations).flatMap(([name, items]) =>
+    items.map((item) => [
+      name.replace('_', ' '),
+      item.text + (item.stale ? yellow(' [its code has changed]') : ''),
+      where(item),
+    ]),
+  );
+}
+
+/** What holds for several pathways alike, such as their middleware, is said once. */
+export function pathwayDetails(pathways: PathwayView[]): Lines {
+  const alike = groupBy(pathways.flatMap(noteRows), String);
+  const isShared = (row: string[]) =>
+    pathways.length > 1 && alike.get(String(row))?.length === pathways.length;
+  const blocks = pathways.map((pathway) => {
+    const { id, entry, outcome, steps } = pathway;
+    const route = steps.map((step, at) => [
+      `${at + 1}. ${step.name}`,
+      where(step),
+      dim(/^(entry|direct)$/.test(step.via) ? '' : `${step.via} ${step.key}`),
+    ]);
+    return section(`${id}: ${bold(entry.label)} → ${bold(outcome.label)}`, [
+      columns([...route, [`→ ${outcome.label}`, where(outcome)]]),
+      columns(noteRows(pathway).filter((row) => !isShared(row))),
+    ]);
+  });
+  const shared = pathways.slice(0, 1).flatMap(noteRows).filter(isShared);
+  return paragraphs(...blocks, section(bold('On all of these'), columns(shared)));
+}
+
+export function pathwayList(pathways: PathwayView[], limit: number): Lines {
+  const groups = groupBy(pathways.slice(0, limit), ({ entry }) => entry.label);
+  const lines = [...groups].map(([label, own]) =>
+    section(
+      bold(label),
+      columns(own.map(({ id, outcome }) => [id, outcome.label, where(outcome)])),
+    ),
+  );
+  return pathways.length > 0
+    ? [lines, andMore(pathways.length - limit, '--limit')]
+    : 'No pathways.';
+}
+
+/** One line for each entry point and kind of change. */
+export function noteSummaries({ pathways }: ChangeNotes): string[] {
+  return [...groupBy(pathways, ({ change, entry }) => `${change}: ${entry}`)].map(
+    ([head, own]) =>
+      `${head} → ${own[0]?.outcome}${own.length > 1 ? ` and ${own.length - 1} more` : ''}`,
+  );
+}
+
+export function notesLines(notes: ChangeNotes | undefined): Lines {
+  if (!notes) return [];
+  const features = firstOf(
+    notes.features,
+    20,
+    ({ code, name }) => `This touches ${bold(name)} (${code})`,
+  );
+  return section(bold(`Flows (${counted(notes.pathways.length, 'pathway')})`), [
+    features,
+    firstOf(noteSummaries(notes), 15, (line) => line),
+  ]);
+}
+
+export function statedOutput(result: Stated): Output {
+  const verbs = { created: 'Created', updated: 'Updated', unchanged: 'No change to' };
+  const text = firstOf(result.records, 50, (record) => [
+    `${verbs[record.action]} ${nameOf(record)}: ${record.code ? `${record.code} ` : ''}${record.title}`,
+    indent(dim(record.path)),
+  ]);
+  return { json: result, text, warnings: result.warnings };
+}

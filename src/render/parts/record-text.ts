@@ -1,0 +1,77 @@
+import type { Governing } from '../../operations/ask/why.ts';
+import type { EdgeView, End } from '../../operations/lookup/edges.ts';
+import type { Explained, Summary } from '../../operations/lookup/summary.ts';
+import { wordingOf } from '../../records/edges.ts';
+import { excerpt, indent, type Lines } from './layout.ts';
+import { bold, dim, recordName, red, yellow } from './terminal.ts';
+
+export function nameOf({ ref, number }: Pick<Summary, 'ref' | 'number'>): string {
+  return recordName(ref, number);
+}
+
+/** `decision #2: Title (high)`, with its standing if it does not govern, and any failing evidence. */
+export function recordLines(record: Summary, after = ''): Lines {
+  const standing = record.superseded ? 'superseded' : record.status !== 'active' && record.status;
+  const notes = [standing && yellow(standing), record.status && record.confidence]
+    .filter(Boolean)
+    .join(', ');
+  return [
+    `${nameOf(record)}: ${bold(record.title)}${notes && ` (${notes})`}${after && ` ${dim(after)}`}`,
+    indent(
+      record.failing_evidence.map(({ check, message }) =>
+        red(`evidence fails: ${check}: ${message}`),
+      ),
+    ),
+  ];
+}
+
+/** The start of a record's prose or, in an imported ADR, of what was decided. */
+export function gistOf({ title, reasoning }: Explained, lines: number): Lines {
+  const heading = /^#{2,3} Decision(?: Outcome)?[ \t]*\n+/im.exec(reasoning);
+  const text = heading ? reasoning.slice(heading.index + heading[0].length) : reasoning;
+  return text !== title && excerpt(text, lines);
+}
+
+export function governingLines(record: Governing, proseLines: number): Lines {
+  const relation =
+    record.relation === 'affects' ? 'via' : `${record.relation.replaceAll('_', ' ')}`;
+  const notes = [
+    record.source !== 'manual' && record.source,
+    record.moved_from && `moved from ${record.moved_from}`,
+  ].filter(Boolean);
+  return [
+    recordLines(
+      record,
+      `${relation} ${record.via}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`,
+    ),
+    proseLines > 0 &&
+      indent([
+        gistOf(record, proseLines),
+        record.replaces.map((older) => dim(`replaces ${nameOf(older)}: ${older.title}`)),
+      ]),
+  ];
+}
+
+export function endText({ ref, number, title, current }: End): string {
+  if (number === null) return ref;
+  return `${recordName(ref, number)}: ${title}${current ? '' : dim(' (does not govern)')}`;
+}
+
+export function stateText({ state, moved_to }: Pick<EdgeView, 'state' | 'moved_to'>): string {
+  if (state === 'resolved') return '';
+  if (state === 'moved') return yellow(` [moved to ${moved_to}]`);
+  return (state === 'unchecked' ? dim : red)(` [${state}]`);
+}
+
+/** A record's edges both ways, each worded from its side. */
+export function edgeRows(record: { outgoing: EdgeView[]; incoming: EdgeView[] }): string[][] {
+  return [
+    ...record.outgoing.map((edge) => [
+      wordingOf(edge.relation, 'out'),
+      endText(edge.to) +
+        stateText(edge) +
+        (edge.source === 'manual' ? '' : dim(` (${edge.source})`)),
+    ]),
+    ...record.incoming.map((edge) => [wordingOf(edge.relation, 'in'), endText(edge.from)]),
+  ];
+}

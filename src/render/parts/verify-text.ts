@@ -1,0 +1,92 @@
+import type { Stale } from '../../analysis/review/drift.ts';
+import type { Finding } from '../../analysis/review/findings.ts';
+import type { Verdict } from '../../operations/review/verify.ts';
+import { oneLine } from '../../platform/markup.ts';
+import { counted } from '../../platform/wording.ts';
+import { firstOf, flatten, indent, type Lines, paragraphs } from './layout.ts';
+import { bold, dim, green, red, yellow } from './terminal.ts';
+
+function findingLines(finding: Finding): Lines {
+  const { severity, path, line, message, record, remedy, hits = [] } = finding;
+  const colour = severity === 'error' ? red : yellow;
+  return [
+    oneLine(`${path}:${line}: ${colour(severity)}: ${message}`),
+    indent([
+      record && dim(`in "${record.title}"`),
+      firstOf(hits.slice(1), 5, (hit) => oneLine(`also at ${hit.path}:${hit.line}`)),
+      oneLine(remedy.edit),
+      remedy.command && oneLine(`With Recon: ${remedy.command}`),
+    ]),
+  ];
+}
+
+function summaryOf({
+  ok,
+  records,
+  refs,
+  checks,
+  errors,
+  warnings,
+  existing,
+  unchecked,
+}: Verdict): string {
+  const old = existing.length > 0 ? ` (and ${existing.length} from before)` : '';
+  const found = `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}${old}`;
+  const seen = `${counted(records, 'record')}, ${counted(refs, 'ref')} and ${counted(checks, 'check')}`;
+  const open = warnings.filter(({ code }) => code === 'unchecked_evidence').length;
+  const gaps = [
+    open > 0 && counted(open, 'check'),
+    unchecked.length > 0 && counted(unchecked.length, 'ref'),
+  ].filter(Boolean);
+  const passed = gaps.length > 0 ? yellow('Partly verified') : green('Verified');
+  const rest = gaps.length > 0 ? ` Unchecked: ${gaps.join(' and ')}.` : '';
+  return `${ok ? passed : red('Failed')}: ${found} in ${seen}.${rest}`;
+}
+
+export function verdictLines(verdict: Verdict): Lines {
+  return paragraphs(
+    firstOf([...verdict.errors, ...verdict.warnings], 100, findingLines, '--json lists all'),
+    summaryOf(verdict),
+  );
+}
+
+export function staleLines(stale: Stale[]): Lines {
+  if (stale.length === 0) {
+    return 'No linked code has changed since its records were written or confirmed.';
+  }
+  const ranking = stale.map(({ ref, title, since, changed_tokens, code }, at) => {
+    const amount = `about ${counted(changed_tokens, 'token')} rewritten since ${since.slice(0, 10)}`;
+    const details = [`${amount} in ${code.slice(0, 3).join(', ')}`, ref].map(oneLine);
+    return [`${at + 1}. ${bold(title)}`, indent(details.map(dim))];
+  });
+  const how =
+    '`recon decide --confirm <ref>`, `recon pattern --confirm <ref>` or its `confirmed` key';
+  return [ranking, `If one still holds, say so with ${how}.`];
+}
+
+/** GitHub's workflow commands. A violation is marked at the code as well as at the record. */
+function annotations(finding: Finding): string[] {
+  const { severity, message, record, remedy, hits = [] } = finding;
+  const property = (text: string) => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+  const title = property(record?.title.slice(0, 200) ?? 'Recon');
+  const body = [message, remedy.edit, remedy.command && `With Recon: ${remedy.command}`]
+    .filter(Boolean)
+    .join('\n')
+    .replace(/[%\r\n]/g, encodeURIComponent);
+  return [...hits.slice(0, 1), finding, ...hits.slice(1, 5)].map(
+    ({ path, line }) => `::${severity} file=${property(path)},line=${line},title=${title}::${body}`,
+  );
+}
+
+/** GitHub shows ten annotations of each severity, so every finding gets one before any gets more. */
+export function githubLines(verdict: Verdict, ranking: Lines): Lines {
+  const all = [...verdict.errors, ...verdict.warnings].map(annotations);
+  const lines = [
+    all.map((own) => own[0]),
+    all.flatMap((own) => own.slice(1)),
+    indent(ranking),
+    summaryOf(verdict),
+  ];
+  // The runner takes `##[` anywhere in a line for a command.
+  return flatten(lines).map((line) => line.replace(/##(?=\w*\[)/g, '#\u200b#'));
+}

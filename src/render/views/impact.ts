@@ -1,0 +1,79 @@
+import type { Command } from '../../cli/command.ts';
+import { type Impact, impact as walk } from '../../operations/ask/impact.ts';
+import { notesForCode } from '../../operations/flows/change-notes.ts';
+import { badInput } from '../../platform/errors.ts';
+import { counted } from '../../platform/wording.ts';
+import { notesLines } from '../parts/flow-text.ts';
+import { andMore, columns, type Lines, paragraphs, section } from '../parts/layout.ts';
+import { recordLines } from '../parts/record-text.ts';
+import { bold, dim } from '../parts/terminal.ts';
+import { possibleCallerLines, unreadLines } from '../parts/unread-text.ts';
+
+function impactLines(result: Impact): Lines {
+  const { targets, levels, tests, records } = result;
+  if (targets.length === 0) return 'No code has changed.';
+  const subject =
+    targets.length > 3
+      ? `${targets.slice(0, 2).join(', ')} and ${targets.length - 2} more`
+      : targets.join(', ');
+  const sizes = [
+    counted(
+      result.dependants,
+      result.unread.length + result.possible_caller_count > 0 ? 'known dependant' : 'dependant',
+    ),
+    counted(result.test_files, 'test file'),
+    counted(result.record_count, 'record'),
+  ];
+  const nameOf = (ref: string) => ref.slice(ref.lastIndexOf(':') + 1);
+  return paragraphs(
+    [`${bold(subject)}: ${sizes.join(', ')}`, unreadLines(result.unread)],
+    section(bold('Records on the way'), [
+      records.map((record) =>
+        recordLines(record, `via ${record.via}, distance ${record.distance}`),
+      ),
+      andMore(result.record_count - records.length, '--limit'),
+    ]),
+    ...levels.map((level) =>
+      section(bold(`Distance ${level.distance} (${level.count})`), [
+        columns(level.symbols.map(({ ref, file, line }) => [nameOf(ref), `${file}:${line}`])),
+        andMore(level.count - level.symbols.length, '--limit'),
+      ]),
+    ),
+    result.further > 0 && dim(`${result.further} more further away (--depth)`),
+    possibleCallerLines(result.possible_callers, result.possible_caller_count),
+    section(bold('Tests that reach it'), [
+      columns(
+        tests.map(({ file, distance, symbols }) => [
+          file,
+          dim(`distance ${distance}`),
+          symbols.slice(0, 2).join(', '),
+        ]),
+      ),
+      andMore(result.test_files - tests.length, '--limit'),
+    ]),
+  );
+}
+
+export const impact: Command = {
+  args: '[...targets]',
+  about: 'A target is a path or a symbol.',
+  options: {
+    '--since <rev>': 'Take the code that changed since this revision',
+    '--depth <n>': 'Distances to list (default 3)',
+    '--limit <n>': 'Entries in each list (default 15)',
+  },
+  examples: ['recon impact Store.Open', 'recon impact --since main'],
+  async run(input, { workspace }) {
+    if (input.args.length === 0 && !input.has('since')) {
+      throw badInput('Name a path or a symbol, or give --since <rev>.');
+    }
+    const result = await walk(workspace, {
+      targets: input.args,
+      since: input.text('since'),
+      depth: input.count('depth', 3),
+      limit: input.count('limit', 15),
+    });
+    const flows = await notesForCode(workspace, result.targets);
+    return { json: { ...result, flows }, text: paragraphs(impactLines(result), notesLines(flows)) };
+  },
+};

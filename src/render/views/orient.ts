@@ -1,0 +1,94 @@
+import type { Command } from '../../cli/command.ts';
+import type { Module } from '../../operations/ask/modules.ts';
+import {
+  DEFAULT_BUDGET,
+  type Orientation,
+  orient as overview,
+} from '../../operations/ask/orient.ts';
+import type { Summary } from '../../operations/lookup/summary.ts';
+import { counted } from '../../platform/wording.ts';
+import {
+  andMore,
+  columns,
+  flatten,
+  indent,
+  type Lines,
+  paragraphs,
+  section,
+} from '../parts/layout.ts';
+import { problemLine } from '../parts/problem-text.ts';
+import { nameOf } from '../parts/record-text.ts';
+import { bold, dim, forAgent, red, safeJson, yellow } from '../parts/terminal.ts';
+import { unreadLines } from '../parts/unread-text.ts';
+
+function recordLine(record: Summary): string {
+  return `${nameOf(record)}: ${record.title}${record.failing_evidence.length > 0 ? red(' [evidence fails]') : ''}`;
+}
+
+function orientationLines({
+  branch,
+  counts,
+  problems,
+  modules,
+  general,
+  omitted,
+  unread,
+}: Orientation): Lines {
+  const heat = (module: Module) =>
+    ({ hot: red('[HOT]'), warm: yellow('[WARM]'), cold: '' })[module.heat];
+  const heads = columns(
+    modules.map((module) => [
+      module.path,
+      counted(module.files, 'file'),
+      counted(module.lines, 'line'),
+      heat(module),
+    ]),
+    36,
+  );
+  const sizes = [
+    `${counted(counts.files, 'file')}${unread.length > 0 ? ' read' : ''}`,
+    counted(counts.decisions, 'decision'),
+    counted(counts.patterns ?? 0, 'pattern'),
+  ];
+  return paragraphs(
+    [`${branch?.slice(0, 40) ?? 'Detached HEAD'}: ${sizes.join(', ')}`, unreadLines(unread, false)],
+    section(bold('Broken:'), [
+      problems.map(problemLine),
+      andMore(omitted.problems, 'recon status'),
+    ]),
+    section(bold('Modules:'), [
+      modules.map((module, at) => [
+        heads[at],
+        indent([module.knowledge.map(recordLine), andMore(module.more)]),
+      ]),
+      andMore(omitted.modules, '--budget, --path'),
+    ]),
+    section(bold('Tied to no module:'), [general.map(recordLine), andMore(omitted.general)]),
+    dim('Before you change code, ask `recon why <path>`.'),
+  );
+}
+
+export const orient: Command = {
+  options: {
+    '--budget <tokens>': `Bound the output, most important first (default ${DEFAULT_BUDGET})`,
+    '--for <host>':
+      'Print it as the JSON that the start-up hook of claude, codex or cursor expects',
+    '--path <path>': 'Only this part of the repository',
+  },
+  examples: ['recon orient', 'recon orient --path services/payments --budget 500'],
+  async run(input, { workspace }) {
+    const result = await overview(workspace, {
+      budget: input.count('budget', DEFAULT_BUDGET),
+      path: input.text('path'),
+    });
+    const text = orientationLines(result);
+    if (!input.has('for')) return { json: result, text };
+    const context = forAgent(flatten(text).join('\n'));
+    const envelope =
+      input.choice('for', ['claude', 'codex', 'cursor']) === 'cursor'
+        ? { additional_context: context }
+        : { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: context } };
+    const raw = `${safeJson(envelope)}\n`;
+    return { json: result, text, raw };
+  },
+};

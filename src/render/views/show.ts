@@ -1,0 +1,61 @@
+import type { Command } from '../../cli/command.ts';
+import { type Shown, show as showRecord } from '../../operations/ask/show.ts';
+import { describeCheck } from '../../records/evidence.ts';
+import { textAt } from '../../records/fields.ts';
+import { kindNamed } from '../../records/kinds.ts';
+import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
+import { edgeRows, recordLines } from '../parts/record-text.ts';
+import { bold, dim, green, red } from '../parts/terminal.ts';
+import { thoughtTree } from '../parts/thought-tree.ts';
+
+function evidenceLines({ summary, check, state, message, hits }: Shown['evidence'][0]): Lines {
+  const colour = { passed: green, failed: red }[state ?? ''] ?? dim;
+  const result =
+    check &&
+    `${colour(state ?? '')} ${describeCheck(check)}${message && hits.length === 0 ? `: ${message}` : ''}`;
+  const details = [result, indent(firstOf(hits, 10, ({ path, line }) => `${path}:${line}`))];
+  return summary ? [summary, indent(details)] : details;
+}
+
+function shownLines(record: Shown): Lines {
+  const kind = kindNamed(record.kind);
+  const apart = [
+    ...kind.proseKeys,
+    kind.titleKey,
+    'edges',
+    'evidence',
+    'relations',
+    'status',
+    ...(kind.governs ? ['confidence'] : []),
+  ];
+  const others = Object.entries(record.fields).filter(([key]) => !apart.includes(key));
+  return paragraphs(
+    [
+      recordLines({ ...record, failing_evidence: [] }),
+      indent(
+        columns([
+          ['file', record.path],
+          ...others.map(([key, value]) => [
+            key,
+            typeof value === 'string' ? value : JSON.stringify(value),
+          ]),
+        ]).map(dim),
+      ),
+    ],
+    ...kind.proseKeys.map((key, index) =>
+      index === 0 ? textAt(record.fields, key) : section(bold(key), textAt(record.fields, key)),
+    ),
+    section(bold('Evidence'), record.evidence.map(evidenceLines)),
+    section(bold('Edges'), columns(edgeRows(record))),
+    section(bold('How we got here'), thoughtTree(record.thoughts)),
+  );
+}
+
+export const show: Command = {
+  args: '<ref>',
+  examples: ['recon show decision:2', 'recon show exiterror-is'],
+  async run(input, { workspace }) {
+    const record = await showRecord(workspace, input.args[0] ?? '');
+    return { json: record, text: shownLines(record) };
+  },
+};

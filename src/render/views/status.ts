@@ -1,0 +1,80 @@
+import type { Command } from '../../cli/command.ts';
+import { type OpenRef, status as readStatus } from '../../operations/ask/status.ts';
+import { hookStatus } from '../../operations/setup/hooks/install.ts';
+import { takeNews } from '../../tables/problems.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
+import { problemLine } from '../parts/problem-text.ts';
+import { stateText } from '../parts/record-text.ts';
+import { bold, dim } from '../parts/terminal.ts';
+import { unreadLines } from '../parts/unread-text.ts';
+
+const ALL = '--json lists all';
+
+function refLines(ref: OpenRef): Lines {
+  return [
+    `${ref.ref}${stateText(ref)}${ref.note ? dim(` ${ref.note}`) : ''}`,
+    indent([
+      firstOf(ref.candidates, 3, (candidate) => `perhaps ${candidate}`),
+      firstOf(ref.held_by, 3, ({ path, line }) => dim(`${path}:${line}`)),
+    ]),
+  ];
+}
+
+export const status: Command = {
+  examples: ['recon status'],
+  reportsProblems: true,
+  async run(_, { workspace }) {
+    const result = {
+      ...(await readStatus(workspace, ensureEntryStates)),
+      hooks: hookStatus(workspace.repository),
+    };
+    takeNews(workspace.db, workspace.places);
+    const { packages, files, symbols, ...knowledge } = result.counts;
+    const listed = (counts: Record<string, number>) =>
+      Object.entries(counts)
+        .filter(([name, number]) => number > 0 || /^(files|decisions)$/.test(name))
+        .map(([name, number]) => `${name} ${number}`)
+        .join(', ');
+    const problems = paragraphs(
+      section(
+        bold('Records that do not load'),
+        firstOf(result.record_errors, 50, problemLine, ALL),
+      ),
+      section(
+        bold('Failing evidence'),
+        firstOf(
+          result.failing_evidence,
+          50,
+          (p) => [problemLine(p), indent(dim(`${p.path}:${p.line}`))],
+          ALL,
+        ),
+      ),
+      section(bold('Unchecked evidence'), firstOf(result.unchecked_evidence, 50, problemLine, ALL)),
+      section(
+        bold('Refs that are not resolved'),
+        firstOf(result.unresolved_refs, 100, refLines, ALL),
+      ),
+    );
+    const text = paragraphs(
+      columns([
+        [
+          'Code',
+          listed({ packages, files, symbols }) +
+            (result.excluded_files > 0 ? dim(` (excluded files ${result.excluded_files})`) : ''),
+        ],
+        ['Knowledge', listed(knowledge)],
+        ['Index', result.index],
+        [
+          'Hooks',
+          result.hooks.installed
+            ? `installed (${result.hooks.manager})`
+            : 'not installed; `recon hooks install` installs them',
+        ],
+      ]),
+      problems.length > 0 ? problems : 'Every ref resolves, and no evidence fails.',
+      section(bold('Not read'), unreadLines(result.unread)),
+    );
+    return { json: result, text };
+  },
+};

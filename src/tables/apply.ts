@@ -1,0 +1,93 @@
+import type { Facts } from '../analysis/tree/facts.ts';
+import { loadRecords, refAtPath } from '../analysis/tree/load-records.ts';
+import { mayBeMisplaced, misplacedRecords } from '../analysis/tree/misplaced.ts';
+import { type LoadedConfig, loadConfig, TreeView } from '../analysis/tree/tree-view.ts';
+import { readJson, readMetadata, writeJson, writeMetadata } from '../db/index-file.ts';
+import { Numbers } from '../db/numbers.ts';
+import type { Places } from '../db/places.ts';
+import type { Db } from '../db/sqlite.ts';
+import { changesBetween, type Entry, type Tree } from '../git/tree.ts';
+import { CONFIG_PATH } from '../records/layout.ts';
+import { updateCode } from './code-tables.ts';
+import { updateRecords } from './record-tables.ts';
+import { updateStates } from './state-tables.ts';
+
+/** The numbers file was lost or replaced, so the index must be built again. */
+export class NumbersChanged extends Error {}
+
+export function indexedFiles(db: Db): Map<string, Entry> {
+  const listing = readMetadata(db, 'tree')?.split('\0') ?? [];
+  const files = new Map<string, Entry>();
+  for (let at = 0; at + 1 < listing.length; at += 2) {
+    files.set(listing[at] ?? '', listing[at + 1] ?? '');
+  }
+  return files;
+}
+
+/**
+ * Makes the index fit a tree, within the caller's transaction:
+ * tree → facts → tables → ref states → evidence. Returns how many files had changed.
+ */
+export async function applyTree(db: Db, places: Places, facts: Facts, tree: Tree): Promise<number> {
+  const files = changesBetween(indexedFiles(db), tree.files);
+  const paths = files.map(({ path }) => path);
+  const oldConfig = readJson<LoadedConfig>(db, 'config');
+  const config =
+    oldConfig && !paths.includes(CONFIG_PATH) ? oldConfig : await loadConfig(facts, tree);
+  const view = new TreeView(facts, tree, config);
+  const everything = JSON.stringify(config.exclude) !== JSON.stringify(oldConfig?.exclude);
+  if (config !== oldConfig) storeConfig(db, config);
+  if (files.length > 0) storeFiles(db, tree);
+  if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);
+
+  await updateCode(db, view, everything ? [...new Set([...paths, ...tree.files.keys()])] : paths);
+
+  const records = new Set(paths.flatMap((path) => refAtPath(path) ?? []));
+  let mentioned = new Set<string>();
+  if (records.size > 0) {
+    const loaded = await loadRecords(facts, tree, records);
+    const numbers = new Numbers(places);
+    try {
+      if ((readMetadata(db, 'numbers') ?? numbers.epoch) !== numbers.epoch) {
+        throw new NumbersChanged();
+      }
+      writeMetadata(db, 'numbers', numbers.epoch);
+      mentioned = updateRecords(db, numbers, records, loaded);
+    } finally {
+      numbers.close();
+    }
+  }
+
+  await updateStates(db, view, { files, records, mentioned, everything });
+  if (files.length > 0) {
+    writeMetadata(db, 'generation', `${Number(readMetadata(db, 'generation') ?? 0) + 1}`);
+  }
+  writeMetadata(db, 'syncs', `${Number(readMetadata(db, 'syncs') ?? 0) + 1}`);
+  return files.length;
+}
+
+/** Path, entry, path, entry, with NULs between: one value is read and written faster than a table. */
+function storeFiles(db: Db, tree: Tree): void {
+  const listing: string[] = [];
+  for (const [path, entry] of tree.files) listing.push(path, entry);
+  writeMetadata(db, 'tree', listing.join('\0'));
+}
+
+function storeConfig(db: Db, config: LoadedConfig): void {
+  writeJson(db, 'config', config);
+  db.run('DELETE FROM record_errors WHERE path = ?', CONFIG_PATH);
+  if (!config.error) return;
+  db.run(
+    'INSERT INTO record_errors VALUES (?, NULL, ?, ?)',
+    CONFIG_PATH,
+    config.error.line,
+    config.error.message,
+  );
+}
+
+function storeMisplaced(db: Db, view: TreeView): void {
+  db.run('DELETE FROM record_errors WHERE ref IS NULL AND path <> ?', CONFIG_PATH);
+  for (const { path, line, message } of misplacedRecords(view).filter(({ isError }) => isError)) {
+    db.run('INSERT INTO record_errors VALUES (?, NULL, ?, ?)', path, line, message);
+  }
+}

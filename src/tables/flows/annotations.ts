@@ -1,0 +1,69 @@
+import { type Handler, marksThat, type Spot, spotOf } from '../../analysis/flows/marks.ts';
+import { locatorOf, type Node } from '../../analysis/flows/nodes.ts';
+import { type Pathway, passesThrough } from '../../analysis/flows/pathways.ts';
+import type { Survey } from '../../analysis/flows/survey.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { groupBy, uniqueBy } from '../../platform/collections.ts';
+import { DIMENSIONS } from '../../records/flow-kinds.ts';
+import { type Note, notesOf } from './notes.ts';
+
+/** One that names no record was derived from the code. */
+export interface Item extends Spot, Partial<Pick<Note, 'record' | 'stale'>> {
+  text: string;
+}
+
+export type Dimensions = Record<string, Item[]>;
+
+export type Annotate = (pathway: Pathway) => Dimensions;
+
+const GUARD = /auth|login|jwt|token|permission|role|guard|csrf|session/i;
+
+/** Gives each pathway its six dimensions: what the code shows, then what records add. */
+export async function annotatorOf(db: Db, view: TreeView, survey: Survey): Promise<Annotate> {
+  const notes = await notesOf(db, view, survey.entries);
+  const shown = groupBy(shownBy(survey), ({ node }) => node);
+  return (pathway) => {
+    const derived = [
+      ...pathway.entry.middleware.map(middlewareItem),
+      ...pathway.steps.flatMap(({ node }) => shown.get(node) ?? []),
+    ];
+    const said = notes
+      .filter(({ entry, at }) =>
+        entry ? entry === pathway.entry.ref : at && passesThrough(pathway, at),
+      )
+      .map(({ dimension, record, stale, ...note }) => {
+        return { dimension, item: { ...itemAt(note, note.text), record, stale } };
+      });
+    const all = [...derived, ...said];
+    const itemsOf = (name: string) =>
+      uniqueBy(
+        all.filter(({ dimension }) => dimension === name).map(({ item }) => item),
+        ({ text }) => text,
+      );
+    return Object.fromEntries(DIMENSIONS.map((name) => [name, itemsOf(name)]));
+  };
+}
+
+function itemAt(spot: Spot, text: string): Item {
+  return { text, ...spotOf(spot) };
+}
+
+function middlewareItem(handler: Handler) {
+  const dimension = GUARD.test(handler.name) ? 'auth' : 'logic';
+  return { dimension, item: itemAt(handler, `Middleware ${handler.name}`) };
+}
+
+function shownBy({ marks, outcomes }: Survey): { node: Node; dimension: string; item: Item }[] {
+  const locate = locatorOf(marks);
+  const at = (spot: Spot, dimension: string, text: string) => {
+    return { node: locate(spot), dimension, item: itemAt(spot, text) };
+  };
+  return [
+    ...marksThat(marks, 'env').map((mark) => at(mark, 'config', `Reads ${mark.name}`)),
+    ...marksThat(marks, 'emit').map((mark) => at(mark, 'side_effects', `Emits ${mark.key}`)),
+    ...outcomes
+      .filter(({ category }) => category !== 'http_response')
+      .map((one) => at(one, one.category === 'db_write' ? 'data' : 'side_effects', one.label)),
+  ];
+}

@@ -1,0 +1,47 @@
+import type { Entry } from '../../analysis/flows/entries.ts';
+import type { RefState } from '../../analysis/refs/ref-states.ts';
+import { TreeView } from '../../analysis/tree/tree-view.ts';
+import { tryGit } from '../../git/run.ts';
+import { commitTree } from '../../git/tree.ts';
+import { remember } from '../../platform/collections.ts';
+import { entriesOfTree } from './of-tree.ts';
+
+/** The states of `entry:` refs, each given with the path of a record that has it. */
+export async function entryStates(
+  view: TreeView,
+  entries: Entry[],
+  anchors: { ref: string; path: string }[],
+): Promise<Map<string, RefState>> {
+  const { repository } = view.facts;
+  const { head } = view.tree;
+  const byCommit = new Map<string, Promise<Entry[]>>();
+  const whenCommitted = async (path: string) => {
+    if (!head) return [];
+    const commit = tryGit(repository, ['log', '-1', '--format=%H', head, '--', path]) || head;
+    return remember(byCommit, commit, async () =>
+      entriesOfTree(await TreeView.of(view.facts, commitTree(repository, commit))),
+    );
+  };
+
+  const present = new Set(entries.map(({ ref }) => ref));
+  const states = new Map<string, RefState>();
+  for (const { ref, path } of anchors) {
+    if (present.has(ref)) states.set(ref, { state: 'resolved', target: ref });
+    if (states.has(ref)) continue;
+    const target = successorOf(ref, await whenCommitted(path), entries);
+    states.set(ref, target ? { state: 'moved', target } : { state: 'missing', target: ref });
+  }
+  return states;
+}
+
+/** An entry point has moved if its named handler now serves exactly one new one, of the same method. */
+function successorOf(ref: string, then: Entry[], now: Entry[]): string | undefined {
+  const identityOf = ({ handlers: [first], label }: Entry) =>
+    first && first.end === undefined ? `${/^[A-Z]+ /.exec(label)} ${first.symbol}` : undefined;
+  const old = new Map(then.map((entry) => [entry.ref, identityOf(entry)]));
+  const identity = old.get(ref);
+  const [only, other] = now.filter(
+    (entry) => identity && identityOf(entry) === identity && !old.has(entry.ref),
+  );
+  return other ? undefined : only?.ref;
+}

@@ -1,0 +1,121 @@
+import { callsOf } from '../../analysis/calls/link-file.ts';
+import {
+  implementationsAmong,
+  type MethodSet,
+  methodSetsOf,
+} from '../../analysis/calls/method-sets.ts';
+import type { File } from '../../analysis/calls/program.ts';
+import { type Mark, marksThat } from '../../analysis/flows/marks.ts';
+import { fileOfKey } from '../../analysis/flows/router-keys.ts';
+import { autoloaded } from '../../analysis/flows/scan/autoload.ts';
+import { BUILT_IN_RULES } from '../../analysis/flows/scan/built-in-rules.ts';
+import {
+  type Bindings,
+  FlowEvaluator,
+  type Setting,
+} from '../../analysis/flows/scan/flow-evaluator.ts';
+import { refOf } from '../../analysis/flows/scan/handlers.ts';
+import { type Rule, Rules } from '../../analysis/flows/scan/rules.ts';
+import { scanFile } from '../../analysis/flows/scan/scan-file.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { readJson, writeJson } from '../../db/index-file.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { isData, listAt } from '../../records/fields.ts';
+import { runPass } from '../file-pass.ts';
+import { openProgram } from '../open-program.ts';
+
+/** How often a router may be handed on through parameters without a type. */
+const MOST_ROUNDS = 6;
+
+/** Marks that say nothing about positions in other files. */
+const SELF_CONTAINED = /^(outcome|env|question|plugin)$/;
+
+/** A resolved call, between symbols as `<place>:<name>`. An override has no line. */
+export type Edge = [caller: string | null, line: number, callee: string, type: string];
+
+interface Scanned {
+  marks: Mark[];
+  edges: Edge[];
+  methodSets: MethodSet<string>[];
+}
+
+/** What the rules match in all the code but tests. Only files that a change reaches are scanned again. */
+export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
+  const { flows } = view.config.data;
+  const own = (isData(flows) ? listAt(flows, 'rules') : []) as unknown as Rule[];
+  const settings = JSON.stringify(own);
+  const stored = readJson<{ settings: string; bindings: Bindings }>(db, 'flow scan');
+  if (stored?.settings !== settings) db.exec('DELETE FROM flow_state');
+  const program = await openProgram(db, view, { table: 'flow_state', tests: false });
+  const rules = new Rules([...own, ...BUILT_IN_RULES]);
+  let bindings = stored?.bindings ?? {};
+
+  for (let round = 1; ; round++) {
+    runPass(db, view, program, {
+      table: 'flow_state',
+      label: 'Tracing flows',
+      run: (file) => scan({ program, rules, bindings }, file),
+    });
+    const found = storedParts(db, 'marks').flatMap(([, marks]) => marks);
+    const marks = [...found, ...autoloaded(found)];
+    const next = agreedBindings(marks);
+    const stale = Object.keys({ ...bindings, ...next }).filter(
+      (key) => String(bindings[key]) !== String(next[key]),
+    );
+    if (stale.length === 0 || round === MOST_ROUNDS) {
+      writeJson(db, 'flow scan', { settings, bindings });
+      return marks;
+    }
+    for (const path of new Set(stale.map(fileOfKey))) {
+      db.run(
+        `UPDATE flow_state SET entry = ''
+         WHERE file_id = (SELECT id FROM file_manifest WHERE path = ?)`,
+        path,
+      );
+    }
+    bindings = next;
+  }
+}
+
+/** Each file's calls, as the latest scan resolved them. */
+export function storedEdges(db: Db): [path: string, edges: Edge[]][] {
+  return storedParts(db, 'edges');
+}
+
+/** Each method of a Go interface, with each method that may run for it. */
+export function storedImplementations(db: Db): [from: string, to: string][] {
+  return implementationsAmong(storedParts(db, 'methodSets').flatMap(([, sets]) => sets));
+}
+
+function storedParts<Part extends keyof Scanned>(db: Db, part: Part): [string, Scanned[Part]][] {
+  const texts = db.map<string, string>(
+    'SELECT path, result -> ? FROM flow_state JOIN file_manifest f ON f.id = file_id ORDER BY path',
+    part,
+  );
+  return [...texts].map(([path, text]) => [path, JSON.parse(text) as Scanned[Part]]);
+}
+
+function scan(setting: Setting, file: File) {
+  const evaluator = new FlowEvaluator(setting, file);
+  const { trace } = evaluator;
+  const marks = scanFile(evaluator, file);
+  const edges: Edge[] = [];
+  for (const { caller, callee, line, type } of callsOf(evaluator, file)) {
+    const to = refOf(callee);
+    if (to) edges.push([refOf(caller), type === 'interface' ? 0 : line, to, type]);
+  }
+  const methodSets = methodSetsOf(evaluator, file, (symbol) => refOf(symbol) ?? '');
+  trace.positional = marks.some(({ is }) => !SELF_CONTAINED.test(is));
+  return { trace, result: { marks, edges, methodSets } satisfies Scanned };
+}
+
+/** A parameter is only known if all that is passed to it comes from one module. */
+function agreedBindings(marks: Mark[]): Bindings {
+  const bindings: Bindings = {};
+  for (const [key, all] of groupBy(marksThat(marks, 'bind'), ({ parameter }) => parameter)) {
+    const [first] = all;
+    if (first && all.every(({ value }) => value[0] === first.value[0])) bindings[key] = first.value;
+  }
+  return bindings;
+}

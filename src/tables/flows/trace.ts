@@ -1,0 +1,77 @@
+import { type Node, nodesOf } from '../../analysis/flows/nodes.ts';
+import type { Survey } from '../../analysis/flows/survey.ts';
+import { writeMetadata } from '../../db/index-file.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { unique } from '../../platform/collections.ts';
+import { graphOf, type Link, type Ways } from './graph.ts';
+
+/** An outcome's id, and the links that lead there from a handler. */
+export type Route = [outcome: string, steps: Link[]];
+
+interface TraceRow {
+  entry_point_id: string;
+  handlers: string;
+  reached: string;
+}
+
+/** Traces the entry points that are new, or that reached a node whose ways have changed. */
+export function updateTraces(db: Db, survey: Survey): void {
+  const graph = graphOf(db, survey);
+  const { ids, changed } = storeGraph(db, graph);
+  const starts = new Map(survey.entries.map(({ id, handlers }) => [id, unique(nodesOf(handlers))]));
+  for (const row of db.all<TraceRow>('SELECT entry_point_id, handlers, reached FROM flow_traces')) {
+    const holds =
+      row.handlers === JSON.stringify(starts.get(row.entry_point_id)) &&
+      !(JSON.parse(row.reached) as number[]).some((id) => changed.has(id));
+    if (holds) starts.delete(row.entry_point_id);
+    else db.run('DELETE FROM flow_traces WHERE entry_point_id = ?', row.entry_point_id);
+  }
+  for (const [id, handlers] of starts) {
+    const { routes, reached } = traceFrom(graph, handlers);
+    const lists = [handlers, routes, reached.map((node) => ids.get(node))];
+    db.insertAll('flow_traces', [[id, ...lists.map((list) => JSON.stringify(list))]]);
+  }
+  writeMetadata(db, 'entry_points_traced', `${starts.size}`);
+}
+
+/** Returns each node's id, and the ids of the nodes that are not as they were stored. */
+function storeGraph(db: Db, graph: Map<Node, Ways>) {
+  const ids = new Map<Node, number>();
+  const changed = new Set<number>();
+  const rows = db.all<{ id: number; node: Node; ways: string }>(
+    'SELECT * FROM flow_nodes ORDER BY id',
+  );
+  for (const { id, node, ways } of rows) {
+    if (ways === JSON.stringify(graph.get(node))) ids.set(node, id);
+    else changed.add(id);
+  }
+  for (const id of changed) db.run('DELETE FROM flow_nodes WHERE id = ?', id);
+  let last = rows.at(-1)?.id ?? 0;
+  const added = [...graph].filter(([node]) => !ids.has(node));
+  for (const [node] of added) ids.set(node, ++last);
+  db.insertAll(
+    'flow_nodes',
+    added.map(([node, ways]) => [ids.get(node) ?? 0, node, JSON.stringify(ways)]),
+  );
+  return { ids, changed };
+}
+
+/** The shortest route to each outcome. No other routes are ever listed. */
+function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
+  const arrivals = new Map<Node, { link: Link; from?: Node }>(
+    handlers.map((node) => [node, { link: [node, 'entry', ''] }]),
+  );
+  const stepsTo = (last: Node) => {
+    const steps: Link[] = [];
+    for (let at = arrivals.get(last); at; at = arrivals.get(at.from ?? '')) steps.push(at.link);
+    return steps.reverse();
+  };
+  const routes: Route[] = [];
+  // A map's iterator also visits what is added meanwhile, which makes this breadth first.
+  for (const from of arrivals.keys()) {
+    const [links = [], outcomes = []] = graph.get(from) ?? [];
+    for (const link of links) if (!arrivals.has(link[0])) arrivals.set(link[0], { link, from });
+    for (const outcome of outcomes) routes.push([outcome, stepsTo(from)]);
+  }
+  return { routes, reached: [...arrivals.keys()] };
+}

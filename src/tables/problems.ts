@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import type { Places } from '../db/places.ts';
+import type { Db } from '../db/sqlite.ts';
+import { readIfPresent, writeAtomically } from '../platform/files.ts';
+import { type Check, describeCheck } from '../records/evidence.ts';
+
+/** Something that is wrong with the knowledge, as the index has it. */
+export interface Problem {
+  type: 'record' | 'ref' | 'check';
+  /** The same for as long as it is the same problem. */
+  key: string;
+  path: string;
+  line: number;
+  message: string;
+  /** The record concerned, unless it is one that does not load. */
+  record?: { ref: string; title: string };
+  /** Where a ref's target is now, if it has moved. */
+  moved_to?: string;
+}
+
+interface Owner {
+  path: string;
+  line: number;
+  owner: string;
+  title: string;
+}
+
+export function describeRefState(ref: string, state: string, target: string): string {
+  const name = (text: string) => text.replace(/^import:/, 'package:');
+  return state === 'moved' ? `${name(ref)} moved to ${name(target)}` : `${name(ref)} is ${state}`;
+}
+
+export function brokenFiles(db: Db): Problem[] {
+  const rows = db.all<{ path: string; line: number; message: string }>(
+    'SELECT path, line, message FROM record_errors ORDER BY path',
+  );
+  return rows.map(({ path, line, message }) => ({
+    type: 'record',
+    key: `record ${path}`,
+    path,
+    line,
+    message: `does not load: ${message}`,
+  }));
+}
+
+function problem(type: Problem['type'], key: string, row: Owner, message: string): Problem {
+  const { path, line, owner, title } = row;
+  return {
+    type,
+    key: `${type} ${owner} ${key}`,
+    path,
+    line,
+    message,
+    record: { ref: owner, title },
+  };
+}
+
+export function describeResult(check: Check, state: string, message: string): string {
+  return `check ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;
+}
+
+export function checkProblems(db: Db, state: 'failed' | 'unchecked'): Problem[] {
+  const rows = db.all<Owner & { spec: string; message: string }>(
+    `SELECT path, line, owner, title, spec, message
+     FROM check_results CROSS JOIN evidence_lines USING (spec) CROSS JOIN records r ON r.ref = owner
+     WHERE state = ? AND live ORDER BY path, line`,
+    state,
+  );
+  return rows.map((row) =>
+    problem(
+      'check',
+      row.spec,
+      row,
+      describeResult(JSON.parse(row.spec) as Check, state, row.message),
+    ),
+  );
+}
+
+/** Files that do not load, then failing checks and broken refs of the records that matter. */
+export function currentProblems(db: Db): Problem[] {
+  const refs = db.all<Owner & { ref: string; state: string; target: string }>(
+    `SELECT path, min(line) AS line, owner, title, s.ref, state, target
+     FROM ref_states s INDEXED BY idx_ref_states_open CROSS JOIN mentions m USING (ref)
+     CROSS JOIN records r ON r.ref = owner
+     WHERE state <> 'resolved' AND state <> 'unchecked' AND live
+       AND (role <> 'check' OR state = 'moved')
+     GROUP BY owner, s.ref ORDER BY state = 'moved', path, line`,
+  );
+  return [
+    ...brokenFiles(db),
+    ...checkProblems(db, 'failed'),
+    ...refs.map((row) => ({
+      ...problem(
+        'ref',
+        `${row.ref} ${row.state === 'moved'}`,
+        row,
+        describeRefState(row.ref, row.state, row.target),
+      ),
+      moved_to: row.state === 'moved' ? row.target.replace(/^import:/, 'package:') : undefined,
+    })),
+  ];
+}
+
+/**
+ * The problems that have not been reported yet, which from now on count as reported. What was
+ * reported is kept beside the index, so a rebuild neither repeats nor swallows news. A worktree's
+ * first problems are no news: nothing changed for the worse there.
+ */
+export function takeNews(db: Db, places: Places): Problem[] {
+  const file = join(places.own, 'reported');
+  const problems = currentProblems(db);
+  const lineOf = ({ key }: Problem) => JSON.stringify(key);
+  const now = problems.map(lineOf).join('\n');
+  const before = readIfPresent(file);
+  if (now === before) return [];
+  writeAtomically(file, now, { durable: false });
+  const reported = new Set(before?.split('\n'));
+  return before === undefined ? [] : problems.filter((problem) => !reported.has(lineOf(problem)));
+}

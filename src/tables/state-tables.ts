@@ -1,0 +1,158 @@
+import { MOST_HITS } from '../analysis/checks/results.ts';
+import { runCheck } from '../analysis/checks/run.ts';
+import { findCheckType, refOfCheck } from '../analysis/checks/types.ts';
+import { type RefState, resolveRefs, type Surroundings } from '../analysis/refs/ref-states.ts';
+import { codeFromIndex } from '../analysis/tree/code-source.ts';
+import type { TreeView } from '../analysis/tree/tree-view.ts';
+import { LANGUAGES } from '../code/languages.ts';
+import { type Db, list } from '../db/sqlite.ts';
+import type { FileChange } from '../git/tree.ts';
+import { compileGlob } from '../platform/glob.ts';
+import { baseName, enclosingFolders } from '../platform/paths.ts';
+import type { Check } from '../records/evidence.ts';
+import { findKind } from '../records/kinds.ts';
+import { isReconPath } from '../records/layout.ts';
+import { placeOf, splitRef } from '../records/refs.ts';
+
+/** What a sync changed, which bounds the refs and checks that it must look at again. */
+export interface Reach {
+  files: FileChange[];
+  records: ReadonlySet<string>;
+  /** Refs that the changed records mention or used to. */
+  mentioned: ReadonlySet<string>;
+  everything: boolean;
+}
+
+export function indexSurroundings(db: Db, view: TreeView): Surroundings {
+  return {
+    view,
+    code: codeFromIndex(db),
+    recordAt(ref) {
+      if (db.value('SELECT 1 FROM records WHERE ref = ?', ref)) return 'loaded';
+      return db.value('SELECT 1 FROM record_errors WHERE ref = ?', ref) ? 'broken' : undefined;
+    },
+  };
+}
+
+export function readRefState(db: Db, ref: string): RefState | undefined {
+  const row = db.get<
+    Omit<RefState, 'note' | 'candidates'> & { note: string | null; candidates: string | null }
+  >('SELECT state, target, note, candidates FROM ref_states WHERE ref = ?', ref);
+  return (
+    row && {
+      ...row,
+      note: row.note ?? undefined,
+      candidates: row.candidates ? JSON.parse(row.candidates) : undefined,
+    }
+  );
+}
+
+export async function updateStates(db: Db, view: TreeView, reach: Reach): Promise<void> {
+  const around = indexSurroundings(db, view);
+  const changedRefs = await updateRefs(db, around, reach);
+  await updateChecks(db, around, reach, changedRefs);
+}
+
+/** Returns the refs whose state or target changed. */
+async function updateRefs(db: Db, around: Surroundings, reach: Reach): Promise<Set<string>> {
+  const due = new Set<string>();
+  for (const ref of reach.mentioned) {
+    if (db.value('SELECT 1 FROM mentions WHERE ref = ?', ref)) due.add(ref);
+    else db.run('DELETE FROM ref_states WHERE ref = ?', ref);
+  }
+  const places = new Set(['', ...reach.records]);
+  for (const { path } of reach.everything ? [] : reach.files) {
+    for (const place of [path, ...enclosingFolders(path)]) places.add(place);
+  }
+  // What is not resolved depends on history too, and a forbidden import may have been a folder.
+  const affected = reach.everything
+    ? db.column<string>('SELECT ref FROM ref_states')
+    : db.column<string>(
+        `SELECT ref FROM ref_states WHERE place IN (SELECT value FROM json_each(?))
+         UNION ALL SELECT ref FROM ref_states WHERE state <> 'resolved'
+         UNION ALL SELECT ref FROM ref_states WHERE ref GLOB 'import:*'`,
+        list(places),
+      );
+  for (const ref of affected) due.add(ref);
+
+  const changed = new Set<string>();
+  for (const [ref, { state, target, note, candidates }] of await resolveRefs(around, [...due])) {
+    const parts = splitRef(ref);
+    const wrote = db.value(
+      `INSERT INTO ref_states VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+       SET (state, target, note, candidates)
+         = (excluded.state, excluded.target, excluded.note, excluded.candidates)
+       WHERE (state, target, note, candidates)
+         IS NOT (excluded.state, excluded.target, excluded.note, excluded.candidates)
+       RETURNING 1`,
+      ref,
+      findKind(parts.type) ? ref : (placeOf(parts) ?? ''),
+      state,
+      target,
+      note ?? null,
+      candidates ? JSON.stringify(candidates) : null,
+    );
+    if (wrote) changed.add(ref);
+  }
+  return changed;
+}
+
+async function updateChecks(
+  db: Db,
+  around: Surroundings,
+  reach: Reach,
+  changedRefs: Set<string>,
+): Promise<void> {
+  if (reach.records.size > 0) {
+    db.exec(
+      `DELETE FROM check_results
+       WHERE NOT EXISTS (SELECT 1 FROM evidence_lines e WHERE e.spec = check_results.spec)`,
+    );
+  }
+  const code = reach.files.filter(({ path }) => !isReconPath(path));
+  const reshaped = code.some(
+    ({ path, before, after }) =>
+      !before ||
+      !after ||
+      LANGUAGES.some(
+        (one) => one.isManifest(baseName(path)) || one.mayBeExtended?.(baseName(path)),
+      ),
+  );
+  const isAffected = (check: Check) => {
+    if (reach.everything || changedRefs.has(refOfCheck(check)?.ref ?? '')) return true;
+    const { dependsOn = [] } = findCheckType(check.type) ?? {};
+    return dependsOn.some((on) => (on === 'layout' ? reshaped : touchesScope(check.scope, code)));
+  };
+  // A check that ran out of time is tried again, since what slowed it may be gone.
+  const checks = db.all<{ spec: string; known: number }>(
+    `SELECT DISTINCT spec, c.spec IS NOT NULL AND c.cause IS NOT 'out_of_time' AS known
+     FROM evidence_lines LEFT JOIN check_results c USING (spec) WHERE spec IS NOT NULL`,
+  );
+  for (const { spec, known } of checks) {
+    const check = JSON.parse(spec) as Check;
+    if (known && !isAffected(check)) continue;
+    const { state, message, hits, cause } = await runCheck(around, check, (ref) =>
+      readRefState(db, ref),
+    );
+    db.run(
+      'INSERT OR REPLACE INTO check_results VALUES (?, ?, ?, ?, ?)',
+      spec,
+      state,
+      message,
+      JSON.stringify(hits.slice(0, MOST_HITS)),
+      cause ?? null,
+    );
+    around.view.facts.budget.spend();
+  }
+}
+
+function touchesScope(scope: string | undefined, changes: FileChange[]): boolean {
+  if (changes.length === 0) return false;
+  try {
+    const glob = compileGlob(scope ?? '.');
+    return changes.some(({ path }) => glob.matches(path));
+  } catch {
+    // The check has failed for its scope, and no change to the code mends that.
+    return false;
+  }
+}

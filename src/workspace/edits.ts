@@ -1,0 +1,152 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { tryGit } from '../git/run.ts';
+import { TreeChanged } from '../git/work-tree.ts';
+import { badInput, ReconError } from '../platform/errors.ts';
+import { lstatIfPresent, refuseLinks } from '../platform/files.ts';
+import type { Data } from '../records/fields.ts';
+import type { Kind } from '../records/kinds.ts';
+import { locateRecord, recordPath } from '../records/layout.ts';
+import { readDocument } from '../records/yaml/read.ts';
+import { editDocument, writeDocument } from '../records/yaml/write.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface FileEdit {
+  path: string;
+  before: Buffer | undefined;
+  after: Buffer | undefined;
+}
+
+/** After a colon, the content would go to a hidden stream of another file. */
+const UNFIT_FOR_WINDOWS = /[<>:"|?*]|\/(con|prn|aux|nul|com\d|lpt\d)[./]/i;
+
+/** The changes that one command plans. Nothing is written until all of them are known to be sound. */
+export class Edits {
+  readonly #planned = new Map<
+    string,
+    { before: Buffer | undefined; data?: Data; after(): Buffer | undefined }
+  >();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** The record's data, for the caller to change in place. */
+  open(path: string): Data {
+    const opened = this.#planned.get(path)?.data;
+    if (opened) return opened;
+    const before = this.#existing(path);
+    const fields = locateRecord(path)?.kind.fields ?? {};
+    const parsed = readDocument(fields, before);
+    if ('error' in parsed) throw doesNotLoad({ path, ...parsed.error });
+    const { data } = parsed;
+    this.#planned.set(path, {
+      before,
+      data,
+      after: () => editDocument(fields, before, withoutEmpty(data)),
+    });
+    return data;
+  }
+
+  /** Returns the new file's path. `data` may still be changed. */
+  create(kind: Kind, id: string, data: Data, subfolder?: string): string {
+    const path = recordPath(kind, id, subfolder);
+    if (locateRecord(path)?.id !== id.normalize('NFC')) {
+      throw badInput(`"${id}" cannot be a record's id.`);
+    }
+    if (process.platform === 'win32' && UNFIT_FOR_WINDOWS.test(path)) {
+      throw badInput(`${path} cannot be a file's name on Windows.`);
+    }
+    if (this.#planned.has(path) || this.#read(path)) throw badInput(`${path} exists already.`);
+    this.#planned.set(path, {
+      before: undefined,
+      data,
+      after: () => writeDocument(kind.fields, withoutEmpty(data)),
+    });
+    return path;
+  }
+
+  remove(path: string): void {
+    this.#planned.set(path, { before: this.#existing(path), after: () => undefined });
+  }
+
+  put(path: string, content: Buffer): void {
+    this.#planned.set(path, { before: this.#read(path), after: () => content });
+  }
+
+  /** The files that really change. */
+  render(): FileEdit[] {
+    const files = [...this.#planned].map(([path, { before, after }]) => ({
+      path,
+      before,
+      after: after(),
+    }));
+    // Where names ignore case, removing `A.yaml` would remove the `a.yaml` that is meant to stay.
+    const staying = new Map(
+      files.filter(({ after }) => after).map(({ path }) => [fold(path), path]),
+    );
+    return files.filter(({ path, before, after }) =>
+      after ? !before?.equals(after) : !this.#isSameFile(path, staying.get(fold(path))),
+    );
+  }
+
+  #isSameFile(path: string, other: string | undefined): boolean {
+    const inodeOf = (name: string) =>
+      lstatIfPresent(join(this.workspace.repository.top, name))?.ino;
+    return other !== undefined && inodeOf(path) === inodeOf(other);
+  }
+
+  #existing(path: string): Buffer {
+    const content = this.#read(path);
+    if (content) return content;
+    throw new TreeChanged(path);
+  }
+
+  #read(path: string): Buffer | undefined {
+    const { repository } = this.workspace;
+    refuseLinks(repository.top, path);
+    const stats = lstatIfPresent(join(repository.top, path));
+    if (stats) return readFileSync(join(repository.top, path));
+    if (
+      isSparse(this.workspace) &&
+      tryGit(repository, ['ls-files', '-t', '--', '.recon'])?.match(/^S /m)
+    ) {
+      throw new ReconError(
+        'outside_sparse_checkout',
+        'The records are outside the sparse checkout. Run `git sparse-checkout add .recon` first.',
+      );
+    }
+    return undefined;
+  }
+}
+
+function fold(path: string): string {
+  return path.normalize('NFC').toLowerCase();
+}
+
+function isSparse({ repository }: Workspace): boolean {
+  return lstatIfPresent(join(repository.gitDir, 'info', 'sparse-checkout')) !== undefined;
+}
+
+export function doesNotLoad({
+  path,
+  line,
+  message,
+}: {
+  path: string;
+  line: number;
+  message: string;
+}): ReconError {
+  return new ReconError(
+    'invalid_record',
+    `${path}:${line} does not load: ${message}. Mend the file first.`,
+    { path, line },
+  );
+}
+
+/** An emptied list goes with its key, as it would not be read back. */
+function withoutEmpty(data: Data): Data {
+  const isEmpty = (key: string) =>
+    /^(edges|evidence|unlinked|relations)$/.test(key) &&
+    Array.isArray(data[key]) &&
+    data[key].length === 0;
+  return Object.fromEntries(Object.entries(data).filter(([key]) => !isEmpty(key)));
+}

@@ -1,0 +1,107 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { Repo } from '../../support/repo.js';
+
+const NO_STORE = [
+  '--check-type',
+  'no_import',
+  '--check-path',
+  'internal/store',
+  '--check-scope',
+  'internal/cli/**',
+];
+const results = (repo) => repo.rows('SELECT state, message FROM evidence ORDER BY entity_id');
+
+test('a check that fails at creation writes nothing, unless the record is proposed', () => {
+  const repo = Repo.create();
+  const failing = [
+    'decide',
+    'No errors',
+    '--check-type',
+    'grep_absent',
+    '--check-pattern',
+    'errors\\.\\w+',
+    '--check-scope',
+    '*.go',
+  ];
+  assert.match(repo.refused(...failing).message, 'internal/store/store.go:9');
+  assert.match(
+    repo.refused('decide', 'T', '--check-type', 'grep_pattern', '--check-pattern', '(?=x)').message,
+    'RE2',
+  );
+  assert.equal(repo.titles(), []);
+  repo.ok(...failing, '--status', 'proposed');
+  repo.ok('snapshot', 'verify');
+});
+
+test('every type of check passes, and then fails when the code changes', () => {
+  const repo = Repo.create();
+  repo.ok('decide', 'A', '--check-spec', '{"type": "file_exists", "path": "go.mod"}');
+  repo.ok('decide', 'B', '--check-type', 'symbol_exists', '--check-spec', '{"name": "ExitError"}');
+  repo.ok('decide', 'C', '--check-type', 'grep_pattern', '--check-pattern', '^type ExitError');
+  assert.equal(results(repo), ['passed ', 'passed ', 'passed ']);
+  repo.write({ 'go.mod': null, 'internal/cli/exit.go': 'package cli\n' });
+  assert.equal(results(repo), [
+    'failed go.mod does not exist',
+    'failed internal/cli:ExitError does not exist',
+    'failed nothing in its scope matches',
+  ]);
+  assert.match(repo.ok('decide', '--update', '3', '--remove-check'), 'check removed: grep_pattern');
+  assert.is(results(repo).length, 2);
+});
+
+test('a violation shows with file and line in the hook, status, why and lists', () => {
+  const repo = Repo.initialised();
+  repo.ok('decide', 'The CLI has no store', ...NO_STORE);
+  repo
+    .commit()
+    .write({ 'internal/cli/bad.go': 'package cli\n\nimport "example.com/app/internal/store"\n' })
+    .git('add', '-A');
+  const outputs = [
+    repo.git('commit', '-qm', 'Violate'),
+    repo.ok('status'),
+    repo.ok('why', 'internal/cli/bad.go'),
+    repo.ok('decide', '--list'),
+    repo.ok('recall', 'store'),
+    repo.ok('orient'),
+  ];
+  for (const output of outputs) {
+    assert.match(output, 'internal/cli/bad.go:3 imports internal/store');
+  }
+});
+
+test('a negative check never passes on no files, nor on files that it could not read', () => {
+  const repo = Repo.create();
+  repo.ok('decide', 'A', ...NO_STORE);
+  repo.commit().write({ 'internal/cli/broken.go': 'package cli\nfunc (' });
+  assert.match(results(repo)[0], /^unchecked .*syntax error.*internal\/cli\/broken.go/);
+  repo.write({ 'internal/cli/broken.go': null }).git('mv', 'internal/cli', 'internal/cmd');
+  assert.equal(results(repo), ['failed its scope internal/cli/** matches no file']);
+  repo.ok('snapshot', 'heal');
+  assert.equal(repo.rows(`SELECT state, check_spec ->> 'scope' FROM evidence`), [
+    'passed internal/cmd/**',
+  ]);
+});
+
+test('a forbidden package is followed when it moves', () => {
+  const repo = Repo.create();
+  repo.ok('decide', 'A', ...NO_STORE);
+  repo.commit().git('mv', 'internal/store', 'internal/db');
+  repo.write({ 'internal/cli/bad.go': 'package cli\nimport "example.com/app/internal/db"\n' });
+  assert.equal(results(repo), [
+    'failed internal/cli/bad.go:2 imports internal/db (as "example.com/app/internal/db")',
+  ]);
+});
+
+test('a pattern matches without the letters that it makes optional', () => {
+  const repo = Repo.create({ 'a.txt': 'fine\n' });
+  for (const pattern of ['colou?r', 'nope|color', 'coll{0,1}or']) {
+    repo.ok('decide', pattern, '--check-type', 'grep_absent', '--check-pattern', pattern);
+  }
+  assert.equal(
+    results(repo.write({ 'b.txt': '\ncolor\n' })),
+    Array(3).fill('failed b.txt:2 matches'),
+  );
+});
+
+test.run();

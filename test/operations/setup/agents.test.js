@@ -1,0 +1,57 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { Repo } from '../../support/repo.js';
+
+const OWN = {
+  'AGENTS.md': '# Ours\r\nNo final newline',
+  '.mcp.json': '{"mcpServers":{"other":{"command":"x"}}}',
+  '.claude/settings.json': '{\n\t// ours\n\t"hooks": { "SessionStart": [{ "hooks": [] }] }\n}\n',
+  '.codex/config.toml': 'model = "x"\n',
+};
+
+test('install merges, is safe to repeat, and uninstall restores the bytes', () => {
+  const repo = Repo.initialised(OWN);
+  assert.is(repo.read('AGENTS.md'), OWN['AGENTS.md']);
+  assert.is(repo.json('agents', 'install').changed.length, 7);
+  assert.equal(
+    [
+      repo.json('agents', 'install').changed,
+      Object.keys(JSON.parse(repo.read('.mcp.json')).mcpServers),
+    ],
+    [[], ['other', 'recon']],
+  );
+  assert.equal(JSON.parse(repo.read('.cursor/hooks.json')), {
+    version: 1,
+    hooks: { sessionStart: [{ command: 'recon orient --for cursor' }] },
+  });
+  assert.match(
+    JSON.parse(repo.ok('orient', '--for', 'codex')).hookSpecificOutput.additionalContext,
+    'main:',
+  );
+  repo.ok('agents', 'uninstall');
+  assert.equal([repo.git('status', '--porcelain'), repo.exists('.cursor')], ['', false]);
+});
+
+test("in a teammate's clone, uninstall removes only Recon's part", () => {
+  const repo = Repo.create(OWN);
+  repo.ok('agents', 'install');
+  const clone = repo.commit().clone();
+  clone.ok('agents', 'uninstall');
+  assert.equal(
+    [
+      clone.spawn('git', ['grep', '-il', 'recon']).stdout,
+      clone.read('.codex/config.toml'),
+      clone.exists('.cursor'),
+    ],
+    ['', OWN['.codex/config.toml'], false],
+  );
+  assert.match(clone.read('.claude/settings.json'), '// ours');
+});
+
+test('a file that is not valid stops it before anything is written', () => {
+  const repo = Repo.create({ '.cursor/hooks.json': '{ nope' });
+  assert.match(repo.refused('agents', 'install').message, '.cursor/hooks.json:1');
+  assert.is(repo.git('status', '--porcelain'), '');
+});
+
+test.run();
