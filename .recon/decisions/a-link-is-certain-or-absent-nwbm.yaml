@@ -5,6 +5,6 @@ created: 2026-12-25T07:49:09Z
 reasoning: |
   One wrong link costs the trust in all of them. Calls never resolve by name alone, and a move needs one clear successor.
 edges:
-  - { relation: affects, to: "package:src/code/link" }
-  - { relation: affects, to: "package:src/sync/moves" }
-  - { relation: affects, to: "symbol:src/knowledge/auto-link.ts:findAutoLinks" }
+  - { relation: affects, to: "package:src/analysis/calls" }
+  - { relation: affects, to: "package:src/analysis/moves" }
+  - { relation: affects, to: "symbol:src/operations/lookup/auto-link.ts:findAutoLinks" }

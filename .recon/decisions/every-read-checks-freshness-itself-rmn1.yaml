@@ -6,4 +6,4 @@ reasoning: |
   Reset, stash and editors fire no hook. Git status runs while SQLite loads, so the check costs little more than starting Node.
 edges:
   - { relation: affects, to: "symbol:src/git/status.ts:observe" }
-  - { relation: affects, to: "symbol:src/sync/workspace.ts:Workspace.read" }
+  - { relation: affects, to: "symbol:src/workspace/workspace.ts:Workspace.read" }

@@ -7,5 +7,5 @@ reasoning: |
 evidence:
   - check: { type: grep_absent, pattern: "new RegExp\\(", scope: "src/sync/**" }
 edges:
-  - { relation: affects, to: "file:src/glob.ts" }
-  - { relation: affects, to: "file:src/sync/grep.ts" }
+  - { relation: affects, to: "file:src/platform/glob.ts" }
+  - { relation: affects, to: "file:src/analysis/checks/grep.ts" }
