@@ -34,7 +34,11 @@ function compile(code: string, filename: string): Buffer {
 }
 
 const { outputFiles, metafile } = await build({
-  entryPoints: { main: 'src/cli/main.ts', worker: 'src/analysis/tree/worker.ts' },
+  entryPoints: {
+    library: 'src/index.ts',
+    main: 'src/cli/main.ts',
+    worker: 'src/analysis/tree/worker.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -48,8 +52,6 @@ const { outputFiles, metafile } = await build({
     yaml: './node_modules/yaml/browser/index.js',
     'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
   },
-  // Husky copies a file from its own folder.
-  external: ['husky'],
   define: {
     BUILD: JSON.stringify({ id: buildId(), version }),
     'import.meta.dirname': '__dirname',
@@ -74,8 +76,14 @@ for (const { path, text } of outputFiles) {
   fs.writeFileSync(join('dist', basename(path)), wrapped);
   fs.writeFileSync(join('dist', `${basename(path)}.v8`), compile(wrapped, basename(path)));
 }
-fs.copyFileSync('.build/launcher.cjs', 'dist/recon.cjs');
-fs.chmodSync('dist/recon.cjs', 0o755);
+const loader = fs.readFileSync('.build/loader.cjs', 'utf8');
+const start =
+  "if (process.argv[2] === '--worker') load('./worker.js').serve();\nelse load('./main.js').main();";
+fs.writeFileSync('dist/recon.cjs', `#!/usr/bin/env node\n${loader}\n${start}\n`, { mode: 0o755 });
+const exported = ['open', 'ReconError'].map(
+  (name) => `exports.${name} = load('./library.js').${name};\n`,
+);
+fs.writeFileSync('dist/index.cjs', `${loader}\n${exported.join('')}`);
 fs.copyFileSync(
   'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   'dist/wasm/web-tree-sitter.wasm',

@@ -1,8 +1,11 @@
 /** Writes the parts of `docs/` that are generated from the code. A test checks that they are current. */
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CHECK_TYPE_NAMES } from '../src/analysis/checks/types.ts';
-import { CATALOGUE } from '../src/cli/catalogue.ts';
+import { COMMANDS } from '../src/cli/commands.ts';
+import { inputRows, usageOf } from '../src/cli/flags.ts';
+import { ALIASES } from '../src/operations/catalogue.ts';
 import { CONFIG_FIELDS } from '../src/records/config.ts';
 import { KINDS } from '../src/records/kinds.ts';
 import { schemaOf } from '../src/records/schema.ts';
@@ -14,13 +17,19 @@ async function commandReference(): Promise<string> {
     '# Commands',
     'Every command also takes `--json`, `-C <dir>` and `--help`. A flag that ends in `...` may be repeated. `npm run docs` generates this page.',
   ];
-  for (const { name, summary, load } of CATALOGUE.filter(({ group }) => group)) {
-    const { args = '', about = '', options = {}, examples } = await load();
-    const rows = Object.entries(options).map(
+  for (const { name, load } of COMMANDS.filter(({ group }) => group)) {
+    const { summary, about = '', inputs, examples } = await load();
+    const rows = inputRows(inputs).map(
       ([flag, text]) => `| \`${cell(flag)}\` | ${cell(prose(text))} |`,
     );
-    blocks.push(`## \`${`recon ${name} ${args}`.trim()}\``, prose(`${summary}. ${about}`.trim()));
-    if (rows.length > 0) blocks.push(['| Flag | Meaning |', '| --- | --- |', ...rows].join('\n'));
+    const others = Object.keys(ALIASES)
+      .filter((alias) => ALIASES[alias] === name)
+      .map((alias) => `\`recon ${alias}\` is the same command.`);
+    blocks.push(
+      `## \`${`recon ${name} ${usageOf(inputs)}`.trim()}\``,
+      prose([`${summary}.`, about, ...others].filter(Boolean).join(' ')),
+    );
+    if (rows.length > 0) blocks.push(['| Input | Meaning |', '| --- | --- |', ...rows].join('\n'));
     blocks.push(['```sh', ...examples, '```'].join('\n'));
   }
   return `${blocks.join('\n\n')}\n`;

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { goReader } from '../src/code/go/reader.ts';
-import { sourceText } from '../src/code/languages.ts';
+import { decode } from '../src/platform/encoding.ts';
 import { percent } from './scratch.ts';
 
 const root =
@@ -26,7 +26,7 @@ const lines = execFileSync('go', ['run', oracle], {
 let [same, declarations] = [0, 0];
 for (const line of lines) {
   const { path, found } = JSON.parse(line) as { path: string; found: string[] };
-  const { symbols, imports, problem } = goReader.outline(sourceText(readFileSync(path)));
+  const { symbols, imports, problem } = goReader.outline(decode(readFileSync(path)));
   const own = [
     ...imports.map(({ specifier }) => `import ${specifier}`),
     ...symbols.map(

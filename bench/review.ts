@@ -1,6 +1,7 @@
 /** Replays real commits under 30 records and counts the reports: `npm run bench:review -- <repository> [commits] [busiest files to pass over]`. */
 
 import { findRepository } from '../src/git/repository.ts';
+import { checkInput } from '../src/operations/contract/check-input.ts';
 import { diff } from '../src/operations/review/diff.ts';
 import { groupBy } from '../src/platform/collections.ts';
 import { Workspace } from '../src/workspace/workspace.ts';
@@ -75,7 +76,7 @@ for (const commit of commits) {
   scratch.git('restore', '--source', commit, '--staged', '--worktree', '--', '.', ':!.recon');
   scratch.commit(commit);
   const changed = scratch.git('diff', '--name-only', 'HEAD~1', 'HEAD').split('\n');
-  const report = await diff(workspace, { range: 'HEAD~1..HEAD' });
+  const report = await diff.run(workspace, checkInput(diff.inputs, { range: 'HEAD~1..HEAD' }));
   const named = report.touched.flatMap(({ code }) => code.map(({ ref }) => ref));
   tally.naive += Number(
     changed.some(

@@ -10,6 +10,7 @@ CREATE TABLE records (
   confidence TEXT NOT NULL,
   governs    INTEGER NOT NULL DEFAULT 0,
   live       INTEGER NOT NULL DEFAULT 0, -- whether its broken refs matter
+  superseded INTEGER NOT NULL DEFAULT 0,
   created_at TEXT NOT NULL,
   data       TEXT NOT NULL, -- JSON: all that the file says
   UNIQUE (kind, number)

@@ -1,21 +1,24 @@
+import type { Described } from '../operations/contract/operation.ts';
 import { groupBy } from '../platform/collections.ts';
 import { columns, type Lines, paragraphs, section } from '../render/parts/layout.ts';
 import { bold } from '../render/parts/terminal.ts';
-import { CATALOGUE, type Entry } from './catalogue.ts';
-import type { Command } from './command.ts';
-import { GLOBAL_OPTIONS } from './parse.ts';
+import type { Command } from './commands.ts';
+import { COMMANDS } from './commands.ts';
+import { GLOBAL_INPUTS, inputRows, usageOf } from './flags.ts';
 
 const FIRST_STEPS = [
   ['recon init', 'Set this repository up'],
   ['recon decide "<title>" --affects <path>', 'Record why the code is the way it is'],
   ['recon why <path | symbol>', 'See what governs some code before you change it'],
-  ['recon orient', 'Get an overview of the modules and their decisions'],
-  ['recon snapshot diff main...', 'Review what a branch does to the knowledge'],
+  ['recon list', 'List what has been recorded'],
+  ['recon diff main...', 'Review what a branch does to the knowledge'],
+  ['recon verify', 'Check that every record still fits the code'],
+  ['recon heal', 'Rewrite refs to follow code that moved'],
 ];
 
 export function overview(): Lines {
   const groups = groupBy(
-    CATALOGUE.filter(({ group }) => group),
+    COMMANDS.filter(({ group }) => group),
     ({ group }) => group,
   );
   const rows = [...groups].flatMap(([group = '', entries]) => {
@@ -40,18 +43,16 @@ export function overview(): Lines {
   );
 }
 
-export function familyHelp(entries: Entry[]): Lines {
-  return section(
-    bold('Commands'),
-    columns(entries.map(({ name, summary }) => [`recon ${name}`, summary])),
-  );
+export async function familyHelp(commands: Command[]): Promise<Lines> {
+  const rows = commands.map(async ({ name, load }) => [`recon ${name}`, (await load()).summary]);
+  return section(bold('Commands'), columns(await Promise.all(rows)));
 }
 
-export function commandHelp({ name, summary }: Entry, command: Command): Lines {
+export function commandHelp(name: string, { summary, about, inputs, examples }: Described): Lines {
   return paragraphs(
-    [`${summary}.`, command.about],
-    section(bold('Usage'), `recon ${name} ${command.args ?? ''}`.trim()),
-    section(bold('Flags'), columns(Object.entries({ ...command.options, ...GLOBAL_OPTIONS }))),
-    section(bold('Examples'), command.examples),
+    [`${summary}.`, about],
+    section(bold('Usage'), `recon ${name} ${usageOf(inputs)}`.trim()),
+    section(bold('Arguments and flags'), columns(inputRows({ ...inputs, ...GLOBAL_INPUTS }))),
+    section(bold('Examples'), examples),
   );
 }

@@ -4,7 +4,8 @@ import { systemCode } from '../platform/errors.ts';
 import { sleep, unlessAbsent } from '../platform/files.ts';
 import { readUpTo } from '../platform/input.ts';
 import { MAX_RECORD_BYTES } from '../platform/limits.ts';
-import { run, type Stream } from './run.ts';
+import type { Stream } from './command.ts';
+import { run } from './run.ts';
 
 /** Writes to the descriptor itself: setting up `process.stdout` takes milliseconds. */
 function streamOf(descriptor: 1 | 2): Stream {
@@ -39,13 +40,16 @@ function currentFolder(): string {
   return unlessAbsent(() => process.cwd()) ?? process.env.PWD ?? '/(removed)';
 }
 
+/** Tests run command lines in their own process. */
+export { run };
+
 export function main(): void {
   const io = {
     cwd: currentFolder(),
     env: { ...process.env },
     stdout: streamOf(1),
     stderr: streamOf(2),
-    readStdin: () => decode(readUpTo(0, 'The text on stdin', MAX_RECORD_BYTES)).text,
+    readStdin: () => decode(readUpTo(0, 'The text on stdin', MAX_RECORD_BYTES)),
   };
   const finish = (code: number) => {
     process.exitCode = code;

@@ -1,30 +1,26 @@
 import { cac } from 'cac';
+import type { Parameters } from '../operations/contract/inputs.ts';
 import { badInput, messageOf } from '../platform/errors.ts';
 import { didYouMean } from '../platform/suggest.ts';
-import { type Command, Input } from './command.ts';
+import { argumentsOf, type Flag, flagsOf, GLOBAL_INPUTS, usageOf } from './flags.ts';
 
-export const GLOBAL_OPTIONS = {
-  '--json': 'Print the result as JSON',
-  '-C <dir>': 'Run as if started in this folder',
-  '--help': 'Show this help',
-};
+export interface Parsed {
+  /** The operation's inputs, as the text that was typed. */
+  given: Record<string, string | string[] | boolean>;
+  json: boolean;
+  help: boolean;
+  folder: string | undefined;
+}
 
 /** cac turns `007` into 7 and takes `- use it` for flags, so every value reaches it behind this. */
 const SHIELD = '\u0001';
 
-function optionsOf(command: Command) {
-  return Object.keys({ ...command.options, ...GLOBAL_OPTIONS }).map((spec) => ({
-    name: spec.replace(/^-+| .*/g, ''),
-    takesValue: spec.includes('<'),
-    repeats: spec.endsWith('...'),
-  }));
-}
+/** cac rewrites names with dashes and with `no-`, so it gets each flag by its position. */
+const alias = (index: number) => `flag${index}`;
 
-export function parseInput(name: string, command: Command, words: string[]): Input {
-  const options = optionsOf(command);
-  const help = `See \`recon ${name} --help\`.`;
-  // cac rewrites names with dashes and with `no-`, so it gets each flag by its position.
-  const alias = (index: number) => `flag${index}`;
+function shield(command: string, flags: Flag[], words: string[]): string[] {
+  const help = `See \`recon ${command} --help\`.`;
+  const names = flags.map(({ name }) => name);
   const shielded: string[] = [];
   for (let at = 0, flagsEnded = false; at < words.length; at++) {
     const word = words[at] ?? '';
@@ -35,54 +31,63 @@ export function parseInput(name: string, command: Command, words: string[]): Inp
     } else if (typed === undefined) {
       shielded.push(SHIELD + word);
     } else {
-      const index = options.findIndex((option) => option.name === (typed === 'h' ? 'help' : typed));
-      const option = options[index];
-      if (!option) {
+      const index = names.findIndex(
+        (name) => name.replace(/^-+/, '') === (typed === 'h' ? 'help' : typed),
+      );
+      const flag = flags[index];
+      if (!flag) {
         throw badInput(
-          `\`recon ${name}\` has no flag "${word.split('=')[0]}".${didYouMean(
-            `--${typed}`,
-            options.map((o) => `--${o.name}`),
-          )} ${help}`,
+          `\`recon ${command}\` has no flag "${word.split('=')[0]}".${didYouMean(`--${typed}`, names)} ${help}`,
         );
       }
-      if (!option.takesValue && attached !== undefined) {
-        throw badInput(`--${typed} takes no value. ${help}`);
-      }
-      const value = option.takesValue ? (attached ?? words[++at]) : '';
-      const isFlag = attached === undefined && options.some((other) => value === `--${other.name}`);
-      if (value === undefined || isFlag) throw badInput(`--${typed} needs a value. ${help}`);
+      if (flag.type === 'flag' && attached !== undefined)
+        throw badInput(`${flag.name} takes no value. ${help}`);
+      const value = flag.type === 'flag' ? '' : (attached ?? words[++at]);
+      const isFlag = attached === undefined && value !== '-C' && names.includes(value ?? '');
+      if (value === undefined || isFlag) throw badInput(`${flag.name} needs a value. ${help}`);
       shielded.push(`--${alias(index)}=${SHIELD}${value}`);
     }
   }
+  return shielded;
+}
 
+export function parseWords(command: string, inputs: Parameters, words: string[]): Parsed {
+  const flags = flagsOf({ ...inputs, ...GLOBAL_INPUTS });
   const cli = cac('recon');
-  const definition = cli.command(`run ${command.args ?? ''}`);
-  for (const index of options.keys()) definition.option(`--${alias(index)} <value>`, '');
-  const parsed = cli.parse(['', '', 'run', ...shielded], { run: false });
-  const flags = new Map<string, string[]>();
-  for (const [index, option] of options.entries()) {
-    const values = [(parsed.options[alias(index)] as string | string[] | undefined) ?? []].flat();
-    if (values.length > 1 && option.takesValue && !option.repeats) {
-      throw badInput(`--${option.name} may be given only once.`);
+  const definition = cli.command(`run ${usageOf(inputs)}`);
+  for (const index of flags.keys()) definition.option(`--${alias(index)} <value>`, '');
+  const { args, options } = cli.parse(['', '', 'run', ...shield(command, flags, words)], {
+    run: false,
+  });
+
+  const values: Parsed['given'] = {};
+  const set = (input: string, type: string, shielded: readonly string[]) => {
+    const texts = shielded.map((value) => value.slice(SHIELD.length));
+    if (texts[0] === undefined) return;
+    if (input in values || (texts.length > 1 && type !== 'texts' && type !== 'flag')) {
+      throw badInput(`${flags.find((flag) => flag.input === input)?.name} may be given only once.`);
     }
-    if (values.length > 0) {
-      flags.set(
-        option.name,
-        values.map((value) => value.slice(1)),
-      );
-    }
-  }
+    values[input] = type === 'flag' || (type === 'texts' ? texts : texts[0]);
+  };
+  for (const [index, { input, type }] of flags.entries())
+    set(input, type, [options[alias(index)] ?? []].flat());
   try {
-    if (!flags.has('help')) definition.checkRequiredArgs();
+    if (!values.help) definition.checkRequiredArgs();
     definition.checkUnusedArgs();
   } catch (error) {
     const problem = messageOf(error).startsWith('missing')
       ? 'An argument is missing'
       : 'There are too many arguments; quote text that has spaces';
-    throw badInput(`${problem}. Usage: recon ${name} ${command.args ?? ''}`.trim());
+    throw badInput(`${problem}. Usage: recon ${command} ${usageOf(inputs)}`.trim());
   }
-  return new Input(
-    parsed.args.map((arg) => arg.slice(1)),
-    flags,
-  );
+  for (const [at, [input, { type }]] of argumentsOf(inputs).entries()) {
+    set(input, type, args.slice(at, type === 'texts' ? undefined : at + 1));
+  }
+  const { json, help, C: folder, ...given } = values;
+  return {
+    given,
+    json: json === true || given.format === 'json',
+    help: help === true,
+    folder: folder?.toString(),
+  };
 }

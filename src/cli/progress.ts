@@ -1,4 +1,4 @@
-import type { Stream } from './run.ts';
+import type { Stream } from './command.ts';
 
 const SHOW_AFTER_MS = 1000;
 const REDRAW_MS = 100;

@@ -31,7 +31,7 @@ export function loadReaderFor(path: string): Promise<Reader> {
 
 /** What the refs of a file's symbols name before the symbol. */
 export function placeOfFile(path: string): string {
-  return languageOf(path)?.place === 'folder' ? folderOf(path) : path;
+  return languageOf(path)?.folderScope ? folderOf(path) : path;
 }
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testdata|e2e)\//;
@@ -41,10 +41,7 @@ export function isTestFile(path: string): boolean {
 }
 
 export const MINIFIED = 'minified';
-
-export function sourceText(bytes: Buffer): string {
-  return decode(bytes).text;
-}
+export const HAS_NULS = 'NUL bytes, as in UTF-16 without a byte order mark';
 
 function isCrowded({ symbols, imports }: Outline): boolean {
   return symbols.length + imports.length > MAX_DECLARATIONS;
@@ -56,11 +53,11 @@ function repeatsLongNames({ symbols }: Outline): boolean {
 }
 
 export function readOutline(reader: Reader, bytes: Buffer, path: string): Outline {
-  const source = sourceText(bytes);
-  if (source.includes('\0')) return skippedOutline('not text');
+  const source = decode(bytes);
+  if (source.includes('\0')) return skippedOutline(HAS_NULS);
   const lines = source === '' ? 0 : lineAt(source, source.length - 1);
   const crammed = source.length > 5000 && source.length / lines > 500;
-  if (crammed && languageOf(path) === typescript) return skippedOutline(MINIFIED, lines);
+  if (crammed && languageOf(path)?.mayBeMinified) return skippedOutline(MINIFIED, lines);
   const outline = { ...reader.outline(source), lines };
   if (isCrowded(outline)) {
     return skippedOutline(`over the limit of ${MAX_DECLARATIONS} declarations`, lines);

@@ -1,21 +1,26 @@
 import { truncateSync } from 'node:fs';
-import { Db, isDamage } from './sqlite.ts';
+import { Db, isBusy, isDamage, PATIENCE_MS } from './sqlite.ts';
 
 /**
- * Runs `work` while no other process does under the same file. The lock is SQLite's, so the
- * operating system releases it when a process dies, and none is ever left behind.
+ * Locks between processes. They are SQLite's, so the operating system releases one when its process
+ * dies, and none is ever left behind.
  */
-export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
-  const db = acquire(path);
-  try {
-    return await work();
-  } finally {
-    db.close();
+
+/** Waits for the lock while other code runs. Returns the function that releases it. */
+export async function lock(path: string): Promise<() => void> {
+  for (const deadline = Date.now() + PATIENCE_MS; ; ) {
+    try {
+      const db = acquire(path, 0);
+      return () => db.close();
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error;
+      await new Promise((wake) => setTimeout(wake, 2 + Math.random() * 20));
+    }
   }
 }
 
 export function withLockSync(path: string, work: () => void): void {
-  const db = acquire(path);
+  const db = acquire(path, PATIENCE_MS);
   try {
     work();
   } finally {
@@ -23,15 +28,16 @@ export function withLockSync(path: string, work: () => void): void {
   }
 }
 
-function acquire(path: string, mayRepair = true): Db {
+function acquire(path: string, waitMs: number, mayRepair = true): Db {
   const db = new Db(path);
   try {
+    db.waitForLocks(waitMs);
     db.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return db;
   } catch (error) {
     db.close();
     if (!mayRepair || !isDamage(error)) throw error;
     truncateSync(path);
-    return acquire(path, false);
+    return acquire(path, waitMs, false);
   }
 }

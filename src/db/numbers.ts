@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { systemCode } from '../platform/errors.ts';
 import { writeAtomically } from '../platform/files.ts';
 import type { Places } from './places.ts';
-import { Db, isDamage, isHeaderDamage, removeDatabase } from './sqlite.ts';
+import { Damaged, Db, isDamage, isHeaderDamage, removeDatabase } from './sqlite.ts';
 
 const FILE = 'numbers.db';
 
@@ -60,7 +60,7 @@ export class Numbers {
 
 function checked(number: number): number {
   if (Number.isSafeInteger(number) && number > 0) return number;
-  throw new Error(`${FILE} is damaged`);
+  throw new Damaged(`${FILE} is damaged`);
 }
 
 /** A series in which a number is no number, was given twice, or could be given again. */

@@ -4,12 +4,12 @@ import type Database from 'better-sqlite3';
 import { remember } from '../platform/collections.ts';
 import { messageOf, systemCode } from '../platform/errors.ts';
 import { isWritable, sleep } from '../platform/files.ts';
-import { connect } from './driver.ts';
+import { openDatabase } from './driver.ts';
 
 export type SqlValue = string | number | null;
 
 /** Readers wait this long for a sync that another process is running. */
-const PATIENCE_MS = 10 * 60 * 1000;
+export const PATIENCE_MS = 10 * 60 * 1000;
 
 /** One connection, with its statements prepared once. */
 export class Db {
@@ -22,7 +22,7 @@ export class Db {
     options: { readonly?: boolean } = {},
   ) {
     if (!options.readonly && path !== ':memory:') mkdirSync(dirname(path), { recursive: true });
-    this.raw = connect(path, { ...options, timeout: PATIENCE_MS });
+    this.raw = openDatabase(path, { ...options, timeout: PATIENCE_MS });
     this.#inode = this.#inodeAtPath();
   }
 
@@ -128,10 +128,21 @@ export class Db {
     }
   }
 
+  isSound(): boolean {
+    try {
+      return this.value('PRAGMA integrity_check') === 'ok';
+    } catch {
+      return false;
+    }
+  }
+
   close(): void {
     this.raw.close();
   }
 }
+
+/** A database holds a value that Recon cannot have put there. */
+export class Damaged extends Error {}
 
 export function isBusy(error: unknown): boolean {
   return systemCode(error).startsWith('SQLITE_BUSY');

@@ -12,6 +12,8 @@ export interface Repository extends GitPlace {
   commonDir: string;
   /** The folder that the user is in, relative to the top level. */
   prefix: string;
+  /** The same as an absolute path. */
+  cwd: string;
   /** The index that git handed to a hook. During `git commit -a` it is a temporary one. */
   stagedIndex: string | undefined;
 }
@@ -36,6 +38,7 @@ export function findRepository(folder: string, environment: Environment): Reposi
   return {
     top,
     gitDir,
+    cwd,
     commonDir: common ? resolve(gitDir, common) : gitDir,
     prefix: asGitSpells(relative(top, cwd)) || '.',
     stagedIndex: index ? resolve(top, index) : undefined,

@@ -1,152 +1,141 @@
-import type { Output } from '../cli/command.ts';
-import type { EdgeChange } from '../operations/record/edge-changes.ts';
-import type { Thinking } from '../operations/record/think.ts';
+import type { InputFor, OperationName, ResultOf } from '../operations/catalogue.ts';
+import { RELATIONS } from '../records/edges.ts';
 
-/** A tool runs a command of the CLI. Each of its parameters is that command's argument or one of its flags. */
-export interface Parameter {
-  type: 'string' | 'integer' | 'number' | 'boolean' | 'array';
-  description: string;
-  required?: true;
-  enum?: string[];
-  /** The flag, if it is not the parameter's own name. `''` makes it an argument; null only steers the tool. */
-  flag?: string | null;
-}
-
+/**
+ * A tool offers some inputs of one operation, or of a few that a parameter chooses between. The
+ * types and meanings of its parameters come from those inputs.
+ */
 export interface Tool {
   name: string;
   description: string;
-  command(values: Record<string, unknown>): string;
-  parameters: Record<string, Parameter>;
-  /** Flags that are always given. */
-  flags?: string[];
+  /** The first is the default. */
+  uses: Use[];
+  /** A parameter whose value names the use. Without one, the use is the first that takes all that was given. */
+  chosenBy?: string;
+  /** What the schema says beyond the input's declaration. */
+  schema?: Record<
+    string,
+    { type?: 'string'; enum?: readonly string[]; description?: string; required?: true }
+  >;
   writes?: true;
   /** Served only when `--tools` names it. */
   optional?: true;
-  /** Replaces the command's text. */
-  answer?(output: Output): Record<string, unknown>;
 }
 
-const text = (description: string, more: Partial<Parameter> = {}): Parameter => ({
-  type: 'string',
-  description,
-  ...more,
-});
-const argument = (description: string): Parameter =>
-  text(description, { flag: '', required: true });
-const list = (description: string, more: Partial<Parameter> = {}): Parameter => ({
-  type: 'array',
-  description,
-  ...more,
-});
-const flag = (description: string): Parameter => ({ type: 'boolean', description });
-const LIMIT: Parameter = { type: 'integer', description: 'How many entries to show' };
-const PATH = text('Only this part of the repository');
+export interface Use {
+  operation: OperationName;
+  choice?: string;
+  /** Parameter → input. */
+  inputs: Record<string, string>;
+  /** Inputs that are always given. */
+  fixed?: object;
+  /** Replaces the operation's text. */
+  answer?(result: never): Record<string, unknown>;
+}
+
+type InputName<Name extends OperationName> = keyof InputFor<Name> & string;
+
+function use<Name extends OperationName>(
+  operation: Name,
+  same: InputName<Name>[],
+  more: {
+    renamed?: Record<string, InputName<Name>>;
+    choice?: string;
+    fixed?: Partial<InputFor<Name>>;
+    answer?(result: ResultOf<Name>): Record<string, unknown>;
+  } = {},
+): Use {
+  return {
+    ...more,
+    operation,
+    inputs: { ...more.renamed, ...Object.fromEntries(same.map((name) => [name, name])) },
+  };
+}
+
+const RECORD_INPUTS = [
+  'title',
+  'reasoning',
+  'affects',
+  'supersedes',
+  'confidence',
+  'status',
+] as const;
 
 export const TOOLS: Tool[] = [
   {
     name: 'orient',
     description:
       'Start here: the modules of this repository, the decisions and patterns that govern them, and what is broken.',
-    command: () => 'orient',
-    parameters: {
-      budget: { type: 'integer', description: 'About how many tokens to use' },
-      path: PATH,
-    },
+    uses: [use('orient', ['budget', 'path'])],
   },
   {
     name: 'why',
     description:
       'Call before changing code: the decisions and patterns that govern it, nearest first, with their reasons.',
-    command: () => 'why',
-    parameters: {
-      targets: list('Paths, path:line, or symbol names', { flag: '', required: true }),
-    },
+    uses: [use('why', ['targets'])],
   },
   {
     name: 'find',
     description:
       "A symbol's place, source and governing records, and on request its callers and callees.",
-    command: () => 'find',
-    parameters: {
-      symbol: argument('Name, Type.Method or a ref'),
-      package: text('Only in this package'),
-      callers: flag('List its callers'),
-      callees: flag('List what it calls'),
-      limit: LIMIT,
-    },
+    uses: [use('find', ['symbol', 'package', 'callers', 'callees', 'limit'])],
+    schema: { symbol: { required: true } },
   },
   {
     name: 'recall',
     description: 'Search the decisions, patterns and entities by words or by a plain question.',
-    command: () => 'recall',
-    parameters: {
-      query: argument('What to look for'),
-      all: flag('Include records that no longer govern'),
-      path: PATH,
-      limit: LIMIT,
-    },
+    uses: [use('recall', ['all', 'path', 'limit'], { renamed: { query: 'text' } })],
+    schema: { query: { type: 'string' } },
   },
   {
     name: 'impact',
     description:
       'What depends on some code, by distance, with the tests, records and features that it reaches.',
-    command: () => 'impact',
-    parameters: {
-      targets: list('Paths or symbol names', { flag: '' }),
-      since: text('Take what changed since this revision instead'),
-      limit: LIMIT,
-    },
+    uses: [use('impact', ['targets', 'since', 'limit'])],
   },
   {
     name: 'review_diff',
     description:
       'Call before committing: what a change breaks in the recorded knowledge, and which records need a second look.',
-    command: () => 'snapshot diff',
-    parameters: {
-      range: text('<rev>, <a>..<b> or <a>...<b>. Default: the uncommitted changes', { flag: '' }),
-      staged: flag('Review the staged files'),
-      path: PATH,
-    },
+    uses: [use('diff', ['range', 'staged', 'path'])],
   },
   {
     name: 'record',
     description:
       'Record a decision (why the code is as it is) or a pattern (how to write more of it) as a YAML file to commit. Call recall first.',
     writes: true,
-    command: ({ kind }) => (kind === 'pattern' ? 'pattern' : 'decide'),
-    parameters: {
-      kind: text('Default: decision', { enum: ['decision', 'pattern'], flag: null }),
-      title: argument('One line that states it'),
-      reasoning: text('Why, and what was rejected'),
-      affects: list('The folders, files or symbols that it governs'),
-      supersedes: list('Refs of the records that it replaces'),
-      confidence: text('Default: medium', { enum: ['high', 'medium', 'low'] }),
-      status: text('Use proposed if a person has yet to agree', { enum: ['active', 'proposed'] }),
+    chosenBy: 'kind',
+    uses: [
+      use('decide', [...RECORD_INPUTS], { choice: 'decision' }),
+      use('pattern', [...RECORD_INPUTS], { choice: 'pattern' }),
+    ],
+    schema: {
+      title: { required: true },
+      confidence: { enum: ['high', 'medium', 'low'] },
+      status: {
+        enum: ['active', 'proposed'],
+        description: 'Use proposed if a person has yet to agree',
+      },
     },
   },
   {
     name: 'link',
     description: 'Add an edge from a record to code or to another record.',
     writes: true,
-    command: () => 'edges',
-    flags: ['create'],
-    parameters: {
-      from: text("A record's ref", { required: true }),
-      relation: text('What the edge says', {
-        required: true,
-        enum: ['affects', 'evidenced_by', 'supersedes', 'contradicts', 'related', 'reinforces'],
+    uses: [
+      use('edges', ['from', 'relation', 'to'], {
+        fixed: { create: true },
+        answer(result) {
+          if (!('edge' in result)) return result;
+          const { from, relation, to, state } = result.edge;
+          return { action: result.action, from: from.ref, relation, to: to.ref, state };
+        },
       }),
-      to: text("A path, a symbol or a record's ref", { required: true }),
-    },
-    answer({ json }) {
-      const { action, edge } = json as EdgeChange;
-      return {
-        action,
-        from: edge.from.ref,
-        relation: edge.relation,
-        to: edge.to.ref,
-        state: edge.state,
-      };
+    ],
+    schema: {
+      from: { required: true, description: "A record's ref" },
+      relation: { required: true, description: 'What the edge says', enum: RELATIONS },
+      to: { required: true, description: "A path, a symbol or a record's ref" },
     },
   },
   {
@@ -154,47 +143,41 @@ export const TOOLS: Tool[] = [
     description:
       'Pathways from entry points (routes, commands, jobs) to outcomes (writes, responses, requests).',
     optional: true,
-    command: ({ id }) => (id === undefined ? 'flows list' : 'flows show'),
-    parameters: {
-      id: text('Show this pathway or entry point in full', { flag: '' }),
-      from: text('An entry point'),
-      to: text('An outcome or its category'),
-      through: text('A path or symbol'),
-    },
+    uses: [use('flows list', ['from', 'to', 'through']), use('flows show', ['id'])],
   },
   {
     name: 'entity',
     description: 'Show or record a person, org, project, place, event, topic or skill.',
     optional: true,
     writes: true,
-    command: ({ action }) => `entity ${action ?? 'show'}`,
-    parameters: {
-      action: text('Default: show', { enum: ['show', 'neighbors', 'add', 'relate'], flag: null }),
-      name: argument("The entity's name"),
-      relation: text('To relate: the type of relation', { flag: '' }),
-      target: text('To relate: the other entity', { flag: '' }),
-      type: text('To add: its type'),
-      notes: text('To add: free text'),
-    },
+    chosenBy: 'action',
+    uses: [
+      use('entity show', ['name'], { choice: 'show' }),
+      use('entity neighbors', ['name'], { choice: 'neighbors' }),
+      use('entity add', ['name', 'type', 'notes'], { choice: 'add' }),
+      use('entity relate', [], {
+        choice: 'relate',
+        renamed: { name: 'from', relation: 'type', target: 'to' },
+      }),
+    ],
   },
   {
     name: 'think',
     description: 'Record one step of reasoning, linked to earlier ones.',
     optional: true,
     writes: true,
-    command: () => 'think',
-    parameters: {
-      content: argument('The thought'),
-      session_id: text('The session that it belongs to', { flag: 'session' }),
-      chain_id: text('The line of reasoning that it belongs to', { flag: 'chain' }),
-      previous_thought_id: text('The thought that it follows', { flag: 'previous' }),
-      revises_thought: text('The thought that it corrects', { flag: 'revises' }),
-      branch_from: text('The thought that it is an alternative from', { flag: 'branch-from' }),
-      confidence: { type: 'number', description: 'Clamped to 0–1' },
-    },
-    answer({ json }) {
-      const { id, links, telemetry } = json as Thinking;
-      return { id, links, telemetry };
-    },
+    uses: [
+      use('think', ['confidence'], {
+        renamed: {
+          content: 'text',
+          session_id: 'session',
+          chain_id: 'chain',
+          previous_thought_id: 'previous',
+          revises_thought: 'revises',
+          branch_from: 'branchFrom',
+        },
+        answer: ({ id, links, telemetry }) => ({ id, links, telemetry }),
+      }),
+    ],
   },
 ];

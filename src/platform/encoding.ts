@@ -1,37 +1,16 @@
-export type Encoding = 'utf8' | 'utf16le' | 'utf16be';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** Text, with what it takes to write the same bytes again. */
-export interface Decoded {
-  text: string;
-  encoding: Encoding;
-  bom: boolean;
+/** UTF-8, or UTF-16 where a byte order mark says so. Bad bytes become U+FFFD. */
+export function decode(bytes: Buffer): string {
+  return legacyHookDecode(bytes);
 }
 
-function detect(bytes: Buffer): Encoding {
-  const [first, second, third, fourth] = bytes;
-  if (first === 0xff && second === 0xfe) return 'utf16le';
-  if (first === 0xfe && second === 0xff) return 'utf16be';
-  if (first && second === 0 && third && fourth === 0) return 'utf16le';
-  if (first === 0 && second && third === 0 && fourth) return 'utf16be';
-  return 'utf8';
-}
-
-/** Decodes UTF-8 or UTF-16, with or without a byte order mark. Bad bytes become U+FFFD. */
-export function decode(bytes: Buffer): Decoded {
-  const encoding = detect(bytes);
-  const even = bytes.subarray(0, bytes.length & ~1);
-  const text =
-    encoding === 'utf16be'
-      ? Buffer.from(even).swap16().toString('utf16le')
-      : bytes.toString(encoding);
-  const bom = text.charCodeAt(0) === 0xfeff;
-  return { text: bom ? text.slice(1) : text, encoding, bom };
-}
-
-export function encode({ text, encoding, bom }: Decoded): Buffer {
-  const marked = bom ? `\ufeff${text}` : text;
-  if (encoding === 'utf16be') return Buffer.from(marked, 'utf16le').swap16();
-  return Buffer.from(marked, encoding);
+/** Encodes text as `original` is encoded, with its byte order mark if it has one. */
+export function encodeLike(original: Buffer, text: string): Buffer {
+  const marked = getBOMEncoding(original);
+  if (marked === null) return Buffer.from(text);
+  const bytes = Buffer.from(`\ufeff${text}`, marked === 'utf-8' ? 'utf8' : 'utf16le');
+  return marked === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
 /** The line, from 1, on which a character offset falls. */
@@ -48,15 +27,18 @@ export function conflictLine(text: string): number | undefined {
   return start && /^>{7,}(?: |\r?$)/m.test(text) ? lineAt(text, start.index) : undefined;
 }
 
-/** Where and why decoding would lose some of these bytes, if it would. */
+/** Where and why these bytes are not the text that they decode to, if they are not. */
 export function misencoding(bytes: Buffer): { line: number; message: string } | undefined {
-  const isUtf8 = detect(bytes) === 'utf8';
-  if (isUtf8 && process.getBuiltinModule('node:buffer').isUtf8(bytes)) return undefined;
-  const { text } = decode(bytes);
-  const at = text.search(isUtf8 ? /\ufffd/ : /\p{Cs}/u);
-  if (at < 0 && bytes.length % 2 === 0) return undefined;
+  const text = decode(bytes);
+  if (text.includes('\0')) {
+    const message =
+      'it holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8';
+    return { line: lineAt(text, text.indexOf('\0')), message };
+  }
+  if (!text.includes('\ufffd') || encodeLike(bytes, text).equals(bytes)) return undefined;
+  const encoding = getBOMEncoding(bytes)?.startsWith('utf-16') ? 'UTF-16' : 'UTF-8';
   return {
-    line: lineAt(text, at < 0 ? text.length : at),
-    message: `it is not valid ${isUtf8 ? 'UTF-8' : 'UTF-16'}; save it as UTF-8`,
+    line: lineAt(text, text.indexOf('\ufffd')),
+    message: `it is not valid ${encoding}; save it as UTF-8`,
   };
 }

@@ -15,6 +15,7 @@ export type ErrorCode =
   | (typeof INPUT_CODES)[number]
   | 'git_failed'
   | 'not_fetched'
+  | 'restart_needed'
   | 'io_error'
   | 'native_module'
   | 'busy'
@@ -22,6 +23,7 @@ export type ErrorCode =
 
 /** A failure that is explained to the user: its message gives the cause and the next step. */
 export class ReconError extends Error {
+  override readonly name = 'ReconError';
   readonly code: ErrorCode;
   readonly details: Record<string, unknown>;
 
@@ -78,5 +80,18 @@ export function explain(error: unknown): ReconError {
   const remedy = REMEDIES.find(([pattern]) => pattern.test(cause));
   if (remedy) return new ReconError(remedy[1], `${messageOf(error)}. ${remedy[2]}`, { cause });
   const advice = 'This is a bug in Recon. Set RECON_DEBUG=1 for a trace to report.';
-  return new ReconError('internal', `${messageOf(error)}. ${advice}`);
+  return Object.assign(new ReconError('internal', `${messageOf(error)}. ${advice}`), {
+    cause: error,
+  });
+}
+
+const INPUT_NAME = /\ue000(\w+)\ue001/g;
+
+/** An operation's input in a message. Each adapter spells it as its users know it. */
+export function named(input: string): string {
+  return `\ue000${input}\ue001`;
+}
+
+export function spellInputs(message: string, spell: (input: string) => string): string {
+  return message.replace(INPUT_NAME, (_, input: string) => spell(input));
 }

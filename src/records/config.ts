@@ -59,7 +59,7 @@ export const CONFIG_FIELDS: Fields = {
   },
   review: {
     type: 'map',
-    about: 'Settings of `recon snapshot diff`',
+    about: 'Settings of `recon diff`',
     fields: { ignore: globs('Files whose changes never call for a review of a record') },
   },
 };

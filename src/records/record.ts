@@ -1,5 +1,6 @@
 import { type Data, textAt } from './fields.ts';
 import type { Kind } from './kinds.ts';
+import { splitRef } from './refs.ts';
 
 export interface Note {
   line: number;
@@ -43,18 +44,53 @@ export function titleOf({ kind, data }: Pick<LoadedRecord, 'kind' | 'data'>): st
   return characters.slice(0, MAX_DERIVED_TITLE).join('') + (cut ? '…' : '');
 }
 
-export function statusOf({ data }: Pick<LoadedRecord, 'data'>): string {
-  return textAt(data, 'status') ?? 'active';
+/** Empty for a kind that never governs. */
+export function statusOf({ kind, data }: Pick<LoadedRecord, 'kind' | 'data'>): string {
+  return kind.governs ? (textAt(data, 'status') ?? 'active') : '';
 }
 
-/** Whether a record with this status puts aside the records that it supersedes. */
-export const SUPERSEDING_STATUSES = ['active', 'archived'];
+/** An edge that points at a record, with the status of the record that has it. */
+export interface IncomingEdge {
+  from: string;
+  relation: string;
+  status: string;
+}
 
 /**
- * The one definition of governing: active and not superseded. A record is live when its broken
- * refs and failing checks matter: it governs, or it is of a kind that has no status.
+ * The one definition of governing: active, and not superseded by a record that is or was in force.
+ * A record is live when its broken refs and failing checks matter: it governs, or it is of a kind
+ * that has no status.
  */
-export function standingOf(kind: Kind, status: string, superseded: boolean) {
-  const governs = kind.governs === true && status === 'active' && !superseded;
-  return { governs, live: kind.governs ? governs : !kind.quiet };
+export function standingOf(
+  { kind, ref, status }: { kind: Kind; ref: string; status: string },
+  incoming: IncomingEdge[],
+) {
+  const supersededBy = incoming
+    .filter(
+      (edge) =>
+        edge.relation === 'supersedes' &&
+        edge.from !== ref &&
+        /^(active|archived)$/.test(edge.status),
+    )
+    .map(({ from }) => from);
+  const governs = status === 'active' && supersededBy.length === 0;
+  return { supersededBy, governs, live: kind.governs ? governs : !kind.quiet };
+}
+
+/** What names a record in every result. */
+export interface RecordName {
+  ref: string;
+  kind: string;
+  id: string;
+  title: string;
+  path: string;
+}
+
+export function recordNamed({
+  ref,
+  title,
+  path,
+}: Pick<RecordName, 'ref' | 'title' | 'path'>): RecordName {
+  const { type: kind, target: id } = splitRef(ref);
+  return { ref, kind, id, title, path };
 }

@@ -67,3 +67,15 @@ function tidy(path: string): string {
   // `./ a` must stay as it is, since the next reading would trim ` a`.
   return clean === clean.trim() ? clean : path;
 }
+
+export type Resolution = 'resolved' | 'moved' | 'ambiguous' | 'missing' | 'unchecked';
+
+export interface RefState {
+  state: Resolution;
+  /** Where reads go: the ref itself, its successor, or the symbol that a bare name means. */
+  target: string;
+  note?: string;
+  candidates?: string[];
+  /** It is unchecked because a file that Recon would normally read could not be read. */
+  unreadable?: true;
+}

@@ -1,4 +1,4 @@
-import { survivesAsNumber } from '../platform/decimals.ts';
+import { isSafeNumber } from 'lossless-json';
 import { MAX_VALUE_CHARACTERS } from '../platform/limits.ts';
 import type { Field, Value } from './fields.ts';
 import { normaliseRef } from './refs.ts';
@@ -103,5 +103,5 @@ export function readLoose(text: string): Value {
   if (/^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
   if (!NUMBER.test(text) || /^[-+]?0\d/.test(text)) return text;
   // Adding zero turns -0 into 0, as JSON would.
-  return survivesAsNumber(text) ? Number(text) + 0 : text;
+  return isSafeNumber(text.replace(/^\+/, '')) ? Number(text) + 0 : text;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { recordHistory } from '../analysis/tree/record-history.ts';
+import type { TreeView } from '../analysis/tree/tree-view.ts';
 import type { Db, SqlValue } from '../db/sqlite.ts';
-import { stampShallow } from '../git/status.ts';
 import { compareText } from '../platform/collections.ts';
 import { lstatIfPresent } from '../platform/files.ts';
 import { ENTITY } from '../records/entity.ts';
@@ -9,52 +9,38 @@ import { canonical, isData, listAt, meaningOf, sameValue } from '../records/fiel
 import { RECON_FOLDER } from '../records/layout.ts';
 import { type LoadedRecord, titleOf } from '../records/record.ts';
 import { toSeconds } from '../records/scalars.ts';
-import type { Workspace } from '../workspace/workspace.ts';
-import { ensureEntities } from './entity-tables.ts';
 
-const KEPT_DAYS = 90;
-
-/** Inside a read: derives `kg_changelog` and `last_seen` from git history and uncommitted changes. */
-export async function ensureEntityHistory(workspace: Workspace): Promise<void> {
-  const { repository, seen } = workspace;
-  await ensureEntities(workspace);
-  const oldest = toSeconds(new Date(Date.now() - KEPT_DAYS * 24 * 3600 * 1000));
-  await workspace.ensure(
-    'entity history',
-    async (db, view) => {
-      const rows: SqlValue[][] = [];
-      db.exec('DELETE FROM kg_changelog; UPDATE kg_entities SET last_seen = NULL');
-      for await (const { commit, versions } of recordHistory(
-        view,
-        (ref) => ref.startsWith('entity:'),
-        `${RECON_FOLDER}/${ENTITY.folder}`,
-      )) {
-        for (const [before, after] of versions) {
-          const time =
-            commit?.date ??
-            toSeconds(
-              (after && lstatIfPresent(join(repository.top, after.path))?.mtime) || new Date(),
-            );
-          const actions = actionsOf(db, before, after);
-          if (after && actions.length > 0) {
-            db.run(
-              `UPDATE kg_entities SET last_seen = max(coalesce(last_seen, ''), ?) WHERE key = ?`,
-              time,
-              after.id,
-            );
-          }
-          if (time >= oldest) {
-            rows.push(...actions.toReversed().map((action) => [null, time, ...action]));
-          }
-        }
+/** Derives `last_seen`, and `kg_changelog` from the time `oldest` on, from git history and uncommitted changes. */
+export async function updateEntityHistory(db: Db, view: TreeView, oldest: string): Promise<void> {
+  const { repository } = view.facts;
+  const rows: SqlValue[][] = [];
+  db.exec('DELETE FROM kg_changelog; UPDATE kg_entities SET last_seen = NULL');
+  for await (const { commit, versions } of recordHistory(
+    view,
+    (ref) => ref.startsWith('entity:'),
+    `${RECON_FOLDER}/${ENTITY.folder}`,
+  )) {
+    for (const [before, after] of versions) {
+      const time =
+        commit?.date ??
+        toSeconds((after && lstatIfPresent(join(repository.top, after.path))?.mtime) || new Date());
+      const actions = actionsOf(db, before, after);
+      if (after && actions.length > 0) {
+        db.run(
+          `UPDATE kg_entities SET last_seen = max(coalesce(last_seen, ''), ?) WHERE key = ?`,
+          time,
+          after.id,
+        );
       }
-      db.exec(`UPDATE kg_entities SET last_seen = first_seen WHERE last_seen IS NULL`);
-      db.insertAll(
-        'kg_changelog',
-        rows.reverse().sort((a, b) => compareText(String(a[1]), String(b[1]))),
-      );
-    },
-    `${seen?.head} ${stampShallow(repository)} ${oldest.slice(0, 10)}`,
+      if (time >= oldest) {
+        rows.push(...actions.toReversed().map((action) => [null, time, ...action]));
+      }
+    }
+  }
+  db.exec(`UPDATE kg_entities SET last_seen = first_seen WHERE last_seen IS NULL`);
+  db.insertAll(
+    'kg_changelog',
+    rows.reverse().sort((a, b) => compareText(String(a[1]), String(b[1]))),
   );
 }
 

@@ -3,63 +3,60 @@ import { remember, uniqueBy } from '../platform/collections.ts';
 import { ENTITY, foldName } from '../records/entity.ts';
 import { type Data, isData, listAt, textAt } from '../records/fields.ts';
 import { kindNamed } from '../records/kinds.ts';
-import type { Workspace } from '../workspace/workspace.ts';
 import { spaceOut } from './search-text.ts';
 
-/** Inside a read: brings `kg_entities` and `kg_relations` up to date, but for `last_seen`. */
-export function ensureEntities(workspace: Workspace): Promise<void> {
-  return workspace.ensure('entities', async (db) => {
-    const rows = db.all<{ number: number; key: string; data: string }>(
-      `SELECT number, key, data FROM records WHERE kind = 'entity' ORDER BY key`,
-    );
-    // `verify` reports a second file for the same entity.
-    const entities = uniqueBy(
-      rows.map((row) => ({ ...row, data: JSON.parse(row.data) as Data })),
-      ({ data }) => ENTITY.uniqueAs?.(data),
-    );
-    const mentions = countMentions(
-      db,
-      entities.map(({ data }) => textAt(data, 'name') ?? ''),
-    );
-    db.exec('DELETE FROM kg_entities');
-    db.insertAll(
-      'kg_entities',
-      entities.map(({ number, key, data }, at) => {
-        const text = (field: string) => textAt(data, field) ?? '';
-        const { count = 0, last = null } = mentions[at] ?? {};
-        return [
-          number,
-          text('name'),
-          text('type'),
-          JSON.stringify(data.metadata ?? {}),
-          text('notes'),
-          Number(data.confidence ?? 1),
-          count,
-          text('created'),
-          null,
-          last,
-          key,
-        ];
-      }),
-    );
-    const numbers = new Map(entities.map(({ key, number }) => [`entity:${key}`, number]));
-    for (const { number, data } of entities) {
-      for (const relation of listAt(data, 'relations').filter(isData)) {
-        const target = numbers.get(String(relation.to));
-        if (target === undefined) continue;
-        db.run(
-          'INSERT OR IGNORE INTO kg_relations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
-          number,
-          target,
-          String(relation.type),
-          Number(relation.strength ?? 1),
-          JSON.stringify(relation.metadata ?? {}),
-          Number(relation.bidirectional === true),
-          textAt(relation, 'last_confirmed') ?? null,
-        );
-      }
+/** Fills `kg_entities` and `kg_relations`, but for `last_seen`. */
+export function updateEntities(db: Db): void {
+  const rows = db.all<{ number: number; key: string; data: string }>(
+    `SELECT number, key, data FROM records WHERE kind = 'entity' ORDER BY key`,
+  );
+  // `verify` reports a second file for the same entity.
+  const entities = uniqueBy(
+    rows.map((row) => ({ ...row, data: JSON.parse(row.data) as Data })),
+    ({ data }) => ENTITY.uniqueAs?.(data),
+  );
+  const mentions = countMentions(
+    db,
+    entities.map(({ data }) => textAt(data, 'name') ?? ''),
+  );
+  db.exec('DELETE FROM kg_entities');
+  db.insertAll(
+    'kg_entities',
+    entities.map(({ number, key, data }, at) => {
+      const text = (field: string) => textAt(data, field) ?? '';
+      const { count = 0, last = null } = mentions[at] ?? {};
+      return [
+        number,
+        text('name'),
+        text('type'),
+        JSON.stringify(data.metadata ?? {}),
+        text('notes'),
+        Number(data.confidence ?? 1),
+        count,
+        text('created'),
+        null,
+        last,
+        key,
+      ];
+    }),
+  );
+  const numbers = new Map(entities.map(({ key, number }) => [`entity:${key}`, number]));
+  for (const { number, data } of entities) {
+    for (const relation of listAt(data, 'relations').filter(isData)) {
+      const target = numbers.get(String(relation.to));
+      if (target === undefined) continue;
+      db.run(
+        'INSERT OR IGNORE INTO kg_relations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
+        number,
+        target,
+        String(relation.type),
+        Number(relation.strength ?? 1),
+        JSON.stringify(relation.metadata ?? {}),
+        Number(relation.bidirectional === true),
+        textAt(relation, 'last_confirmed') ?? null,
+      );
     }
-  });
+  }
 }
 
 /** `+` and `#` belong to a word, so that `C++` is no mention of `C`. */

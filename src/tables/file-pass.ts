@@ -33,7 +33,7 @@ interface Outside {
   surface: string;
 }
 
-interface State extends Outside {
+interface PassRow extends Outside {
   file_id: number;
   place: string;
   entry: string;
@@ -48,7 +48,7 @@ interface Change {
 
 /** Runs a pass on the files that changed and those that depended on them. Returns whether any did. */
 export function runPass(db: Db, view: TreeView, program: Program, pass: FilePass): boolean {
-  const rows = db.all<State>(`SELECT file_id, place, entry, names, surface FROM ${pass.table}`);
+  const rows = db.all<PassRow>(`SELECT file_id, place, entry, names, surface FROM ${pass.table}`);
   const states = new Map(rows.map((row) => [row.file_id, row]));
   const entryOf = ({ path }: Source) => view.tree.files.get(path) ?? '';
   const present = new Set(program.sources.map(({ id }) => id));

@@ -1,11 +1,13 @@
 import { Program, type Source } from '../analysis/calls/program.ts';
 import { factKey } from '../analysis/tree/facts.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
-import { dialectOf, languageOf, loadReaderFor, sourceText } from '../code/languages.ts';
+import { dialectOf, languageOf, loadReaderFor } from '../code/languages.ts';
 import { type Detail, emptyDetail } from '../code/model/detail.ts';
 import type { Reader } from '../code/model/language.ts';
+import { isLinked } from '../code/model/language.ts';
 import type { Db } from '../db/sqlite.ts';
 import { readOne } from '../git/tree.ts';
+import { decode } from '../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import type { PassTable } from './file-pass.ts';
 import { resolversFor } from './import-tables.ts';
@@ -31,7 +33,7 @@ export async function openProgram(
   );
   const sources = rows.flatMap(({ is_test, ...row }): Source[] => {
     const language = languageOf(row.path);
-    return language ? [{ ...row, language, isTest: is_test === 1 }] : [];
+    return isLinked(language) ? [{ ...row, language, isTest: is_test === 1 }] : [];
   });
   const isCached = ({ language }: Source) => language.bytesPerMs < FASTER_THAN_CACHE;
   const { facts, tree } = view;
@@ -55,7 +57,7 @@ export async function openProgram(
     const detail =
       'unread' in content
         ? undefined
-        : readers.get(dialectOf(source.path))?.detail(sourceText(content));
+        : readers.get(dialectOf(source.path))?.detail?.(decode(content));
     if (detail && isCached(source)) facts.cache.set(key, detail);
     return detail ?? emptyDetail([]);
   };

@@ -1,8 +1,9 @@
-import { join } from 'node:path';
-import type { Places } from '../db/places.ts';
+import { describeResult } from '../analysis/checks/results.ts';
+import { describeRefState } from '../analysis/refs/ref-states.ts';
 import type { Db } from '../db/sqlite.ts';
-import { readIfPresent, writeAtomically } from '../platform/files.ts';
-import { type Check, describeCheck } from '../records/evidence.ts';
+import type { Check } from '../records/evidence.ts';
+import type { RecordName } from '../records/record.ts';
+import { recordNamed } from '../records/record.ts';
 
 /** Something that is wrong with the knowledge, as the index has it. */
 export interface Problem {
@@ -13,7 +14,7 @@ export interface Problem {
   line: number;
   message: string;
   /** The record concerned, unless it is one that does not load. */
-  record?: { ref: string; title: string };
+  record?: RecordName;
   /** Where a ref's target is now, if it has moved. */
   moved_to?: string;
 }
@@ -23,11 +24,6 @@ interface Owner {
   line: number;
   owner: string;
   title: string;
-}
-
-export function describeRefState(ref: string, state: string, target: string): string {
-  const name = (text: string) => text.replace(/^import:/, 'package:');
-  return state === 'moved' ? `${name(ref)} moved to ${name(target)}` : `${name(ref)} is ${state}`;
 }
 
 export function brokenFiles(db: Db): Problem[] {
@@ -51,12 +47,8 @@ function problem(type: Problem['type'], key: string, row: Owner, message: string
     path,
     line,
     message,
-    record: { ref: owner, title },
+    record: recordNamed({ ref: owner, title, path }),
   };
-}
-
-export function describeResult(check: Check, state: string, message: string): string {
-  return `check ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;
 }
 
 export function checkProblems(db: Db, state: 'failed' | 'unchecked'): Problem[] {
@@ -99,21 +91,4 @@ export function currentProblems(db: Db): Problem[] {
       moved_to: row.state === 'moved' ? row.target.replace(/^import:/, 'package:') : undefined,
     })),
   ];
-}
-
-/**
- * The problems that have not been reported yet, which from now on count as reported. What was
- * reported is kept beside the index, so a rebuild neither repeats nor swallows news. A worktree's
- * first problems are no news: nothing changed for the worse there.
- */
-export function takeNews(db: Db, places: Places): Problem[] {
-  const file = join(places.own, 'reported');
-  const problems = currentProblems(db);
-  const lineOf = ({ key }: Problem) => JSON.stringify(key);
-  const now = problems.map(lineOf).join('\n');
-  const before = readIfPresent(file);
-  if (now === before) return [];
-  writeAtomically(file, now, { durable: false });
-  const reported = new Set(before?.split('\n'));
-  return before === undefined ? [] : problems.filter((problem) => !reported.has(lineOf(problem)));
 }

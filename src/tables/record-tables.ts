@@ -10,7 +10,6 @@ import { findKind, kindNamed } from '../records/kinds.ts';
 import {
   type LoadedRecord,
   refOfRecord,
-  SUPERSEDING_STATUSES,
   standingOf,
   statusOf,
   titleOf,
@@ -83,7 +82,7 @@ function insert(db: Db, numbers: Numbers, record: LoadedRecord): string[] {
     numbers.of(kind.name, id),
     path,
     title,
-    kind.governs ? statusOf(record) : '',
+    statusOf(record),
     String(data.confidence ?? kind.fields.confidence?.default ?? ''),
     textAt(data, 'created') ?? '',
     JSON.stringify(data),
@@ -195,14 +194,10 @@ function relate(db: Db, numbers: Numbers, ref: string): void {
     );
   }
 
-  const superseded = incoming.some(
-    ({ relation, status }) => relation === 'supersedes' && SUPERSEDING_STATUSES.includes(status),
+  const { governs, live, supersededBy } = standingOf(
+    { kind: kindNamed(record.kind), ref, status: record.status },
+    incoming.map(({ owner: from, relation, status }) => ({ from, relation, status })),
   );
-  const { governs, live } = standingOf(kindNamed(record.kind), record.status, superseded);
-  db.run(
-    'UPDATE records SET governs = ?, live = ? WHERE ref = ?',
-    Number(governs),
-    Number(live),
-    ref,
-  );
+  const flags = [governs, live, supersededBy.length > 0].map(Number);
+  db.run('UPDATE records SET governs = ?, live = ?, superseded = ? WHERE ref = ?', ...flags, ref);
 }

@@ -1,8 +1,7 @@
 import { MOST_HITS } from '../analysis/checks/results.ts';
 import { runCheck } from '../analysis/checks/run.ts';
 import { findCheckType, refOfCheck } from '../analysis/checks/types.ts';
-import { type RefState, resolveRefs, type Surroundings } from '../analysis/refs/ref-states.ts';
-import { codeFromIndex } from '../analysis/tree/code-source.ts';
+import { resolveRefs, type Surroundings } from '../analysis/refs/ref-states.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { LANGUAGES } from '../code/languages.ts';
 import { type Db, list } from '../db/sqlite.ts';
@@ -12,10 +11,11 @@ import { baseName, enclosingFolders } from '../platform/paths.ts';
 import type { Check } from '../records/evidence.ts';
 import { findKind } from '../records/kinds.ts';
 import { isReconPath } from '../records/layout.ts';
-import { placeOf, splitRef } from '../records/refs.ts';
+import { placeOf, type RefState, splitRef } from '../records/refs.ts';
+import { codeFromIndex } from './indexed-code.ts';
 
 /** What a sync changed, which bounds the refs and checks that it must look at again. */
-export interface Reach {
+export interface SyncReach {
   files: FileChange[];
   records: ReadonlySet<string>;
   /** Refs that the changed records mention or used to. */
@@ -47,14 +47,14 @@ export function readRefState(db: Db, ref: string): RefState | undefined {
   );
 }
 
-export async function updateStates(db: Db, view: TreeView, reach: Reach): Promise<void> {
+export async function updateStates(db: Db, view: TreeView, reach: SyncReach): Promise<void> {
   const around = indexSurroundings(db, view);
   const changedRefs = await updateRefs(db, around, reach);
   await updateChecks(db, around, reach, changedRefs);
 }
 
 /** Returns the refs whose state or target changed. */
-async function updateRefs(db: Db, around: Surroundings, reach: Reach): Promise<Set<string>> {
+async function updateRefs(db: Db, around: Surroundings, reach: SyncReach): Promise<Set<string>> {
   const due = new Set<string>();
   for (const ref of reach.mentioned) {
     if (db.value('SELECT 1 FROM mentions WHERE ref = ?', ref)) due.add(ref);
@@ -100,7 +100,7 @@ async function updateRefs(db: Db, around: Surroundings, reach: Reach): Promise<S
 async function updateChecks(
   db: Db,
   around: Surroundings,
-  reach: Reach,
+  reach: SyncReach,
   changedRefs: Set<string>,
 ): Promise<void> {
   if (reach.records.size > 0) {
@@ -115,7 +115,8 @@ async function updateChecks(
       !before ||
       !after ||
       LANGUAGES.some(
-        (one) => one.isManifest(baseName(path)) || one.mayBeExtended?.(baseName(path)),
+        ({ imports }) =>
+          imports?.isManifest(baseName(path)) || imports?.mayBeExtended?.(baseName(path)),
       ),
   );
   const isAffected = (check: Check) => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { withLock } from '../db/lock.ts';
+import { lock } from '../db/lock.ts';
 import { CheckpointStore, type Keepsake, ownerOf } from '../git/checkpoint-store.ts';
 import { isBlob, readOne, type Tree } from '../git/tree.ts';
 import { unique } from '../platform/collections.ts';
@@ -37,9 +37,8 @@ export async function takeCheckpoint(
   };
   const store = new CheckpointStore(places);
   try {
-    return await withLock(join(places.shared, 'checkpoints.lock'), () =>
-      store.add(description, files),
-    );
+    const release = await lock(join(places.shared, 'checkpoints.lock'));
+    return await store.add(description, files).finally(release);
   } catch (error) {
     const isFull = DISK_FULL.test(systemCode(error));
     const advice = isFull

@@ -15,6 +15,8 @@ export interface FileEdit {
   path: string;
   before: Buffer | undefined;
   after: Buffer | undefined;
+  /** What the file will say, unless it goes or does not load. */
+  data?: Data;
 }
 
 /** After a colon, the content would go to a hidden stream of another file. */
@@ -69,14 +71,17 @@ export class Edits {
   }
 
   put(path: string, content: Buffer): void {
-    this.#planned.set(path, { before: this.#read(path), after: () => content });
+    const parsed = readDocument(locateRecord(path)?.kind.fields ?? {}, content);
+    const data = 'error' in parsed ? undefined : parsed.data;
+    this.#planned.set(path, { before: this.#read(path), data, after: () => content });
   }
 
   /** The files that really change. */
   render(): FileEdit[] {
-    const files = [...this.#planned].map(([path, { before, after }]) => ({
+    const files = [...this.#planned].map(([path, { before, after, data }]) => ({
       path,
       before,
+      data,
       after: after(),
     }));
     // Where names ignore case, removing `A.yaml` would remove the `a.yaml` that is meant to stay.

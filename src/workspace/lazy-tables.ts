@@ -1,11 +1,42 @@
-import { readMetadata, writeJson } from '../db/index-file.ts';
-import { CONNECTION } from '../records/flow-kinds.ts';
-import { followerOf, recordsOf, storedSurvey } from '../tables/flows/stored.ts';
+import { readMetadata } from '../db/index-file.ts';
+import { stampShallow } from '../git/status.ts';
+import { toSeconds } from '../records/scalars.ts';
 import type { Workspace } from './workspace.ts';
 
-/** The stages of tracing. Each runs inside a read, on first use after a change and never in a hook. */
+/** The tables that a sync leaves for later. Each is built inside a read, on first use after a change, and never in a hook. */
 
-/** A stage depends on HEAD too, since history decides where a ref has moved. */
+export function ensureImports(workspace: Workspace): Promise<void> {
+  return workspace.ensure('imports', async (db, view) =>
+    (await import('../tables/import-tables.ts')).updateImports(db, view),
+  );
+}
+
+export function ensureCalls(workspace: Workspace): Promise<void> {
+  return workspace.ensure('calls', async (db, view) =>
+    (await import('../tables/call-tables.ts')).updateCalls(db, view),
+  );
+}
+
+export function ensureEntities(workspace: Workspace): Promise<void> {
+  return workspace.ensure('entities', async (db) =>
+    (await import('../tables/entity-tables.ts')).updateEntities(db),
+  );
+}
+
+const ENTITY_HISTORY_DAYS = 90;
+
+export async function ensureEntityHistory(workspace: Workspace): Promise<void> {
+  await ensureEntities(workspace);
+  const oldest = toSeconds(new Date(Date.now() - ENTITY_HISTORY_DAYS * 24 * 3600 * 1000));
+  await workspace.ensure(
+    'entity history',
+    async (db, view) =>
+      (await import('../tables/entity-history.ts')).updateEntityHistory(db, view, oldest),
+    `${workspace.seen?.head} ${stampShallow(workspace.repository)} ${oldest.slice(0, 10)}`,
+  );
+}
+
+/** A stage of tracing depends on HEAD too, since history decides where a ref has moved. */
 function ensureStage(
   workspace: Workspace,
   name: string,
@@ -15,24 +46,23 @@ function ensureStage(
 }
 
 export function ensureSurvey(workspace: Workspace): Promise<void> {
-  return ensureStage(workspace, 'survey', async (db, view) => {
-    const { surveyOf } = await import('../analysis/flows/survey.ts');
-    writeJson(db, 'survey', await surveyOf(db, view, recordsOf(db, CONNECTION), followerOf(db)));
-  });
+  return ensureStage(workspace, 'survey', async (db, view) =>
+    (await import('../tables/flows/survey.ts')).updateSurvey(db, view),
+  );
 }
 
 export async function ensureTraces(workspace: Workspace): Promise<void> {
   await ensureSurvey(workspace);
   await ensureEntryStates(workspace);
   await ensureStage(workspace, 'traces', async (db) =>
-    (await import('../tables/flows/trace.ts')).updateTraces(db, storedSurvey(db)),
+    (await import('../tables/flows/trace.ts')).updateTraces(db),
   );
 }
 
 export async function ensureConnectionTables(workspace: Workspace): Promise<void> {
   await ensureSurvey(workspace);
   await ensureStage(workspace, 'connection tables', async (db) =>
-    (await import('../tables/flows/tables.ts')).storeConnections(db, storedSurvey(db)),
+    (await import('../tables/flows/tables.ts')).storeConnections(db),
   );
 }
 
@@ -43,7 +73,7 @@ export async function ensureFlowTables(workspace: Workspace): Promise<void> {
   );
 }
 
-/** A sync leaves `entry:` refs unchecked. This gives them their states, if there are any. */
+/** A sync leaves `entry:` refs unchecked. Whatever shows the state of a ref calls this first. */
 export async function ensureEntryStates(workspace: Workspace): Promise<void> {
   const anchors = workspace.db.all<{ ref: string; path: string }>(
     `SELECT m.ref, path FROM mentions m JOIN records r ON r.ref = m.owner
@@ -53,13 +83,8 @@ export async function ensureEntryStates(workspace: Workspace): Promise<void> {
   await ensureSurvey(workspace);
   await workspace.ensure(
     'entry states',
-    async (db, view) => {
-      const { entryStates } = await import('../tables/flows/entry-states.ts');
-      const sql = 'UPDATE ref_states SET state = ?, target = ?, note = NULL WHERE ref = ?';
-      for (const [ref, found] of await entryStates(view, storedSurvey(db).entries, anchors)) {
-        db.run(sql, found.state, found.target, ref);
-      }
-    },
+    async (db, view) =>
+      (await import('../tables/flows/entry-states.ts')).updateEntryStates(db, view, anchors),
     readMetadata(workspace.db, 'syncs'),
   );
 }

@@ -6,7 +6,8 @@ import type { Repository } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
 import { readIfPresent } from '../platform/files.ts';
 import { CLI_PATH } from '../platform/installation.ts';
-import { type Problem, takeNews } from '../tables/problems.ts';
+import type { Problem } from '../tables/problems.ts';
+import { takeNews } from './news.ts';
 import type { Workspace } from './workspace.ts';
 
 const BUDGET_MS = 2000;

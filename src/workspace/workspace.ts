@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Budget, OverBudget } from '../analysis/tree/budget.ts';
 import type { Facts } from '../analysis/tree/facts.ts';
 import type { LoadedConfig, TreeView } from '../analysis/tree/tree-view.ts';
@@ -14,8 +15,9 @@ import {
   writeJson,
   writeMetadata,
 } from '../db/index-file.ts';
+import { lock } from '../db/lock.ts';
 import { findPlaces, type Places } from '../db/places.ts';
-import { type Db, isBusy, isDamage } from '../db/sqlite.ts';
+import { Damaged, type Db, isBusy, isDamage } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
 import {
   type Memory,
@@ -26,7 +28,8 @@ import {
   startStatus,
 } from '../git/status.ts';
 import { type Listing, listIndex, observedTree, TreeChanged, workTree } from '../git/work-tree.ts';
-import { explain, ReconError } from '../platform/errors.ts';
+import { explain, ReconError, systemCode } from '../platform/errors.ts';
+import { inTurn } from './queue.ts';
 
 export interface SyncReport {
   changedFiles: number;
@@ -37,6 +40,8 @@ interface SyncOptions {
   rebuild?: boolean;
   /** Lets git list its index while it looks for changes, rather than afterwards. */
   expectChanges?: boolean;
+  /** Skips the sync if no other process has changed the index since the latest read. */
+  trustLatest?: boolean;
 }
 
 const NO_MEMORY: Memory = { hidden: [], hashed: {} };
@@ -52,6 +57,9 @@ export class Workspace {
   #db: Db | undefined;
   /** Whether this read keeps the write lock from start to end, so that nothing can overtake it. */
   #exclusive = false;
+  /** The index's version at the end of the latest read. */
+  #version: string | undefined;
+  #releaseLock: (() => void) | undefined;
 
   constructor(readonly repository: Repository) {
     this.places = findPlaces(repository);
@@ -67,6 +75,24 @@ export class Workspace {
     return this.seen !== undefined;
   }
 
+  /** Runs one operation, after all those of this process that were begun in the repository before it. */
+  turn<T>(work: () => Promise<T>): Promise<T> {
+    return inTurn(this.repository.commonDir, async () => {
+      try {
+        return await work();
+      } finally {
+        this.#releaseLock?.();
+        this.#releaseLock = undefined;
+        this.cache.flush();
+      }
+    });
+  }
+
+  /** Inside a turn: keeps other processes from writing records here until the turn ends. */
+  async lockRecords(): Promise<void> {
+    this.#releaseLock ??= await lock(join(this.places.own, 'write.lock'));
+  }
+
   /** Syncs, then runs `query` on one consistent state of the index. It may be run again. */
   async read<T>(
     query: (db: Db, report: SyncReport) => T | Promise<T>,
@@ -77,8 +103,9 @@ export class Workspace {
     for (let attempt = 1; ; attempt++) {
       this.#exclusive = attempt > 1;
       try {
-        const report = await this.#sync(rebuild, options.expectChanges);
+        const report = await this.#sync({ ...options, rebuild });
         const result = await query(this.db, report);
+        this.#version = versionOf(this.db);
         if (this.#exclusive) this.db.exec('COMMIT');
         return result;
       } catch (error) {
@@ -100,11 +127,23 @@ export class Workspace {
     }
   }
 
-  /** Damage that SQLite does not notice can surface as any error, so each gets one fresh index. */
+  /** Reads the index again as the latest read left it, which spares a look at the work tree. */
+  reread<T>(query: (db: Db) => T | Promise<T>): Promise<T> {
+    return this.read(query, { trustLatest: true });
+  }
+
+  /** Damage can also surface as an error of another kind. A fault in Recon's own code costs no index. */
   #suspectsIndex(error: unknown, repairs: number): boolean {
     if (this.#db?.wasReplaced()) return true;
     if (isDamage(error)) return repairs < 2;
-    return repairs === 0 && explain(error).code === 'internal';
+    if (repairs > 0 || !this.#db || explain(error).code !== 'internal') return false;
+    // Several columns hold JSON, whose damage SQLite cannot see.
+    return (
+      error instanceof SyntaxError ||
+      systemCode(error).startsWith('SQLITE_') ||
+      error instanceof Damaged ||
+      !this.#db.isSound()
+    );
   }
 
   sync(options?: SyncOptions): Promise<SyncReport> {
@@ -184,7 +223,13 @@ export class Workspace {
   }
 
   /** Leaves a transaction open on an index that fits the work tree. */
-  async #sync(rebuild: boolean, expectChanges = false): Promise<SyncReport> {
+  async #sync({ rebuild = false, expectChanges, trustLatest }: SyncOptions): Promise<SyncReport> {
+    if (trustLatest && !this.#exclusive) {
+      this.db.exec('BEGIN');
+      if (isCurrent(this.db) && versionOf(this.db) === this.#version)
+        return { changedFiles: 0, rebuilt: false };
+      this.db.rollBack();
+    }
     if (this.#exclusive) {
       this.#limitWaiting();
       beginWriting(this.db);

@@ -1,108 +1,118 @@
-import { join } from 'node:path';
-import { withLock } from '../db/lock.ts';
 import type { Db } from '../db/sqlite.ts';
 import { ignoredAmong } from '../git/ignore.ts';
 import { badInput, explain, messageOf, ReconError } from '../platform/errors.ts';
 import { removeAbandoned } from '../platform/files.ts';
 import { isReconPath, locateRecord } from '../records/layout.ts';
+import type { RecordName } from '../records/record.ts';
+import { recordNamed, refOfRecord, titleOf } from '../records/record.ts';
 import type { Edits, FileEdit } from './edits.ts';
 import type { Workspace } from './workspace.ts';
 import { writeFiles } from './write-files.ts';
 
-export interface Written<Plan> {
-  plan: Plan;
+/**
+ * The one way in which records are written. `planEdits` works the changes out from a fresh index,
+ * under this worktree's lock. `applyEdits` makes them, each file atomically, with checkpoints around
+ * them and a sync after them. The operation then reports with `workspace.reread`.
+ */
+
+export interface Plan<Value> {
+  value: Value;
   files: FileEdit[];
+  /** The records concerned, named while those that go are still in the index. */
+  records: WrittenRecord[];
+}
+
+export type Action = 'created' | 'updated' | 'removed' | 'unchanged';
+
+export interface WrittenRecord extends RecordName {
+  action: Action;
+}
+
+/** What every write's result has. */
+export interface Written {
+  dry_run: boolean;
+  records: WrittenRecord[];
   /** The checkpoint that undoes it, if anything was overwritten or removed. */
-  undo: number | undefined;
+  checkpoint: number | null;
   warnings: string[];
 }
 
-export type Action = 'created' | 'updated' | 'unchanged';
-
-/** Tells what became of a record, by its path. */
-export function actionsOf(files: FileEdit[]): (path: string) => Action {
-  const actions = new Map<string, Action>(
-    files.map(({ path, before }) => [path, before ? 'updated' : 'created']),
-  );
-  return (path) => actions.get(path) ?? 'unchanged';
-}
-
-/**
- * The one way in which records are written: under this worktree's lock, from a fresh index, each
- * file atomically, with checkpoints around it and a sync after it. `report` reads the result.
- */
-export function changeRecords<Plan, Result>(
+export async function planEdits<Value>(
   workspace: Workspace,
-  options: { reason: string; dryRun?: boolean; checkpointFirst?: boolean },
-  makePlan: (edits: Edits, db: Db) => Plan | Promise<Plan>,
-  report: (written: Written<Plan>, db: Db) => Result | Promise<Result>,
-): Promise<Result> {
-  const { places, repository } = workspace;
-
-  return withLock(join(places.own, 'write.lock'), async () => {
-    // The YAML library loads while git looks at the tree.
-    const loading = import('./edits.ts');
-    const planned = await workspace.read(async (db) => {
-      const edits = new (await loading).Edits(workspace);
-      const written: Written<Plan> = {
-        plan: await makePlan(edits, db),
-        files: edits.render(),
-        undo: undefined,
-        warnings: [],
-      };
-      const final = options.dryRun || written.files.length === 0;
-      return final ? { result: await report(written, db) } : { written };
-    });
-    if (!planned.written) return planned.result;
-    const { written } = planned;
-    const { files } = written;
-    const reason = `${options.reason}: ${firstAndMore(files.flatMap(idOf)) ?? 'the config'}`;
-
-    removeAbandoned(places.own);
-    // Where `places.own` is on another disk, temporary files lie beside the records.
-    removeAbandoned(repository.top, workspace.seen?.uncommitted.filter(isReconPath) ?? []);
-    if (options.checkpointFirst || files.some(({ before }) => before)) {
-      const { takeCheckpoint } = await import('./checkpoint.ts');
-      const atRisk = new Set(files.map(({ path }) => path));
-      written.undo = await takeCheckpoint(workspace, `before ${reason}`, { atRisk });
-    }
-
-    const done: string[] = [];
-    try {
-      writeFiles(repository.top, places.own, files, (path) => done.push(path));
-      return await syncAndReport(workspace, reason, written, report);
-    } catch (error) {
-      throw done.length > 0 ? afterWriting(done, files.length, error) : error;
-    }
+  work: (edits: Edits, db: Db) => Value | Promise<Value>,
+): Promise<Plan<Value>> {
+  await workspace.lockRecords();
+  // The YAML library loads while git looks at the tree.
+  const loading = import('./edits.ts');
+  return workspace.read(async (db) => {
+    const edits = new (await loading).Edits(workspace);
+    const value = await work(edits, db);
+    const files = edits.render();
+    return { value, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
   });
 }
 
-function idOf({ path }: FileEdit): string[] {
-  const id = locateRecord(path)?.id;
-  return id === undefined ? [] : [id];
+function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecord | undefined {
+  const located = locateRecord(path);
+  if (!located) return undefined;
+  const ref = refOfRecord(located);
+  const title = data
+    ? titleOf({ ...located, data })
+    : db.value<string>('SELECT title FROM records WHERE ref = ?', ref);
+  const action = after ? 'updated' : 'removed';
+  return {
+    action: before ? action : 'created',
+    ...recordNamed({ ref, title: title ?? located.id, path }),
+  };
+}
+
+/** Tells what became of a record, by its path. */
+export function actionsOf({ records }: Pick<Written, 'records'>): (path: string) => Action {
+  const actions = new Map(records.map(({ path, action }) => [path, action]));
+  return (path) => actions.get(path) ?? 'unchanged';
+}
+
+export async function applyEdits(
+  workspace: Workspace,
+  { files, records }: Plan<unknown>,
+  {
+    reason: doing,
+    dryRun = false,
+    checkpointFirst = false,
+  }: { reason: string; dryRun?: boolean; checkpointFirst?: boolean },
+): Promise<Written> {
+  const written: Written = { dry_run: dryRun, records, checkpoint: null, warnings: [] };
+  if (dryRun || files.length === 0) return written;
+  const { places, repository } = workspace;
+  const reason = `${doing}: ${firstAndMore(records.map(({ id }) => id)) ?? 'the config'}`;
+  removeAbandoned(places.own);
+  // Where `places.own` is on another disk, temporary files lie beside the records.
+  removeAbandoned(repository.top, workspace.seen?.uncommitted.filter(isReconPath) ?? []);
+  if (checkpointFirst || files.some(({ before }) => before)) {
+    const { takeCheckpoint } = await import('./checkpoint.ts');
+    const atRisk = new Set(files.map(({ path }) => path));
+    written.checkpoint = await takeCheckpoint(workspace, `before ${reason}`, { atRisk });
+  }
+  const done: string[] = [];
+  try {
+    writeFiles(repository.top, places.own, files, (path) => done.push(path));
+    // The store's code loads while git looks at the tree.
+    const [, { takeCheckpoint }] = await Promise.all([
+      workspace.sync({ expectChanges: true }),
+      import('./checkpoint.ts'),
+    ]);
+    await takeCheckpoint(workspace, reason).catch((error) =>
+      written.warnings.push(messageOf(error)),
+    );
+    refuseIgnored(workspace, files);
+  } catch (error) {
+    throw done.length > 0 ? afterWriting(done, files.length, error) : error;
+  }
+  return written;
 }
 
 function firstAndMore(names: string[]): string | undefined {
   return names.length > 1 ? `${names[0]} and ${names.length - 1} more` : names[0];
-}
-
-async function syncAndReport<Plan, Result>(
-  workspace: Workspace,
-  reason: string,
-  written: Written<Plan>,
-  report: (written: Written<Plan>, db: Db) => Result | Promise<Result>,
-): Promise<Result> {
-  const query = async (db: Db) => {
-    const warnings = [...written.warnings];
-    const { takeCheckpoint } = await import('./checkpoint.ts');
-    await takeCheckpoint(workspace, reason).catch((error) => warnings.push(messageOf(error)));
-    refuseIgnored(workspace, written.files);
-    return report({ ...written, warnings }, db);
-  };
-  // The store's code loads while git looks at the tree.
-  const reading = workspace.read(query, { expectChanges: true });
-  const [result] = await Promise.all([reading, import('./checkpoint.ts')]);
-  return result;
 }
 
 function refuseIgnored({ repository, seen }: Workspace, files: FileEdit[]): void {

@@ -89,7 +89,7 @@ test('TypeScript: each call goes to the class that is imported, or to none', () 
     'tsconfig.json': '{ "extends": "./tsconfig.base.json" }',
     'packages/lib/package.json':
       '{"name": "@x/lib", "exports": {".": {"import": "./dist/index.js"}}}',
-    'packages/lib/src/index.ts': "export * from '../code/service.js';\n",
+    'packages/lib/src/index.ts': "export * from './service.js';\n",
     'packages/lib/src/service.ts': service,
     'src/users/index.ts': service,
     'src/old.js': 'module.exports = { legacy() {} };\n',

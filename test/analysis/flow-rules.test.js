@@ -155,7 +155,7 @@ func setUp(e *gin.Engine) {
 test('JavaScript: mounts from a table, wrapped handlers, and plugins loaded by folder', () => {
   const repo = Repo.create({
     'app.js': `import express from 'express';
-import { get } from '../flows/users.js';
+import { get } from './users.js';
 const users = express.Router().get('/:id', get);
 const app = express();
 [{ path: '/users', router: users }, { path: '/people', router: users }].forEach(({ path, router }) => {

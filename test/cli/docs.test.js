@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { generatedDocs } from '../../.build/docs.ts';
-import { CATALOGUE } from '../../src/cli/catalogue.ts';
-import { parseInput } from '../../src/cli/parse.ts';
+import { COMMANDS } from '../../src/cli/commands.ts';
+import { parseWords } from '../../src/cli/parse.ts';
+import { checkInput } from '../../src/operations/contract/check-input.ts';
 import { CLI, PROJECT, Repo, temporaryFolder } from '../support/repo.js';
 
 test('the command reference and the schemas are current', async () => {
@@ -14,7 +15,7 @@ test('the command reference and the schemas are current', async () => {
 });
 
 test("every command's examples are valid command lines", async () => {
-  for (const { name, load } of CATALOGUE) {
+  for (const { name, load } of COMMANDS.filter(({ group }) => group)) {
     const command = await load();
     assert.ok(command.examples.length > 0, name);
     for (const example of command.examples) {
@@ -23,7 +24,10 @@ test("every command's examples are valid command lines", async () => {
           .split(' > ')[0]
           .slice(`recon ${name}`.length)
           .match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
-      assert.not.throws(() => parseInput(name, command, words), example);
+      assert.not.throws(
+        () => checkInput(command.inputs, parseWords(name, command.inputs, words).given),
+        example,
+      );
     }
   }
 });
@@ -32,7 +36,7 @@ test("the README's transcript is what Recon prints", () => {
   const [, transcript] = /```console\n([\s\S]*?)```/.exec(
     readFileSync(join(PROJECT, 'README.md'), 'utf8'),
   );
-  const repo = Repo.initialised();
+  const repo = Repo.hooked();
   const bin = temporaryFolder();
   symlinkSync(CLI, join(bin, 'recon'));
   repo.env.PATH = `${bin}:${repo.env.PATH}`;

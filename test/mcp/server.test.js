@@ -1,15 +1,17 @@
+import { cpSync, existsSync, renameSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { CLI, Repo } from '../support/repo.js';
+import { CLI, PROJECT, Repo, temporaryFolder } from '../support/repo.js';
 
-async function withClient(repo, args, use) {
+async function withClient(repo, args, use, program = CLI) {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [CLI, 'mcp', ...args],
+      args: [program, 'mcp', ...args],
       cwd: repo.dir,
       env: repo.env,
     }),
@@ -87,5 +89,76 @@ test('--tools adds flows, entity and think, which echoes its links', () =>
     assert.match((await call('entity', { name: 'acme' })).text, 'entity:org-acme');
     assert.is((await call('flows')).text, 'No pathways.');
   }));
+
+const OPENING = [
+  {
+    id: 0,
+    method: 'initialize',
+    params: {
+      protocolVersion: '2025-06-18',
+      capabilities: {},
+      clientInfo: { name: 'test', version: '1' },
+    },
+  },
+  { method: 'notifications/initialized' },
+];
+const recording = (id, title) => ({
+  id,
+  method: 'tools/call',
+  params: { name: 'record', arguments: { title } },
+});
+
+/** Sends the messages at once, closes stdin, and gives the ids that were answered. */
+function answered(repo, messages) {
+  const input = [...OPENING, ...messages]
+    .map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
+    .join('');
+  const { stdout } = repo.spawn(process.execPath, [CLI, 'mcp'], { input });
+  return stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).id);
+}
+
+test('a call is answered though stdin closes right after it', () => {
+  assert.equal(answered(Repo.create(), [recording(1, 'A')]), [0, 1]);
+});
+
+test('a queued call that is cancelled writes nothing', () => {
+  const repo = Repo.create();
+  answered(repo, [
+    recording(1, 'A'),
+    recording(2, 'B'),
+    { method: 'notifications/cancelled', params: { requestId: 2 } },
+  ]);
+  assert.equal(repo.titles(), ['A']);
+});
+
+test('after the repository has moved, the server asks for a restart and makes no folder', async () => {
+  const repo = Repo.create();
+  await withClient(repo, [], async (call) => {
+    await call('orient');
+    renameSync(repo.dir, `${repo.dir}-moved`);
+    assert.match((await call('record', { title: 'A' })).text, 'Restart the server');
+  });
+  assert.not.ok(existsSync(repo.dir));
+});
+
+test('after an upgrade, the server asks for a restart', () => {
+  const [repo, home] = [Repo.create(), temporaryFolder()];
+  for (const part of ['dist', 'migrations'])
+    cpSync(join(PROJECT, part), join(home, part), { recursive: true });
+  symlinkSync(join(PROJECT, 'node_modules'), join(home, 'node_modules'));
+  const program = join(home, 'dist', 'recon.cjs');
+  return withClient(
+    repo,
+    [],
+    async (call) => {
+      cpSync(CLI, program);
+      assert.match((await call('orient')).text, /upgraded.*Restart the server/);
+    },
+    program,
+  );
+});
 
 test.run();

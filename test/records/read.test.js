@@ -14,7 +14,7 @@ const SAVED_AS = {
   CR: CLEAN.replaceAll('\n', '\r'),
   BOM: `\ufeff${CLEAN}`,
   'UTF-16 LE': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
-  'UTF-16 BE without a BOM': Buffer.from(CLEAN, 'utf16le').swap16(),
+  'UTF-16 BE': Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16(),
   capitals: CLEAN.replace('status: active', 'Status: Active').replace('high', 'HIGH'),
   'a date alone': CLEAN.replace('T00:00:00Z', ''),
   'another zone': CLEAN.replace('T00:00:00Z', ' 01:00 +01:00'),
@@ -112,6 +112,11 @@ test('text that YAML swallows, and likely typos, give warnings', () => {
     'Merge keys',
   );
   assert.match(read('title: A\nreasonning: x').warnings[0].message, '"reasoning"');
+});
+
+test('UTF-16 without a byte order mark is refused, with the cause', () => {
+  const { error } = readDocument(DECISION.fields, Buffer.from(CLEAN, 'utf16le'));
+  assert.match(error.message, 'UTF-16 without a byte order mark');
 });
 
 test.run();

@@ -78,7 +78,7 @@ export function mutateGently(random, kind, text) {
 }
 
 export function textOf(bytes) {
-  return decode(Buffer.from(bytes)).text.replace(/\r\n?/g, '\n');
+  return decode(Buffer.from(bytes)).replace(/\r\n?/g, '\n');
 }
 
 /** By the YAML library's lexer, which announces the text of a scalar with U+001F. */

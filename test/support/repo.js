@@ -3,12 +3,31 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
+import { runInProcess } from './in-process.js';
 
 export const PROJECT = join(import.meta.dirname, '..', '..');
 export const CLI = join(PROJECT, 'dist', 'recon.cjs');
 
-const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'recon-test-')));
+/** In memory where the system offers that and lets hooks run there, since flushing to a disk is slow. */
+function scratchSpace() {
+  const mounts = fs.existsSync('/proc/mounts') ? fs.readFileSync('/proc/mounts', 'utf8') : '';
+  const isUsable =
+    /^\S+ \/dev\/shm tmpfs (?!.*noexec)/m.test(mounts) &&
+    fs.statfsSync('/dev/shm').bavail > 250_000;
+  return isUsable && !process.env.TMPDIR ? '/dev/shm' : tmpdir();
+}
+
+const root = fs.realpathSync(fs.mkdtempSync(join(scratchSpace(), 'recon-test-')));
 process.on('exit', () => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+
+// Git would otherwise copy sample hooks into each repository, and start its upkeep after each commit.
+const TEMPLATE = join(root, 'template');
+fs.mkdirSync(join(TEMPLATE, 'hooks'), { recursive: true });
+fs.mkdirSync(join(TEMPLATE, 'info'));
+fs.writeFileSync(
+  join(root, '.gitconfig'),
+  `[init]\ntemplateDir = ${TEMPLATE}\n[maintenance]\nauto = false\n`,
+);
 
 export function temporaryFolder() {
   return fs.mkdtempSync(join(root, 'dir-'));
@@ -90,11 +109,18 @@ export class Repo {
     return Object.keys(files).length > 0 ? repo.commit(files) : repo;
   }
 
-  /** With the hooks and the merge driver. */
-  static initialised(files) {
-    const repo = Repo.create(files);
-    repo.ok('init');
+  /** With the merge driver. */
+  static initialised(files = GO_PROJECT) {
+    const repo = Repo.create({}).write(files);
+    repo.ok('init', '--no-hooks');
     return repo.commit();
+  }
+
+  /** With the hooks too, each of which starts a process. */
+  static hooked(files) {
+    const repo = Repo.initialised(files);
+    repo.ok('hooks', 'install');
+    return repo;
   }
 
   clone(...options) {
@@ -155,6 +181,11 @@ export class Repo {
   }
 
   recon(...args) {
+    return runInProcess(args, this.dir, this.env);
+  }
+
+  /** For where the process itself is the point. */
+  spawnRecon(...args) {
     return this.spawn(process.execPath, [CLI, ...args]);
   }
 

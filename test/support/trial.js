@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { run } from '../../src/cli/run.ts';
 import { decision, edges, GO_PROJECT, Repo, temporaryFolder } from './repo.js';
 
 export const ROUTE = 'GET /orders';
@@ -65,21 +64,15 @@ export const CONTENT = `
   ORDER BY 1`;
 
 /** A command's JSON, with the index, cache and numbers in a folder of their own. */
-export async function inProcess(repo, cacheFolder, ...args) {
-  let text = '';
-  const status = await run([...args, '--json'], {
-    cwd: repo.dir,
-    env: { ...repo.env, RECON_CACHE_DIR: cacheFolder },
-    stdout: { isTerminal: false, write: (part) => (text += part) },
-    stderr: { isTerminal: false, write() {} },
-  });
-  assert.is(status, 0, text);
-  return JSON.parse(text);
+export function elsewhere(repo, cacheFolder, ...args) {
+  const other = new Repo(repo.dir);
+  other.env = { ...repo.env, RECON_CACHE_DIR: cacheFolder };
+  return other.json(...args);
 }
 
-export async function assertAnswersRight(repo, context) {
+export function assertAnswersRight(repo, context) {
   const fresh = temporaryFolder();
-  assert.equal(repo.json('sql', CONTENT), await inProcess(repo, fresh, 'sql', CONTENT), context);
+  assert.equal(repo.json('sql', CONTENT), elsewhere(repo, fresh, 'sql', CONTENT), context);
   fs.rmSync(fresh, { recursive: true });
 }
 

@@ -77,7 +77,7 @@ test('sixteen writers beside syncs and reads in two worktrees lose nothing', asy
     assert.equal(made.map((title) => title.split(' ')[1]).sort(), landed.records.sort());
     const file = repo.read('.recon/decisions/shared.yaml');
     assert.equal(file.match(/file:notes[^"]+/g).sort(), landed.edges.sort());
-    await assertAnswersRight(repo);
+    assertAnswersRight(repo);
   }
   assert.equal(strays(main), []);
   report('crowd', counts);

@@ -65,7 +65,7 @@ test('random damage to the index, cache, numbers or checkpoints harms no record 
     if (target !== 'index' && below(2)) repo.write({ '.git/recon/index.db': null });
 
     if (below(2)) assert.is(repo.git('commit', '-q', '--allow-empty', '-m', 'Hook'), '', context);
-    await assertAnswersRight(repo, context);
+    assertAnswersRight(repo, context);
     const { checkpoint } = repo.json('decide', '--remove', 'b');
     repo.ok('decide', `New ${round}`);
     repo.ok('snapshot', 'restore', `${checkpoint}`, '--exact');

@@ -74,7 +74,7 @@ test('on a full disk a command says so, and says whether it wrote', async () => 
       assert.is(hook.status, 0, hook.all);
       assert.match(hook.all, /^(recon: .*disk.*\n)?$/);
       assert.equal(repo.rows('SELECT path FROM record_errors'), [], context);
-      await assertAnswersRight(repo, context);
+      assertAnswersRight(repo, context);
       assert.equal(strays(repo), [], context);
     }
     repo.git('fsck');
@@ -87,7 +87,7 @@ test('on a full disk a command says so, and says whether it wrote', async () => 
 test('a hook of your own stays in place when there is no room for the one that would call it', () => {
   const hook = '#!/usr/bin/env python3\n';
   const repo = Repo.initialised().write({ '.git/hooks/post-checkout': hook }, 0o755);
-  const install = `import { installBlock } from './src/setup/hook-script.ts';
+  const install = `import { installBlock } from './src/operations/setup/hooks/script.ts';
     installBlock(${JSON.stringify(repo.path('.git/hooks/post-checkout'))}, false);`;
   const { stderr } = repo.spawn(
     'sh',

@@ -61,7 +61,7 @@ test('a rejected, archived or superseded decision governs in no command', () => 
 test('branches that add and remove different edges merge with none doubled or brought back', () => {
   const record = (...files) =>
     decision('a', 'A', edges('affects', ...files.map((f) => `file:${f}`)));
-  const repo = Repo.initialised({ ...GO_PROJECT, ...record('a', 'b', 'c') });
+  const repo = Repo.hooked({ ...GO_PROJECT, ...record('a', 'b', 'c') });
   repo.git('switch', '-qc', 'side');
   repo.commit(record('b', 'c', 'd', 'e')).git('switch', '-q', 'main');
   repo.commit(record('a', 'c', 'e', 'f')).git('merge', '-q', 'side');

@@ -11,7 +11,7 @@ const SIZE = Math.min(1, runs(1) / 100);
 
 /** Commits a branch as someone else would, and checks it out with the hooks. */
 function checkOut(fill) {
-  const repo = Repo.initialised();
+  const repo = Repo.hooked();
   const unhooked = (...args) => repo.git('-c', 'core.hooksPath=none', ...args);
   unhooked('switch', '-qc', 'hostile');
   fill(repo);

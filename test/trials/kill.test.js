@@ -114,7 +114,7 @@ test('a kill at any point leaves whole records, and the next command is right', 
   const names = Object.keys(WORK);
   const counts = { kills: 0, finished: 0, work: {}, by: {}, progress: {} };
 
-  for (let round = 0; counts.kills < runs(6); round++) {
+  for (let round = 0; counts.kills < runs(names.length) || round < names.length; round++) {
     const name = names[round % names.length];
     const context = `round ${round}, ${name}`;
     const [args, files = {}] = WORK[name](round);
@@ -141,7 +141,7 @@ test('a kill at any point leaves whole records, and the next command is right', 
       assert.match(progress, /all written|nothing to write/, context);
     }
 
-    await assertAnswersRight(repo, context);
+    assertAnswersRight(repo, context);
     const next = repo.json('decide', '--update', 'b', '--title', `B ${round}`);
     assert.is(next.title, `B ${round}`, context);
     assert.equal(strays(repo), [], context);
@@ -160,7 +160,7 @@ test('the next write removes the temporary files of a dead process, and only tho
   const name = (pid) => `.recon/decisions/.a.yaml.${pid}-1.recon-tmp`;
   // They lie in the work tree when the git dir is on another disk.
   const repo = Repo.create().write({ [name(dead)]: 'title: Ha', [name(process.pid)]: 'title: Ha' });
-  repo.ok('decide', 'B');
+  assert.is(repo.spawnRecon('decide', 'B').status, 0);
   assert.equal([strays(repo), repo.titles()], [[name(process.pid)], ['B']]);
 });
 

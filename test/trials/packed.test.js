@@ -92,7 +92,7 @@ test('output that is piped to head ends quietly, with the exit code of the comma
 });
 
 test('output that cannot be written is a failure, with its cause on stderr', () => {
-  if (!fs.existsSync('/dev/full')) return;
+  assert.ok(fs.existsSync('/dev/full'), 'this test needs /dev/full');
   const repo = project();
   repo.ok('init');
   for (const flag of ['', '--json']) {

@@ -1,4 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parseAllDocuments } from 'yaml';
@@ -64,13 +65,13 @@ function check({ kind, bytes, key, removes, data }) {
   }
   deepStrictEqual(dataOf(kind, edited), data);
   const [old, now] = [decode(bytes), decode(edited)];
-  assert.equal([now.encoding, now.bom], [old.encoding, old.bom]);
-  if (old.text.includes('\r\n') && !/[^\r]\n|^\n|\r[^\n]/.test(old.text)) {
-    assert.not.match(now.text, /[^\r]\n/, 'line endings changed');
+  assert.is(getBOMEncoding(edited), getBOMEncoding(bytes));
+  if (old.includes('\r\n') && !/[^\r]\n|^\n|\r[^\n]/.test(old)) {
+    assert.not.match(now, /[^\r]\n/, 'line endings changed');
   }
   const [comments, kept] = [commentsOf(bytes), commentsOf(edited)];
   const lost = comments.filter((comment) => !kept.includes(comment));
-  assert.ok(removes || lost.length === 0, `lost ${lost} in\n${now.text}`);
+  assert.ok(removes || lost.length === 0, `lost ${lost} in\n${now}`);
 
   const { flow, head, tail } = around(bytes, key);
   const text = `${textOf(edited).trimEnd()}\n`;
@@ -80,8 +81,8 @@ function check({ kind, bytes, key, removes, data }) {
       : text.startsWith(head.trimEnd()) && text.trimEnd().endsWith(tail.trimEnd());
   if (surgical) return 'surgical';
   if (flow) return 'one line';
-  assert.equal(comments, [], `other lines changed:\n${now.text}`);
-  assert.match(old.text, /[&!?]|^\s*:/m, `a plain file was rewritten:\n${now.text}`);
+  assert.equal(comments, [], `other lines changed:\n${now}`);
+  assert.match(old, /[&!?]|^\s*:/m, `a plain file was rewritten:\n${now}`);
   return 'rewritten';
 }
 

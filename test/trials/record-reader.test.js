@@ -2,7 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parseAllDocuments, visit } from 'yaml';
-import { decode, encode } from '../../src/platform/encoding.ts';
+import { decode, encodeLike } from '../../src/platform/encoding.ts';
 import { kindNamed } from '../../src/records/kinds.ts';
 import { readDocument } from '../../src/records/yaml/read.ts';
 import { writeDocument } from '../../src/records/yaml/write.ts';
@@ -63,7 +63,10 @@ function check({ kind, bytes }) {
     assert.ok(error.line >= 1 && error.line <= text.split('\n').length, `line ${error.line}`);
     return 'refused';
   }
-  assert.ok(encode(decode(bytes)).equals(bytes) && text.isWellFormed(), 'bytes were lost');
+  assert.ok(
+    encodeLike(bytes, decode(bytes)).equals(bytes) && text.isWellFormed(),
+    'bytes were lost',
+  );
   const documents = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false });
   const document = documents.find(({ contents }) => contents?.items);
   assertHeld({ fields }, document.toJS({ mapAsMap: true }), data, kind);

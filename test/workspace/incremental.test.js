@@ -4,7 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { decision, edges, GO_PROJECT, Repo, STORE, temporaryFolder } from '../support/repo.js';
 import { randomOf, report, runs, tally } from '../support/seeded.js';
-import { EVERY_KIND, inProcess, ROUTE } from '../support/trial.js';
+import { EVERY_KIND, elsewhere, ROUTE } from '../support/trial.js';
 
 const SERVER = EVERY_KIND['server/server.go'];
 const lines = (...parts) => `${parts.join('\n')}\n`;
@@ -202,7 +202,7 @@ const EVERYTHING = Object.entries(TABLES)
   .join(' UNION ALL ');
 
 async function dump(repo, cacheFolder) {
-  const rows = await inProcess(repo, cacheFolder, 'sql', EVERYTHING);
+  const rows = elsewhere(repo, cacheFolder, 'sql', EVERYTHING);
   return rows.map(({ row }) => row).sort();
 }
 
@@ -243,7 +243,7 @@ test('after random edits and git operations, the index equals a rebuild', async 
       const path = pick(Object.keys(VERSIONS));
       repo.write({ [path]: pick(VERSIONS[path]) });
     }
-    if (below(3) === 0) await inProcess(repo, kept, 'sync');
+    if (below(3) === 0) elsewhere(repo, kept, 'sync');
     const commands = pick(GIT_STEPS);
     const outcomes = commands.split('; ').map((command) => repo.spawn('git', command.split(' ')));
     const conflicted = outcomes.some(({ all }) => all.includes('CONFLICT'));

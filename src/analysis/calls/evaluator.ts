@@ -189,7 +189,7 @@ export class Evaluator extends Members {
     const telling =
       value?.is === 'external' ||
       value?.is === 'text' ||
-      (!type && this.current.language.place !== 'folder');
+      (!type && !this.current.language.linking.staticTypes);
     return telling ? value : type;
   }
 

@@ -72,7 +72,7 @@ export abstract class Members extends Scopes {
     const of = isTypeLike(type.symbol)
       ? type.symbol
       : (this.declared(file.module, name, file, true) ?? type.symbol);
-    if (of.shape.kind === 'func' && file.language.place === 'folder') {
+    if (of.shape.kind === 'func' && file.language.linking.indexedGenerics) {
       const generic = this.ownValue(of);
       const parameters =
         generic?.is === 'function'
@@ -156,9 +156,10 @@ export abstract class Members extends Scopes {
     const symbol = this.declared(of.file.module, `${of.name}.${name}`, of.file);
     if (!symbol) return undefined;
     let bound = bind(of.file, of.shape.typeParameters, args);
-    // A Go method declares its receiver's type parameters again.
     const own =
-      args.length > 0 && of.file.language.place === 'folder' ? this.ownValue(symbol) : undefined;
+      args.length > 0 && of.file.language.linking.receiverGenerics
+        ? this.ownValue(symbol)
+        : undefined;
     if (own?.is === 'function') {
       bound = bind(own.file, own.file.detail.functions[own.index]?.typeParameters, args, bound);
     }

@@ -1,12 +1,12 @@
 import type { Detail, Expr, Shape } from '../../code/model/detail.ts';
-import type { ImportResolver, Language } from '../../code/model/language.ts';
+import type { ImportResolver, Language, LinkedLanguage } from '../../code/model/language.ts';
 import { fullName } from '../../code/model/outline.ts';
 import { groupBy, remember } from '../../platform/collections.ts';
 
 export interface Source {
   id: number;
   path: string;
-  language: Language;
+  language: LinkedLanguage;
   /** Its folder in Go, else its path. */
   place: string;
   package: string;
@@ -53,7 +53,7 @@ export class Program {
     this.#places = groupBy(sources, ({ place }) => place);
   }
 
-  resolve(from: Pick<Source, 'path' | 'language'>, specifier: string): string | undefined {
+  resolve(from: { path: string; language: Language }, specifier: string): string | undefined {
     return this.resolvers.get(from.language)?.resolve(from.path, specifier);
   }
 

@@ -99,11 +99,11 @@ export abstract class Scopes {
     const [file] = module.files;
     if (!file || seen.has(module)) return undefined;
     seen.add(module);
-    if (file.language.place === 'folder') {
+    if (file.language.linking.exports === 'declared') {
       const symbol = this.declared(module, name);
       return symbol && { value: { is: 'symbol', symbol } };
     }
-    if (!file.language.linking.explicitExports) return this.#inScope(file, name, seen);
+    if (file.language.linking.exports === 'visible') return this.#inScope(file, name, seen);
     this.trace.files.add(file.id);
     const expr = file.exports.get(name);
     if (expr !== undefined) return { value: this.evaluate(file, expr) };

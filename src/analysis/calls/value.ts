@@ -169,5 +169,5 @@ export function joined({ language }: File, parts: Value[]): Value {
         .slice(0, 2000),
     };
   }
-  return language.place === 'folder' ? parts.find((part) => part?.is === 'instance') : undefined;
+  return language.linking.staticTypes ? parts.find((part) => part?.is === 'instance') : undefined;
 }

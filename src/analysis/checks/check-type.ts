@@ -1,5 +1,6 @@
 import type { Check, CheckKey } from '../../records/evidence.ts';
-import type { RefState, Surroundings } from '../refs/ref-states.ts';
+import type { RefState } from '../../records/refs.ts';
+import type { Surroundings } from '../refs/ref-states.ts';
 import type { Unread } from '../tree/gaps.ts';
 
 /** A place that violates a check. */

@@ -73,10 +73,11 @@ function forbiddenFor(
   module: string,
   { path, language, resolver }: { path: string; language: Language; resolver: ImportResolver },
 ): Forbidden {
+  const { separator = '/', isPartOf } = language.imports ?? {};
   if (/[*?]/.test(module)) {
     const glob = compileGlob(`./${module}`);
     const matches = (place: string) => glob.matches(place) || glob.matches(`${place}/-`);
-    const asPath = (name: string) => name.replaceAll(language.separator, '/');
+    const asPath = (name: string) => name.replaceAll(separator, '/');
     const byName = compileGlob(`./${asPath(module)}`);
     const isLocal = view.hasFolder(glob.root);
     return {
@@ -87,13 +88,13 @@ function forbiddenFor(
   }
   const own = view.tree.files.has(module) ? placeOfFile(module) : undefined;
   const root = own ?? (view.hasFolder(module) ? module : resolver.locate(path, module));
-  const stem = module + language.separator;
+  const stem = module + separator;
   return {
     root,
     hasPlace: (place) => root !== undefined && isWithin(place, root),
     hasName: (name) =>
       name === module ||
-      (name.startsWith(stem) && language.isPartOf?.(module, name.slice(stem.length)) !== false),
+      (name.startsWith(stem) && isPartOf?.(module, name.slice(stem.length)) !== false),
   };
 }
 

@@ -1,3 +1,5 @@
+import type { Check } from '../../records/evidence.ts';
+import { describeCheck } from '../../records/evidence.ts';
 import { describeUnread, type Gap, summarise } from '../tree/gaps.ts';
 import type { CheckResult, Hit } from './check-type.ts';
 
@@ -23,4 +25,8 @@ export function verdict(hits: Hit[], gaps: Gap[]): CheckResult {
   if (hits.length > 0) return { state: 'failed', message: describeHits(hits), hits, unread };
   if (unread.length === 0) return result('passed');
   return { state: 'unchecked', message: unread.map(describeUnread).join('; '), hits, unread };
+}
+
+export function describeResult(check: Check, state: string, message: string): string {
+  return `check ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;
 }

@@ -1,7 +1,8 @@
 import { ReconError } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import type { Check } from '../../records/evidence.ts';
-import type { RefState, Surroundings } from '../refs/ref-states.ts';
+import type { RefState } from '../../records/refs.ts';
+import type { Surroundings } from '../refs/ref-states.ts';
 import { clockOf, OutOfTime } from './check-time.ts';
 import type { CheckResult } from './check-type.ts';
 import { result } from './results.ts';
@@ -38,6 +39,6 @@ export async function runCheck(
     const { isPatient, limitMs } = clockOf(around.view);
     const reason = `not run: the checks of this tree take over ${Math.round(limitMs / 1000)} s`;
     if (isPatient) return result('failed', reason, 'out_of_time');
-    return result('unchecked', `${reason}; \`recon snapshot verify\` waits longer`, 'out_of_time');
+    return result('unchecked', `${reason}; \`recon verify\` waits longer`, 'out_of_time');
   }
 }

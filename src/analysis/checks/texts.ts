@@ -1,5 +1,6 @@
-import { sourceText } from '../../code/languages.ts';
+import { HAS_NULS } from '../../code/languages.ts';
 import { familyOf } from '../../code/unread-languages.ts';
+import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { isBinaryName } from '../../platform/paths.ts';
 import type { Gap } from '../tree/gaps.ts';
@@ -28,10 +29,10 @@ export function* readTexts(
       if (!isBinaryName(path)) gaps.push({ path, reason: content.unread });
       continue;
     }
-    const decoded = sourceText(content);
+    const decoded = decode(content);
     const isBinary = decoded.includes('\0');
     if (isBinary && familyOf(path)) {
-      gaps.push({ path, reason: 'not text' });
+      gaps.push({ path, reason: HAS_NULS });
       continue;
     }
     const text = isBinary ? '' : decoded.replaceAll('\r\n', '\n');

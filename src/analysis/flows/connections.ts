@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from '../../platform/collections.ts';
 import { textAt } from '../../records/fields.ts';
 import type { LoadedRecord } from '../../records/record.ts';
-import type { Entry } from './entries.ts';
+import type { EntryPoint } from './entries.ts';
 import { contentId } from './ids.ts';
 import { type Mark, marksThat, type Router, type Spot, spotOf } from './marks.ts';
 import { locatorOf, type Node, nodeOf, nodesOf } from './nodes.ts';
@@ -31,7 +31,7 @@ export type Follow = (ref: string) => string;
 /** The connections that the marks and the connection records give, and what stays open. */
 export function connect(
   marks: Mark[],
-  entries: Entry[],
+  entries: EntryPoint[],
   records: LoadedRecord[],
   follow: Follow,
 ): { connections: Connection[]; questions: Question[] } {
@@ -90,7 +90,13 @@ function joinEvents(marks: Mark[]): { connections: Connection[]; gaps: Gap[] } {
   };
 }
 
-function middlewareOf({ handlers: [handler], middleware, file, line, label }: Entry): Connection[] {
+function middlewareOf({
+  handlers: [handler],
+  middleware,
+  file,
+  line,
+  label,
+}: EntryPoint): Connection[] {
   const from = handler && nodeOf(handler);
   if (!from) return [];
   const spot = { file, line, symbol: handler.symbol };

@@ -1,3 +1,4 @@
+import { languageOf } from '../../code/languages.ts';
 import { compareText, groupBy, uniqueBy } from '../../platform/collections.ts';
 import { contentId } from './ids.ts';
 import {
@@ -11,7 +12,7 @@ import {
 } from './marks.ts';
 import { makerOfKey } from './router-keys.ts';
 
-export interface Entry extends Spot {
+export interface EntryPoint extends Spot {
   id: string;
   ref: string;
   category: string;
@@ -50,7 +51,7 @@ const MOST_LEVELS = 12;
 const MOST_VISITS = 500;
 
 /** The entry points, with the prefixes and the middleware of the routers above them. */
-export function composeEntries(marks: Mark[]): Entry[] {
+export function composeEntries(marks: Mark[]): EntryPoint[] {
   const routers = {
     attached: groupBy(marksThat(marks, 'attach'), ({ child }) => child),
     used: groupBy(marksThat(marks, 'use'), ({ router }) => router),
@@ -61,7 +62,7 @@ export function composeEntries(marks: Mark[]): Entry[] {
     ),
   );
   const sharing = groupBy(all, ({ ref }) => ref);
-  const handlersOf = ({ ref }: Entry) =>
+  const handlersOf = ({ ref }: EntryPoint) =>
     uniqueBy(
       sharing.get(ref)?.flatMap(({ handlers }) => handlers) ?? [],
       ({ file, line }) => `${file}:${line}`,
@@ -76,7 +77,7 @@ export function composeEntries(marks: Mark[]): Entry[] {
     );
 }
 
-export function withoutMethod({ label }: Entry): string {
+export function withoutMethod({ label }: EntryPoint): string {
   return label.replace(/^[A-Z]+ /, '');
 }
 
@@ -113,7 +114,7 @@ function mountingsOf(
     .slice(0, MOST_MOUNTINGS);
 }
 
-function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Entry {
+function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): EntryPoint {
   const { category, file, method, handler } = mark;
   const parts = [...prefixes, mark.path].filter(Boolean);
   const label =
@@ -132,8 +133,7 @@ function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Ent
   };
 }
 
-/** JavaScript's routers serve `/users` for a `/` that is mounted at `/users`; the others keep the slash. */
 function urlOf(parts: string[], file: string): string {
   const url = `/${parts.join('/')}`.replace(/\/+/g, '/');
-  return /\.(go|py)$/.test(file) ? url : url.replace(/(.)\/$/, '$1');
+  return languageOf(file)?.linking?.routing.dropsFinalSlash ? url.replace(/(.)\/$/, '$1') : url;
 }

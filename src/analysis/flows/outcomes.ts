@@ -1,5 +1,5 @@
 import { groupBy } from '../../platform/collections.ts';
-import type { Entry } from './entries.ts';
+import type { EntryPoint } from './entries.ts';
 import { contentId } from './ids.ts';
 import { type Mark, type MarkOf, marksThat, type Spot, spotOf } from './marks.ts';
 import { locatorOf, type Node, nodeOf } from './nodes.ts';
@@ -27,7 +27,7 @@ export const OUTCOME_CATEGORIES = Object.keys(LABELS);
 type Found = Omit<MarkOf<'outcome'>, 'is'>;
 
 /** A handler's responses are one outcome. Any other outcome is one call. */
-export function outcomesOf(marks: Mark[], entries: Entry[]): Outcome[] {
+export function outcomesOf(marks: Mark[], entries: EntryPoint[]): Outcome[] {
   const locate = locatorOf(marks);
   // An inline handler's node has a line in it, which an id must not depend on.
   const entryRefs = new Map<Node | null, string>();

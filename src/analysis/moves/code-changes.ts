@@ -68,7 +68,7 @@ export async function changedSince(view: TreeView, revision: string): Promise<st
         (other) =>
           other.startsWith(`${target}.`) &&
           now.get(other)?.path === now.get(target)?.path &&
-          !now.get(target)?.path.endsWith('.go'),
+          !languageOf(now.get(target)?.path ?? '')?.detachedMembers,
       ),
   );
   const others = paths.filter((path) => view.tree.files.has(path) && !languageOf(path));

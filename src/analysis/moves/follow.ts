@@ -1,5 +1,5 @@
 import { unique } from '../../platform/collections.ts';
-import type { RefState } from '../refs/ref-states.ts';
+import type { RefState } from '../../records/refs.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import { History, UNCOMMITTED } from './history.ts';
 

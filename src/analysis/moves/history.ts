@@ -204,6 +204,7 @@ function pathspecsOf(ref: string): string[] {
       (end) => `:(glob)**/*${end}`,
     );
   }
-  if (parts.type !== 'symbol' || languageOf(place)?.place === 'file') return [`:(literal)${place}`];
+  if (parts.type !== 'symbol' || (languageOf(place) && !languageOf(place)?.folderScope))
+    return [`:(literal)${place}`];
   return [`:(glob)${place === '.' ? '' : `${place.replace(/[*?[\\]/g, '\\$&')}/`}*`];
 }

@@ -1,6 +1,7 @@
-import { languageOf, loadReaderFor, sourceText } from '../../code/languages.ts';
+import { languageOf, loadReaderFor } from '../../code/languages.ts';
 import type { Declaration, TokenList } from '../../code/model/outline.ts';
 import type { Tree } from '../../git/tree.ts';
+import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 
 const known = new WeakMap<Tree, Map<string, TokenList>>();
@@ -13,7 +14,7 @@ export async function tokensOf(tree: Tree, paths: string[]): Promise<Map<string,
     paths.filter((one) => !lists.has(one)),
     MAX_SOURCE_BYTES,
   )) {
-    const text = 'unread' in content ? '\0' : sourceText(content);
+    const text = 'unread' in content ? '\0' : decode(content);
     if (text.includes('\0')) continue;
     if (languageOf(path)) lists.set(path, (await loadReaderFor(path)).tokens(text));
     else lists.set(path, { texts: text.match(/[\p{L}\p{N}_]+|\S/gu) ?? [], lines: [] });

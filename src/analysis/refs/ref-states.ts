@@ -1,21 +1,10 @@
 import { languageOf } from '../../code/languages.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
 import { findKind } from '../../records/kinds.ts';
+import type { RefState, Resolution } from '../../records/refs.ts';
 import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import type { CodeSource } from '../tree/code-source.ts';
 import type { TreeView } from '../tree/tree-view.ts';
-
-export type State = 'resolved' | 'moved' | 'ambiguous' | 'missing' | 'unchecked';
-
-export interface RefState {
-  state: State;
-  /** Where reads go: the ref itself, its successor, or the symbol that a bare name means. */
-  target: string;
-  note?: string;
-  candidates?: string[];
-  /** It is unchecked because a file that Recon would normally read could not be read. */
-  unreadable?: true;
-}
 
 /** All that a ref's state depends on, history aside. */
 export interface Surroundings {
@@ -55,7 +44,7 @@ export async function resolveRefs(
 export async function lookUp(around: Surroundings, ref: string): Promise<RefState> {
   const { view, code } = around;
   const parts = splitRef(ref);
-  const is = (state: State, note?: string): RefState => ({ state, target: ref, note });
+  const is = (state: Resolution, note?: string): RefState => ({ state, target: ref, note });
   if (findKind(parts.type)) {
     const found = around.recordAt(ref);
     if (found === 'broken') return is('unchecked', 'its file does not load');
@@ -85,8 +74,11 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
     if (await code.declares(place, splitSymbol(parts.target).name)) return is('resolved');
     const doubt = await doubtAt(around, ref, place);
     if (doubt) return doubt;
-    if (isFile && languageOf(place)?.place === 'folder') {
-      return is('missing', `a Go symbol is named by its folder: symbol:${folderOf(place)}:…`);
+    if (isFile && languageOf(place)?.folderScope) {
+      return is(
+        'missing',
+        `a symbol of this language is named by its folder: symbol:${folderOf(place)}:…`,
+      );
     }
   } else if (
     (parts.type !== 'package' && isFile) ||
@@ -124,4 +116,9 @@ async function doubtAt(
     return { state: 'unchecked', target: ref, note: `${path}: ${doubt}`, unreadable };
   }
   return undefined;
+}
+
+export function describeRefState(ref: string, state: string, target: string): string {
+  const name = (text: string) => text.replace(/^import:/, 'package:');
+  return state === 'moved' ? `${name(ref)} moved to ${name(target)}` : `${name(ref)} is ${state}`;
 }

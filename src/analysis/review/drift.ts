@@ -1,23 +1,18 @@
-import { fetching } from '../../git/repository.ts';
 import { commitTree } from '../../git/tree.ts';
-import { pathIn } from '../../operations/review/sides.ts';
 import { compareText, groupBy, unique } from '../../platform/collections.ts';
 import { sameValue } from '../../records/fields.ts';
-import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
+import type { RecordName } from '../../records/record.ts';
+import { type LoadedRecord, recordNamed, refOfRecord } from '../../records/record.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 import { symbolCode } from '../moves/code-changes.ts';
 import { profileOf, similarity, tokensOf } from '../moves/similarity.ts';
 import { resolveRefs } from '../refs/ref-states.ts';
 import { recordHistory } from '../tree/record-history.ts';
 import { TreeView } from '../tree/tree-view.ts';
-import { concerns, type State, stateOf } from './knowledge.ts';
+import type { Knowledge } from './knowledge.ts';
 import { mentionsOf } from './mentions.ts';
 
-export interface Stale {
-  ref: string;
-  title: string;
-  path: string;
+export interface Stale extends RecordName {
   /** When its prose or its `confirmed` time last changed. */
   since: string;
   /** About how many tokens of its linked code have been rewritten since. */
@@ -25,28 +20,8 @@ export interface Stale {
   code: string[];
 }
 
-const RANKED = 10;
-
-/** The governing records whose linked files and symbols have changed most since anyone looked at them. */
-export async function staleRecords(
-  workspace: Workspace,
-  typedPath: string | undefined,
-): Promise<Stale[]> {
-  const repository = fetching(workspace.repository);
-  const state = await stateOf(
-    await workspace.facts(repository),
-    await workspace.currentTree(repository),
-  );
-  const path = typedPath === undefined ? '.' : pathIn(workspace, typedPath, [state.view.tree]);
-  const wanted = [...state.records.values()].filter(
-    (record) => (record.governs || record.kind.reviewed) && concerns(record, path),
-  );
-  const refs = wanted.map(({ ref }) => ref);
-  return (await driftOf(state, refs)).slice(0, RANKED);
-}
-
 /** Those of the records whose linked code has changed, most changed first. */
-export async function driftOf(state: State, refs: string[]): Promise<Stale[]> {
+export async function driftOf(state: Knowledge, refs: string[]): Promise<Stale[]> {
   const open = new Set(refs);
   const stale: Stale[] = [];
   for await (const { commit, versions } of recordHistory(state.view, (ref) => open.has(ref))) {
@@ -66,7 +41,7 @@ export async function driftOf(state: State, refs: string[]): Promise<Stale[]> {
 }
 
 async function driftSince(
-  state: State,
+  state: Knowledge,
   commit: { id: string; date: string },
   records: LoadedRecord[],
 ): Promise<Stale[]> {
@@ -100,9 +75,7 @@ async function driftSince(
       return tokens > 0 ? [{ target, tokens }] : [];
     });
     return {
-      ref: refOfRecord(record),
-      title: current?.title ?? '',
-      path: current?.path ?? record.path,
+      ...recordNamed(current ?? { ref: refOfRecord(record), title: '', path: record.path }),
       since: commit.date,
       changed_tokens: drifts.reduce((sum, { tokens }) => sum + tokens, 0),
       code: drifts.sort((a, b) => b.tokens - a.tokens).map(({ target }) => target),

@@ -1,10 +1,13 @@
 import { type Check, describeCheck, rootOfScope } from '../../records/evidence.ts';
 import { canonical } from '../../records/fields.ts';
+import type { RecordName } from '../../records/record.ts';
+import { recordNamed } from '../../records/record.ts';
 import { splitRef } from '../../records/refs.ts';
-import { describeRefState, describeResult } from '../../tables/problems.ts';
+import { describeResult } from '../checks/results.ts';
 import { refOfCheck } from '../checks/types.ts';
+import { describeRefState } from '../refs/ref-states.ts';
 import type { BrokenFile } from '../tree/load-records.ts';
-import type { State, StateRecord } from './knowledge.ts';
+import type { Knowledge, KnownRecord } from './knowledge.ts';
 
 /** Something that a change breaks or mends, at a line of a record's file. */
 export interface Effect {
@@ -12,17 +15,20 @@ export interface Effect {
   message: string;
   path: string;
   line: number;
-  record: { ref: string; title: string } | null;
+  record: RecordName | null;
 }
 
 /** One record on one side of a change, where it may not exist. */
 export interface Version {
-  state: State;
-  record: StateRecord | undefined;
+  state: Knowledge;
+  record: KnownRecord | undefined;
 }
 
-export function effectsOnFiles(before: State, after: State): { breaks: Effect[]; mends: Effect[] } {
-  const onlyIn = (state: State, other: State) => {
+export function effectsOnFiles(
+  before: Knowledge,
+  after: Knowledge,
+): { breaks: Effect[]; mends: Effect[] } {
+  const onlyIn = (state: Knowledge, other: Knowledge) => {
     const shared = new Set(other.broken.map(({ path }) => path));
     return state.broken.filter(({ path }) => !shared.has(path));
   };
@@ -61,9 +67,8 @@ export function effectsOnRecord(
   };
 }
 
-function effect(record: StateRecord, type: Effect['type'], line: number, message: string): Effect {
-  const { path, ref, title } = record;
-  return { type, message, path, line, record: { ref, title } };
+function effect(record: KnownRecord, type: Effect['type'], line: number, message: string): Effect {
+  return { type, message, path: record.path, line, record: recordNamed(record) };
 }
 
 /** A live record's refs that do not resolve and checks that fail, by what they are about. */
@@ -132,7 +137,7 @@ function switchedOff(before: Version, after: Version): Effect[] {
 }
 
 /** Whether a new check is the same but for a symbol, or for a path or scope that is gone. */
-function isHealed({ view }: State, check: Check, added: Check[]): boolean {
+function isHealed({ view }: Knowledge, check: Check, added: Check[]): boolean {
   const isGone = (path = '') => path !== '' && !view.tree.files.has(path) && !view.hasFolder(path);
   const held = refOfCheck(check);
   const free: string[] = [];

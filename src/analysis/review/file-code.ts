@@ -1,9 +1,10 @@
-import { languageOf, sourceText } from '../../code/languages.ts';
+import { languageOf } from '../../code/languages.ts';
 import { readOne } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { tokensOf } from '../moves/similarity.ts';
-import type { State } from './knowledge.ts';
+import type { Knowledge } from './knowledge.ts';
 
 /** What a file says, without comments and layout. */
 export interface FileCode {
@@ -23,23 +24,26 @@ const COMMENT_LINES: [RegExp, RegExp][] = [
 ];
 
 /** Undefined if the file cannot be read. */
-export async function fileCode({ view, code }: State, path: string): Promise<FileCode | undefined> {
+export async function fileCode(
+  { view, code }: Knowledge,
+  path: string,
+): Promise<FileCode | undefined> {
   const language = languageOf(path);
   if (!language) {
     const content = readOne(view.tree, path, MAX_SOURCE_BYTES);
-    return 'unread' in content ? undefined : plainCode(path, sourceText(content));
+    return 'unread' in content ? undefined : plainCode(path, decode(content));
   }
   const list = (await tokensOf(view.tree, [path])).get(path);
   if (!list) return undefined;
-  const { imports: all = [], symbols = [], package: name } = (await code.outlineOf(path)) ?? {};
+  const { imports: all = [], symbols = [] } = (await code.outlineOf(path)) ?? {};
   const imports = all.filter(({ computed }) => !computed);
   const firstSymbol = symbols[0]?.start;
   const heading = imports.filter(({ line }) => firstSymbol === undefined || line < firstSymbol);
   const importLines = new Set(heading.map(({ line }) => line));
   const specifiers = unique(imports.map(({ specifier }) => specifier));
   const quoted = new Set(specifiers.map((specifier) => `"${specifier}"`));
-  // In Go, nothing but the package clause and imports comes before the first declaration.
-  const firstLine = name === undefined ? 0 : (firstSymbol ?? 0);
+  // Where a folder is one scope, only the package's name and imports come before the first declaration.
+  const firstLine = language.folderScope ? (firstSymbol ?? 0) : 0;
   const tokens = list.texts.filter((token, at) => {
     const line = list.lines[at] ?? 0;
     return line >= firstLine && !importLines.has(line) && !quoted.has(token);

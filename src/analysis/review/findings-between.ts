@@ -2,11 +2,11 @@ import { groupBy } from '../../platform/collections.ts';
 import { edgesOf } from '../../records/edges.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import { about, archiving, type Finding, shellWord, unlinkCommand } from './findings.ts';
-import type { State, StateRecord } from './knowledge.ts';
+import type { Knowledge, KnownRecord } from './knowledge.ts';
 
-type Records = State['records'];
+type Records = Knowledge['records'];
 
-interface Link {
+interface RecordEdge {
   to: string;
   line: number;
 }
@@ -15,8 +15,8 @@ interface Link {
 export function findingsBetween(records: Records): Finding[] {
   const all = [...records.values()];
   const governing = all.filter(({ governs }) => governs);
-  const titleKey = ({ kind, title }: StateRecord) => `${kind.name} ${title.toLowerCase()}`;
-  const uniqueKey = ({ kind, data }: StateRecord) => `${kind.name} ${kind.uniqueAs?.(data)}`;
+  const titleKey = ({ kind, title }: KnownRecord) => `${kind.name} ${title.toLowerCase()}`;
+  const uniqueKey = ({ kind, data }: KnownRecord) => `${kind.name} ${kind.uniqueAs?.(data)}`;
   const unique = all.filter(({ kind }) => kind.uniqueAs);
   return [
     ...cycles(records),
@@ -26,7 +26,7 @@ export function findingsBetween(records: Records): Finding[] {
   ];
 }
 
-function linksOf(record: StateRecord, relation: string): Link[] {
+function linksOf(record: KnownRecord, relation: string): RecordEdge[] {
   const edges = edgesOf(record.data).filter((edge) => edge.relation === relation);
   return edges.map(({ to, index }) => ({ to, line: record.lines[`edges.${index}`] ?? 1 }));
 }
@@ -35,8 +35,8 @@ function linksOf(record: StateRecord, relation: string): Link[] {
 function cycles(records: Records): Finding[] {
   const findings: Finding[] = [];
   const visited = new Map<string, 'open' | 'done'>();
-  const stack: { record: StateRecord; links: Link[] }[] = [];
-  const enter = (record: StateRecord | undefined) => {
+  const stack: { record: KnownRecord; links: RecordEdge[] }[] = [];
+  const enter = (record: KnownRecord | undefined) => {
     if (!record || visited.has(record.ref)) return;
     visited.set(record.ref, 'open');
     stack.push({ record, links: linksOf(record, 'supersedes') });
@@ -58,7 +58,7 @@ function cycles(records: Records): Finding[] {
   return findings;
 }
 
-function closesCycle(record: StateRecord, { to, line }: Link): Finding {
+function closesCycle(record: KnownRecord, { to, line }: RecordEdge): Finding {
   return about(record, {
     severity: 'error',
     code: 'supersedes_cycle',
@@ -90,16 +90,16 @@ function contradictions(records: Records): Finding[] {
 
 /** A finding for each record whose key an earlier one has. */
 function repeats(
-  records: StateRecord[],
-  keyOf: (record: StateRecord) => string,
-  report: (record: StateRecord, first: StateRecord) => Finding,
+  records: KnownRecord[],
+  keyOf: (record: KnownRecord) => string,
+  report: (record: KnownRecord, first: KnownRecord) => Finding,
 ): Finding[] {
   return [...groupBy(records, keyOf).values()].flatMap(([first, ...others]) =>
     first ? others.map((record) => report(record, first)) : [],
   );
 }
 
-function sameTitle(record: StateRecord, first: StateRecord): Finding {
+function sameTitle(record: KnownRecord, first: KnownRecord): Finding {
   return about(record, {
     severity: 'warning',
     code: 'duplicate_title',
@@ -110,14 +110,14 @@ function sameTitle(record: StateRecord, first: StateRecord): Finding {
   });
 }
 
-function sameRecord(record: StateRecord, first: StateRecord): Finding {
+function sameRecord(record: KnownRecord, first: KnownRecord): Finding {
   const draft = { severity: 'error', code: 'duplicate_record', line: 1, subject: '' } as const;
   if (record.kind === FEATURE) {
     return about(record, {
       ...draft,
       message: `has the same code, ${record.data.code}, as ${first.path}`,
       remedy: {
-        command: 'recon snapshot heal',
+        command: 'recon heal',
         edit: 'Give the later feature, and those below it, the next free code.',
       },
     });

@@ -6,15 +6,15 @@ import { type Adr, readAdr } from '../../records/adr.ts';
 import { textAt } from '../../records/fields.ts';
 import { statusOf } from '../../records/record.ts';
 import { about, type Finding, shellWord } from './findings.ts';
-import type { State, StateRecord } from './knowledge.ts';
+import type { Knowledge, KnownRecord } from './knowledge.ts';
 
 /** Teams go on editing the Markdown that a record was imported from. */
-export function findingsOfImports({ records, view: { tree } }: State): Finding[] {
+export function findingsOfImports({ records, view: { tree } }: Knowledge): Finding[] {
   const imported = groupBy(records.values(), ({ data }) => textAt(data, 'imported_from') ?? '');
   const sources = [...imported.keys()].filter((path) => tree.files.has(path));
   const findings: Finding[] = [];
   for (const [path, content] of tree.read(sources, MAX_RECORD_BYTES)) {
-    const adr = 'unread' in content ? undefined : readAdr(decode(content).text);
+    const adr = 'unread' in content ? undefined : readAdr(decode(content));
     for (const record of imported.get(path) ?? []) {
       if (adr && differs(record, adr)) findings.push(drifted(record, path));
     }
@@ -22,11 +22,11 @@ export function findingsOfImports({ records, view: { tree } }: State): Finding[]
   return findings;
 }
 
-function differs(record: StateRecord, { title, status, text }: Adr): boolean {
+function differs(record: KnownRecord, { title, status, text }: Adr): boolean {
   return record.title !== title || statusOf(record) !== status || record.data.reasoning !== text;
 }
 
-function drifted(record: StateRecord, path: string): Finding {
+function drifted(record: KnownRecord, path: string): Finding {
   return about(record, {
     severity: 'warning',
     code: 'import_differs',

@@ -3,12 +3,12 @@ import { fieldAt } from '../../records/fields.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../../records/layout.ts';
 import type { Note } from '../../records/record.ts';
+import type { RefState } from '../../records/refs.ts';
 import { CODE_TYPES, splitRef } from '../../records/refs.ts';
-import { describeRefState, describeResult } from '../../tables/problems.ts';
 import type { CheckResult } from '../checks/check-type.ts';
-import { MOST_HITS } from '../checks/results.ts';
+import { describeResult, MOST_HITS } from '../checks/results.ts';
 import { CHECK_TYPE_NAMES } from '../checks/types.ts';
-import type { RefState } from '../refs/ref-states.ts';
+import { describeRefState } from '../refs/ref-states.ts';
 import { describeUnread } from '../tree/gaps.ts';
 import type { BrokenFile } from '../tree/load-records.ts';
 import {
@@ -20,7 +20,7 @@ import {
   shellWord,
   unlinkCommand,
 } from './findings.ts';
-import type { State, StateRecord } from './knowledge.ts';
+import type { Knowledge, KnownRecord } from './knowledge.ts';
 import type { Mention } from './mentions.ts';
 
 /** Gives the text of a line of a record's file. */
@@ -29,7 +29,7 @@ export type LineOf = (path: string, line: number) => string;
 const REF_TYPES = [...CODE_TYPES, 'entry', 'import', ...KINDS.map(({ name }) => name)];
 
 /** What is wrong within single files: they do not load, or have typos, broken refs or failing checks. */
-export function findingsWithin(state: State, lineOf: LineOf): Finding[] {
+export function findingsWithin(state: Knowledge, lineOf: LineOf): Finding[] {
   const ofConfig = state.view.config.warnings.map(
     (note): Finding => ({ ...typo(note), path: CONFIG_PATH, record: null }),
   );
@@ -53,7 +53,7 @@ export function findingsWithin(state: State, lineOf: LineOf): Finding[] {
   return [...state.broken.map(unloadable), ...ignored, ...ofConfig, ...ofRecords];
 }
 
-function draftsOf(state: State, record: StateRecord, lineOf: LineOf): Draft[] {
+function draftsOf(state: Knowledge, record: KnownRecord, lineOf: LineOf): Draft[] {
   const typos = record.warnings.map((note) => typo(note, lineOf(record.path, note.line)));
   if (!record.live) return typos;
   const refs = record.mentions.flatMap((mention) => {
@@ -96,7 +96,7 @@ function typo({ line, message }: Note, written = ''): Draft {
 }
 
 function refFinding(
-  record: StateRecord,
+  record: KnownRecord,
   mention: Mention,
   found: RefState,
   written: () => string,
@@ -120,7 +120,7 @@ function refFinding(
   const message = describeRefState(ref, found.state, found.target) + note;
   if (found.state === 'moved') {
     const edit = replacing(mention, found.target, written());
-    const remedy = { command: 'recon snapshot heal', edit };
+    const remedy = { command: 'recon heal', edit };
     return { severity: 'warning', code: 'moved_ref', line, message, subject: ref, remedy };
   }
   // The check's own failure says it.
@@ -146,7 +146,7 @@ function replacing({ ref, line, role }: Mention, successor: string, written: str
 }
 
 function remedyForBroken(
-  record: StateRecord,
+  record: KnownRecord,
   mention: Mention,
   { candidates = [], note }: RefState,
   written: string,
@@ -155,7 +155,7 @@ function remedyForBroken(
   const [candidate] = candidates;
   if (candidate) {
     return {
-      command: `recon snapshot heal --map ${shellWord(`${ref}=${candidate}`)}`,
+      command: `recon heal --map ${shellWord(`${ref}=${candidate}`)}`,
       edit: replacing(mention, candidate, written),
     };
   }
@@ -166,7 +166,7 @@ function remedyForBroken(
   return { command: field ? undefined : unlinkCommand(record.ref, role, ref), edit };
 }
 
-function checkFindings(state: State, record: StateRecord): Draft[] {
+function checkFindings(state: Knowledge, record: KnownRecord): Draft[] {
   return record.checks.flatMap(({ check, identity: subject, line }): Draft[] => {
     const result = state.checks.get(subject);
     if (!check || !result || result.state === 'passed') return [];
@@ -212,10 +212,10 @@ function checkFindings(state: State, record: StateRecord): Draft[] {
   });
 }
 
-function remedyForFailure(record: StateRecord, line: number, { cause }: CheckResult): Remedy {
+function remedyForFailure(record: KnownRecord, line: number, { cause }: CheckResult): Remedy {
   if (cause === 'empty_scope') {
     return {
-      command: 'recon snapshot heal',
+      command: 'recon heal',
       edit: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
     };
   }

@@ -1,6 +1,8 @@
+import type { RecordName } from '../../records/record.ts';
+import { recordNamed } from '../../records/record.ts';
 import type { Hit } from '../checks/check-type.ts';
 import type { Unread } from '../tree/gaps.ts';
-import type { StateRecord } from './knowledge.ts';
+import type { KnownRecord } from './knowledge.ts';
 
 /** Each remedy comes as a command, and as an edit for someone who does not have Recon. */
 export interface Remedy {
@@ -14,7 +16,7 @@ export interface Finding {
   path: string;
   line: number;
   message: string;
-  record: { ref: string; title: string } | null;
+  record: RecordName | null;
   remedy: Remedy;
   hits?: Hit[];
   unread?: Unread[];
@@ -24,8 +26,8 @@ export interface Finding {
 
 export type Draft = Omit<Finding, 'path' | 'record'>;
 
-export function about(record: StateRecord, draft: Draft): Finding {
-  return { ...draft, path: record.path, record: { ref: record.ref, title: record.title } };
+export function about(record: KnownRecord, draft: Draft): Finding {
+  return { ...draft, path: record.path, record: recordNamed(record) };
 }
 
 export function shellWord(text: string): string {
@@ -33,7 +35,7 @@ export function shellWord(text: string): string {
   return isPlain ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-export function archiving(record: StateRecord, condition: string): Remedy {
+export function archiving(record: KnownRecord, condition: string): Remedy {
   const command = record.kind.name === 'decision' ? 'decide' : record.kind.name;
   const line = record.lines.status;
   const how = line ? `change line ${line} to` : 'give it the line';

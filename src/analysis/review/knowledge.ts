@@ -1,6 +1,6 @@
 import type { Outline } from '../../code/model/outline.ts';
 import type { Tree } from '../../git/tree.ts';
-import { compareText, remember, unique } from '../../platform/collections.ts';
+import { compareText, groupBy, unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { edgesOf } from '../../records/edges.ts';
 import { type Evidence, evidenceOf, rootOfScope } from '../../records/evidence.ts';
@@ -8,15 +8,14 @@ import { CONFIG_PATH } from '../../records/layout.ts';
 import {
   type LoadedRecord,
   refOfRecord,
-  SUPERSEDING_STATUSES,
   standingOf,
   statusOf,
   titleOf,
 } from '../../records/record.ts';
-import { placeOf, splitRef } from '../../records/refs.ts';
+import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
 import type { CheckResult } from '../checks/check-type.ts';
 import { runCheck } from '../checks/run.ts';
-import { type RefState, resolveRefs, type Surroundings } from '../refs/ref-states.ts';
+import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
 import { codeFromOutlines, type OutlineSource } from '../tree/code-source.ts';
 import type { Facts } from '../tree/facts.ts';
 import { type BrokenFile, loadRecords } from '../tree/load-records.ts';
@@ -25,7 +24,7 @@ import { misplacedRecords } from '../tree/misplaced.ts';
 import { TreeView } from '../tree/tree-view.ts';
 import { type Mention, mentionsOf } from './mentions.ts';
 
-export interface StateRecord extends LoadedRecord {
+export interface KnownRecord extends LoadedRecord {
   ref: string;
   title: string;
   governs: boolean;
@@ -36,10 +35,10 @@ export interface StateRecord extends LoadedRecord {
   checks: (Evidence & { line: number })[];
 }
 
-/** The knowledge of any tree, worked out by the code that a sync uses, but without an index. */
-export interface State extends Surroundings {
+/** The knowledge of any tree, worked out by the code that a sync uses. Like a sync, it leaves `entry:` refs unchecked. */
+export interface Knowledge extends Surroundings {
   code: OutlineSource;
-  records: Map<string, StateRecord>;
+  records: Map<string, KnownRecord>;
   broken: BrokenFile[];
   misplaced: Misplaced[];
   refs: Map<string, RefState>;
@@ -47,11 +46,11 @@ export interface State extends Surroundings {
   checks: Map<string, CheckResult>;
 }
 
-export async function stateOf(
+export async function knowledgeOf(
   facts: Facts,
   tree: Tree,
   outlines?: Map<string, Outline>,
-): Promise<State> {
+): Promise<Knowledge> {
   const view = await TreeView.of(facts, tree);
   const { loaded, broken } = await loadRecords(facts, tree);
   if (view.config.error) broken.push({ path: CONFIG_PATH, ref: null, ...view.config.error });
@@ -73,16 +72,6 @@ export async function stateOf(
     around,
     unique(live.flatMap(({ mentions }) => mentions.map(({ ref }) => ref))),
   );
-  const anchors = live.flatMap(({ path, mentions }) =>
-    mentions.filter(({ ref }) => ref.startsWith('entry:')).map(({ ref }) => ({ ref, path })),
-  );
-  if (anchors.length > 0) {
-    const { entryStates } = await import('../../tables/flows/entry-states.ts');
-    const { entriesOfTree } = await import('../../tables/flows/of-tree.ts');
-    for (const [ref, found] of await entryStates(view, await entriesOfTree(view), anchors)) {
-      refs.set(ref, found);
-    }
-  }
   const checks = new Map<string, CheckResult>();
   for (const { identity, check } of live.flatMap((record) => record.checks)) {
     if (check && !checks.has(identity)) {
@@ -92,21 +81,20 @@ export async function stateOf(
   return { ...around, records, broken, misplaced, refs, checks };
 }
 
-function describe(loaded: LoadedRecord[]): Map<string, StateRecord> {
-  const superseders = new Map<string, string[]>();
-  for (const record of loaded.filter(
-    (one) => one.kind.governs && SUPERSEDING_STATUSES.includes(statusOf(one)),
-  )) {
-    for (const { relation, to } of edgesOf(record.data)) {
-      if (relation === 'supersedes' && to !== refOfRecord(record)) {
-        remember(superseders, to, () => []).push(refOfRecord(record));
-      }
-    }
-  }
+function describe(loaded: LoadedRecord[]): Map<string, KnownRecord> {
+  const edges = loaded.flatMap((record) =>
+    edgesOf(record.data).map(({ relation, to }) => ({
+      from: refOfRecord(record),
+      status: statusOf(record),
+      relation,
+      to,
+    })),
+  );
+  const incoming = groupBy(edges, ({ to }) => to);
   return new Map(
     loaded.map((record) => {
       const ref = refOfRecord(record);
-      const supersededBy = superseders.get(ref) ?? [];
+
       const evidence = record.kind.fields.evidence
         ? evidenceOf(record.data).filter(({ check }) => check)
         : [];
@@ -114,7 +102,10 @@ function describe(loaded: LoadedRecord[]): Map<string, StateRecord> {
         ...item,
         line: record.lines[`evidence.${item.index}`] ?? 1,
       }));
-      const standing = standingOf(record.kind, statusOf(record), supersededBy.length > 0);
+      const standing = standingOf(
+        { kind: record.kind, ref, status: statusOf(record) },
+        incoming.get(ref) ?? [],
+      );
       return [
         ref,
         {
@@ -122,7 +113,6 @@ function describe(loaded: LoadedRecord[]): Map<string, StateRecord> {
           ...standing,
           ref,
           title: titleOf(record),
-          supersededBy,
           mentions: mentionsOf(record),
           checks,
         },
@@ -132,7 +122,7 @@ function describe(loaded: LoadedRecord[]): Map<string, StateRecord> {
 }
 
 /** For `--path`: whether a record is about code in or around a path, or lies in it. */
-export function concerns(record: StateRecord, path: string): boolean {
+export function concerns(record: KnownRecord, path: string): boolean {
   const places = [
     ...record.mentions.flatMap(({ ref }) => placeOf(splitRef(ref)) ?? []),
     ...record.checks.flatMap(({ check }) => rootOfScope(check?.scope) ?? []),

@@ -3,13 +3,13 @@ import { groupBy, lazy, remember } from '../../platform/collections.ts';
 import type { Hit } from '../checks/check-type.ts';
 import { describeHits } from '../checks/results.ts';
 import { readTexts } from '../checks/texts.ts';
-import type { State } from './knowledge.ts';
+import type { Knowledge } from './knowledge.ts';
 
 /**
  * Compares each check's violations with those of earlier states, file by file and across renames.
  * Returns the checks that have more somewhere, and makes each of them lead with a new violation.
  */
-export async function worsenedChecks(earlier: State[], now: State): Promise<Set<string>> {
+export async function worsenedChecks(earlier: Knowledge[], now: Knowledge): Promise<Set<string>> {
   const worsened = new Set<string>();
   const sides = earlier.map((state) => ({ state, follow: renamesBetween(state, now) }));
   for (const [identity, result] of now.checks) {
@@ -40,7 +40,7 @@ function hitsByFile(hits: Hit[]): Map<string, Hit[]> {
 
 /** The hits of one file in one state. */
 interface Side {
-  state: State;
+  state: Knowledge;
   hits: Hit[];
 }
 
@@ -66,7 +66,7 @@ function hitsByText({ state, hits }: Side): Map<string, Hit[]> {
 }
 
 /** Gives the path that a file of the earlier state has in the later one. */
-function renamesBetween(before: State, after: State): (path: string) => Promise<string> {
+function renamesBetween(before: Knowledge, after: Knowledge): (path: string) => Promise<string> {
   const [old, now] = [before.view.tree, after.view.tree];
   const changes = lazy(() => contentChanges(old, now));
   const copies = lazy(() =>

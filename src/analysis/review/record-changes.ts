@@ -10,7 +10,14 @@ import {
   valueAt,
 } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
-import { type LoadedRecord, refOfRecord, statusOf, titleOf } from '../../records/record.ts';
+import type { RecordName } from '../../records/record.ts';
+import {
+  type LoadedRecord,
+  recordNamed,
+  refOfRecord,
+  statusOf,
+  titleOf,
+} from '../../records/record.ts';
 
 export interface FieldChange {
   field: string;
@@ -26,12 +33,9 @@ export interface EdgeChange {
   source: string;
 }
 
-export interface RecordChange {
+export interface RecordChange extends RecordName {
   change: 'added' | 'removed' | 'archived' | 'superseded' | 'changed';
-  kind: string;
-  ref: string;
-  title: string;
-  path: string;
+
   /** The main prose of a record that was added. */
   text?: string;
   fields: FieldChange[];
@@ -59,10 +63,7 @@ const unwrapped = (value: Value | undefined) =>
 export function emptyChange(record: LoadedRecord): RecordChange {
   return {
     change: 'changed',
-    kind: record.kind.name,
-    ref: refOfRecord(record),
-    title: titleOf(record),
-    path: record.path,
+    ...recordNamed({ ref: refOfRecord(record), title: titleOf(record), path: record.path }),
     fields: [],
     edges_added: [],
     edges_removed: [],

@@ -4,24 +4,23 @@ import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import { enclosingFolders } from '../../platform/paths.ts';
 import { isReconPath } from '../../records/layout.ts';
+import type { RecordName } from '../../records/record.ts';
+import { recordNamed } from '../../records/record.ts';
 import { formatRef, placeOf, type Ref, splitRef } from '../../records/refs.ts';
 import { sameTokens, symbolCode } from '../moves/code-changes.ts';
 import { tokensOf } from '../moves/similarity.ts';
 import { Change } from '../moves/successors.ts';
 import { fileCode } from './file-code.ts';
-import type { State, StateRecord } from './knowledge.ts';
+import type { Knowledge, KnownRecord } from './knowledge.ts';
 import type { Mention } from './mentions.ts';
 
-export interface Touched {
-  ref: string;
-  title: string;
-  path: string;
+export interface Touched extends RecordName {
   code: { ref: string; file: string; line: number }[];
 }
 
 /** A link of a record to code in a file that changed. */
-interface Link {
-  record: StateRecord;
+interface CodeEdge {
+  record: KnownRecord;
   from: Ref;
   to: Ref;
   /** Package and auto links are too broad to report. */
@@ -37,8 +36,8 @@ export class CodeReview {
   readonly #folders: Set<string>;
 
   constructor(
-    private readonly before: State,
-    private readonly after: State,
+    private readonly before: Knowledge,
+    private readonly after: Knowledge,
     private readonly changes: FileChange[],
   ) {
     const ignored = compileGlobs(after.view.config.reviewIgnore);
@@ -51,7 +50,7 @@ export class CodeReview {
   }
 
   /** `nearby` are the records whose package or auto links cover a changed file. */
-  async review(records: StateRecord[]): Promise<{ touched: Touched[]; nearby: StateRecord[] }> {
+  async review(records: KnownRecord[]): Promise<{ touched: Touched[]; nearby: KnownRecord[] }> {
     const links = records.flatMap((record) =>
       record.mentions.flatMap((mention) => this.#linkOf(record, mention) ?? []),
     );
@@ -60,7 +59,7 @@ export class CodeReview {
     return { touched: [...touched.values()], nearby: unique(broad.map(({ record }) => record)) };
   }
 
-  #linkOf(record: StateRecord, { ref, source, role }: Mention): Link | undefined {
+  #linkOf(record: KnownRecord, { ref, source, role }: Mention): CodeEdge | undefined {
     const [from, to] = [this.before, this.after].map(({ refs }) => {
       const found = refs.get(ref);
       const exists = found?.state === 'resolved' || found?.state === 'moved';
@@ -82,7 +81,7 @@ export class CodeReview {
     return { record, from, to, counts: source === 'manual', files };
   }
 
-  async #touchedBy(links: Link[]): Promise<Map<string, Touched>> {
+  async #touchedBy(links: CodeEdge[]): Promise<Map<string, Touched>> {
     const toSymbols = links.filter(({ to }) => to.type === 'symbol');
     const names = new Set(toSymbols.flatMap(({ from, to }) => [from.target, to.target]));
     const files = unique(toSymbols.flatMap((link) => link.files));
@@ -101,8 +100,11 @@ export class CodeReview {
           ? await this.#fileDiffers(from.target, to.target)
           : await this.#differs(old?.tokens ?? [], now?.tokens ?? []);
       if (!differs) continue;
-      const { ref, title, path } = record;
-      const { code } = remember(touched, ref, (): Touched => ({ ref, title, path, code: [] }));
+      const { code } = remember(
+        touched,
+        record.ref,
+        (): Touched => ({ ...recordNamed(record), code: [] }),
+      );
       const target = formatRef(to);
       if (code.some((other) => other.ref === target)) continue;
       code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });

@@ -1,6 +1,5 @@
 import { placeOfFile } from '../../code/languages.ts';
 import { fullName, type Import, type Outline, skippedOutline } from '../../code/model/outline.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { remember, unique } from '../../platform/collections.ts';
 import type { TreeView } from './tree-view.ts';
 
@@ -32,44 +31,6 @@ export function lastPart(name: string): string {
   const afterDot = name.lastIndexOf('.') + 1;
   const bracket = name.endsWith(']') ? name.indexOf('[') : -1;
   return name.slice(bracket < 0 ? afterDot : Math.min(bracket, afterDot));
-}
-
-export function codeFromIndex(db: Db): CodeSource {
-  return {
-    async declares(place, name) {
-      const sql = `SELECT 1 FROM file_manifest f CROSS JOIN declarations d
-        WHERE f.place = ? AND d.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575
-          AND iif(d.receiver = '', d.name, d.receiver || '.' || d.name) = ?`;
-      const quick = 'SELECT 1 FROM symbols WHERE name = ? AND +place = ? AND ref = ?';
-      return (
-        (db.value(quick, lastPart(name), place, `${place}:${name}`) ??
-          db.value(sql, place, name)) === 1
-      );
-    },
-    named: async (name) =>
-      preferExact(db.column('SELECT ref FROM symbols WHERE name = ?', lastPart(name)), name),
-    doubtAbout: async (path) =>
-      db.value<string | null>('SELECT reason FROM file_manifest WHERE path = ?', path) ?? undefined,
-    async importsOf(path) {
-      const rows = db.all<{
-        specifier: string;
-        line: number;
-        members: string | null;
-        computed: number;
-      }>(
-        `SELECT specifier, line, members, computed FROM file_manifest f CROSS JOIN import_lines i
-         WHERE f.path = ? AND i.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575`,
-        path,
-      );
-      return rows.map((row) => ({
-        ...row,
-        names: [],
-        members: row.members?.split(' '),
-        computed: row.computed ? true : undefined,
-      }));
-    },
-    async prepare() {},
-  };
 }
 
 export interface OutlineSource extends CodeSource {

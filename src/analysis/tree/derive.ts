@@ -1,6 +1,7 @@
-import { loadReaderFor, readOutline, sourceText } from '../../code/languages.ts';
+import { loadReaderFor, readOutline } from '../../code/languages.ts';
 import { emptyDetail } from '../../code/model/detail.ts';
 import { skippedOutline } from '../../code/model/outline.ts';
+import { decode } from '../../platform/encoding.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { CONFIG_FIELDS } from '../../records/config.ts';
 import { locateRecord } from '../../records/layout.ts';
@@ -24,7 +25,7 @@ export async function derive({ kind, path, bytes }: Job): Promise<unknown> {
   try {
     return kind === 'outline'
       ? readOutline(reader, buffer, path)
-      : reader.detail(sourceText(buffer));
+      : (reader.detail?.(decode(buffer)) ?? emptyDetail([]));
   } catch (error) {
     // One file that defeats a parser must not stop the sync of all the others.
     return kind === 'outline'

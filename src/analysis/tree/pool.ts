@@ -20,7 +20,7 @@ function spareCores(estimateMs: number): number {
 }
 
 function isHeavy({ path, bytes }: Job): boolean {
-  return bytes.length > HEAVY_BYTES && languageOf(path)?.name !== 'go';
+  return bytes.length > HEAVY_BYTES && !languageOf(path)?.streamed;
 }
 
 /** Derives facts on this thread and on workers at once. They arrive in any order. */

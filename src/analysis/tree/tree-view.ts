@@ -1,8 +1,9 @@
-import { languageOf, sourceText } from '../../code/languages.ts';
+import { languageOf } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
 import type { Tree } from '../../git/tree.ts';
 import { readOne } from '../../git/tree.ts';
 import { lazy, remember } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
 import { messageOf, ReconError } from '../../platform/errors.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
@@ -13,6 +14,12 @@ import type { Note } from '../../records/record.ts';
 import type { Facts } from './facts.ts';
 
 const NEVER_INDEXED = /(?:^|\/)(vendor|node_modules|testdata)\/|[.-]min\.[cm]?js$/;
+
+const FOLLOWS_NOTHING: ImportResolver = {
+  resolve: () => undefined,
+  locate: () => undefined,
+  follow: (_, { specifier }) => [{ name: specifier, perhaps: ['.'] }],
+};
 
 export interface LoadedConfig extends Config {
   /** Why the file was not used. The defaults stand in for it. */
@@ -92,29 +99,31 @@ export class TreeView {
 
   /** The files that can declare the symbols of a place. */
   filesOfPlace(place: string): string[] {
-    if (this.tree.files.has(place)) return languageOf(place)?.place === 'folder' ? [] : [place];
+    if (this.tree.files.has(place)) return languageOf(place)?.folderScope ? [] : [place];
     return this.filesBelow(place).filter(
-      (path) => folderOf(path) === place && languageOf(path)?.place === 'folder',
+      (path) => folderOf(path) === place && languageOf(path)?.folderScope,
     );
   }
 
   resolverOf(language: Language): Promise<ImportResolver> {
     return remember(this.#resolvers, language, async () => {
+      const { imports } = language;
+      if (!imports) return FOLLOWS_NOTHING;
       const paths = this.#sorted().filter(
-        (path) => language.isManifest(baseName(path)) && !NEVER_INDEXED.test(path),
+        (path) => imports.isManifest(baseName(path)) && !NEVER_INDEXED.test(path),
       );
       const texts = new Map(paths.map((path) => [path, '']));
       for (const [path, content] of this.tree.read(paths, MAX_SOURCE_BYTES)) {
-        if (!('unread' in content)) texts.set(path, sourceText(content));
+        if (!('unread' in content)) texts.set(path, decode(content));
       }
-      const make = await language.loadResolver();
+      const make = await imports.loadResolver();
       return make({
         files: this.tree.files,
         manifests: texts,
         hasFolder: (path) => this.hasFolder(path),
         textOf: (path) => {
           const content = readOne(this.tree, path, MAX_SOURCE_BYTES);
-          return 'unread' in content ? undefined : sourceText(content);
+          return 'unread' in content ? undefined : decode(content);
         },
       });
     });

@@ -16,18 +16,23 @@ export const typescript: Language = {
     '.cjs': 'javascript',
     '.jsx': 'javascript',
   },
-  place: 'file',
+
   bytesPerMs: 2500,
-  separator: '/',
+
   isTest: (path) => /\.(test|spec)\.\w+$|(^|\/)(tests?|__tests__|__mocks__|e2e)\//.test(path),
-  isManifest: (name) =>
-    /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||
-    BUNDLER_CONFIG.test(name),
-  mayBeExtended: (name) => name.endsWith('.json'),
   loadReader: async (dialect) => (await import('./reader.ts')).typescriptReader(dialect),
-  loadResolver: async () => (await import('./imports.ts')).typescriptResolver,
+  mayBeMinified: true,
+  imports: {
+    separator: '/',
+    isManifest: (name) =>
+      /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||
+      BUNDLER_CONFIG.test(name),
+    mayBeExtended: (name) => name.endsWith('.json'),
+    loadResolver: async () => (await import('./imports.ts')).typescriptResolver,
+  },
   linking: {
-    explicitExports: true,
+    exports: 'marked',
+    routing: { defaultMethod: 'ANY', dropsFinalSlash: true },
     initialiser: 'constructor',
     inheritance: 'leftmost',
     collections: {

@@ -2,17 +2,22 @@ import type { Db } from '../../db/sqlite.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { ENTITY, foldName } from '../../records/entity.ts';
 import type { Data } from '../../records/fields.ts';
-import { ensureEntityHistory } from '../../tables/entity-history.ts';
-import { ensureEntities } from '../../tables/entity-tables.ts';
+import type { RecordName } from '../../records/record.ts';
+import {
+  ensureEntities,
+  ensureEntityHistory,
+  ensureEntryStates,
+} from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { argument, count, limit, optionalArgument, text, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { type EdgeView, edgesAround } from '../lookup/edges.ts';
 import { fieldInput } from '../lookup/field-input.ts';
+import { nameOfRecord } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 
-export interface Entity {
-  id: string;
+export interface Entity extends RecordName {
   number: number;
-  ref: string;
   name: string;
   type: string;
   notes: string;
@@ -35,7 +40,10 @@ export interface Relation {
 }
 
 /** A read in which the entities have their history: `last_seen` and the changelog. */
-export function readEntities<T>(workspace: Workspace, query: (db: Db) => T): Promise<T> {
+export function readEntities<T>(
+  workspace: Workspace,
+  query: (db: Db) => T | Promise<T>,
+): Promise<T> {
   return workspace.read(async (db) => {
     await ensureEntityHistory(workspace);
     return query(db);
@@ -49,7 +57,11 @@ function entitiesWhere(db: Db, condition: string, ...params: (string | number | 
      FROM kg_entities WHERE ${condition} ORDER BY type, name COLLATE NOCASE`,
     ...params,
   );
-  return rows.map((row) => ({ ...row, metadata: JSON.parse(row.metadata) as Data }));
+  return rows.map((row) => ({
+    ...nameOfRecord(db, row.ref),
+    ...row,
+    metadata: JSON.parse(row.metadata) as Data,
+  }));
 }
 
 export function entityNamed(workspace: Workspace, db: Db, typed: string): Entity {
@@ -58,7 +70,7 @@ export function entityNamed(workspace: Workspace, db: Db, typed: string): Entity
   if (!entity) {
     throw new ReconError(
       'not_found',
-      `${ref} is no entity, or is a duplicate of one. See \`recon snapshot verify\`.`,
+      `${ref} is no entity, or is a duplicate of one. See \`recon verify\`.`,
     );
   }
   return entity;
@@ -80,18 +92,19 @@ export function relationsOf(db: Db, number: number): Relation[] {
   }));
 }
 
-export function showEntity(
+function entityWithRelations(
   workspace: Workspace,
   typed: string,
 ): Promise<Entity & { relations: Relation[]; outgoing: EdgeView[]; incoming: EdgeView[] }> {
-  return readEntities(workspace, (db) => {
+  return readEntities(workspace, async (db) => {
+    await ensureEntryStates(workspace);
     const entity = entityNamed(workspace, db, typed);
     return { ...entity, relations: relationsOf(db, entity.number), ...edgesAround(db, entity.ref) };
   });
 }
 
 /** `staleDays` keeps those neither changed nor mentioned for that long. */
-export function listEntities(
+function entitiesMatching(
   workspace: Workspace,
   filter: { type?: string; text?: string; meta: string[]; staleDays?: number },
 ): Promise<Entity[]> {
@@ -128,7 +141,7 @@ export function listEntities(
   });
 }
 
-export function entityStats(workspace: Workspace) {
+function countEntities(workspace: Workspace) {
   return workspace.read(async (db) => {
     await ensureEntities(workspace);
     const byType = (table: string) =>
@@ -149,7 +162,7 @@ export function entityStats(workspace: Workspace) {
   });
 }
 
-export function entityLog(
+function changelogOf(
   workspace: Workspace,
   typed: string | undefined,
 ): Promise<{ ts: string; action: string; detail: string }[]> {
@@ -162,3 +175,42 @@ export function entityLog(
     );
   });
 }
+
+export const ENTITY_NAME = argument(text('name', 'An entity, by its name, id or number'));
+export const ENTRIES_TO_SHOW = limit('Entries to show as text', 50);
+
+export const showEntity = operation({
+  summary: 'Show an entity with its relations',
+  inputs: { name: ENTITY_NAME },
+  examples: ['recon entity show Payments'],
+  run: (workspace, { name }) => entityWithRelations(workspace, name),
+});
+
+export const listEntities = operation({
+  summary: 'List entities',
+  inputs: {
+    text: optionalArgument(text('text', 'Words of their names or notes')),
+    type: text('type', 'Only this type'),
+    meta: texts('key=value', 'Only those with this metadata'),
+    stale: { ...count('Only those neither changed nor mentioned for this long', 0), value: 'days' },
+    limit: ENTRIES_TO_SHOW,
+  },
+  examples: ['recon entity list --type person', 'recon entity list billing --stale 90'],
+  run: async (workspace, input) => ({
+    entities: await entitiesMatching(workspace, { ...input, staleDays: input.stale }),
+  }),
+});
+
+export const entityStats = operation({
+  summary: 'Count entities and relations',
+  inputs: {},
+  examples: ['recon entity stats'],
+  run: countEntities,
+});
+
+export const entityLog = operation({
+  summary: 'Show how entities changed in the last 90 days',
+  inputs: { name: optionalArgument(text('name', 'Only this entity')), limit: ENTRIES_TO_SHOW },
+  examples: ['recon entity log Payments'],
+  run: async (workspace, { name }) => ({ entries: await changelogOf(workspace, name) }),
+});

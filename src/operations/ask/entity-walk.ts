@@ -1,7 +1,17 @@
 import type { Db } from '../../db/sqlite.ts';
 import { ReconError } from '../../platform/errors.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Entity, entityNamed, type Relation, readEntities, relationsOf } from './entities.ts';
+import { count, orElse } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import {
+  ENTITY_NAME,
+  ENTRIES_TO_SHOW,
+  type Entity,
+  entityNamed,
+  type Relation,
+  readEntities,
+  relationsOf,
+} from './entities.ts';
 
 export interface Step extends Relation {
   distance: number;
@@ -30,19 +40,8 @@ function* walk(db: Db, start: number, depth: number): Generator<Step> {
   }
 }
 
-export function neighbors(
-  workspace: Workspace,
-  typed: string,
-  depth: number,
-): Promise<{ entity: Entity; neighbors: Step[] }> {
-  return readEntities(workspace, (db) => {
-    const entity = entityNamed(workspace, db, typed);
-    return { entity, neighbors: [...walk(db, entity.number, depth)] };
-  });
-}
-
 /** A shortest chain of relations. */
-export function pathBetween(
+function shortestChain(
   workspace: Workspace,
   typedFrom: string,
   typedTo: string,
@@ -63,3 +62,25 @@ export function pathBetween(
     return { from, path };
   });
 }
+
+export const neighbors = operation({
+  summary: 'List the entities around one',
+  inputs: {
+    name: ENTITY_NAME,
+    depth: orElse(count('Relations to follow'), 1),
+    limit: ENTRIES_TO_SHOW,
+  },
+  examples: ['recon entity neighbors Payments --depth 2'],
+  run: (workspace, { name, depth }) =>
+    readEntities(workspace, (db) => {
+      const entity = entityNamed(workspace, db, name);
+      return { entity, neighbors: [...walk(db, entity.number, depth)] };
+    }),
+});
+
+export const pathBetween = operation({
+  summary: 'Show how two entities are connected',
+  inputs: { from: ENTITY_NAME, to: ENTITY_NAME },
+  examples: ['recon entity path Payments Postgres'],
+  run: (workspace, { from, to }) => shortestChain(workspace, from, to),
+});

@@ -4,7 +4,10 @@ import { TWO_WAY } from '../../records/edges.ts';
 import { describeCheck } from '../../records/evidence.ts';
 import { findKind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { choice, count, flag, optionalArgument, orElse, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { moduleFinder } from '../lookup/governing.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { shownRecord } from './show.ts';
@@ -36,42 +39,41 @@ export interface Graph {
 }
 
 /** The whole graph, or what lies within `depth` edges of a ref. Thoughts appear only around one. */
-export function graph(
+function recordGraph(
   workspace: Workspace,
-  input: { ref?: string; depth: number },
-): Promise<Graph> {
-  return workspace.read((db) => {
-    const rows = db.all<Omit<GraphEdge, 'broken'> & { state: string }>(
-      `SELECT owner AS "from", target AS "to", role AS relation, state FROM mentions
+  db: Db,
+  input: { ref: string | undefined; depth: number },
+): Graph {
+  const rows = db.all<Omit<GraphEdge, 'broken'> & { state: string }>(
+    `SELECT owner AS "from", target AS "to", role AS relation, state FROM mentions
        JOIN ref_states USING (ref) WHERE role <> 'check' ORDER BY 1, 3, 2`,
-    );
-    const states = new Map(rows.map(({ to, state }) => [to, state]));
-    const seen = new Set<string>();
-    const all = rows
-      .filter(
-        ({ from, to, relation }) =>
-          seen.add(`${from} ${relation} ${to}`) &&
-          !(TWO_WAY.includes(relation) && seen.has(`${to} ${relation} ${from}`)),
-      )
-      .map(({ state, ...edge }) => ({ ...edge, broken: isBroken(state) }));
-    const ids =
-      input.ref === undefined
-        ? everything(db, all)
-        : around(new TypedRefs(db, workspace.repository).any(input.ref), all, input.depth);
-    const edges = all.filter(({ from, to }) => ids.has(from) && ids.has(to));
-    const outgoing = groupBy(edges, ({ from }) => from);
-    const moduleOf = moduleFinder(db);
+  );
+  const states = new Map(rows.map(({ to, state }) => [to, state]));
+  const seen = new Set<string>();
+  const all = rows
+    .filter(
+      ({ from, to, relation }) =>
+        seen.add(`${from} ${relation} ${to}`) &&
+        !(TWO_WAY.includes(relation) && seen.has(`${to} ${relation} ${from}`)),
+    )
+    .map(({ state, ...edge }) => ({ ...edge, broken: isBroken(state) }));
+  const ids =
+    input.ref === undefined
+      ? everything(db, all)
+      : around(new TypedRefs(db, workspace.repository).any(input.ref), all, input.depth);
+  const edges = all.filter(({ from, to }) => ids.has(from) && ids.has(to));
+  const outgoing = groupBy(edges, ({ from }) => from);
+  const moduleOf = moduleFinder(db);
 
-    const nodes = [...ids].sort().map((id) => {
-      const isRecord = db.value('SELECT 1 FROM records WHERE ref = ?', id);
-      if (!isRecord) return { ...refNode(id, states.get(id)), module: moduleOf(id) ?? '' };
-      const targets = outgoing.get(id)?.map(({ to }) => to) ?? [];
-      const packages = targets.filter((to) => to.startsWith('package:'));
-      const module = [...packages, ...targets].map(moduleOf).find(Boolean) ?? '';
-      return { ...recordNode(db, id), module };
-    });
-    return { nodes, edges };
+  const nodes = [...ids].sort().map((id) => {
+    const isRecord = db.value('SELECT 1 FROM records WHERE ref = ?', id);
+    if (!isRecord) return { ...refNode(id, states.get(id)), module: moduleOf(id) ?? '' };
+    const targets = outgoing.get(id)?.map(({ to }) => to) ?? [];
+    const packages = targets.filter((to) => to.startsWith('package:'));
+    const module = [...packages, ...targets].map(moduleOf).find(Boolean) ?? '';
+    return { ...recordNode(db, id), module };
   });
+  return { nodes, edges };
 }
 
 function isBroken(state: string): boolean {
@@ -124,3 +126,25 @@ function around(start: string, edges: GraphEdge[], depth: number): Set<string> {
   }
   return new Set(distances.keys());
 }
+
+export const graph = operation({
+  summary: 'Draw the records and their edges',
+  inputs: {
+    ref: optionalArgument(text('ref', 'Draw only what is around this')),
+    format: orElse(
+      choice('format', 'What to print', ['mermaid', 'dot', 'json', 'html']),
+      'mermaid',
+    ),
+    depth: orElse(count('With a ref: edges to follow from it', 0), 2),
+    flows: flag('Add the pathways'),
+  },
+  examples: ['recon graph --format html > graph.html', 'recon graph decision:2 --depth 1'],
+  run: (workspace, input) =>
+    workspace.read(async (db) => {
+      await ensureEntryStates(workspace);
+      const drawn = recordGraph(workspace, db, input);
+      return input.flows
+        ? (await import('./graph-pathways.ts')).addPathways(workspace, drawn)
+        : drawn;
+    }),
+});

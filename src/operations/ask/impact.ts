@@ -2,18 +2,24 @@ import type { Unread } from '../../analysis/tree/gaps.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import { fetching } from '../../git/repository.ts';
 import { compareText, groupBy, unique, uniqueBy } from '../../platform/collections.ts';
+import { badInput, named } from '../../platform/errors.ts';
 import { splitRef } from '../../records/refs.ts';
-import { ensureImports } from '../../tables/import-tables.ts';
+import { type SymbolRow, symbolsUnder } from '../../tables/indexed-code.ts';
+import { ensureCalls, ensureImports } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import type { Omitted } from '../contract/inputs.ts';
+import { count, limit, optionalArgument, orElse, text, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import type { ChangeNotes } from '../flows/change-notes.ts';
+import { notesForCode } from '../flows/change-notes.ts';
 import type { CallView } from '../lookup/calls.ts';
-import { ensureCalls, possibleCallersOf } from '../lookup/calls.ts';
-import { refsAroundPath, refsAroundSymbol, type SymbolRow, tiesTo } from '../lookup/governing.ts';
+import { possibleCallersOf } from '../lookup/calls.ts';
+import { refsAroundPath, refsAroundSymbol, tiesTo } from '../lookup/governing.ts';
 import { type Summary, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { ableToUse, codeFilesIn, unreadCode } from '../lookup/unread.ts';
-import { symbolsAt } from './why.ts';
 
-export interface ImpactInput {
+interface ImpactInput {
   targets: string[];
   /** Take the code that changed since this revision as the targets. */
   since?: string;
@@ -39,6 +45,8 @@ export interface Impact {
   test_files: number;
   records: (Summary & { via: string; distance: number })[];
   record_count: number;
+  flows: ChangeNotes;
+  omitted: Omitted<'levels' | 'tests' | 'records' | 'possible_callers'>;
   /** Calls of the targets' names that are not resolved. What depends on them is not counted. */
   possible_callers: CallView[];
   possible_caller_count: number;
@@ -47,7 +55,9 @@ export interface Impact {
 }
 
 /** What depends on some code, by distance, with the tests that reach it and the records on the way. */
-export function impact(workspace: Workspace, input: ImpactInput): Promise<Impact> {
+function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
+  if (input.targets.length === 0 && input.since === undefined)
+    throw badInput(`Name a path or a symbol, or give ${named('since')}.`);
   return workspace.read(async (db) => {
     await ensureCalls(workspace);
     await ensureImports(workspace);
@@ -86,6 +96,7 @@ export function impact(workspace: Workspace, input: ImpactInput): Promise<Impact
       uniqueBy(covering, ({ ref }) => ref).map(({ ref, distance }) => [ref, distance]),
     );
     const ties = tiesTo(db, [...distances.keys()]);
+    const cut = (items: unknown[]) => Math.max(0, items.length - input.limit);
     const own = new Set(start.map(({ ref }) => `symbol:${ref}`));
     const possible = possibleCallersOf(db, start).filter(({ ref }) => !own.has(ref ?? ''));
     const targetFiles = [
@@ -117,6 +128,13 @@ export function impact(workspace: Workspace, input: ImpactInput): Promise<Impact
         distance: distances.get(via) ?? 0,
       })),
       record_count: ties.length,
+      flows: await notesForCode(workspace, targets),
+      omitted: {
+        levels: [...shown.values()].reduce((sum, level) => sum + cut(level), 0),
+        tests: cut(tests),
+        records: cut(ties),
+        possible_callers: cut(possible),
+      },
       possible_callers: possible.slice(0, input.limit),
       possible_caller_count: possible.length,
       unread: unreadCode(db, ableToUse(targetFiles)),
@@ -137,28 +155,6 @@ async function targetsOf(
     ...typed,
     ...(await changedSince(await workspace.view(fetching(workspace.repository)), since)),
   ]);
-}
-
-export function symbolsUnder(db: Db, ref: string): SymbolRow[] {
-  const { type, target } = splitRef(ref);
-  if (type === 'file') return db.all('SELECT * FROM symbols WHERE file = ?', target);
-  if (type === 'package') {
-    return db.all(
-      `SELECT * FROM symbols WHERE ? = '.' OR (file > ? AND file < ?)`,
-      target,
-      `${target}/`,
-      `${target}0`,
-    );
-  }
-  const own = symbolsAt(db, ref);
-  const members = own.flatMap(({ place, ref: full }) =>
-    db.all<SymbolRow>(
-      'SELECT * FROM symbols WHERE place = ? AND receiver = ?',
-      place,
-      full.slice(place.length + 1),
-    ),
-  );
-  return [...own, ...members];
 }
 
 interface Reached {
@@ -234,3 +230,15 @@ function testsOf(reached: Reached[], files: Map<string, number>): Impact['tests'
     })
     .sort((a, b) => a.distance - b.distance || compareText(a.file, b.file));
 }
+
+export const impact = operation({
+  summary: 'Show what depends on some code',
+  inputs: {
+    targets: optionalArgument(texts('target', 'Paths or symbol names')),
+    since: text('rev', 'Take the code that changed since this revision'),
+    depth: orElse(count('Distances to list'), 3),
+    limit: limit('Entries in each list', 15),
+  },
+  examples: ['recon impact Store.Open', 'recon impact --since main'],
+  run: impactOf,
+});

@@ -1,27 +1,37 @@
+import { badInput } from '../../platform/errors.ts';
+import { didYouMean } from '../../platform/suggest.ts';
 import type { Kind } from '../../records/kinds.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import { fieldInput } from '../lookup/field-input.ts';
-import { type Summary, summaryOf } from '../lookup/summary.ts';
+import { KINDS } from '../../records/kinds.ts';
+import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { listRecords } from '../lookup/listing.ts';
+import { summaryOf } from '../lookup/summary.ts';
 
-/** Records of one kind, those that govern first. `unlinked` keeps the ones tied to no code. */
-export function listRecords(
-  workspace: Workspace,
-  kind: Kind,
-  filter: { unlinked?: boolean; status?: string },
-): Promise<Summary[]> {
-  const status = fieldInput('status', kind.fields.status, filter.status);
-  return workspace.read((db) =>
-    db
-      .column<string>(
-        `SELECT ref FROM records r WHERE kind = ? AND status = coalesce(?, status)
-         AND NOT (? AND EXISTS (
-           SELECT 1 FROM edges WHERE from_type = r.kind AND from_id = r.number
-           AND to_type IN ('package', 'file', 'symbol', 'entry')))
-         ORDER BY governs DESC, number`,
-        kind.name,
-        status === undefined ? null : String(status),
-        Number(filter.unlinked === true),
-      )
-      .map((ref) => summaryOf(db, ref)),
+function kindsMeant(typed: string | undefined): Kind[] {
+  if (typed === undefined) return KINDS.filter(({ quiet }) => !quiet);
+  const found = KINDS.filter(({ name, folder }) => [name, folder].includes(typed.toLowerCase()));
+  if (found.length > 0) return found;
+  const folders = KINDS.map(({ folder }) => folder);
+  throw badInput(
+    `The kinds of record are ${folders.join(', ')}, not "${typed}".${didYouMean(typed, folders)}`,
   );
 }
+
+export const list = operation({
+  summary: 'List records',
+  inputs: {
+    kind: optionalArgument(
+      text('kind', 'Such as decisions or patterns. Without one, all but thoughts'),
+    ),
+    status: text('status', 'Only active, proposed, rejected or archived ones'),
+    unlinked: flag('Only those tied to no code'),
+    limit: limit('Records to show', 200),
+  },
+  examples: ['recon list', 'recon list decisions --status proposed'],
+  run: (workspace, input) =>
+    workspace.read((db) => {
+      const refs = listRecords(db, kindsMeant(input.kind), input);
+      const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
+      return { records, omitted: { records: refs.length - records.length } };
+    }),
+});

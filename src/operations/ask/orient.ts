@@ -3,6 +3,9 @@ import { caveat } from '../../analysis/tree/gaps.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { currentProblems, type Problem } from '../../tables/problems.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { choice, count, orElse, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { type Counts, countsOf } from '../lookup/counts.ts';
 import { recordsNear } from '../lookup/governing.ts';
 import { type Summary, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
@@ -15,9 +18,7 @@ import {
   type Ranked,
   recentCommits,
 } from './modules.ts';
-import { type Counts, countsOf } from './status.ts';
 
-export const DEFAULT_BUDGET = 1500;
 const CHARACTERS_PER_TOKEN = 4;
 
 export interface Orientation {
@@ -32,9 +33,9 @@ export interface Orientation {
 }
 
 /** An overview within a budget of tokens. What is broken comes first, then what governs the most active code. */
-export function orient(
+function overviewOf(
   workspace: Workspace,
-  input: { budget: number; path?: string },
+  input: { budget: number; path: string | undefined },
 ): Promise<Orientation> {
   return workspace.read(async (db) => {
     const root =
@@ -114,3 +115,24 @@ export function orient(
     };
   });
 }
+
+export const orient = operation({
+  summary: 'Show the modules, what governs them and what is broken',
+  inputs: {
+    budget: orElse(
+      {
+        ...count('About how many tokens to use, on the most important things first'),
+        value: 'tokens',
+      },
+      1500,
+    ),
+    for: choice('host', 'Print it as the JSON that this host expects from a start-up hook', [
+      'claude',
+      'codex',
+      'cursor',
+    ]),
+    path: text('path', 'Only this part of the repository'),
+  },
+  examples: ['recon orient', 'recon orient --path services/payments --budget 500'],
+  run: overviewOf,
+});

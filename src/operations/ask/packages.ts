@@ -1,6 +1,6 @@
 import type { Unread } from '../../analysis/tree/gaps.ts';
 import { ReconError } from '../../platform/errors.ts';
-import { ensureImports } from '../../tables/import-tables.ts';
+import { ensureImports } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { APPLICATION_CODE, ableToUse, below, codeFilesIn, unreadCode } from '../lookup/unread.ts';

@@ -1,16 +1,29 @@
 import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
-import { badInput } from '../../platform/errors.ts';
+import { badInput, named } from '../../platform/errors.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { spaceOut, splitCamelCase, unspacedRuns } from '../../tables/search-text.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import type { Omitted } from '../contract/inputs.ts';
+import {
+  argument,
+  count,
+  flag,
+  limit,
+  orElse,
+  PATH_FILTER,
+  text,
+  texts,
+} from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { type EdgeView, type End, edgesAround } from '../lookup/edges.ts';
 import { recordsNear } from '../lookup/governing.ts';
 import { type Explained, explained } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 
-export interface RecallInput {
+interface RecallInput {
   text: string;
   kind?: string;
   path?: string;
@@ -31,6 +44,7 @@ export interface Recalled {
   total: number;
   /** Matches that no longer govern, or do not yet. */
   hidden: number;
+  omitted: Omitted<'results'>;
 }
 
 const STOP_WORDS = new Set(
@@ -84,16 +98,19 @@ function search(db: Db, text: string): { ref: string; kind: string; live: number
   );
 }
 
-export function recall(workspace: Workspace, input: RecallInput): Promise<Recalled> {
+function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recalled> {
   const kinds = KINDS.filter(({ quiet }) => !quiet).map(({ name }) => name);
   if (input.text.trim() === '') throw badInput('Give some text to look for.');
   if (input.depth > 2) {
-    throw badInput('--depth is at most 2. Beyond that, everything is related to everything.');
+    throw badInput(
+      `${named('depth')} is at most 2. Beyond that, everything is related to everything.`,
+    );
   }
   if (input.kind !== undefined && !kinds.includes(input.kind)) {
-    throw badInput(`--kind must be one of ${kinds.join(', ')}, not "${input.kind}".`);
+    throw badInput(`${named('kind')} must be one of ${kinds.join(', ')}, not "${input.kind}".`);
   }
-  return workspace.read((db) => {
+  return workspace.read(async (db) => {
+    await ensureEntryStates(workspace);
     const near =
       input.path === undefined
         ? undefined
@@ -106,7 +123,12 @@ export function recall(workspace: Workspace, input: RecallInput): Promise<Recall
       ...explained(db, ref),
       neighbors: neighborsOf(db, [ref], input.depth, kinds),
     }));
-    return { results, total: shown.length, hidden: found.length - shown.length };
+    return {
+      results,
+      total: shown.length,
+      omitted: { results: shown.length - results.length },
+      hidden: found.length - shown.length,
+    };
   });
 }
 
@@ -136,3 +158,17 @@ function neighborsOf(db: Db, trail: string[], depth: number, kinds: string[]): N
         : { ...near, neighbors: neighborsOf(db, [...trail, near.ref], depth - 1, kinds) },
     );
 }
+
+export const recall = operation({
+  summary: 'Search the records',
+  inputs: {
+    text: argument(texts('text', 'Words, or a plain question')),
+    kind: text('kind', 'Only this kind of record'),
+    path: PATH_FILTER,
+    limit: limit('Records to show', 10),
+    depth: orElse(count('Edges to follow from each, up to 2', 0), 1),
+    all: flag('Include records that do not govern'),
+  },
+  examples: ['recon recall "error handling"', 'recon recall why do we use sqlite --depth 2'],
+  run: (workspace, input) => recallRecords(workspace, { ...input, text: input.text.join(' ') }),
+});

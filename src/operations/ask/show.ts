@@ -2,7 +2,9 @@ import type { Hit } from '../../analysis/checks/check-type.ts';
 import type { Db } from '../../db/sqlite.ts';
 import type { Check } from '../../records/evidence.ts';
 import type { Data } from '../../records/fields.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { argument, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { type EdgeView, edgesAround } from '../lookup/edges.ts';
 import { dataOf, type Explained, explained } from '../lookup/summary.ts';
 import { leadingTo, type Thought } from '../lookup/thoughts.ts';
@@ -55,8 +57,13 @@ export function shownRecord(db: Db, ref: string): Shown {
   return { ...explained(db, ref), fields: dataOf(db, ref), evidence, ...edges, thoughts };
 }
 
-export function show(workspace: Workspace, typed: string): Promise<Shown> {
-  return workspace.read((db) =>
-    shownRecord(db, new TypedRefs(db, workspace.repository).record(typed)),
-  );
-}
+export const show = operation({
+  summary: 'Show one record whole',
+  inputs: { ref: argument(text('ref', 'A ref, a number, or the start of an id')) },
+  examples: ['recon show decision:2', 'recon show exiterror-is'],
+  run: (workspace, { ref }) =>
+    workspace.read(async (db) => {
+      await ensureEntryStates(workspace);
+      return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
+    }),
+});

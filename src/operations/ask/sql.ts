@@ -1,39 +1,88 @@
 import type { Db } from '../../db/sqlite.ts';
 import { isDamage } from '../../db/sqlite.ts';
-import { badInput, messageOf, systemCode } from '../../platform/errors.ts';
+import { badInput, messageOf, named, systemCode } from '../../platform/errors.ts';
+import {
+  ensureCalls,
+  ensureConnectionTables,
+  ensureEntityHistory,
+  ensureEntryStates,
+  ensureFlowTables,
+  ensureImports,
+} from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { argument, limit, text, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 
 export interface Table {
   columns: string[];
   rows: unknown[][];
 }
 
-/** Tables that syncs leave for later: the names that call for them, and how each is built. */
-export type LazyTables = [names: RegExp, ensure: (workspace: Workspace) => Promise<void>][];
+/** The names that call for each of the tables that syncs leave for later. */
+const LAZY_TABLES: [RegExp, (workspace: Workspace) => Promise<void>][] = [
+  [/\bimport(s|_targets|_places)\b/i, ensureImports],
+  [/\b(calls|call_rows|symbol_deps)\b/i, ensureCalls],
+  [/\b(calls|(unresolved_)?connections|connection_hints)\b/i, ensureConnectionTables],
+  [
+    /\b(entry_points|final_outcomes|pathway\w+|fan_out_\w+|infrastructure\w*|graph_validation|annotation_source_maps)\b/i,
+    ensureFlowTables,
+  ],
+  [/\b(refs|ref_states)\b/i, ensureEntryStates],
+  [/\bkg_/i, ensureEntityHistory],
+];
 
-/** Runs one read-only statement. A parameter that reads as an integer is bound as one. */
-export function runSql(
-  workspace: Workspace,
-  sql: string,
-  params: string[],
-  lazyTables: LazyTables,
-): Promise<Table> {
-  const values = params.map((text) => (/^(0|-?[1-9]\d{0,17})$/.test(text) ? BigInt(text) : text));
-  return workspace.read(async (db) => {
-    prepare(db, sql);
-    for (const [names, ensure] of lazyTables) if (names.test(sql)) await ensure(workspace);
-    const statement = prepare(db, sql);
-    try {
-      return {
-        columns: statement.columns().map(({ name }) => name),
-        rows: statement.raw().all(...values) as unknown[][],
-      };
-    } catch (error) {
-      if (systemCode(error) !== 'SQLITE_ERROR' && isDamage(error)) throw error;
-      const advice = error instanceof RangeError ? ' Give one --param for each ?.' : '';
-      throw badInput(`The query failed: ${messageOf(error)}.${advice}`);
-    }
-  });
+type Rows = Record<string, unknown>[];
+
+const tables = new WeakMap<Rows, Table>();
+
+/** Objects lose a column whose name comes twice, and no rows have no names at all. */
+export function tableOf(rows: Rows): Table {
+  return tables.get(rows) ?? { columns: [], rows: [] };
+}
+
+export const sql = operation({
+  summary: 'Run one read-only query on the index',
+  inputs: {
+    query: argument(text('query', 'One SELECT')),
+    param: texts('value', 'The value of the next ?'),
+    limit: limit('Rows to show as text', 1000),
+  },
+  examples: [
+    'recon sql "SELECT title FROM decisions WHERE governs"',
+    'recon sql "SELECT * FROM edges WHERE from_id = ?" --param 2 --json',
+  ],
+  run: (workspace, { query, param }) =>
+    workspace.read(async (db) => {
+      prepare(db, query);
+      for (const [names, ensure] of LAZY_TABLES) if (names.test(query)) await ensure(workspace);
+      const table = select(db, query, param);
+      const rows: Rows = table.rows.map((row) =>
+        Object.fromEntries(table.columns.map((name, at) => [name, row[at]])),
+      );
+      tables.set(rows, table);
+      return rows;
+    }),
+});
+
+/** A parameter that reads as an integer is bound as one. */
+function select(db: Db, query: string, params: string[]): Table {
+  const values = params.map((value) =>
+    /^(0|-?[1-9]\d{0,17})$/.test(value) ? BigInt(value) : value,
+  );
+  const statement = prepare(db, query);
+  try {
+    const rows = statement.raw().all(...values) as unknown[][];
+    return {
+      columns: statement.columns().map(({ name }) => name),
+      rows: rows.map((row) =>
+        row.map((value) => (Buffer.isBuffer(value) ? value.toString('hex') : value)),
+      ),
+    };
+  } catch (error) {
+    if (systemCode(error) !== 'SQLITE_ERROR' && isDamage(error)) throw error;
+    const advice = error instanceof RangeError ? ` Give one ${named('param')} for each ?.` : '';
+    throw badInput(`The query failed: ${messageOf(error)}.${advice}`);
+  }
 }
 
 function prepare(db: Db, sql: string) {

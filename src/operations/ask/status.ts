@@ -1,27 +1,17 @@
 import type { Unread } from '../../analysis/tree/gaps.ts';
 import { indexPath } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { KINDS } from '../../records/kinds.ts';
+import type { RecordName } from '../../records/record.ts';
 import { checkProblems, currentProblems, type Problem } from '../../tables/problems.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { takeNews } from '../../workspace/news.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { operation } from '../contract/operation.ts';
+import type { Counts } from '../lookup/counts.ts';
+import { countsOf } from '../lookup/counts.ts';
 import { unreadCode } from '../lookup/unread.ts';
-
-/** Beside these, one count for each kind of record, under the name of its folder. */
-export type Counts = Record<'packages' | 'files' | 'symbols' | 'edges' | 'decisions', number> &
-  Record<string, number>;
-
-export function countsOf(db: Db): Counts {
-  const count = (table: string) => db.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
-  const records = db.map<string, number>('SELECT kind, count(*) FROM records GROUP BY kind');
-  return {
-    packages: count('packages'),
-    files: count('files'),
-    symbols: count('declarations'),
-    decisions: 0,
-    ...Object.fromEntries(KINDS.map(({ name, folder }) => [folder, records.get(name) ?? 0])),
-    edges: count('edges'),
-  };
-}
+import type { HookStatus } from '../setup/hooks/install.ts';
+import { hookStatus } from '../setup/hooks/install.ts';
 
 export interface OpenRef {
   ref: string;
@@ -29,7 +19,7 @@ export interface OpenRef {
   moved_to: string | null;
   note: string | null;
   candidates: string[];
-  held_by: { ref: string; title: string; path: string; line: number }[];
+  held_by: (RecordName & { line: number })[];
 }
 
 export interface Status {
@@ -42,18 +32,17 @@ export interface Status {
   record_errors: Problem[];
   skipped_files: { path: string; status: string; reason: string }[];
   excluded_files: number;
+  hooks: HookStatus;
   unread: Unread[];
   /** Checks of governing records that neither pass nor fail. */
   unchecked_evidence: Problem[];
 }
 
-/** `prepare` runs first, in the same read. */
-export function status(
-  workspace: Workspace,
-  prepare: (workspace: Workspace) => Promise<void>,
-): Promise<Status> {
+function statusOfWorkspace(workspace: Workspace): Promise<Status> {
   return workspace.read(async (db) => {
-    await prepare(workspace);
+    await ensureEntryStates(workspace);
+    // All that is wrong is in this answer, so it is no news afterwards.
+    takeNews(db, workspace.places);
     const problems = currentProblems(db);
     return {
       index: indexPath(workspace.places),
@@ -64,6 +53,7 @@ export function status(
       failing_evidence: problems.filter(({ type }) => type === 'check'),
       unchecked_evidence: checkProblems(db, 'unchecked'),
       unread: unreadCode(db),
+      hooks: hookStatus(workspace.repository),
       record_errors: problems.filter(({ type }) => type === 'record'),
       skipped_files: db.all(
         `SELECT path, status, reason FROM file_manifest WHERE status IN ('skipped', 'partial')
@@ -86,9 +76,18 @@ function openRefs(db: Db): OpenRef[] {
     moved_to: row.moved_to?.replace(/^import:/, 'package:') ?? null,
     candidates: JSON.parse(row.candidates ?? '[]') as string[],
     held_by: db.all(
-      `SELECT r.ref, title, path, min(line) AS line FROM mentions m JOIN records r ON r.ref = m.owner
+      `SELECT r.ref, kind, key AS id, title, path, min(line) AS line
+       FROM mentions m JOIN records r ON r.ref = m.owner
        WHERE m.ref = ? GROUP BY r.ref ORDER BY r.ref`,
       row.ref,
     ),
   }));
 }
+
+export const status = operation({
+  summary: 'Show counts, the set-up, and all that does not resolve',
+  inputs: {},
+  examples: ['recon status'],
+  reportsProblems: true,
+  run: statusOfWorkspace,
+});

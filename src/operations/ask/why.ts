@@ -6,12 +6,15 @@ import { ReconError } from '../../platform/errors.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import { nearWords } from '../../platform/suggest.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { type SymbolRow, symbolsAt } from '../../tables/indexed-code.ts';
+import { argument, limit, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import type { EntryCode } from '../flows/linked-entries.ts';
+import { linkedEntries } from '../flows/linked-entries.ts';
 import {
   refsAroundPath,
   refsAroundSymbol,
   refsInside,
-  type SymbolRow,
   type Tie,
   tiesTo,
 } from '../lookup/governing.ts';
@@ -49,24 +52,21 @@ export function governingOf(db: Db, refs: string[]): Governing[] {
   }));
 }
 
-/** An entry point, with the code that registers and serves it. */
-export interface EntryCode {
-  ref: string;
-  spots: { file: string; symbol: string | null }[];
-}
-
-/** What governs each piece of code, nearest first. `findEntries` gives those that records link to. */
-export function why(
-  workspace: Workspace,
-  targets: string[],
-  findEntries: (workspace: Workspace, all: boolean) => Promise<EntryCode[]>,
-): Promise<Answer[]> {
-  return workspace.read(async (db) => {
-    const entries = await findEntries(workspace, targets.some(entryRefOf));
-    const refs = new TypedRefs(db, workspace.repository);
-    return targets.map((target) => answer(db, refs, target, entries));
-  });
-}
+export const why = operation({
+  summary: 'Show what governs some code',
+  about: 'The nearest records come first.',
+  inputs: {
+    targets: argument(texts('target', 'Paths, path:line, symbol names or routes')),
+    limit: limit('Records to show as text for each', 15),
+  },
+  examples: ['recon why internal/cli/root.go:42', 'recon why ExitError internal/db'],
+  run: (workspace, { targets }) =>
+    workspace.read(async (db) => {
+      const entries = await linkedEntries(workspace, targets.some(entryRefOf));
+      const refs = new TypedRefs(db, workspace.repository);
+      return { results: targets.map((target) => answer(db, refs, target, entries)) };
+    }),
+});
 
 function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): Answer {
   const entry = entryRefOf(target);
@@ -157,15 +157,4 @@ function locate(
     db.column<string>('SELECT path FROM files WHERE package = ?', folderOf(wanted)),
   );
   return { ref: planned, note: `does not exist yet${near ? `; did you mean ${near}?` : ''}` };
-}
-
-/** The declarations of a full symbol ref. Overloads and build-tagged twins are several. */
-export function symbolsAt(db: Db, ref: string): SymbolRow[] {
-  const { target } = splitRef(ref);
-  const name = /\[.*\]$|[^.:]*$/s.exec(target)?.[0] ?? '';
-  return db.all(
-    'SELECT * FROM symbols WHERE name = ? AND ref = ? ORDER BY file, line_start',
-    name,
-    target,
-  );
 }

@@ -33,5 +33,5 @@ function contentOf(file: string, name: string): { text: string } | { problem: st
   const bytes = readFileSync(file);
   const fault = misencoding(bytes);
   if (fault) return { problem: `at line ${fault.line}, ${fault.message}` };
-  return { text: decode(bytes).text };
+  return { text: decode(bytes) };
 }

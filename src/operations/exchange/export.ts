@@ -3,6 +3,8 @@ import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';
 import { doesNotLoad } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { choice, orElse } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 
 export interface Exported {
   kind: string;
@@ -13,7 +15,7 @@ export interface Exported {
 }
 
 /** An export that silently lacked a record would be a bad backup, so one that does not load is an error. */
-export function exportAll(workspace: Workspace): Promise<{ format: number; records: Exported[] }> {
+function exportAll(workspace: Workspace): Promise<{ format: number; records: Exported[] }> {
   return workspace.read((db) => {
     const broken = db.get<{ path: string; line: number; message: string }>(
       'SELECT path, line, message FROM record_errors WHERE ref IS NOT NULL',
@@ -31,3 +33,10 @@ export function exportAll(workspace: Workspace): Promise<{ format: number; recor
     return { format: FORMAT, records };
   });
 }
+
+export const exportRecords = operation({
+  summary: 'Print all records as JSON or JSONL',
+  inputs: { format: orElse(choice('format', 'What to print', ['json', 'jsonl']), 'json') },
+  examples: ['recon snapshot export --format jsonl > knowledge.jsonl'],
+  run: exportAll,
+});

@@ -13,7 +13,7 @@ import { addAutoEdge } from '../record/edge-edits.ts';
 import { adrFiles } from './adr-files.ts';
 import type { Incoming } from './incoming.ts';
 
-interface Entry {
+interface LoggedAdr {
   path: string;
   ref: string;
   data: Data;
@@ -24,7 +24,7 @@ interface Entry {
 /** Importing again refreshes title, status and text, and keeps edges and checks. */
 export function importAdrs(incoming: Incoming, top: string, folder: string): void {
   const recognise = recogniserOf(incoming, top);
-  const log: Entry[] = [];
+  const log: LoggedAdr[] = [];
   for (const file of adrFiles(top, folder)) {
     const entry =
       'problem' in file
@@ -60,7 +60,7 @@ function importAdr(
   incoming: Incoming,
   { path, text }: { path: string; text: string },
   recognise: Recognise,
-): Entry | undefined {
+): LoggedAdr | undefined {
   const adr = readAdr(text);
   if (!adr) return incoming.skip(path, 'it has no title');
   const knownId = recognise(path, adr.title);
@@ -80,11 +80,11 @@ function importAdr(
   return { ...entry, links: adr.links };
 }
 
-function linkLog(incoming: Incoming, log: Entry[]): void {
+function linkLog(incoming: Incoming, log: LoggedAdr[]): void {
   const byName = groupBy(log, ({ path }) => baseName(path));
   const byNumber = groupBy(log, ({ path }) => Number(/\d+/.exec(baseName(path))?.[0]));
   // Logs in subfolders each count from 1, so a link means the nearest.
-  const targetsOf = (own: Entry, target: string): Entry[] => {
+  const targetsOf = (own: LoggedAdr, target: string): LoggedAdr[] => {
     const isNumber = /^\d+$/.test(target);
     const all = (isNumber ? byNumber.get(Number(target)) : byName.get(baseName(target))) ?? [];
     const folder = posix.join(folderOf(own.path), folderOf(target));

@@ -1,5 +1,6 @@
+import { readExactJson } from '../../platform/exact-json.ts';
 import { shortHash } from '../../platform/hash.ts';
-import { asRecord, readJson } from '../../platform/json.ts';
+import { asRecord } from '../../platform/json.ts';
 import { EDGES_FIELD, hasEdge, TWO_WAY } from '../../records/edges.ts';
 import { listAt, type Value, withItem } from '../../records/fields.ts';
 import { DECISION, type Kind, PATTERN } from '../../records/kinds.ts';
@@ -41,7 +42,7 @@ export function importGoTables(incoming: Incoming, table: GoTables): void {
 }
 
 function objectIn(cell: Row[string]): Record<string, unknown> | undefined {
-  const read = readJson(String(cell));
+  const read = readExactJson(String(cell));
   return 'value' in read ? asRecord(read.value) : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { badInput, ReconError } from '../../platform/errors.ts';
-import { asRecord, jsonLines, readJson } from '../../platform/json.ts';
+import { jsonLines, readExactJson } from '../../platform/exact-json.ts';
+import { asRecord } from '../../platform/json.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';
@@ -23,7 +24,7 @@ export function importJson(incoming: Incoming, name: string, text: string): void
 }
 
 function itemsOf(incoming: Incoming, name: string, text: string): Item[] {
-  const read = readJson(text);
+  const read = readExactJson(text);
   const root = 'value' in read ? read.value : undefined;
   const { format = FORMAT, records = root, ...others } = asRecord(root) ?? {};
   if (typeof format !== 'object' && Number(format) > FORMAT) {

@@ -1,12 +1,15 @@
 import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { unique } from '../../platform/collections.ts';
 import { decode, misencoding } from '../../platform/encoding.ts';
 import { badInput, ReconError } from '../../platform/errors.ts';
 import { isInside, unlessAbsent } from '../../platform/files.ts';
 import { readInput } from '../../platform/input.ts';
-import { refOfRecord, titleOf } from '../../records/record.ts';
+import { recordNamed, refOfRecord, titleOf } from '../../records/record.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Action, actionsOf, changeRecords, type Written } from '../../workspace/write.ts';
+import { actionsOf, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { argument, DRY_RUN, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { readGoDatabase } from './go-database.ts';
 import { importAdrs } from './import-adrs.ts';
@@ -14,24 +17,18 @@ import { importGoTables } from './import-go.ts';
 import { importJson } from './import-json.ts';
 import { Incoming } from './incoming.ts';
 
-export interface Imported {
-  dry_run: boolean;
-  records: { action: Action; ref: string; title: string; path: string }[];
+export interface Imported extends Written {
   /** What could not be carried over, and why. */
   skipped: string[];
   /** How many of those are whole records. */
   dropped: number;
-  checkpoint: number | null;
-  warnings: string[];
 }
 
-/** `source` is absolute, and `name` is what the user typed for it. */
-export function importFrom(
+async function importFrom(
   workspace: Workspace,
-  source: string,
-  name: string,
-  dryRun: boolean,
+  { source: name, dryRun }: { source: string; dryRun: boolean },
 ): Promise<Imported> {
+  const source = resolve(workspace.repository.cwd, name);
   const { top } = workspace.repository;
   const real = unlessAbsent(() => realpathSync(source));
   if (!real) throw new ReconError('not_found', `There is no file or folder ${name}.`);
@@ -39,16 +36,22 @@ export function importFrom(
   if (isInside(source, top) && !isInside(real, realpathSync(top))) {
     throw badInput(`${name} leads out of the repository. If that is meant, import ${real}.`);
   }
-  return changeRecords(
-    workspace,
-    { reason: 'importing', dryRun, checkpointFirst: true },
-    (edits, db) => {
-      const incoming = new Incoming(edits, db, new TypedRefs(db, { top, prefix: '.' }));
-      readSource(incoming, top, source, name);
-      return incoming;
-    },
-    (written) => reportOf(written, dryRun),
-  );
+  const plan = await planEdits(workspace, (edits, db) => {
+    const incoming = new Incoming(edits, db, new TypedRefs(db, { top, prefix: '.' }));
+    readSource(incoming, top, source, name);
+    return incoming;
+  });
+  const written = await applyEdits(workspace, plan, {
+    reason: 'importing',
+    dryRun,
+    checkpointFirst: true,
+  });
+  const actionAt = actionsOf(written);
+  const records = [...plan.value.records].map(([path, record]) => ({
+    action: actionAt(path),
+    ...recordNamed({ ref: refOfRecord(record), title: titleOf(record), path }),
+  }));
+  return { ...written, records, skipped: unique(plan.value.skipped), dropped: plan.value.dropped };
 }
 
 /** Tells a folder of ADRs, a database and an export apart by what they are. */
@@ -64,24 +67,22 @@ export function readSource(incoming: Incoming, top: string, source: string, name
   }
   const fault = misencoding(bytes);
   if (fault) throw badInput(`${name}:${fault.line} cannot be read: ${fault.message}.`);
-  importJson(incoming, name, decode(bytes).text);
+  importJson(incoming, name, decode(bytes));
 }
 
-function reportOf({ plan, files, undo, warnings }: Written<Incoming>, dryRun: boolean): Imported {
-  const actionAt = actionsOf(files);
-  const records = [...plan.records].map(([path, record]) => ({
-    action: actionAt(path),
-    ref: refOfRecord(record),
-    title: titleOf(record),
-    path,
-  }));
-  const skipped = unique(plan.skipped);
-  return {
-    dry_run: dryRun,
-    records,
-    skipped,
-    dropped: plan.dropped,
-    checkpoint: undo ?? null,
-    warnings,
-  };
-}
+export const importRecords = operation({
+  summary: 'Bring in ADRs, a database of the Go Recon, or an export',
+  about: 'Safe to repeat. It exits 2 if a record was left out.',
+  inputs: {
+    source: argument(
+      text(
+        'source',
+        'A folder of ADRs, a database of the Go Recon, or what `snapshot export` printed',
+      ),
+    ),
+    dryRun: DRY_RUN,
+  },
+  examples: ['recon snapshot import docs/adr', 'recon snapshot import .recon/recon.db --dry-run'],
+  run: importFrom,
+  fails: ({ dropped }) => dropped > 0,
+});

@@ -1,11 +1,6 @@
 import type { Handler } from '../../analysis/flows/marks.ts';
 import { type Node, nodeOf } from '../../analysis/flows/nodes.ts';
-import {
-  type Flows,
-  type Pathway,
-  type Reach,
-  storedReach,
-} from '../../analysis/flows/pathways.ts';
+import type { Flows, Pathway, Reach } from '../../analysis/flows/pathways.ts';
 import { sameTokens, symbolCode } from '../../analysis/moves/code-changes.ts';
 import { tokensOf } from '../../analysis/moves/similarity.ts';
 import { loadRecords } from '../../analysis/tree/load-records.ts';
@@ -15,10 +10,11 @@ import { contentChanges } from '../../git/tree.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import { splitRef } from '../../records/refs.ts';
+import { storedReach } from '../../tables/flows/stored.ts';
+import { symbolsUnder } from '../../tables/indexed-code.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { symbolsUnder } from '../ask/impact.ts';
 import { type Feature, featuresOf, storedFeatures } from './feature-model.ts';
-import { withFlows } from './queries.ts';
+import { currentFlows } from './queries.ts';
 
 type Change = 'added' | 'broken' | 'changed';
 
@@ -27,19 +23,17 @@ export interface ChangeNotes {
   features: { code: string; name: string }[];
 }
 
-/** For `impact`: the pathways and features that some code is part of. */
-export function notesForCode(workspace: Workspace, refs: string[]): Promise<ChangeNotes> {
-  return withFlows(workspace, (flows, db) => {
-    const nodes = new Set(refs.flatMap((ref) => symbolsUnder(db, ref)).map(({ ref }) => ref));
-    const paths = refs
-      .filter((ref) => !ref.startsWith('symbol:'))
-      .map((ref) => splitRef(ref).target);
-    const isChanged = (node: Node) =>
-      nodes.has(node) ||
-      paths.some((path) => node.startsWith(`${path}@`) || node.startsWith(`${path}/`));
-    const changed = reaching(flows.pathways, storedReach(db), isChanged);
-    return notesOf([['changed', changed]], storedFeatures(db, flows));
-  });
+/** Inside a read: the pathways and features that some code is part of. */
+export async function notesForCode(workspace: Workspace, refs: string[]): Promise<ChangeNotes> {
+  const flows = await currentFlows(workspace);
+  const { db } = workspace;
+  const nodes = new Set(refs.flatMap((ref) => symbolsUnder(db, ref)).map(({ ref }) => ref));
+  const paths = refs.filter((ref) => !ref.startsWith('symbol:')).map((ref) => splitRef(ref).target);
+  const isChanged = (node: Node) =>
+    nodes.has(node) ||
+    paths.some((path) => node.startsWith(`${path}@`) || node.startsWith(`${path}/`));
+  const changed = reaching(flows.pathways, storedReach(db), isChanged);
+  return notesOf([['changed', changed]], storedFeatures(db, flows));
 }
 
 /** For `snapshot diff --flows`. */

@@ -1,4 +1,4 @@
-import { type Entry, withoutMethod } from '../../analysis/flows/entries.ts';
+import { type EntryPoint, withoutMethod } from '../../analysis/flows/entries.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { splitCamelCase } from '../../tables/search-text.ts';
 import type { Feature } from './feature-model.ts';
@@ -29,13 +29,13 @@ function sentence(words: string): string {
     .replace(/^./, (letter) => letter.toUpperCase());
 }
 
-function nounsOf(entry: Entry): string[] {
+function nounsOf(entry: EntryPoint): string[] {
   return withoutMethod(entry)
     .split('/')
     .filter((part) => /^[\w-]+$/.test(part) && !/^(api|v\d+)$/.test(part));
 }
 
-function nameOf(entry: Entry): string {
+function nameOf(entry: EntryPoint): string {
   const { label, category, handlers } = entry;
   const [handler] = handlers;
   if (category !== 'http_route') return `Run ${label}`;
@@ -46,7 +46,7 @@ function nameOf(entry: Entry): string {
 }
 
 /** For the entry points that no feature has: a major feature per resource, a sub-feature per handler. */
-export function suggestFeatures(entries: Entry[], features: Feature[]): Draft[] {
+export function draftFeatures(entries: EntryPoint[], features: Feature[]): Draft[] {
   const covered = new Set(features.flatMap((feature) => feature.entry_points));
   const groups = groupBy(
     entries.filter(({ ref }) => !covered.has(ref)),

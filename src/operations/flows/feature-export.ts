@@ -5,6 +5,8 @@ import { readIfPresent, refuseLinks, unlessAbsent, writeAtomically } from '../..
 import { joinPath } from '../../platform/paths.ts';
 import { annotatorOf } from '../../tables/flows/annotations.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { flag, optionalArgument, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { FEATURE_CODE } from './feature-codes.ts';
 import { type Feature, storedFeatures } from './feature-model.ts';
 import { pagesOf, STAMP } from './feature-pages.ts';
@@ -17,7 +19,7 @@ export interface Export {
 }
 
 /** Writes the files that changed, and removes Recon's own that are no longer needed. `check` only reports. */
-export async function exportFeatures(
+async function writePages(
   workspace: Workspace,
   typedFolder: string | undefined,
   check: boolean,
@@ -52,7 +54,7 @@ function checkCodes(features: Feature[]): void {
   );
   if (!bad) return;
   throw badInput(
-    `The feature ${bad.id} has the code "${bad.code}", which is malformed or taken. See \`recon snapshot verify\`.`,
+    `The feature ${bad.id} has the code "${bad.code}", which is malformed or taken. See \`recon verify\`.`,
   );
 }
 
@@ -80,3 +82,15 @@ function planExport(top: string, folder: string, pages: Map<string, string>): Ex
       .filter((name) => !pages.has(name) && isOurs(name)),
   };
 }
+
+export const exportFeatures = operation({
+  summary: 'Write the features as Markdown and JSON',
+  about: 'A file that Recon did not write is never overwritten.',
+  inputs: {
+    folder: optionalArgument(text('folder', 'Where they go (default docs/features)')),
+    check: flag('Write nothing, and exit 2 if the files are out of date'),
+  },
+  examples: ['recon features export', 'recon features export --check'],
+  run: (workspace, { folder, check }) => writePages(workspace, folder, check),
+  fails: ({ written, removed }, { check }) => check && written.length + removed.length > 0,
+});

@@ -1,42 +1,83 @@
 import type { Db } from '../../db/sqlite.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { recordNamed } from '../../records/record.ts';
+import { argument, flag, limit, text, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { summaryOf } from '../lookup/summary.ts';
-import { type Draft, suggestFeatures } from './feature-drafts.ts';
+import { draftFeatures } from './feature-drafts.ts';
 import { decisionsFor, type Feature, storedFeatures } from './feature-model.ts';
 import { notFound, pathwayView, withFlows } from './queries.ts';
-
-export function listFeatures(workspace: Workspace) {
-  return withFlows(workspace, (flows, db) =>
-    storedFeatures(db, flows).map((feature) => ({
-      ...withDecisions(db, feature),
-      pathways: feature.pathways.map(({ id }) => id),
-    })),
-  );
-}
-
-export function showFeature(workspace: Workspace, typed: string) {
-  return withFlows(workspace, (flows, db) => {
-    const features = storedFeatures(db, flows);
-    const feature = features.find(({ id, code, name }) =>
-      [id, `feature:${id}`, code, name].includes(typed),
-    );
-    if (!feature) throw notFound('feature', typed, 'features list');
-    const parts = features.filter(({ parent }) => parent === feature.id);
-    return {
-      ...withDecisions(db, feature),
-      pathways: feature.pathways.map(pathwayView),
-      parts: parts.map(({ code, name }) => ({ code, name })),
-    };
-  });
-}
-
-export function draftFeatures(workspace: Workspace): Promise<Draft[]> {
-  return withFlows(workspace, (flows, db) =>
-    suggestFeatures(flows.entries, storedFeatures(db, flows)),
-  );
-}
+import type { Statement } from './statement-writer.ts';
+import { recordStatements } from './statements.ts';
 
 function withDecisions(db: Db, feature: Feature) {
-  const { ref, number } = summaryOf(db, `feature:${feature.id}`);
-  return { ...feature, ref, number, decisions: decisionsFor(db, feature) };
+  const { number, ...name } = summaryOf(db, `feature:${feature.id}`);
+  return { ...feature, ...recordNamed(name), number, decisions: decisionsFor(db, feature) };
 }
+
+export const listFeatures = operation({
+  summary: 'List the features',
+  inputs: { limit: limit('Features to show as text', 300) },
+  examples: ['recon features list'],
+  run: (workspace) =>
+    withFlows(workspace, (flows, db) => ({
+      features: storedFeatures(db, flows).map((feature) => ({
+        ...withDecisions(db, feature),
+        pathways: feature.pathways.map(({ id }) => id),
+      })),
+    })),
+});
+
+export const showFeature = operation({
+  summary: 'Show a feature with its pathways and decisions',
+  inputs: { feature: argument(text('feature', 'By code, id or name')) },
+  examples: ['recon features show F-001.01'],
+  run: (workspace, { feature: typed }) =>
+    withFlows(workspace, (flows, db) => {
+      const features = storedFeatures(db, flows);
+      const feature = features.find(({ id, code, name }) =>
+        [id, `feature:${id}`, code, name].includes(typed),
+      );
+      if (!feature) throw notFound('feature', typed, 'features list');
+      const parts = features.filter(({ parent }) => parent === feature.id);
+      return {
+        ...withDecisions(db, feature),
+        pathways: feature.pathways.map(pathwayView),
+        parts: parts.map(({ code, name }) => ({ code, name })),
+      };
+    }),
+});
+
+export const addFeature = operation({
+  summary: 'Record a feature',
+  about: 'Its tier and its code follow from its parent.',
+  inputs: {
+    name: argument(text('name', 'What the system achieves')),
+    parent: text('feature', 'By code, id or name'),
+    description: text('text', 'What it achieves'),
+    entry: texts('entry', 'One of its entry points'),
+    through: texts('code', 'Keep only the pathways through this code'),
+  },
+  examples: [
+    'recon features add "Order management"',
+    'recon features add "Place an order" --parent F-001 --entry "POST /api/orders"',
+  ],
+  run: (workspace, { entry, ...input }) =>
+    recordStatements(workspace, [{ kind: 'feature', ...input, entry_points: entry }]),
+});
+
+export const suggestFeatures = operation({
+  summary: 'Draft features from the entry points',
+  inputs: { write: flag('Record the drafts, to be edited afterwards') },
+  examples: ['recon features suggest', 'recon features suggest --write'],
+  async run(workspace, { write }) {
+    const drafts = await withFlows(workspace, (flows, db) =>
+      draftFeatures(flows.entries, storedFeatures(db, flows)),
+    );
+    if (!write) return { drafts };
+    const statements = drafts.flatMap(({ name, children }): Statement[] => [
+      { kind: 'feature', name },
+      ...children.map((child) => ({ kind: 'feature', parent: name, ...child })),
+    ]);
+    return recordStatements(workspace, statements);
+  },
+});

@@ -1,5 +1,11 @@
+import { ensureEntryStates, ensureSurvey } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { EntryCode } from '../ask/why.ts';
+
+/** An entry point, with the code that registers and serves it. */
+export interface EntryCode {
+  ref: string;
+  spots: { file: string; symbol: string | null }[];
+}
 
 /** Inside a read: the entry points that edges lead to, or `all`. Without any, no code is scanned. */
 export async function linkedEntries(workspace: Workspace, all: boolean): Promise<EntryCode[]> {
@@ -7,7 +13,6 @@ export async function linkedEntries(workspace: Workspace, all: boolean): Promise
   const linked = `FROM mentions JOIN ref_states USING (ref)
     WHERE ref > 'entry:' AND ref < 'entry;' AND confidence IS NOT NULL`;
   if (!all && !db.value(`SELECT 1 ${linked}`)) return [];
-  const { ensureEntryStates, ensureSurvey } = await import('../../workspace/lazy-tables.ts');
   await ensureSurvey(workspace);
   await ensureEntryStates(workspace);
   const targets = new Set(db.column<string>(`SELECT target ${linked}`));

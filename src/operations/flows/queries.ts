@@ -1,25 +1,27 @@
-import type { Question } from '../../analysis/flows/connections.ts';
-import { ENTRY_CATEGORIES, type Entry } from '../../analysis/flows/entries.ts';
+import { ENTRY_CATEGORIES, type EntryPoint } from '../../analysis/flows/entries.ts';
 import { OUTCOME_CATEGORIES, type Outcome } from '../../analysis/flows/outcomes.ts';
 import {
   type Flows,
   type Pathway,
   passesThrough,
   type Step,
-  storedFlows,
 } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
+import type { Unread } from '../../analysis/tree/gaps.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { ambiguous, ReconError } from '../../platform/errors.ts';
 import { annotatorOf, type Dimensions } from '../../tables/flows/annotations.ts';
-import { storedSurvey } from '../../tables/flows/stored.ts';
+import { storedFlows, storedSurvey } from '../../tables/flows/stored.ts';
 import { ensureSurvey, ensureTraces } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { argument, limit, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
+import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
 
 const CATEGORIES = [...ENTRY_CATEGORIES, ...OUTCOME_CATEGORIES];
 
-type EntryView = Pick<Entry, 'id' | 'ref' | 'category' | 'label' | 'file' | 'line'>;
+type EntryView = Pick<EntryPoint, 'id' | 'ref' | 'category' | 'label' | 'file' | 'line'>;
 type OutcomeView = Pick<Outcome, 'id' | 'category' | 'label' | 'file' | 'line'>;
 
 export interface PathwayView {
@@ -30,7 +32,7 @@ export interface PathwayView {
   annotations?: Dimensions;
 }
 
-function entryView({ id, ref, category, label, file, line }: Entry): EntryView {
+function entryView({ id, ref, category, label, file, line }: EntryPoint): EntryView {
   return { id, ref, category, label, file, line };
 }
 
@@ -62,27 +64,8 @@ export function withFlows<T>(
   return workspace.read(async (db) => query(await currentFlows(workspace), db));
 }
 
-function readSurvey(workspace: Workspace): Promise<Survey> {
-  return workspace.read(async (db) => {
-    await ensureSurvey(workspace);
-    return storedSurvey(db);
-  });
-}
-
-export async function listEntries(workspace: Workspace): Promise<EntryView[]> {
-  return (await readSurvey(workspace)).entries.map(entryView);
-}
-
-export async function listOutcomes(workspace: Workspace): Promise<OutcomeView[]> {
-  return (await readSurvey(workspace)).outcomes.map(outcomeView);
-}
-
-export async function openQuestions(workspace: Workspace): Promise<Question[]> {
-  return (await readSurvey(workspace)).questions.filter(({ resolution }) => resolution === null);
-}
-
 /** Entry points or outcomes by id, ref, label or category, or else by a part of the label. */
-function matching<Item extends Entry | Outcome>(items: Item[], typed: string): Item[] {
+function matching<Item extends EntryPoint | Outcome>(items: Item[], typed: string): Item[] {
   const exact = items.filter((item) =>
     [item.id, item.label, item.category, 'ref' in item && item.ref].includes(typed),
   );
@@ -94,7 +77,7 @@ export function notFound(what: string, typed: string, listing: string): ReconErr
   return new ReconError('not_found', `There is no ${what} "${typed}". See \`recon ${listing}\`.`);
 }
 
-export function entryNamed(entries: Entry[], typed: string): Entry {
+export function entryNamed(entries: EntryPoint[], typed: string): EntryPoint {
   const found = matching(entries, typed);
   const refs = found.map(({ ref }) => ref);
   if (!found[0]) throw notFound('entry point', typed, 'flows entries');
@@ -102,36 +85,98 @@ export function entryNamed(entries: Entry[], typed: string): Entry {
   return found[0];
 }
 
-export function listPathways(
+function pathwaysMatching(
+  db: Db,
   workspace: Workspace,
+  { entries, outcomes, pathways }: Flows,
   { from = '', to = '', through }: { from?: string; to?: string; through?: string },
-): Promise<PathwayView[]> {
-  return withFlows(workspace, ({ entries, outcomes, pathways }, db) => {
-    const code = through !== undefined && new TypedRefs(db, workspace.repository).code(through);
-    const starts = new Set(matching(entries, from));
-    const ends = new Set(matching(outcomes, to));
-    if (from && starts.size === 0 && !CATEGORIES.includes(from)) {
-      throw notFound('entry point', from, 'flows entries');
-    }
-    if (to && ends.size === 0 && !CATEGORIES.includes(to)) {
-      throw notFound('outcome', to, 'flows outcomes');
-    }
-    return pathways
-      .filter(({ entry, outcome }) => starts.has(entry) && ends.has(outcome))
-      .filter((pathway) => !code || passesThrough(pathway, code))
-      .map(pathwayView);
-  });
+): PathwayView[] {
+  const code = through !== undefined && new TypedRefs(db, workspace.repository).code(through);
+  const starts = new Set(matching(entries, from));
+  const ends = new Set(matching(outcomes, to));
+  if (from && starts.size === 0 && !CATEGORIES.includes(from)) {
+    throw notFound('entry point', from, 'flows entries');
+  }
+  if (to && ends.size === 0 && !CATEGORIES.includes(to)) {
+    throw notFound('outcome', to, 'flows outcomes');
+  }
+  return pathways
+    .filter(({ entry, outcome }) => starts.has(entry) && ends.has(outcome))
+    .filter((pathway) => !code || passesThrough(pathway, code))
+    .map(pathwayView);
 }
 
-/** One pathway, or all those of an entry point or an outcome. */
-export function showPathways(workspace: Workspace, typed: string): Promise<PathwayView[]> {
-  return withFlows(workspace, async (flows, db) => {
-    const wanted = /^(PW|FO)-/.test(typed) ? typed : entryNamed(flows.entries, typed).id;
-    const found = flows.pathways.filter(({ id, entry, outcome }) =>
-      [id, entry.id, outcome.id].includes(wanted),
-    );
-    if (found.length === 0) throw notFound('pathway for', typed, 'flows list');
-    const annotate = await annotatorOf(db, await workspace.view(), flows);
-    return found.map((pathway) => ({ ...pathwayView(pathway), annotations: annotate(pathway) }));
-  });
+/** Code that is not read may have routes and outcomes of its own. */
+export function unreadByFlows(db: Db): Unread[] {
+  return unreadCode(db, APPLICATION_CODE);
 }
+
+function fromSurvey<Result extends object>(select: (survey: Survey) => Result) {
+  return (workspace: Workspace) =>
+    workspace.read(async (db) => {
+      await ensureSurvey(workspace);
+      return { ...select(storedSurvey(db)), unread: unreadByFlows(db) };
+    });
+}
+
+const LIMIT = limit('Entries to show as text', 100);
+
+export const listPathways = operation({
+  summary: 'List pathways from entry points to outcomes',
+  inputs: {
+    from: text('entry', 'An entry point, by id, category or label'),
+    to: text('outcome', 'An outcome, by id, category or label'),
+    through: text('code', 'A path or a symbol on the route'),
+    limit: LIMIT,
+  },
+  examples: ['recon flows list --to db_write', 'recon flows list --from "POST /api/orders"'],
+  run: (workspace, input) =>
+    withFlows(workspace, (flows, db) => ({
+      pathways: pathwaysMatching(db, workspace, flows, input),
+      unread: unreadByFlows(db),
+    })),
+});
+
+export const showPathways = operation({
+  summary: 'Show pathways with their steps and annotations',
+  inputs: { id: argument(text('id', 'A pathway, an outcome or an entry point')) },
+  examples: ['recon flows show "POST /api/orders"'],
+  run: (workspace, { id: typed }) =>
+    withFlows(workspace, async (flows, db) => {
+      const wanted = /^(PW|FO)-/.test(typed) ? typed : entryNamed(flows.entries, typed).id;
+      const found = flows.pathways.filter(({ id, entry, outcome }) =>
+        [id, entry.id, outcome.id].includes(wanted),
+      );
+      if (found.length === 0) throw notFound('pathway for', typed, 'flows list');
+      const annotate = await annotatorOf(db, await workspace.view(), flows);
+      return {
+        pathways: found.map(
+          (pathway): PathwayView => ({ ...pathwayView(pathway), annotations: annotate(pathway) }),
+        ),
+      };
+    }),
+});
+
+export const listEntries = operation({
+  summary: 'List routes, commands, jobs and consumers',
+  inputs: { limit: LIMIT },
+  examples: ['recon flows entries'],
+  run: fromSurvey(({ entries }) => ({ entries: entries.map(entryView) })),
+});
+
+export const listOutcomes = operation({
+  summary: 'List writes, responses, requests and other outcomes',
+  inputs: { limit: LIMIT },
+  examples: ['recon flows outcomes'],
+  run: fromSurvey(({ outcomes }) => ({ outcomes: outcomes.map(outcomeView) })),
+});
+
+export const openQuestions = operation({
+  summary: 'List what static analysis could not connect',
+  about: 'Answer one with `flows connect` or `flows resolve`.',
+  inputs: { limit: LIMIT },
+  examples: ['recon flows questions'],
+  run: fromSurvey(({ questions }) => ({
+    questions: questions.filter(({ resolution }) => resolution === null),
+  })),
+});

@@ -1,4 +1,4 @@
-import type { Entry } from '../../analysis/flows/entries.ts';
+import type { EntryPoint } from '../../analysis/flows/entries.ts';
 import type { Flows } from '../../analysis/flows/pathways.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
@@ -165,7 +165,7 @@ export class StatementWriter {
 }
 
 /** Without code of its own an annotation describes the handler, and is flagged when that changes. */
-function impliedCode({ handlers, file }: Entry, atOutcome: string | null | undefined): string {
+function impliedCode({ handlers, file }: EntryPoint, atOutcome: string | null | undefined): string {
   const symbol = atOutcome ?? handlers.find(({ end }) => end === undefined)?.symbol;
   return symbol ? `symbol:${symbol}` : `file:${file}`;
 }

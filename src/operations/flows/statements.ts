@@ -1,28 +1,33 @@
+import { resolve } from 'node:path';
 import { unique } from '../../platform/collections.ts';
 import { decode, misencoding } from '../../platform/encoding.ts';
 import { ReconError } from '../../platform/errors.ts';
-import { jsonLines } from '../../platform/json.ts';
+import { jsonLines } from '../../platform/exact-json.ts';
+import { readInput } from '../../platform/input.ts';
 import { textAt } from '../../records/fields.ts';
+import { DIMENSIONS } from '../../records/flow-kinds.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Action, actionsOf, changeRecords } from '../../workspace/write.ts';
+import type { Written } from '../../workspace/write.ts';
+import { type Action, actionsOf, applyEdits, planEdits } from '../../workspace/write.ts';
+import { argument, required, text, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { type Summary, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { currentFlows } from './queries.ts';
 import { type Statement, StatementWriter } from './statement-writer.ts';
 
-export interface Stated {
+export interface Stated extends Written {
   records: (Summary & { action: Action; code?: string })[];
-  warnings: string[];
 }
 
 /** Records statements, all or none. Saying the same again changes nothing. */
-export function state(workspace: Workspace, statements: Statement[]): Promise<Stated> {
+export function recordStatements(workspace: Workspace, statements: Statement[]): Promise<Stated> {
   return record(workspace, false, (writer) => statements.map((one) => writer.write(one)));
 }
 
 /** Records every good line of some JSONL files, and names each bad one. */
-export async function importStatements(
+async function importLines(
   workspace: Workspace,
   files: { name: string; bytes: Buffer }[],
 ): Promise<Stated & { bad_lines: string[] }> {
@@ -47,36 +52,86 @@ export async function importStatements(
 /** Bad bytes cost only their own line, since a file may be cut off in the middle of a character. */
 function linesOf({ name, bytes }: { name: string; bytes: Buffer }) {
   const fault = misencoding(bytes);
-  return jsonLines(decode(bytes).text).map(({ line, value, problem }) => {
+  return jsonLines(decode(bytes)).map(({ line, value, problem }) => {
     const at = `${name}:${line}`;
     const isGarbled = fault && value && /\ufffd|\\ud[89a-f]/.test(JSON.stringify(value));
     return isGarbled ? { at, problem: fault.message } : { at, value, problem };
   });
 }
 
-function record(
+async function record(
   workspace: Workspace,
   inBulk: boolean,
   write: (writer: StatementWriter) => LoadedRecord[],
 ): Promise<Stated> {
-  return changeRecords(
-    workspace,
-    { reason: 'describing flows', checkpointFirst: inBulk },
-    async (edits, db) => {
-      const refs = new TypedRefs(db, workspace.repository);
-      const writer = new StatementWriter(edits, db, await currentFlows(workspace), refs);
-      return { records: unique(write(writer)), warnings: refs.remarks };
-    },
-    ({ plan, files, warnings }, db) => {
-      const actionAt = actionsOf(files);
-      return {
-        records: plan.records.map((one) => ({
-          ...summaryOf(db, refOfRecord(one)),
-          code: textAt(one.data, 'code'),
-          action: actionAt(one.path),
-        })),
-        warnings: [...plan.warnings, ...warnings],
-      };
-    },
-  );
+  const plan = await planEdits(workspace, async (edits, db) => {
+    const refs = new TypedRefs(db, workspace.repository);
+    const writer = new StatementWriter(edits, db, await currentFlows(workspace), refs);
+    return { records: unique(write(writer)), warnings: refs.remarks };
+  });
+  const written = await applyEdits(workspace, plan, {
+    reason: 'describing flows',
+    checkpointFirst: inBulk,
+  });
+  const actionAt = actionsOf(written);
+  return workspace.reread((db) => ({
+    ...written,
+    records: plan.value.records.map((one) => ({
+      ...summaryOf(db, refOfRecord(one)),
+      code: textAt(one.data, 'code'),
+      action: actionAt(one.path),
+    })),
+    warnings: [...plan.value.warnings, ...written.warnings],
+  }));
 }
+
+export const connectCode = operation({
+  summary: 'Record a hidden connection',
+  inputs: {
+    from: argument(text('code', 'The code that causes the call')),
+    to: argument(text('symbol', 'The symbol that runs')),
+    type: required(text('type', 'The kind of link, such as event or dispatch')),
+    note: text('text', 'How it works'),
+  },
+  examples: ['recon flows connect runJob sendInvoice --type dispatch'],
+  run: (workspace, input) => recordStatements(workspace, [{ kind: 'connection', ...input }]),
+});
+
+export const resolveQuestion = operation({
+  summary: 'Answer a question without a connection',
+  inputs: {
+    question: argument(text('id', "The question's id")),
+    note: required(text('text', 'The answer')),
+  },
+  examples: ['recon flows resolve Q-1a2b3c4d --note "Only plugins listen to this"'],
+  run: (workspace, input) => recordStatements(workspace, [{ kind: 'answer', ...input }]),
+});
+
+export const annotate = operation({
+  summary: 'Record what the code does not show about a pathway',
+  inputs: {
+    entry: argument(text('entry', 'An entry point, or one of its pathways')),
+    text: argument(text('text', 'What a reader should know')),
+    dimension: required(text('name', DIMENSIONS.join(', '))),
+    at: text('code', 'The symbol or file that it describes (default: the handler)'),
+  },
+  examples: ['recon flows annotate "POST /api/orders" "Stock is reserved first" --dimension logic'],
+  run: (workspace, input) => recordStatements(workspace, [{ kind: 'annotation', ...input }]),
+});
+
+export const importStatements = operation({
+  summary: 'Merge connections, annotations and features from JSONL',
+  about:
+    'Each line is a JSON object whose "kind" is connection, annotation or feature. Bad lines are named, the rest are kept, and the exit code is 2.',
+  inputs: { files: argument(texts('file', 'JSONL files')) },
+  examples: ['recon flows import notes/*.jsonl'],
+  run: (workspace, { files }) =>
+    importLines(
+      workspace,
+      files.map((name) => ({
+        name,
+        bytes: readInput(resolve(workspace.repository.cwd, name), name),
+      })),
+    ),
+  fails: ({ bad_lines }) => bad_lines.length > 0,
+});

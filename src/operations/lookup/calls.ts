@@ -1,6 +1,5 @@
 import { type Db, list } from '../../db/sqlite.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import type { SymbolRow } from './governing.ts';
+import type { SymbolRow } from '../../tables/indexed-code.ts';
 
 export interface CallView {
   /** The symbol at the other end. Null for code outside any symbol, or an unresolved callee. */
@@ -11,13 +10,6 @@ export interface CallView {
   connection_type: string;
   /** The interface method that the call goes through, or a possible call as it is written. */
   via: string | null;
-}
-
-/** Inside a read: brings `calls` and `symbol_deps` up to date. */
-export function ensureCalls(workspace: Workspace): Promise<void> {
-  return workspace.ensure('calls', async (db, view) =>
-    (await import('../../tables/call-tables.ts')).updateCalls(db, view),
-  );
 }
 
 /** A class is called through its constructor, and a method through the interfaces that it implements. */

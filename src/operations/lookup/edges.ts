@@ -3,12 +3,15 @@ import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { RELATIONS, TWO_WAY } from '../../records/edges.ts';
 import { splitRef } from '../../records/refs.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { TypedRefs } from './typed-refs.ts';
 
 export interface End {
   ref: string;
   /** A record's. Code has none of these. */
+  kind: string | null;
+  path: string | null;
   id: string | null;
   number: number | null;
   title: string | null;
@@ -33,12 +36,22 @@ interface Row extends Omit<EdgeView, 'from' | 'to'> {
 }
 
 function endOf(db: Db, ref: string): End {
-  const row = db.get<{ id: string; number: number; title: string; current: number }>(
-    `SELECT key AS id, number, title, governs OR status = '' AS current FROM records WHERE ref = ?`,
+  const row = db.get<{
+    kind: string;
+    path: string;
+    id: string;
+    number: number;
+    title: string;
+    current: number;
+  }>(
+    `SELECT kind, path, key AS id, number, title, governs OR status = '' AS current
+     FROM records WHERE ref = ?`,
     ref,
   );
   return {
     ref,
+    kind: row?.kind ?? null,
+    path: row?.path ?? null,
     id: row?.id ?? null,
     number: row?.number ?? null,
     title: row?.title ?? null,
@@ -85,7 +98,8 @@ export function knownRelation(relation: string): string {
 }
 
 export function listEdges(workspace: Workspace, filter: EdgeFilter): Promise<EdgeView[]> {
-  return workspace.read((db) => {
+  return workspace.read(async (db) => {
+    await ensureEntryStates(workspace);
     const refs = new TypedRefs(db, workspace.repository);
     const conditions: [string, string][] = [];
     const { from, to, relation } = filter;

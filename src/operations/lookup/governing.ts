@@ -4,25 +4,8 @@ import { uniqueBy } from '../../platform/collections.ts';
 import { compileGlob, type Glob } from '../../platform/glob.ts';
 import { enclosingFolders, folderOf, isWithin } from '../../platform/paths.ts';
 import { formatRef, placeOf, splitRef } from '../../records/refs.ts';
+import type { SymbolRow } from '../../tables/indexed-code.ts';
 import { CONFIDENCE_ORDER } from './summary.ts';
-
-export interface SymbolRow {
-  id: number;
-  ref: string;
-  name: string;
-  receiver: string;
-  kind: string;
-  signature: string;
-  file: string;
-  package: string;
-  place: string;
-  language: string;
-  line_start: number;
-  line_end: number;
-  exported: number;
-  is_test: number;
-  decorators: string | null;
-}
 
 /** A live record's edge to a piece of code. */
 export interface Tie {

@@ -1,24 +1,22 @@
 import type { Db } from '../../db/sqlite.ts';
+import { Damaged } from '../../db/sqlite.ts';
 import { badInput } from '../../platform/errors.ts';
 import { type Check, describeCheck } from '../../records/evidence.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { kindNamed } from '../../records/kinds.ts';
+import type { RecordName } from '../../records/record.ts';
+import { recordNamed } from '../../records/record.ts';
 import type { TypedRefs } from './typed-refs.ts';
 
 /** A record as every list shows it. */
-export interface Summary {
-  kind: string;
-  id: string;
+export interface Summary extends RecordName {
   number: number;
-  ref: string;
-  title: string;
   status: string;
   confidence: string;
   governs: boolean;
   superseded: boolean;
   created: string;
-  path: string;
   failing_evidence: { check: string; message: string }[];
 }
 
@@ -31,23 +29,25 @@ export const CONFIDENCE_ORDER = `CASE r.confidence
   WHEN 'high' THEN 0 WHEN 'medium' THEN 1 WHEN 'low' THEN 2 ELSE 3 END`;
 
 export function summaryOf(db: Db, ref: string): Summary {
-  const row = db.get<Omit<Summary, 'governs'> & { governs: number }>(
-    `SELECT kind, key AS id, number, ref, title, status, confidence, governs,
+  const row = db.get<
+    Omit<Summary, 'governs' | 'superseded'> & { governs: number; superseded: number }
+  >(
+    `SELECT kind, key AS id, number, ref, title, status, confidence, governs, superseded,
        created_at AS created, path
      FROM records WHERE ref = ?`,
     ref,
   );
-  if (!row) throw new Error(`${ref} is not in the index`);
+  if (!row) throw new Damaged(`${ref} is not in the index`);
   const failing = db.all<{ spec: string; message: string }>(
     `SELECT spec, message FROM evidence_lines JOIN check_results USING (spec)
      WHERE owner = ? AND state = 'failed' ORDER BY position`,
     ref,
   );
-  const governs = row.governs === 1;
+
   return {
     ...row,
-    governs,
-    superseded: !governs && supersedersOf(db, ref).length > 0,
+    governs: row.governs === 1,
+    superseded: row.superseded === 1,
     failing_evidence: failing.map(({ spec, message }) => ({
       check: describeCheck(JSON.parse(spec) as Check),
       message,
@@ -69,14 +69,6 @@ export function explained(db: Db, ref: string): Explained {
   };
 }
 
-function supersedersOf(db: Db, ref: string): string[] {
-  return db.column(
-    `SELECT owner FROM mentions m JOIN records r ON r.ref = m.owner
-     WHERE m.ref = ? AND role = 'supersedes' AND owner <> m.ref AND status IN ('active', 'archived') ORDER BY owner`,
-    ref,
-  );
-}
-
 export function supersededBy(db: Db, ref: string): string[] {
   return db.column(
     `SELECT m.ref FROM mentions m JOIN records r ON r.ref = m.ref
@@ -92,4 +84,12 @@ export function ownRecord(db: Db, refs: TypedRefs, kind: Kind, typed: string): S
     throw badInput(`${record.ref} is a ${record.kind}, not a ${kind.name}.`);
   }
   return record;
+}
+
+export function nameOfRecord(db: Db, ref: string): RecordName {
+  const row = db.get<{ title: string; path: string }>(
+    'SELECT title, path FROM records WHERE ref = ?',
+    ref,
+  );
+  return recordNamed({ ref, title: '', path: '', ...row });
 }

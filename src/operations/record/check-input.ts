@@ -8,7 +8,7 @@ import {
 } from '../../analysis/checks/types.ts';
 import { lookUp } from '../../analysis/refs/ref-states.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { badInput } from '../../platform/errors.ts';
+import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import type { Check } from '../../records/evidence.ts';
@@ -29,22 +29,28 @@ export interface CheckInput {
 
 const KEYS = ['type', 'path', 'symbol', 'pattern', 'scope'] as const;
 
+function inputOf(key: string): string {
+  return named(`check${key.replace(/^./, (letter) => letter.toUpperCase())}`);
+}
+
 function parseSpec(spec: string): CheckInput {
   const example = 'such as {"type": "file_exists", "path": "go.mod"}';
   let parsed: unknown;
   try {
     parsed = JSON.parse(spec);
   } catch {
-    throw badInput(`--check-spec must be JSON, ${example}.`);
+    throw badInput(`${named('checkSpec')} must be JSON, ${example}.`);
   }
   const entries = Object.entries(typeof parsed === 'object' ? (parsed ?? {}) : { '': 0 });
-  const named = entries.map(([key, value]) => [key === 'name' ? 'symbol' : key, value] as const);
+  const pairs = entries.map(([key, value]) => [key === 'name' ? 'symbol' : key, value] as const);
   if (
-    named.some(([key, value]) => typeof value !== 'string' || !KEYS.some((known) => known === key))
+    pairs.some(([key, value]) => typeof value !== 'string' || !KEYS.some((known) => known === key))
   ) {
-    throw badInput(`--check-spec must be an object with text for ${KEYS.join(', ')}, ${example}.`);
+    throw badInput(
+      `${named('checkSpec')} must be an object with text for ${KEYS.join(', ')}, ${example}.`,
+    );
   }
-  return Object.fromEntries(named);
+  return Object.fromEntries(pairs);
 }
 
 /** The check that the flags describe, with its path and symbol in their full form. */
@@ -57,16 +63,16 @@ export function checkFrom(input: CheckInput, refs: TypedRefs): Check | undefined
   const declared = findCheckType(type);
   if (!type || !declared) {
     throw badInput(
-      `--check-type must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(type ?? '', CHECK_TYPE_NAMES)}`,
+      `${named('checkType')} must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(type ?? '', CHECK_TYPE_NAMES)}`,
     );
   }
   const { needs, takes, pathMayBeOutside } = declared;
   const given = { path, symbol, pattern, scope };
-  if (!given[needs]?.trim()) throw badInput(`A ${type} check needs --check-${needs}.`);
+  if (!given[needs]?.trim()) throw badInput(`A ${type} check needs ${inputOf(needs)}.`);
   const stray = Object.entries(given).find(
     ([key, value]) => value !== undefined && ![needs, ...takes].some((known) => known === key),
   );
-  if (stray) throw badInput(`A ${type} check has no use for --check-${stray[0]}.`);
+  if (stray) throw badInput(`A ${type} check has no use for ${inputOf(stray[0])}.`);
 
   const target = (ref: string | undefined) => ref && splitRef(ref).target;
   const warned = refs.warnings.length;

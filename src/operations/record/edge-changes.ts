@@ -1,24 +1,25 @@
 import type { Db } from '../../db/sqlite.ts';
-import { badInput, ReconError } from '../../platform/errors.ts';
+import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { CONFIDENCES } from '../../records/edges.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
+import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { changeRecords } from '../../workspace/write.ts';
+import type { Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { type EdgeFilter, type EdgeView, edgesWhere, knownRelation } from '../lookup/edges.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
 import { heldTarget } from './edge-targets.ts';
 
-export interface EdgeChange {
+export interface EdgeChange extends Written {
   action: 'created' | 'deleted' | 'unchanged';
   edge: EdgeView;
-  warnings: string[];
 }
 
 function allThree({ from, to, relation }: EdgeFilter) {
   if (from === undefined || to === undefined || relation === undefined) {
-    throw badInput('Name the edge with --from, --relation and --to.');
+    throw badInput(`Name the edge with ${named('from')}, ${named('relation')} and ${named('to')}.`);
   }
   return { from, to, relation };
 }
@@ -48,28 +49,30 @@ export async function createEdge(
   if (confidence !== undefined && !CONFIDENCES.some((known) => known === confidence)) {
     throw badInput(`The confidence must be one of ${CONFIDENCES.join(', ')}.`);
   }
-  return changeRecords(
-    workspace,
-    { reason: 'adding an edge' },
-    (edits, db) => {
-      const refs = new TypedRefs(db, workspace.repository);
-      const [from, to] = [refs.record(typed.from), refs.any(typed.to)];
-      if (!kindNamed(splitRef(from).type).fields.edges) {
-        throw badInput(`An edge cannot start from a ${splitRef(from).type}.`);
-      }
-      addManualEdge(db, from, edits.open(pathOfRecord(db, from) ?? ''), {
-        relation,
-        to,
-        confidence,
-      });
-      return { from, to, warnings: refs.remarks };
-    },
-    ({ plan, files, warnings }, db) => ({
-      action: files.length > 0 ? 'created' : 'unchanged',
-      edge: edgeBetween(db, plan.from, relation, plan.to),
-      warnings: [...plan.warnings, ...warnings],
-    }),
-  );
+  const plan = await planEdits(workspace, (edits, db) => {
+    const refs = new TypedRefs(db, workspace.repository);
+    const [from, to] = [refs.record(typed.from), refs.any(typed.to)];
+    if (!kindNamed(splitRef(from).type).fields.edges) {
+      throw badInput(`An edge cannot start from a ${splitRef(from).type}.`);
+    }
+    addManualEdge(db, from, edits.open(pathOfRecord(db, from) ?? ''), {
+      relation,
+      to,
+      confidence,
+    });
+    return { from, to, warnings: refs.remarks };
+  });
+  const written = await applyEdits(workspace, plan, { reason: 'adding an edge' });
+  const { from, to, warnings } = plan.value;
+  return workspace.reread(async (db) => {
+    await ensureEntryStates(workspace);
+    return {
+      action: plan.files.length > 0 ? 'created' : 'unchanged',
+      edge: edgeBetween(db, from, relation, to),
+      ...written,
+      warnings: [...warnings, ...written.warnings],
+    };
+  });
 }
 
 export async function deleteEdge(
@@ -92,14 +95,15 @@ export async function deleteEdge(
     }
     return edge;
   };
-  return changeRecords(
-    workspace,
-    { reason: 'deleting an edge' },
-    (edits, db) => {
-      const edge = find(db);
-      removeEdges(db, edits, edge.from.ref, edge.to.ref, edge.relation);
-      return edge;
-    },
-    ({ plan, warnings }) => ({ action: 'deleted', edge: plan, warnings }),
-  );
+  const plan = await planEdits(workspace, async (edits, db) => {
+    await ensureEntryStates(workspace);
+    const edge = find(db);
+    removeEdges(db, edits, edge.from.ref, edge.to.ref, edge.relation);
+    return edge;
+  });
+  return {
+    action: 'deleted',
+    edge: plan.value,
+    ...(await applyEdits(workspace, plan, { reason: 'deleting an edge' })),
+  };
 }

@@ -3,7 +3,7 @@ import type { Kind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
 import type { TypedRefs } from '../lookup/typed-refs.ts';
 
-export interface Link {
+export interface EdgeRequest {
   relation: string;
   to: string;
   /** What the target is, if the flag says: `symbol` or a kind of record. */
@@ -11,7 +11,7 @@ export interface Link {
 }
 
 /** What a typed target most likely means, given the relation. */
-export function targetOf(refs: TypedRefs, kind: Kind, { relation, to, type }: Link): string {
+export function targetOf(refs: TypedRefs, kind: Kind, { relation, to, type }: EdgeRequest): string {
   if (type === 'symbol') return refs.symbol(to);
   if (type) return refs.recordOrDangling(to, [type]);
   if (relation === 'affects' || relation === 'evidenced_by') return refs.any(to, [kind.name]);

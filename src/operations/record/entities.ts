@@ -1,59 +1,53 @@
 import type { Db } from '../../db/sqlite.ts';
-import { badInput, ReconError } from '../../platform/errors.ts';
+import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { ENTITY, ENTITY_TYPES, entityId, foldName, RELATION_FIELDS } from '../../records/entity.ts';
 import { type Data, isData, listAt, type Value, withItem } from '../../records/fields.ts';
 import { readLoose, toSeconds } from '../../records/scalars.ts';
 import { doesNotLoad, type Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { changeRecords } from '../../workspace/write.ts';
+import type { Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { argument, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { fieldInput } from '../lookup/field-input.ts';
 import { ownRecord, type Summary, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 
-export interface EntityChange {
+export interface EntityChange extends Written {
   action: 'created' | 'updated' | 'unchanged' | 'related' | 'unrelated' | 'merged' | 'removed';
   entity: Summary;
   /** The other end of a relation, or the entity that was merged away. */
   other?: Summary;
   /** The files of other records that changed with it. */
   also_changed: string[];
-  checkpoint: number | null;
-  warnings: string[];
 }
 
-type Plan = Pick<EntityChange, 'action' | 'other'> & {
+type Planned = Pick<EntityChange, 'action' | 'other'> & {
   ref: string;
   gone?: Summary;
-  warnings?: string[];
 };
 
-export function changeEntities(
+export async function changeEntities(
   workspace: Workspace,
   reason: string,
-  plan: (edits: Edits, db: Db, find: (typed: string) => Summary) => Plan,
+  work: (edits: Edits, db: Db, find: (typed: string) => Summary) => Planned,
 ): Promise<EntityChange> {
-  return changeRecords(
-    workspace,
-    { reason },
-    (edits, db) =>
-      plan(edits, db, (typed) =>
-        ownRecord(db, new TypedRefs(db, workspace.repository), ENTITY, typed),
-      ),
-    ({ plan: { action, ref, gone, other, warnings = [] }, files, undo, ...written }, db) => {
-      const entity = gone ?? summaryOf(db, ref);
-      const also_changed = files
-        .map(({ path }) => path)
-        .filter((path) => path !== entity.path && path !== other?.path);
-      return {
-        action: files.length > 0 ? action : 'unchanged',
-        entity,
-        other,
-        also_changed,
-        checkpoint: undo ?? null,
-        warnings: [...warnings, ...written.warnings],
-      };
-    },
+  const plan = await planEdits(workspace, (edits, db) =>
+    work(edits, db, (typed) =>
+      ownRecord(db, new TypedRefs(db, workspace.repository), ENTITY, typed),
+    ),
   );
+  const written = await applyEdits(workspace, plan, { reason });
+  const { action, ref, gone, other } = plan.value;
+  const entity = gone ?? (await workspace.reread((db) => summaryOf(db, ref)));
+  const paths = plan.files.map(({ path }) => path);
+  return {
+    action: paths.length > 0 ? action : 'unchanged',
+    entity,
+    other,
+    also_changed: paths.filter((path) => path !== entity.path && path !== other?.path),
+    ...written,
+  };
 }
 
 /** `key=value` pairs. Numbers and booleans keep their type, and an empty value removes the key. */
@@ -61,7 +55,7 @@ function parseMeta(pairs: string[]): [string, Value | undefined][] {
   return pairs.map((pair) => {
     const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
     if (key === undefined || value === undefined) {
-      throw badInput(`--meta takes key=value, not "${pair}".`);
+      throw badInput(`${named('meta')} takes key=value, not "${pair}".`);
     }
     if (value === '') return [key.trim(), undefined];
     const typed = readLoose(value);
@@ -78,7 +72,7 @@ function setMeta(data: Data, pairs: string[]): void {
   data.metadata = kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-export interface EntityInput {
+interface EntityInput {
   name: string;
   type: string | undefined;
   notes?: string;
@@ -87,7 +81,7 @@ export interface EntityInput {
 }
 
 /** Creates the entity, or updates the one of that name and type. */
-export function addEntity(workspace: Workspace, input: EntityInput): Promise<EntityChange> {
+function upsertEntity(workspace: Workspace, input: EntityInput): Promise<EntityChange> {
   const name = String(fieldInput('name', ENTITY.fields.name, input.name));
   const type = fieldInput('type', ENTITY.fields.type, input.type);
   return changeEntities(workspace, 'recording an entity', (edits, db) => {
@@ -98,7 +92,7 @@ export function addEntity(workspace: Workspace, input: EntityInput): Promise<Ent
       )
       .filter((row) => foldName(row.title) === foldName(name) && row.type === (type ?? row.type));
     if (type === undefined && namesakes.length !== 1) {
-      throw badInput(`Give --type: one of ${ENTITY_TYPES.join(', ')}.`);
+      throw badInput(`Give ${named('type')}: one of ${ENTITY_TYPES.join(', ')}.`);
     }
     const [existing] = namesakes;
     let id = entityId(String(type), name);
@@ -121,7 +115,7 @@ export function addEntity(workspace: Workspace, input: EntityInput): Promise<Ent
   });
 }
 
-export interface RelationInput {
+interface RelationInput {
   from: string;
   type: string;
   to: string;
@@ -131,7 +125,7 @@ export interface RelationInput {
 }
 
 /** Adds the relation, or confirms and updates it. */
-export function relate(workspace: Workspace, input: RelationInput): Promise<EntityChange> {
+function addRelation(workspace: Workspace, input: RelationInput): Promise<EntityChange> {
   const type = fieldInput('type', RELATION_FIELDS.type, input.type);
   return changeEntities(workspace, 'relating entities', (edits, _, find) => {
     const [from, to] = [find(input.from), find(input.to)];
@@ -153,7 +147,7 @@ export function relate(workspace: Workspace, input: RelationInput): Promise<Enti
 }
 
 /** A two-way relation can be named from either end. */
-export function unrelate(workspace: Workspace, input: RelationInput): Promise<EntityChange> {
+function removeRelation(workspace: Workspace, input: RelationInput): Promise<EntityChange> {
   return changeEntities(workspace, 'removing a relation', (edits, _, find) => {
     const [from, to] = [find(input.from), find(input.to)];
     const removeFrom = (owner: Summary, target: Summary, onlyTwoWay: boolean) => {
@@ -174,3 +168,45 @@ export function unrelate(workspace: Workspace, input: RelationInput): Promise<En
     return { action: 'unrelated', ref: from.ref, other: to };
   });
 }
+
+export const AN_ENTITY = argument(text('name', 'An entity, by its name, id or number'));
+const META = texts('key=value', 'Metadata; an empty value removes the key');
+const RELATION = {
+  from: AN_ENTITY,
+  type: argument(text('type', 'The type of relation, such as owns')),
+  to: AN_ENTITY,
+};
+
+export const addEntity = operation({
+  summary: 'Create or update a person, team, project or other entity',
+  inputs: {
+    name: argument(text('name', "The entity's name")),
+    type: text('type', ENTITY_TYPES.join(', ')),
+    notes: prose('Free text'),
+    confidence: decimal('From 0 to 1 (default 1)'),
+    meta: META,
+  },
+  examples: ['recon entity add Payments --type org --notes "Owns billing" --meta channel=payments'],
+  run: (workspace, input) =>
+    upsertEntity(workspace, { ...input, confidence: input.confidence?.toString() }),
+});
+
+export const relate = operation({
+  summary: 'Relate two entities',
+  inputs: {
+    ...RELATION,
+    strength: decimal('From 0 to 1 (default 1)'),
+    bidirectional: flag('It holds both ways'),
+    meta: META,
+  },
+  examples: ['recon entity relate Payments owns Checkout --strength 0.8'],
+  run: (workspace, input) =>
+    addRelation(workspace, { ...input, strength: input.strength?.toString() }),
+});
+
+export const unrelate = operation({
+  summary: 'Remove a relation',
+  inputs: RELATION,
+  examples: ['recon entity unrelate Payments owns Checkout'],
+  run: removeRelation,
+});

@@ -1,5 +1,5 @@
 import { MOST_HITS } from '../../analysis/checks/results.ts';
-import { ReconError } from '../../platform/errors.ts';
+import { named, ReconError } from '../../platform/errors.ts';
 import { type Check, describeCheck, evidenceIdentity, evidenceOf } from '../../records/evidence.ts';
 import { type Data, listAt } from '../../records/fields.ts';
 import { tidyProse } from '../../records/scalars.ts';
@@ -37,7 +37,7 @@ export async function editEvidence(
   const outcome = await checks.tryCheck(workspace, workspace.db, check);
   const { state, message } = outcome;
   if (state === 'failed' && data.status !== 'proposed') {
-    const advice = 'Nothing was written. Mend the code or the check, or use --status proposed.';
+    const advice = `Nothing was written. Mend the code or the check, or set ${named('status')} to proposed.`;
     const failure = `The check ${describeCheck(check)} fails: ${message}.`;
     throw new ReconError('check_failed', `${failure} ${advice}`, {
       check,
@@ -78,7 +78,7 @@ function removeEvidence(data: Data, check: Check | undefined, summary: string | 
   if (other) {
     throw new ReconError(
       'ambiguous',
-      `Say which check, with the --check-… flags or --evidence-summary:${listed}`,
+      `Say which check, by ${named('checkType')} with its keys, or by ${named('evidenceSummary')}:${listed}`,
     );
   }
   data.evidence = listAt(data, 'evidence').filter(

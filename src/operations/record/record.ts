@@ -1,5 +1,5 @@
 import type { Db } from '../../db/sqlite.ts';
-import { badInput, ReconError } from '../../platform/errors.ts';
+import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
@@ -7,13 +7,14 @@ import { newId } from '../../records/layout.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { changeRecords } from '../../workspace/write.ts';
+import type { Action, Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { type AutoLink, findAutoLinks } from '../lookup/auto-link.ts';
 import { fieldInput } from '../lookup/field-input.ts';
 import { ownRecord, type Summary, summaryOf, supersededBy } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { addAutoEdge, addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
-import { heldTarget, type Link, targetOf } from './edge-targets.ts';
+import { type EdgeRequest, heldTarget, targetOf } from './edge-targets.ts';
 import { type EvidenceEdit, type EvidenceInput, editEvidence } from './evidence-edits.ts';
 
 export interface RecordInput extends EvidenceInput {
@@ -21,7 +22,7 @@ export interface RecordInput extends EvidenceInput {
   update?: string;
   /** Values by the kind's own keys: title, reasoning, status and so on. */
   values: Record<string, string | undefined>;
-  links?: Link[];
+  links?: EdgeRequest[];
   unlink?: string[];
   confirm?: boolean;
   autoLink?: boolean;
@@ -29,7 +30,7 @@ export interface RecordInput extends EvidenceInput {
   dryRun?: boolean;
 }
 
-interface Plan {
+interface Planned {
   id: string;
   path: string;
   title: string;
@@ -41,9 +42,8 @@ interface Plan {
   warnings: string[];
 }
 
-export interface Recorded extends Plan, Partial<Omit<Summary, keyof Plan>> {
-  action: 'created' | 'updated' | 'unchanged';
-  dry_run: boolean;
+export interface Recorded extends Planned, Partial<Omit<Summary, keyof Planned>>, Written {
+  action: Action;
   /** The file as it would be, in a dry run. */
   yaml?: string;
   /** The records that it puts aside. */
@@ -51,32 +51,32 @@ export interface Recorded extends Plan, Partial<Omit<Summary, keyof Plan>> {
 }
 
 /** Creates or changes a decision or a pattern. */
-export function writeRecord(
+export async function writeRecord(
   workspace: Workspace,
   kind: Kind,
   input: RecordInput,
 ): Promise<Recorded> {
-  const { dryRun = false } = input;
-  const action = input.update === undefined ? 'created' : 'updated';
-  const verb = input.update === undefined ? 'recording' : 'changing';
-  return changeRecords(
-    workspace,
-    { reason: `${verb} a ${kind.name}`, dryRun },
-    (edits, db) => planRecord(workspace, kind, input, edits, db),
-    ({ plan, files, warnings }, db) => {
-      const ref = `${kind.name}:${plan.id}`;
-      const exists = pathOfRecord(db, ref) !== undefined;
-      return {
-        action: files.length > 0 ? action : 'unchanged',
-        ...(exists ? summaryOf(db, ref) : { kind: kind.name, ref }),
-        ...plan,
-        dry_run: dryRun,
-        yaml: dryRun ? files.find(({ path }) => path === plan.path)?.after?.toString() : undefined,
-        supersedes: supersededBy(db, ref).map((older) => summaryOf(db, older)),
-        warnings: [...plan.warnings, ...warnings],
-      };
-    },
+  const { dryRun } = input;
+  const isNew = input.update === undefined;
+  const plan = await planEdits(workspace, (edits, db) =>
+    planRecord(workspace, kind, input, edits, db),
   );
+  const written = await applyEdits(workspace, plan, {
+    reason: `${isNew ? 'recording' : 'changing'} a ${kind.name}`,
+    dryRun,
+  });
+  const { id, path, warnings } = plan.value;
+  const ref = `${kind.name}:${id}`;
+  const action = isNew ? 'created' : 'updated';
+  return workspace.reread((db) => ({
+    action: plan.files.length > 0 ? action : 'unchanged',
+    ...(pathOfRecord(db, ref) === undefined ? { kind: kind.name, ref } : summaryOf(db, ref)),
+    ...plan.value,
+    ...written,
+    yaml: dryRun ? plan.files.find((file) => file.path === path)?.after?.toString() : undefined,
+    supersedes: supersededBy(db, ref).map((older) => summaryOf(db, older)),
+    warnings: [...warnings, ...written.warnings],
+  }));
 }
 
 async function planRecord(
@@ -85,7 +85,7 @@ async function planRecord(
   input: RecordInput,
   edits: Edits,
   db: Db,
-): Promise<Plan> {
+): Promise<Planned> {
   const refs = new TypedRefs(db, workspace.repository);
   const values: Data = {};
   for (const [key, text] of Object.entries(input.values)) {
@@ -132,11 +132,13 @@ function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, db: 
   const title = textAt(values, 'title');
   if (title === undefined) throw badInput(`A ${kind.name} needs a title.`);
   if (input.unlink?.length || input.removeCheck) {
-    throw badInput('--unlink and --remove-check go with --update <ref>.');
+    throw badInput(`${named('unlink')} and ${named('removeCheck')} go with ${named('update')}.`);
   }
   const subfolder = cleanPath(input.subfolder ?? '.');
   if (subfolder === undefined || /(^|\/)\.[^/]|[\p{Cc}:]/u.test(subfolder)) {
-    throw badInput(`--in takes a folder below .recon/${kind.folder}/, such as "payments".`);
+    throw badInput(
+      `${named('in')} takes a folder below .recon/${kind.folder}/, such as "payments".`,
+    );
   }
   let id = newId(kind, title);
   while (pathOfRecord(db, `${kind.name}:${id}`)) id = newId(kind, title);
@@ -151,7 +153,9 @@ function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, db: 
 
 function open(kind: Kind, input: RecordInput, refs: TypedRefs, edits: Edits, db: Db) {
   if (input.subfolder !== undefined) {
-    throw badInput('--in is for a new record. Move an existing one with `git mv`: its id stays.');
+    throw badInput(
+      `${named('in')} is for a new record. Move an existing one with \`git mv\`: its id stays.`,
+    );
   }
   const { id, path } = ownRecord(db, refs, kind, input.update ?? '');
   return { id, path, data: edits.open(path) };

@@ -6,8 +6,8 @@ import { isData, listAt, sameValue, textAt, withItem } from '../../records/field
 import { kindNamed } from '../../records/kinds.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-
-import { changeEntities, type EntityChange } from './entities.ts';
+import { operation } from '../contract/operation.ts';
+import { AN_ENTITY, changeEntities, type EntityChange } from './entities.ts';
 
 /** Points every edge and relation that leads to `from` at `to`, or removes them. */
 function redirect(edits: Edits, db: Db, from: string, to: string | undefined): void {
@@ -30,7 +30,7 @@ function redirect(edits: Edits, db: Db, from: string, to: string | undefined): v
   }
 }
 
-export function removeEntity(workspace: Workspace, typed: string): Promise<EntityChange> {
+function remove(workspace: Workspace, typed: string): Promise<EntityChange> {
   return changeEntities(workspace, 'removing an entity', (edits, db, find) => {
     const gone = find(typed);
     redirect(edits, db, gone.ref, undefined);
@@ -40,11 +40,7 @@ export function removeEntity(workspace: Workspace, typed: string): Promise<Entit
 }
 
 /** The entity that stays keeps its own values. What the other said differently goes into its notes. */
-export function mergeEntities(
-  workspace: Workspace,
-  typedFrom: string,
-  typedInto: string,
-): Promise<EntityChange> {
+function merge(workspace: Workspace, typedFrom: string, typedInto: string): Promise<EntityChange> {
   return changeEntities(workspace, 'merging entities', (edits, db, find) => {
     const [from, into] = [find(typedFrom), find(typedInto)];
     if (from.ref === into.ref) throw badInput('Name two different entities.');
@@ -85,3 +81,18 @@ export function mergeEntities(
     return { action: 'merged', ref: into.ref, other: from };
   });
 }
+
+export const mergeEntities = operation({
+  summary: 'Fold one entity into another',
+  about: 'The first is deleted, and all that pointed at it points at the second.',
+  inputs: { from: AN_ENTITY, into: AN_ENTITY },
+  examples: ['recon entity merge Billing Payments'],
+  run: (workspace, { from, into }) => merge(workspace, from, into),
+});
+
+export const removeEntity = operation({
+  summary: 'Delete an entity with its relations',
+  inputs: { name: AN_ENTITY },
+  examples: ['recon entity remove Checkout'],
+  run: (workspace, { name }) => remove(workspace, name),
+});

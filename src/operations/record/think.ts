@@ -1,83 +1,124 @@
 import { badInput } from '../../platform/errors.ts';
 import type { Data } from '../../records/fields.ts';
 import { newId } from '../../records/layout.ts';
+import type { RecordName } from '../../records/record.ts';
+import { recordNamed } from '../../records/record.ts';
 import { THOUGHT, THOUGHT_LINKS } from '../../records/thought.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { changeRecords } from '../../workspace/write.ts';
+import type { Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { argument, decimal, prose, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { fieldInput } from '../lookup/field-input.ts';
 import { type Summary, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 
 const CONTINUITY = ['session_id', 'chain_id', ...THOUGHT_LINKS, 'confidence'] as const;
 
-export type ThinkInput = { content: string; id?: string } & Partial<
+type ThinkInput = { content: string; id?: string } & Partial<
   Record<(typeof CONTINUITY)[number], string>
 >;
 
-export interface Thinking
-  extends Pick<Summary, 'kind' | 'id' | 'number' | 'ref' | 'title' | 'path' | 'created'> {
+export interface Thinking extends RecordName, Pick<Summary, 'number' | 'created'>, Written {
   action: 'created';
   links: Data;
   /** What was dropped or changed on the way, and links that do not resolve yet. */
   telemetry: { notes: string[]; unresolved: string[] };
-  warnings: string[];
 }
 
-export function think(workspace: Workspace, input: ThinkInput): Promise<Thinking> {
+async function recordThought(workspace: Workspace, input: ThinkInput): Promise<Thinking> {
   const content = String(fieldInput('thought', THOUGHT.fields.content, input.content));
   if (input.id !== undefined && !/^(?!\d+$)[A-Za-z0-9][\w.-]{0,119}$/.test(input.id)) {
     throw badInput('An id is made of letters, digits, ".", "_" and "-", and is not all digits.');
   }
-  return changeRecords(
-    workspace,
-    { reason: 'recording a thought' },
-    (edits, db) => {
-      // Some file systems ignore case.
-      const sql = `SELECT 1 FROM (SELECT ref FROM records UNION ALL SELECT ref FROM record_errors)
+  const plan = await planEdits(workspace, (edits, db) => {
+    // Some file systems ignore case.
+    const sql = `SELECT 1 FROM (SELECT ref FROM records UNION ALL SELECT ref FROM record_errors)
          WHERE ref = ? COLLATE NOCASE`;
-      const isTaken = (id: string) => db.value(sql, `thought:${id}`) !== undefined;
-      if (input.id !== undefined && isTaken(input.id)) {
-        throw badInput(`The id "${input.id}" is taken.`);
-      }
-      let id = input.id ?? newId(THOUGHT, content.slice(0, 40));
-      while (isTaken(id)) id = newId(THOUGHT, content.slice(0, 40));
+    const isTaken = (id: string) => db.value(sql, `thought:${id}`) !== undefined;
+    if (input.id !== undefined && isTaken(input.id)) {
+      throw badInput(`The id "${input.id}" is taken.`);
+    }
+    let id = input.id ?? newId(THOUGHT, content.slice(0, 40));
+    while (isTaken(id)) id = newId(THOUGHT, content.slice(0, 40));
 
-      const links: Data = Object.fromEntries(
-        CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
-      );
-      const refs = new TypedRefs(db, workspace.repository);
-      const resolved = new Set<string>();
-      for (const key of THOUGHT_LINKS) {
-        const typed = links[key];
-        const found =
-          typeof typed === 'string' && typed !== id
-            ? refs.findRecord(typed, ['thought'])
-            : undefined;
-        // A number means nothing in another clone, so it cannot be stored to resolve later.
-        if (!found && /^(thought:)?#?\d+$/.test(String(typed))) {
-          refs.record(String(typed), ['thought']);
-        }
-        if (!found?.startsWith('thought:')) continue;
-        links[key] = found.slice('thought:'.length);
-        resolved.add(key);
+    const links: Data = Object.fromEntries(
+      CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
+    );
+    const refs = new TypedRefs(db, workspace.repository);
+    const resolved = new Set<string>();
+    for (const key of THOUGHT_LINKS) {
+      const typed = links[key];
+      const found =
+        typeof typed === 'string' && typed !== id ? refs.findRecord(typed, ['thought']) : undefined;
+      // A number means nothing in another clone, so it cannot be stored to resolve later.
+      if (!found && /^(thought:)?#?\d+$/.test(String(typed))) {
+        refs.record(String(typed), ['thought']);
       }
-      const notes = THOUGHT.tidy?.(links, id) ?? [];
-      if (links.confidence !== undefined && links.confidence !== Number(input.confidence)) {
-        notes.push(`confidence was clamped to ${links.confidence}`);
-      }
-      edits.create(THOUGHT, id, { content, created: new Date().toISOString(), ...links });
-      return {
-        id,
-        links,
-        telemetry: {
-          notes,
-          unresolved: THOUGHT_LINKS.filter((key) => links[key] !== undefined && !resolved.has(key)),
-        },
-      };
-    },
-    ({ plan, warnings }, db) => {
-      const { kind, number, ref, title, path, created } = summaryOf(db, `thought:${plan.id}`);
-      return { action: 'created', kind, ...plan, number, ref, title, path, created, warnings };
-    },
+      if (!found?.startsWith('thought:')) continue;
+      links[key] = found.slice('thought:'.length);
+      resolved.add(key);
+    }
+    const notes = THOUGHT.tidy?.(links, id) ?? [];
+    if (links.confidence !== undefined && links.confidence !== Number(input.confidence)) {
+      notes.push(`confidence was clamped to ${links.confidence}`);
+    }
+    edits.create(THOUGHT, id, { content, created: new Date().toISOString(), ...links });
+    return {
+      id,
+      links,
+      telemetry: {
+        notes,
+        unresolved: THOUGHT_LINKS.filter((key) => links[key] !== undefined && !resolved.has(key)),
+      },
+    };
+  });
+  const written = await applyEdits(workspace, plan, { reason: 'recording a thought' });
+  const { id, links, telemetry } = plan.value;
+  const { number, created, ...name } = await workspace.reread((db) =>
+    summaryOf(db, `thought:${id}`),
   );
+  const unresolved = telemetry.unresolved.map(
+    (key) => `${key} "${links[key]}" does not resolve yet.`,
+  );
+  return {
+    action: 'created',
+    ...recordNamed(name),
+    number,
+    created,
+    links,
+    telemetry,
+    ...written,
+    warnings: [...unresolved, ...written.warnings],
+  };
 }
+
+export const think = operation({
+  summary: 'Record a step of reasoning',
+  about: 'A link that does not resolve is stored as typed.',
+  inputs: {
+    text: argument(prose('The thought')),
+    session: text('id', 'The session that it belongs to'),
+    chain: text('id', 'The line of reasoning that it belongs to'),
+    previous: text('ref', 'The thought that it follows'),
+    revises: text('ref', 'The thought that it corrects'),
+    branchFrom: text('ref', 'The thought that it is an alternative from'),
+    confidence: decimal('Clamped to 0–1'),
+    id: text('id', 'Its id, instead of a generated one'),
+  },
+  examples: [
+    'recon think "The cache misses come from the key" --chain cache',
+    'recon think "No, from the TTL" --chain cache --revises 1',
+  ],
+  run: (workspace, input) =>
+    recordThought(workspace, {
+      content: input.text,
+      id: input.id,
+      confidence: input.confidence?.toString(),
+      session_id: input.session,
+      chain_id: input.chain,
+      previous_thought_id: input.previous,
+      revises_thought: input.revises,
+      branch_from: input.branchFrom,
+    }),
+});

@@ -7,6 +7,8 @@ import { badInput, ReconError } from '../../platform/errors.ts';
 import { isReconPath, locateRecord } from '../../records/layout.ts';
 import { takeCheckpoint } from '../../workspace/checkpoint.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 
 export type CheckpointView = Pick<
   Checkpoint,
@@ -18,25 +20,23 @@ function viewOf({ number, created, label, reason, branch, worktree }: Checkpoint
 }
 
 /** Keeps every record and the settings, so that it needs nothing from the repository later. */
-export function save(
+async function save(
   workspace: Workspace,
   label: string | undefined,
 ): Promise<{ number: number; label: string | null; records: number }> {
   if (label !== undefined && /^#?\d*$|\.\.|\p{Cc}/u.test(label.trim())) {
     throw badInput('A label must not be blank or a number, nor hold "..".');
   }
-  return workspace.read(async () => {
-    const { tree } = await workspace.view();
-    const number = await takeCheckpoint(workspace, 'saved', { label, whole: tree });
-    return {
-      number,
-      label: label ?? null,
-      records: [...tree.files.keys()].filter((path) => locateRecord(path)).length,
-    };
-  });
+  const { tree } = await workspace.read(() => workspace.view());
+  const number = await takeCheckpoint(workspace, 'saved', { label, whole: tree });
+  return {
+    number,
+    label: label ?? null,
+    records: [...tree.files.keys()].filter((path) => locateRecord(path)).length,
+  };
 }
 
-export async function listCheckpoints(
+async function checkpointsOf(
   { places, repository }: Workspace,
   input: { all?: boolean; limit: number },
 ) {
@@ -48,7 +48,15 @@ export async function listCheckpoints(
     if (!input.all && !belongsTo(repository, checkpoint)) continue;
     if (total++ < input.limit) checkpoints.push(viewOf(checkpoint));
   }
-  return { checkpoints, total, damaged };
+  const warnings =
+    damaged.length > 0 ? [`These checkpoints are damaged: ${damaged.join(', ')}.`] : [];
+  return {
+    checkpoints,
+    total,
+    omitted: { checkpoints: total - checkpoints.length },
+    damaged,
+    warnings,
+  };
 }
 
 /** By number or label. Without a name, this worktree's newest. */
@@ -146,3 +154,21 @@ export async function checkpointWithLostRecord(
   }
   return undefined;
 }
+
+export const saveCheckpoint = operation({
+  summary: 'Take a checkpoint of the records',
+  about: 'Commands that write records take checkpoints by themselves.',
+  inputs: { label: optionalArgument(text('label', 'A name, which keeps it from being pruned')) },
+  examples: ['recon snapshot save before-cleanup'],
+  run: (workspace, { label }) => save(workspace, label),
+});
+
+export const listCheckpoints = operation({
+  summary: 'List the checkpoints, newest first',
+  inputs: {
+    all: flag("Include other worktrees' checkpoints"),
+    limit: limit('Checkpoints to show', 20),
+  },
+  examples: ['recon snapshot list'],
+  run: checkpointsOf,
+});

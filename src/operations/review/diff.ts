@@ -1,12 +1,7 @@
 import { waitForChecks } from '../../analysis/checks/check-time.ts';
 import { resolveRefs } from '../../analysis/refs/ref-states.ts';
 import { type Effect, effectsOnFiles, effectsOnRecord } from '../../analysis/review/effects.ts';
-import {
-  concerns,
-  type State,
-  type StateRecord,
-  stateOf,
-} from '../../analysis/review/knowledge.ts';
+import { concerns, type Knowledge, type KnownRecord } from '../../analysis/review/knowledge.ts';
 import { worsenedChecks } from '../../analysis/review/new-hits.ts';
 import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
 import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
@@ -14,9 +9,13 @@ import type { Outline } from '../../code/model/outline.ts';
 import { fetching } from '../../git/repository.ts';
 import { contentChanges } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
+import type { RecordName } from '../../records/record.ts';
+import { recordNamed } from '../../records/record.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { choice, flag, optionalArgument, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import type { ChangeNotes } from '../flows/change-notes.ts';
-import { pathIn, sidesOf, steadily } from './sides.ts';
+import { pathIn, reviewed, sidesOf, steadily } from './sides.ts';
 
 export interface Report {
   from: string;
@@ -28,7 +27,7 @@ export interface Report {
   /** Governing records whose code changed while they did not. */
   touched: Touched[];
   /** Records with only package or auto links to what changed. They never make a report alone. */
-  nearby: { ref: string; title: string }[];
+  nearby: RecordName[];
   mends: Effect[];
   flows?: ChangeNotes;
   /** The titles of the records that changed edges point at. */
@@ -37,11 +36,11 @@ export interface Report {
 
 interface Comparison extends Pick<Report, 'breaks' | 'records' | 'mends'> {
   /** Records that bind code on both sides and that nobody revised, with the refs that they had. */
-  unrevised: StateRecord[];
+  unrevised: KnownRecord[];
 }
 
 /** What a change does to the knowledge. It reads two trees, and leaves the index as it is. */
-export function diff(
+function reportOn(
   workspace: Workspace,
   input: { range?: string; staged?: boolean; path?: string; flows?: boolean },
 ): Promise<Report> {
@@ -49,8 +48,8 @@ export function diff(
     const facts = waitForChecks(await workspace.facts(fetching(workspace.repository)));
     const [from, to] = await sidesOf(workspace, facts.repository, input.range, input.staged);
     const outlines = new Map<string, Outline>();
-    const before = await stateOf(facts, from.tree, outlines);
-    const after = await stateOf(facts, to.tree, outlines);
+    const before = await reviewed(facts, from.tree, outlines);
+    const after = await reviewed(facts, to.tree, outlines);
     const path =
       input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
 
@@ -77,13 +76,17 @@ export function diff(
       touched,
       mends,
       flows,
-      nearby: others.map(({ ref, title }) => ({ ref, title })),
+      nearby: others.map(recordNamed),
       titles: titlesOfTargets(records, before, after),
     };
   });
 }
 
-async function compare(before: State, after: State, path: string | undefined): Promise<Comparison> {
+async function compare(
+  before: Knowledge,
+  after: Knowledge,
+  path: string | undefined,
+): Promise<Comparison> {
   const worsened = await worsenedChecks([before], after);
   const found: Comparison = { ...effectsOnFiles(before, after), records: [], unrevised: [] };
   for (const ref of unique([...after.records.keys(), ...before.records.keys()])) {
@@ -120,7 +123,7 @@ function revises(change: RecordChange | undefined): boolean {
 }
 
 /** A healed record no longer holds its old refs, but they say what its code was. */
-async function followOldRefs(after: State, records: StateRecord[]): Promise<void> {
+async function followOldRefs(after: Knowledge, records: KnownRecord[]): Promise<void> {
   const held = unique(records.flatMap(({ mentions }) => mentions.map(({ ref }) => ref)));
   const old = held.filter((ref) => !after.refs.has(ref));
   for (const [ref, found] of await resolveRefs(after, old)) {
@@ -128,7 +131,11 @@ async function followOldRefs(after: State, records: StateRecord[]): Promise<void
   }
 }
 
-function titlesOfTargets(changes: RecordChange[], before: State, after: State): Report['titles'] {
+function titlesOfTargets(
+  changes: RecordChange[],
+  before: Knowledge,
+  after: Knowledge,
+): Report['titles'] {
   const named = changes.flatMap(({ edges_added, edges_removed, superseded_by = [] }) => [
     ...[...edges_added, ...edges_removed].map(({ to }) => to),
     ...superseded_by,
@@ -136,3 +143,23 @@ function titlesOfTargets(changes: RecordChange[], before: State, after: State): 
   const known = named.flatMap((ref) => after.records.get(ref) ?? before.records.get(ref) ?? []);
   return Object.fromEntries(known.map(({ ref, title }) => [ref, title]));
 }
+
+export const diff = operation({
+  summary: 'Show what a change does to the knowledge',
+  inputs: {
+    range: optionalArgument(
+      text(
+        'range',
+        '<rev>, <a>..<b> or <a>...<b>, where a side may be checkpoint:<n>. Without one, the uncommitted changes',
+      ),
+    ),
+    staged: flag('Compare with the staged files'),
+    path: PATH_FILTER,
+    format: orElse(choice('format', 'What to print', ['text', 'markdown', 'json']), 'text'),
+    flows: flag('Add the pathways and features that the change touches'),
+    exitCode: flag('Exit 2 when there is a report'),
+  },
+  examples: ['recon diff', 'recon diff origin/main...HEAD --format markdown'],
+  run: reportOn,
+  fails: (report, { exitCode }) => exitCode && !report.empty,
+});

@@ -2,7 +2,7 @@ import { lookUp, resolveRefs, type Surroundings } from '../../analysis/refs/ref-
 import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
-import { badInput } from '../../platform/errors.ts';
+import { badInput, named } from '../../platform/errors.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { rootOfScope } from '../../records/evidence.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
@@ -28,9 +28,10 @@ export async function successorsOf(
   const held = unique([...db.column<string>('SELECT ref FROM ref_states'), ...stateless]);
   for (const pair of map) {
     const [, old, typed] = /^(.+?)=(.+)$/s.exec(pair) ?? [];
-    if (!old || !typed) throw badInput(`--map takes old=new, not "${pair}".`);
+    if (!old || !typed) throw badInput(`${named('map')} takes old=new, not "${pair}".`);
     const next = refs.any(typed);
-    if (refs.warnings.length > 0) throw badInput(`--map: ${next} does not exist in this tree.`);
+    if (refs.warnings.length > 0)
+      throw badInput(`${named('map')}: ${next} does not exist in this tree.`);
     let used = false;
     for (const ref of held) {
       const successor = await mapped(db, around, ref, { old, next });
@@ -40,7 +41,7 @@ export async function successorsOf(
     }
     if (!used) {
       const advice = '`recon status` lists the refs that do not resolve.';
-      throw badInput(`--map: no record holds "${old}". ${advice}`);
+      throw badInput(`${named('map')}: no record holds "${old}". ${advice}`);
     }
   }
   return successors;
@@ -58,7 +59,7 @@ function statelessRefs(db: Db): string[] {
   return unique([...roots.map((root) => `import:${root}`), ...pruned]);
 }
 
-/** What one `--map` makes of a ref, if it covers it. */
+/** What one `${named('map')}` makes of a ref, if it covers it. */
 async function mapped(
   db: Db,
   around: Surroundings,

@@ -1,23 +1,26 @@
-import type { RefState } from '../../analysis/refs/ref-states.ts';
 import { type Mention, mentionsOf } from '../../analysis/review/mentions.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unique, uniqueBy } from '../../platform/collections.ts';
-import { badInput } from '../../platform/errors.ts';
+import { badInput, named } from '../../platform/errors.ts';
 import { isWithin, readingsOf } from '../../platform/paths.ts';
 import { edgeIdentity, edgesOf } from '../../records/edges.ts';
 import { evidenceOf, rootOfScope } from '../../records/evidence.ts';
 import { type Data, listAt, type Value } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
+import type { RefState } from '../../records/refs.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
 import { indexSurroundings, readRefState } from '../../tables/state-tables.ts';
 import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { changeRecords } from '../../workspace/write.ts';
+import type { Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { DRY_RUN, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { renumberFeatures } from '../flows/feature-codes.ts';
 import { successorsOf } from './heal-successors.ts';
 
-export interface HealInput {
+interface HealInput {
   /** Each is `old=new`. */
   map: string[];
   dropMissing: string[];
@@ -30,8 +33,7 @@ interface Holder {
   path: string;
 }
 
-export interface Healed {
-  dry_run: boolean;
+export interface Healed extends Written {
   rewritten: (Holder & { from: string; to: string })[];
   dropped: (Holder & { ref: string })[];
   /** What is not certain, and was left alone. */
@@ -41,10 +43,9 @@ export interface Healed {
     note: string | null;
     candidates: string[];
   })[];
-  warnings: string[];
 }
 
-type Plan = Pick<Healed, 'rewritten' | 'dropped' | 'unresolved'>;
+type Remedies = Pick<Healed, 'rewritten' | 'dropped' | 'unresolved'>;
 
 interface Cure {
   successors: Map<string, string>;
@@ -64,38 +65,33 @@ const CANDIDATES = `
   ORDER BY path`;
 
 /** Rewrites moved refs to their successors, in edges, checks and fields alike. */
-export function heal(workspace: Workspace, input: HealInput): Promise<Healed> {
-  const { dryRun = false } = input;
-  return changeRecords(
-    workspace,
-    { reason: 'healing', dryRun },
-    async (edits, db) => {
-      await ensureEntryStates(workspace);
-      const around = indexSurroundings(db, await workspace.view());
-      const successors = await successorsOf(db, around, workspace.repository, input.map);
-      const dropIn = input.dropMissing.flatMap((typed) =>
-        placesToDrop(workspace.repository, typed),
-      );
-      const cure = { successors, dropIn };
-      const plan: Plan = { rewritten: [], dropped: [], unresolved: [] };
-      for (const { data, ...record } of db.all<Candidate>(CANDIDATES, list(successors.keys()))) {
-        // The index only tells which files to open. What is written comes from the file itself.
-        let found = healRecord(db, record, JSON.parse(data) as Data, cure);
-        if (found.changed) found = healRecord(db, record, edits.open(record.path), cure);
-        plan.rewritten.push(...found.rewritten);
-        plan.dropped.push(...found.dropped);
-        plan.unresolved.push(...found.unresolved);
-      }
-      plan.rewritten.push(...renumberFeatures(db, edits));
-      return plan;
-    },
-    ({ plan, warnings }) => {
-      const idle = input.dropMissing.length > 0 && plan.dropped.length === 0;
-      const note =
-        '--drop-missing found no edge to missing code there. A Go symbol belongs to its folder.';
-      return { dry_run: dryRun, ...plan, warnings: idle ? [note, ...warnings] : warnings };
-    },
-  );
+async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed> {
+  const planned = await planEdits(workspace, async (edits, db) => {
+    await ensureEntryStates(workspace);
+    const around = indexSurroundings(db, await workspace.view());
+    const successors = await successorsOf(db, around, workspace.repository, input.map);
+    const dropIn = input.dropMissing.flatMap((typed) => placesToDrop(workspace.repository, typed));
+    const cure = { successors, dropIn };
+    const plan: Remedies = { rewritten: [], dropped: [], unresolved: [] };
+    for (const { data, ...record } of db.all<Candidate>(CANDIDATES, list(successors.keys()))) {
+      // The index only tells which files to open. What is written comes from the file itself.
+      let found = healRecord(db, record, JSON.parse(data) as Data, cure);
+      if (found.changed) found = healRecord(db, record, edits.open(record.path), cure);
+      plan.rewritten.push(...found.rewritten);
+      plan.dropped.push(...found.dropped);
+      plan.unresolved.push(...found.unresolved);
+    }
+    plan.rewritten.push(...renumberFeatures(db, edits));
+    return plan;
+  });
+  const written = await applyEdits(workspace, planned, { reason: 'healing', dryRun: input.dryRun });
+  const isIdle = input.dropMissing.length > 0 && planned.value.dropped.length === 0;
+  const note = `${named('dropMissing')} found no edge to missing code there. A Go symbol belongs to its folder.`;
+  return {
+    ...planned.value,
+    ...written,
+    warnings: isIdle ? [note, ...written.warnings] : written.warnings,
+  };
 }
 
 /** The path may be gone, so both of its readings count. */
@@ -113,8 +109,8 @@ function healRecord(
   { kind, live, ...holder }: Omit<Candidate, 'data'>,
   data: Data,
   { successors, dropIn }: Cure,
-): Plan & { changed: boolean } {
-  const plan: Plan = { rewritten: [], dropped: [], unresolved: [] };
+): Remedies & { changed: boolean } {
+  const plan: Remedies = { rewritten: [], dropped: [], unresolved: [] };
   const original = JSON.stringify(data);
   const shown = (ref: string) => ref.replace(/^import:/, '');
   const mayDrop = ({ ref, at }: Mention) =>
@@ -173,3 +169,19 @@ function setAt(data: Data, at: Mention['at'], value: Value): void {
     .reduce<unknown>((inner, key) => (inner as Record<string, unknown>)[key], data);
   (parent as Data)[String(at.at(-1))] = value;
 }
+
+export const heal = operation({
+  summary: 'Rewrite refs to follow code that moved',
+  about: 'Only certain successors are followed. The rest is listed and left alone.',
+  inputs: {
+    dryRun: DRY_RUN,
+    map: texts('old=new', 'Settle where a ref, or all in a folder, went'),
+    dropMissing: texts('path', 'Unlink missing code at or below this path'),
+  },
+  examples: [
+    'recon heal --dry-run',
+    'recon heal --map internal/db=internal/store --drop-missing legacy',
+  ],
+  reportsProblems: true,
+  run: healRefs,
+});

@@ -4,8 +4,12 @@ import { recordHistory } from '../../analysis/tree/record-history.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { walkHistory } from '../../git/history.ts';
 import { fetching } from '../../git/repository.ts';
+import { shallowWarnings } from '../../git/revisions.ts';
 import { RECON_FOLDER } from '../../records/layout.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import type { Omitted } from '../contract/inputs.ts';
+import { limit, optionalArgument, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 
 export interface LogEntry {
@@ -32,7 +36,7 @@ async function findDeleted(
 }
 
 /** Who changed which records, and when. */
-export function log(
+function entriesOf(
   workspace: Workspace,
   input: { ref?: string; limit: number },
 ): Promise<{ entries: LogEntry[]; more: boolean }> {
@@ -62,3 +66,17 @@ export function log(
     return { entries, more: false };
   });
 }
+
+export const log = operation({
+  summary: 'Show who changed records, and when',
+  inputs: {
+    ref: optionalArgument(text('ref', 'Only this record')),
+    limit: limit('Commits to show', 20),
+  },
+  examples: ['recon snapshot log', 'recon snapshot log decision:2'],
+  async run(workspace, input) {
+    const found = await entriesOf(workspace, input);
+    const omitted: Omitted<'entries'> = { entries: found.more ? null : 0 };
+    return { ...found, omitted, warnings: shallowWarnings(workspace.repository) };
+  },
+});

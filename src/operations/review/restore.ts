@@ -3,18 +3,21 @@ import type { Db } from '../../db/sqlite.ts';
 import { fetching } from '../../git/repository.ts';
 import { resolveCommit, type Tree } from '../../git/tree.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
-import { ambiguous, badInput, ReconError } from '../../platform/errors.ts';
+import { ambiguous, badInput, named, ReconError } from '../../platform/errors.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { SETTINGS_PATHS } from '../../records/layout.ts';
 import type { Edits, FileEdit } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { changeRecords } from '../../workspace/write.ts';
+import type { Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { DRY_RUN, flag, optionalArgument, text, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { checkpointWithLostRecord, findCheckpoint, treeOfCheckpoint } from './checkpoints.ts';
 import { revisionTree } from './sides.ts';
 
-export interface RestoreInput {
+interface RestoreInput {
   /** A checkpoint or a revision. Without one, the newest checkpoint. */
   source?: string;
   refs: string[];
@@ -23,18 +26,16 @@ export interface RestoreInput {
   dryRun?: boolean;
 }
 
-export interface Restored {
+export interface Restored extends Written {
   source: string;
-  dry_run: boolean;
   changes: {
     change: 'added' | 'changed' | 'deleted';
     ref: string | null;
     title: string | null;
     path: string;
   }[];
-  /** The checkpoint that undoes it. */
+  /** The same as `checkpoint`. */
   undo: number | null;
-  warnings: string[];
 }
 
 interface Source {
@@ -68,28 +69,46 @@ async function sourceOf(
   return { name: typed ?? '', branch: null, base: null, tree, whole: true, own: [] };
 }
 
-export function restore(workspace: Workspace, input: RestoreInput): Promise<Restored> {
-  const { dryRun = false } = input;
-  return changeRecords(
-    workspace,
-    { reason: 'restoring', dryRun, checkpointFirst: true },
-    (edits, db) => planRestore(workspace, db, edits, input),
-    ({ plan, files, undo, warnings }, db) => ({
-      source: plan.name,
-      dry_run: dryRun,
-      changes: files.map((file) => {
-        const ref = refAtPath(file.path) ?? null;
-        const title =
-          db.value<string>('SELECT title FROM records WHERE ref = ?', ref) ??
-          plan.titles.get(ref ?? '') ??
-          null;
-        return { change: changeOf(file), ref, title, path: file.path };
-      }),
-      undo: undo ?? null,
-      warnings: [...plan.warnings, ...warnings],
-    }),
-  );
-}
+export const restore = operation({
+  summary: 'Bring records back from a checkpoint or a revision',
+  inputs: {
+    source: optionalArgument(
+      text(
+        'source',
+        "A checkpoint's number or label, or a revision. Without one, the newest checkpoint",
+      ),
+    ),
+    refs: optionalArgument(texts('ref', 'Only these records')),
+    exact: flag('Also delete records that the source does not have'),
+    dryRun: DRY_RUN,
+  },
+  examples: ['recon snapshot restore', 'recon snapshot restore HEAD~3 decision:exiterror'],
+  async run(workspace, input): Promise<Restored> {
+    const plan = await planEdits(workspace, (edits, db) =>
+      planRestore(workspace, db, edits, input),
+    );
+    const written = await applyEdits(workspace, plan, {
+      reason: 'restoring',
+      dryRun: input.dryRun,
+      checkpointFirst: true,
+    });
+    const byPath = new Map(written.records.map((record) => [record.path, record]));
+    const changes = plan.files.map((file) => ({
+      change: changeOf(file),
+      ref: null,
+      title: null,
+      ...byPath.get(file.path),
+      path: file.path,
+    }));
+    return {
+      source: plan.value.name,
+      ...written,
+      changes,
+      undo: written.checkpoint,
+      warnings: [...plan.value.warnings, ...written.warnings],
+    };
+  },
+});
 
 function changeOf({ before, after }: FileEdit): 'added' | 'changed' | 'deleted' {
   if (!before) return 'added';
@@ -119,7 +138,7 @@ async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: Re
     } else if (to && !from && input.exact) {
       edits.remove(to);
     } else if (input.refs.length > 0) {
-      warnings.push(`${name} does not have ${ref}. Only --exact deletes it.`);
+      warnings.push(`${name} does not have ${ref}. Only ${named('exact')} deletes it.`);
     }
   }
   for (const path of input.refs.length > 0 ? [] : SETTINGS_PATHS) {
@@ -136,14 +155,15 @@ async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: Re
     const advice = `\`recon snapshot restore ${lost.number}\` brings it back.`;
     warnings.push(`Checkpoint ${lost.number} has ${lost.path}, which is gone now: ${advice}`);
   }
-  return { name, warnings, titles: db.map<string, string>('SELECT ref, title FROM records') };
+  return { name, warnings };
 }
 
 function cautionsAbout({ seen }: Workspace, source: Source, input: RestoreInput): string[] {
   const { name, branch, whole } = source;
   const cautions: string[] = [];
   const gone = `The commit that ${name} builds on is gone`;
-  if (!whole && input.exact) throw badInput(`${gone}, so --exact cannot know what to delete.`);
+  if (!whole && input.exact)
+    throw badInput(`${gone}, so ${named('exact')} cannot know what to delete.`);
   if (!whole) cautions.push(`${gone}. Only its uncommitted records are restored.`);
   if (branch !== null && branch !== seen?.branch) {
     cautions.push(`${name} was taken on the branch ${branch}.`);

@@ -1,9 +1,13 @@
+import type { Knowledge } from '../../analysis/review/knowledge.ts';
+import { knowledgeOf } from '../../analysis/review/knowledge.ts';
+import type { Facts } from '../../analysis/tree/facts.ts';
+import type { Outline } from '../../code/model/outline.ts';
 import { smudged } from '../../git/filters.ts';
 import type { Repository } from '../../git/repository.ts';
 import { requireCommit, requireMergeBase } from '../../git/revisions.ts';
 import { commitTree, resolveCommit, stagedTree, type Tree } from '../../git/tree.ts';
 import { TreeChanged } from '../../git/work-tree.ts';
-import { badInput } from '../../platform/errors.ts';
+import { badInput, named } from '../../platform/errors.ts';
 import { readingsOf } from '../../platform/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { noSuchPath } from '../lookup/typed-refs.ts';
@@ -60,7 +64,9 @@ export async function sidesOf(
       await currentSide(workspace, repository, staged),
     ];
   if (staged) {
-    throw badInput('--staged compares one revision with the staged files, so it takes no range.');
+    throw badInput(
+      `${named('staged')} compares one revision with the staged files, so it takes no range.`,
+    );
   }
   const [left, right] = [a || 'HEAD', b || 'HEAD'];
   if (dots === '..')
@@ -100,4 +106,17 @@ export async function steadily<T>(work: () => Promise<T>, attempts = 5): Promise
     if (error instanceof TreeChanged && attempts > 1) return steadily(work, attempts - 1);
     throw error;
   }
+}
+
+/** A side's knowledge, with its routes resolved. `outlines` are shared between the sides. */
+export async function reviewed(
+  facts: Facts,
+  tree: Tree,
+  outlines: Map<string, Outline>,
+): Promise<Knowledge> {
+  const knowledge = await knowledgeOf(facts, tree, outlines);
+  if ([...knowledge.refs.keys()].some((ref) => ref.startsWith('entry:'))) {
+    await (await import('../../tables/flows/entry-states.ts')).resolveEntries(knowledge);
+  }
+  return knowledge;
 }

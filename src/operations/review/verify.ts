@@ -1,24 +1,27 @@
 import { waitForChecks } from '../../analysis/checks/check-time.ts';
+import type { Stale } from '../../analysis/review/drift.ts';
 import type { Finding } from '../../analysis/review/findings.ts';
 import { findingsBetween } from '../../analysis/review/findings-between.ts';
 import { findingsOfImports } from '../../analysis/review/findings-of-imports.ts';
 import { findingsWithin } from '../../analysis/review/findings-within.ts';
-import type { StateRecord } from '../../analysis/review/knowledge.ts';
-import { concerns, type State, stateOf } from '../../analysis/review/knowledge.ts';
+import type { KnownRecord } from '../../analysis/review/knowledge.ts';
+import { concerns, type Knowledge, knowledgeOf } from '../../analysis/review/knowledge.ts';
 import { worsenedChecks } from '../../analysis/review/new-hits.ts';
 import type { Outline } from '../../code/model/outline.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fetching } from '../../git/repository.ts';
-import { mergeHeads, requireCommit } from '../../git/revisions.ts';
+import { mergeHeads, requireCommit, shallowWarnings } from '../../git/revisions.ts';
 import { tryGit } from '../../git/run.ts';
 import { readOne, resolveCommit } from '../../git/tree.ts';
 import { compareText, remember, unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { currentSide, pathIn, revisionTree, steadily } from './sides.ts';
+import { choice, flag, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { currentSide, pathIn, reviewed, revisionTree, steadily } from './sides.ts';
 
-export interface VerifyInput {
+interface VerifyInput {
   staged?: boolean;
   strict?: boolean;
   /** Only what is new since this revision counts. */
@@ -45,11 +48,11 @@ function baseOf(repository: Repository, since: string): string {
   return tryGit(repository, ['merge-base', commit, 'HEAD']) ?? commit;
 }
 
-function allFindings(state: State): Finding[] {
+function allFindings(state: Knowledge): Finding[] {
   const files = new Map<string, string[]>();
   const linesOf = (path: string) => {
     const content = readOne(state.view.tree, path, MAX_RECORD_BYTES);
-    return 'unread' in content ? [] : decode(content).text.split(/\r\n|\r|\n/);
+    return 'unread' in content ? [] : decode(content).split(/\r\n|\r|\n/);
   };
   const lineOf = (path: string, line: number) =>
     remember(files, path, () => linesOf(path))[line - 1]?.slice(0, 500) ?? '';
@@ -60,7 +63,7 @@ function allFindings(state: State): Finding[] {
   ];
 }
 
-export function verify(workspace: Workspace, input: VerifyInput): Promise<Verdict> {
+function verdictOf(workspace: Workspace, input: VerifyInput): Promise<Verdict> {
   const repository = fetching(workspace.repository);
   const { since } = input;
   const isUnborn = since === 'HEAD' && !resolveCommit(repository, since);
@@ -89,14 +92,14 @@ function verifyAgainst(
     const facts = waitForChecks(await workspace.facts(repository));
     const outlines = new Map<string, Outline>();
     const { tree } = await currentSide(workspace, repository, input.staged);
-    const state = await stateOf(facts, tree, outlines);
+    const state = await reviewed(facts, tree, outlines);
     const path = input.path === undefined ? undefined : pathIn(workspace, input.path, [tree]);
-    const earlier: State[] = [];
+    const earlier: Knowledge[] = [];
     for (const base of bases)
-      earlier.push(await stateOf(facts, revisionTree(repository, base), outlines));
+      earlier.push(await reviewed(facts, revisionTree(repository, base), outlines));
     const worsened = earlier.length > 0 ? await worsenedChecks(earlier, state) : new Set<string>();
 
-    const isWanted = (record: StateRecord | undefined) =>
+    const isWanted = (record: KnownRecord | undefined) =>
       path === undefined || !record || concerns(record, path);
     const findings = allFindings(state)
       .filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')))
@@ -131,3 +134,45 @@ function verifyAgainst(
     };
   });
 }
+
+const RANKED = 10;
+
+/** The governing records whose linked files and symbols have changed most since anyone looked at them. */
+async function staleRecords(workspace: Workspace, typedPath: string | undefined): Promise<Stale[]> {
+  const repository = fetching(workspace.repository);
+  const state = await knowledgeOf(
+    await workspace.facts(repository),
+    await workspace.currentTree(repository),
+  );
+  const path = typedPath === undefined ? '.' : pathIn(workspace, typedPath, [state.view.tree]);
+  const wanted = [...state.records.values()].filter(
+    (record) => (record.governs || record.kind.reviewed) && concerns(record, path),
+  );
+  const refs = wanted.map(({ ref }) => ref);
+  const { driftOf } = await import('../../analysis/review/drift.ts');
+  return (await driftOf(state, refs)).slice(0, RANKED);
+}
+
+export const verify = operation({
+  summary: 'Check that records load, refs resolve and evidence holds',
+  about: 'The gate for CI: it exits 2 on any error.',
+  inputs: {
+    strict: flag('Fail on warnings too'),
+    since: text('rev', 'Fail only on what is new since this revision'),
+    staged: flag('Check what would be committed'),
+    path: PATH_FILTER,
+    stale: flag('Rank the records whose code changed most since they were written or confirmed'),
+    format: orElse(choice('format', 'What to print', ['text', 'json', 'github']), 'text'),
+  },
+  examples: ['recon verify', 'recon verify --since origin/main --format github'],
+  async run(workspace, input): Promise<Verdict & { stale?: Stale[]; notes?: string[] }> {
+    const verdict = await verdictOf(workspace, input);
+    if (!input.stale) return verdict;
+    return {
+      ...verdict,
+      stale: await staleRecords(workspace, input.path),
+      notes: shallowWarnings(workspace.repository),
+    };
+  },
+  fails: ({ ok }) => !ok,
+});

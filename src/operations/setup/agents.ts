@@ -5,6 +5,8 @@ import { badInput } from '../../platform/errors.ts';
 import { readIfPresent } from '../../platform/files.ts';
 import { asRecord } from '../../platform/json.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { optionalArgument, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import type { Addition } from './settings/additions.ts';
 import { applyAdditions, markedSection, withoutJson } from './settings/additions.ts';
 import { jsonAt, withJson } from './settings/json-file.ts';
@@ -17,7 +19,7 @@ This repository keeps its decisions in \`.recon/\`. Use Recon's MCP tools, or it
 
 - \`recon orient\` at the start, and \`recon why <path>\` before you change code.
 - \`recon decide "<title>" --reasoning "<why>" --affects <path>\` when you settle something that the code will not show.
-- \`recon snapshot diff\` before you commit.`;
+- \`recon diff\` before you commit.`;
 
 function mcpEntry(path: string): Addition {
   const keys = ['mcpServers', 'recon'];
@@ -106,10 +108,10 @@ const HOSTS: Record<string, Addition[]> = {
   ],
 };
 
-export const HOST_NAMES = Object.keys(HOSTS);
+const HOST_NAMES = Object.keys(HOSTS);
 
 /** Returns the files that changed. Without hosts, all of them. */
-export function changeAgents(
+function changeAgents(
   { repository, places }: Workspace,
   install: boolean,
   typed: string[],
@@ -143,3 +145,23 @@ export function changeAgents(
   );
   return { changed, ignored: ignored.map(({ path }) => path), warnings };
 }
+
+const INPUTS = {
+  hosts: optionalArgument(texts('host', `${HOST_NAMES.join(', ')}; all by default`)),
+};
+
+export const installAgents = operation({
+  summary: 'Connect Claude Code, Cursor and Codex to Recon',
+  about: 'Each gets the MCP server and a start-up hook, and AGENTS.md a short section.',
+  inputs: INPUTS,
+  examples: ['recon agents install claude'],
+  run: async (workspace, { hosts }) => changeAgents(workspace, true, hosts),
+});
+
+export const uninstallAgents = operation({
+  summary: 'Disconnect them',
+  about: 'All else in their settings stays.',
+  inputs: INPUTS,
+  examples: ['recon agents uninstall'],
+  run: async (workspace, { hosts }) => changeAgents(workspace, false, hosts),
+});

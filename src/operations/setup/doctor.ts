@@ -7,6 +7,8 @@ import { withTemporaryFolder } from '../../platform/files.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/layout.ts';
 import { Workspace } from '../../workspace/workspace.ts';
+import { flag } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
 import { installHooks, installMergeDriver } from './hooks/install.ts';
 import { type Fault, probeHooks } from './hooks/probe-hooks.ts';
 import { probeMerge } from './hooks/probe-merge.ts';
@@ -131,7 +133,7 @@ async function faultOf(work: Examination['examine']): Promise<Fault | undefined>
 }
 
 /** `fix` applies the remedies that change nothing but Recon's own set-up and derived data. */
-export async function doctor(workspace: Workspace, fix: boolean): Promise<Diagnosis[]> {
+async function diagnose(workspace: Workspace, fix: boolean): Promise<Diagnosis[]> {
   // Where git refuses to work, every other check would fail for that reason.
   const refusal = await faultOf(() => void git(workspace.repository, ['rev-parse', '--git-dir']));
   if (refusal) return [{ check: 'git', ok: false, fixed: false, ...refusal }];
@@ -157,3 +159,19 @@ export async function doctor(workspace: Workspace, fix: boolean): Promise<Diagno
   }
   return diagnoses;
 }
+
+export const doctor = operation({
+  summary: 'Check the set-up, and say how to mend it',
+  inputs: {
+    fix: flag(
+      'Install the hooks and the merge driver, and rebuild the index, where that is the remedy',
+    ),
+  },
+  examples: ['recon doctor', 'recon doctor --fix'],
+  reportsProblems: true,
+  async run(workspace, { fix }) {
+    const checks = await diagnose(workspace, fix);
+    return { ok: checks.every(({ ok }) => ok), checks };
+  },
+  fails: ({ ok }) => !ok,
+});

@@ -5,7 +5,10 @@ import { lstatIfPresent, writeAtomically } from '../../platform/files.ts';
 import { FORMAT } from '../../records/config.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../../records/layout.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Counts, countsOf } from '../ask/status.ts';
+import { oneOf } from '../contract/check-input.ts';
+import { flag } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { type Counts, countsOf } from '../lookup/counts.ts';
 import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
 import {
   declineHooks,
@@ -14,6 +17,7 @@ import {
   installHooks,
   installMergeDriver,
 } from './hooks/install.ts';
+import { HUSKY } from './hooks.ts';
 
 const FILES = {
   [CONFIG_PATH]: `format: ${FORMAT}\n`,
@@ -33,7 +37,7 @@ export interface Initialised {
   unread: Unread[];
 }
 
-export async function init(
+async function setUp(
   workspace: Workspace,
   options: { hooks: boolean; husky: boolean },
 ): Promise<Initialised> {
@@ -76,3 +80,15 @@ export async function init(
     adr_folders: counts.decisions > 0 ? [] : [...new Set(logs)],
   };
 }
+
+export const init = operation({
+  summary: 'Set this repository up',
+  about:
+    'Creates .recon/, installs the hooks and the merge driver, and builds the index. Safe to repeat.',
+  inputs: { noHooks: flag('Install no git hooks'), husky: HUSKY },
+  examples: ['recon init', 'recon init --husky'],
+  run(workspace, input) {
+    oneOf(input, 'noHooks', 'husky');
+    return setUp(workspace, { hooks: !input.noHooks, husky: input.husky });
+  },
+});

@@ -1,5 +1,5 @@
 import { unique } from '../../platform/collections.ts';
-import { decode, encode } from '../../platform/encoding.ts';
+import { decode, encodeLike } from '../../platform/encoding.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { type Data, fieldAt, sameValue } from '../fields.ts';
 import type { Kind } from '../kinds.ts';
@@ -38,15 +38,14 @@ export function mergeRecord(
   if (!base || !ours || !theirs) return undefined;
   const original = eachSide(files, (bytes) =>
     decode(bytes)
-      .text.replace(/\r\n?/g, '\n')
+      .replace(/\r\n?/g, '\n')
       .replace(/([^\n])$/, '$1\n'),
   );
   const outcome = outcomeOf(kind, { base, ours, theirs }, original, markers);
   const text = 'text' in outcome ? outcome.text : withMarkers(kind, outcome.clash, markers);
-  const file = decode(files.ours);
-  const newline = file.text.includes('\r\n') ? '\r\n' : '\n';
+  const newline = decode(files.ours).includes('\r\n') ? '\r\n' : '\n';
   return {
-    content: encode({ ...file, text: text.replaceAll('\n', newline) }),
+    content: encodeLike(files.ours, text.replaceAll('\n', newline)),
     conflict: 'clash' in outcome,
   };
 }

@@ -1,4 +1,4 @@
-import { decode, lineAt, misencoding } from '../../platform/encoding.ts';
+import { decode, misencoding } from '../../platform/encoding.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_RECORD_EDGES } from '../../platform/limits.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { type Data, type Field, type Fields, fieldAt, listAt, type Value } from '../fields.ts';
@@ -23,14 +23,9 @@ function decodeStrictly(bytes: Buffer): string {
   if (bytes.length > MAX_RECORD_BYTES) {
     throw new Unreadable(1, `it is over the limit of ${describeSize(MAX_RECORD_BYTES)}`);
   }
-  const { text } = decode(bytes);
-  const nul = text.indexOf('\0');
-  if (nul >= 0) {
-    throw new Unreadable(lineAt(text, nul), 'it holds NUL bytes; save it as UTF-8 text');
-  }
   const fault = misencoding(bytes);
   if (fault) throw new Unreadable(fault.line, fault.message);
-  return text;
+  return decode(bytes);
 }
 
 export function readText(fields: Fields, text: string): { content: Content; root: Mapping } {

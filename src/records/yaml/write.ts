@@ -1,4 +1,4 @@
-import { decode, encode } from '../../platform/encoding.ts';
+import { decode, encodeLike } from '../../platform/encoding.ts';
 import { badInput } from '../../platform/errors.ts';
 import { describeSize, MAX_RECORD_BYTES } from '../../platform/limits.ts';
 import { type Data, type Fields, sameValue } from '../fields.ts';
@@ -21,8 +21,7 @@ export function writeDocument(fields: Fields, data: Data): Buffer {
  * quoting, line endings and the encoding stay as they are.
  */
 export function editDocument(fields: Fields, bytes: Buffer, data: Data): Buffer {
-  const file = decode(bytes);
-  return withinLimit(encode({ ...file, text: editText(fields, file.text, data) }));
+  return withinLimit(encodeLike(bytes, editText(fields, decode(bytes), data)));
 }
 
 export function editText(fields: Fields, original: string, data: Data): string {

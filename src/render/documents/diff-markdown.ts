@@ -10,7 +10,7 @@ import { remember } from '../../platform/collections.ts';
 import { markdownCode as code, mermaidLabel, markdownText as text } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { splitSymbol } from '../../records/refs.ts';
-import { isQuiet, shortened, valueText } from '../parts/diff-text.ts';
+import { countByKind, isQuiet, shortened, valueText } from '../parts/diff-text.ts';
 import { noteSummaries } from '../parts/flow-text.ts';
 import { flatten, type Lines, paragraphs } from '../parts/layout.ts';
 
@@ -153,15 +153,14 @@ export function reportMarkdown(report: Report): string {
   const lines = paragraphs(
     ['<!-- recon -->', `### Recon: ${flatten(totals).join(', ')}`],
     titled('Breaks', breaks.map(effectItem)),
-    breaks.some(({ type }) => type === 'moved') &&
-      '`recon snapshot heal` rewrites the refs that moved.',
+    breaks.some(({ type }) => type === 'moved') && '`recon heal` rewrites the refs that moved.',
     titled(
       'Records',
       loud.map((change) => recordItem(change, report.titles)),
     ),
     quiet.length > 0 &&
       folded(
-        counted(quiet.length, 'thought'),
+        countByKind(quiet),
         bullets(
           quiet.map((change) => `- ${change.change}: ${text(change.title)}`),
           quiet.length,

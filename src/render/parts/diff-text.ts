@@ -2,6 +2,7 @@ import type { Effect } from '../../analysis/review/effects.ts';
 import type { FieldChange, RecordChange } from '../../analysis/review/record-changes.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
 import type { Report } from '../../operations/review/diff.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { findKind } from '../../records/kinds.ts';
@@ -14,6 +15,14 @@ const ALL = '--json lists all';
 
 export function isQuiet({ kind }: RecordChange): boolean {
   return findKind(kind)?.quiet === true;
+}
+
+/** Such as `3 thoughts`. */
+export function countByKind(changes: RecordChange[]): string {
+  const kinds = [...groupBy(changes, ({ kind }) => kind)];
+  return kinds
+    .map(([kind, own]) => counted(own.length, kind, findKind(kind)?.folder))
+    .join(' and ');
 }
 
 export function valueText(value: FieldChange['before']): string {
@@ -86,16 +95,16 @@ function touchedLines({ title, code }: Touched): Lines {
 export function reportLines(report: Report): Lines {
   if (report.empty) return `The knowledge is the same in ${report.from} and ${report.to}.`;
   const loud = report.records.filter((change) => !isQuiet(change));
-  const quiet = report.records.length - loud.length;
+  const quiet = report.records.filter(isQuiet);
   return paragraphs(
     section(bold(red('Breaks')), [
       firstOf(report.breaks, 50, effectLines, ALL),
       report.breaks.some(({ type }) => type === 'moved') &&
-        dim('`recon snapshot heal` rewrites the refs that moved.'),
+        dim('`recon heal` rewrites the refs that moved.'),
     ]),
     section(bold('Records'), [
       firstOf(loud, 50, (change) => changeLines(change, report.titles), ALL),
-      quiet > 0 && dim(`${counted(quiet, 'thought')} (${ALL})`),
+      quiet.length > 0 && dim(`${countByKind(quiet)} (${ALL})`),
     ]),
     section(
       bold('Code changed under these records; do they still hold?'),

@@ -1,4 +1,3 @@
-import type { Output } from '../../cli/command.ts';
 import type { ChangeNotes } from '../../operations/flows/change-notes.ts';
 import type { PathwayView } from '../../operations/flows/queries.ts';
 import type { Stated } from '../../operations/flows/statements.ts';
@@ -77,11 +76,15 @@ export function notesLines(notes: ChangeNotes | undefined): Lines {
   ]);
 }
 
-export function statedOutput(result: Stated): Output {
-  const verbs = { created: 'Created', updated: 'Updated', unchanged: 'No change to' };
-  const text = firstOf(result.records, 50, (record) => [
+export function statedLines(result: Stated): Lines {
+  const verbs = {
+    created: 'Created',
+    removed: 'Removed',
+    updated: 'Updated',
+    unchanged: 'No change to',
+  };
+  return firstOf(result.records, 50, (record) => [
     `${verbs[record.action]} ${nameOf(record)}: ${record.code ? `${record.code} ` : ''}${record.title}`,
     indent(dim(record.path)),
   ]);
-  return { json: result, text, warnings: result.warnings };
 }

@@ -1,3 +1,5 @@
+import stringWidth from 'fast-string-width';
+
 /**
  * Text from a repository is untrusted, so all output passes through `forTerminal`. Recon's own
  * styles travel as marks that no record can know, and become escape codes only there.
@@ -45,5 +47,6 @@ export function safeJson(value: unknown, indent = 2): string {
 }
 
 export function widthOf(text: string): number {
-  return text.replace(NAMES, '$2').replace(MARKS, '').length;
+  const shown = text.replace(NAMES, '$2').replace(MARKS, '');
+  return /^[ -~]*$/.test(shown) ? shown.length : stringWidth(shown);
 }

@@ -1,6 +1,6 @@
-import type { Command } from '../../cli/command.ts';
-import * as entities from '../../operations/ask/entities.ts';
-import * as walk from '../../operations/ask/entity-walk.ts';
+import type { Relation } from '../../operations/ask/entities.ts';
+import type { ResultOf } from '../../operations/catalogue.ts';
+import type { EntityChange } from '../../operations/record/entities.ts';
 import { counted } from '../../platform/wording.ts';
 import { valueText } from '../parts/diff-text.ts';
 import {
@@ -16,15 +16,14 @@ import {
 } from '../parts/layout.ts';
 import { edgeRows, nameOf } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
+import type { Views } from './view.ts';
 
-const LIMIT = { '--limit <n>': 'Entries to show (default 50)' };
-
-function relationText({ type, direction, strength, entity }: entities.Relation): string {
+function relationText({ type, direction, strength, entity }: Relation): string {
   const arrow = { out: `─${type}→`, in: `←${type}─`, both: `←${type}→` }[direction];
   return `${arrow} ${entity.name} ${dim(`(${entity.type}${strength < 1 ? `, strength ${strength}` : ''})`)}`;
 }
 
-function entityLines(entity: Awaited<ReturnType<typeof entities.showEntity>>): Lines {
+function entityLines(entity: ResultOf<'entity show'>): Lines {
   const facts = [
     ['id', entity.id],
     ['confidence', `${entity.confidence}`],
@@ -43,82 +42,50 @@ function entityLines(entity: Awaited<ReturnType<typeof entities.showEntity>>): L
   );
 }
 
-export const show: Command = {
-  args: '<name>',
-  examples: ['recon entity show Payments'],
-  async run(input, { workspace }) {
-    const entity = await entities.showEntity(workspace, input.args[0] ?? '');
-    return { json: entity, text: entityLines(entity) };
-  },
-};
+function changeLines(change: EntityChange, detail = ''): Lines {
+  const { action, entity, also_changed, checkpoint } = change;
+  const verb =
+    action === 'unchanged'
+      ? 'No change to'
+      : action.replace(/^./, (letter) => letter.toUpperCase());
+  const undo =
+    (action === 'removed' || action === 'merged') &&
+    dim(`undo with \`recon snapshot restore ${checkpoint}\``);
+  return [
+    `${verb} ${nameOf(entity)}: ${entity.title}${detail}`,
+    indent([dim(entity.path), firstOf(also_changed, 10, (path) => `also changed ${path}`), undo]),
+  ];
+}
 
-export const list: Command = {
-  args: '[text]',
-  options: {
-    '--type <type>': 'Only this type',
-    '--meta <key=value>...': 'Only those with this metadata',
-    '--stale <days>': 'Only those neither changed nor mentioned for this long',
-    ...LIMIT,
-  },
-  examples: ['recon entity list --type person', 'recon entity list billing --stale 90'],
-  async run(input, { workspace }) {
-    const staleDays = input.has('stale') ? input.count('stale', 0, 0) : undefined;
-    const found = await entities.listEntities(workspace, {
-      text: input.args[0],
-      type: input.text('type'),
-      meta: input.list('meta'),
-      staleDays,
-    });
-    const rows = found.map(({ number, name, type, notes }) => [
-      `#${number}`,
-      name,
-      type,
-      dim(excerpt(notes, 1, 60).join()),
-    ]);
-    return {
-      json: { entities: found },
-      text: table(rows, input.count('limit', 50), 'No entities.'),
-    };
-  },
-};
-
-export const neighbors: Command = {
-  args: '<name>',
-  options: { '--depth <n>': 'Relations to follow (default 1)', ...LIMIT },
-  examples: ['recon entity neighbors Payments --depth 2'],
-  async run(input, { workspace }) {
-    const result = await walk.neighbors(workspace, input.args[0] ?? '', input.count('depth', 1));
-    const shown = result.neighbors.slice(0, input.count('limit', 50));
+export const views = {
+  'entity show': entityLines,
+  'entity list': ({ entities }, { limit }) =>
+    table(
+      entities.map(({ number, name, type, notes }) => [
+        `#${number}`,
+        name,
+        type,
+        dim(excerpt(notes, 1, 60).join()),
+      ]),
+      limit,
+      'No entities.',
+    ),
+  'entity neighbors'({ entity, neighbors }, { limit }) {
+    const shown = neighbors.slice(0, limit);
     const below = (number: number): Lines =>
       indent(
         shown
           .filter(({ from }) => from === number)
           .map((step) => [relationText(step), below(step.entity.number)]),
       );
-    return {
-      json: result,
-      text: [
-        bold(result.entity.name),
-        below(result.entity.number),
-        andMore(result.neighbors.length - shown.length, '--limit'),
-      ],
-    };
+    return [
+      bold(entity.name),
+      below(entity.number),
+      andMore(neighbors.length - shown.length, '--limit'),
+    ];
   },
-};
-
-export const path: Command = {
-  args: '<from> <to>',
-  examples: ['recon entity path Payments Postgres'],
-  async run(input, { workspace }) {
-    const result = await walk.pathBetween(workspace, input.args[0] ?? '', input.args[1] ?? '');
-    return { json: result, text: [bold(result.from.name), indent(result.path.map(relationText))] };
-  },
-};
-
-export const stats: Command = {
-  examples: ['recon entity stats'],
-  async run(_, { workspace }) {
-    const result = await entities.entityStats(workspace);
+  'entity path': ({ from, path }) => [bold(from.name), indent(path.map(relationText))],
+  'entity stats'(result) {
     const counts = (byType: Record<string, number>) =>
       indent(
         columns(
@@ -127,7 +94,7 @@ export const stats: Command = {
             .map(([type, number]) => [type, `${number}`]),
         ),
       );
-    const text = paragraphs(
+    return paragraphs(
       [counted(result.entities, 'entity', 'entities'), counts(result.entities_by_type)],
       [counted(result.relations, 'relation'), counts(result.relations_by_type)],
       section(
@@ -135,24 +102,17 @@ export const stats: Command = {
         columns(result.most_connected.map(({ name, rel_count }) => [name, `${rel_count}`])),
       ),
     );
-    return { json: result, text };
   },
-};
-
-export const log: Command = {
-  args: '[name]',
-  options: LIMIT,
-  examples: ['recon entity log Payments'],
-  async run(input, { workspace }) {
-    const entries = await entities.entityLog(workspace, input.args[0]);
-    const rows = entries.map(({ ts, action, detail }) => [
-      ts.slice(0, 16).replace('T', ' '),
-      action,
-      detail,
-    ]);
-    return {
-      json: { entries },
-      text: table(rows, input.count('limit', 50), 'No entity has changed in the last 90 days.'),
-    };
-  },
-};
+  'entity log': ({ entries }, { limit }) =>
+    table(
+      entries.map(({ ts, action, detail }) => [ts.slice(0, 16).replace('T', ' '), action, detail]),
+      limit,
+      'No entity has changed in the last 90 days.',
+    ),
+  'entity add': (change) => changeLines(change),
+  'entity relate': (change, { type }) => changeLines(change, ` ${type} ${change.other?.title}`),
+  'entity unrelate': (change, { type }) =>
+    changeLines(change, ` no longer ${type} ${change.other?.title}`),
+  'entity merge': (change) => changeLines(change, `, which now includes ${change.other?.title}`),
+  'entity remove': (change) => changeLines(change),
+} satisfies Views;

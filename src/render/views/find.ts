@@ -1,8 +1,8 @@
-import type { Command, Input, Output } from '../../cli/command.ts';
-import { type FoundSymbol, find as findSymbols } from '../../operations/ask/find.ts';
+import { FOUND_BY_DEFAULT } from '../../operations/ask/find.ts';
+import type { Found, FoundSymbol } from '../../operations/ask/symbols.ts';
+import type { InputFor } from '../../operations/catalogue.ts';
 import type { CallView } from '../../operations/lookup/calls.ts';
 import { counted } from '../../platform/wording.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 import {
   andMore,
   columns,
@@ -16,6 +16,7 @@ import {
 import { governingLines } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import { possibleCallerLines, unreadLines } from '../parts/unread-text.ts';
+import type { Views } from './view.ts';
 
 const MOST_DEPS = 6;
 
@@ -78,96 +79,31 @@ function symbolLines(symbol: FoundSymbol, context: boolean, limit: number): Line
   ];
 }
 
-async function aboutPackages(mode: string, input: Input, workspace: Workspace): Promise<Output> {
-  input.allowOnly(mode, 'limit');
-  const { importsAround, listPackages } = await import('../../operations/ask/packages.ts');
-  const limit = input.count('limit', 300);
-  if (mode === 'list-packages') {
-    const { packages, unread } = await listPackages(workspace);
-    const rows = packages.map(({ path, files, lines }) => [
-      path,
-      counted(files, 'file'),
-      counted(lines, 'line'),
-    ]);
-    return {
-      json: { packages, unread },
-      text: [table(rows, limit, 'No packages were read.'), unreadLines(unread)],
-    };
-  }
-  const { imports, unread } = await importsAround(
-    workspace,
-    input.text(mode) ?? '',
-    mode === 'imports-of' ? 'of' : 'by',
+function foundLines({ symbols, total, unread }: Found, input: InputFor<'find'>): Lines {
+  const { limit = FOUND_BY_DEFAULT } = input;
+  // Among many matches, the reader is still choosing.
+  const many = total > 3 && input.maxBodyLines === undefined;
+  const blocks = symbols.map((symbol) =>
+    symbolLines(many ? { ...symbol, body: undefined, deps: [] } : symbol, input.context, limit),
   );
-  const rows = imports.map(({ name, internal, file, line }) =>
-    mode === 'imports-of' ? [name, dim(internal ? '' : 'external')] : [`${file}:${line}`],
-  );
-  return {
-    json: { imports, unread },
-    text: [table(rows, limit, 'No imports.'), unreadLines(unread)],
-  };
+  return paragraphs(...blocks, andMore(total - limit, '--limit'), unreadLines(unread));
 }
 
-export const find: Command = {
-  args: '[symbol]',
-  about: 'A symbol is a Name, a Type.Method or a ref.',
-  options: {
-    '--package <name>': 'Only in this package, by path or short name',
-    '--file <path>': 'Only in this file',
-    '--kind <kind>':
-      'func, method, type, class, interface, enum, namespace, property, var or const',
-    '--limit <n>': 'Symbols and calls to show (default 20)',
-    '--no-body': 'Leave the source out',
-    '--max-body-lines <n>': 'Lines of source to show (default 40)',
-    '--context': 'Show the knowledge in full',
-    '--callers': 'Show what calls it',
-    '--callees': 'Show what it calls',
-    '--list-packages': 'List the packages',
-    '--imports-of <package>': 'List what a package or file imports',
-    '--imported-by <package>': 'List the files that import a package or file',
-  },
-  examples: [
-    'recon find ExitError',
-    'recon find Store.Open --callers',
-    'recon find --imported-by internal/db',
-  ],
-  async run(input, { workspace }) {
-    const mode = input.oneOf('list-packages', 'imports-of', 'imported-by');
-    if (mode) return aboutPackages(mode, input, workspace);
-    const [name] = input.args;
-    const [callers, callees, limit] = [
-      input.has('callers'),
-      input.has('callees'),
-      input.count('limit', 20),
-    ];
-    const brief = input.has('no-body') || callers || callees || name === undefined;
-    const bodyLines = input.count('max-body-lines', brief ? 0 : 40, 0);
-    const found = await findSymbols(workspace, {
-      name,
-      package: input.text('package'),
-      file: input.text('file'),
-      kind: input.text('kind'),
-      limit,
-      bodyLines,
-      callers,
-      callees,
-    });
-    // Among many matches, the reader is still choosing.
-    const many = found.total > 3 && !input.has('max-body-lines');
-    const blocks = found.symbols.map((symbol) =>
-      symbolLines(
-        many ? { ...symbol, body: undefined, deps: [] } : symbol,
-        input.has('context'),
-        limit,
-      ),
+export const views = {
+  find(result, input) {
+    if ('symbols' in result) return foundLines(result, input);
+    const { limit = 300 } = input;
+    if ('packages' in result) {
+      const rows = result.packages.map(({ path, files, lines }) => [
+        path,
+        counted(files, 'file'),
+        counted(lines, 'line'),
+      ]);
+      return [table(rows, limit, 'No packages were read.'), unreadLines(result.unread)];
+    }
+    const rows = result.imports.map(({ name, internal, file, line }) =>
+      input.importsOf === undefined ? [`${file}:${line}`] : [name, dim(internal ? '' : 'external')],
     );
-    return {
-      json: found,
-      text: paragraphs(
-        ...blocks,
-        andMore(found.total - limit, '--limit'),
-        unreadLines(found.unread),
-      ),
-    };
+    return [table(rows, limit, 'No imports.'), unreadLines(result.unread)];
   },
-};
+} satisfies Views;

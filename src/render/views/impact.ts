@@ -1,13 +1,11 @@
-import type { Command } from '../../cli/command.ts';
-import { type Impact, impact as walk } from '../../operations/ask/impact.ts';
-import { notesForCode } from '../../operations/flows/change-notes.ts';
-import { badInput } from '../../platform/errors.ts';
+import type { Impact } from '../../operations/ask/impact.ts';
 import { counted } from '../../platform/wording.ts';
 import { notesLines } from '../parts/flow-text.ts';
 import { andMore, columns, type Lines, paragraphs, section } from '../parts/layout.ts';
 import { recordLines } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import { possibleCallerLines, unreadLines } from '../parts/unread-text.ts';
+import type { Views } from './view.ts';
 
 function impactLines(result: Impact): Lines {
   const { targets, levels, tests, records } = result;
@@ -54,26 +52,6 @@ function impactLines(result: Impact): Lines {
   );
 }
 
-export const impact: Command = {
-  args: '[...targets]',
-  about: 'A target is a path or a symbol.',
-  options: {
-    '--since <rev>': 'Take the code that changed since this revision',
-    '--depth <n>': 'Distances to list (default 3)',
-    '--limit <n>': 'Entries in each list (default 15)',
-  },
-  examples: ['recon impact Store.Open', 'recon impact --since main'],
-  async run(input, { workspace }) {
-    if (input.args.length === 0 && !input.has('since')) {
-      throw badInput('Name a path or a symbol, or give --since <rev>.');
-    }
-    const result = await walk(workspace, {
-      targets: input.args,
-      since: input.text('since'),
-      depth: input.count('depth', 3),
-      limit: input.count('limit', 15),
-    });
-    const flows = await notesForCode(workspace, result.targets);
-    return { json: { ...result, flows }, text: paragraphs(impactLines(result), notesLines(flows)) };
-  },
-};
+export const views = {
+  impact: (result) => paragraphs(impactLines(result), notesLines(result.flows)),
+} satisfies Views;

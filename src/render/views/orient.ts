@@ -1,10 +1,5 @@
-import type { Command } from '../../cli/command.ts';
 import type { Module } from '../../operations/ask/modules.ts';
-import {
-  DEFAULT_BUDGET,
-  type Orientation,
-  orient as overview,
-} from '../../operations/ask/orient.ts';
+import type { Orientation } from '../../operations/ask/orient.ts';
 import type { Summary } from '../../operations/lookup/summary.ts';
 import { counted } from '../../platform/wording.ts';
 import {
@@ -20,6 +15,7 @@ import { problemLine } from '../parts/problem-text.ts';
 import { nameOf } from '../parts/record-text.ts';
 import { bold, dim, forAgent, red, safeJson, yellow } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
+import type { Views } from './view.ts';
 
 function recordLine(record: Summary): string {
   return `${nameOf(record)}: ${record.title}${record.failing_evidence.length > 0 ? red(' [evidence fails]') : ''}`;
@@ -68,27 +64,15 @@ function orientationLines({
   );
 }
 
-export const orient: Command = {
-  options: {
-    '--budget <tokens>': `Bound the output, most important first (default ${DEFAULT_BUDGET})`,
-    '--for <host>':
-      'Print it as the JSON that the start-up hook of claude, codex or cursor expects',
-    '--path <path>': 'Only this part of the repository',
-  },
-  examples: ['recon orient', 'recon orient --path services/payments --budget 500'],
-  async run(input, { workspace }) {
-    const result = await overview(workspace, {
-      budget: input.count('budget', DEFAULT_BUDGET),
-      path: input.text('path'),
-    });
+export const views = {
+  orient(result, { for: host }) {
     const text = orientationLines(result);
-    if (!input.has('for')) return { json: result, text };
+    if (host === undefined) return text;
     const context = forAgent(flatten(text).join('\n'));
     const envelope =
-      input.choice('for', ['claude', 'codex', 'cursor']) === 'cursor'
+      host === 'cursor'
         ? { additional_context: context }
         : { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: context } };
-    const raw = `${safeJson(envelope)}\n`;
-    return { json: result, text, raw };
+    return { raw: `${safeJson(envelope)}\n` };
   },
-};
+} satisfies Views;

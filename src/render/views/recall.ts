@@ -1,10 +1,10 @@
-import type { Command } from '../../cli/command.ts';
-import { type Neighbor, type Recalled, recall as search } from '../../operations/ask/recall.ts';
+import type { Neighbor, Recalled } from '../../operations/ask/recall.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
 import { andMore, firstOf, indent, type Lines, paragraphs } from '../parts/layout.ts';
 import { endText, gistOf, recordLines, stateText } from '../parts/record-text.ts';
 import { dim } from '../parts/terminal.ts';
+import type { Views } from './view.ts';
 
 function neighborLines(neighbors: Neighbor[]): Lines {
   return [...groupBy(neighbors, ({ wording }) => wording)].map(([wording, group]) =>
@@ -32,25 +32,6 @@ function recalledLines({ results, total, hidden }: Recalled): Lines {
   );
 }
 
-export const recall: Command = {
-  args: '<...text>',
-  options: {
-    '--kind <kind>': 'Only this kind of record',
-    '--path <path>': 'Only records about this part of the repository',
-    '--limit <n>': 'Records to show (default 10)',
-    '--depth <n>': 'Edges to follow from each: 1 (default) or 2',
-    '--all': 'Include records that do not govern',
-  },
-  examples: ['recon recall "error handling"', 'recon recall why do we use sqlite --depth 2'],
-  async run(input, { workspace }) {
-    const result = await search(workspace, {
-      text: input.args.join(' '),
-      kind: input.text('kind'),
-      path: input.text('path'),
-      all: input.has('all'),
-      depth: input.count('depth', 1, 0),
-      limit: input.count('limit', 10),
-    });
-    return { json: result, text: recalledLines(result) };
-  },
-};
+export const views = {
+  recall: recalledLines,
+} satisfies Views;

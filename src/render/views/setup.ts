@@ -1,12 +1,9 @@
-import type { Command } from '../../cli/command.ts';
 import type { HookChange, HookStatus } from '../../operations/setup/hooks/install.ts';
 import { counted } from '../../platform/wording.ts';
-import { takeNews } from '../../tables/problems.ts';
-import { columns, indent, type Lines } from '../parts/layout.ts';
+import { columns, indent, type Lines, section } from '../parts/layout.ts';
+import { green, red } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
-
-const HUSKY = { '--husky': 'Share the hooks with a Node team through husky' };
-const SHARED = { '--shared': 'Edit a hooks folder that other repositories use too' };
+import type { Views } from './view.ts';
 
 function hooksText(status: HookStatus | HookChange): Lines {
   const names = Object.keys(status.hooks).filter((hook) => status.hooks[hook]);
@@ -16,19 +13,10 @@ function hooksText(status: HookStatus | HookChange): Lines {
   ];
 }
 
-export const init: Command = {
-  about:
-    'Creates .recon/, installs the hooks and the merge driver, and builds the index. Safe to repeat.',
-  options: { '--no-hooks': 'Install no git hooks', ...HUSKY },
-  examples: ['recon init', 'recon init --husky'],
-  async run(input, { workspace }) {
-    input.oneOf('no-hooks', 'husky');
-    const result = await (await import('../../operations/setup/init.ts')).init(workspace, {
-      hooks: !input.has('no-hooks'),
-      husky: input.has('husky'),
-    });
+export const views = {
+  init(result) {
     const { files, symbols, decisions, patterns = 0 } = result.counts;
-    const text = [
+    return [
       result.created.length > 0 && `Created ${result.created.join(' and ')}`,
       hooksText(result.hooks),
       `Indexed ${counted(files, 'file')}, ${counted(symbols, 'symbol')}, ` +
@@ -46,69 +34,35 @@ export const init: Command = {
         indent('recon decide "<title>" --reasoning "<why>" --affects <path>'),
       ],
     ];
-    return { json: result, text };
   },
-};
-
-export const hooksInstall: Command = {
-  about:
-    'Adds a marked block to each hook and sets up the merge driver. Existing hooks keep running.',
-  options: {
-    ...HUSKY,
-    '--verify': 'Also refuse commits that add errors to the knowledge',
-    ...SHARED,
-  },
-  examples: ['recon hooks install', 'recon hooks install --verify'],
-  async run(input, { workspace }) {
-    const { installHooks } = await import('../../operations/setup/hooks/install.ts');
-    // The first hook measures its news against this.
-    await workspace.read((db) => takeNews(db, workspace.places));
-    const result = await installHooks(workspace, {
-      husky: input.has('husky'),
-      verify: input.has('verify'),
-      shared: input.has('shared'),
-    });
-    return { json: result, text: hooksText(result) };
-  },
-};
-
-export const hooksUninstall: Command = {
-  options: SHARED,
-  examples: ['recon hooks uninstall'],
-  async run(input, { workspace }) {
-    const result = await (await import('../../operations/setup/hooks/install.ts')).uninstallHooks(
-      workspace,
-      {
-        shared: input.has('shared'),
-      },
-    );
-    return {
-      json: result,
-      text: [
-        !result.installed && "Removed Recon's hooks and its merge driver.",
-        result.notes,
-        result.manager === 'husky' && 'Husky itself stays set up.',
-      ],
-    };
-  },
-};
-
-export const hooksStatus: Command = {
-  examples: ['recon hooks status'],
-  async run(_, { workspace }) {
-    const status = (await import('../../operations/setup/hooks/install.ts')).hookStatus(
-      workspace.repository,
-    );
+  'hooks install': hooksText,
+  'hooks uninstall': ({ installed, notes, manager }) => [
+    !installed && "Removed Recon's hooks and its merge driver.",
+    notes,
+    manager === 'husky' && 'Husky itself stays set up.',
+  ],
+  'hooks status'(status) {
     const parts = { ...status.hooks, 'merge driver': status.merge_driver };
     const rows = Object.entries(parts).map(([name, installed]) => {
       const optional = name.startsWith('pre-') ? ' (optional: --verify)' : '';
       return [name, installed ? 'installed' : `not installed${optional}`];
     });
-    const text = [
+    return [
       `Hooks in ${status.folder} (${status.manager})`,
       indent(columns(rows)),
       !status.installed && '`recon hooks install` installs them.',
     ];
-    return { json: status, text };
   },
-};
+  'agents install'({ changed, ignored }) {
+    const commit = ignored.length > 0 ? 'Commit those that git does not ignore' : 'Commit these';
+    const next = `${commit} to share them. Each host asks once whether to trust the project, and needs \`recon\` on PATH.`;
+    return changed.length > 0 ? [section('Changed:', changed), next] : 'Nothing to change.';
+  },
+  'agents uninstall': ({ changed }) =>
+    changed.length > 0 ? section('Changed:', changed) : 'Nothing to change.',
+  doctor: ({ checks }) =>
+    checks.map(({ ok, fixed, check, problem, remedy }) => [
+      `${ok ? green(fixed ? 'fixed' : 'ok   ') : red('FAIL ')} ${check}`,
+      indent([problem, remedy], 3),
+    ]),
+} satisfies Views;

@@ -1,5 +1,4 @@
-import type { Command } from '../../cli/command.ts';
-import { type Shown, show as showRecord } from '../../operations/ask/show.ts';
+import type { Shown } from '../../operations/ask/show.ts';
 import { describeCheck } from '../../records/evidence.ts';
 import { textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
@@ -7,6 +6,7 @@ import { columns, firstOf, indent, type Lines, paragraphs, section } from '../pa
 import { edgeRows, recordLines } from '../parts/record-text.ts';
 import { bold, dim, green, red } from '../parts/terminal.ts';
 import { thoughtTree } from '../parts/thought-tree.ts';
+import type { Views } from './view.ts';
 
 function evidenceLines({ summary, check, state, message, hits }: Shown['evidence'][0]): Lines {
   const colour = { passed: green, failed: red }[state ?? ''] ?? dim;
@@ -51,11 +51,6 @@ function shownLines(record: Shown): Lines {
   );
 }
 
-export const show: Command = {
-  args: '<ref>',
-  examples: ['recon show decision:2', 'recon show exiterror-is'],
-  async run(input, { workspace }) {
-    const record = await showRecord(workspace, input.args[0] ?? '');
-    return { json: record, text: shownLines(record) };
-  },
-};
+export const views = {
+  show: shownLines,
+} satisfies Views;

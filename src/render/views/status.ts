@@ -1,13 +1,10 @@
-import type { Command } from '../../cli/command.ts';
-import { type OpenRef, status as readStatus } from '../../operations/ask/status.ts';
-import { hookStatus } from '../../operations/setup/hooks/install.ts';
-import { takeNews } from '../../tables/problems.ts';
-import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import type { OpenRef } from '../../operations/ask/status.ts';
 import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
 import { problemLine } from '../parts/problem-text.ts';
 import { stateText } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
+import type { Views } from './view.ts';
 
 const ALL = '--json lists all';
 
@@ -21,15 +18,8 @@ function refLines(ref: OpenRef): Lines {
   ];
 }
 
-export const status: Command = {
-  examples: ['recon status'],
-  reportsProblems: true,
-  async run(_, { workspace }) {
-    const result = {
-      ...(await readStatus(workspace, ensureEntryStates)),
-      hooks: hookStatus(workspace.repository),
-    };
-    takeNews(workspace.db, workspace.places);
+export const views = {
+  status(result) {
     const { packages, files, symbols, ...knowledge } = result.counts;
     const listed = (counts: Record<string, number>) =>
       Object.entries(counts)
@@ -56,7 +46,7 @@ export const status: Command = {
         firstOf(result.unresolved_refs, 100, refLines, ALL),
       ),
     );
-    const text = paragraphs(
+    return paragraphs(
       columns([
         [
           'Code',
@@ -75,6 +65,5 @@ export const status: Command = {
       problems.length > 0 ? problems : 'Every ref resolves, and no evidence fails.',
       section(bold('Not read'), unreadLines(result.unread)),
     );
-    return { json: result, text };
   },
-};
+} satisfies Views;

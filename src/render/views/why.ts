@@ -1,10 +1,9 @@
-import type { Command } from '../../cli/command.ts';
-import { type Answer, why as whatGoverns } from '../../operations/ask/why.ts';
-import { linkedEntries } from '../../operations/flows/linked-entries.ts';
+import type { Answer } from '../../operations/ask/why.ts';
 import { firstOf, type Lines, paragraphs, section } from '../parts/layout.ts';
 import { governingLines, recordLines } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
+import type { Views } from './view.ts';
 
 function answerLines({ ref, note, records, inside, unread }: Answer, limit: number): Lines {
   return section(bold(ref) + (note ? dim(` (${note})`) : ''), [
@@ -19,16 +18,7 @@ function answerLines({ ref, note, records, inside, unread }: Answer, limit: numb
   ]);
 }
 
-export const why: Command = {
-  args: '<...targets>',
-  about: 'A target is a path, a path:line, a symbol or a route. The nearest records come first.',
-  options: { '--limit <n>': 'Records to show for each (default 15)' },
-  examples: ['recon why internal/cli/root.go:42', 'recon why ExitError internal/db'],
-  async run(input, { workspace }) {
-    const results = await whatGoverns(workspace, input.args, linkedEntries);
-    return {
-      json: { results },
-      text: paragraphs(...results.map((answer) => answerLines(answer, input.count('limit', 15)))),
-    };
-  },
-};
+export const views = {
+  why: ({ results }, { limit }) =>
+    paragraphs(...results.map((answer) => answerLines(answer, limit))),
+} satisfies Views;

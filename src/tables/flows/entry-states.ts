@@ -1,20 +1,23 @@
-import type { Entry } from '../../analysis/flows/entries.ts';
-import type { RefState } from '../../analysis/refs/ref-states.ts';
+import type { EntryPoint } from '../../analysis/flows/entries.ts';
+import type { Knowledge } from '../../analysis/review/knowledge.ts';
 import { TreeView } from '../../analysis/tree/tree-view.ts';
+import type { Db } from '../../db/sqlite.ts';
 import { tryGit } from '../../git/run.ts';
 import { commitTree } from '../../git/tree.ts';
 import { remember } from '../../platform/collections.ts';
+import type { RefState } from '../../records/refs.ts';
 import { entriesOfTree } from './of-tree.ts';
+import { storedSurvey } from './stored.ts';
 
 /** The states of `entry:` refs, each given with the path of a record that has it. */
-export async function entryStates(
+async function entryStates(
   view: TreeView,
-  entries: Entry[],
+  entries: EntryPoint[],
   anchors: { ref: string; path: string }[],
 ): Promise<Map<string, RefState>> {
   const { repository } = view.facts;
   const { head } = view.tree;
-  const byCommit = new Map<string, Promise<Entry[]>>();
+  const byCommit = new Map<string, Promise<EntryPoint[]>>();
   const whenCommitted = async (path: string) => {
     if (!head) return [];
     const commit = tryGit(repository, ['log', '-1', '--format=%H', head, '--', path]) || head;
@@ -35,8 +38,8 @@ export async function entryStates(
 }
 
 /** An entry point has moved if its named handler now serves exactly one new one, of the same method. */
-function successorOf(ref: string, then: Entry[], now: Entry[]): string | undefined {
-  const identityOf = ({ handlers: [first], label }: Entry) =>
+function successorOf(ref: string, then: EntryPoint[], now: EntryPoint[]): string | undefined {
+  const identityOf = ({ handlers: [first], label }: EntryPoint) =>
     first && first.end === undefined ? `${/^[A-Z]+ /.exec(label)} ${first.symbol}` : undefined;
   const old = new Map(then.map((entry) => [entry.ref, identityOf(entry)]));
   const identity = old.get(ref);
@@ -44,4 +47,26 @@ function successorOf(ref: string, then: Entry[], now: Entry[]): string | undefin
     (entry) => identity && identityOf(entry) === identity && !old.has(entry.ref),
   );
   return other ? undefined : only?.ref;
+}
+
+/** Gives the `entry:` refs of a tree's knowledge their states. */
+export async function resolveEntries({ view, records, refs }: Knowledge): Promise<void> {
+  const anchors = [...records.values()].flatMap(({ live, path, mentions }) =>
+    mentions
+      .filter(({ ref }) => live && ref.startsWith('entry:'))
+      .map(({ ref }) => ({ ref, path })),
+  );
+  for (const [ref, found] of await entryStates(view, await entriesOfTree(view), anchors))
+    refs.set(ref, found);
+}
+
+export async function updateEntryStates(
+  db: Db,
+  view: TreeView,
+  anchors: { ref: string; path: string }[],
+): Promise<void> {
+  const sql = 'UPDATE ref_states SET state = ?, target = ?, note = NULL WHERE ref = ?';
+  for (const [ref, found] of await entryStates(view, storedSurvey(db).entries, anchors)) {
+    db.run(sql, found.state, found.target, ref);
+  }
 }

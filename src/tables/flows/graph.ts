@@ -1,13 +1,9 @@
 import { locatorOf, type Node, nodesOf, registeredBy } from '../../analysis/flows/nodes.ts';
+import type { Way, Ways } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { compareText, remember, uniqueBy } from '../../platform/collections.ts';
 import { storedEdges, storedImplementations } from './scan-program.ts';
-
-export type Link = [to: Node, type: string, key: string];
-
-/** Where a node leads: to other nodes, in the order of the source, and to outcomes, by id. */
-export type Ways = [links: Link[], outcomes: string[]];
 
 /** Has every node that an entry point may reach. */
 export function graphOf(
@@ -19,8 +15,8 @@ export function graphOf(
   const registered = new Set(
     marks.flatMap((mark) => registeredBy(mark).map(({ symbol }) => `${mark.file} ${symbol}`)),
   );
-  const found = new Map<Node, { line: number; link: Link }[]>();
-  const add = (from: Node, line: number, link: Link) =>
+  const found = new Map<Node, { line: number; link: Way }[]>();
+  const add = (from: Node, line: number, link: Way) =>
     remember(found, from, () => []).push({ line, link });
   for (const [file, edges] of storedEdges(db)) {
     for (const [symbol, line, to, type] of edges) {

@@ -1,11 +1,11 @@
-import type { Entry } from '../../analysis/flows/entries.ts';
+import type { EntryPoint } from '../../analysis/flows/entries.ts';
 import { type Spot, spotOf } from '../../analysis/flows/marks.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { symbolsAt } from '../../operations/ask/why.ts';
 import { textAt } from '../../records/fields.ts';
 import { ANNOTATION } from '../../records/flow-kinds.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
+import { symbolsAt } from '../indexed-code.ts';
 import { followerOf, recordsOf } from './stored.ts';
 
 /** An annotation record, placed in the code as it is now. */
@@ -19,7 +19,7 @@ export interface Note extends Spot {
   stale: boolean;
 }
 
-export async function notesOf(db: Db, view: TreeView, entries: Entry[]): Promise<Note[]> {
+export async function notesOf(db: Db, view: TreeView, entries: EntryPoint[]): Promise<Note[]> {
   const records = recordsOf(db, ANNOTATION);
   const stale = await drifted(view, records);
   const follow = followerOf(db);
@@ -44,8 +44,8 @@ export async function notesOf(db: Db, view: TreeView, entries: Entry[]): Promise
 async function drifted(view: TreeView, records: LoadedRecord[]): Promise<Set<string>> {
   if (records.length === 0) return new Set();
   const { driftOf } = await import('../../analysis/review/drift.ts');
-  const { stateOf } = await import('../../analysis/review/knowledge.ts');
-  const drift = await driftOf(await stateOf(view.facts, view.tree), records.map(refOfRecord));
+  const { knowledgeOf } = await import('../../analysis/review/knowledge.ts');
+  const drift = await driftOf(await knowledgeOf(view.facts, view.tree), records.map(refOfRecord));
   return new Set(drift.map(({ ref }) => ref));
 }
 

@@ -1,6 +1,6 @@
-import type { Entry } from '../../analysis/flows/entries.ts';
-import { type Flows, type Reach, storedFlows, storedReach } from '../../analysis/flows/pathways.ts';
-import { type Survey, surveyOf } from '../../analysis/flows/survey.ts';
+import type { EntryPoint } from '../../analysis/flows/entries.ts';
+import type { Flows, Reach } from '../../analysis/flows/pathways.ts';
+import type { Survey } from '../../analysis/flows/survey.ts';
 import { loadRecords } from '../../analysis/tree/load-records.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { resetIndex } from '../../db/index-file.ts';
@@ -9,6 +9,8 @@ import { shortHash } from '../../platform/hash.ts';
 import { CONNECTION } from '../../records/flow-kinds.ts';
 import { isReconPath } from '../../records/layout.ts';
 import { updateCode } from '../code-tables.ts';
+import { storedFlows, storedReach } from './stored.ts';
+import { surveyOf } from './survey.ts';
 import { updateTraces } from './trace.ts';
 
 /** The flows of any tree, from an index that lives in memory only. */
@@ -50,10 +52,10 @@ export function flowsOfTrees(before: TreeView, after: TreeView): Promise<[Traced
 }
 
 /** Cached by the tree's code, since scanning a tree is costly. */
-export async function entriesOfTree(view: TreeView): Promise<Entry[]> {
+export async function entriesOfTree(view: TreeView): Promise<EntryPoint[]> {
   const code = [...view.tree.files].filter(([path]) => !isReconPath(path)).sort();
   const key = `entries ${shortHash(JSON.stringify([code, view.config.data]), 32)}`;
-  const known = view.facts.cache.get<Entry[]>(key);
+  const known = view.facts.cache.get<EntryPoint[]>(key);
   if (known) return known;
   const { entries } = await inMemory((db) => survey(db, view, view.tree.files.keys()));
   view.facts.cache.set(key, entries);

@@ -1,10 +1,17 @@
 import type { Follow } from '../../analysis/flows/connections.ts';
+import { contentId } from '../../analysis/flows/ids.ts';
+import type { Spot } from '../../analysis/flows/marks.ts';
+import type { Node } from '../../analysis/flows/nodes.ts';
+import { inlineSpot, nameOfNode } from '../../analysis/flows/nodes.ts';
+import type { Flows, Reach, Route, Step, Way, Ways } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import { readJson } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
+import { remember } from '../../platform/collections.ts';
 import type { Data } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
+import { symbolsAt } from '../indexed-code.ts';
 
 /** What the flows of the work tree start from, as the index has it. */
 
@@ -26,4 +33,48 @@ export function storedSurvey(db: Db): Survey {
   const survey = readJson<Survey>(db, 'survey');
   if (!survey) throw new Error('The flows were read before they were built');
   return survey;
+}
+
+/** Routes are stored without lines, so that an edit which only shifts code leaves them valid. */
+export function storedFlows(db: Db, survey: Survey): Flows {
+  const routes = db.map<string, string>('SELECT entry_point_id, routes FROM flow_traces');
+  const outcomes = new Map(survey.outcomes.map((outcome) => [outcome.id, outcome]));
+  const spots = new Map<Node, Spot & { name: string }>();
+  const stepOf = ([node, via, key]: Way): Step => {
+    const { file, line, symbol, name } = remember(spots, node, () => {
+      return { ...spotOfNode(db, node), name: nameOfNode(node) };
+    });
+    return { file, line, symbol, node, name, via, key };
+  };
+  const pathways = survey.entries.flatMap((entry) =>
+    (JSON.parse(routes.get(entry.id) ?? '[]') as Route[]).flatMap(([outcomeId, links]) => {
+      const outcome = outcomes.get(outcomeId);
+      const id = contentId('PW', `${entry.id} ${outcomeId}`);
+      return outcome ? [{ id, entry, outcome, steps: links.map(stepOf) }] : [];
+    }),
+  );
+  return { ...survey, pathways };
+}
+
+export function storedReach(db: Db): Reach {
+  const nodes = db.map<number, Node>('SELECT id, node FROM flow_nodes');
+  const lists = db.map<string, string>('SELECT entry_point_id, reached FROM flow_traces');
+  const nodesIn = (text: string) => (JSON.parse(text) as number[]).map((id) => nodes.get(id) ?? '');
+  return new Map([...lists].map(([id, text]) => [id, new Set(nodesIn(text))]));
+}
+
+/** Each node, with the nodes that it leads to. */
+export function storedLinks(db: Db): Map<Node, Node[]> {
+  const texts = db.map<Node, string>('SELECT node, ways FROM flow_nodes ORDER BY node');
+  const targetsIn = (text: string) => (JSON.parse(text) as Ways)[0].map(([to]) => to);
+  return new Map([...texts].map(([node, text]) => [node, targetsIn(text)]));
+}
+
+function spotOfNode(db: Db, node: Node): Spot {
+  const inline = inlineSpot(node);
+  if (inline) return inline;
+  const twins = symbolsAt(db, `symbol:${node}`);
+  const { file = '', line_start: line = 1 } =
+    twins.find(({ is_test }) => !is_test) ?? twins[0] ?? {};
+  return { file, line, symbol: node };
 }

@@ -1,26 +1,20 @@
 import { contentId } from '../../analysis/flows/ids.ts';
 import { nameOfNode } from '../../analysis/flows/nodes.ts';
 import { fanOutsOf, infrastructureOf, issuesOf } from '../../analysis/flows/overview.ts';
-import {
-  type Flows,
-  type Pathway,
-  storedFlows,
-  storedLinks,
-  storedReach,
-} from '../../analysis/flows/pathways.ts';
-import type { Survey } from '../../analysis/flows/survey.ts';
+import type { Flows, Pathway } from '../../analysis/flows/pathways.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { writeMetadata } from '../../db/index-file.ts';
 import type { Db, SqlValue } from '../../db/sqlite.ts';
 import { type Annotate, annotatorOf } from './annotations.ts';
-import { storedSurvey } from './stored.ts';
+import { storedFlows, storedLinks, storedReach, storedSurvey } from './stored.ts';
 
 /** The documented tables. Only `recon sql` reads them. */
 
 type Tables = Record<string, SqlValue[][]>;
 type IdOf = (symbol: string | null) => number | null;
 
-export function storeConnections(db: Db, { connections, questions }: Survey): void {
+export function storeConnections(db: Db): void {
+  const { connections, questions } = storedSurvey(db);
   const idOf = idFinder(db);
   replace(db, {
     connections: connections.map(({ symbol, to, type, key, file, line, source }) => {

@@ -1,12 +1,11 @@
 import { type Node, nodesOf } from '../../analysis/flows/nodes.ts';
+import type { Route, Way, Ways } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import { writeMetadata } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
-import { graphOf, type Link, type Ways } from './graph.ts';
-
-/** An outcome's id, and the links that lead there from a handler. */
-export type Route = [outcome: string, steps: Link[]];
+import { graphOf } from './graph.ts';
+import { storedSurvey } from './stored.ts';
 
 interface TraceRow {
   entry_point_id: string;
@@ -15,7 +14,7 @@ interface TraceRow {
 }
 
 /** Traces the entry points that are new, or that reached a node whose ways have changed. */
-export function updateTraces(db: Db, survey: Survey): void {
+export function updateTraces(db: Db, survey: Survey = storedSurvey(db)): void {
   const graph = graphOf(db, survey);
   const { ids, changed } = storeGraph(db, graph);
   const starts = new Map(survey.entries.map(({ id, handlers }) => [id, unique(nodesOf(handlers))]));
@@ -58,11 +57,11 @@ function storeGraph(db: Db, graph: Map<Node, Ways>) {
 
 /** The shortest route to each outcome. No other routes are ever listed. */
 function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
-  const arrivals = new Map<Node, { link: Link; from?: Node }>(
+  const arrivals = new Map<Node, { link: Way; from?: Node }>(
     handlers.map((node) => [node, { link: [node, 'entry', ''] }]),
   );
   const stepsTo = (last: Node) => {
-    const steps: Link[] = [];
+    const steps: Way[] = [];
     for (let at = arrivals.get(last); at; at = arrivals.get(at.from ?? '')) steps.push(at.link);
     return steps.reverse();
   };

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Db } from '../../../src/db/sqlite.ts';
-import { readJson } from '../../../src/platform/json.ts';
+import { readExactJson } from '../../../src/platform/exact-json.ts';
 import { readAdr } from '../../../src/records/adr.ts';
 import { decision, edges, GO_PROJECT, Repo } from '../../support/repo.js';
 
@@ -199,7 +199,7 @@ test('what JSON would lose in silence is kept or named', () => {
 });
 
 test('a string of ten million escapes is read', () => {
-  assert.is(readJson(JSON.stringify('\n'.repeat(1e7))).value.length, 1e7);
+  assert.is(readExactJson(JSON.stringify('\n'.repeat(1e7))).value.length, 1e7);
 });
 
 test('an export that is not JSON is refused with the line', () => {

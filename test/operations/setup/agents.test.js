@@ -1,3 +1,4 @@
+import { parse } from 'smol-toml';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Repo } from '../../support/repo.js';
@@ -53,5 +54,22 @@ test('a file that is not valid stops it before anything is written', () => {
   assert.match(repo.refused('agents', 'install').message, '.cursor/hooks.json:1');
   assert.is(repo.git('status', '--porcelain'), '');
 });
+
+test('a file that git ignores gets a warning', () => {
+  const { warnings } = Repo.create({ '.gitignore': '.claude\n' }).json(
+    'agents',
+    'install',
+    'claude',
+  );
+  assert.match(warnings.join(), 'Git ignores .claude/settings.json');
+});
+
+for (const servers of ['{}', '{ other = { command = "x" } }']) {
+  test(`Codex's config stays valid TOML with mcp_servers = ${servers}`, () => {
+    const repo = Repo.create({ '.codex/config.toml': `mcp_servers = ${servers}\n` });
+    repo.ok('agents', 'install', 'codex');
+    assert.is(parse(repo.read('.codex/config.toml')).mcp_servers.recon.command, 'recon');
+  });
+}
 
 test.run();

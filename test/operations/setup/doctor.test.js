@@ -99,7 +99,7 @@ const FAULTS = {
 };
 for (const [name, [harm, expected, fixable]] of Object.entries(FAULTS)) {
   test(`doctor finds ${name}`, () => {
-    const repo = Repo.initialised();
+    const repo = Repo.hooked();
     harm(repo);
     const faults = faultsOf(repo);
     assert.match(faults.join('\n'), expected);
@@ -141,7 +141,7 @@ test('doctor works without the native module, and says how to get it', () => {
 });
 
 test('a record that git ignores is not written in silence', () => {
-  const repo = Repo.initialised().write({ '.git/info/exclude': '.recon/decisions\n' });
+  const repo = Repo.hooked().write({ '.git/info/exclude': '.recon/decisions\n' });
   assert.match(repo.refused('decide', 'Unseen').message, 'was written, but git ignores it');
 });
 

@@ -18,7 +18,7 @@ function withRename(repo) {
 }
 
 test('the walk-through: the hook names what broke, and find is right for each branch', () => {
-  const repo = withRename(Repo.initialised(LINKED));
+  const repo = withRename(Repo.hooked(LINKED));
   assert.is(repo.json('find', 'OpenStore').symbols[0].knowledge[0].title, 'One way in');
   assert.match(repo.git('switch', '-q', 'try'), NEWS);
   assert.is(repo.json('sync').changed_files, 0);
@@ -40,7 +40,7 @@ test('a merge, a rebase and a fast-forward rebase each report once', () => {
     ['rebase', true],
     ['rebase', false],
   ]) {
-    const repo = withRename(Repo.initialised(LINKED));
+    const repo = withRename(Repo.hooked(LINKED));
     if (diverged) repo.commit({ 'b.txt': 'b' }).commit({ 'c.txt': 'c' });
     assert.is(repo.git(command, '-q', 'try').split(NEWS).length, 2, command);
     assert.is(repo.json('sync').changed_files, 0);
@@ -48,7 +48,7 @@ test('a merge, a rebase and a fast-forward rebase each report once', () => {
 });
 
 test('long work goes to the background, reads wait, and the news is kept', () => {
-  const repo = withRename(Repo.initialised(LINKED));
+  const repo = withRename(Repo.hooked(LINKED));
   repo.env.RECON_HOOK_BUDGET_MS = '0';
   assert.match(repo.git('switch', '-q', 'try'), 'background');
   const { stdout, stderr } = repo.recon('find', 'NewStore');
@@ -157,7 +157,7 @@ test("a team's own husky script keeps its exit status, and uninstall restores it
 });
 
 test('the hooks run in a client that has no node on PATH', () => {
-  const repo = withRename(Repo.initialised(LINKED));
+  const repo = withRename(Repo.hooked(LINKED));
   const bin = temporaryFolder();
   symlinkSync(repo.spawn('sh', ['-c', 'command -v git']).stdout.trim(), `${bin}/git`);
   repo.env.PATH = bin;
@@ -168,7 +168,7 @@ test('without Recon, a record that git takes for binary is a conflict like any o
   const version = (title) => ({
     '.recon/decisions/a.yaml': Buffer.from(`\ufefftitle: ${title}\n`, 'utf16le'),
   });
-  const repo = Repo.initialised(version('Base'));
+  const repo = Repo.hooked(version('Base'));
   repo.write({ '.git/recon-launcher': null }).git('switch', '-qc', 'other');
   repo.commit(version('Theirs')).git('switch', '-q', 'main');
   assert.is(repo.commit(version('Ours')).spawn('git', ['merge', 'other']).status, 1);
@@ -185,7 +185,7 @@ test('an existing hook still gets its stdin', () => {
 });
 
 test('git succeeds in silence when Recon is gone', () => {
-  const repo = withRename(Repo.initialised(LINKED));
+  const repo = withRename(Repo.hooked(LINKED));
   repo.write({ '.git/recon-launcher': '/gone/node\n/gone/recon.cjs\n' });
   assert.is(repo.git('switch', '-q', 'try'), '');
 });
@@ -227,7 +227,7 @@ test('init is safe to repeat, and --no-hooks installs none and stops the hint', 
 });
 
 test('the opt-in pre-commit hook checks what would be committed', () => {
-  const repo = Repo.initialised(LINKED);
+  const repo = Repo.hooked(LINKED);
   repo.ok('hooks', 'install', '--verify');
   repo.write({ 'internal/store/store.go': 'package store\n', 'a.txt': 'a' }).git('add', 'a.txt');
   repo.git('commit', '-qm', 'The damage is not staged');

@@ -1,28 +1,29 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
-import { badInput, ReconError } from '../../../platform/errors.ts';
+import { badInput, named, ReconError } from '../../../platform/errors.ts';
 import { readIfPresent, unlessAbsent, writeAtomically } from '../../../platform/files.ts';
+import { packagePath } from '../../../platform/installation.ts';
 import { jsonAt, withJson } from '../settings/json-file.ts';
 import { ALL_HOOKS, type HookPlace } from './place.ts';
 import { forwardToGitDir, isExecutable, removeBlock } from './script.ts';
 
 /** Sets husky up so that `npm install` gives every teammate the hooks. Returns notes for the user. */
-export async function setUpHusky(
-  { top, commonDir }: Repository,
-  place: HookPlace,
-): Promise<string[]> {
+export function setUpHusky(repository: Repository, place: HookPlace): string[] {
+  const { top, commonDir } = repository;
   const ownHooks = join(commonDir, 'hooks');
   if (!place.byHusky && place.folder !== ownHooks) {
     throw badInput(
-      `core.hooksPath is ${place.folder}, and husky would replace it. Unset it, or leave out --husky.`,
+      `core.hooksPath is ${place.folder}, and husky would replace it. Unset it, or leave out ${named('husky')}.`,
     );
   }
   const manifestPath = join(top, 'package.json');
   const original = readIfPresent(manifestPath);
   if (original === undefined) {
     throw badInput(
-      '--husky needs a package.json at the top level. Leave it out for plain git hooks.',
+      `${named('husky')} needs a package.json at the top level. Leave it out for plain git hooks.`,
     );
   }
 
@@ -38,7 +39,7 @@ export async function setUpHusky(
   }
 
   const folder = place.byHusky ? place.folder : join(top, '.husky');
-  if (folder === join(top, '.husky')) await runHusky(top);
+  if (folder === join(top, '.husky')) runHusky(repository);
   if (manifest !== original) writeAtomically(manifestPath, manifest);
   const attributes = join(folder, '.gitattributes');
   if (!existsSync(attributes)) writeAtomically(attributes, '* text eol=lf\n');
@@ -63,15 +64,17 @@ export async function setUpHusky(
   return notes;
 }
 
-/** Husky works from the current folder, and answers with an error text or nothing. */
-async function runHusky(top: string): Promise<void> {
-  const { default: husky } = await import('husky');
-  const cwd = process.cwd();
-  process.chdir(top);
-  try {
-    const error = husky();
-    if (error) throw new ReconError('io_error', `Husky could not be set up: ${error}`);
-  } finally {
-    process.chdir(cwd);
-  }
+/** Husky works from the current folder, so it gets a process of its own. It prints an error or nothing. */
+function runHusky({ top, env }: Repository): void {
+  const program = join(
+    dirname(createRequire(packagePath('package.json')).resolve('husky')),
+    'bin.js',
+  );
+  const { stdout, stderr, status } = spawnSync(process.execPath, [program], {
+    cwd: top,
+    env,
+    encoding: 'utf8',
+  });
+  if (status !== 0 || stdout)
+    throw new ReconError('io_error', `Husky could not be set up: ${stdout || stderr}`);
 }

@@ -74,9 +74,7 @@ export async function installHooks(
   const { repository, places } = workspace;
   const before = findHookPlace(repository);
   const hooks = options.verify ? ALL_HOOKS : wantedHooks(repository, before);
-  const notes = options.husky
-    ? await (await import('./husky.ts')).setUpHusky(repository, before)
-    : [];
+  const notes = options.husky ? (await import('./husky.ts')).setUpHusky(repository, before) : [];
   installMergeDriver(repository);
   const place = findHookPlace(repository);
   if (place.shared && !options.shared) {
@@ -161,6 +159,6 @@ export async function uninstallHooks(
   rmSync(launcherPath(repository), { force: true });
   declineHooks(workspace);
   const status = hookStatus(repository);
-  const note = `Other repositories may use ${place.folder}. Add --shared to remove the hooks there.`;
+  const note = `Other repositories may use ${place.folder}. \`recon hooks uninstall --shared\` removes the hooks there.`;
   return { ...status, notes: spared && status.installed ? [note] : notes };
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Loads Recon's chunks with the code that V8 compiled for them at build time, which spares each
 // command the compiling. Under another version of Node, V8 rejects that code and compiles as usual.
 const { readFileSync } = require('node:fs');
@@ -6,6 +5,7 @@ const { Script } = require('node:vm');
 
 const loaded = new Map();
 
+// biome-ignore lint/correctness/noUnusedVariables: the build adds the lines that call it
 function load(name) {
   if (!name.startsWith('./')) return require(name);
   if (loaded.has(name)) return loaded.get(name).exports;
@@ -22,6 +22,3 @@ function load(name) {
   script.runInThisContext()(chunk, load, __dirname);
   return chunk.exports;
 }
-
-if (process.argv[2] === '--worker') load('./worker.js').serve();
-else load('./main.js').main();

@@ -1,11 +1,11 @@
 import { folderOf } from '../../platform/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Graph } from '../ask/graph.ts';
-import { listPathways } from './queries.ts';
+import { currentFlows } from '../flows/queries.ts';
+import type { Graph } from './graph.ts';
 
 /** Each entry point becomes a card, with an edge to each of its outcomes. */
 export async function addPathways(workspace: Workspace, { nodes, edges }: Graph): Promise<Graph> {
-  const pathways = await listPathways(workspace, {});
+  const { pathways } = await currentFlows(workspace);
   const all = new Map(nodes.map((node) => [node.id, node]));
   for (const { entry, outcome, steps } of pathways) {
     const route = `${steps.map(({ name }) => name).join(' → ')} → ${outcome.label}`;

@@ -1,0 +1,34 @@
+import {
+  ALIASES,
+  CATALOGUE,
+  loadOperation,
+  OPERATION_NAMES,
+  type OperationName,
+} from '../operations/catalogue.ts';
+import type { Operation } from '../operations/contract/operation.ts';
+import type { BuiltIn } from './command.ts';
+
+export interface Command {
+  name: string;
+  /** Aliases, and the commands that only git runs, have none. */
+  group?: string;
+  operation?: OperationName;
+  load(): Promise<Operation | BuiltIn>;
+}
+
+function ofOperation(name: string, operation: OperationName, group?: string): Command {
+  return { name, group, operation, load: () => loadOperation(operation) };
+}
+
+export const COMMANDS: Command[] = [
+  ...OPERATION_NAMES.map((name) => ofOperation(name, name, CATALOGUE[name].group)),
+  ...Object.entries(ALIASES).map(([alias, name]) => ofOperation(alias, name)),
+  { name: 'mcp', group: 'Set up', load: async () => (await import('./mcp.ts')).mcp },
+  {
+    name: 'completion',
+    group: 'Set up',
+    load: async () => (await import('./completion.ts')).completion,
+  },
+  { name: 'hook', load: async () => (await import('./hook.ts')).hook },
+  { name: 'merge-driver', load: async () => (await import('./merge-driver.ts')).mergeDriver },
+];

@@ -1,0 +1,91 @@
+import type { Operation } from './contract/operation.ts';
+
+function from<Module, Key extends keyof Module>(
+  group: string,
+  load: () => Promise<Module>,
+  key: Key,
+) {
+  return { group, load: async () => (await load())[key] };
+}
+
+/** Every operation, by the words of its command. Only the one that runs is loaded. */
+export const CATALOGUE = {
+  diff: from('Review', () => import('./review/diff.ts'), 'diff'),
+  verify: from('Review', () => import('./review/verify.ts'), 'verify'),
+  heal: from('Review', () => import('./review/heal.ts'), 'heal'),
+  'snapshot log': from('Review', () => import('./review/log.ts'), 'log'),
+  'snapshot save': from('Review', () => import('./review/checkpoints.ts'), 'saveCheckpoint'),
+  'snapshot list': from('Review', () => import('./review/checkpoints.ts'), 'listCheckpoints'),
+  'snapshot restore': from('Review', () => import('./review/restore.ts'), 'restore'),
+  'snapshot import': from('Review', () => import('./exchange/import.ts'), 'importRecords'),
+  'snapshot export': from('Review', () => import('./exchange/export.ts'), 'exportRecords'),
+  'snapshot rebuild': from('Review', () => import('./setup/sync.ts'), 'rebuild'),
+  why: from('Ask', () => import('./ask/why.ts'), 'why'),
+  list: from('Ask', () => import('./ask/list.ts'), 'list'),
+  orient: from('Ask', () => import('./ask/orient.ts'), 'orient'),
+  find: from('Ask', () => import('./ask/find.ts'), 'find'),
+  recall: from('Ask', () => import('./ask/recall.ts'), 'recall'),
+  show: from('Ask', () => import('./ask/show.ts'), 'show'),
+  thoughts: from('Ask', () => import('./ask/thoughts.ts'), 'thoughts'),
+  impact: from('Ask', () => import('./ask/impact.ts'), 'impact'),
+  sql: from('Ask', () => import('./ask/sql.ts'), 'sql'),
+  graph: from('Ask', () => import('./ask/graph.ts'), 'graph'),
+  'entity show': from('Ask', () => import('./ask/entities.ts'), 'showEntity'),
+  'entity list': from('Ask', () => import('./ask/entities.ts'), 'listEntities'),
+  'entity neighbors': from('Ask', () => import('./ask/entity-walk.ts'), 'neighbors'),
+  'entity path': from('Ask', () => import('./ask/entity-walk.ts'), 'pathBetween'),
+  'entity stats': from('Ask', () => import('./ask/entities.ts'), 'entityStats'),
+  'entity log': from('Ask', () => import('./ask/entities.ts'), 'entityLog'),
+  decide: from('Record', () => import('./record/decide.ts'), 'decide'),
+  pattern: from('Record', () => import('./record/decide.ts'), 'pattern'),
+  edges: from('Record', () => import('./record/edges.ts'), 'edges'),
+  think: from('Record', () => import('./record/think.ts'), 'think'),
+  'entity add': from('Record', () => import('./record/entities.ts'), 'addEntity'),
+  'entity relate': from('Record', () => import('./record/entities.ts'), 'relate'),
+  'entity unrelate': from('Record', () => import('./record/entities.ts'), 'unrelate'),
+  'entity merge': from('Record', () => import('./record/retire-entities.ts'), 'mergeEntities'),
+  'entity remove': from('Record', () => import('./record/retire-entities.ts'), 'removeEntity'),
+  'flows list': from('Outcomes', () => import('./flows/queries.ts'), 'listPathways'),
+  'flows show': from('Outcomes', () => import('./flows/queries.ts'), 'showPathways'),
+  'flows entries': from('Outcomes', () => import('./flows/queries.ts'), 'listEntries'),
+  'flows outcomes': from('Outcomes', () => import('./flows/queries.ts'), 'listOutcomes'),
+  'flows questions': from('Outcomes', () => import('./flows/queries.ts'), 'openQuestions'),
+  'flows connect': from('Outcomes', () => import('./flows/statements.ts'), 'connectCode'),
+  'flows resolve': from('Outcomes', () => import('./flows/statements.ts'), 'resolveQuestion'),
+  'flows annotate': from('Outcomes', () => import('./flows/statements.ts'), 'annotate'),
+  'flows import': from('Outcomes', () => import('./flows/statements.ts'), 'importStatements'),
+  'features suggest': from('Outcomes', () => import('./flows/features.ts'), 'suggestFeatures'),
+  'features add': from('Outcomes', () => import('./flows/features.ts'), 'addFeature'),
+  'features list': from('Outcomes', () => import('./flows/features.ts'), 'listFeatures'),
+  'features show': from('Outcomes', () => import('./flows/features.ts'), 'showFeature'),
+  'features export': from('Outcomes', () => import('./flows/feature-export.ts'), 'exportFeatures'),
+  init: from('Set up', () => import('./setup/init.ts'), 'init'),
+  status: from('Set up', () => import('./ask/status.ts'), 'status'),
+  doctor: from('Set up', () => import('./setup/doctor.ts'), 'doctor'),
+  sync: from('Set up', () => import('./setup/sync.ts'), 'sync'),
+  'hooks install': from('Set up', () => import('./setup/hooks.ts'), 'hooksInstall'),
+  'hooks uninstall': from('Set up', () => import('./setup/hooks.ts'), 'hooksUninstall'),
+  'hooks status': from('Set up', () => import('./setup/hooks.ts'), 'hooksStatus'),
+  'agents install': from('Set up', () => import('./setup/agents.ts'), 'installAgents'),
+  'agents uninstall': from('Set up', () => import('./setup/agents.ts'), 'uninstallAgents'),
+};
+
+export type OperationName = keyof typeof CATALOGUE;
+
+export const OPERATION_NAMES = Object.keys(CATALOGUE) as OperationName[];
+
+/** Other names for operations. */
+export const ALIASES: Record<string, OperationName> = {
+  'snapshot diff': 'diff',
+  'snapshot verify': 'verify',
+  'snapshot heal': 'heal',
+};
+
+type Declared<Name extends OperationName> = Awaited<ReturnType<(typeof CATALOGUE)[Name]['load']>>;
+export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Declared<Name>['run']>>;
+export type Results = { [Name in OperationName]: ResultOf<Name> };
+export type InputFor<Name extends OperationName> = Parameters<Declared<Name>['run']>[1];
+
+export function loadOperation(name: OperationName): Promise<Operation> {
+  return CATALOGUE[name].load();
+}

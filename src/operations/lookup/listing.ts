@@ -1,0 +1,23 @@
+import { type Db, list } from '../../db/sqlite.ts';
+import type { Kind } from '../../records/kinds.ts';
+import { DECISION } from '../../records/kinds.ts';
+import { fieldInput } from './field-input.ts';
+
+/** Records of some kinds, those that govern first. `unlinked` keeps the ones tied to no code. */
+export function listRecords(
+  db: Db,
+  kinds: Kind[],
+  filter: { unlinked: boolean; status: string | undefined },
+): string[] {
+  const status = fieldInput('status', DECISION.fields.status, filter.status);
+  return db.column<string>(
+    `SELECT ref FROM json_each(?) wanted CROSS JOIN records r ON r.kind = wanted.value
+     WHERE status = coalesce(?, status) AND NOT (? AND EXISTS (
+       SELECT 1 FROM edges WHERE from_type = r.kind AND from_id = r.number
+         AND to_type IN ('package', 'file', 'symbol', 'entry')))
+     ORDER BY wanted.key, governs DESC, number`,
+    list(kinds.map(({ name }) => name)),
+    status === undefined ? null : String(status),
+    Number(filter.unlinked),
+  );
+}

@@ -1,0 +1,35 @@
+import { badInput, named } from '../../platform/errors.ts';
+import { RELATIONS } from '../../records/edges.ts';
+import { oneOf } from '../contract/check-input.ts';
+import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { listEdges } from '../lookup/edges.ts';
+
+export const edges = operation({
+  summary: 'List, create or delete edges',
+  inputs: {
+    number: optionalArgument(text('ref', 'With --delete: the number of the edge')),
+    list: flag('List edges (the default)'),
+    from: text('ref', 'The record that they start from'),
+    to: text('ref', 'What they point at'),
+    relation: text('name', RELATIONS.join(', ')),
+    unresolved: flag('Only those whose target is not resolved'),
+    limit: limit('Edges to show as text', 200),
+    create: flag('Add the edge that --from, --relation and --to name'),
+    confidence: text('level', 'With --create: high (default), medium or low'),
+    delete: flag('Delete the edge with this number, or the one that those three name'),
+  },
+  examples: [
+    'recon edges --from decision:2',
+    'recon edges --create --from decision:2 --relation affects --to internal/cli',
+    'recon edges --delete 7',
+  ],
+  async run(workspace, input) {
+    const mode = oneOf(input, 'list', 'create', 'delete') ?? 'list';
+    if (input.number !== undefined && mode !== 'delete')
+      throw badInput(`An edge's number goes with ${named('delete')}.`);
+    if (mode === 'list') return { edges: await listEdges(workspace, input) };
+    const { createEdge, deleteEdge } = await import('./edge-changes.ts');
+    return (mode === 'create' ? createEdge : deleteEdge)(workspace, input);
+  },
+});

@@ -1,0 +1,94 @@
+import type { OperationName } from '../operations/catalogue.ts';
+import { type Performed, warningsOf } from '../operations/session.ts';
+import type { Lines } from './parts/layout.ts';
+import type { Rendered } from './views/view.ts';
+
+type AnyView = (result: never, input: never) => Lines | Rendered;
+
+function shownBy<Name extends OperationName>(
+  load: () => Promise<{ views: Record<NoInfer<Name>, AnyView> }>,
+  ...names: Name[]
+) {
+  const entries = names.map((name) => [name, async () => (await load()).views[name]]);
+  return Object.fromEntries(entries) as Record<Name, () => Promise<AnyView>>;
+}
+
+/** Only the view that is needed is loaded. An operation without one does not compile. */
+const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
+  ...shownBy(
+    () => import('./views/checkpoints.ts'),
+    'snapshot save',
+    'snapshot list',
+    'snapshot restore',
+  ),
+  ...shownBy(() => import('./views/edges.ts'), 'edges'),
+  ...shownBy(
+    () => import('./views/entities.ts'),
+    'entity show',
+    'entity list',
+    'entity neighbors',
+    'entity path',
+    'entity stats',
+    'entity log',
+    'entity add',
+    'entity relate',
+    'entity unrelate',
+    'entity merge',
+    'entity remove',
+  ),
+  ...shownBy(() => import('./views/exchange.ts'), 'snapshot import', 'snapshot export', 'graph'),
+  ...shownBy(
+    () => import('./views/features.ts'),
+    'features suggest',
+    'features add',
+    'features list',
+    'features show',
+    'features export',
+  ),
+  ...shownBy(() => import('./views/find.ts'), 'find'),
+  ...shownBy(
+    () => import('./views/flows.ts'),
+    'flows list',
+    'flows show',
+    'flows entries',
+    'flows outcomes',
+    'flows questions',
+    'flows connect',
+    'flows resolve',
+    'flows annotate',
+    'flows import',
+  ),
+
+  ...shownBy(() => import('./views/impact.ts'), 'impact'),
+  ...shownBy(() => import('./views/orient.ts'), 'orient'),
+  ...shownBy(() => import('./views/recall.ts'), 'recall'),
+  ...shownBy(() => import('./views/record.ts'), 'list', 'decide', 'pattern'),
+  ...shownBy(() => import('./views/review.ts'), 'diff', 'verify', 'heal', 'snapshot log'),
+  ...shownBy(
+    () => import('./views/setup.ts'),
+    'init',
+    'doctor',
+    'hooks install',
+    'hooks uninstall',
+    'hooks status',
+    'agents install',
+    'agents uninstall',
+  ),
+  ...shownBy(() => import('./views/show.ts'), 'show'),
+  ...shownBy(() => import('./views/sql.ts'), 'sql'),
+  ...shownBy(() => import('./views/status.ts'), 'status'),
+  ...shownBy(() => import('./views/sync.ts'), 'snapshot rebuild', 'sync'),
+  ...shownBy(() => import('./views/thoughts.ts'), 'thoughts', 'think'),
+  ...shownBy(() => import('./views/why.ts'), 'why'),
+};
+
+export async function render({
+  name,
+  result,
+  input,
+}: Performed): Promise<Rendered & { warnings: string[] }> {
+  const shown = (await VIEWS[name]())(result as never, input as never);
+  const rendered =
+    typeof shown === 'object' && shown !== null && !Array.isArray(shown) ? shown : { text: shown };
+  return { ...rendered, warnings: rendered.warnings ?? warningsOf(result) };
+}

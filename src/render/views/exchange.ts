@@ -1,0 +1,34 @@
+import { toDot, toHtml, toMermaid } from '../documents/graph.ts';
+import { firstOf, paragraphs, section } from '../parts/layout.ts';
+import { bold, dim, safeJson } from '../parts/terminal.ts';
+import type { Views } from './view.ts';
+
+export const views = {
+  'snapshot import'(result, { source: name }) {
+    const changed = result.records.filter(({ action }) => action !== 'unchanged');
+    const totals = ['created', 'updated', 'unchanged'].map(
+      (action) => `${result.records.filter((record) => record.action === action).length} ${action}`,
+    );
+    return paragraphs(
+      [
+        `${result.dry_run ? 'Would import' : 'Imported'} ${name}: ${totals.join(', ')}.`,
+        firstOf(changed, 30, ({ action, title }) => `  ${action}: ${title}`),
+      ],
+      section(
+        bold('Not carried over'),
+        firstOf(result.skipped, 50, (line) => line, '--json lists all'),
+      ),
+      result.checkpoint &&
+        dim(`Undo with \`recon snapshot restore ${result.checkpoint} --exact\`.`),
+    );
+  },
+  'snapshot export': (result, { format }) => ({
+    raw:
+      format === 'jsonl'
+        ? result.records.map((record) => `${safeJson(record, 0)}\n`).join('')
+        : `${safeJson(result)}\n`,
+  }),
+  graph: (graph, { format }) => ({
+    raw: { mermaid: toMermaid, dot: toDot, html: toHtml, json: () => '' }[format](graph),
+  }),
+} satisfies Views;

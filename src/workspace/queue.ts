@@ -1,0 +1,17 @@
+/** The latest turn of each repository in this process. */
+const latest = new Map<string, Promise<unknown>>();
+
+/**
+ * Runs `work` after all that was queued before it under the same key. SQLite waits for a lock
+ * without letting other code run, so two turns of one process must never hold locks at once.
+ */
+export function inTurn<T>(key: string, work: () => Promise<T>): Promise<T> {
+  const result = (latest.get(key) ?? Promise.resolve()).then(work);
+  const ended = result
+    .catch(() => {})
+    .then(() => {
+      if (latest.get(key) === ended) latest.delete(key);
+    });
+  latest.set(key, ended);
+  return result;
+}

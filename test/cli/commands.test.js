@@ -1,0 +1,90 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { decision, edges, GO_PROJECT, Repo } from '../support/repo.js';
+import { EVERY_KIND, ROUTE } from '../support/trial.js';
+
+for (const name of ['diff', 'verify', 'heal']) {
+  test(`recon ${name} is recon snapshot ${name}`, () => {
+    const repo = Repo.create(EVERY_KIND).edit('internal/store/store.go', 'OpenStore', 'Open');
+    const args = name === 'heal' ? ['--dry-run'] : [];
+    assert.match(repo.ok(name, ...args), 'symbol:internal/store:Open');
+    assert.is(repo.ok(name, ...args), repo.ok('snapshot', name, ...args));
+  });
+}
+
+test('list shows every kind but thoughts', () => {
+  const kinds = Repo.create(EVERY_KIND)
+    .json('list')
+    .records.map(({ kind }) => kind);
+  assert.equal(
+    [...new Set(kinds)],
+    ['decision', 'pattern', 'entity', 'feature', 'annotation', 'connection'],
+  );
+});
+
+test('list takes a kind in either number, and counts what the limit cut', () => {
+  const repo = Repo.create(EVERY_KIND);
+  assert.equal(repo.json('list', 'thought'), repo.json('list', 'thoughts'));
+  assert.equal(repo.json('list', 'decisions', '--limit', '1').omitted, { records: 1 });
+});
+
+test('recon decide list gives a hint and writes no file', () => {
+  const repo = Repo.create();
+  assert.match(repo.refused('decide', 'list').message, '`recon list decisions`');
+  assert.not.ok(repo.exists('.recon'));
+});
+
+for (const target of ['https://example.com/pull/1', '**/*.java', 'glob:src/*.ts']) {
+  test(`a link to ${target} is refused, not stored as missing code`, () => {
+    assert.match(Repo.create().refused('decide', 'A', '--affects', target).message, 'cannot link');
+  });
+}
+
+test('a message names an input as its flag', () => {
+  assert.is(
+    Repo.create().refused('decide', '--list', '--dry-run').message,
+    '--dry-run does not go with --list.',
+  );
+});
+
+for (const args of [['graph'], ['show', 'a'], ['edges'], ['recall', 'route']]) {
+  test(`${args[0]} gives a route the same state whatever ran before`, () => {
+    const repo = Repo.create({
+      ...EVERY_KIND,
+      ...decision('a', 'A route', edges('affects', `entry:http:${ROUTE}`)),
+    });
+    const first = repo.json(...args);
+    repo.ok('status');
+    assert.equal(repo.json(...args), first);
+  });
+}
+
+test('columns are aligned by display width', () => {
+  const repo = Repo.create({
+    ...GO_PROJECT,
+    '.recon/entities/a.yaml': 'name: 数据库\ntype: org\n',
+    '.recon/entities/b.yaml': 'name: Data\ntype: org\n',
+  });
+  assert.is(repo.ok('entity', 'list'), '#2  Data    org\n#1  数据库  org\n');
+});
+
+const COMPLETE = {
+  bash: (words) =>
+    `eval "$(cat script)"; COMP_WORDS=(recon ${words}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _recon; printf '%s\\n' "\${COMPREPLY[@]}"`,
+  zsh: (words) =>
+    `compdef() { :; }; compadd() { shift; print -l -- \${(M)@:#\${words[CURRENT]}*}; }; source script; words=(recon ${words}); CURRENT=$#words; _recon`,
+  fish: (words) => `source script; complete -C 'recon ${words}' | cut -f1`,
+};
+
+for (const [shell, script] of Object.entries(COMPLETE)) {
+  test(`${shell} completes commands, their second words, flags and choices`, () => {
+    const repo = Repo.create({});
+    repo.write({ script: repo.ok('completion', shell) });
+    const offers = ['veri', 'entity unr', 'heal --dry', 'verify --strict --format gi'].map(
+      (words) => repo.spawn(shell, ['-c', script(words)]).all.trim(),
+    );
+    assert.equal(offers, ['verify', 'unrelate', '--dry-run', 'github']);
+  });
+}
+
+test.run();
