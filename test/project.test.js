@@ -82,12 +82,12 @@ const FALSE_PASSES = {
 
 function runSuite(source) {
   const suite = new Repo(temporaryFolder()).write({
-    'a.test.js': source,
+    'test/a.test.js': source,
     'package.json': '{"type": "module"}',
   });
   symlinkSync(join(PROJECT, 'node_modules'), suite.path('node_modules'));
   return suite.spawn(process.execPath, [join(PROJECT, 'test', 'run.js')], {
-    env: { ...suite.env, TEST_ROOT: suite.dir },
+    env: { ...suite.env, TEST_ROOT: suite.path('test') },
   });
 }
 

@@ -9,7 +9,7 @@ evidence:
       {
         type: no_import,
         path: isomorphic-git,
-        scope: "src/{cli,code,db,knowledge,records,setup,snapshot,sync}/**",
+        scope: "src/{analysis,cli,code,db,mcp,operations,records,render,tables,workspace}/**",
       }
 edges:
   - { relation: affects, to: "package:src/git" }

@@ -9,7 +9,7 @@ evidence:
       {
         type: grep_absent,
         pattern: "console\\.|process\\.std(out|err)",
-        scope: "src/{knowledge,snapshot,sync}/**",
+        scope: "src/{operations,workspace,tables,analysis}/**",
       }
 edges:
   - { relation: affects, to: "package:src/knowledge" }

@@ -52,7 +52,7 @@ async function read(repo, isOver, landed, counts) {
 }
 
 test('sixteen writers beside syncs and reads in two worktrees lose nothing', async () => {
-  const main = Repo.initialised({ ...EVERY_KIND, ...decision('shared', 'Shared') });
+  const main = Repo.hooked({ ...EVERY_KIND, ...decision('shared', 'Shared') });
   main.git('worktree', 'add', '-q', 'other');
   const rounds = runs(1);
   const counts = { writes: 0 };

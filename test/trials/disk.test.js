@@ -19,7 +19,7 @@ const NOBODY = 65534;
 
 /** `squeeze` runs a program with only so many KiB to write in. */
 function smallDisk() {
-  const repo = Repo.initialised(EVERY_KIND);
+  const repo = Repo.hooked(EVERY_KIND);
   if (!process.env.TMPFS) {
     const squeeze = (kib, ...command) =>
       repo.spawn('sh', ['-c', `ulimit -f ${kib * 2} && exec "$@"`, 'sh', ...command]);

@@ -95,7 +95,7 @@ test('answers follow pull --rebase, a branch without the record, and a revert', 
 test('a negative check whose folder is renamed is reported, and does not pass on no files', () => {
   for (const check of ['grep_absent, pattern: panic', 'no_import, path: internal/store']) {
     const evidence = `  - check: { type: ${check}, scope: "internal/cli/**" }`;
-    const repo = Repo.initialised({ ...GO_PROJECT, ...decision('a', 'A', 'evidence:', evidence) });
+    const repo = Repo.hooked({ ...GO_PROJECT, ...decision('a', 'A', 'evidence:', evidence) });
     assert.equal(repo.rows('SELECT state FROM evidence'), ['passed']);
     repo.git('mv', 'internal/cli', 'internal/shell');
     assert.match(repo.git('commit', '-qm', 'Rename'), 'matches no file');

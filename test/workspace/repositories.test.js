@@ -135,7 +135,7 @@ test('RECON_CACHE_DIR moves the derived data, and a git dir that cannot take it 
 
 test('a hostile branch reads nothing outside, stalls nothing and cannot write to the terminal', () => {
   const outside = new Repo(temporaryFolder()).write({ 'secret.yaml': 'title: Secret\n' });
-  const repo = Repo.initialised();
+  const repo = Repo.hooked();
   repo.git('switch', '-qc', 'hostile');
   repo.write({
     'a.txt': `${'a'.repeat(50000)}!`,

@@ -51,7 +51,7 @@ test('every type of check passes, and then fails when the code changes', () => {
 });
 
 test('a violation shows with file and line in the hook, status, why and lists', () => {
-  const repo = Repo.initialised();
+  const repo = Repo.hooked();
   repo.ok('decide', 'The CLI has no store', ...NO_STORE);
   repo
     .commit()

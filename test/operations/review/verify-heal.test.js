@@ -117,7 +117,7 @@ test('what is not certain is left alone until --map or --drop-missing settles it
 });
 
 test('code that one branch renames while another links to it is moved right after the merge', () => {
-  const repo = Repo.initialised();
+  const repo = Repo.hooked();
   repo.git('switch', '-qc', 'side');
   repo.edit(PATH, 'OpenStore', 'NewStore').commit().git('switch', '-q', 'main');
   repo.ok('decide', 'A', '--affects-symbol', 'OpenStore');
