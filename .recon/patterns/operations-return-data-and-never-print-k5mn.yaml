@@ -12,5 +12,5 @@ evidence:
         scope: "src/{operations,workspace,tables,analysis}/**",
       }
 edges:
-  - { relation: affects, to: "package:src/knowledge" }
-  - { relation: affects, to: "package:src/snapshot" }
+  - { relation: affects, to: "package:src/operations" }
+  - { relation: affects, to: "package:src/analysis" }

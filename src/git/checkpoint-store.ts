@@ -56,7 +56,7 @@ export interface Keepsake {
 const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_DAYS = 90;
 /** Among more files than this, an automatic checkpoint takes the stored copies on trust. */
-const MOST_VERIFIED = 500;
+const MOST_VERIFIED = 50;
 const STORE = 'checkpoints.git';
 
 export function ownerOf({ gitDir, commonDir }: Repository): string {
@@ -75,9 +75,13 @@ function refsIn(gitdir: string) {
   return (unlessAbsent(() => fs.readdirSync(folder)) ?? []).flatMap((name) => {
     const [, number, time, fate] = /^(\d+)_(\d+)_(auto|kept)$/.exec(name) ?? [];
     if (!fate) return [];
-    return [{ gitdir, path: join(folder, name), number: Number(number), time: Number(time), fate }];
+    return [
+      { gitdir, path: `${folder}/${name}`, number: Number(number), time: Number(time), fate },
+    ];
   });
 }
+
+type Ref = ReturnType<typeof refsIn>[number];
 
 function commitAt(ref: { path: string }): string {
   return fs.readFileSync(ref.path, 'utf8').trim();
@@ -100,8 +104,11 @@ export class CheckpointStore {
   }
 
   /** Newest first. `onDamage` hears of each checkpoint that cannot be read. */
-  async *all(onDamage: (number: number) => void = () => {}): AsyncGenerator<Checkpoint> {
-    for (const ref of this.#refs()) {
+  async *all(
+    onDamage: (number: number) => void = () => {},
+    refs = this.#refs(),
+  ): AsyncGenerator<Checkpoint> {
+    for (const ref of refs) {
       const { gitdir, number, time } = ref;
       let checkpoint: Checkpoint;
       try {
@@ -138,7 +145,8 @@ export class CheckpointStore {
     const automatic = description.label === null;
     const trusting = automatic && files.length > MOST_VERIFIED;
     const tree = await this.#writeFiles(files, trusting ? isPresent : isSound);
-    const repeated = automatic ? await this.#repeatOf(description, tree) : undefined;
+    const refs = this.#refs();
+    const repeated = automatic ? await this.#repeatOf(description, tree, refs) : undefined;
     if (repeated !== undefined) return repeated;
 
     const timestamp = Math.floor(now / 1000);
@@ -146,10 +154,10 @@ export class CheckpointStore {
     const message = `${JSON.stringify(description)}\n`;
     const commit = { tree, parent: [], author, committer: author, message };
     const value = await writeSoundly(this.folder, () => writeCommit({ ...at, commit }));
-    const number = (this.#refs()[0]?.number ?? 0) + 1;
+    const number = (refs[0]?.number ?? 0) + 1;
     const ref = `refs/checkpoints/${number}_${now}_${automatic ? 'auto' : 'kept'}`;
     await writeRef({ ...at, ref, value, force: true });
-    await this.#prune(now);
+    await this.#prune(now, refs);
     return number;
   }
 
@@ -175,9 +183,13 @@ export class CheckpointStore {
     return writeSoundly(this.folder, () => writeTree({ ...at, tree }));
   }
 
-  async #repeatOf(description: Description, tree: string): Promise<number | undefined> {
+  async #repeatOf(
+    description: Description,
+    tree: string,
+    refs: Ref[],
+  ): Promise<number | undefined> {
     const stateOf = (of: Description) => JSON.stringify([of.base, of.deleted, of.branch]);
-    for await (const newest of this.all()) {
+    for await (const newest of this.all(undefined, refs)) {
       if (newest.owner !== description.owner) continue;
       const same = newest.tree === tree && stateOf(newest) === stateOf(description);
       return same && newest.gitdir === this.folder ? newest.number : undefined;
@@ -185,9 +197,10 @@ export class CheckpointStore {
     return undefined;
   }
 
-  async #prune(now: number): Promise<void> {
-    const expired = refsIn(this.folder).filter(
-      ({ fate, time }) => fate === 'auto' && now - time > KEPT_DAYS * DAY_MS,
+  async #prune(now: number, refs: Ref[]): Promise<void> {
+    const expired = refs.filter(
+      ({ gitdir, fate, time }) =>
+        gitdir === this.folder && fate === 'auto' && now - time > KEPT_DAYS * DAY_MS,
     );
     if (expired.length === 0) return;
     for (const { path } of expired) fs.rmSync(path);

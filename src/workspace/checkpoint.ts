@@ -60,10 +60,12 @@ function gather({ repository, seen }: Workspace, { whole, atRisk }: CheckpointOp
   for (const path of paths.sort()) {
     const onDisk = join(repository.top, path);
     const removed = seen?.dirty.has(path) === true && seen.dirty.get(path) === undefined;
-    const stats = removed ? undefined : lstatIfPresent(onDisk);
     const entry = seen?.dirty.get(path) ?? whole?.files.get(path);
     const id = entry && isBlob(entry) && !atRisk?.has(path) ? entry : undefined;
-    if (stats?.isFile() && (stats.size <= MAX_SOURCE_BYTES || atRisk?.has(path))) {
+    // The sync has just found a file of this content, within the limit of size.
+    const isSeen = id !== undefined && seen?.dirty.has(path) === true;
+    const stats = removed || isSeen ? undefined : lstatIfPresent(onDisk);
+    if (isSeen || (stats?.isFile() && (stats.size <= MAX_SOURCE_BYTES || atRisk?.has(path)))) {
       files.push({ path, id, read: () => readFileSync(onDisk) });
     } else if (!stats && !whole) {
       deleted.push(path);

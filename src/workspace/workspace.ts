@@ -251,7 +251,7 @@ export class Workspace {
     return this.#update(
       status,
       listing ?? this.#startListing(),
-      { ...memory, hashed: seen.hashed },
+      { hidden: memory.hidden, seen },
       fingerprint,
       rebuild,
     );
@@ -267,7 +267,7 @@ export class Workspace {
   async #update(
     firstStatus: Status,
     firstListing: Promise<Listing>,
-    memory: Memory,
+    first: { hidden: string[]; seen: Observation },
     before: string | undefined,
     rebuild: boolean,
   ): Promise<SyncReport> {
@@ -286,7 +286,11 @@ export class Workspace {
       pendingListing = this.#startListing();
     }
     const listing = await pendingListing;
-    const seen = await observe(repository, status, { ...memory, hidden: listing.hidden });
+    const { hidden } = listing;
+    const stillHolds = status === firstStatus && hidden.join('\0') === first.hidden.join('\0');
+    const seen = stillHolds
+      ? first.seen
+      : await observe(repository, status, { hashed: first.seen.hashed, hidden });
     if (stampIndex(repository) !== seen.indexStamp) throw new TreeChanged("Git's index");
 
     if (rebuilt) resetIndex(db);
@@ -297,7 +301,7 @@ export class Workspace {
       observedTree(repository, listing, seen),
     );
     writeMetadata(db, 'fingerprint', seen.fingerprint);
-    writeJson(db, 'memory', { hidden: listing.hidden, hashed: seen.hashed } satisfies Memory);
+    writeJson(db, 'memory', { hidden, hashed: seen.hashed } satisfies Memory);
     writeMetadata(db, 'version', `${Date.now()} ${Math.random()}`);
     this.#goOnReading();
     this.seen = seen;

@@ -37,6 +37,11 @@ func (s *Set[K]) Add(
 }
 `;
 
+test('a comparison with a variable that is named like a type is no syntax error', async () => {
+  const source = 'function f(string, unknown) { return a < string.length || b.c <unknown.length; }';
+  assert.is((await outlineOf('a.ts', source)).problem, undefined);
+});
+
 test('Go: generics, groups, interface methods and signatures', async () => {
   const outline = await outlineOf('a.go', GO);
   assert.equal(listed(outline), [

@@ -10,6 +10,10 @@ export function gapsOf(dialect: string): Gaps {
 /** A line that starts a generic call signature: `<T>(`, `<T extends …`, or a lone `<`. */
 const GENERIC_SIGNATURE = /^[ \t]+<(?:\r?$|(?:const )?[A-Z]\w*(?:>\(|,| extends | = ))/gm;
 
+/** In `i < string.length`, the grammar takes the variable for a type argument. */
+const COMPARED_WITH_KEYWORD =
+  /<(?= ?(?:any|boolean|never|number|object|string|symbol|unknown)[.(])/g;
+
 /** Rewrites valid TypeScript that the grammar takes for an error. The length stays the same. */
 function mendTypes(source: string): string {
   return source
@@ -17,6 +21,7 @@ function mendTypes(source: string): string {
     .replace(/(?<=[<,] ?)(?:in out|in|out) (?=[A-Z]\w*(?:[>,]| extends | = ))/g, (variance) =>
       ' '.repeat(variance.length),
     )
+    .replace(COMPARED_WITH_KEYWORD, '>')
     .replace(GENERIC_SIGNATURE, (line, offset: number, text: string) =>
       endsMember(text, offset) ? `;${line.slice(1)}` : line,
     );
