@@ -8,7 +8,16 @@ import { build, transform } from 'esbuild';
 import { writeNotices } from './notices.ts';
 import { bundleSqlite } from './sqlite.ts';
 
-const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python'];
+/** The folders that hold the grammars, with the names of those taken from each. */
+const GRAMMARS = {
+  '@vscode/tree-sitter-wasm/wasm':
+    'typescript tsx javascript python java c-sharp rust cpp ruby php bash',
+  '@repomix/tree-sitter-wasms/out': 'c swift dart',
+  '@tree-sitter-grammars/tree-sitter-kotlin': 'kotlin',
+  '@tree-sitter-grammars/tree-sitter-hcl': 'hcl',
+  'tree-sitter-scala': 'scala',
+  'tree-sitter-elixir': 'elixir',
+};
 
 process.chdir(join(import.meta.dirname, '..'));
 const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8')) as { version: string };
@@ -88,8 +97,10 @@ fs.copyFileSync(
   'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   'dist/wasm/web-tree-sitter.wasm',
 );
-for (const name of GRAMMARS.map((grammar) => `tree-sitter-${grammar}.wasm`)) {
-  fs.copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/wasm/${name}`);
+for (const [folder, names] of Object.entries(GRAMMARS)) {
+  for (const name of names.split(' ').map((grammar) => `tree-sitter-${grammar}.wasm`)) {
+    fs.copyFileSync(`node_modules/${folder}/${name}`, `dist/wasm/${name}`);
+  }
 }
 const page = await build({
   entryPoints: ['src/render/page/page.ts'],
@@ -103,5 +114,5 @@ writeNotices([
   ...Object.keys(page.metafile.inputs),
   ...Object.keys(metafile.inputs),
   ...(await bundleSqlite()),
-  'node_modules/@vscode/tree-sitter-wasm/',
+  ...Object.keys(GRAMMARS).map((folder) => `node_modules/${folder}/`),
 ]);

@@ -45,7 +45,8 @@ CREATE TABLE declarations (
   line_start INTEGER NOT NULL,
   line_end   INTEGER NOT NULL,
   exported   INTEGER NOT NULL,
-  decorators TEXT
+  decorators TEXT,
+  minor      INTEGER NOT NULL -- a prototype or a part of a data file
 );
 CREATE INDEX idx_declarations_name ON declarations (name);
 
@@ -53,9 +54,12 @@ CREATE VIEW symbols AS
   SELECT d.id, f.path AS file, d.name, d.receiver, d.kind, d.line_start, d.line_end, d.exported,
          f.place || ':' || iif(d.receiver = '', '', d.receiver || '.') || d.name AS ref,
          d.signature, d.decorators, f.folder AS package, f.place, f.language, f.is_test,
-         f.id AS file_id
+         f.id AS file_id, d.minor
   FROM declarations d
   JOIN file_manifest f ON f.id = d.id >> 20 AND d.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575;
+
+-- The symbols of files that are read only when a question names them, such as the keys of a JSON file.
+CREATE TABLE named_files (path TEXT PRIMARY KEY, symbols TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE import_lines (
   id        INTEGER PRIMARY KEY,
@@ -63,5 +67,6 @@ CREATE TABLE import_lines (
   line      INTEGER NOT NULL,
   names     TEXT NOT NULL, -- separated by spaces
   members   TEXT,
-  computed  INTEGER NOT NULL -- the specifier is only the start of a name
+  computed  INTEGER NOT NULL, -- the specifier is only the start of a name
+  implied   INTEGER NOT NULL -- a use without an import, added when imports are resolved
 );

@@ -1,40 +1,71 @@
+import { remember } from '../platform/collections.ts';
 import { conflictLine, decode, lineAt } from '../platform/encoding.ts';
 import { MAX_DECLARATIONS, MAX_SOURCE_BYTES } from '../platform/limits.ts';
-import { extensionOf, folderOf } from '../platform/paths.ts';
+import { baseName, extensionOf, folderOf } from '../platform/paths.ts';
+import { FORMATS_ON_DEMAND, INDEXED_FORMATS } from './data/formats.ts';
 import { go } from './go/index.ts';
 import type { Language, Reader } from './model/language.ts';
 import { type Outline, skippedOutline } from './model/outline.ts';
+import { c, cpp } from './outlined/c.ts';
+import { csharp } from './outlined/csharp.ts';
+import { dart } from './outlined/dart.ts';
+import { elixir } from './outlined/elixir.ts';
+import { java } from './outlined/java.ts';
+import { kotlin } from './outlined/kotlin.ts';
+import { php } from './outlined/php.ts';
+import { ruby } from './outlined/ruby.ts';
+import { rust } from './outlined/rust.ts';
+import { scala } from './outlined/scala.ts';
+import { shell } from './outlined/shell.ts';
+import { swift } from './outlined/swift.ts';
+import { terraform } from './outlined/terraform.ts';
 import { python } from './python/index.ts';
+import { TEST_FOLDER } from './shared-reader/language.ts';
 import { typescript } from './typescript/index.ts';
 
-export const LANGUAGES: Language[] = [go, typescript, python];
+export const LANGUAGES: Language[] = [
+  ...[go, typescript, python, java, kotlin, scala, csharp, rust, c, cpp],
+  ...[ruby, php, swift, dart, elixir, shell, terraform],
+  ...INDEXED_FORMATS,
+];
 
-const BY_ENDING = new Map(
-  LANGUAGES.flatMap((language) =>
-    Object.keys(language.dialects).map((end) => [end, language] as const),
-  ),
-);
+function finderAmong(languages: Language[]): (path: string) => Language | undefined {
+  const byEnding = new Map(
+    languages.flatMap((language) => Object.keys(language.dialects).map((end) => [end, language])),
+  );
+  const named = languages.filter(({ fileNames }) => fileNames);
+  return (path) =>
+    byEnding.get(extensionOf(path)) ??
+    named.find(({ fileNames }) => fileNames?.test(baseName(path)));
+}
 
-export function languageOf(path: string): Language | undefined {
-  return BY_ENDING.get(extensionOf(path));
+/** The language of a file that belongs in the index. */
+export const languageOf = finderAmong(LANGUAGES);
+
+/** The language of any file whose symbols Recon can read, if only on demand. */
+export const formatOfFile = finderAmong([...LANGUAGES, ...FORMATS_ON_DEMAND]);
+
+export function titleOfLanguage({ name, title }: Language): string {
+  return title ?? name.replace(/^./, (first) => first.toUpperCase());
 }
 
 export function dialectOf(path: string): string {
-  return languageOf(path)?.dialects[extensionOf(path)] ?? '';
+  const language = formatOfFile(path);
+  return language?.dialects[extensionOf(path)] ?? language?.name ?? '';
 }
 
+const readers = new Map<string, Promise<Reader>>();
+
 export function loadReaderFor(path: string): Promise<Reader> {
-  const language = languageOf(path);
+  const language = formatOfFile(path);
   if (!language) throw new Error(`No language reads ${path}`);
-  return language.loadReader(dialectOf(path));
+  return remember(readers, dialectOf(path), () => language.loadReader(dialectOf(path)));
 }
 
 /** What the refs of a file's symbols name before the symbol. */
 export function placeOfFile(path: string): string {
   return languageOf(path)?.folderScope ? folderOf(path) : path;
 }
-
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testdata|e2e)\//;
 
 export function isTestFile(path: string): boolean {
   return languageOf(path)?.isTest(path) ?? TEST_FOLDER.test(path);

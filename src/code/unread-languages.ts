@@ -17,8 +17,6 @@ const of = (name: string, endings: string, family = name, traits: Partial<Unread
 const IMPLICIT = { implicitImports: true } as const;
 
 const BY_ENDING = new Map<string, UnreadLanguage>([
-  ...of('Vue', 'vue', 'typescript'),
-  ...of('Svelte', 'svelte', 'typescript'),
   ...of('Astro', 'astro', 'typescript'),
   ...of('MDX', 'mdx', 'typescript', { script: true }),
   ...of('CoffeeScript', 'coffee', 'typescript'),
@@ -26,24 +24,14 @@ const BY_ENDING = new Map<string, UnreadLanguage>([
   ...of('Cython', 'pyx', 'python'),
   ...of('Jupyter', 'ipynb', 'python'),
   ...of('templ', 'templ', 'go'),
-  ...of('Java', 'java', 'jvm', IMPLICIT),
-  ...of('Kotlin', 'kt kts', 'jvm', IMPLICIT),
-  ...of('Scala', 'scala', 'jvm', IMPLICIT),
   ...of('Groovy', 'groovy', 'jvm', IMPLICIT),
   ...of('Clojure', 'clj cljs cljc', 'jvm'),
-  ...of('C#', 'cs', 'dotnet', IMPLICIT),
   ...of('Razor', 'razor cshtml', 'dotnet', IMPLICIT),
   ...of('F#', 'fs', 'dotnet', IMPLICIT),
   ...of('Visual Basic', 'vb', 'dotnet', IMPLICIT),
-  ...of('C', 'c h', 'c'),
-  ...of('C++', 'cc cpp cxx hh hpp hxx', 'c'),
   ...of('Objective-C', 'm mm', 'c'),
-  ...of('Swift', 'swift'),
-  ...of('Rust', 'rs'),
-  ...of('Ruby', 'rb rake', 'Ruby', IMPLICIT),
-  ...of('PHP', 'php'),
-  ...of('Dart', 'dart'),
-  ...of('Elixir', 'ex exs', 'beam'),
+  ...of('ERB', 'erb', 'ruby', { ...IMPLICIT, script: true }),
+  ...of('PowerShell', 'ps1', 'PowerShell', { script: true }),
   ...of('Erlang', 'erl', 'beam'),
   ...of('Haskell', 'hs'),
   ...of('OCaml', 'ml'),
@@ -53,8 +41,6 @@ const BY_ENDING = new Map<string, UnreadLanguage>([
   ...of('Julia', 'jl'),
   ...of('Zig', 'zig'),
   ...of('Solidity', 'sol'),
-  ...of('Terraform', 'tf', 'Terraform', { script: true }),
-  ...of('shell', 'sh bash', 'shell', { script: true }),
 ]);
 
 export function unreadLanguageOf(path: string): UnreadLanguage | undefined {
@@ -63,5 +49,7 @@ export function unreadLanguageOf(path: string): UnreadLanguage | undefined {
 
 /** Undefined for a file that is no code. */
 export function familyOf(path: string): string | undefined {
-  return languageOf(path)?.name ?? unreadLanguageOf(path)?.family;
+  const language = languageOf(path);
+  if (!language) return unreadLanguageOf(path)?.family;
+  return language.data && !language.imports ? undefined : (language.family ?? language.name);
 }

@@ -31,6 +31,10 @@ export class FactCache {
     return text === undefined ? undefined : (JSON.parse(text) as T);
   }
 
+  has(key: string): boolean {
+    return this.#pending.has(key) || this.#stored(key) !== undefined;
+  }
+
   #stored(key: string): string | undefined {
     const sql = 'SELECT value FROM facts WHERE key = ?';
     const value = this.#attempt((db) => db.value<unknown>(sql, full(key)));

@@ -59,3 +59,11 @@ const BINARY =
 export function isBinaryName(path: string): boolean {
   return BINARY.test(path);
 }
+
+/** The deepest folder that holds all of some files. */
+export function commonFolder(files: string[]): string {
+  const [first = '.'] = files;
+  return (
+    enclosingFolders(first).find((folder) => files.every((file) => isWithin(file, folder))) ?? '.'
+  );
+}

@@ -1,4 +1,5 @@
 import type { Facts } from '../analysis/tree/facts.ts';
+import { isAttributesFile } from '../analysis/tree/generated.ts';
 import { loadRecords, refAtPath } from '../analysis/tree/load-records.ts';
 import { mayBeMisplaced, misplacedRecords } from '../analysis/tree/misplaced.ts';
 import { type LoadedConfig, loadConfig, TreeView } from '../analysis/tree/tree-view.ts';
@@ -8,7 +9,7 @@ import type { Places } from '../db/places.ts';
 import type { Db } from '../db/sqlite.ts';
 import { changesBetween, type Entry, type Tree } from '../git/tree.ts';
 import { CONFIG_PATH } from '../records/layout.ts';
-import { updateCode } from './code-tables.ts';
+import { noteChangedCode } from './read-code.ts';
 import { updateRecords } from './record-tables.ts';
 import { updateStates } from './state-tables.ts';
 
@@ -28,19 +29,34 @@ export function indexedFiles(db: Db): Map<string, Entry> {
  * Makes the index fit a tree, within the caller's transaction:
  * tree → facts → tables → ref states → evidence. Returns how many files had changed.
  */
-export async function applyTree(db: Db, places: Places, facts: Facts, tree: Tree): Promise<number> {
+export async function applyTree(
+  db: Db,
+  places: Places,
+  facts: Facts,
+  tree: Tree,
+  deferCode: boolean,
+): Promise<number> {
   const files = changesBetween(indexedFiles(db), tree.files);
   const paths = files.map(({ path }) => path);
   const oldConfig = readJson<LoadedConfig>(db, 'config');
   const config =
-    oldConfig && !paths.includes(CONFIG_PATH) ? oldConfig : await loadConfig(facts, tree);
+    oldConfig && !paths.some((path) => path === CONFIG_PATH || isAttributesFile(path))
+      ? oldConfig
+      : await loadConfig(facts, tree);
   const view = new TreeView(facts, tree, config);
-  const everything = JSON.stringify(config.exclude) !== JSON.stringify(oldConfig?.exclude);
+  const everything =
+    JSON.stringify([config.exclude, config.marks]) !==
+    JSON.stringify([oldConfig?.exclude, oldConfig?.marks]);
   if (config !== oldConfig) storeConfig(db, config);
   if (files.length > 0) storeFiles(db, tree);
   if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);
 
-  await updateCode(db, view, everything ? [...new Set([...paths, ...tree.files.keys()])] : paths);
+  await noteChangedCode(
+    db,
+    view,
+    everything && oldConfig ? [...new Set([...paths, ...tree.files.keys()])] : paths,
+    deferCode,
+  );
 
   const records = new Set(paths.flatMap((path) => refAtPath(path) ?? []));
   let mentioned = new Set<string>();

@@ -5,6 +5,7 @@ import {
   type MethodSet,
   methodSetsOf,
 } from '../analysis/calls/method-sets.ts';
+import { NominalEvaluator } from '../analysis/calls/nominal/evaluator.ts';
 import type { File, Sym } from '../analysis/calls/program.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { spell } from '../code/model/detail.ts';
@@ -29,7 +30,10 @@ export async function updateCalls(db: Db, view: TreeView): Promise<void> {
       db.run('DELETE FROM symbol_deps WHERE symbol_id >= ? AND symbol_id < ?', ...range);
     },
     run(file) {
-      const evaluator = new Evaluator(program, file);
+      const evaluator = new (file.language.linking.library ? NominalEvaluator : Evaluator)(
+        program,
+        file,
+      );
       storeLinks(db, evaluator, file);
       return { result: methodSetsOf(evaluator, file, idOf), trace: evaluator.trace };
     },

@@ -17,8 +17,7 @@ export function deleteRowsOf(db: Db, table: string, fileId: number): void {
 }
 
 /** Brings files, packages, symbols and imports up to date for the paths that changed. */
-export async function updateCode(db: Db, view: TreeView, changed: string[]): Promise<void> {
-  const sources = changed.filter((path) => languageOf(path)).sort();
+export async function updateCode(db: Db, view: TreeView, sources: string[]): Promise<void> {
   const ids = new Map<string, number>();
   const toRead: string[] = [];
   for (const path of sources) {
@@ -31,25 +30,25 @@ export async function updateCode(db: Db, view: TreeView, changed: string[]): Pro
       continue;
     }
     if (id !== undefined) ids.set(path, id);
-    const exclusion = view.exclusionOf(path);
+    const exclusion = view.exclusionOf(path) ?? (view.isGenerated(path) && 'generated or vendored');
     if (exclusion) store(db, view, path, id, skippedOutline(exclusion), true);
     else toRead.push(path);
   }
   // Sorting the names once is faster than keeping them sorted through a first load.
-  const isFirstLoad = toRead.length > 0 && !db.value('SELECT 1 FROM declarations');
+  const isFirstLoad =
+    toRead.length > 100 + (db.value<number>('SELECT count(*) FROM file_manifest') ?? 0);
   if (isFirstLoad) db.exec('DROP INDEX idx_declarations_name');
   await view.facts.each('outline', view.tree, toRead, (path, outline) => {
     store(db, view, path, ids.get(path), outline, outline.skipped === MINIFIED);
   });
   if (isFirstLoad) db.exec('CREATE INDEX idx_declarations_name ON declarations (name)');
   for (const folder of new Set(sources.map(folderOf))) updatePackage(db, folder);
-  for (const path of changed) updateUnread(db, view, path);
 }
 
-function updateUnread(db: Db, view: TreeView, path: string): void {
+export function updateUnread(db: Db, view: TreeView, path: string): void {
   const language = unreadLanguageOf(path);
   if (!language) return;
-  const isThere = view.tree.files.has(path) && !view.exclusionOf(path);
+  const isThere = view.tree.files.has(path) && !view.exclusionOf(path) && !view.isGenerated(path);
   if (isThere) db.run('INSERT OR IGNORE INTO unread_files VALUES (?, ?)', path, language.name);
   else db.run('DELETE FROM unread_files WHERE path = ?', path);
 }
@@ -81,7 +80,7 @@ function store(
   db.insertAll(
     'declarations',
     outline.symbols.map(
-      ({ name, receiver, kind, signature, start, end, exported, decorators }, index) => {
+      ({ name, receiver, kind, signature, start, end, exported, decorators, minor }, index) => {
         const decorated = decorators ? JSON.stringify(decorators) : null;
         return [
           firstId(id) + index,
@@ -93,6 +92,7 @@ function store(
           end,
           Number(exported),
           decorated,
+          Number(minor === true),
         ];
       },
     ),
@@ -107,6 +107,7 @@ function store(
         names.join(' '),
         members?.join(' ') ?? null,
         Number(computed === true),
+        0,
       ];
     }),
   );

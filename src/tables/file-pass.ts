@@ -25,6 +25,9 @@ type StoredTrace = [
   places: string[],
   imports: [string, string][],
   positional: boolean,
+  lines: number[],
+  names: string[],
+  setting: string,
 ];
 
 /** Hashes of what other files can see of one. */
@@ -44,6 +47,8 @@ interface Change {
   files: Set<number>;
   surfaces: Set<number>;
   places: Set<string>;
+  /** What the files of those places declare now. */
+  names: Set<string>;
 }
 
 /** Runs a pass on the files that changed and those that depended on them. Returns whether any did. */
@@ -52,7 +57,12 @@ export function runPass(db: Db, view: TreeView, program: Program, pass: FilePass
   const states = new Map(rows.map((row) => [row.file_id, row]));
   const entryOf = ({ path }: Source) => view.tree.files.get(path) ?? '';
   const present = new Set(program.sources.map(({ id }) => id));
-  const change: Change = { files: new Set(), surfaces: new Set(), places: new Set() };
+  const change: Change = {
+    files: new Set(),
+    surfaces: new Set(),
+    places: new Set(),
+    names: new Set(),
+  };
   const note = (id: number, place: string, now: Outside | undefined) => {
     change.files.add(id);
     if (now?.surface !== states.get(id)?.surface) change.surfaces.add(id);
@@ -71,6 +81,9 @@ export function runPass(db: Db, view: TreeView, program: Program, pass: FilePass
       const file = program.fileOf(source);
       const outside = outsideOf(file, entryOf(source));
       if (states.get(source.id)?.entry !== entryOf(source)) note(source.id, source.place, outside);
+      if (states.get(source.id)?.names !== outside.names && states.size > 0) {
+        for (const { shape } of file.symbols) change.names.add(shape.name);
+      }
       discard(source.id);
       const { trace, result } = pass.run(file);
       db.run(
@@ -80,7 +93,7 @@ export function runPass(db: Db, view: TreeView, program: Program, pass: FilePass
         entryOf(source),
         outside.names,
         outside.surface,
-        JSON.stringify(stored(trace)),
+        JSON.stringify(stored(trace, program)),
         JSON.stringify(result),
       );
       view.facts.budget.onProgress(pass.label, index + 1, sources.length);
@@ -108,12 +121,18 @@ function outsideOf({ package: name, symbols, detail }: File, entry: string): Out
   };
 }
 
-function stored({ files, places, imports, positional }: Trace): StoredTrace {
-  return [[...files], [...places], [...imports], positional];
+function stored(
+  { files, places, imports, positional, lines, names }: Trace,
+  program: Program,
+): StoredTrace {
+  const setting = names.size > 0 ? program.setting() : '';
+  return [[...files], [...places], [...imports], positional, [...lines], [...names], setting];
 }
 
 function isReached(program: Program, change: Change, trace: string): boolean {
-  const [files, places, imports, positional] = JSON.parse(trace) as StoredTrace;
+  const [files, places, imports, positional, lines, names, setting] = JSON.parse(
+    trace,
+  ) as StoredTrace;
   const telling = positional ? change.files : change.surfaces;
   const leadsElsewhere = ([key, target]: [string, string]) => {
     const [path = '', specifier = ''] = key.split('\0');
@@ -123,6 +142,9 @@ function isReached(program: Program, change: Change, trace: string): boolean {
   return (
     files.some((id) => telling.has(id)) ||
     places.some((place) => change.places.has(place)) ||
+    lines.some((id) => change.files.has(id)) ||
+    names.some((name) => change.names.has(name)) ||
+    (setting !== '' && setting !== program.setting()) ||
     imports.some(leadsElsewhere)
   );
 }

@@ -2,21 +2,58 @@ import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { LANGUAGES } from '../code/languages.ts';
 import type { ImportResolver, Language } from '../code/model/language.ts';
 import type { Db } from '../db/sqlite.ts';
+import { MAX_DECLARATIONS } from '../platform/limits.ts';
+import { firstId } from './code-tables.ts';
 
-export async function resolversFor(db: Db, view: TreeView): Promise<Map<Language, ImportResolver>> {
-  const used = db.column<string>('SELECT DISTINCT language FROM files');
+export async function resolversFor(
+  view: TreeView,
+  languages: Language[],
+): Promise<Map<Language, ImportResolver>> {
   const resolvers = new Map<Language, ImportResolver>();
-  for (const language of LANGUAGES) {
-    if (used.includes(language.name)) resolvers.set(language, await view.resolverOf(language));
-  }
+  for (const language of new Set(languages))
+    resolvers.set(language, await view.resolverOf(language));
   return resolvers;
+}
+
+/** Adds a row for each file that another uses with no import that leads there. */
+function addImplied(db: Db, language: string, { implied, follow }: ImportResolver): void {
+  if (!implied) return;
+  for (const [file, path] of db.map<number, string>(
+    'SELECT id, path FROM files WHERE language = ?',
+    language,
+  )) {
+    const range = [firstId(file), firstId(file + 1)];
+    const reached = new Set(
+      db.column<string>('SELECT target FROM import_targets WHERE id >= ? AND id < ?', ...range),
+    );
+    let id = firstId(file + 1) - MAX_DECLARATIONS;
+    for (const use of implied(path).slice(0, MAX_DECLARATIONS)) {
+      const [{ place, perhaps } = { place: undefined }] = follow(path, use);
+      if (!place || perhaps || reached.has(place)) continue;
+      reached.add(place);
+      db.run(
+        `INSERT INTO import_lines VALUES (?, ?, ?, '', NULL, 0, 1)`,
+        id,
+        use.specifier,
+        use.line,
+      );
+      db.run('INSERT INTO import_targets VALUES (?, ?)', id++, place);
+    }
+  }
 }
 
 /** Fills `imports.resolved`. */
 export async function updateImports(db: Db, view: TreeView): Promise<void> {
+  db.exec(`DELETE FROM import_places;
+    DELETE FROM import_targets WHERE id IN (SELECT id FROM import_lines WHERE implied);
+    DELETE FROM import_lines WHERE implied`);
   const stored = db.map<number, string>('SELECT id, target FROM import_targets');
-  db.exec('DELETE FROM import_places');
-  for (const [{ name }, { resolve, follow }] of await resolversFor(db, view)) {
+  const used = db.column<string>('SELECT DISTINCT language FROM files');
+  const resolvers = await resolversFor(
+    view,
+    LANGUAGES.filter(({ name }) => used.includes(name)),
+  );
+  for (const [{ name }, { resolve, follow }] of resolvers) {
     const rows = db.all<{ id: number; file: string; specifier: string; members: string | null }>(
       `SELECT i.id, f.path AS file, specifier, members FROM import_lines i
          JOIN file_manifest f ON f.id = i.id >> 20 WHERE language = ? AND NOT computed`,
@@ -40,4 +77,5 @@ export async function updateImports(db: Db, view: TreeView): Promise<void> {
     }
   }
   for (const id of stored.keys()) db.run('DELETE FROM import_targets WHERE id = ?', id);
+  for (const [{ name }, resolver] of resolvers) addImplied(db, name, resolver);
 }

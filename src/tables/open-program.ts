@@ -22,7 +22,7 @@ const FASTER_THAN_CACHE = 10_000;
 export async function openProgram(
   db: Db,
   view: TreeView,
-  { table, tests }: { table: PassTable; tests: boolean },
+  { table, tests, routed }: { table: PassTable; tests: boolean; routed?: true },
 ): Promise<Program> {
   const linked = db.map<number, string>(`SELECT file_id, entry FROM ${table}`);
   const needed = ({ id, path }: Source) => linked.get(id) !== view.tree.files.get(path);
@@ -33,7 +33,9 @@ export async function openProgram(
   );
   const sources = rows.flatMap(({ is_test, ...row }): Source[] => {
     const language = languageOf(row.path);
-    return isLinked(language) ? [{ ...row, language, isTest: is_test === 1 }] : [];
+    return isLinked(language) && (!routed || language.linking.routing)
+      ? [{ ...row, language, isTest: is_test === 1 }]
+      : [];
   });
   const isCached = ({ language }: Source) => language.bytesPerMs < FASTER_THAN_CACHE;
   const { facts, tree } = view;
@@ -61,5 +63,12 @@ export async function openProgram(
     if (detail && isCached(source)) facts.cache.set(key, detail);
     return detail ?? emptyDetail([]);
   };
-  return new Program(sources, detailOf, await resolversFor(db, view));
+  return new Program(
+    sources,
+    detailOf,
+    await resolversFor(
+      view,
+      sources.map(({ language }) => language),
+    ),
+  );
 }

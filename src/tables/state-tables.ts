@@ -3,7 +3,7 @@ import { runCheck } from '../analysis/checks/run.ts';
 import { findCheckType, refOfCheck } from '../analysis/checks/types.ts';
 import { resolveRefs, type Surroundings } from '../analysis/refs/ref-states.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
-import { LANGUAGES } from '../code/languages.ts';
+import { LANGUAGES, languageOf } from '../code/languages.ts';
 import { type Db, list } from '../db/sqlite.ts';
 import type { FileChange } from '../git/tree.ts';
 import { compileGlob } from '../platform/glob.ts';
@@ -26,7 +26,7 @@ export interface SyncReach {
 export function indexSurroundings(db: Db, view: TreeView): Surroundings {
   return {
     view,
-    code: codeFromIndex(db),
+    code: codeFromIndex(db, view),
     recordAt(ref) {
       if (db.value('SELECT 1 FROM records WHERE ref = ?', ref)) return 'loaded';
       return db.value('SELECT 1 FROM record_errors WHERE ref = ?', ref) ? 'broken' : undefined;
@@ -114,6 +114,8 @@ async function updateChecks(
     ({ path, before, after }) =>
       !before ||
       !after ||
+      // Where imports name declarations, an edit can change where they lead.
+      languageOf(path)?.imports?.outlines ||
       LANGUAGES.some(
         ({ imports }) =>
           imports?.isManifest(baseName(path)) || imports?.mayBeExtended?.(baseName(path)),

@@ -17,6 +17,12 @@ export function ensureCalls(workspace: Workspace): Promise<void> {
   );
 }
 
+export function ensureLayout(workspace: Workspace): Promise<void> {
+  return workspace.ensure('layout', async (db, view) =>
+    (await import('../tables/layout.ts')).updateLayout(db, view),
+  );
+}
+
 export function ensureEntities(workspace: Workspace): Promise<void> {
   return workspace.ensure('entities', async (db) =>
     (await import('../tables/entity-tables.ts')).updateEntities(db),

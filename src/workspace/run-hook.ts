@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { OverBudget } from '../analysis/tree/budget.ts';
 import type { Repository } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
+import { TreeChanged } from '../git/work-tree.ts';
 import { readIfPresent } from '../platform/files.ts';
 import { CLI_PATH } from '../platform/installation.ts';
+import { pendingCode } from '../tables/pending-code.ts';
 import type { Problem } from '../tables/problems.ts';
 import { takeNews } from './news.ts';
 import type { Workspace } from './workspace.ts';
@@ -19,22 +21,56 @@ export async function runHook(
   args: string[],
 ): Promise<Problem[] | 'background'> {
   const { repository, places } = workspace;
-  if (hook === 'background') return workspace.read(() => []);
+  if (hook === 'background') return catchUp(workspace);
   workspace.budget.limitTo(Number(repository.env.RECON_HOOK_BUDGET_MS ?? BUDGET_MS));
   const holdNews = args[0] !== 'rebase' && isRebasing(repository);
   try {
-    return await workspace.read((db) => (holdNews ? [] : takeNews(db, places)));
+    const { news, isBehind } = await workspace.read(
+      (db) => ({
+        news: holdNews ? [] : takeNews(db, places),
+        isBehind: pendingCode(db).length > 0,
+      }),
+      { deferCode: true },
+    );
+    if (isBehind) startInBackground(repository);
+    return news;
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
-    const options = { cwd: repository.top, env: repository.env, detached: true, windowsHide: true };
-    const child = spawn(process.execPath, [CLI_PATH, 'hook', 'background'], {
-      ...options,
-      stdio: 'ignore',
-    });
-    // If it cannot start, the next read does the work.
-    child.on('error', () => {}).unref();
+    startInBackground(repository);
     return 'background';
   }
+}
+
+function startInBackground({ top, env }: Repository): void {
+  const options = { cwd: top, env, detached: true, windowsHide: true, stdio: 'ignore' } as const;
+  // If it cannot start, the next read does the work.
+  spawn(process.execPath, [CLI_PATH, 'hook', 'background'], options)
+    .on('error', () => {})
+    .unref();
+}
+
+/** Parses outside any transaction, so that questions about the knowledge are answered meanwhile. */
+async function catchUp(workspace: Workspace): Promise<Problem[]> {
+  const { view, paths } = await workspace.read(
+    async (db) => ({ view: await workspace.view(), paths: pendingCode(db) }),
+    { deferCode: true },
+  );
+  const release = await workspace.lockCode();
+  try {
+    await view.facts.each(
+      'outline',
+      view.tree,
+      paths.filter((path) => view.tree.files.has(path) && view.isIndexed(path)),
+      () => {},
+    );
+  } catch (error) {
+    // The sync below sees the tree as it is now.
+    if (!(error instanceof TreeChanged)) throw error;
+  } finally {
+    workspace.cache.flush();
+    release();
+  }
+  return workspace.read(() => []);
 }
 
 /** A rebase that only fast-forwards does not count: its checkout is the last hook to fire. */

@@ -29,6 +29,7 @@ import {
 } from '../git/status.ts';
 import { type Listing, listIndex, observedTree, TreeChanged, workTree } from '../git/work-tree.ts';
 import { explain, ReconError, systemCode } from '../platform/errors.ts';
+import { CodeNeeded, pendingCode } from '../tables/pending-code.ts';
 import { inTurn } from './queue.ts';
 
 export interface SyncReport {
@@ -37,6 +38,8 @@ export interface SyncReport {
 }
 
 interface SyncOptions {
+  /** The query calls `requireCode` for the symbols that it needs, so the others may be read later. */
+  deferCode?: boolean;
   rebuild?: boolean;
   /** Lets git list its index while it looks for changes, rather than afterwards. */
   expectChanges?: boolean;
@@ -59,6 +62,8 @@ export class Workspace {
   #exclusive = false;
   /** The index's version at the end of the latest read. */
   #version: string | undefined;
+  /** Whether the latest read let code wait. */
+  #defersCode = false;
   #releaseLock: (() => void) | undefined;
 
   constructor(readonly repository: Repository) {
@@ -99,12 +104,14 @@ export class Workspace {
     options: SyncOptions = {},
   ): Promise<T> {
     let { rebuild = false } = options;
+    this.#defersCode = options.deferCode === true;
     let repairs = 0;
     for (let attempt = 1; ; attempt++) {
       this.#exclusive = attempt > 1;
       try {
         const report = await this.#sync({ ...options, rebuild });
-        const result = await query(this.db, report);
+        if (!options.deferCode) await this.#readCode(pendingCode(this.db));
+        const result = await this.#withCode(() => query(this.db, report));
         this.#version = versionOf(this.db);
         if (this.#exclusive) this.db.exec('COMMIT');
         return result;
@@ -127,9 +134,44 @@ export class Workspace {
     }
   }
 
+  /** Runs a query until it has all the code that it asks for. */
+  async #withCode<T>(query: () => T | Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await query();
+      } catch (error) {
+        if (!(error instanceof CodeNeeded)) throw error;
+        await this.#readCode(error.paths);
+      }
+    }
+  }
+
+  async #readCode(paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    const { readCode } = await import('../tables/read-code.ts');
+    const view = await this.view();
+    // A hook may have left this very work to another process.
+    if (!view.facts.areQuick(view.tree, paths)) (await this.lockCode())();
+    await this.#write(() => readCode(this.db, view, paths));
+  }
+
+  /** Held by the process that parses pending code in the background. */
+  lockCode(): Promise<() => void> {
+    return lock(join(this.places.own, 'code.lock'));
+  }
+
+  /** Inside `read`: changes the index, and goes on with the result. */
+  async #write(change: () => Promise<void>): Promise<void> {
+    const version = versionOf(this.db);
+    this.#beginWriting();
+    requireVersion(this.db, version);
+    await change();
+    this.#goOnReading();
+  }
+
   /** Reads the index again as the latest read left it, which spares a look at the work tree. */
   reread<T>(query: (db: Db) => T | Promise<T>): Promise<T> {
-    return this.read(query, { trustLatest: true });
+    return this.read(query, { trustLatest: true, deferCode: this.#defersCode });
   }
 
   /** Damage can also surface as an error of another kind. A fault in Recon's own code costs no index. */
@@ -147,7 +189,7 @@ export class Workspace {
   }
 
   sync(options?: SyncOptions): Promise<SyncReport> {
-    return this.read((_, report) => report, options);
+    return this.read((_, report) => report, { deferCode: this.#defersCode, ...options });
   }
 
   /**
@@ -163,14 +205,12 @@ export class Workspace {
     const stamp = `${readMetadata(db, 'generation')} ${alsoOn}`;
     const isBehind = () => readMetadata(db, `built ${name}`) !== stamp;
     if (!isBehind()) return;
-    const version = versionOf(db);
-    this.#beginWriting();
-    requireVersion(db, version);
-    if (isBehind()) {
+    await this.#readCode(pendingCode(db));
+    await this.#write(async () => {
+      if (!isBehind()) return;
       await build(db, await this.view());
       writeMetadata(db, `built ${name}`, stamp);
-    }
-    this.#goOnReading();
+    });
   }
 
   async facts(repository = this.repository): Promise<Facts> {
@@ -299,6 +339,7 @@ export class Workspace {
       this.places,
       facts,
       observedTree(repository, listing, seen),
+      this.#defersCode,
     );
     writeMetadata(db, 'fingerprint', seen.fingerprint);
     writeJson(db, 'memory', { hidden, hashed: seen.hashed } satisfies Memory);

@@ -40,16 +40,20 @@ export interface Written {
 export async function planEdits<Value>(
   workspace: Workspace,
   work: (edits: Edits, db: Db) => Value | Promise<Value>,
+  { deferCode = false } = {},
 ): Promise<Plan<Value>> {
   await workspace.lockRecords();
   // The YAML library loads while git looks at the tree.
   const loading = import('./edits.ts');
-  return workspace.read(async (db) => {
-    const edits = new (await loading).Edits(workspace);
-    const value = await work(edits, db);
-    const files = edits.render();
-    return { value, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
-  });
+  return workspace.read(
+    async (db) => {
+      const edits = new (await loading).Edits(workspace);
+      const value = await work(edits, db);
+      const files = edits.render();
+      return { value, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
+    },
+    { deferCode },
+  );
 }
 
 function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecord | undefined {

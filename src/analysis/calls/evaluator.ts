@@ -48,7 +48,7 @@ export class Evaluator extends Members {
   }
 
   /** Computes once for each key. Something that is defined by itself is unknown. */
-  #once(key: object | undefined, compute: () => Value): Value {
+  protected once(key: object | undefined, compute: () => Value): Value {
     if (!key) return undefined;
     const known = this.#known.get(key);
     if (known !== undefined) return known ?? undefined;
@@ -59,7 +59,7 @@ export class Evaluator extends Members {
   }
 
   #evaluateOnce(key: object | undefined, file: File, expr: Expr): Value {
-    return typeof expr === 'number' ? undefined : this.#once(key, () => this.evaluate(file, expr));
+    return typeof expr === 'number' ? undefined : this.once(key, () => this.evaluate(file, expr));
   }
 
   /** The commonest forms, which need no closure. */
@@ -254,7 +254,7 @@ export class Evaluator extends Members {
   }
 
   calleeOf(file: File, site: Site | undefined): Value {
-    return this.#once(site, () => {
+    return this.once(site, () => {
       const value = this.evaluate(file, site?.callee ?? UNKNOWN);
       if (value?.is === 'module') return this.wholeOf(value.module);
       // `super(…)` runs the constructor of the base class.
@@ -277,6 +277,13 @@ export class Evaluator extends Members {
     return initialiser ? target : undefined;
   }
 
+  /** The method of a value's own class that runs in place of an inherited one. */
+  overrideOf(self: Value, { file, shape }: Sym): Sym | undefined {
+    const own =
+      shape.name === file.language.linking.initialiser ? undefined : this.member(self, shape.name);
+    return own?.is === 'symbol' ? own.symbol : undefined;
+  }
+
   #resultAt(file: File, index: number, position: number): Value {
     const site = file.detail.sites[index];
     const compute = (): Value => {
@@ -291,7 +298,7 @@ export class Evaluator extends Members {
       }
       return this.resultOf(settled, position, (fn) => this.#inferred(fn, file, site));
     };
-    return position === 0 ? this.#once(site?.args, compute) : compute();
+    return position === 0 ? this.once(site?.args, compute) : compute();
   }
 
   resultOf(callee: Value, position: number, infer?: (fn: Fn) => Bound | undefined): Value {
@@ -300,7 +307,7 @@ export class Evaluator extends Members {
     if (fn?.is !== 'function') return fn?.result;
     const results = fn.file.detail.functions[fn.index]?.results;
     const compute = () => this.evaluate(fn.file, results?.[position] ?? UNKNOWN);
-    const result = position === 0 ? this.#once(results, compute) : compute();
+    const result = position === 0 ? this.once(results, compute) : compute();
     return substitute(substitute(result, fn.bound), result && infer?.(fn));
   }
 

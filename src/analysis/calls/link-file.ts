@@ -2,7 +2,7 @@ import { type Expr, hasForm, type Site } from '../../code/model/detail.ts';
 import type { Evaluator } from './evaluator.ts';
 import { methodsOf } from './method-sets.ts';
 import type { File, Sym } from './program.ts';
-import { isFunction, type Value } from './value.ts';
+import { isFunction, isTypeLike, type Value } from './value.ts';
 
 export interface Call {
   /** Undefined for code outside any symbol. */
@@ -22,7 +22,8 @@ export function callsOf(evaluator: Evaluator, file: File): Call[] {
   const calls: Call[] = [];
   for (const site of file.detail.sites) linkSite(evaluator, file, site, calls);
   for (const symbol of file.symbols) {
-    if (symbol.shape.kind === 'class') calls.push(...overrides(evaluator, symbol));
+    if (symbol.shape.kind === 'class' || (file.language.linking.library && isTypeLike(symbol)))
+      calls.push(...overrides(evaluator, symbol));
   }
   return calls;
 }
@@ -82,16 +83,20 @@ function linkSite(evaluator: Evaluator, file: File, site: Site, calls: Call[]): 
 const OWN_SPECIFIER = /^([.~$#]|@\/)/;
 
 function openNameOf(file: File, written: Expr, callee: Value): string | undefined {
+  if (hasForm(written, 'open')) return `.${/[^.:>\\]*$/.exec(written[1])?.[0]}`;
   if (callee?.is === 'builtin') return undefined;
   if (callee?.is === 'external' && !OWN_SPECIFIER.test(callee.module)) {
     // Without types, what an outside call returns may well be an object of the repository.
-    const isOutside = file.language.linking.staticTypes
-      ? callee.module !== ''
+    // A generic method may return one, too.
+    const { staticTypes, library } = file.language.linking;
+    const isOutside = staticTypes
+      ? callee.module !== '' && !(library && /\.\w+\(/.test(callee.chain))
       : isImportedName(written) && callee.module !== '' && !callee.chain.includes('(');
     if (isOutside) return undefined;
   }
   if (hasForm(written, 'member')) return `.${written[2]}`;
-  return hasForm(written, 'name') ? written[1] : undefined;
+  if (!hasForm(written, 'name')) return undefined;
+  return file.language.linking.library ? `.${written[1]}` : written[1];
 }
 
 function isImportedName(expr: Expr): boolean {
@@ -118,14 +123,12 @@ function overrides(evaluator: Evaluator, type: Sym): Call[] {
   const calls = new Map<Sym, Call>();
   for (const ancestor of evaluator.lineage(self).slice(1)) {
     for (const method of ancestor?.is === 'instance' ? methodsOf(ancestor.of) : []) {
-      if (method.shape.name === type.file.language.linking.initialiser) continue;
-      const own = evaluator.member(self, method.shape.name);
-      if (own?.is !== 'symbol') continue;
-      if (own.symbol.shape.receiver !== type.name || own.symbol.file !== type.file) continue;
-      evaluator.trace.files.add(method.file.id);
+      const own = evaluator.overrideOf(self, method);
+      if (own?.shape.receiver !== type.name || own.file !== type.file) continue;
+      evaluator.trace.lines.add(method.file.id);
       calls.set(method, {
         caller: method,
-        callee: own.symbol,
+        callee: own,
         written: undefined,
         line: method.shape.start,
         type: 'interface',

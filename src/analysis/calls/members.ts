@@ -108,12 +108,12 @@ export abstract class Members extends Scopes {
         const next = found[at];
         if (next?.is === 'instance' && seen.has(next.of)) continue;
         if (next?.is === 'instance') seen.add(next.of);
-        found.push(...this.#bases(next));
+        found.push(...this.bases(next));
       }
       return found;
     }
     const visit = (value: Value): void => {
-      for (const base of this.#bases(value)) if (found.push(base) < MOST_ANCESTORS) visit(base);
+      for (const base of this.bases(value)) if (found.push(base) < MOST_ANCESTORS) visit(base);
     };
     visit(start);
     // A base that several bases share comes after them all.
@@ -126,7 +126,7 @@ export abstract class Members extends Scopes {
     );
   }
 
-  #bases(value: Value): Value[] {
+  protected bases(value: Value): Value[] {
     if (value?.is === 'instance') {
       // `type A B` has the methods of B only if that is an interface.
       const defined = this.ownValue(value.of);

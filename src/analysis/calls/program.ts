@@ -1,7 +1,8 @@
 import type { Detail, Expr, Shape } from '../../code/model/detail.ts';
 import type { ImportResolver, Language, LinkedLanguage } from '../../code/model/language.ts';
 import { fullName } from '../../code/model/outline.ts';
-import { groupBy, remember } from '../../platform/collections.ts';
+import { groupBy, lazy, remember } from '../../platform/collections.ts';
+import { shortHash } from '../../platform/hash.ts';
 
 export interface Source {
   id: number;
@@ -56,6 +57,18 @@ export class Program {
   resolve(from: { path: string; language: Language }, specifier: string): string | undefined {
     return this.resolvers.get(from.language)?.resolve(from.path, specifier);
   }
+
+  /** The files that declare the type which a name means, and its qualified name. */
+  declaring(from: Source, name: string): { name: string; files: File[] } | undefined {
+    const found = this.resolvers.get(from.language)?.declaring?.(from.path, name);
+    const sources = found?.files.flatMap((path) => this.#places.get(path) ?? []) ?? [];
+    return found && { name: found.name, files: sources.map((source) => this.fileOf(source)) };
+  }
+
+  /** A hash of what decides the meaning of names in whole projects. */
+  readonly setting = lazy(() =>
+    shortHash([...this.resolvers.values()].map(({ setting }) => setting?.() ?? '').join(''), 8),
+  );
 
   /** The package that an import of a place gives: not its external tests, nor a stray `main`. */
   importedAt(place: string): Source | undefined {

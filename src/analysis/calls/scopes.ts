@@ -11,6 +11,10 @@ export class Trace {
   readonly files = new Set<number>();
   /** Places whose list of names was consulted. */
   readonly places = new Set<string>();
+  /** Files that the result holds a line of. */
+  readonly lines = new Set<number>();
+  /** Names that were looked up in namespaces, so that any file may come to declare them. */
+  readonly names = new Set<string>();
   /** `<from>\0<specifier>` → where it led. */
   readonly imports = new Map<string, string>();
   /** The result holds lines or positions of other files, which even an edit to a body shifts. */

@@ -36,8 +36,8 @@ export type Value =
   | { is: 'promise'; value: Value }
   | { is: 'generic'; key: string; constraint: Value }
   | { is: 'text'; text: string }
-  /** A method of a built-in collection. */
-  | { is: 'builtin'; result: Value; visits: Value };
+  /** A method of a built-in collection. One that `maps` gives a list of its argument's results. */
+  | { is: 'builtin'; result: Value; visits: Value; maps?: true };
 
 export function external(module: string, chain = ''): External {
   return { is: 'external', module, chain };
@@ -103,6 +103,12 @@ export function substitute(value: Value, bound: Bound | undefined): Value {
       return { ...value, key: substitute(value.key, bound), item: substitute(value.item, bound) };
     case 'promise':
       return { is: 'promise', value: substitute(value.value, bound) };
+    case 'builtin':
+      return {
+        ...value,
+        result: substitute(value.result, bound),
+        visits: substitute(value.visits, bound),
+      };
     case 'symbol':
     case 'function':
     case 'object':

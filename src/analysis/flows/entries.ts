@@ -135,5 +135,5 @@ function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Ent
 
 function urlOf(parts: string[], file: string): string {
   const url = `/${parts.join('/')}`.replace(/\/+/g, '/');
-  return languageOf(file)?.linking?.routing.dropsFinalSlash ? url.replace(/(.)\/$/, '$1') : url;
+  return languageOf(file)?.linking?.routing?.dropsFinalSlash ? url.replace(/(.)\/$/, '$1') : url;
 }

@@ -21,7 +21,12 @@ export async function symbolCode(
   paths: string[],
   wanted?: ReadonlySet<string>,
 ): Promise<Map<string, SymbolCode>> {
-  const indexed = paths.filter((path) => view.tree.files.has(path) && view.isIndexed(path)).sort();
+  const indexed = paths
+    .filter(
+      (path) =>
+        view.tree.files.has(path) && (wanted ? view.isReadable(path) : view.isIndexed(path)),
+    )
+    .sort();
   const outlines = await view.facts.all('outline', view.tree, indexed);
   const declared = indexed
     .flatMap((path) =>
@@ -71,7 +76,9 @@ export async function changedSince(view: TreeView, revision: string): Promise<st
           !languageOf(now.get(target)?.path ?? '')?.detachedMembers,
       ),
   );
-  const others = paths.filter((path) => view.tree.files.has(path) && !languageOf(path));
+  const others = paths.filter(
+    (path) => view.tree.files.has(path) && (!languageOf(path) || view.isGenerated(path)),
+  );
   const emptied = [...old].filter(
     ([target, { path }]) =>
       !now.has(target) &&

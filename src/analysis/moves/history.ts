@@ -1,4 +1,4 @@
-import { LANGUAGES, languageOf } from '../../code/languages.ts';
+import { formatOfFile, LANGUAGES, languageOf } from '../../code/languages.ts';
 import { NOT_FETCHED } from '../../git/blobs.ts';
 import { changesOfCommit, sideOf, walkHistory } from '../../git/history.ts';
 import { isAncestor } from '../../git/revisions.ts';
@@ -204,7 +204,7 @@ function pathspecsOf(ref: string): string[] {
       (end) => `:(glob)**/*${end}`,
     );
   }
-  if (parts.type !== 'symbol' || (languageOf(place) && !languageOf(place)?.folderScope))
+  if (parts.type !== 'symbol' || (formatOfFile(place) && !languageOf(place)?.folderScope))
     return [`:(literal)${place}`];
   return [`:(glob)${place === '.' ? '' : `${place.replace(/[*?[\\]/g, '\\$&')}/`}*`];
 }

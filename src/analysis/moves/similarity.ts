@@ -1,4 +1,4 @@
-import { languageOf, loadReaderFor } from '../../code/languages.ts';
+import { formatOfFile, loadReaderFor } from '../../code/languages.ts';
 import type { Declaration, TokenList } from '../../code/model/outline.ts';
 import type { Tree } from '../../git/tree.ts';
 import { decode } from '../../platform/encoding.ts';
@@ -16,7 +16,7 @@ export async function tokensOf(tree: Tree, paths: string[]): Promise<Map<string,
   )) {
     const text = 'unread' in content ? '\0' : decode(content);
     if (text.includes('\0')) continue;
-    if (languageOf(path)) lists.set(path, (await loadReaderFor(path)).tokens(text));
+    if (formatOfFile(path)) lists.set(path, (await loadReaderFor(path)).tokens(text));
     else lists.set(path, { texts: text.match(/[\p{L}\p{N}_]+|\S/gu) ?? [], lines: [] });
   }
   return new Map(

@@ -1,4 +1,4 @@
-import { languageOf, placeOfFile } from '../../code/languages.ts';
+import { formatOfFile, languageOf, placeOfFile } from '../../code/languages.ts';
 import { type Declaration, fullName } from '../../code/model/outline.ts';
 import type { FileChange, Tree } from '../../git/tree.ts';
 import { groupBy, lazy, remember, uniqueBy } from '../../platform/collections.ts';
@@ -61,7 +61,7 @@ export class Change {
     if (place === undefined) return (await this.#bareTarget(target)) !== undefined;
     const paths = this.changes
       .map(({ path }) => path)
-      .filter((path) => languageOf(path) && placeOfFile(path) === place);
+      .filter((path) => formatOfFile(path) && placeOfFile(path) === place);
     const has = async (tree: Tree) =>
       (await this.#declared(tree, paths)).some((item) => item.target === target);
     return (await has(this.trees.before)) && !(await has(this.trees.after));
@@ -72,7 +72,10 @@ export class Change {
     const paths = this.changes.map(({ path }) => path).filter((path) => languageOf(path));
     const meant = async (tree: Tree) =>
       preferExact(
-        (await this.#declared(tree, paths)).map(({ target }) => target),
+        (await this.#declared(tree, paths)).map(({ target, symbol }) => ({
+          ref: target,
+          minor: symbol.minor,
+        })),
         name,
       );
     const [only, other] = await meant(this.trees.before);
@@ -104,7 +107,9 @@ export class Change {
   async #succession(type: string, target: string): Promise<Succession> {
     if (type === 'symbol') {
       const full = target.includes(':') ? target : await this.#bareTarget(target);
-      return this.#ofSymbol(await this.#symbols(), full ?? target);
+      const { place = '' } = splitSymbol(target);
+      const isPart = formatOfFile(place) && !languageOf(place);
+      return this.#ofSymbol(await (isPart ? this.#parts() : this.#symbols()), full ?? target);
     }
     const isFile = type === 'file' || (type === 'import' && this.trees.before.files.has(target));
     return isFile ? this.#ofFile(await this.#files(), target) : this.#ofFolder(target);
@@ -191,8 +196,12 @@ export class Change {
     };
   });
 
-  readonly #symbols = lazy(async (): Promise<Sides> => {
-    const paths = this.changes.map(({ path }) => path).filter((path) => languageOf(path));
+  readonly #symbols = lazy(() => this.#symbolsIn(languageOf));
+  /** Kept apart, so that following code never reads a lock file's keys. */
+  readonly #parts = lazy(() => this.#symbolsIn((path) => formatOfFile(path) && !languageOf(path)));
+
+  async #symbolsIn(counts: (path: string) => unknown): Promise<Sides> {
+    const paths = this.changes.map(({ path }) => path).filter(counts);
     const [before, after] = [
       await this.#declared(this.trees.before, paths),
       await this.#declared(this.trees.after, paths),
@@ -216,7 +225,7 @@ export class Change {
         const masked = (token: string) => masks.get(token) ?? token;
         const tokens = () =>
           twins.flatMap((twin) => tokensOfSymbol(lists.get(twin.path), twin.symbol));
-        const family = `${languageOf(path)?.name} ${familyOf(symbol)}`;
+        const family = `${formatOfFile(path)?.name} ${familyOf(symbol)}`;
         const profile = lazy(() =>
           profileOf(
             tokens()
@@ -240,7 +249,7 @@ export class Change {
       removed: await side(this.trees.before, before, after),
       added: await side(this.trees.after, after, before),
     };
-  });
+  }
 
   #profiles(tree: Tree, paths: string[]) {
     this.facts.budget.spend(paths.length);

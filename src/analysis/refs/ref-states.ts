@@ -1,4 +1,4 @@
-import { languageOf } from '../../code/languages.ts';
+import { formatOfFile, languageOf } from '../../code/languages.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
 import { findKind } from '../../records/kinds.ts';
 import type { RefState, Resolution } from '../../records/refs.ts';
@@ -105,7 +105,7 @@ async function doubtAt(
   ref: string,
   place: string,
 ): Promise<RefState | undefined> {
-  if (view.tree.files.has(place) && !languageOf(place)) {
+  if (view.tree.files.has(place) && !formatOfFile(place)) {
     const note = `Recon does not read ${extensionOf(place) || 'such'} files`;
     return { state: 'unchecked', target: ref, note };
   }

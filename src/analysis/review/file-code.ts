@@ -15,12 +15,8 @@ export interface FileCode {
 
 /** For languages that Recon does not read: their paths, and their comment lines. */
 const COMMENT_LINES: [RegExp, RegExp][] = [
-  [/\.(ya?ml|toml|sh|bash|rb|tf|ini|cfg|conf)$|(^|\/)(Dockerfile|Makefile)$/, /^[ \t]*#.*/gm],
-  [
-    /\.(c|h|cc|cpp|hpp|cs|java|kt|rs|swift|scala|php|proto|css|scss|jsonc)$/,
-    /^[ \t]*(\/\/|\/\*|\* |\*\/|\*$).*/gm,
-  ],
-  [/\.sql$/, /^[ \t]*--.*/gm],
+  [/\.(ya?ml|toml|ini|cfg|conf)$|(^|\/)Makefile$/, /^[ \t]*#.*/gm],
+  [/\.(css|scss|jsonc)$/, /^[ \t]*(\/\/|\/\*|\* |\*\/|\*$).*/gm],
 ];
 
 /** Undefined if the file cannot be read. */

@@ -18,8 +18,24 @@ export interface CodeSource {
   prepare(paths: string[]): Promise<void>;
 }
 
-/** A plain name means the top-level symbols of that name, and members only if there are none. */
-export function preferExact(targets: string[], name: string): string[] {
+/** A symbol's `<place>:<name>`. */
+export interface Named {
+  ref: string;
+  minor?: boolean | number;
+}
+
+/** A plain name means the top-level symbols of that name, then members, and then prototypes and parts of data files. */
+export function preferExact(found: Named[], name: string): string[] {
+  const among = (some: Named[]) =>
+    exactAmong(
+      some.map(({ ref }) => ref),
+      name,
+    );
+  const major = among(found.filter(({ minor }) => !minor));
+  return major.length > 0 ? major : among(found);
+}
+
+function exactAmong(targets: string[], name: string): string[] {
   const exact = targets.filter((target) => target.endsWith(`:${name}`));
   return unique(
     exact.length > 0 ? exact : targets.filter((target) => target.endsWith(`.${name}`)),
@@ -35,6 +51,8 @@ export function lastPart(name: string): string {
 
 export interface OutlineSource extends CodeSource {
   outlineOf(path: string): Promise<Outline | undefined>;
+  /** The symbols of some files whose own name is this. */
+  namedIn(paths: string[], name: string): Promise<Named[]>;
 }
 
 /** `known` lets two trees share the outlines of the files that they have in common. */
@@ -45,7 +63,7 @@ export function codeFromOutlines(
   const outlines = new Map<string, Outline>();
   const places = new Map<string, Promise<Set<string>>>();
   const prepare = async (paths: string[]) => {
-    const wanted = unique(paths).filter((path) => view.isIndexed(path) && !outlines.has(path));
+    const wanted = unique(paths).filter((path) => view.isReadable(path) && !outlines.has(path));
     const keyOf = (path: string) => `${path} ${view.tree.files.get(path)}`;
     const unknown = wanted.filter((path) => !known.has(keyOf(path)));
     await view.facts.each('outline', view.tree, unknown, (path, outline) =>
@@ -62,21 +80,25 @@ export function codeFromOutlines(
     await prepare(paths);
     return new Set(paths.flatMap((path) => outlines.get(path)?.symbols.map(fullName) ?? []));
   };
+  const namedIn = async (paths: string[], name: string) => {
+    const indexed = paths.filter((path) => view.tree.files.has(path) && view.isIndexed(path));
+    await prepare(indexed);
+    return indexed.flatMap((path) =>
+      (outlines.get(path)?.symbols ?? [])
+        .filter((symbol) => symbol.name === name)
+        .map((symbol) => ({
+          ref: `${placeOfFile(path)}:${fullName(symbol)}`,
+          minor: symbol.minor,
+        })),
+    );
+  };
   return {
     prepare,
     outlineOf,
+    namedIn,
     declares: async (place, name) =>
       (await remember(places, place, () => namesAt(place))).has(name),
-    async named(name) {
-      await prepare(view.filesBelow('.'));
-      const last = lastPart(name);
-      const targets = [...outlines].flatMap(([path, { symbols }]) =>
-        symbols
-          .filter((symbol) => symbol.name === last)
-          .map((s) => `${placeOfFile(path)}:${fullName(s)}`),
-      );
-      return preferExact(targets, name);
-    },
+    named: async (name) => preferExact(await namedIn(view.filesBelow('.'), lastPart(name)), name),
     async doubtAbout(path) {
       const outline = await outlineOf(path);
       return view.exclusionOf(path) ?? outline?.skipped ?? outline?.problem;

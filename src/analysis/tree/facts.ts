@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { dialectOf, languageOf } from '../../code/languages.ts';
+import { dialectOf, formatOfFile } from '../../code/languages.ts';
 import { type Detail, emptyDetail } from '../../code/model/detail.ts';
 import { type Outline, skippedOutline } from '../../code/model/outline.ts';
 import type { FactCache } from '../../db/fact-cache.ts';
@@ -21,6 +21,8 @@ interface FactOf {
 
 const RECORD_BYTES_PER_MS = 700;
 const PARALLEL_FROM_MS = 300;
+const QUICK_FILES = 120;
+const QUICK_MS = 25;
 
 export function factKey(kind: FactKind, path: string, entry: string): string {
   const reader = kind === 'record' ? (locateRecord(path)?.kind.name ?? 'config') : dialectOf(path);
@@ -93,13 +95,24 @@ export class Facts {
     return facts;
   }
 
+  /** Whether the outlines of some files can be had without a wait that anyone would notice. */
+  areQuick(tree: Tree, paths: string[]): boolean {
+    if (paths.length > QUICK_FILES) return false;
+    const unknown = paths.filter(
+      (path) =>
+        tree.files.has(path) &&
+        !this.cache.has(factKey('outline', path, tree.files.get(path) ?? '')),
+    );
+    return this.#estimateMs('outline', unknown) <= QUICK_MS;
+  }
+
   /** From the sizes of a sample of the files, as they are on disk. */
   #estimateMs(kind: FactKind, paths: string[]): number {
     const step = Math.ceil(paths.length / 200);
     let total = 0;
     for (let at = 0; at < paths.length; at += step) {
       const path = paths[at] ?? '';
-      const speed = kind === 'record' ? RECORD_BYTES_PER_MS : (languageOf(path)?.bytesPerMs ?? 1);
+      const speed = kind === 'record' ? RECORD_BYTES_PER_MS : (formatOfFile(path)?.bytesPerMs ?? 1);
       const size = this.#sizeOf(path);
       if (size <= MAX_SOURCE_BYTES) total += (size / speed) * (kind === 'detail' ? 2 : 1);
     }

@@ -4,6 +4,8 @@ import { counted } from '../../platform/wording.ts';
 /** Something that Recon could not read, and on which an answer might have rested. */
 export type Gap = { path: string } & (
   | { language: string }
+  /** Its language is read, but has no flows. */
+  | { untraced: string }
   /** Completes "The file is …", or names a fault such as a syntax error. */
   | { reason: string }
   | { line: number; specifier: string }
@@ -22,6 +24,7 @@ const FIRST_FILES = 3;
 function messageOf(gap: Gap, count: number): string {
   const are = count === 1 ? 'is' : 'are';
   if ('language' in gap) return `${counted(count, `${gap.language} file`)} ${are} not read`;
+  if ('untraced' in gap) return `${counted(count, `${gap.untraced} file`)} ${are} not traced`;
   if ('specifier' in gap) return `${counted(count, 'import')} cannot be followed`;
   return `${counted(count, 'file')} ${are} not fully read (${gap.reason.replace(/ at line \d+$/, '')})`;
 }

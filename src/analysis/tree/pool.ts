@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { languageOf } from '../../code/languages.ts';
+import { lockOfFlags } from '../../code/model/wasm.ts';
 import { CLI_PATH } from '../../platform/installation.ts';
 import { derive, type Job } from './derive.ts';
 
@@ -40,6 +41,7 @@ export async function deriveInParallel(
     }
     return;
   }
+  lockOfFlags();
   const finished: [Job[], string][] = [];
   /** Batches that only this thread will do: heavy files, and those of a worker that died. */
   const reserved: Job[][] = [];

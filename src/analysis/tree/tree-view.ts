@@ -1,8 +1,9 @@
-import { languageOf } from '../../code/languages.ts';
+import { formatOfFile, isTestFile, languageOf } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
+import { familyOf } from '../../code/unread-languages.ts';
 import type { Tree } from '../../git/tree.ts';
 import { readOne } from '../../git/tree.ts';
-import { lazy, remember } from '../../platform/collections.ts';
+import { compareText, lazy, remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { messageOf, ReconError } from '../../platform/errors.ts';
 import { compileGlobs } from '../../platform/glob.ts';
@@ -12,6 +13,8 @@ import { type Config, configOf, FORMAT, formatOf } from '../../records/config.ts
 import { CONFIG_PATH, isReconPath } from '../../records/layout.ts';
 import type { Note } from '../../records/record.ts';
 import type { Facts } from './facts.ts';
+import type { Mark } from './generated.ts';
+import { generatedAmong, loadMarks } from './generated.ts';
 
 const NEVER_INDEXED = /(?:^|\/)(vendor|node_modules|testdata)\/|[.-]min\.[cm]?js$/;
 
@@ -25,9 +28,14 @@ export interface LoadedConfig extends Config {
   /** Why the file was not used. The defaults stand in for it. */
   error?: Note;
   warnings: Note[];
+  marks: Mark[];
 }
 
 export async function loadConfig(facts: Facts, tree: Tree): Promise<LoadedConfig> {
+  return { ...(await readConfig(facts, tree)), marks: loadMarks(tree) };
+}
+
+async function readConfig(facts: Facts, tree: Tree): Promise<Omit<LoadedConfig, 'marks'>> {
   const paths = tree.files.has(CONFIG_PATH) ? [CONFIG_PATH] : [];
   const parsed = (await facts.all('record', tree, paths)).get(CONFIG_PATH);
   const unusable = (error?: Note) => ({ ...configOf({}), error, warnings: [] });
@@ -56,6 +64,7 @@ export async function loadConfig(facts: Facts, tree: Tree): Promise<LoadedConfig
 export class TreeView {
   readonly #excluded: (path: string) => boolean;
   readonly #resolvers = new Map<Language, Promise<ImportResolver>>();
+  readonly #generated = lazy(() => generatedAmong(this.config.marks));
   readonly #sorted = lazy(() => [...this.tree.files.keys()].sort());
 
   constructor(
@@ -80,8 +89,23 @@ export class TreeView {
     return isReconPath(path) || this.#excluded(path) ? 'excluded by the config' : undefined;
   }
 
+  /** Such code is left out of the index too, but refs and checks still see it. */
+  isGenerated(path: string): boolean {
+    return this.#generated()(path);
+  }
+
+  /** Whether a ref can name its symbols. */
+  isReadable(path: string): boolean {
+    return formatOfFile(path) !== undefined && this.exclusionOf(path) === undefined;
+  }
+
+  /** Whether its symbols are known without being asked for. */
   isIndexed(path: string): boolean {
-    return languageOf(path) !== undefined && this.exclusionOf(path) === undefined;
+    return (
+      languageOf(path) !== undefined &&
+      this.exclusionOf(path) === undefined &&
+      !this.isGenerated(path)
+    );
   }
 
   hasFolder(folder: string): boolean {
@@ -105,27 +129,37 @@ export class TreeView {
     );
   }
 
-  resolverOf(language: Language): Promise<ImportResolver> {
-    return remember(this.#resolvers, language, async () => {
-      const { imports } = language;
-      if (!imports) return FOLLOWS_NOTHING;
-      const paths = this.#sorted().filter(
-        (path) => imports.isManifest(baseName(path)) && !NEVER_INDEXED.test(path),
-      );
-      const texts = new Map(paths.map((path) => [path, '']));
-      for (const [path, content] of this.tree.read(paths, MAX_SOURCE_BYTES)) {
-        if (!('unread' in content)) texts.set(path, decode(content));
-      }
-      const make = await imports.loadResolver();
-      return make({
-        files: this.tree.files,
-        manifests: texts,
-        hasFolder: (path) => this.hasFolder(path),
-        textOf: (path) => {
-          const content = readOne(this.tree, path, MAX_SOURCE_BYTES);
-          return 'unread' in content ? undefined : decode(content);
-        },
-      });
+  /** With `about`, the resolver need be right only for imports between those files. */
+  resolverOf(language: Language, about?: string[]): Promise<ImportResolver> {
+    if (about && language.imports?.outlines === 'named') return this.#makeResolver(language, about);
+    return remember(this.#resolvers, language, () => this.#makeResolver(language, this.#sorted()));
+  }
+
+  async #makeResolver(language: Language, about: string[]): Promise<ImportResolver> {
+    const { imports, name, family = name } = language;
+    if (!imports) return FOLLOWS_NOTHING;
+    const paths = this.#sorted().filter(
+      (path) => imports.isManifest(baseName(path)) && !NEVER_INDEXED.test(path),
+    );
+    const texts = new Map(paths.map((path) => [path, '']));
+    for (const [path, content] of this.tree.read(paths, MAX_SOURCE_BYTES)) {
+      if (!('unread' in content)) texts.set(path, decode(content));
+    }
+    const sources = imports.outlines
+      ? about.filter((path) => familyOf(path) === family && this.isReadable(path))
+      : [];
+    const outlines = await this.facts.all('outline', this.tree, sources);
+    const make = await imports.loadResolver();
+    return make({
+      outlines: new Map([...outlines].sort(([a], [b]) => compareText(a, b))),
+      isTest: isTestFile,
+      files: this.tree.files,
+      manifests: texts,
+      hasFolder: (path) => this.hasFolder(path),
+      textOf: (path) => {
+        const content = readOne(this.tree, path, MAX_SOURCE_BYTES);
+        return 'unread' in content ? undefined : decode(content);
+      },
     });
   }
 

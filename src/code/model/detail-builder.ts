@@ -94,9 +94,14 @@ export class DetailBuilder {
   }
 
   /** A name as it is meant here: a local if one is visible, else one of the file's scope. */
-  reference(name: string): Expr {
+  reference(name: string, selves: number[] = []): Expr {
     const index = this.#visible.get(name);
-    return index === undefined ? this.#use(['name', name], name) : ['local', index];
+    return index === undefined ? this.mention(name, selves) : ['local', index];
+  }
+
+  /** A name that no local can hide. */
+  mention(name: string, selves: number[]): Expr {
+    return this.#use(['name', name, ...selves], name);
   }
 
   member(object: Expr, name: string): Expr {

@@ -2,7 +2,7 @@ import type { Declaration } from './outline.ts';
 
 /**
  * What a source file's bodies say, in terms that all languages share. It depends on that one file
- * alone, so it can be cached by content; `link/` gives it meaning across files.
+ * alone, so it can be cached by content; linking gives it meaning across files.
  */
 export interface Detail {
   /** One for each symbol of the outline, in the same order. */
@@ -33,6 +33,8 @@ export interface Shape extends Pick<Declaration, 'name' | 'receiver' | 'kind' | 
   alias?: true;
   /** A Go interface, satisfied by any type with its methods. */
   structural?: true;
+  /** Other files may declare more of this type. */
+  partial?: true;
   /** Reading it calls it. */
   getter?: true;
   decorators?: Expr[];
@@ -53,6 +55,15 @@ export interface FunctionShape {
   line: number;
   end: number;
   typeParameters?: number[];
+  /** How many arguments it needs, where that is fewer than its parameters. */
+  least?: number;
+  variadic?: true;
+  /** It has no body. */
+  abstract?: true;
+  /** It is static or private, so nothing overrides it. */
+  fixed?: true;
+  /** The type that an extension method is called on. */
+  extends?: Expr;
 }
 
 export interface Site {
@@ -64,6 +75,8 @@ export interface Site {
   within: number;
   /** `literal` is no call: a struct or table whose fields may hold functions. */
   form?: 'new' | 'literal';
+  /** Type arguments, where they are written. */
+  types?: Expr[];
   /** Python's keyword arguments. */
   named?: Entries;
   /** The function that this call decorates. */
@@ -80,7 +93,10 @@ export const NOTHING = 1;
 export type Expr =
   | typeof UNKNOWN
   | typeof NOTHING
-  | ['name', string]
+  /** With the locals that hold `this`, innermost first, where a name may be a member of one. */
+  | ['name', string, ...number[]]
+  /** A callee as it is written, in a language whose calls are not resolved. */
+  | ['open', string]
   | ['local', number]
   | ['symbol', number]
   | ['module', string]
@@ -162,6 +178,7 @@ export function spell(detail: Detail, expr: Expr, depth = 6): string {
   const inner = (part: Expr) => spell(detail, part, depth - 1);
   switch (expr[0]) {
     case 'name':
+    case 'open':
     case 'module':
       return expr[1];
     case 'local':

@@ -15,6 +15,9 @@ export interface Project {
   files: ReadonlyMap<string, Entry>;
   /** The paths of the language's manifests, and their text. */
   manifests: ReadonlyMap<string, string>;
+  /** Of the files of the language's family, if its `imports` ask for them. */
+  outlines: ReadonlyMap<string, Outline>;
+  isTest(path: string): boolean;
   hasFolder(path: string): boolean;
   /** The text of any other file that a manifest names. */
   textOf(path: string): string | undefined;
@@ -28,6 +31,8 @@ export interface Destination {
   place?: string;
   /** It may lead to any of these files, or anywhere below these folders. */
   perhaps?: string[];
+  /** The namespaces that a name which is not in the tree may come from, each with the full name. */
+  within?: [namespace: string, name: string][];
 }
 
 export interface ImportResolver {
@@ -37,13 +42,29 @@ export interface ImportResolver {
   follow(from: string, statement: Import): Destination[];
   /** The file or folder that a module's name stands for, with all its parts. */
   locate(from: string, name: string): string | undefined;
+  /** What a file uses without importing it. */
+  implied?(from: string): Import[];
+  /** The namespace that a file belongs to. */
+  namespaceOf?(path: string): string | undefined;
+  /** Changes when something outside a file changes what all its names mean. */
+  setting?(): string;
+  /** The files that declare the type which a name means in a file, and its qualified name. */
+  declaring?(from: string, name: string): { name: string; files: string[] } | undefined;
 }
 
 /** Everything that sets one language apart. Its readers load only when a file needs them. */
 export interface Language {
   name: string;
+  /** As people write it, where that is not the name with a capital. */
+  title?: string;
+  /** File ending → title, for the dialects that people take for languages of their own. */
+  titles?: Record<string, string>;
+  /** Languages of one family can import and call each other. Without this, it is the name. */
+  family?: string;
   /** File ending → dialect. Facts are cached per dialect. */
   dialects: Record<string, string>;
+  /** Files that are known by their name rather than their ending. */
+  fileNames?: RegExp;
   /** About how fast outlines are read, for deciding on threads and background work. */
   bytesPerMs: number;
   isTest(path: string): boolean;
@@ -56,15 +77,23 @@ export interface Language {
   streamed?: true;
   /** Very long lines mean that a tool wrote the file. */
   mayBeMinified?: true;
-  /** Without this, an import rule over its files is unchecked. */
+  /** It is not what applications are written in, so it holds no routes. */
+  script?: true;
+  /** Its files hold named parts rather than code. */
+  data?: true;
+  /** Without this, an import rule over its code is unchecked. */
   imports?: Imports;
-  /** Without this, its calls are not linked, and it has no flows. */
+  /** Without this, its calls are not listed. */
   linking?: Linking;
 }
 
 export interface Imports {
   /** Separates the parts of an import's specifier. */
   separator: string;
+  /** The one spelling of a name, where a language has several. */
+  spell?(name: string): string;
+  /** Which files' outlines an import rule needs: those that it is about, or the whole family's. */
+  outlines?: 'named' | 'all';
   isManifest(name: string): boolean;
   /** Other files that a manifest may name, so that a change to one can redirect imports. */
   mayBeExtended?(name: string): boolean;
@@ -90,8 +119,10 @@ export interface Linking {
   receiverGenerics?: true;
   /** What the methods of built-in collections give, and which of them visit the items. */
   collections?: { item: string[]; same: string[]; visit: string[] };
-  /** What its web frameworks agree on. */
-  routing: {
+  /** Set where names are looked up through classes and namespaces, and methods are overloaded. */
+  library?: Library;
+  /** What its web frameworks agree on. Without this, it has no flows. */
+  routing?: {
     /** Of a route that names no method. */
     defaultMethod: 'GET' | 'ANY';
     /** A handler may itself be a router. */
@@ -99,6 +130,19 @@ export interface Linking {
     /** A `/` that is mounted at `/users` serves `/users`, not `/users/`. */
     dropsFinalSlash?: true;
   };
+}
+
+/** What linking knows of a standard library's generic types. Each is a list of names, separated by spaces. */
+export interface Library {
+  /** A `function` has its result as its last type argument, and an `action` has none. */
+  types: Partial<Record<'list' | 'map' | 'promise' | 'function' | 'action', string>>;
+  /** Their members, by what each gives. `mapped` is a list of what the function that it is given returns. */
+  members: Partial<
+    Record<
+      'item' | 'key' | 'value' | 'same' | 'keys' | 'values' | 'entries' | 'mapped' | 'other',
+      string
+    >
+  >;
 }
 
 export type LinkedLanguage = Language & { linking: Linking };

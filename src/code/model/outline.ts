@@ -23,6 +23,8 @@ export interface Declaration {
   end: number;
   exported: boolean;
   decorators?: string[];
+  /** A prototype or a part of a data file, which a bare name means only if nothing else has it. */
+  minor?: true;
 }
 
 export interface Import {
@@ -34,15 +36,23 @@ export interface Import {
   members?: string[];
   /** The rest of the specifier is only known when the code runs. */
   computed?: true;
+  /** It is no statement, but a name that the code uses. */
+  implied?: true;
+  /** It makes all the names in a namespace visible: in its file, or in its whole project. */
+  opens?: 'file' | 'project';
 }
 
 /** What a sync needs of a source file. Function bodies are read later, and only when asked for. */
 export interface Outline {
-  /** Go's package clause. */
+  /** The package or namespace that holds all of the file. */
   package?: string;
   lines: number;
   symbols: Declaration[];
   imports: Import[];
+  /** The qualified names that other files know its declarations by, with dots between the parts. */
+  provides?: string[];
+  /** Names that it may use without importing them, each with its first line. */
+  uses?: [string, number][];
   /** The file was only partly understood, so a symbol that is not listed may still be there. */
   problem?: string;
   /** Why the file was not read at all. */
@@ -74,4 +84,21 @@ export function tidySignature(text: string): string {
 export interface TokenList {
   texts: string[];
   lines: number[];
+}
+
+/** Tells the line of an offset. */
+export function lineFinder(source: string): (offset: number) => number {
+  const starts = [0];
+  for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) {
+    starts.push(at + 1);
+  }
+  return (offset) => {
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  };
 }

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { Language, Parser, type Tree } from 'web-tree-sitter';
-import { lazy, remember } from '../../platform/collections.ts';
-import { packagePath } from '../../platform/installation.ts';
-import type { TokenList } from './outline.ts';
+import type { Language, Tree } from 'web-tree-sitter';
+import { lineFinder, type TokenList } from './outline.ts';
+import { type Gaps, loadParser, problemOf } from './parser.ts';
 
 /**
  * A tree-sitter node copied into plain JavaScript. Every question to the real one crosses into
@@ -46,41 +44,31 @@ export function namedChildren(node: Node | undefined): Node[] {
   return node?.children.filter((candidate) => candidate.named) ?? [];
 }
 
-const wasm = (name: string) => readFileSync(packagePath('dist', 'wasm', `${name}.wasm`));
-const startRuntime = lazy(() => Parser.init({ wasmBinary: wasm('web-tree-sitter') }));
-const grammars = new Map<string, Promise<Grammar>>();
-
-/** Ways round valid code that a grammar cannot parse. Every offset must stay the same. */
-export interface Gaps {
-  /** Rewrites every source before it is parsed. */
-  mend?(source: string): string;
-  /** Tries again after a syntax error. `parseClean` gives no tree for a source with an error. */
-  rescue?(source: string, parseClean: (source: string) => Tree | null): Tree | null;
+export async function loadGrammar(name: string, gaps?: Gaps): Promise<Grammar> {
+  const { language, read } = await loadParser(name, gaps);
+  const copied = copierFor(language);
+  return {
+    parse: (source, closed, open) => read(source, (tree) => copied(tree, source, closed, open)),
+  };
 }
 
-export function loadGrammar(name: string, gaps: Gaps = {}): Promise<Grammar> {
-  return remember(grammars, name, async (): Promise<Grammar> => {
-    await startRuntime();
-    const language = await Language.load(wasm(`tree-sitter-${name}`));
-    const parser = new Parser().setLanguage(language);
-    const named = language.types.map((_, id) => language.nodeTypeIsNamed(id));
+export function copierFor(language: Language) {
+  const named = language.types.map((_, id) => language.nodeTypeIsNamed(id));
+  return (
+    tree: Tree | null,
+    source: string,
+    closed?: ReadonlySet<string>,
+    open: number[] = [],
+  ): SyntaxTree => {
+    const line = lineFinder(source);
     return {
-      parse(source, closed, open = []) {
-        const line = lineFinder(source);
-        const text = (node: Node | undefined) => (node ? source.slice(node.start, node.end) : '');
-        const tree = parseAroundGaps(parser, source, gaps);
-        if (!tree) return { root: leaf(), source, text, line, problem: 'too tangled to parse' };
-        try {
-          const root = copy(tree, language, named, closed, open);
-          const error = firstError(tree);
-          const problem = error === undefined ? undefined : `syntax error at line ${line(error)}`;
-          return { root, source, text, line, problem };
-        } finally {
-          tree.delete();
-        }
-      },
+      root: tree ? copy(tree, language, named, closed, open) : leaf(),
+      source,
+      text: (node) => (node ? source.slice(node.start, node.end) : ''),
+      line,
+      problem: problemOf(tree, line),
     };
-  });
+  };
 }
 
 const NO_CHILDREN: Node[] = [];
@@ -88,52 +76,8 @@ const NO_CHILDREN: Node[] = [];
 /** Deeper nodes are left out, so that no reader's recursion can exhaust the stack. */
 const MAX_DEPTH = 400;
 
-/** A step of deep nesting holds 17 kB. Real code takes a step for every 130 bytes or more. */
-const MAX_STEPS = 8000;
-const MAX_RECOVERIES = 400;
-
 function leaf(): Node {
   return { type: '', field: '', named: true, start: 0, end: 0, children: NO_CHILDREN };
-}
-
-function parseAroundGaps(parser: Parser, source: string, { mend, rescue }: Gaps): Tree | null {
-  const mended = mend?.(source) ?? source;
-  const tree = parseWithinBudget(parser, mended, MAX_RECOVERIES);
-  if (!tree?.rootNode.hasError) return tree;
-  const rescued = rescue?.(mended, (rewritten) => {
-    const trial = parseWithinBudget(parser, rewritten, 0);
-    if (!trial?.rootNode.hasError) return trial;
-    trial.delete();
-    return null;
-  });
-  if (!rescued) return tree;
-  tree.delete();
-  return rescued;
-}
-
-/**
- * Error recovery can take minutes on garbage. The budget counts the parser's steps rather than
- * time, so that a file gives the same facts on every machine.
- */
-function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number): Tree | null {
-  let steps = Math.min(200 + source.length / 40, MAX_STEPS);
-  let recoveries = maxRecoveries;
-  const tree = parser.parse(source, null, {
-    progressCallback: ({ hasError }) => --steps < 0 || (hasError && --recoveries < 0),
-  });
-  if (!tree) parser.reset();
-  return tree;
-}
-
-function firstError(tree: Tree): number | undefined {
-  let node = tree.rootNode;
-  if (!node.hasError) return undefined;
-  for (let depth = 0; depth < 200; depth++) {
-    const inner = node.children.find((candidate) => candidate.hasError);
-    if (!inner) break;
-    node = inner;
-  }
-  return node.startIndex;
 }
 
 function copy(
@@ -161,7 +105,7 @@ function copy(
       end: isNamed ? cursor.endIndex : start + type.length,
       children: NO_CHILDREN,
     };
-    if (type !== 'comment') parent.children.push(node);
+    if (!type.endsWith('comment')) parent.children.push(node);
     while ((open[nextOpen] ?? start) < start) nextOpen++;
     const wanted = !closed?.has(type) || (open[nextOpen] ?? node.end) < node.end;
     const mayOpen = isNamed && wanted && parents.length < MAX_DEPTH && !type.endsWith('identifier');
@@ -181,22 +125,6 @@ function copy(
       parent = above;
     }
   }
-}
-
-function lineFinder(source: string): (offset: number) => number {
-  const starts = [0];
-  for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) {
-    starts.push(at + 1);
-  }
-  return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Gaps } from '../model/syntax-tree.ts';
+import type { Gaps } from '../model/parser.ts';
 
 export function gapsOf(dialect: string): Gaps {
   return {

@@ -6,6 +6,15 @@ export const BUNDLER_CONFIG =
 
 export const typescript: Language = {
   name: 'typescript',
+  title: 'TypeScript',
+  titles: {
+    '.js': 'JavaScript',
+    '.jsx': 'JavaScript',
+    '.mjs': 'JavaScript',
+    '.cjs': 'JavaScript',
+    '.vue': 'Vue',
+    '.svelte': 'Svelte',
+  },
   dialects: {
     '.ts': 'typescript',
     '.mts': 'typescript',
@@ -15,6 +24,8 @@ export const typescript: Language = {
     '.mjs': 'javascript',
     '.cjs': 'javascript',
     '.jsx': 'javascript',
+    '.vue': 'component',
+    '.svelte': 'component',
   },
 
   bytesPerMs: 2500,

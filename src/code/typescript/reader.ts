@@ -17,6 +17,10 @@ const LOOK_INSIDE =
   /\b(?:require(?:\.context)?|import)\s*\(|\bimport\.meta\.(?:glob\w*(?:<[^(]{0,200})?\(\[?|(?=url))|\b(?:namespace|module)\s+[\w.$]+\s*\{/g;
 
 export async function typescriptReader(dialect: string): Promise<Reader> {
+  if (dialect === 'component') {
+    const { componentReader } = await import('./components.ts');
+    return componentReader(await typescriptReader('typescript'), await typescriptReader('tsx'));
+  }
   const grammar = await loadGrammar(dialect, gapsOf(dialect));
   return {
     outline(source) {

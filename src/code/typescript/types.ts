@@ -53,7 +53,7 @@ export abstract class TypeReader {
         return [
           'literal',
           ['collection', UNKNOWN, UNKNOWN],
-          parts.map((part) => ['', this.type(part)]),
+          parts.map((part): [string, Expr] => ['', this.type(part)]),
         ];
       case 'literal_type':
       case 'predefined_type':

@@ -29,9 +29,12 @@ export const list = operation({
   },
   examples: ['recon list', 'recon list decisions --status proposed'],
   run: (workspace, input) =>
-    workspace.read((db) => {
-      const refs = listRecords(db, kindsMeant(input.kind), input);
-      const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
-      return { records, omitted: { records: refs.length - records.length } };
-    }),
+    workspace.read(
+      (db) => {
+        const refs = listRecords(db, kindsMeant(input.kind), input);
+        const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
+        return { records, omitted: { records: refs.length - records.length } };
+      },
+      { deferCode: true },
+    ),
 });

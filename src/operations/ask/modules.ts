@@ -2,6 +2,7 @@ import type { Db } from '../../db/sqlite.ts';
 import { walkHistory } from '../../git/history.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
+import type { Folder } from '../../tables/layout.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { moduleFinder, scopesOf } from '../lookup/governing.ts';
 import { CONFIDENCE_ORDER, type Summary } from '../lookup/summary.ts';
@@ -9,11 +10,10 @@ import { CONFIDENCE_ORDER, type Summary } from '../lookup/summary.ts';
 export const MOST_PER_MODULE = 5;
 const RECENT_DAYS = 30;
 const HOT_COMMITS = 4;
+const MOST_HOT = 3;
+const HOLDINGS: Folder['holds'][] = ['source', 'data', 'tests', 'other'];
 
-export interface Module {
-  path: string;
-  files: number;
-  lines: number;
+export interface Module extends Folder {
   recent_commits: number;
   heat: 'hot' | 'warm' | 'cold';
   knowledge: Summary[];
@@ -65,50 +65,58 @@ export function knowledgeByModule(db: Db, near: Set<string> | undefined) {
 }
 
 export function modulesOf(
-  db: Db,
+  folders: Folder[],
   root: string,
   byModule: Map<string, Ranked[]>,
   commits: string[][],
 ): Module[] {
-  const packages = db.all<{ path: string; files: number; lines: number }>(
-    'SELECT path, files, lines FROM packages',
-  );
-  const known = new Set(packages.map(({ path }) => path));
+  const known = new Set(folders.map(({ path }) => path));
   const touched = groupBy(commits.flat(), (folder) => folder);
+  const commitsBelow = (path: string) =>
+    commits.filter((changed) => changed.some((folder) => isWithin(folder, path))).length;
   // A folder that a record affects is a module even if all its code is further down.
   const parents = [...byModule.keys()]
     .filter((path) => !known.has(path))
     .map((path) => {
-      const below = packages.filter((inner) => isWithin(inner.path, path));
+      const below = folders.filter((inner) => isWithin(inner.path, path));
       const sum = (key: 'files' | 'lines') => below.reduce((total, inner) => total + inner[key], 0);
       return {
         path,
         files: sum('files'),
         lines: sum('lines'),
-        count: commits.filter((folders) => folders.some((folder) => isWithin(folder, path))).length,
+        holds: 'source' as const,
+        count: commitsBelow(path),
       };
     });
-  return [
-    ...packages.map((row) => ({ ...row, count: touched.get(row.path)?.length ?? 0 })),
+  const all = [
+    ...folders.map((row) => ({
+      ...row,
+      count: row.holds === 'other' ? commitsBelow(row.path) : (touched.get(row.path)?.length ?? 0),
+    })),
     ...parents,
-  ]
+  ].sort(
+    (a, b) =>
+      HOLDINGS.indexOf(a.holds) - HOLDINGS.indexOf(b.holds) ||
+      b.count - a.count ||
+      b.lines - a.lines ||
+      b.files - a.files ||
+      compareText(a.path, b.path),
+  );
+  const hot = all
+    .filter(({ count }) => count >= HOT_COMMITS)
+    .slice(0, Math.min(MOST_HOT, Math.ceil(all.length / 4)));
+  return all
     .filter(({ path }) => isWithin(path, root) || (byModule.has(path) && isWithin(root, path)))
-    .map(({ count, ...row }): Module => {
-      return {
+    .map(
+      ({ count, ...row }): Module => ({
         ...row,
         recent_commits: count,
-        heat: heatOf(count),
+        heat: hot.some(({ path }) => path === row.path) ? 'hot' : mildHeatOf(count),
         knowledge: [],
         more: (byModule.get(row.path)?.length ?? 0) - MOST_PER_MODULE,
-      };
-    })
-    .sort(
-      (a, b) =>
-        Number(byModule.has(b.path)) - Number(byModule.has(a.path)) ||
-        b.recent_commits - a.recent_commits ||
-        b.lines - a.lines ||
-        compareText(a.path, b.path),
-    );
+      }),
+    )
+    .sort((a, b) => Number(byModule.has(b.path)) - Number(byModule.has(a.path)));
 }
 
 /** The folders that each recent commit touched. The walk is cached by HEAD. */
@@ -135,7 +143,6 @@ export async function recentCommits({ repository, cache, seen }: Workspace): Pro
   return commits.filter(({ date }) => date >= since).map(({ folders }) => folders);
 }
 
-function heatOf(commits: number): Module['heat'] {
-  if (commits >= HOT_COMMITS) return 'hot';
+function mildHeatOf(commits: number): Module['heat'] {
   return commits > 0 ? 'warm' : 'cold';
 }

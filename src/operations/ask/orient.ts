@@ -1,7 +1,10 @@
 import type { Unread } from '../../analysis/tree/gaps.ts';
 import { caveat } from '../../analysis/tree/gaps.ts';
+import { readJson } from '../../db/index-file.ts';
 import { isWithin } from '../../platform/paths.ts';
+import type { Layout } from '../../tables/layout.ts';
 import { currentProblems, type Problem } from '../../tables/problems.ts';
+import { ensureLayout } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, count, orElse, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -21,7 +24,7 @@ import {
 
 const CHARACTERS_PER_TOKEN = 4;
 
-export interface Orientation {
+export interface Orientation extends Pick<Layout, 'languages' | 'frameworks'> {
   branch: string | null;
   counts: Counts;
   problems: Problem[];
@@ -38,20 +41,27 @@ function overviewOf(
   input: { budget: number; path: string | undefined },
 ): Promise<Orientation> {
   return workspace.read(async (db) => {
+    await ensureLayout(workspace);
+    const { languages = [], frameworks = [], folders = [] } = readJson<Layout>(db, 'layout') ?? {};
     const root =
       input.path === undefined
         ? '.'
         : new TypedRefs(db, workspace.repository).plainPath(input.path);
     const near = root === '.' ? undefined : recordsNear(db, root);
     const { byModule, general } = knowledgeByModule(db, near);
-    const modules = modulesOf(db, root, byModule, await recentCommits(workspace));
+    const modules = modulesOf(folders, root, byModule, await recentCommits(workspace));
     const problems = currentProblems(db).filter(
       ({ record }) => !record || near?.has(record.ref) !== false,
     );
 
     // The heading and the lines that count what was left out come out of the budget too.
     const unread = unreadCode(db, (path) => isWithin(path, root) && APPLICATION_CODE(path));
-    let left = input.budget * CHARACTERS_PER_TOKEN - 330 - caveat(unread.slice(0, 3)).length;
+    let left =
+      input.budget * CHARACTERS_PER_TOKEN -
+      330 -
+      caveat(unread.slice(0, 3)).length -
+      Math.min(languages.length, 6) * 18 -
+      frameworks.join(', ').length;
     const take = <T>(items: T[], share: number, cost: (item: T) => number): T[] => {
       const floor = left * (1 - share);
       const taken: T[] = [];
@@ -97,6 +107,8 @@ function overviewOf(
     return {
       branch: workspace.seen?.branch ?? null,
       counts: countsOf(db),
+      languages,
+      frameworks,
       problems: shownProblems,
       modules: [...fitting].map(([module, records]) => {
         return {

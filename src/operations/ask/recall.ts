@@ -109,27 +109,30 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
   if (input.kind !== undefined && !kinds.includes(input.kind)) {
     throw badInput(`${named('kind')} must be one of ${kinds.join(', ')}, not "${input.kind}".`);
   }
-  return workspace.read(async (db) => {
-    await ensureEntryStates(workspace);
-    const near =
-      input.path === undefined
-        ? undefined
-        : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(input.path));
-    const found = search(db, input.text.trim()).filter(
-      ({ ref, kind }) => (input.kind ?? kind) === kind && near?.has(ref) !== false,
-    );
-    const shown = found.filter(({ live }) => live || input.all);
-    const results = shown.slice(0, input.limit).map(({ ref }) => ({
-      ...explained(db, ref),
-      neighbors: neighborsOf(db, [ref], input.depth, kinds),
-    }));
-    return {
-      results,
-      total: shown.length,
-      omitted: { results: shown.length - results.length },
-      hidden: found.length - shown.length,
-    };
-  });
+  return workspace.read(
+    async (db) => {
+      await ensureEntryStates(workspace);
+      const near =
+        input.path === undefined
+          ? undefined
+          : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(input.path));
+      const found = search(db, input.text.trim()).filter(
+        ({ ref, kind }) => (input.kind ?? kind) === kind && near?.has(ref) !== false,
+      );
+      const shown = found.filter(({ live }) => live || input.all);
+      const results = shown.slice(0, input.limit).map(({ ref }) => ({
+        ...explained(db, ref),
+        neighbors: neighborsOf(db, [ref], input.depth, kinds),
+      }));
+      return {
+        results,
+        total: shown.length,
+        omitted: { results: shown.length - results.length },
+        hidden: found.length - shown.length,
+      };
+    },
+    { deferCode: true },
+  );
 }
 
 function neighborsOf(db: Db, trail: string[], depth: number, kinds: string[]): Neighbor[] {

@@ -62,8 +62,11 @@ export const show = operation({
   inputs: { ref: argument(text('ref', 'A ref, a number, or the start of an id')) },
   examples: ['recon show decision:2', 'recon show exiterror-is'],
   run: (workspace, { ref }) =>
-    workspace.read(async (db) => {
-      await ensureEntryStates(workspace);
-      return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
-    }),
+    workspace.read(
+      async (db) => {
+        await ensureEntryStates(workspace);
+        return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
+      },
+      { deferCode: true },
+    ),
 });

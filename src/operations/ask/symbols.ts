@@ -11,7 +11,7 @@ import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { unlessAbsent } from '../../platform/files.ts';
 import { nearWords } from '../../platform/suggest.ts';
 import { splitRef, splitSymbol } from '../../records/refs.ts';
-import { type SymbolRow, symbolsAt } from '../../tables/indexed-code.ts';
+import { type SymbolRow, symbolsIn } from '../../tables/indexed-code.ts';
 import { ensureCalls } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Omitted } from '../contract/inputs.ts';
@@ -166,22 +166,23 @@ function matches(db: Db, refs: TypedRefs, input: FindInput): SymbolRow[] {
         `Name a symbol, or list some with ${named('package')}, ${named('file')} or ${named('kind')}.`,
       );
     }
+    if (file && refs.typeOfPath(file) === 'file') return symbolsIn(db, file).filter(fits);
     const sql = `SELECT * FROM symbols WHERE file_id IN (SELECT id FROM files
       WHERE package = coalesce(?, package) AND instr(path, ?)) ORDER BY file, line_start`;
     return db.all<SymbolRow>(sql, folder ?? null, file ?? '').filter(fits);
   }
   const { place, name } = splitSymbol(
-    input.name.replace(/^symbol:/, '').replace(/^\(\*?(\w+)\)/, '$1'),
+    input.name
+      .replace(/^symbol:/, '')
+      .replace(/^\(\*?(\w+)\)/, '$1')
+      .replace(/(?<=\w)::/g, '.'),
   );
   if (place !== undefined) {
-    return refs
-      .symbols(input.name)
-      .flatMap((ref) => symbolsAt(db, ref))
-      .filter(fits);
+    return refs.symbolRows(input.name).filter(fits);
   }
   const rows = db.all<SymbolRow>(
     `SELECT * FROM symbols WHERE name = ?
-     ORDER BY is_test, receiver <> '', exported DESC, file, line_start`,
+     ORDER BY is_test, minor, receiver <> '', exported DESC, file, line_start`,
     lastPart(name),
   );
   // Go programmers write `hugolib.NewHugoSites`.

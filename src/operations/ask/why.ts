@@ -6,7 +6,8 @@ import { ReconError } from '../../platform/errors.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import { nearWords } from '../../platform/suggest.ts';
 import { splitRef } from '../../records/refs.ts';
-import { type SymbolRow, symbolsAt } from '../../tables/indexed-code.ts';
+import { type SymbolRow, symbolsIn } from '../../tables/indexed-code.ts';
+import { requireCode } from '../../tables/pending-code.ts';
 import { argument, limit, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import type { EntryCode } from '../flows/linked-entries.ts';
@@ -26,7 +27,9 @@ import {
   supersededBy,
 } from '../lookup/summary.ts';
 import { entryRefOf, noSuchCode, TypedRefs } from '../lookup/typed-refs.ts';
-import { APPLICATION_CODE, below, unreadCode } from '../lookup/unread.ts';
+import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../lookup/unread.ts';
+import type { ExplainingCommit } from './explaining-commits.ts';
+import { explainingCommits } from './explaining-commits.ts';
 
 export interface Governing extends Explained, Omit<Tie, 'record'> {
   replaces: Summary[];
@@ -42,6 +45,8 @@ export interface Answer {
   inside: (Summary & { via: string })[];
   /** Code here that was not read. Records on its symbols are listed as if they were on the file. */
   unread: Unread[];
+  /** Where no record governs: the commits whose messages say most about this code. */
+  commits: ExplainingCommit[];
 }
 
 export function governingOf(db: Db, refs: string[]): Governing[] {
@@ -61,11 +66,18 @@ export const why = operation({
   },
   examples: ['recon why internal/cli/root.go:42', 'recon why ExitError internal/db'],
   run: (workspace, { targets }) =>
-    workspace.read(async (db) => {
-      const entries = await linkedEntries(workspace, targets.some(entryRefOf));
-      const refs = new TypedRefs(db, workspace.repository);
-      return { results: targets.map((target) => answer(db, refs, target, entries)) };
-    }),
+    workspace.read(
+      async (db) => {
+        const entries = await linkedEntries(workspace, targets.some(entryRefOf));
+        const refs = new TypedRefs(db, workspace.repository);
+        const results = targets.map((target) => answer(db, refs, target, entries));
+        for (const result of results)
+          if (result.records.length === 0 && !result.note)
+            result.commits = await explainingCommits(workspace, refs, result.ref);
+        return { results };
+      },
+      { deferCode: true },
+    ),
 });
 
 function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): Answer {
@@ -85,17 +97,15 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
       records,
       inside: [],
       unread: [],
+      commits: [],
     };
   }
   const located = locate(db, refs, target);
   const { type, target: path } = splitRef(located.ref);
   const unread =
-    type === 'symbol'
-      ? []
-      : unreadCode(
-          db,
-          type === 'file' ? below(path) : (file) => isWithin(file, path) && APPLICATION_CODE(file),
-        );
+    type === 'package'
+      ? unreadLanguages(db, (file) => isWithin(file, path) && APPLICATION_CODE(file))
+      : unreadCode(db, (file) => type === 'file' && file === path);
   const own =
     type === 'file'
       ? [
@@ -115,7 +125,15 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
   const inside = (type === 'package' ? tiesTo(db, refsInside(db, path)) : [])
     .filter(({ record }) => !records.some(({ ref }) => ref === record))
     .map(({ record, via }) => ({ ...summaryOf(db, record), via }));
-  return { target, ref: located.ref, note: located.note ?? null, records, inside, unread };
+  return {
+    target,
+    ref: located.ref,
+    note: located.note ?? null,
+    records,
+    inside,
+    unread,
+    commits: [],
+  };
 }
 
 /** The symbol refs that a file which was not read may hold the targets of. */
@@ -131,6 +149,15 @@ function lineNote(db: Db, ref: string, typed: string): string | undefined {
   return lines && (line < 1 || line > lines) ? `has no line ${line}` : undefined;
 }
 
+/** Those in the file that was typed, if one was. */
+function declarationsOf(db: Db, refs: TypedRefs, ref: string, typed: string): SymbolRow[] {
+  const file = refs.findPath(typed.replace(/:[^/]*$/, ''));
+  const own = file?.startsWith('file:')
+    ? symbolsIn(db, splitRef(file).target).filter((row) => `symbol:${row.ref}` === ref)
+    : [];
+  return own.length > 0 ? own : refs.symbolRows(ref);
+}
+
 function locate(
   db: Db,
   refs: TypedRefs,
@@ -140,11 +167,11 @@ function locate(
   const path = refs.findPath(typed, typed !== target);
   if (path) return { ref: path };
   const ref = refs.atLine(typed) ?? refs.findSymbol(target);
-  const twins = ref?.startsWith('symbol:') ? symbolsAt(db, ref) : [];
+  const twins = ref?.startsWith('symbol:') ? declarationsOf(db, refs, ref, typed) : [];
   if (ref) {
     return {
       ref,
-      symbol: twins.find(({ file }) => typed.startsWith(`${file}:`)) ?? twins[0],
+      symbol: twins[0],
       exact: true,
       note: twins.length > 0 ? undefined : lineNote(db, ref, typed),
     };
@@ -152,6 +179,7 @@ function locate(
   if (!/[/\\]/.test(typed) || typed.includes(':')) throw noSuchCode(db, target);
   const planned = refs.path(typed);
   const wanted = splitRef(planned).target;
+  requireCode(db, folderOf(wanted));
   const [near] = nearWords(
     wanted,
     db.column<string>('SELECT path FROM files WHERE package = ?', folderOf(wanted)),

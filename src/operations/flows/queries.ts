@@ -7,7 +7,8 @@ import {
   type Step,
 } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
-import type { Unread } from '../../analysis/tree/gaps.ts';
+import type { Gap, Unread } from '../../analysis/tree/gaps.ts';
+import { languageOf, titleOfLanguage } from '../../code/languages.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { ambiguous, ReconError } from '../../platform/errors.ts';
 import { annotatorOf, type Dimensions } from '../../tables/flows/annotations.ts';
@@ -108,7 +109,15 @@ function pathwaysMatching(
 
 /** Code that is not read may have routes and outcomes of its own. */
 export function unreadByFlows(db: Db): Unread[] {
-  return unreadCode(db, APPLICATION_CODE);
+  const files = db
+    .column<string>('SELECT path FROM files WHERE NOT is_test')
+    .flatMap((path): Gap[] => {
+      const language = languageOf(path);
+      return language && !language.linking?.routing
+        ? [{ path, untraced: titleOfLanguage(language) }]
+        : [];
+    });
+  return unreadCode(db, APPLICATION_CODE, files);
 }
 
 function fromSurvey<Result extends object>(select: (survey: Survey) => Result) {

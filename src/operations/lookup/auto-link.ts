@@ -4,6 +4,7 @@ import type { Db } from '../../db/sqlite.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import type { Check } from '../../records/evidence.ts';
 import { isReconPath } from '../../records/layout.ts';
+import { requireCode } from '../../tables/pending-code.ts';
 import type { TypedRefs } from './typed-refs.ts';
 
 export interface AutoLink {
@@ -33,7 +34,7 @@ export function findAutoLinks(
       to: `package:${path}`,
       reason: 'package path in reasoning',
     })),
-    ...symbolsIn(db, text.title ?? '').map((ref) => ({
+    ...symbolsNamedIn(db, text.title ?? '').map((ref) => ({
       to: `symbol:${ref}`,
       reason: 'symbol name in title',
     })),
@@ -60,7 +61,7 @@ function packagesIn(refs: TypedRefs, prose: string): string[] {
 }
 
 /** Distinctive means made of several words, like `ExitError` or `load_config`. */
-function symbolsIn(db: Db, title: string): string[] {
+function symbolsNamedIn(db: Db, title: string): string[] {
   // In `Is{Page,Site}`, the words in braces are only parts of names.
   return (
     title
@@ -69,6 +70,7 @@ function symbolsIn(db: Db, title: string): string[] {
   ).flatMap((token) => {
     const compound = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]_[A-Za-z]|^[A-Z]\w+\.\w/.test(token);
     if (token.length < 6 || !compound || PRODUCT_NAMES.has(token.toLowerCase())) return [];
+    requireCode(db);
     const rows = db.all<{
       ref: string;
       exported: number;
@@ -76,7 +78,7 @@ function symbolsIn(db: Db, title: string): string[] {
       receiver: string;
       kind: string;
     }>(
-      'SELECT ref, exported, is_test, receiver, kind FROM symbols WHERE name = ?',
+      'SELECT ref, exported, is_test, receiver, kind FROM symbols WHERE name = ? AND NOT minor',
       lastPart(token),
     );
     const meant = uniqueBy(

@@ -1,3 +1,5 @@
+import { LANGUAGES } from '../../code/languages.ts';
+import { familyOf } from '../../code/unread-languages.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import type { SymbolRow } from '../../tables/indexed-code.ts';
 
@@ -18,7 +20,7 @@ export function callersOf(db: Db, twins: SymbolRow[]): CallView[] {
     kind === 'class'
       ? db.column<number>(
           `SELECT id FROM symbols WHERE file = ? AND receiver = ?
-           AND name IN ('constructor', '__init__')`,
+           AND name IN ('constructor', '__init__', receiver)`,
           file,
           name,
         )
@@ -54,12 +56,18 @@ export function calleesOf(db: Db, twins: SymbolRow[]): CallView[] {
   );
 }
 
-/** Calls that are not resolved, in the same language, of the name that one of these functions has. */
+/** Calls that are not resolved, in the same family of languages, of the name that one of these functions has. */
 export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
   const names = symbols
     .filter(({ kind }) => /^(func|method|class)$/.test(kind))
-    .flatMap(({ name, kind, language }) =>
-      (kind === 'method' ? [`.${name}`] : [name, `.${name}`]).map((one) => [one, language]),
+    .flatMap(({ name, kind, file }) =>
+      LANGUAGES.filter((language) => (language.family ?? language.name) === familyOf(file)).flatMap(
+        (language) =>
+          (kind === 'method' ? [`.${name}`] : [name, `.${name}`]).map((one) => [
+            one,
+            language.name,
+          ]),
+      ),
     );
   return db.all<CallView>(
     `SELECT DISTINCT 'symbol:' || s.ref AS ref,

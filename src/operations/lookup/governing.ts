@@ -1,10 +1,12 @@
 import { CHECK_TYPES } from '../../analysis/checks/types.ts';
+import { languageOf } from '../../code/languages.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { compileGlob, type Glob } from '../../platform/glob.ts';
 import { enclosingFolders, folderOf, isWithin } from '../../platform/paths.ts';
 import { formatRef, placeOf, splitRef } from '../../records/refs.ts';
 import type { SymbolRow } from '../../tables/indexed-code.ts';
+import { requireCode } from '../../tables/pending-code.ts';
 import { CONFIDENCE_ORDER } from './summary.ts';
 
 /** A live record's edge to a piece of code. */
@@ -85,6 +87,7 @@ export function tiesTo(db: Db, refs: string[]): Tie[] {
 
 /** The code refs that records hold inside a file or folder. */
 export function refsInside(db: Db, path: string): string[] {
+  if (languageOf(path)) requireCode(db, path);
   const declared = db.column<string>(
     `SELECT 'symbol:' || ref FROM symbols WHERE file = ? ORDER BY line_start`,
     path,

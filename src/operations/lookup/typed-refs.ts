@@ -1,15 +1,20 @@
 import { isAbsolute, relative } from 'node:path';
 import { lastPart, preferExact } from '../../analysis/tree/code-source.ts';
 import { caveat } from '../../analysis/tree/gaps.ts';
-import { languageOf, placeOfFile } from '../../code/languages.ts';
+import { inRef } from '../../code/data/parts.ts';
+import { formatOfFile, languageOf, placeOfFile } from '../../code/languages.ts';
 import { readMetadata } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
+import { unique } from '../../platform/collections.ts';
 import { ambiguous, badInput, ReconError } from '../../platform/errors.ts';
 import { cleanPath, extensionOf, readingsOf } from '../../platform/paths.ts';
 import { foldName } from '../../records/entity.ts';
 import { findKind, KINDS } from '../../records/kinds.ts';
 import { isCodeType, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import type { SymbolRow } from '../../tables/indexed-code.ts';
+import { symbolsIn } from '../../tables/indexed-code.ts';
+import { requireCode } from '../../tables/pending-code.ts';
 import { APPLICATION_CODE, below, unreadCode } from './unread.ts';
 
 /** Turns what people type into full refs: bare paths and names, id prefixes and numbers. */
@@ -18,7 +23,7 @@ export class TypedRefs {
   readonly warnings: string[] = [];
   /** One for each target that was found, but is wider than what was typed. */
   readonly notes: string[] = [];
-  #paths: string[] | undefined;
+  #listing: string | undefined;
 
   constructor(
     private readonly db: Db,
@@ -142,9 +147,10 @@ export class TypedRefs {
     const [, written, line] = /^(.+?):(\d+)(?:[:-]\d+)?$/s.exec(typed) ?? [];
     const file = written && this.findPath(written);
     if (!file) return undefined;
-    const sql = `SELECT 'symbol:' || ref FROM symbols
-      WHERE file = ? AND ? BETWEEN line_start AND line_end ORDER BY line_end - line_start, id DESC`;
-    const symbol = this.db.value<string>(sql, splitRef(file).target, Number(line));
+    const around = (file.startsWith('file:') ? symbolsIn(this.db, splitRef(file).target) : [])
+      .filter((row) => row.line_start <= Number(line) && Number(line) <= row.line_end)
+      .sort((a, b) => b.line_end - b.line_start - (a.line_end - a.line_start));
+    const symbol = around.length > 0 ? `symbol:${around.at(-1)?.ref}` : undefined;
     if (!symbol) this.notes.push(`Recon knows no symbol at ${typed}, so the whole file is linked.`);
     return symbol ?? file;
   }
@@ -169,6 +175,7 @@ export class TypedRefs {
   package(typed: string): string {
     const path = this.findPath(typed.replace(/^package:/, ''));
     if (path?.startsWith('package:')) return path.slice('package:'.length);
+    requireCode(this.db);
     const found = this.db.column<string>(
       `SELECT path FROM packages, (SELECT ? AS typed)
        WHERE name = typed OR substr(path, -length(typed) - 1) = '/' || typed ORDER BY path`,
@@ -192,20 +199,28 @@ export class TypedRefs {
 
   /** Every symbol that a name, a `Type.Method` or a `<path>:<name>` may mean. */
   symbols(typed: string): string[] {
-    const { place, name } = splitSymbol(typed.replace(/^symbol:/, '').trim());
-    const all = this.db.all<{ ref: string; place: string }>(
-      'SELECT ref, place FROM symbols WHERE name = ?',
-      lastPart(name),
-    );
-    const places =
-      place === undefined ? [undefined] : this.#readings(place).toReversed().map(symbolPlace);
-    const matches = places.map((wanted) =>
-      preferExact(
-        all.filter((row) => !wanted || row.place === wanted).map((row) => row.ref),
-        name,
-      ),
-    );
-    return (matches.find((found) => found.length > 0) ?? []).map((target) => `symbol:${target}`);
+    return unique(this.symbolRows(typed).map(({ ref }) => `symbol:${ref}`));
+  }
+
+  /** The declarations of those symbols. */
+  symbolRows(typed: string): SymbolRow[] {
+    const { place, name } = splitTyped(typed);
+    for (const path of place === undefined ? [undefined] : this.#readings(place).toReversed()) {
+      const rows = this.#declared(path, lastPart(name));
+      const meant = preferExact(rows, name);
+      if (meant.length > 0) return meant.flatMap((ref) => rows.filter((row) => row.ref === ref));
+    }
+    return [];
+  }
+
+  #declared(path: string | undefined, name: string): SymbolRow[] {
+    const place = path && symbolPlace(path);
+    requireCode(this.db, place);
+    const sql =
+      'SELECT * FROM symbols WHERE name = ? AND +place = coalesce(?, place) ORDER BY file, line_start';
+    const rows = this.db.all<SymbolRow>(sql, name, place ?? null);
+    if (rows.length > 0 || !path || this.typeOfPath(path) !== 'file') return rows;
+    return symbolsIn(this.db, path).filter((row) => row.name === name);
   }
 
   findSymbol(typed: string): string | undefined {
@@ -217,7 +232,7 @@ export class TypedRefs {
   symbol(typed: string): string {
     const found = this.findSymbol(typed);
     if (found) return found;
-    const { place, name } = splitSymbol(typed.replace(/^symbol:/, '').trim());
+    const { place, name } = splitTyped(typed);
     const path = place === undefined ? '' : this.#readings(place).at(-1);
     if (name === '' || path === undefined) {
       throw badInput(`"${typed}" is not a symbol. Write Name, Type.Method or <path>:<name>.`);
@@ -226,14 +241,12 @@ export class TypedRefs {
   }
 
   typeOfPath(path: string): 'file' | 'package' | undefined {
-    if (path === '.' || this.db.value('SELECT 1 FROM packages WHERE path = ?', path)) {
-      return 'package';
-    }
-    if (this.db.value('SELECT 1 FROM file_manifest WHERE path = ?', path)) return 'file';
-    this.#paths ??= readMetadata(this.db, 'tree')?.split('\0') ?? [];
-    const at = this.#paths.indexOf(path);
-    if (at % 2 === 0) return this.#paths[at + 1]?.startsWith('repo:') ? 'package' : 'file';
-    return this.#paths.some((other) => other.startsWith(`${path}/`)) ? 'package' : undefined;
+    if (path === '.') return 'package';
+    this.#listing ??= `\0${readMetadata(this.db, 'tree') ?? ''}`;
+    const at = path.includes('\0') ? -1 : this.#listing.indexOf(`\0${path}\0`);
+    if (at >= 0)
+      return this.#listing.startsWith('repo:', at + path.length + 2) ? 'package' : 'file';
+    return this.#listing.includes(`\0${path}/`) ? 'package' : undefined;
   }
 
   #readings(typed: string): string[] {
@@ -293,6 +306,7 @@ export function noSuchPath(typed: string): ReconError {
 }
 
 export function noSuchCode(db: Db, typed: string): ReconError {
+  requireCode(db);
   const unread = unreadCode(db, APPLICATION_CODE);
   const advice = '`recon find <name>` suggests names.';
   return new ReconError(
@@ -300,6 +314,14 @@ export function noSuchCode(db: Db, typed: string): ReconError {
     `"${typed}" is no file, folder or symbol here.${caveat(unread)} ${advice}`,
     { unread },
   );
+}
+
+/** People write `package.json:scripts.test:unit` and `Store::open`, where a ref has no colon in the name. */
+function splitTyped(typed: string): ReturnType<typeof splitSymbol> {
+  const text = typed.replace(/^symbol:/, '').trim();
+  const [, file = '', part = ''] = /^([^:]+):(.*)$/s.exec(text) ?? [];
+  if (formatOfFile(file)?.data) return { place: file, name: inRef(part) };
+  return splitSymbol(text.replace(/(?<=\w)::/g, '.'));
 }
 
 /** People name a Go symbol by its file too. */

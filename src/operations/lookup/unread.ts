@@ -1,14 +1,26 @@
 import { type Gap, summarise, type Unread } from '../../analysis/tree/gaps.ts';
+import { languageOf } from '../../code/languages.ts';
 import { familyOf, unreadLanguageOf } from '../../code/unread-languages.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { isWithin } from '../../platform/paths.ts';
+import { CodeNeeded, pendingCode } from '../../tables/pending-code.ts';
 
 /** Says which unread files an answer could have rested on. */
 export type Bearing = (path: string) => boolean;
 
+/** The files in languages that Recon does not read. */
+export function unreadLanguages(db: Db, bears: Bearing): Unread[] {
+  return summarise(
+    db.all<Gap>('SELECT path, language FROM unread_files').filter(({ path }) => bears(path)),
+  );
+}
+
 /** The code that the index lacks, wholly or in part. Excluded code was never meant to be read. */
-export function unreadCode(db: Db, bears: Bearing = () => true): Unread[] {
+export function unreadCode(db: Db, bears: Bearing = () => true, others: Gap[] = []): Unread[] {
+  const pending = pendingCode(db).filter(bears);
+  if (pending.length > 0) throw new CodeNeeded(pending);
   const gaps = [
+    ...others,
     ...db.all<Gap>('SELECT path, language FROM unread_files'),
     ...db.all<Gap>(`SELECT path, reason FROM file_manifest WHERE status IN ('skipped', 'partial')`),
   ];
@@ -26,7 +38,10 @@ export function ableToUse(paths: string[]): Bearing {
 }
 
 /** Leaves out shell scripts and the like. */
-export const APPLICATION_CODE: Bearing = (path) => !unreadLanguageOf(path)?.script;
+export const APPLICATION_CODE: Bearing = (path) => {
+  const language = languageOf(path);
+  return !(language ?? unreadLanguageOf(path))?.script && !language?.data;
+};
 
 /** The source files in some places, read or not. */
 export function codeFilesIn(db: Db, places: string[]): string[] {

@@ -58,8 +58,10 @@ export async function writeRecord(
 ): Promise<Recorded> {
   const { dryRun } = input;
   const isNew = input.update === undefined;
-  const plan = await planEdits(workspace, (edits, db) =>
-    planRecord(workspace, kind, input, edits, db),
+  const plan = await planEdits(
+    workspace,
+    (edits, db) => planRecord(workspace, kind, input, edits, db),
+    { deferCode: true },
   );
   const written = await applyEdits(workspace, plan, {
     reason: `${isNew ? 'recording' : 'changing'} a ${kind.name}`,

@@ -24,6 +24,8 @@ function recordLine(record: Summary): string {
 function orientationLines({
   branch,
   counts,
+  languages,
+  frameworks,
   problems,
   modules,
   general,
@@ -36,7 +38,7 @@ function orientationLines({
     modules.map((module) => [
       module.path,
       counted(module.files, 'file'),
-      counted(module.lines, 'line'),
+      module.lines > 0 ? counted(module.lines, 'line') : '',
       heat(module),
     ]),
     36,
@@ -47,7 +49,15 @@ function orientationLines({
     counted(counts.patterns ?? 0, 'pattern'),
   ];
   return paragraphs(
-    [`${branch?.slice(0, 40) ?? 'Detached HEAD'}: ${sizes.join(', ')}`, unreadLines(unread, false)],
+    [
+      `${branch?.slice(0, 40) ?? 'Detached HEAD'}: ${sizes.join(', ')}`,
+      languages.length > 0 &&
+        `Written in ${languages
+          .slice(0, 6)
+          .map(({ name, files }) => `${name} (${files})`)
+          .join(', ')}${frameworks.length > 0 ? `, with ${frameworks.join(', ')}` : ''}.`,
+      unreadLines(unread, false),
+    ],
     section(bold('Broken:'), [
       problems.map(problemLine),
       andMore(omitted.problems, 'recon status'),

@@ -3,6 +3,7 @@ import type { Flows, Reach } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import { loadRecords } from '../../analysis/tree/load-records.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { languageOf } from '../../code/languages.ts';
 import { resetIndex } from '../../db/index-file.ts';
 import { Db } from '../../db/sqlite.ts';
 import { shortHash } from '../../platform/hash.ts';
@@ -28,7 +29,7 @@ async function inMemory<T>(work: (db: Db) => Promise<T>): Promise<T> {
 }
 
 async function survey(db: Db, view: TreeView, changed: Iterable<string>): Promise<Survey> {
-  await updateCode(db, view, [...changed]);
+  await updateCode(db, view, [...changed].filter(languageOf));
   const { loaded } = await loadRecords(view.facts, view.tree);
   const connections = loaded.filter(({ kind }) => kind === CONNECTION);
   return surveyOf(db, view, connections);

@@ -47,7 +47,7 @@ export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
   const settings = JSON.stringify(own);
   const stored = readJson<{ settings: string; bindings: Bindings }>(db, 'flow scan');
   if (stored?.settings !== settings) db.exec('DELETE FROM flow_state');
-  const program = await openProgram(db, view, { table: 'flow_state', tests: false });
+  const program = await openProgram(db, view, { table: 'flow_state', tests: false, routed: true });
   const rules = new Rules([...own, ...BUILT_IN_RULES]);
   let bindings = stored?.bindings ?? {};
 

@@ -77,7 +77,7 @@ function methodsIn(call: Call, expr: Expr | undefined): string[] {
 function impliedMethod({ name, file }: Call): string {
   const verb = lastName(name).toUpperCase();
   if (METHOD.test(verb)) return verb;
-  return file.language.linking.routing.defaultMethod;
+  return file.language.linking.routing?.defaultMethod ?? 'ANY';
 }
 
 function guardsOf(call: Call, between: Expr[]): Handler[] {
@@ -104,7 +104,7 @@ function guardsOf(call: Call, between: Expr[]): Handler[] {
  */
 function mountsMux(call: Call, handlerExpr: Expr | undefined): boolean {
   const { evaluator, file } = call;
-  if (!file.language.linking.routing.routersAreHandlers) return false;
+  if (!file.language.linking.routing?.routersAreHandlers) return false;
   let prefix = '';
   let expr = handlerExpr;
   for (let depth = 0; expr !== undefined && depth < 6; depth++) {

@@ -1,0 +1,59 @@
+import type { Tree } from '../../git/tree.ts';
+import { compareText } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
+import { compileGlob } from '../../platform/glob.ts';
+import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
+import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
+import { isReconPath } from '../../records/layout.ts';
+
+/** What one line of a .gitattributes says: whether the files of a glob are generated or vendored. */
+export type Mark = [glob: string, attribute: string, isSet: boolean];
+
+/** Built scripts, and the folders in which tools keep other people's code. */
+const BY_CONVENTION =
+  /(?:^|\/)(?:dist\/.*\.[cm]?[jt]sx?$|(?:third[_-]party|bower_components|Pods|\.yarn|wwwroot\/lib)\/)/;
+const MOST_MARKS = 200;
+
+export function isAttributesFile(path: string): boolean {
+  return (
+    path.endsWith('.gitattributes') && baseName(path) === '.gitattributes' && !isReconPath(path)
+  );
+}
+
+/** Later marks win, as do those of deeper folders. */
+export function loadMarks(tree: Tree): Mark[] {
+  const paths = [...tree.files.keys()]
+    .filter(isAttributesFile)
+    .sort((a, b) => a.length - b.length || compareText(a, b));
+  const contents = new Map(tree.read(paths, MAX_RECORD_BYTES));
+  const marks = paths.flatMap((path) => {
+    const content = contents.get(path);
+    const lines = !content || 'unread' in content ? [] : decode(content).split('\n');
+    return lines.flatMap((line) => {
+      const [pattern = '', ...attributes] = line.trim().split(/\s+/);
+      const glob = `${folderOf(path)}/${pattern.includes('/') ? '' : '**/'}${pattern}`;
+      return (/^#|\/$|\.\.|\{/.test(pattern) || glob.length > 300 ? [] : attributes).flatMap(
+        (attribute): Mark[] => {
+          const [, unset, name, value] =
+            /^([-!])?linguist-(generated|vendored)(?:=(\w+))?$/.exec(attribute) ?? [];
+          return name ? [[glob, name, !unset && value !== 'false']] : [];
+        },
+      );
+    });
+  });
+  return marks.slice(-MOST_MARKS);
+}
+
+/** Tells whether a tool or somebody else wrote a file. */
+export function generatedAmong(marks: Mark[]): (path: string) => boolean {
+  const globs = marks
+    .map(([glob, attribute, isSet]) => ({ ...compileGlob(glob), attribute, isSet }))
+    .reverse();
+  return (path) => {
+    const own = globs.filter(({ root, matches }) => isWithin(path, root) && matches(path));
+    if (own.length === 0) return BY_CONVENTION.test(path);
+    return ['generated', 'vendored'].some(
+      (name) => own.find(({ attribute }) => attribute === name)?.isSet,
+    );
+  };
+}

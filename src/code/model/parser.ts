@@ -1,0 +1,92 @@
+import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
+import { lazy, remember } from '../../platform/collections.ts';
+import { compileUnoptimised, wasmNamed } from './wasm.ts';
+
+/** Ways round valid code that a grammar cannot parse. Every offset must stay the same. */
+export interface Gaps {
+  /** Rewrites every source before it is parsed. */
+  mend?(source: string): string;
+  /** Tries again after a syntax error. `parseClean` gives no tree for a source with an error. */
+  rescue?(source: string, parseClean: (source: string) => Tree | null): Tree | null;
+}
+
+export interface LoadedParser {
+  language: Language;
+  /** The tree lives only while `use` runs. There is none if the parser gave up. */
+  read<T>(source: string, use: (tree: Tree | null) => T): T;
+}
+
+/** A step of deep nesting holds 17 kB. Real code takes a step for every 130 bytes or more. */
+const MAX_STEPS = 8000;
+const MAX_RECOVERIES = 400;
+
+const startRuntime = lazy(() => Parser.init({ wasmBinary: wasmNamed('web-tree-sitter') }));
+const languages = new Map<string, Language>();
+
+export async function loadParser(grammar: string, gaps: Gaps = {}): Promise<LoadedParser> {
+  await startRuntime();
+  const language = remember(languages, grammar, () =>
+    Language.loadSync(compileUnoptimised(wasmNamed(`tree-sitter-${grammar}`))),
+  );
+  const parser = new Parser().setLanguage(language);
+  return {
+    language,
+    read(source, use) {
+      const tree = parseAroundGaps(parser, source, gaps);
+      try {
+        return use(tree);
+      } finally {
+        tree?.delete();
+      }
+    },
+  };
+}
+
+function parseAroundGaps(parser: Parser, source: string, { mend, rescue }: Gaps): Tree | null {
+  const mended = mend?.(source) ?? source;
+  const tree = parseWithinBudget(parser, mended, MAX_RECOVERIES);
+  if (!tree?.rootNode.hasError) return tree;
+  const rescued = rescue?.(mended, (rewritten) => {
+    const trial = parseWithinBudget(parser, rewritten, 0);
+    if (!trial?.rootNode.hasError) return trial;
+    trial.delete();
+    return null;
+  });
+  if (!rescued) return tree;
+  tree.delete();
+  return rescued;
+}
+
+/**
+ * Error recovery can take minutes on garbage. The budget counts the parser's steps rather than
+ * time, so that a file gives the same facts on every machine.
+ */
+function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number): Tree | null {
+  let steps = Math.min(200 + source.length / 40, MAX_STEPS);
+  let recoveries = maxRecoveries;
+  const tree = parser.parse(source, null, {
+    progressCallback: ({ hasError }) => --steps < 0 || (hasError && --recoveries < 0),
+  });
+  if (!tree) parser.reset();
+  return tree;
+}
+
+/** Why a file was only partly understood, if it was. */
+export function problemOf(
+  tree: Tree | null,
+  line: (offset: number) => number,
+  isHarmless: (holder: Node) => boolean = () => false,
+): string | undefined {
+  if (!tree) return 'too tangled to parse';
+  const search = (node: Node, depth: number): number | undefined => {
+    if (!node.hasError || isHarmless(node)) return undefined;
+    const inner = depth < 200 ? node.children.filter(({ hasError }) => hasError) : [];
+    for (const candidate of inner) {
+      const found = search(candidate, depth + 1);
+      if (found !== undefined) return found;
+    }
+    return inner.length === 0 || node.isError ? node.startIndex : undefined;
+  };
+  const error = search(tree.rootNode, 0);
+  return error === undefined ? undefined : `syntax error at line ${line(error)}`;
+}

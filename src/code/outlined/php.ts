@@ -1,0 +1,83 @@
+import type { Node } from 'web-tree-sitter';
+import { byName, onSharedReader } from '../shared-reader/language.ts';
+import {
+  childrenOfType,
+  type Declared,
+  field,
+  importsBy,
+  importTree,
+  leaf,
+  namespace,
+  owner,
+} from '../shared-reader/syntax.ts';
+
+const variable = (node: Node): Declared => ({
+  kind: 'var',
+  name: field(node, 'name')?.text.slice(1),
+});
+
+export const php = onSharedReader({
+  name: 'php',
+  title: 'PHP',
+  dialects: { '.php': 'php' },
+  tests: /Test\.php$/,
+  imports: byName(
+    { separator: '\\', sees: 'own', paths: { pattern: /[./]/ } },
+    { spell: (name) => name.replace(/^\\/, '').toLowerCase() },
+  ),
+  syntax: {
+    declarations: {
+      namespace_definition: namespace,
+      class_declaration: owner('class'),
+      trait_declaration: owner('class'),
+      interface_declaration: owner('interface'),
+      enum_declaration: owner('enum'),
+      enum_case: leaf('const'),
+      function_definition: leaf('func'),
+      method_declaration: (node) => [
+        { kind: 'func', name: field(node, 'name')?.text },
+        ...childrenOfType(field(node, 'parameters'), 'property_promotion_parameter').map((one) => ({
+          ...variable(one),
+          from: one,
+          to: one,
+        })),
+      ],
+      property_declaration: (node) => childrenOfType(node, 'property_element').map(variable),
+      const_declaration: (node) =>
+        childrenOfType(node, 'const_element').map((one) => ({
+          kind: 'const',
+          name: one.firstChild?.text,
+        })),
+    },
+    through: 'if_statement else_clause compound_statement',
+    comments: 'comment',
+    strings: 'string encapsed_string heredoc nowdoc text',
+    annotations: 'attribute_list',
+    imports(source) {
+      // A `use` inside a class takes in a trait, whose name counts as any other.
+      const firstClass = source.code.search(
+        /^[ \t]*(?:(?:abstract|final|readonly) +)*(?:class|trait|enum) /m,
+      );
+      const isTrait = (offset: number) =>
+        firstClass >= 0 && offset > firstClass && !/\n/.test(source.code[offset - 1] ?? '');
+      return [
+        ...importsBy(
+          source,
+          /(?<![\w$>:])use\s+([\w\\][\w\s\\,{}]{0,5000});/g,
+          ([tree = ''], offset) => (isTrait(offset) ? [] : importTree(tree, '\\')),
+        ),
+        ...importsBy(
+          source,
+          /(?<![\w$>:]|function )(?:require|include)(?:_once)?\b([^;]{1,300});/g,
+          ([value = '']) => {
+            const path = /['"]([^'"$]*\.\w+)['"][\s)]*$/.exec(value)?.[1];
+            return path
+              ? { specifier: path.replace(/^\//, './') }
+              : { specifier: '', computed: true };
+          },
+        ),
+      ];
+    },
+    mentions: { separator: '\\', lowerCase: 'called' },
+  },
+});

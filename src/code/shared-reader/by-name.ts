@@ -1,0 +1,237 @@
+import { lazy, remember, unique } from '../../platform/collections.ts';
+import {
+  baseName,
+  commonFolder,
+  enclosingFolders,
+  folderOf,
+  isWithin,
+} from '../../platform/paths.ts';
+import type { Destination, ImportResolver, Project } from '../model/language.ts';
+import type { Import } from '../model/outline.ts';
+import { fileFinder, resolverOf } from './by-path.ts';
+
+/** How a language finds what a name means. */
+export interface Naming {
+  separator: string;
+  /** The namespaces whose names need no import: the file's own, or those around that too. */
+  sees: 'none' | 'own' | 'enclosing';
+  /** Namespaces that every file has open. */
+  prelude?: string[];
+  /** Namespaces that a manifest opens for all the files below it. */
+  openedBy?(manifest: string): string[];
+  /** The module of a file, where the path and not the source says it. */
+  moduleOf?(path: string): string;
+  /** Imports that name a file instead, and the ending that they may leave out. */
+  paths?: { pattern: RegExp; ending?: string };
+}
+
+interface Context {
+  aliases: Map<string, string>;
+  /** The namespaces to look in, nearest first. */
+  visible: string[];
+}
+
+interface Found {
+  name: string;
+  files: string[];
+}
+
+const dotted = (name: string) =>
+  name
+    .replace(/::|\\/g, '.')
+    .replace(/^global\./, '.')
+    .replace(/\.(\*|_|given)$/, '');
+const within = (namespace: string, name: string) => (namespace ? `${namespace}.${name}` : name);
+const prefixesOf = (name: string) =>
+  name.split('.').map((_, cut, parts) => parts.slice(0, parts.length - cut).join('.'));
+
+export function resolverByName(naming: Naming): (project: Project) => ImportResolver {
+  return (project) => {
+    const names = new Names(project, naming);
+    const byPath = resolverOf(fileFinder(project, naming.paths?.ending));
+    const isPath = (specifier: string) => naming.paths?.pattern.test(specifier) === true;
+    return {
+      resolve: (from, specifier) =>
+        isPath(specifier)
+          ? byPath.resolve(from, specifier)
+          : names.destinationOf(from, specifier).place,
+      follow: (from, statement) =>
+        statement.computed || isPath(statement.specifier)
+          ? byPath.follow(from, statement)
+          : [names.destinationOf(from, statement.specifier, statement.implied)],
+      locate: () => undefined,
+      implied: (from) =>
+        (project.outlines.get(from)?.uses ?? []).map(([specifier, line]) => ({
+          specifier,
+          line,
+          names: [],
+          implied: true,
+        })),
+      namespaceOf: (path) => names.namespaceOf(path).replaceAll('.', naming.separator),
+      setting: () => names.setting(),
+      declaring: (from, name) => names.lookUp(from, dotted(name)),
+    };
+  };
+}
+
+/** What the files of a family declare, by qualified name. */
+class Names {
+  readonly #declared = new Map<string, string[]>();
+  readonly #namespaces = new Map<string, string[]>();
+  readonly #contexts = new Map<string, Context>();
+  readonly #folders = new Map<string, string>();
+  readonly #opened = lazy(() => this.#openedByFolder());
+
+  constructor(
+    private readonly project: Project,
+    private readonly naming: Naming,
+  ) {
+    for (const [path, { provides = [] }] of project.outlines) {
+      const module = naming.moduleOf?.(path) ?? '';
+      for (const name of provides)
+        remember(this.#declared, within(module, name), () => []).push(path);
+      remember(this.#namespaces, this.namespaceOf(path), () => []).push(path);
+    }
+  }
+
+  setting(): string {
+    const all = [...this.#opened()].map(([folder, imports]) => [
+      folder,
+      imports.map(({ specifier, names }) => [specifier, names]),
+    ]);
+    return JSON.stringify(all);
+  }
+
+  namespaceOf(path: string): string {
+    return this.naming.moduleOf?.(path) ?? this.project.outlines.get(path)?.package ?? '';
+  }
+
+  destinationOf(from: string, specifier: string, implied = false): Destination {
+    const written = dotted(specifier);
+    const spelled = (name: string) =>
+      name.replace(/^\./, '').replaceAll('.', this.naming.separator);
+    const found = (implied ? undefined : this.#find('', written)) ?? this.lookUp(from, written);
+    if (found?.files.includes(from)) return { name: '' };
+    // Whether a member is that extension depends on its receiver's type.
+    if (written.startsWith('#')) return { name: '', perhaps: found?.files };
+    if (found) return { name: spelled(found.name), ...this.#placeOf(found) };
+    const { aliases, visible } = this.#contextOf(from);
+    if (implied) {
+      const [head = '', ...rest] = written.split('.');
+      const alias = aliases.get(head);
+      if (alias || head === '') return { name: spelled([alias ?? '', ...rest].join('.')) };
+      return {
+        name: spelled(written),
+        within: visible
+          .filter(Boolean)
+          .map((scope) => [spelled(scope), spelled(within(scope, written))]),
+      };
+    }
+    const name = ['', ...visible]
+      .map((scope) => within(scope, written))
+      .find((one) => this.#namespaces.has(one));
+    return name ? { name: spelled(name), place: this.#folderOf(name) } : { name: spelled(written) };
+  }
+
+  lookUp(from: string, name: string): Found | undefined {
+    if (name.startsWith('.')) return this.#find('', name.slice(1));
+    const { aliases, visible } = this.#contextOf(from);
+    const [head = ''] = name.split('.', 1);
+    const alias = aliases.get(head);
+    if (alias) return this.#find('', alias + name.slice(head.length));
+    if (name.startsWith('#')) {
+      const files = visible.flatMap((scope) => this.#declared.get(within(scope, name)) ?? []);
+      return files.length > 0 ? { name, files: unique(files) } : undefined;
+    }
+    for (const scope of visible) {
+      const found = this.#find(scope, name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** The longest start of a name that a file declares in a namespace. The rest names its members. */
+  #find(scope: string, name: string): Found | undefined {
+    for (const start of name.includes('.') ? prefixesOf(name) : [name]) {
+      const files = this.#declared.get(within(scope, start));
+      if (files) return { name: within(scope, name), files };
+    }
+    return undefined;
+  }
+
+  /** Partial and reopened classes are in several files. The one that is named after the class is its home. */
+  #placeOf({ name, files }: Found): Omit<Destination, 'name'> {
+    if (files.length === 1) return { place: files[0] };
+    const plain = (text: string) => text.replaceAll('_', '').toLowerCase();
+    const parts = name.split('.').map(plain);
+    const homes = files.filter((file) =>
+      parts.includes(plain(baseName(file).replace(/\.\w+$/, ''))),
+    );
+    const candidates = this.#preferSource(homes.length > 0 ? homes : files);
+    return candidates.length === 1
+      ? { place: candidates[0] }
+      : { place: commonFolder(candidates), perhaps: candidates };
+  }
+
+  #folderOf(namespace: string): string {
+    return remember(this.#folders, namespace, () =>
+      commonFolder(this.#preferSource(this.#namespaces.get(namespace) ?? [])),
+    );
+  }
+
+  #preferSource(files: string[]): string[] {
+    const source = files.filter((file) => !this.project.isTest(file));
+    return source.length > 0 ? source : files;
+  }
+
+  #contextOf(path: string): Context {
+    return remember(this.#contexts, path, () => {
+      const { imports = [], provides = [] } = this.project.outlines.get(path) ?? {};
+      const { sees, prelude = [] } = this.naming;
+      const own = this.namespaceOf(path);
+      const around = [...provides, own].flatMap(prefixesOf).sort((a, b) => b.length - a.length);
+      const shared = [...this.#opened()].flatMap(([folder, all]) =>
+        isWithin(path, folder) ? all : [],
+      );
+      const all = [...imports, ...shared];
+      const opened = all
+        .filter(({ opens, names }) => opens && names.length === 0)
+        .map(({ specifier }) => dotted(specifier));
+      return {
+        aliases: new Map(
+          all.flatMap(({ names, specifier }) =>
+            names.map((name) => [name, dotted(specifier).replace(/^\./, '')]),
+          ),
+        ),
+        visible: unique([
+          ...{ none: [], own: [own], enclosing: around }[sees],
+          ...opened,
+          ...prelude,
+          '',
+        ]),
+      };
+    });
+  }
+
+  /** What is imported for a whole project, by the folder of its manifest. */
+  #openedByFolder() {
+    const { manifests, outlines } = this.project;
+    const opened = new Map<string, Pick<Import, 'specifier' | 'names' | 'opens'>[]>();
+    for (const [path, text] of manifests) {
+      const all = (this.naming.openedBy?.(text) ?? []).map((specifier) => ({
+        specifier,
+        names: [],
+        opens: 'project' as const,
+      }));
+      remember(opened, folderOf(path), () => []).push(...all);
+    }
+    const projects = new Set(opened.keys());
+    for (const [path, { imports }] of outlines) {
+      for (const statement of imports.filter(({ opens }) => opens === 'project')) {
+        const folder = enclosingFolders(path).find((one) => projects.has(one)) ?? '.';
+        remember(opened, folder, () => []).push(statement);
+      }
+    }
+    return opened;
+  }
+}

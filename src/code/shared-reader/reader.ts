@@ -1,0 +1,69 @@
+import type { Node, Tree } from 'web-tree-sitter';
+import { emptyDetail } from '../model/detail.ts';
+import type { Reader } from '../model/language.ts';
+import { type Declaration, tidySignature } from '../model/outline.ts';
+import { loadParser, problemOf } from '../model/parser.ts';
+import { findDeclarations } from './declarations.ts';
+import { mask, tokensOf, typesIn } from './masks.ts';
+import { CALL, findCalls, findUses } from './mentions.ts';
+import type { Masked, Syntax } from './syntax.ts';
+
+/** What every question about a file starts from. */
+export function survey(tree: Tree | null, source: string, syntax: Syntax) {
+  const masked = mask(tree?.rootNode, source, syntax);
+  const declarations = findDeclarations(tree?.rootNode, masked, syntax);
+  if (syntax.macros) declarations.symbols.push(...macrosIn(masked, syntax.macros));
+  return { masked, ...declarations };
+}
+
+export async function sharedReader(grammar: string, syntax: Syntax): Promise<Reader> {
+  const { read } = await loadParser(grammar, syntax.gaps);
+  const forgiven = typesIn(syntax.forgiven);
+  return {
+    outline: (source) =>
+      read(source, (tree) => {
+        const { masked, offsets: _, ...outline } = survey(tree, source, syntax);
+        const imports = syntax.imports(masked);
+        const isHarmless = (node: Node) =>
+          forgiven.includes(node.type) &&
+          isOneBlock(masked.code.slice(node.startIndex, node.endIndex));
+        return {
+          ...outline,
+          imports,
+          uses: syntax.mentions && findUses(masked, syntax.mentions, outline.symbols, imports),
+          problem: problemOf(tree, masked.line, isHarmless),
+        };
+      }),
+
+    detail: (source) =>
+      read(source, (tree) => {
+        const { masked, symbols } = survey(tree, source, syntax);
+        return { ...emptyDetail(symbols), sites: findCalls(masked, syntax.calls ?? CALL, symbols) };
+      }),
+
+    tokens: (source) => read(source, (tree) => tokensOf(mask(tree?.rootNode, source, syntax))),
+  };
+}
+
+/** Whether the first brace is closed by the last, so that the parser kept its place. */
+function isOneBlock(code: string): boolean {
+  let depth = 0;
+  for (const { 0: brace, index } of code.matchAll(/[{}]/g)) {
+    depth += brace === '{' ? 1 : -1;
+    if (depth === 0) return index === code.length - 1;
+  }
+  return false;
+}
+
+/** The pattern's groups are the name and any parameters. */
+function macrosIn({ text, code, line }: Masked, pattern: RegExp): Declaration[] {
+  return [...code.matchAll(pattern)].map(({ 0: whole, 1: name = '', 2: parameters, index }) => ({
+    name,
+    receiver: '',
+    kind: parameters ? 'func' : 'const',
+    signature: tidySignature(text.slice(index, index + whole.length).replace(/\\?\r?\n.*/s, '')),
+    start: line(index),
+    end: line(index + whole.length - 1),
+    exported: true,
+  }));
+}

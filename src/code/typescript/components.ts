@@ -1,0 +1,66 @@
+import type { Expr } from '../model/detail.ts';
+import { emptyDetail } from '../model/detail.ts';
+import type { Reader } from '../model/language.ts';
+import { lineFinder } from '../model/outline.ts';
+
+/** Comments are matched too, since a script in one does not count. */
+const SCRIPT =
+  /<!--[\s\S]*?(?:-->|$)|(<script(?:\s(?:[^>"']|"[^"]{0,2000}"|'[^']{0,2000}'){0,2000})?>)([\s\S]*?)(?:<\/script\s*>|$)/g;
+const STYLE = /<style[\s>][\s\S]*?(?:<\/style>|$)/g;
+/** A call, or a function that is named as an event's handler. */
+const CALL =
+  /(?<![\w$.-])([A-Za-z_$][\w$]*)\(|(?:@|\bon:?)[\w.|:-]{1,80}=["{]([A-Za-z_$][\w$]*)["}]/g;
+
+const blank = (text: string) => text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length));
+
+/** A component's scripts and its markup, each with the other blanked, so that lines stay as they are. */
+function split(source: string): { script: string; markup: string } {
+  let [script, markup, done] = ['', '', 0];
+  for (const { 0: whole, 1: tag = '', 2: code, index } of source.matchAll(SCRIPT)) {
+    const isCode = code !== undefined && !/type=["'][^"']*json/.test(tag);
+    const start = index + tag.length;
+    markup += source.slice(done, index) + blank(whole);
+    if (isCode) script += blank(source.slice(script.length, start)) + code;
+    done = index + whole.length;
+  }
+  return { script, markup: markup + source.slice(done) };
+}
+
+/** Reads Vue and Svelte files through the reader of their scripts. */
+export function componentReader(plain: Reader, withJsx: Reader): Reader {
+  const readerFor = (source: string) =>
+    /<script[^>]{0,200}lang=["'][jt]sx/.test(source) ? withJsx : plain;
+  return {
+    outline: (source) => readerFor(source).outline(split(source).script),
+
+    detail(source) {
+      const { script, markup } = split(source);
+      const detail = readerFor(source).detail?.(script) ?? emptyDetail([]);
+      const line = lineFinder(source);
+      const known = new Set([
+        ...detail.shapes.map(({ name }) => name),
+        ...detail.bindings.map(([name]) => name),
+      ]);
+      for (const { 1: called, 2: handler, index } of markup.replace(STYLE, blank).matchAll(CALL)) {
+        const name = called ?? handler ?? '';
+        const callee: Expr = known.has(name) ? ['name', name] : ['open', name];
+        detail.sites.push({ callee, args: [], line: line(index), symbol: -1, within: -1 });
+      }
+      return detail;
+    },
+
+    tokens(source) {
+      const { script, markup } = split(source);
+      const { texts, lines } = readerFor(source).tokens(script);
+      const line = lineFinder(source);
+      const all = [
+        ...texts.map((text, at) => ({ text, line: lines[at] ?? 0 })),
+        ...[...markup.matchAll(/[\p{L}\p{N}_]+|\S/gu)].map(({ 0: text, index }) => ({
+          text,
+          line: line(index),
+        })),
+      ].sort((a, b) => a.line - b.line);
+      return { texts: all.map(({ text }) => text), lines: all.map((token) => token.line) };
+    },
+  };
+}
