@@ -69,9 +69,11 @@ const wipe = () => rmSync(state, { recursive: true, force: true });
 const goTo = (branch: string) => void scratch.git('switch', '-q', branch);
 let edits = 0;
 
+const rest = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+
 /** Git rereads files as young as its index. A user's tree has usually had a second to settle. */
 function settle(): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+  rest();
   scratch.git('status', '--porcelain');
   sync();
 }
@@ -103,6 +105,13 @@ const ROWS: Row[] = [
     name: 'trace',
     args: ['flows', 'list'],
     before: () => [wipe(), sync()],
+    slow: true,
+  },
+  { name: 'why, cold', args: ['why', file], before: wipe },
+  {
+    name: 'hook, cold',
+    args: ['hook', 'post-checkout'],
+    before: () => [sync(), rest(), wipe()],
     slow: true,
   },
   { name: 'sync, nothing changed', args: ['sync'], peer: ['sync'] },

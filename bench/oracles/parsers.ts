@@ -2,11 +2,10 @@ import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
-const SCRIPTS: Record<string, [ending: string, program: string, ...flags: string[]]> = {
+const SCRIPTS: Record<string, [ending: string, program: string]> = {
   ruby: ['rb', 'ruby'],
   php: ['php', 'php'],
   elixir: ['exs', 'elixir'],
-  scala: ['scala', 'scala', '-nc', '-nobootcp'],
 };
 
 /** What ctags lists beside declarations, and the owners whose contents are local. */
@@ -96,7 +95,7 @@ export async function parse(language: string, dir: string, paths: string[]): Pro
     })
       .trim()
       .split('\n');
-  const [ending, program, ...flags] = SCRIPTS[language] ?? [];
-  if (program) return run(program, [...flags, join(import.meta.dirname, `declarations.${ending}`)]);
+  const [ending, program] = SCRIPTS[language] ?? [];
+  if (program) return run(program, [join(import.meta.dirname, `declarations.${ending}`)]);
   return language === 'dart' ? dart(dir, paths) : ctags(run);
 }

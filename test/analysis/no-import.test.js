@@ -50,7 +50,90 @@ const WORKSPACE = {
   'pk/ui/page.ts': "import '@acme/db';\n",
 };
 
+/** A rule that keeps `web` from `db`. */
+const apart = (files) => [files, 'db', 'web/**'];
+const JAVA_DB = { 'db/Store.java': 'package app.db;\npublic class Store {}\n' };
+const CS_DB = { 'db/Store.cs': 'namespace App.Db;\npublic class Store {}\n' };
+
 const FAILS = {
+  'a Vue script': web('', { 'src/ui/A.vue': "<script setup>\nimport '../db/client'\n</script>" }),
+  'a Svelte script': web('', {
+    'src/ui/A.svelte': "<script lang=ts>import '../db/client'</script>",
+  }),
+  'a Java import': apart({
+    ...JAVA_DB,
+    'web/A.java': 'package app.web;\nimport app.db.Store;\nclass A {}',
+  }),
+  'a Java wildcard': apart({
+    ...JAVA_DB,
+    'web/A.java': 'package app.web;\nimport app.db.*;\nclass A { Store s; }',
+  }),
+  'a qualified Java name': apart({
+    ...JAVA_DB,
+    'web/A.java': 'package app.web;\nclass A { app.db.Store s; }',
+  }),
+  'a Java type of the same package': apart({
+    ...JAVA_DB,
+    'web/A.java': 'package app.db;\nclass A { Store s; }',
+  }),
+  'a Java type that Kotlin uses': apart({
+    ...JAVA_DB,
+    'web/A.kt': 'package app.web\nimport app.db.Store\nval s = Store()\n',
+  }),
+  'a Scala selector': apart({
+    ...JAVA_DB,
+    'web/A.scala': 'package app.web\nimport app.db.{Store => S}\nclass A(s: S)\n',
+  }),
+  'a C# using': apart({
+    ...CS_DB,
+    'web/A.cs': 'using App.Db;\nnamespace App.Web;\nclass A { Store s; }',
+  }),
+  'a C# global using elsewhere': apart({
+    ...CS_DB,
+    'Usings.cs': 'global using App.Db;',
+    'web/A.cs': 'namespace App.Web;\nclass A { Store s; }',
+  }),
+  'a C# name through the enclosing namespace': apart({
+    ...CS_DB,
+    'web/A.cs': 'namespace App.Web;\nclass A { Db.Store s; }',
+  }),
+  'a Rust path with no use': [
+    {
+      'Cargo.toml': '[package]\nname = "app"\n',
+      'src/lib.rs': 'mod db;\nmod web;\n',
+      'src/db.rs': 'pub fn open() {}\n',
+      'src/web.rs': 'fn a() { crate::db::open() }\n',
+    },
+    'src/db.rs',
+    'src/web.rs',
+  ],
+  'a C include from a folder that the build names': apart({
+    'db/include/store.h': '',
+    'web/a.c': '#include "store.h"\n',
+  }),
+  'a Ruby constant that is loaded by its name': apart({
+    'db/store.rb': 'class Store; end\n',
+    'web/a.rb': 'Store.new\n',
+  }),
+  'a PHP use': apart({
+    'db/Store.php': '<?php\nnamespace App\\Db;\nclass Store {}\n',
+    'web/A.php': '<?php\nnamespace App\\Web;\nuse App\\Db\\Store;\n',
+  }),
+  'a Swift type of the same module': apart({
+    'db/Store.swift': 'struct Store {}\n',
+    'web/A.swift': 'let s = Store()\n',
+  }),
+  'a Dart import': apart({ 'db/store.dart': '', 'web/a.dart': "import '../db/store.dart';\n" }),
+  'an Elixir call': apart({
+    'db/store.ex': 'defmodule App.Store do\nend\n',
+    'web/a.ex': 'defmodule App.A do\n  def a, do: App.Store.open()\nend\n',
+  }),
+  'a sourced script': apart({ 'db/store.sh': '', 'web/a.sh': '. ../db/store.sh\n' }),
+  'a Terraform module': apart({
+    'db/main.tf': '',
+    'web/main.tf': 'module "db" {\n  source = "../db"\n}\n',
+  }),
+
   'a module that is taken from its package, without __init__.py': shop('from shop import db'),
   'the same by a relative import': shop('from .. import db'),
   'a dotted rule against a relative import': shop('from ..db import models', 'shop.db'),
@@ -160,13 +243,13 @@ const FAILS = {
 };
 
 const UNCHECKED = {
-  'a Vue file beside a JavaScript one': [
-    web('', { 'src/ui/A.vue': "<script>import '../db/client'</script>" }),
-    '1 Vue file is not read: src/ui/A.vue',
+  'an Astro file beside a JavaScript one': [
+    web('', { 'src/ui/A.astro': "---\nimport '../db/client'\n---\n" }),
+    '1 Astro file is not read: src/ui/A.astro',
   ],
-  'a scope with only C# files': [
-    [{ 'Web/A.cs': 'using Data;', 'Data/B.cs': '' }, 'Data', 'Web/**'],
-    '1 C# file is not read',
+  'a scope with only F# files': [
+    [{ 'Web/A.fs': 'open Data', 'Data/B.fs': '' }, 'Data', 'Web/**'],
+    '1 F# file is not read',
   ],
   'an alias that no config explains': [
     web("import '@/db/client';"),
@@ -220,7 +303,7 @@ const PASSES = {
 for (const [name, input] of Object.entries(FAILS)) {
   test(`no_import fails on ${name}`, () => {
     const result = resultOf(...input);
-    assert.match(result, /^failed \S+:\d+ imports /, result);
+    assert.match(result, /^failed \S+:\d+ (imports|uses) /, result);
   });
 }
 

@@ -147,7 +147,7 @@ test('refs into code that cannot be read are unchecked, never missing', () => {
   const targets = [
     'file:vendor/x/x.go',
     'symbol:broken:F',
-    'symbol:lib.rs:f',
+    'symbol:lib.zig:f',
     'symbol:m.ts:f',
     'ticket:12',
   ];
@@ -156,7 +156,7 @@ test('refs into code that cannot be read are unchecked, never missing', () => {
     ...decision('a', 'A', edges('affects', ...targets)),
     'broken/b.go': 'package b\nfunc G() {\n',
     'm.ts': '<<<<<<< a\nlet a\n=======\n>>>>>>> b\n',
-    'lib.rs': 'fn f() {}',
+    'lib.zig': 'fn f() {}',
     'vendor/x/x.go': 'package x',
     'big.go': `package big\n${'//\n'.repeat(800000)}`,
   });

@@ -1,4 +1,4 @@
-import { isTestFile, placeOfFile } from '../../code/languages.ts';
+import { isTestFile, languageOf, placeOfFile } from '../../code/languages.ts';
 import type { FileChange } from '../../git/tree.ts';
 import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { compileGlobs } from '../../platform/glob.ts';
@@ -41,11 +41,15 @@ export class CodeReview {
     private readonly changes: FileChange[],
   ) {
     const ignored = compileGlobs(after.view.config.reviewIgnore);
-    const paths = changes
+    const all = changes
       .map(({ path }) => path)
-      .filter((path) => !isReconPath(path) && !isTestFile(path) && !ignored(path));
+      .filter((path) => !isReconPath(path) && !isTestFile(path));
+    const paths = all.filter((path) => !ignored(path));
     this.#paths = new Set(paths);
-    this.#byPlace = groupBy(paths, placeOfFile);
+    this.#byPlace = groupBy(
+      all.filter((path) => !ignored(path) || !languageOf(path)),
+      placeOfFile,
+    );
     this.#folders = new Set(paths.flatMap((path) => [path, ...enclosingFolders(path)]));
   }
 

@@ -19,6 +19,8 @@ export interface LoadedParser {
 /** A step of deep nesting holds 17 kB. Real code takes a step for every 130 bytes or more. */
 const MAX_STEPS = 8000;
 const MAX_RECOVERIES = 400;
+const [BASE_MS, SLOWEST_BYTES_PER_MS, MAX_MS] = [700, 60, 6000];
+const CHUNK = 4096;
 
 const startRuntime = lazy(() => Parser.init({ wasmBinary: wasmNamed('web-tree-sitter') }));
 const languages = new Map<string, Language>();
@@ -58,17 +60,36 @@ function parseAroundGaps(parser: Parser, source: string, { mend, rescue }: Gaps)
 }
 
 /**
- * Error recovery can take minutes on garbage. The budget counts the parser's steps rather than
- * time, so that a file gives the same facts on every machine.
+ * Error recovery can take minutes on garbage. The budget counts the parser's steps, so that a file
+ * gives the same facts on every machine. On some garbage a single step reads the whole rest of the
+ * file, so time is limited too, far beyond what real code takes.
  */
 function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number): Tree | null {
   let steps = Math.min(200 + source.length / 40, MAX_STEPS);
   let recoveries = maxRecoveries;
-  const tree = parser.parse(source, null, {
-    progressCallback: ({ hasError }) => --steps < 0 || (hasError && --recoveries < 0),
+  const isLate = deadlineIn(Math.min(BASE_MS + source.length / SLOWEST_BYTES_PER_MS, MAX_MS));
+  let late = false;
+  const chunkAt = (offset: number) => {
+    late ||= isLate();
+    return late ? '' : source.slice(offset, offset + CHUNK);
+  };
+  const tree = parser.parse(chunkAt, null, {
+    progressCallback: ({ hasError }) => {
+      late ||= isLate();
+      return late || --steps < 0 || (hasError && --recoveries < 0);
+    },
   });
-  if (!tree) parser.reset();
-  return tree;
+  if (tree && !late)
+    return Object.assign(tree, { textCallback: (offset: number) => source.slice(offset) });
+  tree?.delete();
+  parser.reset();
+  return null;
+}
+
+/** Time in which the process did not run, as on a busy or sleeping machine, does not count. */
+function deadlineIn(limitMs: number): () => boolean {
+  const [start, usage] = [performance.now(), process.cpuUsage()];
+  return () => performance.now() - start > limitMs && process.cpuUsage(usage).user > limitMs * 1000;
 }
 
 /** Why a file was only partly understood, if it was. */

@@ -88,6 +88,10 @@ const record =
     return body && { kind, name, owners, members: [body], from: templated(node) };
   };
 
+/** What the grammar takes for a variable or a function after a macro that it does not expect. */
+const NO_NAME =
+  /^(typedef|struct|union|enum|const|static|extern|unsigned|void|int|char|long|s?size_t|__attribute__)$/;
+
 const declarators: Rule = (node) =>
   node.childrenForFieldName('declarator').flatMap((declarator): Declared[] => {
     // In `MACRO size_t count`, the grammar takes the type for the name, and the name for an error.
@@ -105,7 +109,8 @@ const declarators: Rule = (node) =>
     const isDefined = isFunction
       ? node.type === 'function_definition'
       : !/^extern\b/.test(node.firstChild?.text ?? '');
-    const named = /^(operator.+|~?[\p{L}\p{N}_$]+)$/u.test(name) ? name : undefined;
+    const named =
+      /^(operator.+|~?[\p{L}\p{N}_$]+)$/u.test(name) && !NO_NAME.test(name) ? name : undefined;
     return [
       {
         kind: isFunction ? 'func' : 'var',

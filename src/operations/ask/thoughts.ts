@@ -14,32 +14,35 @@ export const thoughts = operation({
   },
   examples: ['recon thoughts --chain cache', 'recon thoughts 3'],
   run: (workspace, { ref, session, chain, limit }) =>
-    workspace.read((db) => {
-      const select = () => {
-        if (ref !== undefined) {
-          return linkedWith(
-            db,
-            [new TypedRefs(db, workspace.repository).record(ref, ['thought'])],
-            true,
-          );
-        }
-        if (chain !== undefined) return db.all<ThoughtRow>(THOUGHTS_BY.chain, chain);
-        return session === undefined
-          ? db.all<ThoughtRow>(
-              `SELECT ${THOUGHT_COLUMNS} FROM thoughts ORDER BY created_at, number`,
-            )
-          : db.all<ThoughtRow>(THOUGHTS_BY.session, session);
-      };
-      const all = select().filter(
-        (thought) =>
-          (session ?? thought.session_id) === thought.session_id &&
-          (chain ?? thought.chain_id) === thought.chain_id,
-      );
-      const shown = withNames(db, all.slice(-limit));
-      return {
-        thoughts: shown,
-        total: all.length,
-        omitted: { thoughts: all.length - shown.length },
-      };
-    }),
+    workspace.read(
+      (db) => {
+        const select = () => {
+          if (ref !== undefined) {
+            return linkedWith(
+              db,
+              [new TypedRefs(db, workspace.repository).record(ref, ['thought'])],
+              true,
+            );
+          }
+          if (chain !== undefined) return db.all<ThoughtRow>(THOUGHTS_BY.chain, chain);
+          return session === undefined
+            ? db.all<ThoughtRow>(
+                `SELECT ${THOUGHT_COLUMNS} FROM thoughts ORDER BY created_at, number`,
+              )
+            : db.all<ThoughtRow>(THOUGHTS_BY.session, session);
+        };
+        const all = select().filter(
+          (thought) =>
+            (session ?? thought.session_id) === thought.session_id &&
+            (chain ?? thought.chain_id) === thought.chain_id,
+        );
+        const shown = withNames(db, all.slice(-limit));
+        return {
+          thoughts: shown,
+          total: all.length,
+          omitted: { thoughts: all.length - shown.length },
+        };
+      },
+      { deferCode: true },
+    ),
 });

@@ -31,48 +31,54 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
   if (input.id !== undefined && !/^(?!\d+$)[A-Za-z0-9][\w.-]{0,119}$/.test(input.id)) {
     throw badInput('An id is made of letters, digits, ".", "_" and "-", and is not all digits.');
   }
-  const plan = await planEdits(workspace, (edits, db) => {
-    // Some file systems ignore case.
-    const sql = `SELECT 1 FROM (SELECT ref FROM records UNION ALL SELECT ref FROM record_errors)
+  const plan = await planEdits(
+    workspace,
+    (edits, db) => {
+      // Some file systems ignore case.
+      const sql = `SELECT 1 FROM (SELECT ref FROM records UNION ALL SELECT ref FROM record_errors)
          WHERE ref = ? COLLATE NOCASE`;
-    const isTaken = (id: string) => db.value(sql, `thought:${id}`) !== undefined;
-    if (input.id !== undefined && isTaken(input.id)) {
-      throw badInput(`The id "${input.id}" is taken.`);
-    }
-    let id = input.id ?? newId(THOUGHT, content.slice(0, 40));
-    while (isTaken(id)) id = newId(THOUGHT, content.slice(0, 40));
-
-    const links: Data = Object.fromEntries(
-      CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
-    );
-    const refs = new TypedRefs(db, workspace.repository);
-    const resolved = new Set<string>();
-    for (const key of THOUGHT_LINKS) {
-      const typed = links[key];
-      const found =
-        typeof typed === 'string' && typed !== id ? refs.findRecord(typed, ['thought']) : undefined;
-      // A number means nothing in another clone, so it cannot be stored to resolve later.
-      if (!found && /^(thought:)?#?\d+$/.test(String(typed))) {
-        refs.record(String(typed), ['thought']);
+      const isTaken = (id: string) => db.value(sql, `thought:${id}`) !== undefined;
+      if (input.id !== undefined && isTaken(input.id)) {
+        throw badInput(`The id "${input.id}" is taken.`);
       }
-      if (!found?.startsWith('thought:')) continue;
-      links[key] = found.slice('thought:'.length);
-      resolved.add(key);
-    }
-    const notes = THOUGHT.tidy?.(links, id) ?? [];
-    if (links.confidence !== undefined && links.confidence !== Number(input.confidence)) {
-      notes.push(`confidence was clamped to ${links.confidence}`);
-    }
-    edits.create(THOUGHT, id, { content, created: new Date().toISOString(), ...links });
-    return {
-      id,
-      links,
-      telemetry: {
-        notes,
-        unresolved: THOUGHT_LINKS.filter((key) => links[key] !== undefined && !resolved.has(key)),
-      },
-    };
-  });
+      let id = input.id ?? newId(THOUGHT, content.slice(0, 40));
+      while (isTaken(id)) id = newId(THOUGHT, content.slice(0, 40));
+
+      const links: Data = Object.fromEntries(
+        CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
+      );
+      const refs = new TypedRefs(db, workspace.repository);
+      const resolved = new Set<string>();
+      for (const key of THOUGHT_LINKS) {
+        const typed = links[key];
+        const found =
+          typeof typed === 'string' && typed !== id
+            ? refs.findRecord(typed, ['thought'])
+            : undefined;
+        // A number means nothing in another clone, so it cannot be stored to resolve later.
+        if (!found && /^(thought:)?#?\d+$/.test(String(typed))) {
+          refs.record(String(typed), ['thought']);
+        }
+        if (!found?.startsWith('thought:')) continue;
+        links[key] = found.slice('thought:'.length);
+        resolved.add(key);
+      }
+      const notes = THOUGHT.tidy?.(links, id) ?? [];
+      if (links.confidence !== undefined && links.confidence !== Number(input.confidence)) {
+        notes.push(`confidence was clamped to ${links.confidence}`);
+      }
+      edits.create(THOUGHT, id, { content, created: new Date().toISOString(), ...links });
+      return {
+        id,
+        links,
+        telemetry: {
+          notes,
+          unresolved: THOUGHT_LINKS.filter((key) => links[key] !== undefined && !resolved.has(key)),
+        },
+      };
+    },
+    { deferCode: true },
+  );
   const written = await applyEdits(workspace, plan, { reason: 'recording a thought' });
   const { id, links, telemetry } = plan.value;
   const { number, created, ...name } = await workspace.reread((db) =>

@@ -188,7 +188,7 @@ test('a small budget goes to what is broken, and a line that is not there is not
     const { problems, general } = repo.json('orient', '--budget', budget);
     return [problems.length, general.length];
   };
-  assert.equal(['91', '95'].map(shown), [
+  assert.equal(['91', '100'].map(shown), [
     [0, 0],
     [1, 0],
   ]);

@@ -82,11 +82,11 @@ test('why of a route that is gone still gives its records', () => {
 });
 
 test('a line with no symbol links the whole file, and says so', () => {
-  const { warnings } = Repo.create({ Dockerfile: 'FROM a\n' }).json(
+  const { warnings } = Repo.create({ Makefile: 'all:\n' }).json(
     'decide',
     'Small image',
     '--affects',
-    'Dockerfile:1',
+    'Makefile:1',
   );
   assert.match(warnings[0], 'the whole file is linked');
 });

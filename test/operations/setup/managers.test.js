@@ -1,4 +1,4 @@
-// These run the real tools: lefthook and simple-git-hooks from npm, pre-commit and git-lfs from the system.
+// These run the real tools: simple-git-hooks from node_modules; lefthook, pre-commit and git-lfs from PATH.
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
