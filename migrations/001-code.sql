@@ -68,5 +68,6 @@ CREATE TABLE import_lines (
   names     TEXT NOT NULL, -- separated by spaces
   members   TEXT,
   computed  INTEGER NOT NULL, -- the specifier is only the start of a name
-  implied   INTEGER NOT NULL -- a use without an import, added when imports are resolved
+  implied   INTEGER NOT NULL, -- a use without an import, added when imports are resolved
+  manner    TEXT -- types, dynamic, or opens for a whole namespace
 );

@@ -12,9 +12,29 @@ CREATE TABLE records (
   live       INTEGER NOT NULL DEFAULT 0, -- whether its broken refs matter
   superseded INTEGER NOT NULL DEFAULT 0,
   created_at TEXT NOT NULL,
-  data       TEXT NOT NULL, -- JSON: all that the file says
+  data       TEXT NOT NULL, -- JSON: all that its file and its document say
+  document   TEXT, -- the path of that document
+  label      TEXT,
+  part       TEXT, -- JSON: the rest of what it has from there
   UNIQUE (kind, number)
 );
+
+CREATE INDEX idx_records_document ON records (document, label, ref) WHERE document IS NOT NULL;
+
+-- The paths and names in each document's text, which may be those of code.
+CREATE TABLE document_names (name TEXT NOT NULL, owner TEXT NOT NULL, PRIMARY KEY (name, owner)) WITHOUT ROWID;
+CREATE INDEX idx_document_names_owner ON document_names (owner);
+
+-- Comments that may name a record. Which one is worked out when it is asked.
+CREATE TABLE citations (
+  path   TEXT NOT NULL,
+  token  TEXT NOT NULL,
+  line   INTEGER NOT NULL,
+  last   INTEGER NOT NULL,
+  target TEXT NOT NULL
+);
+CREATE INDEX idx_citations_path ON citations (path);
+CREATE INDEX idx_citations_target ON citations (target);
 
 CREATE TABLE record_errors (
   path    TEXT PRIMARY KEY,
@@ -26,12 +46,12 @@ CREATE INDEX idx_record_errors_ref ON record_errors (ref);
 
 CREATE VIEW decisions AS
   SELECT number AS id, key, title, coalesce(data ->> 'reasoning', '') AS reasoning,
-         confidence, status, governs, created_at, path
+         confidence, status, governs, created_at, path, document, label
   FROM records WHERE kind = 'decision';
 
 CREATE VIEW patterns AS
   SELECT number AS id, key, title, coalesce(data ->> 'description', '') AS description,
-         coalesce(data ->> 'example', '') AS example, confidence, status, governs, created_at, path
+         coalesce(data ->> 'example', '') AS example, confidence, status, governs, created_at, path, document
   FROM records WHERE kind = 'pattern';
 
 CREATE VIRTUAL TABLE records_fts USING fts5 (
@@ -47,7 +67,8 @@ CREATE TABLE mentions (
   source     TEXT NOT NULL,
   line       INTEGER NOT NULL,
   confidence TEXT, -- only an edge has one
-  created_at TEXT
+  created_at TEXT,
+  file       TEXT -- the document that has the line, if not the record's own file
 );
 CREATE INDEX idx_mentions_owner ON mentions (owner);
 CREATE INDEX idx_mentions_ref ON mentions (ref);
@@ -63,10 +84,12 @@ CREATE TABLE edges (
   confidence TEXT NOT NULL DEFAULT 'medium',
   created_at TEXT NOT NULL,
   target     TEXT NOT NULL, -- the full ref, with a record's id rather than its number
+  derived    INTEGER NOT NULL, -- from a citation or a document's text: built on first use after a change
   UNIQUE (from_type, from_id, to_type, to_ref, relation)
 );
 CREATE INDEX idx_edges_from ON edges (from_type, from_id);
 CREATE INDEX idx_edges_to ON edges (to_type, to_ref);
+CREATE INDEX idx_edges_derived ON edges (derived) WHERE derived;
 CREATE INDEX idx_edges_relation ON edges (relation);
 
 CREATE TABLE ref_states (
@@ -103,13 +126,24 @@ CREATE INDEX idx_evidence_spec ON evidence_lines (spec);
 
 CREATE TABLE check_results (
   spec    TEXT PRIMARY KEY,
-  state   TEXT NOT NULL, -- passed, failed or unchecked
+  state   TEXT NOT NULL, -- passed, failed, unchecked, or deferred for one that needs calls
   message TEXT NOT NULL,
   hits    TEXT NOT NULL, -- JSON: the first places where a negative check is violated
-  cause   TEXT
+  cause   TEXT,
+  known   INTEGER, -- how many of its violations are known ones
+  remains TEXT -- JSON: that number for each item of `known`, where it is certain
 ) WITHOUT ROWID;
+
+-- The results of the deferred checks, built on first use after a change.
+CREATE TABLE deferred_results (
+  spec TEXT PRIMARY KEY, state TEXT NOT NULL, message TEXT NOT NULL, hits TEXT NOT NULL, cause TEXT,
+  known INTEGER, remains TEXT
+) WITHOUT ROWID;
+
+CREATE VIEW all_results AS
+  SELECT * FROM check_results WHERE state <> 'deferred' UNION ALL SELECT * FROM deferred_results;
 
 CREATE VIEW evidence AS
   SELECT r.kind AS entity_type, r.number AS entity_id, e.summary, e.spec ->> 'type' AS check_type,
-         e.spec AS check_spec, c.state, c.message
-  FROM evidence_lines e JOIN records r ON r.ref = e.owner LEFT JOIN check_results c USING (spec);
+         e.spec AS check_spec, c.state, c.message, c.known
+  FROM evidence_lines e JOIN records r ON r.ref = e.owner LEFT JOIN all_results c USING (spec);

@@ -1,3 +1,4 @@
+import { blobId, formatOfId } from '../platform/hash.ts';
 import { type NoContent, readBlobs, TOO_LARGE } from './blobs.ts';
 import type { Repository } from './repository.ts';
 import { fields, git, tryGit } from './run.ts';
@@ -136,4 +137,26 @@ export function resolveCommit(repository: Repository, revision: string): string 
   if (revision.startsWith('-') || revision.includes('\0')) return undefined;
   const verify = (name: string) => tryGit(repository, ['rev-parse', '--verify', '--quiet', name]);
   return verify(`${revision}^{commit}`);
+}
+
+/** A tree as it would be with some files written. */
+export function withFiles(tree: Tree, written: Map<string, Buffer>): Tree {
+  const entries = [...written].map(
+    ([path, bytes]) => [path, blobId(bytes, formatOfId(tree.head))] as const,
+  );
+  return {
+    ...tree,
+    committed: false,
+    files: new Map([...tree.files, ...entries]),
+    *read(paths, maxBytes) {
+      for (const path of paths) {
+        const bytes = written.get(path);
+        if (bytes) yield [path, bytes];
+      }
+      yield* tree.read(
+        paths.filter((path) => !written.has(path)),
+        maxBytes,
+      );
+    },
+  };
 }

@@ -1,4 +1,4 @@
-import { lazy } from './collections.ts';
+import { lazy, remember } from './collections.ts';
 import { badInput } from './errors.ts';
 import { baseName, cleanPath } from './paths.ts';
 
@@ -148,4 +148,32 @@ function matchSegments(pattern: (Test | '**')[], names: string[]): boolean {
     }
   }
   return pattern.slice(at).every((rest) => rest === '**');
+}
+
+/** The folder or file that a glob is fixed to, if it is. It can move like any other. */
+export function rootOfGlob(glob = ''): string | undefined {
+  const fixed = glob.replace(/^\//, '').split('/');
+  const wildcard = fixed.findIndex(hasWildcard);
+  const root = cleanPath(fixed.slice(0, wildcard < 0 ? undefined : wildcard).join('/'));
+  return glob.includes('/') && root !== '.' ? root : undefined;
+}
+
+/** The glob with its root in another place. */
+export function rerooted(glob: string, root: string): string {
+  const moved = glob.replace(rootOfGlob(glob) ?? '', () => root);
+  return moved.includes('/') ? moved : `./${moved}`;
+}
+
+const compiled = new Map<string, Glob | undefined>();
+
+/** For a glob from a record, whose fault is reported elsewhere. */
+export function globIfValid(written: string): Glob | undefined {
+  if (compiled.size > 5000) compiled.clear();
+  return remember(compiled, written, () => {
+    try {
+      return compileGlob(written);
+    } catch {
+      return undefined;
+    }
+  });
 }

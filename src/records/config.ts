@@ -1,11 +1,21 @@
+import { cleanPath } from '../platform/paths.ts';
 import { canonical, type Data, type Field, type Fields, isData, listAt, textAt } from './fields.ts';
+import { STATUSES } from './kinds.ts';
 
-/** The newest layout of `.recon/` that this version reads. */
-export const FORMAT = 1;
+/** A folder of documents, or a single one, that Recon reads as records. */
+export interface Log extends Data {
+  path: string;
+  prefix?: string;
+  kind?: string;
+  status?: string;
+}
 
 export interface Config {
   exclude: string[];
   reviewIgnore: string[];
+  documents: Log[];
+  /** A status, or `heading` → more words for it. */
+  statusWords: Data;
   data: Data;
 }
 
@@ -43,7 +53,42 @@ const RULE_FIELDS: Fields = {
 };
 
 export const CONFIG_FIELDS: Fields = {
-  format: { type: 'text', about: 'The version of the file format' },
+  format: { type: 'text', bare: true, about: 'The version of the file format' },
+  documents: {
+    type: 'list',
+    about: 'Folders of ADRs or rule files, whose documents are records',
+    identity: (log) => textAt(log, 'path') ?? '',
+    item: {
+      type: 'map',
+      shorthand: 'path',
+      about: 'A folder, or one document',
+      fields: {
+        path: { type: 'text', required: true, about: 'From the top level' },
+        prefix: { type: 'text', about: 'Makes the ids <prefix>-<stem>' },
+        kind: {
+          type: 'choice',
+          values: ['decision', 'pattern'],
+          about: 'What the documents are. The default is decision',
+        },
+        status: {
+          type: 'choice',
+          values: STATUSES,
+          aliases: { accepted: 'active' },
+          about: 'The status of a document that states none',
+        },
+      },
+    },
+  },
+  status_words: {
+    type: 'map',
+    about: 'Words that documents use, beside those that Recon knows',
+    fields: Object.fromEntries(
+      ['heading', ...STATUSES].map((name) => [
+        name,
+        { type: 'texts', about: name === 'heading' ? 'Words for "Status"' : `Words for ${name}` },
+      ]),
+    ),
+  },
   exclude: globs('Code that is left out of the index'),
   flows: {
     type: 'map',
@@ -80,7 +125,7 @@ const LOCK_FILES_AND_MANIFESTS = [
 ];
 
 export function formatOf(data: Data): string {
-  return textAt(data, 'format') ?? String(FORMAT);
+  return textAt(data, 'format') ?? '1';
 }
 
 export function configOf(data: Data): Config {
@@ -88,6 +133,11 @@ export function configOf(data: Data): Config {
   return {
     exclude: listAt(data, 'exclude').map(String),
     reviewIgnore: ignore.length > 0 ? ignore : LOCK_FILES_AND_MANIFESTS,
+    documents: (listAt(data, 'documents') as Log[]).map((log) => ({
+      ...log,
+      path: cleanPath(log.path.replace(/^\//, '')) ?? log.path,
+    })),
+    statusWords: isData(data.status_words) ? data.status_words : {},
     data,
   };
 }

@@ -13,7 +13,9 @@ export const RELATIONS = [
 export const TWO_WAY = ['contradicts', 'related'];
 
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
-const SOURCES = ['manual', 'inferred', 'auto'];
+/** The firmest first. A file holds none that is derived from a document or a comment. */
+const SOURCES = ['manual', 'declared', 'cited', 'inferred', 'auto'];
+const STORED_SOURCES = ['manual', 'inferred', 'auto'];
 
 export interface Edge {
   relation: string;
@@ -60,7 +62,12 @@ export const EDGES_FIELD: Field = {
         about: 'What the edge says',
       },
       to: { type: 'ref', required: true, about: 'A ref, such as package:internal/cli' },
-      source: { type: 'choice', values: SOURCES, default: 'manual', about: 'Who made the edge' },
+      source: {
+        type: 'choice',
+        values: STORED_SOURCES,
+        default: 'manual',
+        about: 'Who made the edge',
+      },
       confidence: {
         type: 'choice',
         values: CONFIDENCES,
@@ -70,6 +77,11 @@ export const EDGES_FIELD: Field = {
     },
   },
 };
+
+/** Whether someone made an edge of this source on purpose. */
+export function isStated(source: string): boolean {
+  return outranks({ source }, { source: 'inferred' });
+}
 
 /** Of two edges that say the same, whether the first one counts. */
 export function outranks(a: { source: string }, b: { source: string }): boolean {
@@ -87,7 +99,7 @@ export function edgesOf(data: Data): Edge[] {
       relation: textAt(item, 'relation') ?? '',
       to: textAt(item, 'to') ?? '',
       source,
-      confidence: textAt(item, 'confidence') ?? (source === 'manual' ? 'high' : 'medium'),
+      confidence: textAt(item, 'confidence') ?? (isStated(source) ? 'high' : 'medium'),
       created: textAt(item, 'created') ?? textAt(data, 'created') ?? '',
       index,
     });

@@ -1,6 +1,4 @@
 import { uniqueBy } from '../platform/collections.ts';
-import { hasWildcard } from '../platform/glob.ts';
-import { cleanPath } from '../platform/paths.ts';
 import {
   canonical,
   type Data,
@@ -10,15 +8,30 @@ import {
   listAt,
   sameValue,
   textAt,
+  textsAt,
   type Value,
 } from './fields.ts';
 
 export interface Check extends Data {
   type: string;
-  path?: string;
+  path?: string | string[];
   symbol?: string;
   pattern?: string;
-  scope?: string;
+  scope?: string | string[];
+  where?: string;
+  kind?: string | string[];
+  layers?: string | string[];
+  depth?: number;
+  transitive?: boolean;
+  ignore?: string | string[];
+  except?: string[];
+  known?: Known[];
+}
+
+/** Violations that were there when the rule came. */
+export interface Known extends Data {
+  at: string;
+  count?: number;
 }
 
 export interface Evidence {
@@ -31,10 +44,40 @@ export interface Evidence {
 
 /** The keys that checks share. Each type says which of them it needs. */
 export const CHECK_KEYS = {
-  path: { type: 'text', about: 'The file that must exist, or the package not to import' },
-  symbol: { type: 'text', about: 'The symbol that must exist, as <place>:<name>' },
+  path: { type: 'texts', about: 'The file that must exist, or what must not be imported' },
+  symbol: { type: 'text', about: 'The symbol that must exist, must be called or must not be' },
   pattern: { type: 'pattern', about: 'A regular expression in RE2 syntax' },
-  scope: { type: 'text', about: 'A glob; without a slash, a base name in any folder' },
+  layers: { type: 'texts', about: 'Folders or globs, the top layer first' },
+  scope: {
+    type: 'texts',
+    about: 'Globs of the files to look in; without a slash, a base name in any folder',
+  },
+  where: { type: 'pattern', about: 'Only the files or symbols that match this regular expression' },
+  kind: { type: 'texts', about: 'Only symbols of these kinds, such as class; or file' },
+  depth: { type: 'count', about: 'Take all below this many levels of folders for one folder' },
+  transitive: { type: 'flag', about: 'Count imports through other files too' },
+  ignore: { type: 'texts', about: 'comments and strings, or for imports types and dynamic' },
+  except: {
+    type: 'list',
+    item: { type: 'text', about: 'A glob or a ref' },
+    identity: String,
+    about: 'Globs or refs where the rule does not apply',
+  },
+  known: {
+    type: 'list',
+    sorted: true,
+    shrinks: true,
+    identity: (item) => textAt(item, 'at') ?? '',
+    about: 'Violations that were there when the rule came. They pass, and one more fails',
+    item: {
+      type: 'map',
+      about: 'The violations in one place',
+      fields: {
+        at: { type: 'ref', required: true, about: 'A symbol or a file' },
+        count: { type: 'count', default: 1, merge: 'smaller', about: 'How many' },
+      },
+    },
+  },
 } satisfies Fields;
 
 export type CheckKey = keyof typeof CHECK_KEYS;
@@ -87,15 +130,28 @@ export function evidenceOf(data: Data): Evidence[] {
   return uniqueBy(all, (evidence) => evidence.identity);
 }
 
-export function describeCheck({ type, path, symbol, pattern, scope }: Check): string {
-  const subject = pattern === undefined ? (symbol ?? path ?? '') : `/${pattern}/`;
-  return `${type} ${subject}${scope ? ` in ${scope}` : ''}`.trim();
+/** The same for a check whatever it lets pass. */
+export function ruleOf(check: Check): string {
+  return canonical({ ...check, known: undefined, except: undefined });
 }
 
-/** The folder or file that a scope is fixed to, if it is. It can move like any other. */
-export function rootOfScope(scope = ''): string | undefined {
-  const fixed = scope.replace(/^\//, '').split('/');
-  const wildcard = fixed.findIndex(hasWildcard);
-  const root = cleanPath(fixed.slice(0, wildcard < 0 ? undefined : wildcard).join('/'));
-  return scope.includes('/') && root !== '.' ? root : undefined;
+export function countOfKnown({ known = [] }: Check): number {
+  return known.reduce((sum, { count = 1 }) => sum + count, 0);
+}
+
+export function describeCheck(check: Check): string {
+  const { type, symbol, pattern, where } = check;
+  const all = (key: string, separator = ', ') => textsAt(check, key).join(separator);
+  return [
+    type,
+    pattern === undefined ? (symbol ?? (all('path') || all('layers', ' > '))) : `/${pattern}/`,
+    check.transitive && '(transitive)',
+    check.kind && `for ${all('kind')}`,
+    where !== undefined && `where /${where}/`,
+    check.scope && `in ${all('scope')}`,
+    check.depth && `at depth ${check.depth}`,
+    check.ignore && `ignoring ${all('ignore')}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

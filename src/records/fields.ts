@@ -6,15 +6,19 @@ export type Data = { [key: string]: Value | undefined };
 interface Common {
   about: string;
   required?: true;
+  /** With this key, the one that is required may be left out. */
+  unless?: string;
   /** What an absent key means. */
   default?: string | number | boolean;
   /** When two branches changed it, this side wins. `spelling` forgives a difference of case. */
-  merge?: 'earlier' | 'later' | 'spelling';
+  merge?: 'earlier' | 'later' | 'smaller' | 'spelling';
 }
 
 export type Field = Common &
+  /** `bare` writes digits without quotes. */
   (
-    | { type: 'title' | 'prose' | 'text' | 'pattern' | 'time' | 'flag' | 'metadata' }
+    | { type: 'text'; bare?: true }
+    | { type: 'title' | 'prose' | 'pattern' | 'time' | 'flag' | 'metadata' }
     /** A word in snake case, however it is written, from a list that a higher layer keeps. */
     | { type: 'name' }
     /** `open` keeps a value that this version does not know. */
@@ -24,7 +28,11 @@ export type Field = Common &
     | { type: 'ref'; of?: string }
     /** A record of one kind, by its bare id. */
     | { type: 'id'; of: string }
-    | { type: 'map'; fields: Fields }
+    /** One text, or several in an order that matters. It merges as a whole. */
+    | { type: 'texts' }
+    | { type: 'count' }
+    /** A map that has only its `shorthand` key may be written as that key's value. */
+    | { type: 'map'; fields: Fields; shorthand?: string }
     | ListShape
   );
 
@@ -35,6 +43,8 @@ export interface ListShape {
   /** Says which items are the same, and gives the order if `sorted`. */
   identity(item: Value): string;
   sorted?: true;
+  /** An item that one side removed stays removed, whatever the other did to it. */
+  shrinks?: true;
   /** Where an edit changes an item's identity: how alike two items are. At 0, one is no edit of the other. */
   likeness?(a: Value, b: Value): number;
   /** When two branches add the same item: one side's, with what the other's overrules. */
@@ -76,6 +86,10 @@ export function listAt(data: Data, key: string): Value[] {
   return Array.isArray(value) ? value : [];
 }
 
+export function textsAt(data: Data | undefined, key: string): string[] {
+  return [data?.[key] ?? []].flat().map(String);
+}
+
 /** A text that is equal for equal values, whatever the order of their keys. */
 export function canonical(value: Value | undefined): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
@@ -113,4 +127,11 @@ function meaningOfValue(field: Field, value: Value): Value {
   const items = value.map((item) => meaningOfValue(field.item, item));
   const byText = new Map(items.map((item) => [canonical(item), item]));
   return [...byText.keys()].sort().map((text) => byText.get(text) ?? null);
+}
+
+export function setAt(data: Data, at: (string | number)[], value: Value): void {
+  const parent = at
+    .slice(0, -1)
+    .reduce<unknown>((inner, key) => (inner as Record<string, unknown>)[key], data);
+  (parent as Data)[String(at.at(-1))] = value;
 }

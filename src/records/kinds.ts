@@ -31,7 +31,11 @@ export const STATUSES = ['active', 'proposed', 'rejected', 'archived'] as const;
 
 function governingFields(prose: Fields): Fields {
   return {
-    title: { type: 'title', required: true, about: 'One line that states it' },
+    document: {
+      type: 'text',
+      about: 'The document that this is the record of. It gives the title, status and text',
+    },
+    title: { type: 'title', required: true, unless: 'document', about: 'One line that states it' },
     status: {
       type: 'choice',
       values: STATUSES,

@@ -1,3 +1,5 @@
+import { CONFIG_FIELDS } from './config.ts';
+import type { Fields } from './fields.ts';
 import { KINDS, type Kind } from './kinds.ts';
 import { slugOf } from './slug.ts';
 
@@ -16,6 +18,11 @@ export function locateRecord(path: string): { kind: Kind; id: string } | undefin
   const match = /^\.recon\/([^/]+)\/(?:.*\/)?([^/.][^/]*)\.ya?ml$/is.exec(path);
   const kind = KINDS.find(({ folder }) => folder === match?.[1]);
   return kind && match?.[2] ? { kind, id: match[2].normalize('NFC') } : undefined;
+}
+
+/** The keys of a record's file, or of the config. */
+export function fieldsOfFile(path: string): Fields {
+  return locateRecord(path)?.kind.fields ?? CONFIG_FIELDS;
 }
 
 export function recordPath(kind: Kind, id: string, subfolder = '.'): string {

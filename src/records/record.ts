@@ -21,7 +21,26 @@ export interface Content {
 export interface LoadedRecord extends Content {
   kind: Kind;
   id: string;
+  /** Its YAML file or, if it has none, its document. */
   path: string;
+  document?: DocumentPart;
+}
+
+/** What a record has from its document, beside the keys in its `data`. */
+export interface DocumentPart {
+  path: string;
+  /** Such as `ADR-0007`. */
+  label?: string;
+  /** What was decided, in a few lines of plain text. */
+  summary: string;
+  /** The paths and names that its text has, which may be those of code. */
+  names: string[];
+  /** What was not clear, and what was made of it. */
+  doubts: Note[];
+  /** The line of each key that the document gives. */
+  lines: Record<string, number>;
+  /** All that the YAML file says, if there is one. */
+  own?: Data;
 }
 
 export function refOfRecord({ kind, id }: { kind: Kind; id: string }): string {
@@ -93,4 +112,14 @@ export function recordNamed({
 }: Pick<RecordName, 'ref' | 'title' | 'path'>): RecordName {
   const { type: kind, target: id } = splitRef(ref);
   return { ref, kind, id, title, path };
+}
+
+/** A record's main prose or, of a document, what was decided. */
+export function reasonOf({
+  kind,
+  data,
+  document,
+}: Pick<LoadedRecord, 'kind' | 'data' | 'document'>): string {
+  const key = kind.proseKeys[0] ?? '';
+  return (document ? (textAt(document.own, key) ?? document.summary) : textAt(data, key)) ?? '';
 }

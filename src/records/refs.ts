@@ -1,3 +1,4 @@
+import { rootOfGlob } from '../platform/glob.ts';
 import { cleanPath, extensionOf } from '../platform/paths.ts';
 
 /** `symbol:internal/cli:ExitError` has the type `symbol` and the target `internal/cli:ExitError`. */
@@ -32,8 +33,11 @@ export function splitSymbol(target: string): { place: string | undefined; name: 
 /** The file or folder that a code ref points into. */
 export function placeOf({ type, target }: Ref): string | undefined {
   if (type === 'symbol') return splitSymbol(target).place;
+  if (type === 'glob') return rootOfGlob(target) ?? '.';
   return isCodeType(type) || type === 'import' ? target : undefined;
 }
+
+export const ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
 
 const FILE_ENDINGS = /^\.(go|[cm]?[jt]sx?|py|md|json|ya?ml|toml|sql|sh|txt|mod|html|css)$/;
 
@@ -43,6 +47,7 @@ const FILE_ENDINGS = /^\.(go|[cm]?[jt]sx?|py|md|json|ya?ml|toml|sql|sh|txt|mod|h
  */
 export function normaliseRef(written: string, defaultType?: string): string {
   const text = written.trim();
+  if (ADDRESS.test(text)) return `url:${text}`;
   const typed = /^([A-Za-z][\w-]*):\s*(.*)$/s.exec(text);
   if (!typed) return normaliseTarget(defaultType ?? guessType(text), text);
   return normaliseTarget((typed[1] ?? '').toLowerCase(), typed[2] ?? '');
@@ -50,6 +55,7 @@ export function normaliseRef(written: string, defaultType?: string): string {
 
 function guessType(text: string): string {
   if (text.includes(':')) return 'symbol';
+  if (text.includes('*') && !text.includes('(*')) return 'glob';
   if (/[/\\]/.test(text)) return extensionOf(text) ? 'file' : 'package';
   if (text === '.') return 'package';
   return FILE_ENDINGS.test(extensionOf(text)) ? 'file' : 'symbol';

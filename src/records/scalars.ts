@@ -32,6 +32,9 @@ export function readScalar(field: Field, text: string): Value | undefined {
       return readTime(trimmed);
     case 'unit':
       return readUnit(trimmed, field.clamp === true);
+    case 'count':
+      if (/^[1-9]\d{0,8}$/.test(trimmed)) return Number(trimmed);
+      throw new WrongValue(`must be a whole number from 1 up, not ${quote(trimmed)}`);
     case 'flag':
       if (/^(true|yes|on|1)$/i.test(trimmed)) return true;
       if (/^(false|no|off|0)$/i.test(trimmed)) return false;

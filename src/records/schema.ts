@@ -10,18 +10,30 @@ function objectOf(fields: Fields, names: string[]): Schema {
     key,
     { description: field.about, ...shapeOf(field, names), default: field.default },
   ]);
-  const required = Object.keys(fields).filter((key) => fields[key]?.required);
+  const required = Object.keys(fields).filter(
+    (key) => fields[key]?.required && !fields[key].unless,
+  );
+  const either = Object.entries(fields).flatMap(([key, { unless }]) =>
+    unless ? [key, unless] : [],
+  );
   return {
     type: 'object',
     properties: Object.fromEntries(properties),
     required: required.length > 0 ? required : undefined,
+    anyOf: either.length > 0 ? either.map((key) => ({ required: [key] })) : undefined,
   };
 }
 
 function shapeOf(field: Field, names: string[]): Schema {
   switch (field.type) {
     case 'map':
-      return objectOf(field.fields, names);
+      return field.shorthand
+        ? { anyOf: [TEXT, objectOf(field.fields, names)] }
+        : objectOf(field.fields, names);
+    case 'texts':
+      return { anyOf: [TEXT, { type: 'array', items: TEXT }] };
+    case 'count':
+      return { type: 'integer', minimum: 1 };
     case 'list':
       return { type: 'array', items: shapeOf(field.item, names) };
     case 'choice': {

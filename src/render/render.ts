@@ -62,11 +62,12 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
   ...shownBy(() => import('./views/impact.ts'), 'impact'),
   ...shownBy(() => import('./views/orient.ts'), 'orient'),
   ...shownBy(() => import('./views/recall.ts'), 'recall'),
-  ...shownBy(() => import('./views/record.ts'), 'list', 'decide', 'pattern'),
+  ...shownBy(() => import('./views/record.ts'), 'list', 'decide', 'pattern', 'suggest'),
   ...shownBy(() => import('./views/review.ts'), 'diff', 'verify', 'heal', 'snapshot log'),
   ...shownBy(
     () => import('./views/setup.ts'),
     'init',
+    'adopt',
     'doctor',
     'hooks install',
     'hooks uninstall',

@@ -1,7 +1,6 @@
+import { mayBeMisplaced, misplacedRecords } from '../analysis/records/misplaced.ts';
 import type { Facts } from '../analysis/tree/facts.ts';
 import { isAttributesFile } from '../analysis/tree/generated.ts';
-import { loadRecords, refAtPath } from '../analysis/tree/load-records.ts';
-import { mayBeMisplaced, misplacedRecords } from '../analysis/tree/misplaced.ts';
 import { type LoadedConfig, loadConfig, TreeView } from '../analysis/tree/tree-view.ts';
 import { readJson, readMetadata, writeJson, writeMetadata } from '../db/index-file.ts';
 import { Numbers } from '../db/numbers.ts';
@@ -9,6 +8,8 @@ import type { Places } from '../db/places.ts';
 import type { Db } from '../db/sqlite.ts';
 import { changesBetween, type Entry, type Tree } from '../git/tree.ts';
 import { CONFIG_PATH } from '../records/layout.ts';
+import { changedRecords } from './changed-records.ts';
+import { noteChangedComments } from './citation-tables.ts';
 import { noteChangedCode } from './read-code.ts';
 import { updateRecords } from './record-tables.ts';
 import { updateStates } from './state-tables.ts';
@@ -58,10 +59,9 @@ export async function applyTree(
     deferCode,
   );
 
-  const records = new Set(paths.flatMap((path) => refAtPath(path) ?? []));
+  const { refs: records, records: loaded } = await changedRecords(db, view, paths);
   let mentioned = new Set<string>();
   if (records.size > 0) {
-    const loaded = await loadRecords(facts, tree, records);
     const numbers = new Numbers(places);
     try {
       if ((readMetadata(db, 'numbers') ?? numbers.epoch) !== numbers.epoch) {
@@ -74,8 +74,9 @@ export async function applyTree(
     }
   }
 
+  await noteChangedComments(db, view, paths, everything || paths.includes(CONFIG_PATH));
   await updateStates(db, view, { files, records, mentioned, everything });
-  if (files.length > 0) {
+  if (files.length + records.size > 0) {
     writeMetadata(db, 'generation', `${Number(readMetadata(db, 'generation') ?? 0) + 1}`);
   }
   writeMetadata(db, 'syncs', `${Number(readMetadata(db, 'syncs') ?? 0) + 1}`);

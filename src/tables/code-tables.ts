@@ -99,7 +99,7 @@ function store(
   );
   db.insertAll(
     'import_lines',
-    outline.imports.map(({ specifier, line, names, members, computed }, index) => {
+    outline.imports.map(({ specifier, line, names, members, computed, manner, opens }, index) => {
       return [
         firstId(id) + index,
         specifier,
@@ -108,6 +108,7 @@ function store(
         members?.join(' ') ?? null,
         Number(computed === true),
         0,
+        opens ? 'opens' : (manner ?? null),
       ];
     }),
   );

@@ -2,7 +2,7 @@ import type { CodeSource, Named } from '../analysis/tree/code-source.ts';
 import { codeFromOutlines, lastPart, preferExact } from '../analysis/tree/code-source.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { formatOfFile, placeOfFile } from '../code/languages.ts';
-import type { Declaration } from '../code/model/outline.ts';
+import type { Declaration, Import } from '../code/model/outline.ts';
 import { fullName } from '../code/model/outline.ts';
 import type { Db } from '../db/sqlite.ts';
 import { lazy } from '../platform/collections.ts';
@@ -40,6 +40,7 @@ export function codeFromIndex(db: Db, view: TreeView): CodeSource {
         undefined
       );
     },
+    symbolsOf: outlines.symbolsOf,
     async importsOf(path) {
       if (!isStored(path)) return outlines.importsOf(path);
       const rows = db.all<{
@@ -47,8 +48,9 @@ export function codeFromIndex(db: Db, view: TreeView): CodeSource {
         line: number;
         members: string | null;
         computed: number;
+        manner: Import['manner'] | 'opens' | null;
       }>(
-        `SELECT specifier, line, members, computed FROM file_manifest f CROSS JOIN import_lines i
+        `SELECT specifier, line, members, computed, manner FROM file_manifest f CROSS JOIN import_lines i
          WHERE f.path = ? AND i.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575 AND NOT implied`,
         path,
       );
@@ -57,6 +59,8 @@ export function codeFromIndex(db: Db, view: TreeView): CodeSource {
         names: [],
         members: row.members?.split(' '),
         computed: row.computed ? true : undefined,
+        manner: row.manner === 'opens' ? undefined : (row.manner ?? undefined),
+        opens: row.manner === 'opens' ? 'file' : undefined,
       }));
     },
     prepare: (paths) => outlines.prepare(paths.filter((path) => !isStored(path))),

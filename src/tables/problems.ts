@@ -2,6 +2,7 @@ import { describeResult } from '../analysis/checks/results.ts';
 import { describeRefState } from '../analysis/refs/ref-states.ts';
 import type { Db } from '../db/sqlite.ts';
 import type { Check } from '../records/evidence.ts';
+import { ruleOf } from '../records/evidence.ts';
 import type { RecordName } from '../records/record.ts';
 import { recordNamed } from '../records/record.ts';
 
@@ -51,17 +52,22 @@ function problem(type: Problem['type'], key: string, row: Owner, message: string
   };
 }
 
-export function checkProblems(db: Db, state: 'failed' | 'unchecked'): Problem[] {
+/** `all_results` has the checks that need calls too. */
+export function checkProblems(
+  db: Db,
+  state: 'failed' | 'unchecked',
+  table: 'check_results' | 'all_results' = 'check_results',
+): Problem[] {
   const rows = db.all<Owner & { spec: string; message: string }>(
     `SELECT path, line, owner, title, spec, message
-     FROM check_results CROSS JOIN evidence_lines USING (spec) CROSS JOIN records r ON r.ref = owner
+     FROM ${table} CROSS JOIN evidence_lines USING (spec) CROSS JOIN records r ON r.ref = owner
      WHERE state = ? AND live ORDER BY path, line`,
     state,
   );
   return rows.map((row) =>
     problem(
       'check',
-      row.spec,
+      ruleOf(JSON.parse(row.spec) as Check),
       row,
       describeResult(JSON.parse(row.spec) as Check, state, row.message),
     ),
@@ -71,7 +77,7 @@ export function checkProblems(db: Db, state: 'failed' | 'unchecked'): Problem[] 
 /** Files that do not load, then failing checks and broken refs of the records that matter. */
 export function currentProblems(db: Db): Problem[] {
   const refs = db.all<Owner & { ref: string; state: string; target: string }>(
-    `SELECT path, min(line) AS line, owner, title, s.ref, state, target
+    `SELECT coalesce(file, path) AS path, min(line) AS line, owner, title, s.ref, state, target
      FROM ref_states s INDEXED BY idx_ref_states_open CROSS JOIN mentions m USING (ref)
      CROSS JOIN records r ON r.ref = owner
      WHERE state <> 'resolved' AND state <> 'unchecked' AND live

@@ -1,5 +1,5 @@
-import { mentionsOf } from '../analysis/review/mentions.ts';
-import type { Records } from '../analysis/tree/load-records.ts';
+import type { Records } from '../analysis/records/load-records.ts';
+import { mentionsOf } from '../analysis/records/mentions.ts';
 import type { Numbers } from '../db/numbers.ts';
 import type { Db } from '../db/sqlite.ts';
 import { compareText } from '../platform/collections.ts';
@@ -64,18 +64,19 @@ function remove(db: Db, ref: string): string[] {
   db.run('DELETE FROM records WHERE id = ?', old.id);
   if (!kindNamed(old.kind).quiet) db.run('DELETE FROM records_fts WHERE rowid = ?', old.id);
   db.run('DELETE FROM mentions WHERE owner = ?', ref);
+  db.run('DELETE FROM document_names WHERE owner = ?', ref);
   db.run('DELETE FROM evidence_lines WHERE owner = ?', ref);
   db.run('DELETE FROM edges WHERE from_type = ? AND from_id = ?', old.kind, old.number);
   return mentioned;
 }
 
 function insert(db: Db, numbers: Numbers, record: LoadedRecord): string[] {
-  const { kind, id, path, data, lines } = record;
+  const { kind, id, path, data, lines, document } = record;
   const ref = refOfRecord(record);
   const title = titleOf(record);
   const rowId = db.run(
-    `INSERT INTO records (kind, key, ref, number, path, title, status, confidence, created_at, data)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO records (kind, key, ref, number, path, title, status, confidence, created_at, data, document, label, part)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     kind.name,
     id,
     ref,
@@ -86,14 +87,18 @@ function insert(db: Db, numbers: Numbers, record: LoadedRecord): string[] {
     String(data.confidence ?? kind.fields.confidence?.default ?? ''),
     textAt(data, 'created') ?? '',
     JSON.stringify(data),
+    document?.path ?? null,
+    document?.label ?? null,
+    document ? JSON.stringify({ ...document, names: [] }) : null,
   );
+  db.insertAll('document_names', document?.names.map((name) => [name, ref]) ?? []);
 
   const edges = new Map(edgesOf(data).map((edge) => [edge.index, edge]));
   const mentions = mentionsOf(record);
-  for (const { ref: target, at, role, source, line } of mentions) {
+  for (const { ref: target, at, role, source, line, path: file } of mentions) {
     const edge = at[0] === 'edges' ? edges.get(Number(at[1])) : undefined;
     db.run(
-      'INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
       ref,
       target,
       role,
@@ -101,6 +106,7 @@ function insert(db: Db, numbers: Numbers, record: LoadedRecord): string[] {
       line,
       edge?.confidence ?? null,
       edge?.created ?? null,
+      file ?? null,
     );
   }
   const evidence = kind.fields.evidence ? evidenceOf(data) : [];
@@ -127,7 +133,11 @@ function insert(db: Db, numbers: Numbers, record: LoadedRecord): string[] {
     db.run(
       'INSERT INTO records_fts (rowid, title, body, refs) VALUES (?, ?, ?, ?)',
       rowId,
-      ...[title, body.join('\n'), code.map(({ target }) => target).join('\n')].map(searchText),
+      ...[
+        [document?.label, title].join(' '),
+        body.join('\n'),
+        code.map(({ target }) => target).join('\n'),
+      ].map(searchText),
     );
   }
   return mentions.map((mention) => mention.ref);
@@ -180,7 +190,7 @@ function relate(db: Db, numbers: Numbers, ref: string): void {
       ? String(db.value('SELECT number FROM records WHERE ref = ?', target) ?? `?${to.target}`)
       : to.target;
     db.run(
-      'INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)',
       numbers.of('edge', key),
       record.kind,
       record.number,

@@ -1,12 +1,18 @@
-import { MOST_HITS } from '../analysis/checks/results.ts';
+import { waitForChecks } from '../analysis/checks/check-time.ts';
+import type { CheckResult } from '../analysis/checks/check-type.ts';
+import { refsOfCheck } from '../analysis/checks/held-refs.ts';
+import { MOST_HITS, result } from '../analysis/checks/results.ts';
 import { runCheck } from '../analysis/checks/run.ts';
-import { findCheckType, refOfCheck } from '../analysis/checks/types.ts';
+import { findCheckType, globsOfCheck } from '../analysis/checks/types.ts';
 import { resolveRefs, type Surroundings } from '../analysis/refs/ref-states.ts';
+import { factKey } from '../analysis/tree/facts.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { LANGUAGES, languageOf } from '../code/languages.ts';
+import type { Outline } from '../code/model/outline.ts';
 import { type Db, list } from '../db/sqlite.ts';
 import type { FileChange } from '../git/tree.ts';
-import { compileGlob } from '../platform/glob.ts';
+import { lazy } from '../platform/collections.ts';
+import { globIfValid } from '../platform/glob.ts';
 import { baseName, enclosingFolders } from '../platform/paths.ts';
 import type { Check } from '../records/evidence.ts';
 import { findKind } from '../records/kinds.ts';
@@ -27,6 +33,7 @@ export function indexSurroundings(db: Db, view: TreeView): Surroundings {
   return {
     view,
     code: codeFromIndex(db, view),
+    recordOfDocument: (path) => db.value('SELECT ref FROM records WHERE document = ?', path),
     recordAt(ref) {
       if (db.value('SELECT 1 FROM records WHERE ref = ?', ref)) return 'loaded';
       return db.value('SELECT 1 FROM record_errors WHERE ref = ?', ref) ? 'broken' : undefined;
@@ -121,10 +128,17 @@ async function updateChecks(
           imports?.isManifest(baseName(path)) || imports?.mayBeExtended?.(baseName(path)),
       ),
   );
+  const importing = lazy(() => code.filter((change) => changesImports(around.view, change)));
   const isAffected = (check: Check) => {
-    if (reach.everything || changedRefs.has(refOfCheck(check)?.ref ?? '')) return true;
-    const { dependsOn = [] } = findCheckType(check.type) ?? {};
-    return dependsOn.some((on) => (on === 'layout' ? reshaped : touchesScope(check.scope, code)));
+    if (reach.everything || refsOfCheck(check).some(({ ref }) => changedRefs.has(ref))) return true;
+    const { dependsOn } = findCheckType(check.type) ?? {};
+    if (dependsOn === 'scope') return touchesScope(globsOfCheck(check), code);
+    if (dependsOn !== 'imports') return dependsOn === 'layout' && reshaped;
+    const namesSymbols = refsOfCheck(check).some(({ ref }) => ref.startsWith('symbol:'));
+    return (
+      reshaped ||
+      touchesScope(check.transitive ? [] : globsOfCheck(check), namesSymbols ? code : importing())
+    );
   };
   // A check that ran out of time is tried again, since what slowed it may be gone.
   const checks = db.all<{ spec: string; known: number }>(
@@ -134,28 +148,66 @@ async function updateChecks(
   for (const { spec, known } of checks) {
     const check = JSON.parse(spec) as Check;
     if (known && !isAffected(check)) continue;
-    const { state, message, hits, cause } = await runCheck(around, check, (ref) =>
-      readRefState(db, ref),
-    );
-    db.run(
-      'INSERT OR REPLACE INTO check_results VALUES (?, ?, ?, ?, ?)',
+    const isDeferred = findCheckType(check.type)?.dependsOn === 'calls';
+    storeResult(
+      db,
+      'check_results',
       spec,
-      state,
-      message,
-      JSON.stringify(hits.slice(0, MOST_HITS)),
-      cause ?? null,
+      isDeferred
+        ? result('deferred')
+        : await runCheck(around, check, (ref) => readRefState(db, ref)),
     );
     around.view.facts.budget.spend();
   }
 }
 
-function touchesScope(scope: string | undefined, changes: FileChange[]): boolean {
-  if (changes.length === 0) return false;
-  try {
-    const glob = compileGlob(scope ?? '.');
-    return changes.some(({ path }) => glob.matches(path));
-  } catch {
-    // The check has failed for its scope, and no change to the code mends that.
-    return false;
+function storeResult(
+  db: Db,
+  table: string,
+  spec: string,
+  { state, message, hits, cause, tolerated, left }: CheckResult,
+): void {
+  db.run(
+    `INSERT OR REPLACE INTO ${table} VALUES (?, ?, ?, ?, ?, ?, ?)`,
+    spec,
+    state,
+    message,
+    JSON.stringify(hits.slice(0, MOST_HITS)),
+    cause ?? null,
+    tolerated?.length ?? null,
+    left ? JSON.stringify(left) : null,
+  );
+}
+
+/** Runs the checks that a sync defers. */
+export async function updateDeferredChecks(db: Db, view: TreeView): Promise<void> {
+  const around = indexSurroundings(db, view);
+  waitForChecks(view.facts);
+  db.exec('DELETE FROM deferred_results');
+  for (const spec of db.column<string>(`SELECT spec FROM check_results WHERE state = 'deferred'`)) {
+    storeResult(
+      db,
+      'deferred_results',
+      spec,
+      await runCheck(around, JSON.parse(spec) as Check, (ref) => readRefState(db, ref)),
+    );
   }
+}
+
+/** Most edits leave a file's imports as they are, on the same lines. */
+function changesImports({ facts }: TreeView, { path, before, after }: FileChange): boolean {
+  if (!languageOf(path)) return true;
+  const [old, now] = [before, after].map((entry) =>
+    facts.cache.get<Outline>(factKey('outline', path, entry ?? '')),
+  );
+  const seen = ({ imports, problem, skipped }: Outline) =>
+    JSON.stringify([imports, problem, skipped]);
+  return !old || !now || seen(old) !== seen(now);
+}
+
+/** A glob that is no glob has failed its check, and no change to the code mends that. */
+function touchesScope(globs: string[], changes: FileChange[]): boolean {
+  return changes.some(
+    ({ path }) => globs.length === 0 || globs.some((glob) => globIfValid(glob)?.matches(path)),
+  );
 }

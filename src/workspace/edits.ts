@@ -4,9 +4,19 @@ import { tryGit } from '../git/run.ts';
 import { TreeChanged } from '../git/work-tree.ts';
 import { badInput, ReconError } from '../platform/errors.ts';
 import { lstatIfPresent, refuseLinks } from '../platform/files.ts';
+import { formatOf } from '../records/config.ts';
 import type { Data } from '../records/fields.ts';
+import { formatNeededBy } from '../records/format.ts';
 import type { Kind } from '../records/kinds.ts';
-import { locateRecord, recordPath } from '../records/layout.ts';
+import { kindNamed } from '../records/kinds.ts';
+import {
+  CONFIG_PATH,
+  fieldsOfFile,
+  isReconPath,
+  locateRecord,
+  recordPath,
+} from '../records/layout.ts';
+import { splitRef } from '../records/refs.ts';
 import { readDocument } from '../records/yaml/read.ts';
 import { editDocument, writeDocument } from '../records/yaml/write.ts';
 import type { Workspace } from './workspace.ts';
@@ -35,8 +45,14 @@ export class Edits {
   open(path: string): Data {
     const opened = this.#planned.get(path)?.data;
     if (opened) return opened;
-    const before = this.#existing(path);
-    const fields = locateRecord(path)?.kind.fields ?? {};
+    if (!isReconPath(path)) return this.#openBeside(path);
+    const before = path === CONFIG_PATH ? this.#read(path) : this.#existing(path);
+    const fields = fieldsOfFile(path);
+    if (!before) {
+      const data = { format: '1' };
+      this.#planned.set(path, { before, data, after: () => writeDocument(fields, data) });
+      return data;
+    }
     const parsed = readDocument(fields, before);
     if ('error' in parsed) throw doesNotLoad({ path, ...parsed.error });
     const { data } = parsed;
@@ -46,6 +62,39 @@ export class Edits {
       after: () => editDocument(fields, before, withoutEmpty(data)),
     });
     return data;
+  }
+
+  /** A document is never written to. What it cannot hold goes in a YAML file, which is made when it first has something to say. */
+  #openBeside(document: string): Data {
+    const { type, target: id } = splitRef(
+      this.workspace.db.value<string>('SELECT ref FROM records WHERE document = ?', document) ?? '',
+    );
+    const kind = kindNamed(type);
+    const path = recordPath(kind, id);
+    const data: Data = this.#planned.get(path)?.data ?? { document };
+    if (this.#planned.has(path)) return data;
+    this.create(kind, id, data);
+    const isIdle = () =>
+      Object.values(withoutEmpty(data)).filter((value) => value !== undefined).length === 1;
+    this.#planned.set(path, {
+      before: undefined,
+      data,
+      after: () => (isIdle() ? undefined : writeDocument(kind.fields, withoutEmpty(data))),
+    });
+    return data;
+  }
+
+  /** Teammates on an older release are told to upgrade, where that release would misread what is written. */
+  #raiseFormat(files: FileEdit[]): boolean {
+    const needed = files.reduce(
+      (most, { data, after }) => Math.max(most, data && after ? formatNeededBy(data) : 1),
+      1,
+    );
+    if (needed === 1) return false;
+    const config = this.open(CONFIG_PATH);
+    if (Number(formatOf(config)) >= needed) return false;
+    config.format = String(needed);
+    return true;
   }
 
   /** Returns the new file's path. `data` may still be changed. */
@@ -71,13 +120,18 @@ export class Edits {
   }
 
   put(path: string, content: Buffer): void {
-    const parsed = readDocument(locateRecord(path)?.kind.fields ?? {}, content);
+    const parsed = readDocument(fieldsOfFile(path), content);
     const data = 'error' in parsed ? undefined : parsed.data;
     this.#planned.set(path, { before: this.#read(path), data, after: () => content });
   }
 
   /** The files that really change. */
   render(): FileEdit[] {
+    const files = this.#changes();
+    return this.#raiseFormat(files) ? this.#changes() : files;
+  }
+
+  #changes(): FileEdit[] {
     const files = [...this.#planned].map(([path, { before, after, data }]) => ({
       path,
       before,
@@ -89,7 +143,7 @@ export class Edits {
       files.filter(({ after }) => after).map(({ path }) => [fold(path), path]),
     );
     return files.filter(({ path, before, after }) =>
-      after ? !before?.equals(after) : !this.#isSameFile(path, staying.get(fold(path))),
+      after ? !before?.equals(after) : before && !this.#isSameFile(path, staying.get(fold(path))),
     );
   }
 

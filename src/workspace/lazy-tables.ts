@@ -1,4 +1,5 @@
 import { readMetadata } from '../db/index-file.ts';
+import type { Db } from '../db/sqlite.ts';
 import { stampShallow } from '../git/status.ts';
 import { toSeconds } from '../records/scalars.ts';
 import type { Workspace } from './workspace.ts';
@@ -7,25 +8,25 @@ import type { Workspace } from './workspace.ts';
 
 export function ensureImports(workspace: Workspace): Promise<void> {
   return workspace.ensure('imports', async (db, view) =>
-    (await import('../tables/import-tables.ts')).updateImports(db, view),
+    (await import('../tables/lazy/import-tables.ts')).updateImports(db, view),
   );
 }
 
 export function ensureCalls(workspace: Workspace): Promise<void> {
   return workspace.ensure('calls', async (db, view) =>
-    (await import('../tables/call-tables.ts')).updateCalls(db, view),
+    (await import('../tables/lazy/call-tables.ts')).updateCalls(db, view),
   );
 }
 
 export function ensureLayout(workspace: Workspace): Promise<void> {
   return workspace.ensure('layout', async (db, view) =>
-    (await import('../tables/layout.ts')).updateLayout(db, view),
+    (await import('../tables/lazy/layout.ts')).updateLayout(db, view),
   );
 }
 
 export function ensureEntities(workspace: Workspace): Promise<void> {
   return workspace.ensure('entities', async (db) =>
-    (await import('../tables/entity-tables.ts')).updateEntities(db),
+    (await import('../tables/lazy/entity-tables.ts')).updateEntities(db),
   );
 }
 
@@ -37,7 +38,7 @@ export async function ensureEntityHistory(workspace: Workspace): Promise<void> {
   await workspace.ensure(
     'entity history',
     async (db, view) =>
-      (await import('../tables/entity-history.ts')).updateEntityHistory(db, view, oldest),
+      (await import('../tables/lazy/entity-history.ts')).updateEntityHistory(db, view, oldest),
     `${workspace.seen?.head} ${stampShallow(workspace.repository)} ${oldest.slice(0, 10)}`,
   );
 }
@@ -92,5 +93,26 @@ export async function ensureEntryStates(workspace: Workspace): Promise<void> {
     async (db, view) =>
       (await import('../tables/flows/entry-states.ts')).updateEntryStates(db, view, anchors),
     readMetadata(workspace.db, 'syncs'),
+  );
+}
+
+/** Whatever lists edges calls this first. It covers `ensureEntryStates`. */
+export async function ensureEdges(workspace: Workspace): Promise<void> {
+  await ensureEntryStates(workspace);
+  await workspace.readComments();
+  const has = (table: string) => workspace.db.value(`SELECT 1 FROM ${table}`) !== undefined;
+  const hasNames = has('document_names');
+  if (!hasNames && !has('citations') && !has('edges WHERE derived')) return;
+  const build = async (db: Db) =>
+    (await import('../tables/lazy/derived-edges.ts')).updateDerivedEdges(db, workspace.places);
+  await workspace.ensure('derived edges', build, '', hasNames);
+}
+
+/** Whatever reads `all_results` calls this first. */
+export async function ensureDeferredChecks(workspace: Workspace): Promise<void> {
+  const sql = `SELECT 1 FROM check_results WHERE state = 'deferred' UNION ALL SELECT 1 FROM deferred_results`;
+  if (!workspace.db.value(sql)) return;
+  await ensureStage(workspace, 'deferred checks', async (db, view) =>
+    (await import('../tables/state-tables.ts')).updateDeferredChecks(db, view),
   );
 }

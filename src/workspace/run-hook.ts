@@ -70,7 +70,8 @@ async function catchUp(workspace: Workspace): Promise<Problem[]> {
     workspace.cache.flush();
     release();
   }
-  return workspace.read(() => []);
+  await workspace.read(() => workspace.readComments());
+  return [];
 }
 
 /** A rebase that only fast-forwards does not count: its checkout is the last hook to fire. */

@@ -141,7 +141,9 @@ export class Workspace {
         return await query();
       } catch (error) {
         if (!(error instanceof CodeNeeded)) throw error;
-        await this.#readCode(error.paths);
+        await (error.what === 'code'
+          ? this.#readCode(error.paths)
+          : this.readComments(error.paths));
       }
     }
   }
@@ -153,6 +155,14 @@ export class Workspace {
     // A hook may have left this very work to another process.
     if (!view.facts.areQuick(view.tree, paths)) (await this.lockCode())();
     await this.#write(() => readCode(this.db, view, paths));
+  }
+
+  /** Inside `read`: finds the citations of some files, or of all that are pending. */
+  async readComments(paths = pendingCode(this.db, 'comments')): Promise<void> {
+    if (paths.length === 0) return;
+    const { readComments } = await import('../tables/citation-tables.ts');
+    const view = await this.view();
+    await this.#write(() => readComments(this.db, view, paths));
   }
 
   /** Held by the process that parses pending code in the background. */
@@ -200,12 +210,13 @@ export class Workspace {
     name: string,
     build: (db: Db, view: TreeView) => Promise<void>,
     alsoOn = '',
+    needsCode = true,
   ): Promise<void> {
     const { db } = this;
     const stamp = `${readMetadata(db, 'generation')} ${alsoOn}`;
     const isBehind = () => readMetadata(db, `built ${name}`) !== stamp;
     if (!isBehind()) return;
-    await this.#readCode(pendingCode(db));
+    if (needsCode) await this.#readCode(pendingCode(db));
     await this.#write(async () => {
       if (!isBehind()) return;
       await build(db, await this.view());

@@ -60,9 +60,9 @@ function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecor
   const located = locateRecord(path);
   if (!located) return undefined;
   const ref = refOfRecord(located);
-  const title = data
-    ? titleOf({ ...located, data })
-    : db.value<string>('SELECT title FROM records WHERE ref = ?', ref);
+  const title =
+    (data && titleOf({ ...located, data })) ||
+    db.value<string>('SELECT title FROM records WHERE ref = ?', ref);
   const action = after ? 'updated' : 'removed';
   return {
     action: before ? action : 'created',

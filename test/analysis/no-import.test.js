@@ -88,6 +88,10 @@ const FAILS = {
     ...CS_DB,
     'web/A.cs': 'using App.Db;\nnamespace App.Web;\nclass A { Store s; }',
   }),
+  'a C# using inside a namespace': apart({
+    ...CS_DB,
+    'web/A.cs': 'namespace App.Web;\nusing Db;\nclass A { Store s; }',
+  }),
   'a C# global using elsewhere': apart({
     ...CS_DB,
     'Usings.cs': 'global using App.Db;',

@@ -34,9 +34,15 @@ test('recon decide list gives a hint and writes no file', () => {
   assert.not.ok(repo.exists('.recon'));
 });
 
-for (const target of ['https://example.com/pull/1', '**/*.java', 'glob:src/*.ts']) {
-  test(`a link to ${target} is refused, not stored as missing code`, () => {
-    assert.match(Repo.create().refused('decide', 'A', '--affects', target).message, 'cannot link');
+for (const [typed, ref] of [
+  ['https://example.com/pull/1', 'url:https://example.com/pull/1'],
+  ['**/*.go', 'glob:**/*.go'],
+  ['app/[id]/page.tsx', 'file:app/[id]/page.tsx'],
+]) {
+  test(`a link to ${typed} is stored as ${ref}`, () => {
+    const repo = Repo.create({ 'a.go': 'package a\n', 'app/[id]/page.tsx': '' });
+    repo.ok('decide', 'A', '--affects', typed);
+    assert.equal(repo.states(), [`${ref} resolved`]);
   });
 }
 

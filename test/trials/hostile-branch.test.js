@@ -107,7 +107,12 @@ test('links and ../ lead nowhere: nothing outside is read or written', () => {
   assert.equal(repo.rows(`SELECT DISTINCT state FROM refs`), ['missing']);
   assert.equal(repo.rows(`SELECT DISTINCT state FROM check_results`), ['failed']);
   assert.match(repo.refused('snapshot', 'import', 'docs/adr').message, 'leads out');
-  assert.is(repo.json('snapshot', 'import', 'docs/log').skipped.length, 3);
+  assert.is(
+    repo
+      .json('snapshot', 'import', 'docs/log')
+      .skipped.filter((line) => line.endsWith('not a plain file')).length,
+    3,
+  );
   assert.is(repo.refused('snapshot', 'import', 'all.jsonl').skipped.length, 3);
   const commands = [
     'snapshot verify --stale',

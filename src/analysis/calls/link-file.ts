@@ -15,6 +15,8 @@ export interface Call {
   type: 'direct' | 'interface' | 'handler' | 'dispatch';
   /** The name of a callee that is not resolved, and not known to be outside. A member's has a dot before it. */
   openName?: string;
+  /** A callee from outside, as its module and the way to it: `os` `.Exit`. */
+  outside?: string;
 }
 
 /** Resolves one file's calls. */
@@ -72,6 +74,7 @@ function linkSite(evaluator: Evaluator, file: File, site: Site, calls: Call[]): 
       line: site.line,
       type: 'direct',
       openName,
+      outside: callee?.is === 'external' ? callee.module + callee.chain : undefined,
     });
   }
   for (const choice of choices) add(choice, site.callee, 'dispatch');

@@ -7,7 +7,7 @@ export class OutOfTime extends Error {}
 
 const BASE_MS = 2000;
 const MS_PER_FILE = 0.5;
-const PATIENCE = 30;
+const [PATIENT_BASE_MS, PATIENT_MS_PER_FILE] = [3500, 15];
 /** Asking for the processor time costs more than searching a small file. */
 const LOOK_EVERY_MS = 5;
 
@@ -49,7 +49,9 @@ export class CheckClock {
 
   constructor(private readonly view: TreeView) {
     this.isPatient = patient.has(view.facts);
-    this.limitMs = (BASE_MS + view.tree.files.size * MS_PER_FILE) * (this.isPatient ? PATIENCE : 1);
+    this.limitMs = this.isPatient
+      ? PATIENT_BASE_MS + view.tree.files.size * PATIENT_MS_PER_FILE
+      : BASE_MS + view.tree.files.size * MS_PER_FILE;
   }
 
   /** Charges the time of `work`, which calls `tick` as it goes. */

@@ -14,9 +14,15 @@ export function result(
   return { state, message, hits: [], unread: [], cause };
 }
 
+export function describeHit({ path, line, violation, via }: Hit): string {
+  const way = via && via.length > 8 ? [...via.slice(0, 4), '…', ...via.slice(-3)] : via;
+  return `${path}:${line} ${violation}${way ? `: ${way.join(' → ')}` : ''}`;
+}
+
 export function describeHits([first, ...others]: Hit[]): string {
-  const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-  return first ? `${first.path}:${first.line} ${first.violation}${more}` : '';
+  return first
+    ? describeHit(first) + (others.length > 0 ? ` (and ${others.length} more)` : '')
+    : '';
 }
 
 /** The one way to a pass for a check that searches: nothing was found, and nothing was left unread. */

@@ -1,6 +1,10 @@
 import { formatOfFile, languageOf } from '../../code/languages.ts';
+import { unique } from '../../platform/collections.ts';
+import { globIfValid, rerooted, rootOfGlob } from '../../platform/glob.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
+import { isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
+import { isReconPath } from '../../records/layout.ts';
 import type { RefState, Resolution } from '../../records/refs.ts';
 import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import type { CodeSource } from '../tree/code-source.ts';
@@ -11,6 +15,7 @@ export interface Surroundings {
   view: TreeView;
   code: CodeSource;
   recordAt(ref: string): 'loaded' | 'broken' | undefined;
+  recordOfDocument(path: string): string | undefined;
 }
 
 /** The states of refs in one tree. Those that are gone are followed through history. */
@@ -27,17 +32,49 @@ export async function resolveRefs(
 
   const gone = refs.filter((ref) => {
     const { state, note } = states.get(ref) ?? {};
-    return state === 'missing' && note === undefined && !findKind(splitRef(ref).type);
+    return state === 'missing' && note === undefined;
   });
-  if (gone.length === 0) return states;
+  const trails = gone.flatMap((ref) => trailsOf(around, ref).map((trail) => ({ ref, ...trail })));
+  if (trails.length === 0) return states;
   const { followAll } = await import('../moves/follow.ts');
   const exists = async (ref: string) => (await lookUp(around, ref)).state !== 'missing';
-  for (const [ref, state] of await followAll(around.view, gone, exists)) {
+  const followed = await followAll(around.view, unique(trails.map(({ start }) => start)), exists);
+  for (const { ref, start, end } of trails) {
+    const found = followed.get(start);
+    const successor = end && found?.state === 'moved' && end(splitRef(found.target).target);
+    if (successor && (await exists(successor)))
+      states.set(ref, { state: 'moved', target: successor });
+    if (end || !found) continue;
     // A package that is not in the tree is one from outside, and a check may forbid that too.
-    const external = ref.startsWith('import:') && state.state === 'missing';
-    states.set(ref, external ? { state: 'resolved', target: ref } : state);
+    const isExternal = ref.startsWith('import:') && found.state === 'missing';
+    states.set(ref, isExternal ? { state: 'resolved', target: ref } : found);
   }
   return states;
+}
+
+/** What to follow for a ref that is gone: itself, a glob's folder, or a record's document. `end` gives the successor from the new path. */
+function trailsOf(
+  { view, recordOfDocument }: Surroundings,
+  ref: string,
+): { start: string; end?(path: string): string | undefined }[] {
+  const { type, target } = splitRef(ref);
+  if (type === 'glob') {
+    const root = rootOfGlob(target);
+    const isGone = root && view.filesBelow(root).length === 0;
+    return isGone
+      ? [{ start: `import:${root}`, end: (path) => `glob:${rerooted(target, path)}` }]
+      : [];
+  }
+  if (!findKind(type)) return [{ start: ref }];
+  return view.config.documents.flatMap(({ path, kind = 'decision', prefix }) => {
+    const stem = prefix ? target.slice(prefix.length + 1) : target;
+    if (kind !== type || !/^[^/\0]+$/.test(stem) || cleanPath(path) !== path) return [];
+    const endings = unique(view.filesBelow(path).filter(isProse).map(extensionOf));
+    return endings.map((ending) => ({
+      start: `file:${path}/${stem}${ending}`,
+      end: recordOfDocument,
+    }));
+  });
 }
 
 /** A ref's state by the tree alone. */
@@ -55,6 +92,16 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
     );
   }
 
+  if (parts.type === 'url') return is('resolved');
+  if (parts.type === 'glob') {
+    const glob = globIfValid(parts.target);
+    if (!glob) return is('missing', 'it is no glob inside the repository, or a too large one');
+    return is(
+      view.filesBelow(glob.root).some((path) => !isReconPath(path) && glob.matches(path))
+        ? 'resolved'
+        : 'missing',
+    );
+  }
   const place = placeOf(parts);
   if (parts.type === 'symbol' && place === undefined) {
     const [first, ...others] = (await code.named(parts.target)).map((target) => `symbol:${target}`);

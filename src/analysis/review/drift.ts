@@ -6,11 +6,11 @@ import { type LoadedRecord, recordNamed, refOfRecord } from '../../records/recor
 import { placeOf, splitRef } from '../../records/refs.ts';
 import { symbolCode } from '../moves/code-changes.ts';
 import { profileOf, similarity, tokensOf } from '../moves/similarity.ts';
+import { mentionsOf } from '../records/mentions.ts';
+import { recordHistory } from '../records/record-history.ts';
 import { resolveRefs } from '../refs/ref-states.ts';
-import { recordHistory } from '../tree/record-history.ts';
 import { TreeView } from '../tree/tree-view.ts';
 import type { Knowledge } from './knowledge.ts';
-import { mentionsOf } from './mentions.ts';
 
 export interface Stale extends RecordName {
   /** When its prose or its `confirmed` time last changed. */
@@ -24,7 +24,12 @@ export interface Stale extends RecordName {
 export async function driftOf(state: Knowledge, refs: string[]): Promise<Stale[]> {
   const open = new Set(refs);
   const stale: Stale[] = [];
-  for await (const { commit, versions } of recordHistory(state.view, (ref) => open.has(ref))) {
+  const documented = [...state.records.values()].flatMap(({ ref, title, document }) =>
+    document ? { ref, title, path: document.path } : [],
+  );
+  for await (const { commit, versions } of recordHistory(state.view, (ref) => open.has(ref), {
+    documented,
+  })) {
     const reviewed = versions.flatMap(([before, after]) => {
       const keys = after ? [after.kind.titleKey, ...after.kind.proseKeys, 'confirmed'] : [];
       return after && keys.some((key) => !sameValue(before?.data[key], after.data[key]))

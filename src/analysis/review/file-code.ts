@@ -1,3 +1,4 @@
+import { maskOf } from '../../code/comments.ts';
 import { languageOf } from '../../code/languages.ts';
 import { readOne } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
@@ -12,12 +13,6 @@ export interface FileCode {
   /** Its imports from outside the repository. Those from inside follow moves, and do not count. */
   outside: string[];
 }
-
-/** For languages that Recon does not read: their paths, and their comment lines. */
-const COMMENT_LINES: [RegExp, RegExp][] = [
-  [/\.(ya?ml|toml|ini|cfg|conf)$|(^|\/)Makefile$/, /^[ \t]*#.*/gm],
-  [/\.(css|scss|jsonc)$/, /^[ \t]*(\/\/|\/\*|\* |\*\/|\*$).*/gm],
-];
 
 /** Undefined if the file cannot be read. */
 export async function fileCode(
@@ -49,8 +44,7 @@ export async function fileCode(
   return { tokens, outside: outside.sort() };
 }
 
-function plainCode(path: string, text: string): FileCode {
-  const comments = COMMENT_LINES.find(([paths]) => paths.test(path))?.[1];
-  const code = comments ? text.replace(comments, '') : text;
+async function plainCode(path: string, text: string): Promise<FileCode> {
+  const code = (await maskOf(path, text))?.text ?? text;
   return { tokens: code.match(/\w+|\S/g) ?? [], outside: [] };
 }

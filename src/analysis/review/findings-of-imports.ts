@@ -2,9 +2,8 @@ import { groupBy } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
 import { folderOf } from '../../platform/paths.ts';
-import { type Adr, readAdr } from '../../records/adr.ts';
 import { textAt } from '../../records/fields.ts';
-import { statusOf } from '../../records/record.ts';
+import { tidyProse } from '../../records/scalars.ts';
 import { about, type Finding, shellWord } from './findings.ts';
 import type { Knowledge, KnownRecord } from './knowledge.ts';
 
@@ -14,16 +13,13 @@ export function findingsOfImports({ records, view: { tree } }: Knowledge): Findi
   const sources = [...imported.keys()].filter((path) => tree.files.has(path));
   const findings: Finding[] = [];
   for (const [path, content] of tree.read(sources, MAX_RECORD_BYTES)) {
-    const adr = 'unread' in content ? undefined : readAdr(decode(content));
+    const text = 'unread' in content ? undefined : tidyProse(decode(content));
     for (const record of imported.get(path) ?? []) {
-      if (adr && differs(record, adr)) findings.push(drifted(record, path));
+      if (text !== undefined && record.data.reasoning !== text)
+        findings.push(drifted(record, path));
     }
   }
   return findings;
-}
-
-function differs(record: KnownRecord, { title, status, text }: Adr): boolean {
-  return record.title !== title || statusOf(record) !== status || record.data.reasoning !== text;
 }
 
 function drifted(record: KnownRecord, path: string): Finding {
@@ -34,7 +30,7 @@ function drifted(record: KnownRecord, path: string): Finding {
     message: `differs from ${path}`,
     subject: path,
     remedy: {
-      command: `recon snapshot import ${shellWord(folderOf(path).replace(/^-/, './-'))}`,
+      command: `recon adopt ${shellWord(folderOf(path).replace(/^-/, './-'))}`,
       edit: `Give the record the title, status and text of ${path}.`,
     },
   });

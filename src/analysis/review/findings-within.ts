@@ -1,16 +1,21 @@
 import { didYouMean } from '../../platform/suggest.ts';
+import { firstSentence } from '../../platform/wording.ts';
+import type { Check } from '../../records/evidence.ts';
+import { ruleOf } from '../../records/evidence.ts';
 import { fieldAt } from '../../records/fields.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../../records/layout.ts';
 import type { Note } from '../../records/record.ts';
+import { reasonOf } from '../../records/record.ts';
 import type { RefState } from '../../records/refs.ts';
 import { CODE_TYPES, splitRef } from '../../records/refs.ts';
 import type { CheckResult } from '../checks/check-type.ts';
 import { describeResult, MOST_HITS } from '../checks/results.ts';
-import { CHECK_TYPE_NAMES } from '../checks/types.ts';
+import { CHECK_TYPE_NAMES, findCheckType } from '../checks/types.ts';
+import type { BrokenFile } from '../records/load-records.ts';
+import type { Mention } from '../records/mentions.ts';
 import { describeRefState } from '../refs/ref-states.ts';
 import { describeUnread } from '../tree/gaps.ts';
-import type { BrokenFile } from '../tree/load-records.ts';
 import {
   about,
   archiving,
@@ -21,12 +26,18 @@ import {
   unlinkCommand,
 } from './findings.ts';
 import type { Knowledge, KnownRecord } from './knowledge.ts';
-import type { Mention } from './mentions.ts';
 
 /** Gives the text of a line of a record's file. */
 export type LineOf = (path: string, line: number) => string;
 
-const REF_TYPES = [...CODE_TYPES, 'entry', 'import', ...KINDS.map(({ name }) => name)];
+const REF_TYPES = [
+  ...CODE_TYPES,
+  'glob',
+  'url',
+  'entry',
+  'import',
+  ...KINDS.map(({ name }) => name),
+];
 
 /** What is wrong within single files: they do not load, or have typos, broken refs or failing checks. */
 export function findingsWithin(state: Knowledge, lineOf: LineOf): Finding[] {
@@ -59,7 +70,13 @@ function draftsOf(state: Knowledge, record: KnownRecord, lineOf: LineOf): Draft[
   const refs = record.mentions.flatMap((mention) => {
     const found = state.refs.get(mention.ref);
     if (!found || found.state === 'resolved') return [];
-    return refFinding(record, mention, found, () => lineOf(record.path, mention.line)) ?? [];
+    const draft = refFinding(record, mention, found, () =>
+      lineOf(mention.path ?? record.path, mention.line),
+    );
+    // Recon never rewrites a document.
+    if (draft && mention.path)
+      return { ...draft, path: mention.path, remedy: { edit: draft.remedy.edit } };
+    return draft ?? [];
   });
   return [...refs, ...checkFindings(state, record), ...typos];
 }
@@ -129,7 +146,10 @@ function refFinding(
   const options = found.candidates?.slice(0, 3).join(' or ');
   return {
     severity: source === 'manual' ? 'error' : 'warning',
-    code: source === 'manual' ? `${found.state}_ref` : 'broken_auto_link',
+    code:
+      source === 'manual'
+        ? `${found.state}_ref`
+        : `broken_${source === 'declared' ? source : 'auto'}_link`,
     line,
     message: options ? `${message}; perhaps ${options}` : message,
     subject: ref,
@@ -167,9 +187,10 @@ function remedyForBroken(
 }
 
 function checkFindings(state: Knowledge, record: KnownRecord): Draft[] {
-  return record.checks.flatMap(({ check, identity: subject, line }): Draft[] => {
-    const result = state.checks.get(subject);
+  return record.checks.flatMap(({ check, identity, line }): Draft[] => {
+    const result = state.checks.get(identity);
     if (!check || !result || result.state === 'passed') return [];
+    const subject = ruleOf(check);
     const { hits, unread, cause } = result;
     if (cause === 'unknown_type' && didYouMean(check.type, CHECK_TYPE_NAMES)) {
       return [
@@ -203,7 +224,8 @@ function checkFindings(state: Knowledge, record: KnownRecord): Draft[] {
       message: describeResult(check, result.state, result.message),
       subject,
       hits: hits.slice(0, MOST_HITS),
-      remedy: remedyForFailure(record, line, result),
+      reason: firstSentence(reasonOf(record)) || undefined,
+      remedy: remedyForFailure(record, check, line, result),
     };
     // Beside old violations, which `--since` lets pass, there may be new ones in what was not read.
     return unread.length > 0
@@ -212,15 +234,24 @@ function checkFindings(state: Knowledge, record: KnownRecord): Draft[] {
   });
 }
 
-function remedyForFailure(record: KnownRecord, line: number, { cause }: CheckResult): Remedy {
+function remedyForFailure(
+  record: KnownRecord,
+  check: Check,
+  line: number,
+  { cause }: CheckResult,
+): Remedy {
   if (cause === 'empty_scope') {
     return {
-      command: 'recon heal',
       edit: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
     };
   }
   if (cause === 'out_of_time') {
     return { edit: 'Narrow the scopes or simplify the patterns of the slowest checks.' };
   }
-  return { edit: archiving(record, 'Mend the code. Only if the record no longer holds').edit };
+  if (cause === 'bad_rule') return { edit: `Correct the check at line ${line}.` };
+  const { mend } = findCheckType(check.type) ?? {};
+  const first = mend
+    ? `Mend the code: ${mend}. Where the rule should not apply, add the place to "except" at line ${line}.`
+    : 'Mend the code.';
+  return { edit: archiving(record, `${first} Only if the record no longer holds`).edit };
 }

@@ -18,16 +18,18 @@ export interface Finding {
   message: string;
   record: RecordName | null;
   remedy: Remedy;
+  /** Why the rule is there, in a sentence. */
+  reason?: string;
   hits?: Hit[];
   unread?: Unread[];
   /** What it is about. With `code` and the record, it identifies the finding across trees. */
   subject: string;
 }
 
-export type Draft = Omit<Finding, 'path' | 'record'>;
+export type Draft = Omit<Finding, 'path' | 'record'> & { path?: string };
 
 export function about(record: KnownRecord, draft: Draft): Finding {
-  return { ...draft, path: record.path, record: recordNamed(record) };
+  return { ...draft, path: draft.path ?? record.path, record: recordNamed(record) };
 }
 
 export function shellWord(text: string): string {
@@ -36,6 +38,8 @@ export function shellWord(text: string): string {
 }
 
 export function archiving(record: KnownRecord, condition: string): Remedy {
+  if (record.document && record.document.own?.status === undefined)
+    return { edit: `${condition}, change the status in ${record.document.path}.` };
   const command = record.kind.name === 'decision' ? 'decide' : record.kind.name;
   const line = record.lines.status;
   const how = line ? `change line ${line} to` : 'give it the line';

@@ -1,18 +1,12 @@
 import { unique } from '../../platform/collections.ts';
+import { counted } from '../../platform/wording.ts';
 import { edgesOf } from '../../records/edges.ts';
-import { describeCheck, evidenceOf } from '../../records/evidence.ts';
-import {
-  type Data,
-  meaningOf,
-  sameValue,
-  textAt,
-  type Value,
-  valueAt,
-} from '../../records/fields.ts';
-import type { Kind } from '../../records/kinds.ts';
+import { countOfKnown, describeCheck, evidenceOf } from '../../records/evidence.ts';
+import { type Data, meaningOf, sameValue, type Value, valueAt } from '../../records/fields.ts';
 import type { RecordName } from '../../records/record.ts';
 import {
   type LoadedRecord,
+  reasonOf,
   recordNamed,
   refOfRecord,
   statusOf,
@@ -21,6 +15,8 @@ import {
 
 export interface FieldChange {
   field: string;
+  /** In a document's text: the heading of the section that changed. */
+  section?: string;
   before: Value;
   after: Value;
   /** For a title or prose: the text as runs that were kept, removed or added. */
@@ -54,8 +50,11 @@ function missingFrom<T>(items: T[], others: T[]): T[] {
 const edgesIn = (data: Data) =>
   edgesOf(data).map(({ relation, to, source }) => ({ relation, to, source }));
 const evidenceIn = (data: Data) =>
-  evidenceOf(data).map(({ summary, check }) =>
-    [summary, check && describeCheck(check)].filter(Boolean).join(': '),
+  evidenceOf(data).map(
+    ({ summary, check }) =>
+      [summary, check && describeCheck(check)].filter(Boolean).join(': ') +
+      (check?.except ? `, except ${check.except.join(', ')}` : '') +
+      (check?.known ? `, with ${counted(countOfKnown(check), 'known violation')}` : ''),
   );
 const unwrapped = (value: Value | undefined) =>
   typeof value === 'string' ? value.replace(/\s+/g, ' ') : value;
@@ -89,18 +88,22 @@ export async function changeOf(
   };
   const change = { ...emptyChange(record), ...items };
   if (!before) {
-    const text = kind.quiet ? undefined : (textAt(now, kind.proseKeys[0] ?? '') ?? '');
+    const text = kind.quiet ? undefined : reasonOf(record);
     return { ...change, change: 'added', text };
   }
   if (!after) return { ...change, change: 'removed' };
 
-  const fields = [...(await changedFields(kind, old, now)), ...changedConfidences(old, now)];
+  const fields = [...(await changedFields(record, old, now)), ...changedConfidences(old, now)];
   if ([fields, ...Object.values(items)].every((list) => list.length === 0)) return undefined;
   const isArchived = statusOf(after) === 'archived' && statusOf(before) !== 'archived';
   return { ...change, change: isArchived ? 'archived' : 'changed', fields };
 }
 
-async function changedFields(kind: Kind, old: Data, now: Data): Promise<FieldChange[]> {
+async function changedFields(
+  { kind, document }: LoadedRecord,
+  old: Data,
+  now: Data,
+): Promise<FieldChange[]> {
   const meanings = [old, now].map((data) => meaningOf(kind.fields, data));
   const changes: FieldChange[] = [];
   for (const field of unique(meanings.flatMap((meaning) => Object.keys(meaning)))) {
@@ -108,8 +111,39 @@ async function changedFields(kind: Kind, old: Data, now: Data): Promise<FieldCha
     const isText = field === kind.titleKey || kind.proseKeys.includes(field);
     if (field === 'edges' || field === 'evidence' || sameValue(before, after)) continue;
     if (isText && field !== 'example' && sameValue(unwrapped(before), unwrapped(after))) continue;
+    if (document && field === kind.proseKeys[0]) {
+      changes.push(
+        ...(await changedSections(field, document.path, [
+          String(before ?? ''),
+          String(after ?? ''),
+        ])),
+      );
+      continue;
+    }
     const words = isText ? await wordDiff(String(before ?? ''), String(after ?? '')) : undefined;
     changes.push({ field, before, after, words });
+  }
+  return changes;
+}
+
+async function changedSections(
+  field: string,
+  path: string,
+  texts: string[],
+): Promise<FieldChange[]> {
+  const { textsByHeading } = await import('../../records/documents/sections.ts');
+  const [old, now] = texts.map((text) => textsByHeading(path, text));
+  const changes: FieldChange[] = [];
+  for (const section of unique([...(now?.keys() ?? []), ...(old?.keys() ?? [])]).slice(0, 200)) {
+    const [before = null, after = null] = [old?.get(section), now?.get(section)];
+    if (unwrapped(before ?? '') === unwrapped(after ?? '')) continue;
+    changes.push({
+      field,
+      section,
+      before,
+      after,
+      words: await wordDiff(before ?? '', after ?? ''),
+    });
   }
   return changes;
 }

@@ -10,9 +10,9 @@ import { formatRef, placeOf, type Ref, splitRef } from '../../records/refs.ts';
 import { sameTokens, symbolCode } from '../moves/code-changes.ts';
 import { tokensOf } from '../moves/similarity.ts';
 import { Change } from '../moves/successors.ts';
+import type { Mention } from '../records/mentions.ts';
 import { fileCode } from './file-code.ts';
 import type { Knowledge, KnownRecord } from './knowledge.ts';
-import type { Mention } from './mentions.ts';
 
 export interface Touched extends RecordName {
   code: { ref: string; file: string; line: number }[];

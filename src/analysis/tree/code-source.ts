@@ -1,4 +1,5 @@
 import { placeOfFile } from '../../code/languages.ts';
+import type { Declaration } from '../../code/model/outline.ts';
 import { fullName, type Import, type Outline, skippedOutline } from '../../code/model/outline.ts';
 import { remember, unique } from '../../platform/collections.ts';
 import type { TreeView } from './tree-view.ts';
@@ -14,6 +15,7 @@ export interface CodeSource {
   /** Why a file's symbols and imports may be incomplete. */
   doubtAbout(path: string): Promise<string | undefined>;
   importsOf(path: string): Promise<Import[]>;
+  symbolsOf(path: string): Promise<Declaration[]>;
   /** Lets many files be read in one go. */
   prepare(paths: string[]): Promise<void>;
 }
@@ -103,6 +105,7 @@ export function codeFromOutlines(
       const outline = await outlineOf(path);
       return view.exclusionOf(path) ?? outline?.skipped ?? outline?.problem;
     },
+    symbolsOf: async (path) => (await outlineOf(path))?.symbols ?? [],
     importsOf: async (path) => (await outlineOf(path))?.imports ?? [],
   };
 }

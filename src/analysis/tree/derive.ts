@@ -3,10 +3,9 @@ import { emptyDetail } from '../../code/model/detail.ts';
 import { skippedOutline } from '../../code/model/outline.ts';
 import { decode } from '../../platform/encoding.ts';
 import { messageOf } from '../../platform/errors.ts';
-import { CONFIG_FIELDS } from '../../records/config.ts';
-import { locateRecord } from '../../records/layout.ts';
+import { fieldsOfFile } from '../../records/layout.ts';
 
-export type FactKind = 'outline' | 'detail' | 'record';
+export type FactKind = 'outline' | 'detail' | 'record' | 'document';
 
 export interface Job {
   kind: FactKind;
@@ -19,8 +18,10 @@ export async function derive({ kind, path, bytes }: Job): Promise<unknown> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (kind === 'record') {
     const { readDocument } = await import('../../records/yaml/read.ts');
-    return readDocument(locateRecord(path)?.kind.fields ?? CONFIG_FIELDS, buffer);
+    return readDocument(fieldsOfFile(path), buffer);
   }
+  if (kind === 'document')
+    return (await import('../../records/documents/read.ts')).readDocumentFile(path, buffer);
   const reader = await loadReaderFor(path);
   try {
     return kind === 'outline'

@@ -8,8 +8,10 @@ import type { NoContent } from '../../git/blobs.ts';
 import type { Repository } from '../../git/repository.ts';
 import { isBlob, type Tree } from '../../git/tree.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { extensionOf } from '../../platform/paths.ts';
+import type { Document } from '../../records/documents/read.ts';
 import { locateRecord } from '../../records/layout.ts';
-import type { Parsed } from '../../records/record.ts';
+import type { Note, Parsed } from '../../records/record.ts';
 import type { Budget } from './budget.ts';
 import { derive, type FactKind, type Job } from './derive.ts';
 
@@ -17,6 +19,7 @@ interface FactOf {
   outline: Outline;
   detail: Detail;
   record: Parsed;
+  document: Document | { error: Note };
 }
 
 const RECORD_BYTES_PER_MS = 700;
@@ -24,15 +27,19 @@ const PARALLEL_FROM_MS = 300;
 const QUICK_FILES = 120;
 const QUICK_MS = 25;
 
+const isKnowledge = (kind: FactKind) => kind === 'record' || kind === 'document';
+const limitOf = (kind: FactKind) => (isKnowledge(kind) ? MAX_RECORD_BYTES : MAX_SOURCE_BYTES);
+
 export function factKey(kind: FactKind, path: string, entry: string): string {
+  if (kind === 'document') return `${kind} ${extensionOf(path).toLowerCase()} ${entry}`;
   const reader = kind === 'record' ? (locateRecord(path)?.kind.name ?? 'config') : dialectOf(path);
   return `${kind} ${reader} ${entry}`;
 }
 
 function factOfUnread(kind: FactKind, { unread, tooLarge }: NoContent): FactOf[FactKind] {
-  const limit = describeSize(kind === 'record' ? MAX_RECORD_BYTES : MAX_SOURCE_BYTES);
+  const limit = describeSize(limitOf(kind));
   const reason = tooLarge ? `over the limit of ${limit}` : unread;
-  if (kind === 'record') return { error: { line: 1, message: `it is ${reason}` } };
+  if (isKnowledge(kind)) return { error: { line: 1, message: `it is ${reason}` } };
   return kind === 'outline' ? skippedOutline(reason) : emptyDetail([]);
 }
 
@@ -56,7 +63,7 @@ export class Facts {
       take(path, fact as FactOf[Kind]);
       this.budget.spend();
       this.budget.onProgress(
-        kind === 'record' ? 'Reading records' : 'Reading code',
+        isKnowledge(kind) ? 'Reading records' : 'Reading code',
         ++done,
         paths.length,
       );
@@ -71,7 +78,7 @@ export class Facts {
 
     const estimate = this.#estimateMs(kind, unknown);
     this.budget.spend(estimate);
-    const contents = tree.read(unknown, kind === 'record' ? MAX_RECORD_BYTES : MAX_SOURCE_BYTES);
+    const contents = tree.read(unknown, limitOf(kind));
     const jobs = (function* (): Generator<Job> {
       for (const [path, bytes] of contents) {
         if ('unread' in bytes) give(path, factOfUnread(kind, bytes));
@@ -112,7 +119,7 @@ export class Facts {
     let total = 0;
     for (let at = 0; at < paths.length; at += step) {
       const path = paths[at] ?? '';
-      const speed = kind === 'record' ? RECORD_BYTES_PER_MS : (formatOfFile(path)?.bytesPerMs ?? 1);
+      const speed = isKnowledge(kind) ? RECORD_BYTES_PER_MS : (formatOfFile(path)?.bytesPerMs ?? 1);
       const size = this.#sizeOf(path);
       if (size <= MAX_SOURCE_BYTES) total += (size / speed) * (kind === 'detail' ? 2 : 1);
     }

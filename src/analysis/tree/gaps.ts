@@ -9,6 +9,7 @@ export type Gap = { path: string } & (
   /** Completes "The file is …", or names a fault such as a syntax error. */
   | { reason: string }
   | { line: number; specifier: string }
+  | { line: number; callee: string }
 );
 
 /** The gaps that have one cause. */
@@ -25,12 +26,14 @@ function messageOf(gap: Gap, count: number): string {
   const are = count === 1 ? 'is' : 'are';
   if ('language' in gap) return `${counted(count, `${gap.language} file`)} ${are} not read`;
   if ('untraced' in gap) return `${counted(count, `${gap.untraced} file`)} ${are} not traced`;
+  if ('callee' in gap) return `${counted(count, 'call')} of that name cannot be resolved`;
   if ('specifier' in gap) return `${counted(count, 'import')} cannot be followed`;
   return `${counted(count, 'file')} ${are} not fully read (${gap.reason.replace(/ at line \d+$/, '')})`;
 }
 
 function placeOf(gap: Gap): string {
   if ('specifier' in gap) return `${gap.path}:${gap.line} "${gap.specifier}"`;
+  if ('callee' in gap) return `${gap.path}:${gap.line} ${gap.callee}`;
   const line = 'reason' in gap && / at line (\d+)$/.exec(gap.reason)?.[1];
   return line ? `${gap.path}:${line}` : gap.path;
 }

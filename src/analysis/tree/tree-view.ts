@@ -9,7 +9,8 @@ import { messageOf, ReconError } from '../../platform/errors.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, folderOf } from '../../platform/paths.ts';
-import { type Config, configOf, FORMAT, formatOf } from '../../records/config.ts';
+import { type Config, configOf, formatOf } from '../../records/config.ts';
+import { FORMAT } from '../../records/format.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/layout.ts';
 import type { Note } from '../../records/record.ts';
 import type { Facts } from './facts.ts';
@@ -45,8 +46,11 @@ async function readConfig(facts: Facts, tree: Tree): Promise<Omit<LoadedConfig, 
     const message = `${CONFIG_PATH} has format ${format}, and this Recon reads up to ${FORMAT}. Upgrade Recon.`;
     throw new ReconError('newer_format', message, { format });
   }
-  if (Number(format) !== FORMAT) {
-    return unusable({ line: parsed.lines.format ?? 1, message: `"format" must be ${FORMAT}` });
+  if (!Number.isInteger(Number(format)) || Number(format) < 1) {
+    return unusable({
+      line: parsed.lines.format ?? 1,
+      message: `"format" must be a number from 1 to ${FORMAT}`,
+    });
   }
   const config = configOf(parsed.data);
   const lists = { exclude: config.exclude, review: config.reviewIgnore };
@@ -57,6 +61,12 @@ async function readConfig(facts: Facts, tree: Tree): Promise<Omit<LoadedConfig, 
       return unusable({ line: parsed.lines[key] ?? 1, message: messageOf(error) });
     }
   }
+  const unfit = config.documents.findIndex(({ prefix = 'a' }) => !/^[\w-]+$/.test(prefix));
+  if (unfit >= 0)
+    return unusable({
+      line: parsed.lines[`documents.${unfit}`] ?? 1,
+      message: 'a "prefix" is made of letters, digits, "_" and "-"',
+    });
   return { ...config, warnings: parsed.warnings };
 }
 

@@ -1,5 +1,6 @@
 import type { Entry } from '../../git/tree.ts';
 import type { Detail } from './detail.ts';
+import type { Masked } from './masks.ts';
 import type { Import, Outline, TokenList } from './outline.ts';
 
 /** Turns one file's text into facts. No reader throws, whatever the text. */
@@ -8,6 +9,8 @@ export interface Reader {
   /** Only a language with `linking` needs it. */
   detail?(source: string): Detail;
   tokens(source: string): TokenList;
+  /** Where a pattern cannot tell comments and strings from code. Undefined if the parser gave up. */
+  mask?(source: string): Masked | undefined;
 }
 
 /** What resolving an import may look at: the tree alone, never what is installed. */
@@ -107,6 +110,8 @@ export interface Linking {
   exports: 'marked' | 'declared' | 'visible';
   /** Which of several inherited members wins: the least deeply embedded, or the first base's. */
   inheritance: 'shallowest' | 'leftmost';
+  /** Its calls are only listed as they are written. */
+  unresolved?: true;
   /** Whether `a.b` may be a module of its own. */
   submodules?: true;
   /** The method that runs when a class is instantiated. Without one, `T(x)` is a conversion. */

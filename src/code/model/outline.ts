@@ -36,6 +36,8 @@ export interface Import {
   members?: string[];
   /** The rest of the specifier is only known when the code runs. */
   computed?: true;
+  /** It brings in only types, or is a call that loads the module when it runs. */
+  manner?: 'types' | 'dynamic';
   /** It is no statement, but a name that the code uses. */
   implied?: true;
   /** It makes all the names in a namespace visible: in its file, or in its whole project. */

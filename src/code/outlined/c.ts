@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
+import { blank } from '../model/masks.ts';
 import type { SymbolKind } from '../model/outline.ts';
 import { BY_PATH, onSharedReader } from '../shared-reader/language.ts';
-import { blank } from '../shared-reader/masks.ts';
 import { withoutDirectives } from '../shared-reader/preprocessor.ts';
 import {
   childOfType,
@@ -21,6 +21,7 @@ const TYPE_AND_NAME = String.raw`[\w:]+(?:<[^;()\n]{0,200}>)?(?:[ \t*&]+|[ *]*\r
 
 /** Macros that stand for attributes, as in `class DB_EXPORT Store` and `int n GUARDED_BY(mu);`. */
 const ATTRIBUTE_MACROS = [
+  String.raw`\b__(?:unused|dead|packed|pure|used|maybe_unused|user|init|exit|iomem|must_check)\b`,
   String.raw`(?<=\b(?:class|struct) )(?:${MACRO}|[A-Z]{4,})${ARGUMENTS}(?= +(?!final\b)\w+(?: final)?\s{0,40}[:{])`,
   String.raw`(?<=^[ \t]{0,40}(?:(?:extern|static|inline|friend) ){0,3})${MACRO}${ARGUMENTS}(?=\s{1,40}${TYPE_AND_NAME})`,
   String.raw`(?<=(?:\)|\) const|\) override)\s{1,40})(?:${MACRO}|__attribute__)${ARGUMENTS}(?=\s{0,40}[;{])`,
@@ -35,6 +36,7 @@ function mend(source: string): string {
   // Outside a class, the grammar takes a defaulted destructor for an assignment.
   return withoutDirectives(source)
     .replace(pattern, blank)
+    .replace(/\b_*printf(?:like)?\(\d+, ?\d+\)/g, blank)
     .replaceAll(') = default;', ') {}        ');
 }
 

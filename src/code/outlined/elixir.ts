@@ -29,6 +29,8 @@ function call(node: Node): Declared | undefined {
   if (/^(if|unless|for)$/.test(macro)) return { name: undefined, members };
   if (!/^def(p|macrop?|guardp?|delegate)?$/.test(macro)) return undefined;
   const head = field(first, 'operator')?.type === 'when' ? field(first, 'left') : first;
+  if (head?.type.endsWith('ary_operator') && !/[.:]/.test(field(head, 'operator')?.text ?? '.'))
+    return { kind: 'func', name: field(head, 'operator')?.text };
   const name = head?.type === 'call' ? field(head, 'target') : head;
   return {
     kind: 'func',

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
+import { blank } from '../model/masks.ts';
 import type { SymbolKind } from '../model/outline.ts';
 import { byName, onSharedReader } from '../shared-reader/language.ts';
-import { blank } from '../shared-reader/masks.ts';
 import { withoutDirectives } from '../shared-reader/preprocessor.ts';
 import {
   CALL_WITH_BLOCK,

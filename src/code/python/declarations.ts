@@ -135,21 +135,31 @@ function importedByCall(tree: SyntaxTree, call: Node): Import | undefined {
 
 export function findImports(tree: SyntaxTree): Import[] {
   const imports: Import[] = [];
-  const visit = (node: Node): void => {
+  const visit = (node: Node, manner?: 'types'): void => {
     if (!isImport(node)) {
       const called = node.type === 'call' && importedByCall(tree, node);
-      if (called) imports.push(called);
-      node.children.forEach(visit);
+      if (called) imports.push({ ...called, manner: 'dynamic' });
+      const isForTypes =
+        node.type === 'if_statement' &&
+        /^if\s+(\w+\.)?TYPE_CHECKING\s*:/.test(tree.source.slice(node.start, node.start + 80));
+      for (const inner of node.children)
+        visit(inner, isForTypes && inner.type === 'block' ? 'types' : manner);
       return;
     }
     const line = tree.line(node.start);
     const names = importedBy(tree, node);
     const members = names.flatMap(({ member }) => member ?? []);
     if (names[0] && members.length > 0) {
-      imports.push({ specifier: names[0].module, line, names: names.map(localName), members });
+      imports.push({
+        specifier: names[0].module,
+        line,
+        names: names.map(localName),
+        members,
+        manner,
+      });
     } else {
       for (const name of names) {
-        imports.push({ specifier: name.module, line, names: [localName(name)] });
+        imports.push({ specifier: name.module, line, names: [localName(name)], manner });
       }
     }
   };

@@ -1,4 +1,6 @@
 import type { Reader } from '../model/language.ts';
+import { blank, maskerOf } from '../model/masks.ts';
+import { loadParser } from '../model/parser.ts';
 import { leavesOf, loadGrammar, namedChildren } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
 import { findDeclarations, findImports, IMPORT_CALL } from './declarations.ts';
@@ -17,9 +19,28 @@ const EXPRESSIONS = new Set([
   'raise_statement',
 ]);
 
+const DOCSTRING = /(?<=(?:^|:)\s{0,2000})(?<=(?:^|\n)[ \t]{0,200})[rRuU]?("""|''')[\s\S]*?\1/g;
+
 export async function pythonReader(): Promise<Reader> {
   const grammar = await loadGrammar('python');
+  const masked = maskerOf(await loadParser('python'), {
+    comments: 'comment',
+    strings: 'string',
+    interpolations: 'interpolation',
+  });
   return {
+    mask(source) {
+      const found = masked(source);
+      const isString = (offset: number) => found?.code[offset] === ' ';
+      return (
+        found && {
+          ...found,
+          text: found.text.replace(DOCSTRING, (whole, _, offset: number) =>
+            isString(offset) ? blank(whole) : whole,
+          ),
+        }
+      );
+    },
     outline(source) {
       const open = [...source.matchAll(IMPORT_CALL)].map(({ index }) => index);
       const tree = grammar.parse(source, EXPRESSIONS, open);

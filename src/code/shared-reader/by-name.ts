@@ -196,7 +196,13 @@ class Names {
       const all = [...imports, ...shared];
       const opened = all
         .filter(({ opens, names }) => opens && names.length === 0)
-        .map(({ specifier }) => dotted(specifier));
+        .flatMap(({ specifier }) => [
+          // An import inside a namespace may leave that namespace out.
+          ...(sees === 'enclosing' ? prefixesOf(own) : [])
+            .map((scope) => within(scope, dotted(specifier)))
+            .filter((name) => this.#namespaces.has(name)),
+          dotted(specifier),
+        ]);
       return {
         aliases: new Map(
           all.flatMap(({ names, specifier }) =>

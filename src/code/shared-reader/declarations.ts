@@ -1,12 +1,13 @@
 import type { Node } from 'web-tree-sitter';
+import type { Masked } from '../model/masks.ts';
+import { typesIn } from '../model/masks.ts';
 import {
   type Declaration,
   type Outline,
   type SymbolKind,
   tidySignature,
 } from '../model/outline.ts';
-import { typesIn } from './masks.ts';
-import type { Declared, Masked, Syntax } from './syntax.ts';
+import type { Declared, Syntax } from './syntax.ts';
 
 interface Scope {
   namespace: string[];

@@ -1,6 +1,7 @@
 import type { Site } from '../model/detail.ts';
+import type { Masked } from '../model/masks.ts';
 import type { Declaration, Import } from '../model/outline.ts';
-import type { Masked, Mentions } from './syntax.ts';
+import type { Mentions } from './syntax.ts';
 
 const WORD = '[A-Za-z_\\u00aa-\\uffff][\\w\\u00aa-\\uffff]*';
 const AFTER_WORD = '[\\w$\\u00aa-\\uffff]';

@@ -1,12 +1,13 @@
 import type { Node, Tree } from 'web-tree-sitter';
 import { emptyDetail } from '../model/detail.ts';
 import type { Reader } from '../model/language.ts';
+import type { Masked } from '../model/masks.ts';
+import { mask, maskerOf, tokensOf, typesIn } from '../model/masks.ts';
 import { type Declaration, tidySignature } from '../model/outline.ts';
 import { loadParser, problemOf } from '../model/parser.ts';
 import { findDeclarations } from './declarations.ts';
-import { mask, tokensOf, typesIn } from './masks.ts';
 import { CALL, findCalls, findUses } from './mentions.ts';
-import type { Masked, Syntax } from './syntax.ts';
+import type { Syntax } from './syntax.ts';
 
 /** What every question about a file starts from. */
 export function survey(tree: Tree | null, source: string, syntax: Syntax) {
@@ -17,7 +18,8 @@ export function survey(tree: Tree | null, source: string, syntax: Syntax) {
 }
 
 export async function sharedReader(grammar: string, syntax: Syntax): Promise<Reader> {
-  const { read } = await loadParser(grammar, syntax.gaps);
+  const parser = await loadParser(grammar, syntax.gaps);
+  const { read } = parser;
   const forgiven = typesIn(syntax.forgiven);
   return {
     outline: (source) =>
@@ -41,6 +43,7 @@ export async function sharedReader(grammar: string, syntax: Syntax): Promise<Rea
         return { ...emptyDetail(symbols), sites: findCalls(masked, syntax.calls ?? CALL, symbols) };
       }),
 
+    mask: maskerOf(parser, syntax),
     tokens: (source) => read(source, (tree) => tokensOf(mask(tree?.rootNode, source, syntax))),
   };
 }

@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import type { Hidden, Masked } from '../model/masks.ts';
 import type { Import, SymbolKind } from '../model/outline.ts';
 import type { Gaps } from '../model/parser.ts';
 
@@ -25,25 +26,14 @@ export interface Declared {
 
 export type Rule = (node: Node) => Declared | Declared[] | undefined;
 
-/** A file's text in two forms that keep every offset. */
-export interface Masked {
-  /** Comments are blanked. */
-  text: string;
-  /** Strings are blanked too, but for the code in them. */
-  code: string;
-  line(offset: number): number;
-}
-
 /** All that the shared reader needs to know of one grammar. */
-export interface Syntax {
+export interface Syntax extends Hidden {
   gaps?: Gaps;
   /** Node type → what it declares. */
   declarations: Record<string, Rule>;
   /** Types of the nodes that declare nothing, but may hold declarations. Lists are separated by spaces. */
   through?: string;
-  comments: string;
-  strings: string;
-  interpolations?: string;
+
   annotations?: string;
   /** Types of function bodies in which the grammar stumbles over valid code. An error there hides nothing. */
   forgiven?: string;

@@ -18,25 +18,54 @@ export function findImports(tree: SyntaxTree): Import[] {
     const required = requiredBy(tree, node);
     if (source !== undefined) {
       const names = bindingsOf(tree, node, source).map(([name]) => name);
-      imports.push({ specifier: source, line: line(), names });
+      imports.push({
+        specifier: source,
+        line: line(),
+        names,
+        manner: ONLY_TYPES.test(tree.text(node)) ? 'types' : undefined,
+      });
     } else if (required !== undefined) {
       const pattern = parent?.type === 'variable_declarator' ? child(parent, 'name') : undefined;
       imports.push({
         specifier: required,
         line: line(),
         names: boundNames(pattern).map(tree.text),
+        manner: mannerOfCall(tree, node, parent),
       });
     } else {
       const loaded = loadedBy(tree, node);
-      for (const one of loaded) imports.push({ ...one, line: line(), names: [] });
+
+      for (const one of loaded)
+        imports.push({
+          ...one,
+          line: line(),
+          names: [],
+          manner: 'dynamic',
+        });
       for (const inner of node.children) visit(inner, node);
     }
   };
   visit(tree.root, undefined);
   for (const { 1: path = '', index } of tree.source.matchAll(REFERENCE)) {
-    imports.push({ specifier: path.replace(/^(?!\.)/, './'), line: tree.line(index), names: [] });
+    imports.push({
+      specifier: path.replace(/^(?!\.)/, './'),
+      line: tree.line(index),
+      names: [],
+      manner: 'types',
+    });
   }
   return imports;
+}
+
+const ONLY_TYPES =
+  /^(?:import|export)\s+(?:type\s+(?!from\s*['"])[\w${*]|type\{|\{(?:\s*type\s+[\w$]+(?:\s+as\s+[\w$]+)?\s*(?:,|(?=\})))+\s*\})/;
+/** `import('a').A` and `typeof import('a')` are types. A `require` is as static as a statement. */
+function mannerOfCall(tree: SyntaxTree, call: Node, parent: Node | undefined): Import['manner'] {
+  if (!/^(await\s+)?import\b/.test(tree.text(call))) return undefined;
+  const isMember =
+    parent?.type === 'member_expression' &&
+    /^import\([^)]*\)\s*\.(?!then|catch|finally)/.test(tree.text(parent));
+  return isMember || parent?.type.includes('type') ? 'types' : 'dynamic';
 }
 
 const REFERENCE = /^\/\/\/\s*<reference\s+path=["']([^"'\n]+)/gm;

@@ -1,4 +1,6 @@
 import type { Reader } from '../model/language.ts';
+import { maskerOf } from '../model/masks.ts';
+import { loadParser } from '../model/parser.ts';
 import { leavesOf, loadGrammar } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
 import { DeclarationReader } from './declarations.ts';
@@ -31,6 +33,11 @@ export async function typescriptReader(dialect: string): Promise<Reader> {
     },
 
     detail: (source) => readBodies(grammar.parse(source)),
+    mask: maskerOf(await loadParser(dialect, gapsOf(dialect)), {
+      comments: 'comment',
+      strings: 'string template_string regex jsx_text',
+      interpolations: 'template_substitution',
+    }),
 
     /** What a formatter may change is left out: quotes, separators and optional parentheses. */
     tokens(source) {

@@ -3,11 +3,7 @@ import { ReconError } from '../../platform/errors.ts';
 import { ENTITY, foldName } from '../../records/entity.ts';
 import type { Data } from '../../records/fields.ts';
 import type { RecordName } from '../../records/record.ts';
-import {
-  ensureEntities,
-  ensureEntityHistory,
-  ensureEntryStates,
-} from '../../workspace/lazy-tables.ts';
+import { ensureEdges, ensureEntities, ensureEntityHistory } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, count, limit, optionalArgument, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -97,7 +93,7 @@ function entityWithRelations(
   typed: string,
 ): Promise<Entity & { relations: Relation[]; outgoing: EdgeView[]; incoming: EdgeView[] }> {
   return readEntities(workspace, async (db) => {
-    await ensureEntryStates(workspace);
+    await ensureEdges(workspace);
     const entity = entityNamed(workspace, db, typed);
     return { ...entity, relations: relationsOf(db, entity.number), ...edgesAround(db, entity.ref) };
   });

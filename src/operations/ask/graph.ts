@@ -4,7 +4,7 @@ import { TWO_WAY } from '../../records/edges.ts';
 import { describeCheck } from '../../records/evidence.ts';
 import { findKind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { ensureDeferredChecks, ensureEdges } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, count, flag, optionalArgument, orElse, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -46,7 +46,9 @@ function recordGraph(
 ): Graph {
   const rows = db.all<Omit<GraphEdge, 'broken'> & { state: string }>(
     `SELECT owner AS "from", target AS "to", role AS relation, state FROM mentions
-       JOIN ref_states USING (ref) WHERE role <> 'check' ORDER BY 1, 3, 2`,
+       JOIN ref_states USING (ref) WHERE role <> 'check'
+     UNION ALL SELECT ref, target, relation, 'resolved' FROM edges JOIN records ON kind = from_type AND number = from_id
+     WHERE derived AND source = 'cited' ORDER BY 1, 3, 2`,
   );
   const states = new Map(rows.map(({ to, state }) => [to, state]));
   const seen = new Set<string>();
@@ -141,7 +143,8 @@ export const graph = operation({
   examples: ['recon graph --format html > graph.html', 'recon graph decision:2 --depth 1'],
   run: (workspace, input) =>
     workspace.read(async (db) => {
-      await ensureEntryStates(workspace);
+      await ensureEdges(workspace);
+      await ensureDeferredChecks(workspace);
       const drawn = recordGraph(workspace, db, input);
       return input.flows
         ? (await import('./graph-pathways.ts')).addPathways(workspace, drawn)

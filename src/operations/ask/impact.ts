@@ -122,10 +122,10 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
       further: code.filter(({ distance }) => distance > input.depth).length,
       tests: tests.slice(0, input.limit),
       test_files: tests.length,
-      records: ties.slice(0, input.limit).map(({ record, via }) => ({
+      records: ties.slice(0, input.limit).map(({ record, via, covers }) => ({
         ...summaryOf(db, record),
         via,
-        distance: distances.get(via) ?? 0,
+        distance: distances.get(covers) ?? 0,
       })),
       record_count: ties.length,
       flows: await notesForCode(workspace, targets),

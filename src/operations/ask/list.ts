@@ -2,6 +2,7 @@ import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { KINDS } from '../../records/kinds.ts';
+import { ensureEdges } from '../../workspace/lazy-tables.ts';
 import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { listRecords } from '../lookup/listing.ts';
@@ -30,7 +31,8 @@ export const list = operation({
   examples: ['recon list', 'recon list decisions --status proposed'],
   run: (workspace, input) =>
     workspace.read(
-      (db) => {
+      async (db) => {
+        if (input.unlinked) await ensureEdges(workspace);
         const refs = listRecords(db, kindsMeant(input.kind), input);
         const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
         return { records, omitted: { records: refs.length - records.length } };

@@ -2,9 +2,9 @@ import type { Db } from '../../db/sqlite.ts';
 import { walkHistory } from '../../git/history.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
-import type { Folder } from '../../tables/layout.ts';
+import type { Folder } from '../../tables/lazy/layout.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { moduleFinder, scopesOf } from '../lookup/governing.ts';
+import { citedBelow, moduleFinder, scopesOf } from '../lookup/governing.ts';
 import { CONFIDENCE_ORDER, type Summary } from '../lookup/summary.ts';
 
 export const MOST_PER_MODULE = 5;
@@ -35,6 +35,8 @@ export function knowledgeByModule(db: Db, near: Set<string> | undefined) {
     ),
     ({ owner }) => owner,
   );
+  for (const { record: owner, target } of citedBelow(db, '.'))
+    remember(targets, owner, () => []).push({ owner, target });
   for (const { record: owner, glob } of scopesOf(db)) {
     const isFile = db.value('SELECT 1 FROM files WHERE path = ?', glob.root);
     if (glob.root !== '.') {

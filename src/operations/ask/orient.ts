@@ -2,7 +2,7 @@ import type { Unread } from '../../analysis/tree/gaps.ts';
 import { caveat } from '../../analysis/tree/gaps.ts';
 import { readJson } from '../../db/index-file.ts';
 import { isWithin } from '../../platform/paths.ts';
-import type { Layout } from '../../tables/layout.ts';
+import type { Layout } from '../../tables/lazy/layout.ts';
 import { currentProblems, type Problem } from '../../tables/problems.ts';
 import { ensureLayout } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

@@ -4,7 +4,7 @@ import { badInput, named } from '../../platform/errors.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { spaceOut, splitCamelCase, unspacedRuns } from '../../tables/search-text.ts';
-import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { ensureEdges } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Omitted } from '../contract/inputs.ts';
 import {
@@ -20,7 +20,7 @@ import {
 import { operation } from '../contract/operation.ts';
 import { type EdgeView, type End, edgesAround } from '../lookup/edges.ts';
 import { recordsNear } from '../lookup/governing.ts';
-import { type Explained, explained } from '../lookup/summary.ts';
+import { type Explained, explained, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 
 interface RecallInput {
@@ -44,6 +44,8 @@ export interface Recalled {
   total: number;
   /** Matches that no longer govern, or do not yet. */
   hidden: number;
+  /** The first of those that were rejected. */
+  rejected: Explained[];
   omitted: Omitted<'results'>;
 }
 
@@ -111,7 +113,7 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
   }
   return workspace.read(
     async (db) => {
-      await ensureEntryStates(workspace);
+      await ensureEdges(workspace);
       const near =
         input.path === undefined
           ? undefined
@@ -129,6 +131,12 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
         total: shown.length,
         omitted: { results: shown.length - results.length },
         hidden: found.length - shown.length,
+        rejected: (input.all
+          ? []
+          : found.filter(({ ref, live }) => !live && summaryOf(db, ref).status === 'rejected')
+        )
+          .slice(0, 3)
+          .map(({ ref }) => explained(db, ref)),
       };
     },
     { deferCode: true },

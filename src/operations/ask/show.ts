@@ -2,7 +2,7 @@ import type { Hit } from '../../analysis/checks/check-type.ts';
 import type { Db } from '../../db/sqlite.ts';
 import type { Check } from '../../records/evidence.ts';
 import type { Data } from '../../records/fields.ts';
-import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { ensureDeferredChecks, ensureEdges } from '../../workspace/lazy-tables.ts';
 import { argument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { type EdgeView, edgesAround } from '../lookup/edges.ts';
@@ -35,7 +35,7 @@ export function shownRecord(db: Db, ref: string): Shown {
     hits: string | null;
   }>(
     `SELECT summary, spec, state, message, hits FROM evidence_lines
-     LEFT JOIN check_results USING (spec) WHERE owner = ? ORDER BY position`,
+     LEFT JOIN all_results USING (spec) WHERE owner = ? ORDER BY position`,
     ref,
   );
   const evidence = rows.map(({ summary, spec, state, message, hits }) => ({
@@ -64,7 +64,8 @@ export const show = operation({
   run: (workspace, { ref }) =>
     workspace.read(
       async (db) => {
-        await ensureEntryStates(workspace);
+        await ensureEdges(workspace);
+        await ensureDeferredChecks(workspace);
         return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
       },
       { deferCode: true },

@@ -4,6 +4,8 @@ import { badInput, messageOf, named, systemCode } from '../../platform/errors.ts
 import {
   ensureCalls,
   ensureConnectionTables,
+  ensureDeferredChecks,
+  ensureEdges,
   ensureEntityHistory,
   ensureEntryStates,
   ensureFlowTables,
@@ -28,6 +30,8 @@ const LAZY_TABLES: [RegExp, (workspace: Workspace) => Promise<void>][] = [
     ensureFlowTables,
   ],
   [/\b(refs|ref_states)\b/i, ensureEntryStates],
+  [/\b(edges|citations)\b/i, ensureEdges],
+  [/\b(evidence|all_results)\b/i, ensureDeferredChecks],
   [/\bkg_/i, ensureEntityHistory],
 ];
 

@@ -1,12 +1,16 @@
+import { lastPart } from '../../analysis/tree/code-source.ts';
 import type { Unread } from '../../analysis/tree/gaps.ts';
 import { caveat } from '../../analysis/tree/gaps.ts';
 import { placeOfFile } from '../../code/languages.ts';
 import type { Db } from '../../db/sqlite.ts';
+import { compareText, uniqueBy } from '../../platform/collections.ts';
 import { ReconError } from '../../platform/errors.ts';
-import { folderOf, isWithin } from '../../platform/paths.ts';
+import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
 import { nearWords } from '../../platform/suggest.ts';
 import { splitRef } from '../../records/refs.ts';
 import { type SymbolRow, symbolsIn } from '../../tables/indexed-code.ts';
+import { isLeftOut } from '../../tables/lazy/derived-edges.ts';
+import { codeFinder } from '../../tables/named-code.ts';
 import { requireCode } from '../../tables/pending-code.ts';
 import { argument, limit, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -43,14 +47,18 @@ export interface Answer {
   records: Governing[];
   /** For a folder: records about only a part of it. */
   inside: (Summary & { via: string })[];
+  /** Decisions about this code that were turned down. They never govern. */
+  rejected: Governing[];
+  /** Documents whose text names this code, and that are not tied to it otherwise. */
+  mentioned: (Summary & { via: string })[];
   /** Code here that was not read. Records on its symbols are listed as if they were on the file. */
   unread: Unread[];
   /** Where no record governs: the commits whose messages say most about this code. */
   commits: ExplainingCommit[];
 }
 
-export function governingOf(db: Db, refs: string[]): Governing[] {
-  return tiesTo(db, refs).map(({ record, ...tie }) => ({
+export function governingOf(db: Db, refs: string[], standing?: 'rejected'): Governing[] {
+  return tiesTo(db, refs, standing).map(({ record, ...tie }) => ({
     ...explained(db, record),
     ...tie,
     replaces: supersededBy(db, record).map((older) => summaryOf(db, older)),
@@ -96,6 +104,8 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
       note: exists ? null : 'is not in this tree',
       records,
       inside: [],
+      rejected: governingOf(db, [entry], 'rejected'),
+      mentioned: [],
       unread: [],
       commits: [],
     };
@@ -121,7 +131,34 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
   const [nearest = '', ...around] = located.symbol
     ? refsAroundSymbol(located.symbol)
     : refsAroundPath(type, path);
-  const records = governingOf(db, [...own, nearest, ...served, ...around]);
+  const covering = [...own, nearest, ...served, ...around];
+  const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(target)?.[1]);
+  const isHere = ({ cited_at: cited }: Governing) =>
+    Number(cited !== null && cited.line <= line && line <= cited.last);
+  const records = governingOf(db, covering).sort((a, b) => isHere(b) - isHere(a));
+  const naming = mentionsOfCode(db, [...own, nearest]).filter(
+    ({ ref }) => !records.some((record) => record.ref === ref),
+  );
+  const rejected = uniqueBy(
+    [
+      ...governingOf(db, covering, 'rejected'),
+      ...naming
+        .filter(({ status }) => status === 'rejected')
+        .map(
+          ({ ref, via }): Governing => ({
+            ...explained(db, ref),
+            via,
+            covers: via,
+            moved_from: null,
+            relation: 'related',
+            source: 'auto',
+            cited_at: null,
+            replaces: [],
+          }),
+        ),
+    ],
+    ({ ref }) => ref,
+  );
   const inside = (type === 'package' ? tiesTo(db, refsInside(db, path)) : [])
     .filter(({ record }) => !records.some(({ ref }) => ref === record))
     .map(({ record, via }) => ({ ...summaryOf(db, record), via }));
@@ -131,9 +168,38 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
     note: located.note ?? null,
     records,
     inside,
+    rejected,
+    mentioned: naming.filter(
+      ({ governs, ref }) => governs && !inside.some((one) => one.ref === ref),
+    ),
     unread,
     commits: [],
   };
+}
+
+/** The documents whose text names any of these refs. */
+function mentionsOfCode(db: Db, refs: string[]): Answer['mentioned'] {
+  if (!db.value('SELECT 1 FROM document_names')) return [];
+  const words = refs
+    .map((ref) => /[^:/.]*$/.exec(ref)?.[0])
+    .concat(refs.map((ref) => baseName(splitRef(ref).target)));
+  const ends = new Set(words);
+  const find = codeFinder(db);
+  const found = db
+    .all<{ name: string; owner: string }>('SELECT name, owner FROM document_names')
+    .flatMap(({ name, owner }) => {
+      const last = baseName(name.replace(/\/$/, ''));
+      const isAlike =
+        ends.has(last) ||
+        (!name.includes('/') &&
+          !refs.some((ref) => ref.startsWith('file:') && ref.endsWith(`.${lastPart(name)}`)) &&
+          ends.has(lastPart(name)));
+      const via = isAlike ? find(name) : undefined;
+      return via && refs.includes(via) && !isLeftOut(db, owner, via)
+        ? { ...summaryOf(db, owner), via }
+        : [];
+    });
+  return uniqueBy(found, ({ ref }) => ref).sort((a, b) => compareText(a.ref, b.ref));
 }
 
 /** The symbol refs that a file which was not read may hold the targets of. */

@@ -1,6 +1,8 @@
 import { folderOf } from '../../platform/paths.ts';
-import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';
+import { formatNeededBy } from '../../records/format.ts';
+import { isReconPath } from '../../records/layout.ts';
+import type { DocumentPart } from '../../records/record.ts';
 import { doesNotLoad } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, orElse } from '../contract/inputs.ts';
@@ -12,6 +14,8 @@ export interface Exported {
   /** The subfolder of its kind's folder, if it is in one. */
   in?: string;
   fields: Data;
+  /** For a record with a document: the keys that its YAML file has, or null. */
+  own?: Data | null;
 }
 
 /** An export that silently lacked a record would be a bad backup, so one that does not load is an error. */
@@ -21,16 +25,24 @@ function exportAll(workspace: Workspace): Promise<{ format: number; records: Exp
       'SELECT path, line, message FROM record_errors WHERE ref IS NOT NULL',
     );
     if (broken) throw doesNotLoad(broken);
-    const rows = db.all<{ kind: string; id: string; path: string; data: string }>(
-      'SELECT kind, key AS id, path, data FROM records ORDER BY ref',
-    );
-    const records = rows.map(({ kind, id, path, data }) => ({
+    const rows = db.all<{
+      kind: string;
+      id: string;
+      path: string;
+      data: string;
+      part: string | null;
+    }>('SELECT kind, key AS id, path, data, part FROM records ORDER BY ref');
+    const records = rows.map(({ kind, id, path, data, part }) => ({
       kind,
       id,
-      in: folderOf(path).split('/').slice(2).join('/') || undefined,
+      in: (isReconPath(path) && folderOf(path).split('/').slice(2).join('/')) || undefined,
       fields: JSON.parse(data) as Data,
+      own: part ? ((JSON.parse(part) as DocumentPart).own ?? null) : undefined,
     }));
-    return { format: FORMAT, records };
+    return {
+      format: records.reduce((most, { fields }) => Math.max(most, formatNeededBy(fields)), 1),
+      records,
+    };
   });
 }
 

@@ -1,38 +1,59 @@
-import { join, posix } from 'node:path';
-import { groupBy } from '../../platform/collections.ts';
+import { join } from 'node:path';
+import type { LoadedConfig } from '../../analysis/tree/tree-view.ts';
+import { readJson } from '../../db/index-file.ts';
+import { decode } from '../../platform/encoding.ts';
 import { lstatIfPresent } from '../../platform/files.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { baseName, cleanPath, folderOf } from '../../platform/paths.ts';
-import { type AdrLink, readAdr } from '../../records/adr.ts';
+import type { Logged } from '../../records/documents/log-records.ts';
+import { declaredRefs, documentReader, edgesBetween } from '../../records/documents/log-records.ts';
+import { readDocumentFile } from '../../records/documents/read.ts';
 import { EDGES_FIELD, hasEdge } from '../../records/edges.ts';
 import { type Data, listAt, withItem } from '../../records/fields.ts';
 import { DECISION } from '../../records/kinds.ts';
+import { tidyProse } from '../../records/scalars.ts';
 import { slugOf } from '../../records/slug.ts';
 import { findAutoLinks } from '../lookup/auto-link.ts';
 import { addAutoEdge } from '../record/edge-edits.ts';
 import { adrFiles } from './adr-files.ts';
 import type { Incoming } from './incoming.ts';
 
-interface LoggedAdr {
-  path: string;
+interface ImportedAdr {
   ref: string;
   data: Data;
-  /** Empty while the document is as it was last imported, so that a removed edge stays removed. */
-  links: AdrLink[];
+  /** False while the document is as it was last imported, so that a removed edge stays removed. */
+  isNews: boolean;
 }
 
 /** Importing again refreshes title, status and text, and keeps edges and checks. */
 export function importAdrs(incoming: Incoming, top: string, folder: string): void {
   const recognise = recogniserOf(incoming, top);
-  const log: LoggedAdr[] = [];
+  const read = documentReader(readJson<LoadedConfig>(incoming.db, 'config')?.statusWords ?? {});
+  const log = new Map<Logged, ImportedAdr>();
   for (const file of adrFiles(top, folder)) {
-    const entry =
-      'problem' in file
-        ? incoming.skip(file.path, file.problem)
-        : importAdr(incoming, file, recognise);
-    if (entry) log.push(entry);
+    const { path } = file;
+    const document =
+      'problem' in file ? incoming.skip(path, file.problem) : readDocumentFile(path, file.bytes);
+    if (!document || 'problem' in file) continue;
+    if ('error' in document)
+      incoming.skip(path, `at line ${document.error.line}, ${document.error.message}`);
+    else if (!document.title) incoming.skip(path, 'it has no title');
+    else if (incoming.db.value('SELECT 1 FROM records WHERE document = ?', path))
+      incoming.skip(path, 'it is a record already');
+    else {
+      const logged = read({ path: folderOf(path) }, path, document);
+      const imported = importAdr(incoming, logged, tidyProse(decode(file.bytes)), recognise);
+      if (imported) log.set(logged, imported);
+    }
   }
-  linkLog(incoming, log);
+  for (const { from, relation, to } of edgesBetween([...log.keys()])) {
+    const [newer, older] = [log.get(from), log.get(to)];
+    const edge = { relation, to: older?.ref ?? '' };
+    if (newer && (newer.isNews || older?.isNews) && !hasEdge(newer.data, edge))
+      newer.data.edges = withItem(EDGES_FIELD, listAt(newer.data, 'edges'), edge);
+  }
+  for (const { path, doubts } of log.keys())
+    for (const { message } of doubts) incoming.skip(path, message);
 }
 
 type Recognise = (path: string, title: string) => string | undefined;
@@ -58,51 +79,27 @@ function recogniserOf({ db }: Incoming, top: string): Recognise {
 
 function importAdr(
   incoming: Incoming,
-  { path, text }: { path: string; text: string },
+  { path, data: adr, globs }: Logged,
+  text: string,
   recognise: Recognise,
-): LoggedAdr | undefined {
-  const adr = readAdr(text);
-  if (!adr) return incoming.skip(path, 'it has no title');
-  const knownId = recognise(path, adr.title);
-  const id = knownId ?? `${slugOf(adr.title) || 'decision'}-${shortHash(path, 4)}`;
-  const said = { title: adr.title, status: adr.status, reasoning: adr.text, imported_from: path };
-  const fresh = { ...said, created: adr.created };
-  const data = incoming.put(path, DECISION, id, fresh);
+): ImportedAdr | undefined {
+  const title = String(adr.title);
+  const knownId = recognise(path, title);
+  const id = knownId ?? `${slugOf(title) || 'decision'}-${shortHash(path, 4)}`;
+  const said = { title, status: adr.status, reasoning: text, imported_from: path };
+  const data = incoming.put(path, DECISION, id, { ...said, created: adr.created });
   if (!data) return undefined;
-  for (const doubt of adr.doubts) incoming.skip(path, doubt);
-
-  const entry = { path, ref: `decision:${id}`, data, links: [] };
-  const isNews = !knownId || data.reasoning !== adr.text;
+  const isNews = !knownId || data.reasoning !== text;
   Object.assign(data, said);
-  if (!isNews) return entry;
-  const found = findAutoLinks(incoming.db, incoming.refs, { title: adr.title, prose: adr.text });
-  for (const { to } of found) addAutoEdge(data, to);
-  return { ...entry, links: adr.links };
-}
-
-function linkLog(incoming: Incoming, log: LoggedAdr[]): void {
-  const byName = groupBy(log, ({ path }) => baseName(path));
-  const byNumber = groupBy(log, ({ path }) => Number(/\d+/.exec(baseName(path))?.[0]));
-  // Logs in subfolders each count from 1, so a link means the nearest.
-  const targetsOf = (own: LoggedAdr, target: string): LoggedAdr[] => {
-    const isNumber = /^\d+$/.test(target);
-    const all = (isNumber ? byNumber.get(Number(target)) : byName.get(baseName(target))) ?? [];
-    const folder = posix.join(folderOf(own.path), folderOf(target));
-    const near = all.filter(({ path }) => folderOf(path) === folder);
-    return near.length > 0 ? near : all;
-  };
-  for (const own of log) {
-    for (const { verb, target } of own.links) {
-      const [other, ...rivals] = targetsOf(own, target);
-      if (!other || other === own || rivals.length > 0) {
-        const named = rivals.length > 0 ? 'several records' : 'no other record';
-        incoming.skip(own.path, `"${verb} ${target}" names ${named} of this log`);
-        continue;
-      }
-      const [newer, older] = verb.endsWith(' by') ? [other, own] : [own, other];
-      const edge = { relation: verb.startsWith('super') ? 'supersedes' : 'related', to: older.ref };
-      if (hasEdge(newer.data, edge)) continue;
-      newer.data.edges = withItem(EDGES_FIELD, listAt(newer.data, 'edges'), edge);
-    }
-  }
+  // A document that says which files it governs needs no guess.
+  const named =
+    isNews && globs.length === 0
+      ? findAutoLinks(incoming.db, incoming.refs, { title, prose: text })
+      : [];
+  for (const to of [
+    ...named.map((link) => link.to),
+    ...(isNews ? declaredRefs(globs).map((one) => one.to) : []),
+  ])
+    addAutoEdge(data, to);
+  return { ref: `decision:${id}`, data, isNews };
 }

@@ -2,8 +2,8 @@ import { badInput, ReconError } from '../../platform/errors.ts';
 import { jsonLines, readExactJson } from '../../platform/exact-json.ts';
 import { asRecord } from '../../platform/json.ts';
 import { cleanPath } from '../../platform/paths.ts';
-import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';
+import { FORMAT } from '../../records/format.ts';
 import { findKind } from '../../records/kinds.ts';
 import type { Incoming } from './incoming.ts';
 
@@ -13,7 +13,7 @@ interface Item {
   problem?: string;
 }
 
-const ITEM_KEYS = ['kind', 'id', 'in', 'fields'];
+const ITEM_KEYS = ['kind', 'id', 'in', 'fields', 'own'];
 /** File systems take 255 bytes in a name, and some 1,024 in a path. */
 const MAX_NAME_BYTES = 240;
 const MAX_SUBFOLDER_BYTES = 400;
@@ -59,13 +59,31 @@ function importItem(incoming: Incoming, { source, value, problem }: Item): undef
   if (!subfolder) return incoming.drop(source, '"in" is not a plain subfolder');
   if (!asRecord(fields)) return incoming.drop(source, 'its "fields" are not a JSON object');
 
-  const fresh = incoming.read(source, kind, fields);
+  const document = value.own === undefined ? undefined : asRecord(fields)?.document;
+  const hasDocument =
+    typeof document === 'string' &&
+    incoming.db.value('SELECT 1 FROM records WHERE document = ?', document);
+  if (hasDocument && value.own === null) return;
+  const whole = document ? standingAlone(fields) : fields;
+  const fresh = incoming.read(source, kind, hasDocument ? value.own : whole);
   const data = fresh && incoming.put(source, kind, id, fresh, subfolder);
   if (!data) return;
   if (data !== fresh) replaceContent(data, fresh);
   for (const key of Object.keys(value).filter((known) => !ITEM_KEYS.includes(known))) {
     incoming.skip(source, `the key "${key}" is not known; a record's keys belong in "fields"`);
   }
+}
+
+/** Where its document is not, a record keeps all that the document said. */
+function standingAlone(fields: unknown): unknown {
+  const { document, edges, ...rest } = asRecord(fields) ?? {};
+  const stored = (edge: unknown) =>
+    asRecord(edge)?.source === 'declared' ? { ...asRecord(edge), source: null } : edge;
+  return {
+    ...rest,
+    imported_from: document,
+    edges: Array.isArray(edges) ? edges.map(stored) : edges,
+  };
 }
 
 function isFileName(name: unknown): name is string {

@@ -5,6 +5,7 @@ import { decode, misencoding } from '../../platform/encoding.ts';
 import { badInput, ReconError } from '../../platform/errors.ts';
 import { isInside, unlessAbsent } from '../../platform/files.ts';
 import { readInput } from '../../platform/input.ts';
+import { isProse } from '../../records/documents/logs.ts';
 import { recordNamed, refOfRecord, titleOf } from '../../records/record.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { actionsOf, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
@@ -56,7 +57,7 @@ async function importFrom(
 
 /** Tells a folder of ADRs, a database and an export apart by what they are. */
 export function readSource(incoming: Incoming, top: string, source: string, name: string): void {
-  if (statSync(source).isDirectory()) {
+  if (statSync(source).isDirectory() || isProse(source)) {
     importAdrs(incoming, top, source);
     return;
   }
@@ -72,12 +73,13 @@ export function readSource(incoming: Incoming, top: string, source: string, name
 
 export const importRecords = operation({
   summary: 'Bring in ADRs, a database of the Go Recon, or an export',
-  about: 'Safe to repeat. It exits 2 if a record was left out.',
+  about:
+    'Safe to repeat. It exits 2 if a record was left out. ADRs are copied; `recon adopt` reads them where they are.',
   inputs: {
     source: argument(
       text(
         'source',
-        'A folder of ADRs, a database of the Go Recon, or what `snapshot export` printed',
+        'An ADR or a folder of them, a database of the Go Recon, or what `snapshot export` printed',
       ),
     ),
     dryRun: DRY_RUN,

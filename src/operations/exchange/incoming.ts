@@ -3,6 +3,7 @@ import { ReconError } from '../../platform/errors.ts';
 import { asRecord } from '../../platform/json.ts';
 import { type Data, type Field, fieldAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
+import { isReconPath } from '../../records/layout.ts';
 import { keyName, readDocument } from '../../records/yaml/read.ts';
 import { writeDocument } from '../../records/yaml/write.ts';
 import type { Edits } from '../../workspace/edits.ts';
@@ -78,6 +79,8 @@ export class Incoming {
         ref,
         ref,
       );
+      if (path && !isReconPath(path) && fresh.document !== path)
+        return this.drop(source, `${path} is a record already`);
       const data = path ? this.edits.open(path) : fresh;
       this.records.set(path ?? this.edits.create(kind, id, data, subfolder), { kind, id, data });
       this.#sources.set(ref, source);

@@ -3,7 +3,7 @@ import { type Node, nodeOf } from '../../analysis/flows/nodes.ts';
 import type { Flows, Pathway, Reach } from '../../analysis/flows/pathways.ts';
 import { sameTokens, symbolCode } from '../../analysis/moves/code-changes.ts';
 import { tokensOf } from '../../analysis/moves/similarity.ts';
-import { loadRecords } from '../../analysis/tree/load-records.ts';
+import { loadRecords } from '../../analysis/records/load-records.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
 import { contentChanges } from '../../git/tree.ts';

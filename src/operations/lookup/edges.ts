@@ -3,7 +3,7 @@ import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { RELATIONS, TWO_WAY } from '../../records/edges.ts';
 import { splitRef } from '../../records/refs.ts';
-import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { ensureEdges } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { TypedRefs } from './typed-refs.ts';
 
@@ -15,6 +15,7 @@ export interface End {
   id: string | null;
   number: number | null;
   title: string | null;
+  label: string | null;
   /** False for a record that is proposed, rejected, archived or superseded. */
   current: boolean;
 }
@@ -42,9 +43,10 @@ function endOf(db: Db, ref: string): End {
     id: string;
     number: number;
     title: string;
+    label: string | null;
     current: number;
   }>(
-    `SELECT kind, path, key AS id, number, title, governs OR status = '' AS current
+    `SELECT kind, path, key AS id, number, title, label, governs OR status = '' AS current
      FROM records WHERE ref = ?`,
     ref,
   );
@@ -55,6 +57,7 @@ function endOf(db: Db, ref: string): End {
     id: row?.id ?? null,
     number: row?.number ?? null,
     title: row?.title ?? null,
+    label: row?.label ?? null,
     current: row?.current !== 0,
   };
 }
@@ -99,7 +102,7 @@ export function knownRelation(relation: string): string {
 
 export function listEdges(workspace: Workspace, filter: EdgeFilter): Promise<EdgeView[]> {
   return workspace.read(async (db) => {
-    await ensureEntryStates(workspace);
+    await ensureEdges(workspace);
     const refs = new TypedRefs(db, workspace.repository);
     const conditions: [string, string][] = [];
     const { from, to, relation } = filter;

@@ -14,7 +14,8 @@ export function listRecords(
     `SELECT ref FROM json_each(?) wanted CROSS JOIN records r ON r.kind = wanted.value
      WHERE status = coalesce(?, status) AND NOT (? AND EXISTS (
        SELECT 1 FROM edges WHERE from_type = r.kind AND from_id = r.number
-         AND to_type IN ('package', 'file', 'symbol', 'entry')))
+         AND to_type IN ('package', 'file', 'symbol', 'glob', 'entry')
+         AND NOT (derived AND relation = 'related')))
      ORDER BY wanted.key, governs DESC, number`,
     list(kinds.map(({ name }) => name)),
     status === undefined ? null : String(status),

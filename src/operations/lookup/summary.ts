@@ -5,7 +5,7 @@ import { type Check, describeCheck } from '../../records/evidence.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import type { RecordName } from '../../records/record.ts';
+import type { DocumentPart, RecordName } from '../../records/record.ts';
 import { recordNamed } from '../../records/record.ts';
 import type { TypedRefs } from './typed-refs.ts';
 
@@ -18,11 +18,17 @@ export interface Summary extends RecordName {
   superseded: boolean;
   created: string;
   failing_evidence: { check: string; message: string }[];
+  /** The path of its document, and how people know that, such as `ADR-0007`. */
+  document: string | null;
+  label: string | null;
 }
 
 export interface Explained extends Summary {
   /** The reasoning, the description or the notes. */
   reasoning: string;
+  /** Of a document: what was decided, in a few lines, and what was not clear in it. */
+  summary: string | null;
+  doubts: string[];
 }
 
 export const CONFIDENCE_ORDER = `CASE r.confidence
@@ -33,8 +39,7 @@ export function summaryOf(db: Db, ref: string): Summary {
     Omit<Summary, 'governs' | 'superseded'> & { governs: number; superseded: number }
   >(
     `SELECT kind, key AS id, number, ref, title, status, confidence, governs, superseded,
-       created_at AS created, path
-     FROM records WHERE ref = ?`,
+       created_at AS created, path, document, label FROM records WHERE ref = ?`,
     ref,
   );
   if (!row) throw new Damaged(`${ref} is not in the index`);
@@ -61,11 +66,20 @@ export function dataOf(db: Db, ref: string): Data {
   ) as Data;
 }
 
+export function documentPartOf(db: Db, ref: string): DocumentPart | undefined {
+  const part = db.value<string | null>('SELECT part FROM records WHERE ref = ?', ref);
+  return part ? (JSON.parse(part) as DocumentPart) : undefined;
+}
+
 export function explained(db: Db, ref: string): Explained {
   const summary = summaryOf(db, ref);
+  const part = documentPartOf(db, ref);
+  const key = kindNamed(summary.kind).proseKeys[0] ?? '';
   return {
     ...summary,
-    reasoning: textAt(dataOf(db, ref), kindNamed(summary.kind).proseKeys[0] ?? '') ?? '',
+    summary: part && part.own?.[key] === undefined ? part.summary : null,
+    doubts: part?.doubts.map(({ message }) => message) ?? [],
+    reasoning: textAt(dataOf(db, ref), key) ?? '',
   };
 }
 

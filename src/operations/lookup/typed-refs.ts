@@ -3,17 +3,19 @@ import { lastPart, preferExact } from '../../analysis/tree/code-source.ts';
 import { caveat } from '../../analysis/tree/gaps.ts';
 import { inRef } from '../../code/data/parts.ts';
 import { formatOfFile, languageOf, placeOfFile } from '../../code/languages.ts';
-import { readMetadata } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
-import { unique } from '../../platform/collections.ts';
+import { lazy, unique } from '../../platform/collections.ts';
 import { ambiguous, badInput, ReconError } from '../../platform/errors.ts';
-import { cleanPath, extensionOf, readingsOf } from '../../platform/paths.ts';
+import { compileGlob } from '../../platform/glob.ts';
+import { cleanPath, extensionOf, isWithin, joinPath, readingsOf } from '../../platform/paths.ts';
+import { labelKey, meansLabel, stemOf } from '../../records/documents/labels.ts';
 import { foldName } from '../../records/entity.ts';
 import { findKind, KINDS } from '../../records/kinds.ts';
-import { isCodeType, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import { ADDRESS, isCodeType, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import type { SymbolRow } from '../../tables/indexed-code.ts';
 import { symbolsIn } from '../../tables/indexed-code.ts';
+import { PathList } from '../../tables/path-list.ts';
 import { requireCode } from '../../tables/pending-code.ts';
 import { APPLICATION_CODE, below, unreadCode } from './unread.ts';
 
@@ -23,7 +25,7 @@ export class TypedRefs {
   readonly warnings: string[] = [];
   /** One for each target that was found, but is wider than what was typed. */
   readonly notes: string[] = [];
-  #listing: string | undefined;
+  readonly #files = lazy(() => new PathList(this.db));
 
   constructor(
     private readonly db: Db,
@@ -53,6 +55,9 @@ export class TypedRefs {
     const kind = written?.toLowerCase();
     // `C#` and `Acme: Europe` are names, not a kind and a key.
     if (kind && !findKind(kind)) {
+      const [labelled, rival] = this.#labelled(typed) ?? [];
+      if (labelled && !rival) return labelled;
+
       return this.#named(typed).find((ref) => kinds?.includes(splitRef(ref).type) ?? true);
     }
     if (key === '') return undefined;
@@ -67,9 +72,13 @@ export class TypedRefs {
     );
 
     const isNumber = /^\d+$/.test(key);
-    const byKey = isNumber ? where('number = ?', key) : where('key = ? OR path = ?', key, key);
-    const exact = byKey.length > 0 ? byKey : this.#named(key).filter(allowed);
-    const isPrefix = exact.length === 0 && !isNumber;
+    const labelled = /^[1-9]\d*$/.test(key) ? undefined : this.#labelled(key);
+    const byKey =
+      isNumber && !labelled
+        ? where('number = ?', key)
+        : where('key = ? OR path = ? OR document = ?', key, key, key);
+    const exact = byKey.length > 0 ? byKey : (labelled ?? this.#named(key)).filter(allowed);
+    const isPrefix = exact.length === 0 && !isNumber && !labelled;
     const found = isPrefix ? where('substr(key, 1, length(?)) = ?', key, key) : exact;
     const [bad] = isPrefix ? broken : [];
     if (bad && (found.length === 0 || bad.ref.endsWith(`:${key}`))) {
@@ -87,6 +96,23 @@ export class TypedRefs {
 
   #broken(): { ref: string; path: string; line: number; message: string }[] {
     return this.db.all('SELECT * FROM record_errors WHERE ref IS NOT NULL ORDER BY path');
+  }
+
+  /** The documents that a label or a file's stem means. Undefined if it is neither, or no log has such labels. */
+  #labelled(typed: string): string[] | undefined {
+    const documents = this.db.all<{ ref: string; document: string; label: string | null }>(
+      'SELECT ref, document, label FROM records WHERE document IS NOT NULL ORDER BY ref',
+    );
+    const key = labelKey(typed);
+    const found = documents.filter(({ document, label }) =>
+      key ? meansLabel(key, label) : stemOf(document) === typed,
+    );
+    const isLabel =
+      key &&
+      documents.some(
+        ({ label }) => label && meansLabel(key.replace(/\d+$/, '1'), label.replace(/\d+$/, '1')),
+      );
+    return found.length > 0 || isLabel ? found.map(({ ref }) => ref) : undefined;
   }
 
   /** Entities go by their names. */
@@ -118,11 +144,18 @@ export class TypedRefs {
     const entry = entryRefOf(typed);
     if (entry) return entry;
     if (type === 'symbol') return this.symbol(rest);
-    this.#refuseUnlinkable(typed);
+    const wide = this.#addressOrGlob(typed);
+    if (wide) return wide;
     if (isCodeType(type)) return this.path(rest, type);
     if (typed.trim() === '') throw badInput('A ref must not be empty.');
+    const path = this.findPath(typed);
     const found =
-      this.findPath(typed) ??
+      (path &&
+        this.db.value<string>(
+          `SELECT ref FROM records WHERE document = ?`,
+          splitRef(path).target,
+        )) ??
+      path ??
       this.atLine(typed) ??
       this.findSymbol(typed) ??
       this.findRecord(typed, kinds);
@@ -241,12 +274,7 @@ export class TypedRefs {
   }
 
   typeOfPath(path: string): 'file' | 'package' | undefined {
-    if (path === '.') return 'package';
-    this.#listing ??= `\0${readMetadata(this.db, 'tree') ?? ''}`;
-    const at = path.includes('\0') ? -1 : this.#listing.indexOf(`\0${path}\0`);
-    if (at >= 0)
-      return this.#listing.startsWith('repo:', at + path.length + 2) ? 'package' : 'file';
-    return this.#listing.includes(`\0${path}/`) ? 'package' : undefined;
+    return this.#files().typeOf(path);
   }
 
   #readings(typed: string): string[] {
@@ -260,21 +288,27 @@ export class TypedRefs {
   }
 
   /** A path with brackets, such as `app/[id]/page.tsx`, is no glob. */
-  #refuseUnlinkable(typed: string): void {
-    if (/^(url:|[a-z][a-z\d+.-]*:\/\/)/i.test(typed)) {
-      throw badInput(
-        `A record cannot link to an address such as ${typed}. Put it in the record's text.`,
-      );
-    }
-    if (
-      /^glob:|(?<!\()\*|\{.*,/.test(typed) &&
-      !this.findPath(typed.replace(/^(file|package):/, '')) &&
-      !this.findRecord(typed)
-    ) {
-      throw badInput(
-        `A record cannot link to a glob such as ${typed}. Link the folder, or use the glob as the scope of a check.`,
-      );
-    }
+  #addressOrGlob(typed: string): string | undefined {
+    const address = typed.trim().replace(/^url:\s*/i, '');
+    if (ADDRESS.test(address)) return `url:${address}`;
+    if (address !== typed.trim())
+      throw badInput(`"${typed}" is no address. Write it whole, from https:// on.`);
+    const written = typed.replace(/^(glob|file|package):/, '');
+    const isGlob =
+      typed.startsWith('glob:') ||
+      (/(?<!\()\*|\{.*,|\?.*\./.test(typed) && !this.findPath(written) && !this.findRecord(typed));
+    if (!isGlob) return undefined;
+    const matches = (glob: string) => {
+      const { root, matches: test } = compileGlob(glob);
+      return this.#files()
+        .all()
+        .some((path) => isWithin(path, root) && test(path));
+    };
+    const fromHere = joinPath(this.repository.prefix, written);
+    const isRelative =
+      this.repository.prefix !== '.' && !typed.startsWith('glob:') && fromHere && matches(fromHere);
+    if (isRelative) return `glob:${fromHere}`;
+    return matches(written) ? `glob:${written}` : this.#dangling(`glob:${written}`);
   }
 
   /** All that the user should hear about what was typed. */

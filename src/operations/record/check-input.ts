@@ -1,106 +1,164 @@
+import { waitForChecks } from '../../analysis/checks/check-time.ts';
 import type { CheckResult } from '../../analysis/checks/check-type.ts';
+import { refsOfCheck } from '../../analysis/checks/held-refs.ts';
+import { placesOfHits } from '../../analysis/checks/known.ts';
 import { runCheck } from '../../analysis/checks/run.ts';
-import {
-  CHECK_TYPE_NAMES,
-  findCheckType,
-  moduleOf,
-  refOfCheck,
-} from '../../analysis/checks/types.ts';
-import { lookUp } from '../../analysis/refs/ref-states.ts';
-import type { Db } from '../../db/sqlite.ts';
+import { CHECK_TYPE_NAMES, faultOf, findCheckType, moduleOf } from '../../analysis/checks/types.ts';
+import { resolveRefs } from '../../analysis/refs/ref-states.ts';
+import { compareText, groupBy, unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
+import { asRecord, parseJson } from '../../platform/json.ts';
 import { didYouMean } from '../../platform/suggest.ts';
-import type { Check } from '../../records/evidence.ts';
+import { camelCase } from '../../platform/wording.ts';
+import type { Check, CheckKey, Known } from '../../records/evidence.ts';
+import { CHECK_KEYS } from '../../records/evidence.ts';
+import { textsAt } from '../../records/fields.ts';
 import { splitRef } from '../../records/refs.ts';
+import { readDocument } from '../../records/yaml/read.ts';
 import { indexSurroundings } from '../../tables/state-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { givenIn } from '../contract/check-input.ts';
 import type { TypedRefs } from '../lookup/typed-refs.ts';
 
-export interface CheckInput {
-  type?: string;
-  path?: string;
-  symbol?: string;
-  pattern?: string;
-  scope?: string;
+/** A check's keys as they were typed. */
+export type CheckInput = Partial<
+  Record<CheckKey | 'type', string | string[] | number | boolean>
+> & {
   /** The same keys as JSON. `name` is another word for `symbol`. */
   spec?: string;
-}
-
-const KEYS = ['type', 'path', 'symbol', 'pattern', 'scope'] as const;
+};
 
 function inputOf(key: string): string {
-  return named(`check${key.replace(/^./, (letter) => letter.toUpperCase())}`);
+  return named(camelCase(`check ${key}`));
 }
 
-function parseSpec(spec: string): CheckInput {
-  const example = 'such as {"type": "file_exists", "path": "go.mod"}';
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(spec);
-  } catch {
-    throw badInput(`${named('checkSpec')} must be JSON, ${example}.`);
-  }
-  const entries = Object.entries(typeof parsed === 'object' ? (parsed ?? {}) : { '': 0 });
-  const pairs = entries.map(([key, value]) => [key === 'name' ? 'symbol' : key, value] as const);
-  if (
-    pairs.some(([key, value]) => typeof value !== 'string' || !KEYS.some((known) => known === key))
-  ) {
-    throw badInput(
-      `${named('checkSpec')} must be an object with text for ${KEYS.join(', ')}, ${example}.`,
-    );
-  }
-  return Object.fromEntries(pairs);
-}
-
-/** The check that the flags describe, with its path and symbol in their full form. */
-export function checkFrom(input: CheckInput, refs: TypedRefs): Check | undefined {
-  const spec = input.spec === undefined ? {} : parseSpec(input.spec);
-  const [type, path, symbol, pattern, scope] = KEYS.map((key) => input[key] ?? spec[key]);
-  if ([type, path, symbol, pattern, scope, input.spec].every((value) => value === undefined)) {
-    return undefined;
-  }
-  const declared = findCheckType(type);
-  if (!type || !declared) {
-    throw badInput(
-      `${named('checkType')} must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(type ?? '', CHECK_TYPE_NAMES)}`,
-    );
-  }
-  const { needs, takes, pathMayBeOutside } = declared;
-  const given = { path, symbol, pattern, scope };
-  if (!given[needs]?.trim()) throw badInput(`A ${type} check needs ${inputOf(needs)}.`);
-  const stray = Object.entries(given).find(
-    ([key, value]) => value !== undefined && ![needs, ...takes].some((known) => known === key),
+function parseSpec(spec: string): Record<string, unknown> {
+  const { name, ...parsed } = asRecord(parseJson(spec)) ?? { '': 0 };
+  const keys = ['type', ...Object.keys(CHECK_KEYS)];
+  if (Object.keys(parsed).every((key) => keys.includes(key))) return { symbol: name, ...parsed };
+  throw badInput(
+    `${named('checkSpec')} must be a JSON object with keys among ${keys.join(', ')}, such as {"type": "file_exists", "path": "go.mod"}.`,
   );
-  if (stray) throw badInput(`A ${type} check has no use for ${inputOf(stray[0])}.`);
+}
+
+/** Several words may be given as one, with commas. One value stands alone, as it does in a file. */
+function tidy(key: string, value: CheckInput['type']): unknown {
+  if (!Array.isArray(value)) return value;
+  const items = /^(ignore|kind|layers)$/.test(key)
+    ? value.flatMap((one) => one.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
+    : value;
+  return items.length === 1 ? items[0] : items;
+}
+
+/** The check that the flags describe, with its paths and symbols in their full form. */
+export function checkFrom({ spec, ...flags }: CheckInput, refs: TypedRefs): Check {
+  const known = [...groupBy([flags.known ?? []].flat(), (typed) => refs.any(String(typed)))].map(
+    ([at, same]) => ({ at, count: same.length }),
+  );
+  const given = givenIn(flags).map((key) => [
+    key,
+    key === 'known' ? known : tidy(key, flags[key as CheckKey]),
+  ]);
+  const typed: Record<string, unknown> = {
+    ...(spec === undefined ? {} : parseSpec(spec)),
+    ...Object.fromEntries(given),
+  };
+  const type = findCheckType(String(typed.type));
+  if (!type)
+    throw badInput(
+      `${named('checkType')} must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(String(typed.type ?? ''), CHECK_TYPE_NAMES)}`,
+    );
+  // JSON is YAML, so the reader of records is the judge.
+  const parsed = readDocument(
+    { type: { type: 'name', about: '' }, ...CHECK_KEYS },
+    Buffer.from(JSON.stringify(typed)),
+  );
+  if ('error' in parsed) throw badInput(`In the check, ${parsed.error.message}.`);
+  const check = parsed.data as Check;
+  const stray = Object.keys(check).find(
+    (key) => !['type', ...type.needs, ...type.takes].includes(key),
+  );
+  const fault =
+    faultOf(check, type, inputOf) ??
+    (stray && `a ${type.name} check has no use for ${inputOf(stray)}`);
+  if (fault) throw badInput(`${fault.replace(/^a /, 'A ')}.`);
 
   const target = (ref: string | undefined) => ref && splitRef(ref).target;
   const warned = refs.warnings.length;
-  const check: Check = { type, pattern, scope: scope?.trim() || undefined };
-  if (symbol) check.symbol = target(refs.symbol(symbol));
-  if (path) {
-    check.path = target(pathMayBeOutside ? refs.findPath(path) : refs.path(path)) ?? path.trim();
-  }
+  const { symbol } = check;
+  // `os.Exit` is from outside, whatever the repository calls its own.
+  if (symbol)
+    check.symbol =
+      target(type.mayBeOutside ? refs.findSymbol(symbol) : refs.symbol(symbol)) ?? symbol;
+  const paths = textsAt(check, 'path');
+  if (paths.length > 0)
+    check.path = tidy(
+      'path',
+      paths.map(
+        (path) => target(type.mayBeOutside ? refs.findPath(path) : refs.path(path)) ?? path,
+      ),
+    ) as Check['path'];
+  check.except &&= check.except.map((value) => exception(refs, value));
   // The check's own result will say that its subject is missing.
   refs.warnings.length = warned;
-  const [top = '', below] = check.path?.split('/') ?? [];
-  if (
-    pathMayBeOutside &&
-    below !== undefined &&
-    !refs.findPath(moduleOf(path ?? '')) &&
-    !hasWildcard(moduleOf(path ?? '')) &&
-    refs.typeOfPath(top)
-  ) {
+  for (const module of type.mayBeOutside ? paths.map(moduleOf) : []) {
+    const [top = '', below] = module.split('/');
+    if (
+      below === undefined ||
+      refs.findPath(module) ||
+      hasWildcard(module) ||
+      !refs.typeOfPath(top)
+    )
+      continue;
     refs.warnings.push(
-      `${path} is not in this repository, so it is taken for a package from outside.`,
+      `${module} is not in this repository, so it is taken for a package from outside.`,
     );
   }
   return check;
 }
 
-export async function tryCheck(workspace: Workspace, db: Db, check: Check): Promise<CheckResult> {
-  const around = indexSurroundings(db, await workspace.view());
-  const ref = refOfCheck(check)?.ref;
-  const state = ref === undefined ? undefined : await lookUp(around, ref);
-  return runCheck(around, check, () => state);
+/** A path or a symbol is stored as a ref, so that it follows its code. */
+function exception(refs: TypedRefs, typed: string): string {
+  return (
+    refs.findPath(typed.replace(/^(file|package):/, '')) ??
+    (hasWildcard(typed) ? undefined : refs.findSymbol(typed)) ??
+    typed
+  );
+}
+
+/** Runs a check on the work tree. `known` is what would make it pass. */
+export async function tryCheck(
+  workspace: Workspace,
+  check: Check,
+): Promise<CheckResult & { known: Known[] }> {
+  const view = await workspace.view();
+  waitForChecks(view.facts);
+  const around = indexSurroundings(workspace.db, view);
+  const states = await resolveRefs(around, unique(refsOfCheck(check).map(({ ref }) => ref)));
+  const outcome = await runCheck(around, check, (ref) => states.get(ref));
+  if (outcome.hits.length === 0) return { ...outcome, known: [] };
+  const { hits } = await runCheck(around, { ...check, known: undefined }, (ref) => states.get(ref));
+  const { dependsOn, name } = findCheckType(check.type) ?? {};
+  const isOfFiles =
+    dependsOn === 'imports' || name === 'grep_each' || textsAt(check, 'kind').includes('file');
+  const places = isOfFiles
+    ? hits.map(({ path }) => `file:${path}`)
+    : [...(await placesOfHits(around, hits)).values()];
+  const known = [...groupBy(places, (at) => at)].map(([at, same]) => ({ at, count: same.length }));
+  return { ...outcome, known: known.sort((a, b) => compareText(a.at, b.at)) };
+}
+
+/** A pattern that is in only some files of its scope was often meant for each of them. */
+export async function noteOnPartialMatch(
+  workspace: Workspace,
+  check: Check,
+): Promise<string | undefined> {
+  if (check.type !== 'grep_pattern' || !check.scope) return undefined;
+  const lacking = (await tryCheck(workspace, { ...check, type: 'grep_each' })).hits.length;
+  const all = (
+    await tryCheck(workspace, { ...check, type: 'grep_each', pattern: '\u0000', ignore: undefined })
+  ).hits.length;
+  if (lacking === 0) return undefined;
+  return `The pattern is in ${all - lacking} of the ${all} files of its scope, and grep_pattern passes on one. If every file must have it, use grep_each.`;
 }

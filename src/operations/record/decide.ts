@@ -2,6 +2,7 @@ import { CHECK_TYPE_NAMES } from '../../analysis/checks/types.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { CHECK_KEYS } from '../../records/evidence.ts';
 import { DECISION, type Kind, PATTERN } from '../../records/kinds.ts';
+import { ensureEdges } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { allowOnly, givenIn, oneOf } from '../contract/check-input.ts';
 import type { InputOf } from '../contract/inputs.ts';
@@ -46,10 +47,19 @@ const INPUTS = {
   noAutoLink: flag('Do not link what the text names'),
   evidenceSummary: text('text', 'What the evidence shows'),
   checkType: text('type', CHECK_TYPE_NAMES.join(', ')),
-  checkPath: text('path', CHECK_KEYS.path.about),
-  checkSymbol: text('name', 'The symbol that must exist'),
+  checkPath: texts('path', CHECK_KEYS.path.about),
+  checkSymbol: text('name', CHECK_KEYS.symbol.about),
   checkPattern: text('regex', CHECK_KEYS.pattern.about),
-  checkScope: text('glob', 'The files to look in'),
+  checkLayers: texts('folder', CHECK_KEYS.layers.about),
+  checkScope: texts('glob', CHECK_KEYS.scope.about),
+  checkWhere: text('regex', CHECK_KEYS.where.about),
+  checkKind: texts('kind', CHECK_KEYS.kind.about),
+  checkDepth: count(CHECK_KEYS.depth.about),
+  checkTransitive: flag(CHECK_KEYS.transitive.about),
+  checkIgnore: texts('what', CHECK_KEYS.ignore.about),
+  checkExcept: texts('glob', CHECK_KEYS.except.about),
+  checkKnown: texts('ref', 'A file or symbol with one known violation; again for each further one'),
+  acceptExisting: flag('Let the violations that are there now pass, and fail on any new one'),
   checkSpec: text('json', 'The whole check as JSON'),
   in: text('subfolder', 'Put the new file in a subfolder'),
   dryRun: DRY_RUN,
@@ -82,7 +92,13 @@ export function modeOf(input: Input) {
 async function listed(workspace: Workspace, kind: Kind, input: Input): Promise<Summary[]> {
   allowOnly(input, 'list', 'unlinked', 'status', 'limit');
   const { listRecords } = await import('../lookup/listing.ts');
-  return workspace.read((db) => listRecords(db, [kind], input).map((ref) => summaryOf(db, ref)));
+  return workspace.read(
+    async (db) => {
+      if (input.unlinked) await ensureEdges(workspace);
+      return listRecords(db, [kind], input).map((ref) => summaryOf(db, ref));
+    },
+    { deferCode: true },
+  );
 }
 
 async function change(
@@ -111,16 +127,8 @@ async function change(
       `"${input.title}" looks like a command, so no ${kind.name} was recorded. ${advice}`,
     );
   }
-  const {
-    title,
-    confidence,
-    checkType,
-    checkPath,
-    checkSymbol,
-    checkPattern,
-    checkScope,
-    checkSpec,
-  } = input;
+  const { title, confidence } = input;
+  const checkKeys = Object.entries(input).filter(([name]) => /^check[A-Z]/.test(name));
   return (await import('./record.ts')).writeRecord(workspace, kind, {
     ...input,
     update: input.update ?? input.confirm ?? input.archive,
@@ -128,14 +136,9 @@ async function change(
     links: Object.entries(EDGES).flatMap(([name, edge]) =>
       input[name as keyof typeof EDGES].map((to) => ({ ...edge, to })),
     ),
-    check: {
-      type: checkType,
-      path: checkPath,
-      symbol: checkSymbol,
-      pattern: checkPattern,
-      scope: checkScope,
-      spec: checkSpec,
-    },
+    check: Object.fromEntries(
+      checkKeys.map(([name, value]) => [name.slice('check'.length).toLowerCase(), value]),
+    ),
     confirm: mode === 'confirm',
     autoLink: !input.noAutoLink,
     subfolder: input.in,
@@ -148,6 +151,7 @@ export const decide = operation({
   examples: [
     'recon decide "Commands return ExitError" --reasoning "main sets the exit code in one place" --affects internal/cli --affects-symbol ExitError',
     'recon decide "The CLI never opens the database" --check-type no_import --check-path internal/db --check-scope "internal/cli/**"',
+    'recon decide "Only main exits" --check-type no_call --check-symbol os.Exit --check-except main.go --accept-existing',
     'recon decide --update 2 --confidence high --unlink internal/old',
   ],
   async run(workspace, input) {

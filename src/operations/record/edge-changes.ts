@@ -3,7 +3,7 @@ import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { CONFIDENCES } from '../../records/edges.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { ensureEdges } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
@@ -65,7 +65,7 @@ export async function createEdge(
   const written = await applyEdits(workspace, plan, { reason: 'adding an edge' });
   const { from, to, warnings } = plan.value;
   return workspace.reread(async (db) => {
-    await ensureEntryStates(workspace);
+    await ensureEdges(workspace);
     return {
       action: plan.files.length > 0 ? 'created' : 'unchanged',
       edge: edgeBetween(db, from, relation, to),
@@ -96,7 +96,7 @@ export async function deleteEdge(
     return edge;
   };
   const plan = await planEdits(workspace, async (edits, db) => {
-    await ensureEntryStates(workspace);
+    await ensureEdges(workspace);
     const edge = find(db);
     removeEdges(db, edits, edge.from.ref, edge.to.ref, edge.relation);
     return edge;

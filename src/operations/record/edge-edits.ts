@@ -4,7 +4,9 @@ import { EDGES_FIELD, edgeIdentity, hasEdge, TWO_WAY } from '../../records/edges
 import { type Data, isData, listAt, textAt, withItem } from '../../records/fields.ts';
 import { DECISION, findKind, kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
+import { codeFinder } from '../../tables/named-code.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import { requireOwnEdge } from './document-part.ts';
 
 export function pathOfRecord(db: Db, ref: string): string | undefined {
   return db.value<string>('SELECT path FROM records WHERE ref = ?', ref);
@@ -98,5 +100,15 @@ export function removeEdges(
     from,
     TWO_WAY.filter((twoWay) => !relation || twoWay === relation),
   );
-  return [...new Set(removed)];
+  if (removed.length > 0) return [...new Set(removed)];
+  requireOwnEdge(db, from, to, relation);
+  const names =
+    (relation ?? 'related') === 'related'
+      ? db.column<string>('SELECT name FROM document_names WHERE owner = ?', from)
+      : [];
+  if (!names.map(codeFinder(db)).includes(to)) return [];
+  const data = edits.open(pathOfRecord(db, from) ?? '');
+  if (!listAt(data, 'unlinked').includes(to))
+    data.unlinked = withItem(DECISION.fields.unlinked, listAt(data, 'unlinked'), to);
+  return ['related'];
 }

@@ -1,22 +1,37 @@
-import { MOST_HITS } from '../../analysis/checks/results.ts';
-import { named, ReconError } from '../../platform/errors.ts';
-import { type Check, describeCheck, evidenceIdentity, evidenceOf } from '../../records/evidence.ts';
+import { describeHit, MOST_HITS } from '../../analysis/checks/results.ts';
+import { findCheckType } from '../../analysis/checks/types.ts';
+import { unique } from '../../platform/collections.ts';
+import { badInput, named, ReconError } from '../../platform/errors.ts';
+import { counted } from '../../platform/wording.ts';
+import {
+  type Check,
+  describeCheck,
+  evidenceIdentity,
+  evidenceOf,
+  ruleOf,
+} from '../../records/evidence.ts';
 import { type Data, listAt } from '../../records/fields.ts';
 import { tidyProse } from '../../records/scalars.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { givenIn } from '../contract/check-input.ts';
 import type { TypedRefs } from '../lookup/typed-refs.ts';
 import type { CheckInput } from './check-input.ts';
+
+const SHOWN = 10;
 
 export interface EvidenceInput {
   evidenceSummary?: string;
   check?: CheckInput;
   removeCheck?: boolean;
+  acceptExisting?: boolean;
+  /** The record's, from its file or its document. */
+  status?: string;
 }
 
 export interface EvidenceEdit {
   /** The check that was added, and how it went. */
   check?: Check;
-  result: { check: string; state: string; message: string } | null;
+  result: { check: string; state: string; message: string; known?: number } | null;
   removed: string | null;
 }
 
@@ -25,44 +40,86 @@ export async function editEvidence(
   workspace: Workspace,
   refs: TypedRefs,
   data: Data,
-  { check: typed = {}, evidenceSummary: summary, removeCheck }: EvidenceInput,
+  input: EvidenceInput,
 ): Promise<EvidenceEdit> {
-  const isGiven = Object.values(typed).some((value) => value !== undefined);
-  const checks = isGiven ? await import('./check-input.ts') : undefined;
-  const check = checks?.checkFrom(typed, refs);
-  if (removeCheck) return { result: null, removed: removeEvidence(data, check, summary) };
-  addEvidence(data, check, summary);
+  const { check: typed = {}, evidenceSummary: summary, removeCheck, acceptExisting } = input;
+  const isGiven = givenIn(typed).length > 0;
+  const checks = isGiven || acceptExisting ? await import('./check-input.ts') : undefined;
+  const given = isGiven ? checks?.checkFrom(typed, refs) : undefined;
+  if (removeCheck) return { result: null, removed: removeEvidence(data, given, summary) };
+  const check = addEvidence(data, given, summary) ?? (acceptExisting ? onlyRule(data) : undefined);
   if (!checks || !check) return { result: null, removed: null };
-
-  const outcome = await checks.tryCheck(workspace, workspace.db, check);
-  const { state, message } = outcome;
-  if (state === 'failed' && data.status !== 'proposed') {
-    const advice = `Nothing was written. Mend the code or the check, or set ${named('status')} to proposed.`;
-    const failure = `The check ${describeCheck(check)} fails: ${message}.`;
-    throw new ReconError('check_failed', `${failure} ${advice}`, {
+  let outcome = await checks.tryCheck(workspace, check);
+  if (acceptExisting && outcome.known.length > 0) {
+    check.known = outcome.known;
+    outcome = await checks.tryCheck(workspace, check);
+  }
+  const { state, message, hits, known: _, tolerated, left: __, ...rest } = outcome;
+  if (state === 'failed' && input.status !== 'proposed') {
+    const listed =
+      hits
+        .slice(0, SHOWN)
+        .map((hit) => `\n  ${describeHit(hit)}`)
+        .join('') + (hits.length > SHOWN ? `\n  and ${hits.length - SHOWN} more` : '');
+    const failure = `The check ${describeCheck(check)} fails${hits.length > 0 ? ` in ${counted(hits.length, 'place')}:${listed}\n` : `: ${message}. `}`;
+    const accept =
+      hits.length > 0
+        ? `${named('acceptExisting')} lets these pass, and fails on any new one. Or mend`
+        : 'Mend';
+    const advice = `Nothing was written. ${accept} the code or the check, or set ${named('status')} to proposed.`;
+    throw new ReconError('check_failed', failure + advice, {
       check,
-      ...outcome,
-      hits: outcome.hits.slice(0, MOST_HITS),
+      state,
+      message,
+      ...rest,
+      hits: hits.slice(0, MOST_HITS),
     });
   }
-  return { check, result: { check: describeCheck(check), state, message }, removed: null };
+  const note = state === 'passed' && (await checks.noteOnPartialMatch(workspace, check));
+  if (note) refs.notes.push(note);
+  return {
+    check,
+    result: { check: describeCheck(check), state, message, known: tolerated?.length },
+    removed: null,
+  };
 }
 
-function addEvidence(data: Data, check: Check | undefined, typedSummary: string | undefined): void {
+function onlyRule(data: Data): Check {
+  const [rule, other] = evidenceOf(data).flatMap(({ check }) =>
+    check && findCheckType(check.type)?.mend ? check : [],
+  );
+  if (rule && !other) return rule;
+  throw badInput(
+    `${named('acceptExisting')} needs the rule, by ${named('checkType')} with its keys.`,
+  );
+}
+
+/** Returns the check as the record has it. A rule that is there already gains the exceptions, and keeps its `known`. */
+function addEvidence(
+  data: Data,
+  check: Check | undefined,
+  typedSummary: string | undefined,
+): Check | undefined {
   const summary = tidyProse(typedSummary ?? '') || undefined;
-  if (!check && !summary) return;
-  const item = { summary, check };
+  if (!check && !summary) return undefined;
   const items = listAt(data, 'evidence');
-  const at = items.findIndex((other) => evidenceIdentity(other) === evidenceIdentity(item));
-  if (at < 0) data.evidence = [...items, item];
-  else if (summary) Object.assign(items[at] ?? {}, { summary });
+  const same = evidenceOf(data).find((other) =>
+    check
+      ? other.check && ruleOf(other.check) === ruleOf(check)
+      : other.identity === evidenceIdentity({ summary }),
+  );
+  if (!same) data.evidence = [...items, { summary, check }];
+  else if (summary) Object.assign(items[same.index] ?? {}, { summary });
+  if (!same?.check) return check;
+  if (check?.except) same.check.except = unique([...(same.check.except ?? []), ...check.except]);
+  return Object.assign(same.check, { known: check?.known ?? same.check.known });
 }
 
 /** Removes the evidence that the flags describe or, with no flags, the record's only check. */
 function removeEvidence(data: Data, check: Check | undefined, summary: string | undefined): string {
   const all = evidenceOf(data);
   const isMeant = (evidence: (typeof all)[0]) => {
-    if (check) return evidence.identity === evidenceIdentity({ check });
+    if (check) return evidence.check && ruleOf(evidence.check) === ruleOf(check);
     return summary ? evidence.summary === summary : evidence.check;
   };
   const [meant, other] = all.filter(isMeant);

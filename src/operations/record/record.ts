@@ -11,8 +11,16 @@ import type { Action, Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { type AutoLink, findAutoLinks } from '../lookup/auto-link.ts';
 import { fieldInput } from '../lookup/field-input.ts';
-import { ownRecord, type Summary, summaryOf, supersededBy } from '../lookup/summary.ts';
+import {
+  dataOf,
+  nameOfRecord,
+  ownRecord,
+  type Summary,
+  summaryOf,
+  supersededBy,
+} from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
+import { requireOwnKeys } from './document-part.ts';
 import { addAutoEdge, addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
 import { type EdgeRequest, heldTarget, targetOf } from './edge-targets.ts';
 import { type EvidenceEdit, type EvidenceInput, editEvidence } from './evidence-edits.ts';
@@ -67,13 +75,15 @@ export async function writeRecord(
     reason: `${isNew ? 'recording' : 'changing'} a ${kind.name}`,
     dryRun,
   });
-  const { id, path, warnings } = plan.value;
+  const { id, warnings } = plan.value;
   const ref = `${kind.name}:${id}`;
+  const { path } = plan.records.find((record) => record.ref === ref) ?? plan.value;
   const action = isNew ? 'created' : 'updated';
   return workspace.reread((db) => ({
     action: plan.files.length > 0 ? action : 'unchanged',
     ...(pathOfRecord(db, ref) === undefined ? { kind: kind.name, ref } : summaryOf(db, ref)),
     ...plan.value,
+    path,
     ...written,
     yaml: dryRun ? plan.files.find((file) => file.path === path)?.after?.toString() : undefined,
     supersedes: supersededBy(db, ref).map((older) => summaryOf(db, older)),
@@ -98,6 +108,7 @@ async function planRecord(
       ? create(kind, input, values, edits, db)
       : open(kind, input, refs, edits, db);
   const ref = `${kind.name}:${id}`;
+  requireOwnKeys(db, ref, Object.keys(values));
   for (const [key, value] of Object.entries(values)) {
     if (value !== (data[key] ?? kind.fields[key]?.default)) data[key] = value;
   }
@@ -108,7 +119,10 @@ async function planRecord(
     .map((link) => ({ relation: link.relation, to: targetOf(refs, kind, link) }))
     .filter((edge) => addManualEdge(db, ref, data, edge));
 
-  const { check, result, removed } = await editEvidence(workspace, refs, data, input);
+  const { check, result, removed } = await editEvidence(workspace, refs, data, {
+    ...input,
+    status: textAt(data, 'status') ?? textAt(dataOf(db, ref), 'status'),
+  });
 
   const written = {
     title: textAt(values, 'title'),
@@ -120,7 +134,7 @@ async function planRecord(
   return {
     id,
     path,
-    title: textAt(data, 'title') ?? '',
+    title: textAt(data, 'title') ?? nameOfRecord(db, ref).title,
     linked,
     unlinked,
     removed_check: removed,

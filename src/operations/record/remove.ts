@@ -4,6 +4,7 @@ import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { ownRecord, type Summary, summaryOf, supersededBy } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
+import { requireNoDocument } from './document-part.ts';
 import { removeEdges } from './edge-edits.ts';
 
 export interface Removed extends Summary, Written {
@@ -22,6 +23,7 @@ export async function removeRecord(
 ): Promise<Removed> {
   const plan = await planEdits(workspace, (edits, db) => {
     const record = ownRecord(db, new TypedRefs(db, workspace.repository), kind, typed);
+    requireNoDocument(record);
     const holders = db.column<string>(
       `SELECT DISTINCT owner FROM mentions
          WHERE ref = ? AND owner <> ref AND confidence IS NOT NULL ORDER BY owner`,

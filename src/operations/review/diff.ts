@@ -1,14 +1,26 @@
 import { waitForChecks } from '../../analysis/checks/check-time.ts';
 import { resolveRefs } from '../../analysis/refs/ref-states.ts';
-import { type Effect, effectsOnFiles, effectsOnRecord } from '../../analysis/review/effects.ts';
-import { concerns, type Knowledge, type KnownRecord } from '../../analysis/review/knowledge.ts';
-import { worsenedChecks } from '../../analysis/review/new-hits.ts';
+import {
+  type Effect,
+  effectsOnDocuments,
+  effectsOnFiles,
+  effectsOnRecord,
+} from '../../analysis/review/effects.ts';
+import {
+  addCitations,
+  concerns,
+  type Knowledge,
+  type KnownRecord,
+} from '../../analysis/review/knowledge.ts';
+import { renamesBetween, worsenedChecks } from '../../analysis/review/new-hits.ts';
 import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
 import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
 import type { Outline } from '../../code/model/outline.ts';
 import { fetching } from '../../git/repository.ts';
 import { contentChanges } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { isData, listAt } from '../../records/fields.ts';
 import type { RecordName } from '../../records/record.ts';
 import { recordNamed } from '../../records/record.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -53,9 +65,24 @@ function reportOn(
     const path =
       input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
 
+    const changes = contentChanges(from.tree, to.tree);
+    // A record that stops governing may be cited anywhere.
+    const retires = [...before.records.values()].some(
+      ({ ref, governs }) => governs && !after.records.get(ref)?.governs,
+    );
+    for (const side of [after, before])
+      await addCitations(
+        side,
+        retires ? side.view.filesBelow('.') : changes.map((change) => change.path),
+        [before, after],
+      );
+    await followOldRefs(
+      after,
+      [...before.records.values()].filter(({ live }) => live),
+    );
     const { breaks, records, mends, unrevised } = await compare(before, after, path);
-    await followOldRefs(after, unrevised);
-    const review = new CodeReview(before, after, contentChanges(from.tree, to.tree));
+
+    const review = new CodeReview(before, after, changes);
     const { touched, nearby } = await review.review(unrevised);
     const flows = input.flows
       ? await (await import('../flows/change-notes.ts')).notesBetween(before.view, after.view)
@@ -89,8 +116,14 @@ async function compare(
 ): Promise<Comparison> {
   const worsened = await worsenedChecks([before], after);
   const found: Comparison = { ...effectsOnFiles(before, after), records: [], unrevised: [] };
+  found.breaks.push(
+    ...effectsOnDocuments(before, after).filter((effect) => isWithin(effect.path, path ?? '.')),
+  );
+  const origins = await renamedDocuments(before, after);
+  const renamed = new Set(origins.values());
   for (const ref of unique([...after.records.keys(), ...before.records.keys()])) {
-    const [old, now] = [before.records.get(ref), after.records.get(ref)];
+    if (renamed.has(ref)) continue;
+    const [old, now] = [before.records.get(origins.get(ref) ?? ref), after.records.get(ref)];
     // A file that does not load is not a record that is gone.
     if (before.recordAt(ref) === 'broken' || after.recordAt(ref) === 'broken') continue;
     if (path !== undefined && ![old, now].some((one) => one && concerns(one, path))) continue;
@@ -102,7 +135,7 @@ async function compare(
     found.breaks.push(...effects.breaks);
     found.mends.push(...effects.mends);
 
-    const change = await changeOf(old, now);
+    const change = await changeOf(old && withTargets(old, origins), now);
     if (old?.supersededBy.length === 0 && now && now.supersededBy.length > 0) {
       const own = change ?? emptyChange(now);
       found.records.push({ ...own, change: 'superseded', superseded_by: now.supersededBy });
@@ -116,10 +149,35 @@ async function compare(
   return found;
 }
 
+/** New ref → old ref, for each document that is the same record under another name. */
+async function renamedDocuments(before: Knowledge, after: Knowledge): Promise<Map<string, string>> {
+  const follow = renamesBetween(before, after);
+  const origins = new Map<string, string>();
+  for (const { ref, document } of before.records.values()) {
+    const now =
+      document && !after.records.has(ref) && after.recordOfDocument(await follow(document.path));
+    if (now && !before.records.has(now)) origins.set(now, ref);
+  }
+  return origins;
+}
+
+/** A document's link to one that was renamed is the same link. */
+function withTargets(record: KnownRecord, origins: Map<string, string>): KnownRecord {
+  if (!record.document || origins.size === 0) return record;
+  const renamed = new Map([...origins].map(([now, old]) => [old, now]));
+  const edges = listAt(record.data, 'edges')
+    .filter(isData)
+    .map((edge) => ({ ...edge, to: renamed.get(String(edge.to)) ?? edge.to }));
+  return { ...record, data: { ...record.data, edges: edges.length > 0 ? edges : undefined } };
+}
+
 /** Healing a record's refs is no review of what it says. */
 function revises(change: RecordChange | undefined): boolean {
   if (!change) return false;
-  return change.fields.length > 0 || change.evidence_added.length > change.evidence_removed.length;
+  return (
+    change.fields.some(({ field }) => field !== 'document') ||
+    change.evidence_added.length > change.evidence_removed.length
+  );
 }
 
 /** A healed record no longer holds its old refs, but they say what its code was. */
@@ -127,7 +185,7 @@ async function followOldRefs(after: Knowledge, records: KnownRecord[]): Promise<
   const held = unique(records.flatMap(({ mentions }) => mentions.map(({ ref }) => ref)));
   const old = held.filter((ref) => !after.refs.has(ref));
   for (const [ref, found] of await resolveRefs(after, old)) {
-    if (found.state === 'moved') after.refs.set(ref, found);
+    after.refs.set(ref, found);
   }
 }
 

@@ -4,7 +4,6 @@ import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { isWithin } from '../../platform/paths.ts';
-import { rootOfScope } from '../../records/evidence.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
 import { readRefState } from '../../tables/state-tables.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
@@ -47,16 +46,9 @@ export async function successorsOf(
   return successors;
 }
 
-/** Scopes and pruned links have no state of their own, but must follow their code too. */
+/** Pruned links have no state of their own, but must follow their code too. */
 function statelessRefs(db: Db): string[] {
-  const scopes = db.column<string>(
-    `SELECT DISTINCT spec ->> 'scope' FROM evidence_lines WHERE spec ->> 'scope' IS NOT NULL`,
-  );
-  const pruned = db.column<string>(
-    `SELECT DISTINCT value FROM records, json_each(data, '$.unlinked')`,
-  );
-  const roots = scopes.flatMap((scope) => rootOfScope(scope) ?? []);
-  return unique([...roots.map((root) => `import:${root}`), ...pruned]);
+  return db.column<string>(`SELECT DISTINCT value FROM records, json_each(data, '$.unlinked')`);
 }
 
 /** What one `${named('map')}` makes of a ref, if it covers it. */

@@ -1,17 +1,18 @@
-import { type Mention, mentionsOf } from '../../analysis/review/mentions.ts';
+import { type Mention, mentionsOf } from '../../analysis/records/mentions.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
-import { unique, uniqueBy } from '../../platform/collections.ts';
+import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
-import { isWithin, readingsOf } from '../../platform/paths.ts';
+import { cleanPath, isWithin, readingsOf } from '../../platform/paths.ts';
 import { edgeIdentity, edgesOf } from '../../records/edges.ts';
-import { evidenceOf, rootOfScope } from '../../records/evidence.ts';
-import { type Data, listAt, type Value } from '../../records/fields.ts';
+import type { Known } from '../../records/evidence.ts';
+import { countOfKnown, describeCheck, evidenceOf } from '../../records/evidence.ts';
+import { type Data, listAt, setAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import type { RefState } from '../../records/refs.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
 import { indexSurroundings, readRefState } from '../../tables/state-tables.ts';
-import { ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { ensureDeferredChecks, ensureEntryStates } from '../../workspace/lazy-tables.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
@@ -36,6 +37,8 @@ interface Holder {
 export interface Healed extends Written {
   rewritten: (Holder & { from: string; to: string })[];
   dropped: (Holder & { ref: string })[];
+  /** Rules whose known violations were mended, with their numbers before and after. */
+  lowered: (Holder & { check: string; from: number; to: number })[];
   /** What is not certain, and was left alone. */
   unresolved: (Holder & {
     ref: string;
@@ -45,7 +48,7 @@ export interface Healed extends Written {
   })[];
 }
 
-type Remedies = Pick<Healed, 'rewritten' | 'dropped' | 'unresolved'>;
+type Remedies = Pick<Healed, 'rewritten' | 'dropped' | 'unresolved' | 'lowered'>;
 
 interface Cure {
   successors: Map<string, string>;
@@ -57,28 +60,31 @@ type Candidate = Holder & { kind: string; live: number; data: string };
 
 /** The records that may need healing. The parameter lists the refs that have a successor. */
 const CANDIDATES = `
-  SELECT ref AS record, title, path, kind, live, data FROM records
+  SELECT ref AS record, title, path, kind, live, iif(part IS NULL, data, coalesce(part -> 'own', '{}')) AS data FROM records
   WHERE data ->> 'unlinked' IS NOT NULL OR ref IN (
     SELECT owner FROM mentions WHERE ref IN (
       SELECT ref FROM ref_states WHERE state <> 'resolved' UNION SELECT value FROM json_each(?))
-    UNION SELECT owner FROM evidence_lines WHERE spec ->> 'scope' IS NOT NULL)
+    UNION SELECT owner FROM evidence_lines WHERE spec ->> 'known' IS NOT NULL)
   ORDER BY path`;
 
 /** Rewrites moved refs to their successors, in edges, checks and fields alike. */
 async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed> {
   const planned = await planEdits(workspace, async (edits, db) => {
     await ensureEntryStates(workspace);
+    await ensureDeferredChecks(workspace);
     const around = indexSurroundings(db, await workspace.view());
     const successors = await successorsOf(db, around, workspace.repository, input.map);
     const dropIn = input.dropMissing.flatMap((typed) => placesToDrop(workspace.repository, typed));
     const cure = { successors, dropIn };
-    const plan: Remedies = { rewritten: [], dropped: [], unresolved: [] };
+    const plan: Remedies = { rewritten: [], dropped: [], unresolved: [], lowered: [] };
     for (const { data, ...record } of db.all<Candidate>(CANDIDATES, list(successors.keys()))) {
       // The index only tells which files to open. What is written comes from the file itself.
       let found = healRecord(db, record, JSON.parse(data) as Data, cure);
+      plan.unresolved.push(...declaredAndBroken(db, record));
       if (found.changed) found = healRecord(db, record, edits.open(record.path), cure);
       plan.rewritten.push(...found.rewritten);
       plan.dropped.push(...found.dropped);
+      plan.lowered.push(...found.lowered);
       plan.unresolved.push(...found.unresolved);
     }
     plan.rewritten.push(...renumberFeatures(db, edits));
@@ -92,6 +98,26 @@ async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed>
     ...written,
     warnings: isIdle ? [note, ...written.warnings] : written.warnings,
   };
+}
+
+/** What a document declares is left for its author to mend. */
+function declaredAndBroken(
+  db: Db,
+  { record, title, live }: Omit<Candidate, 'data'>,
+): Healed['unresolved'] {
+  const rows = db.all<{ ref: string; state: string; target: string; file: string; line: number }>(
+    `SELECT ref, state, target, file, line FROM mentions JOIN ref_states USING (ref) WHERE owner = ? AND source = 'declared' AND state IN ('moved', 'missing')`,
+    record,
+  );
+  return (live ? rows : []).map(({ ref, state, target, file, line }) => ({
+    record,
+    title,
+    path: file,
+    ref,
+    state,
+    candidates: [],
+    note: `${state === 'moved' ? `write ${splitRef(target).target}` : 'mend it'} at ${file}:${line}`,
+  }));
 }
 
 /** The path may be gone, so both of its readings count. */
@@ -110,28 +136,38 @@ function healRecord(
   data: Data,
   { successors, dropIn }: Cure,
 ): Remedies & { changed: boolean } {
-  const plan: Remedies = { rewritten: [], dropped: [], unresolved: [] };
   const original = JSON.stringify(data);
+  const plan: Remedies = {
+    rewritten: [],
+    dropped: [],
+    unresolved: [],
+    lowered: lowerKnown(db, data).map((one) => ({ ...holder, ...one })),
+  };
   const shown = (ref: string) => ref.replace(/^import:/, '');
   const mayDrop = ({ ref, at }: Mention) =>
     at[0] === 'edges' &&
-    /^(package|file|symbol):/.test(ref) &&
+    /^(package|file|symbol|glob):/.test(ref) &&
     dropIn.some((path) => isWithin(placeOf(splitRef(ref)) ?? '.', path));
 
   for (const mention of mentionsOf({ kind: kindNamed(kind), data, lines: {}, warnings: [] })) {
-    const { ref, at, role } = mention;
+    const { ref, at } = mention;
     const successor = successors.get(ref);
     const { state, note, candidates = [] }: Partial<RefState> = readRefState(db, ref) ?? {};
     if (successor) {
-      setAt(data, at, role === 'check' ? splitRef(successor).target : successor);
+      setAt(data, at, mention.spell?.(successor) ?? successor);
       plan.rewritten.push({ ...holder, from: shown(ref), to: shown(successor) });
     } else if (state === 'missing' && mayDrop(mention)) {
       plan.dropped.push({ ...holder, ref });
-    } else if (live && (state === 'missing' || state === 'ambiguous')) {
+    } else if (live && !at.includes('known') && (state === 'missing' || state === 'ambiguous')) {
       plan.unresolved.push({ ...holder, ref, state, note: note ?? null, candidates });
     }
   }
-  for (const move of moveScopes(data, successors)) plan.rewritten.push({ ...holder, ...move });
+  const renamed = successors.get(`file:${cleanPath(textAt(data, 'document') ?? '')}`);
+  if (renamed) {
+    plan.rewritten.push({ ...holder, from: `file:${data.document}`, to: renamed });
+    data.document = splitRef(renamed).target;
+  }
+  for (const { check } of evidenceOf(data)) if (check?.known) check.known = folded(check.known);
   if (data.unlinked) {
     const unlinked = listAt(data, 'unlinked').map((ref) => successors.get(String(ref)) ?? ref);
     data.unlinked = unique(unlinked);
@@ -142,15 +178,34 @@ function healRecord(
   return { ...plan, changed };
 }
 
-function moveScopes(data: Data, successors: Cure['successors']): { from: string; to: string }[] {
-  return evidenceOf(data).flatMap(({ check }) => {
-    const root = rootOfScope(check?.scope);
-    const successor = root && successors.get(`import:${root}`);
-    if (!check?.scope || !root || !successor) return [];
-    const from = check.scope;
-    check.scope = from.replace(root, () => splitRef(successor).target);
-    return [{ from, to: check.scope }];
+/** Lowers the counts of `known` to what is left of them. */
+function lowerKnown(db: Db, data: Data): { check: string; from: number; to: number }[] {
+  return evidenceOf(data).flatMap(({ check, identity }) => {
+    const remains = db.value<string | null>(
+      'SELECT remains FROM all_results WHERE spec = ?',
+      identity,
+    );
+    if (!check?.known || !remains) return [];
+    const [left, from] = [JSON.parse(remains) as number[], countOfKnown(check)];
+    const known = check.known.flatMap((item, at) =>
+      left[at]
+        ? { ...item, count: left[at] === 1 && item.count === undefined ? undefined : left[at] }
+        : [],
+    );
+    check.known = known.length > 0 ? known : undefined;
+    return countOfKnown(check) < from
+      ? { check: describeCheck(check), from, to: countOfKnown(check) }
+      : [];
   });
+}
+
+/** Two places that became one have one item. */
+function folded(known: Known[]): Known[] {
+  return [...groupBy(known, ({ at }) => at)].map(([at, same]) =>
+    same.length > 1
+      ? { ...same[0], at, count: countOfKnown({ type: '', known: same }) }
+      : { ...same[0], at },
+  );
 }
 
 /** A successor that was linked already is not linked twice, and a duplicate line does not linger. */
@@ -163,16 +218,10 @@ function pruneEdges(data: Data, dropped: ReadonlySet<string>): void {
   data.edges = uniqueBy(kept, edgeIdentity);
 }
 
-function setAt(data: Data, at: Mention['at'], value: Value): void {
-  const parent = at
-    .slice(0, -1)
-    .reduce<unknown>((inner, key) => (inner as Record<string, unknown>)[key], data);
-  (parent as Data)[String(at.at(-1))] = value;
-}
-
 export const heal = operation({
   summary: 'Rewrite refs to follow code that moved',
-  about: 'Only certain successors are followed. The rest is listed and left alone.',
+  about:
+    'Only certain successors are followed. The rest is listed and left alone. Known violations that were mended are struck off.',
   inputs: {
     dryRun: DRY_RUN,
     map: texts('old=new', 'Settle where a ref, or all in a folder, went'),

@@ -1,10 +1,13 @@
+import { refAtPath } from '../../analysis/records/load-records.ts';
+import { recordHistory } from '../../analysis/records/record-history.ts';
 import { changeOf, type RecordChange } from '../../analysis/review/record-changes.ts';
-import { refAtPath } from '../../analysis/tree/load-records.ts';
-import { recordHistory } from '../../analysis/tree/record-history.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { walkHistory } from '../../git/history.ts';
 import { fetching } from '../../git/repository.ts';
 import { shallowWarnings } from '../../git/revisions.ts';
+import { cleanPath } from '../../platform/paths.ts';
+import { idOfDocument } from '../../records/documents/log-records.ts';
+import { logOf } from '../../records/documents/logs.ts';
 import { RECON_FOLDER } from '../../records/layout.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Omitted } from '../contract/inputs.ts';
@@ -22,14 +25,22 @@ export interface LogEntry {
 
 /** A record that only history knows. */
 async function findDeleted(
-  { facts, tree }: TreeView,
+  { facts, tree, config }: TreeView,
   refs: TypedRefs,
   typed: string,
 ): Promise<string> {
   const known = new Set<string>();
-  const commits = tree.head ? walkHistory(facts.repository, [tree.head], [RECON_FOLDER]) : [];
+  const folders = [
+    RECON_FOLDER,
+    ...config.documents.map(({ path }) => path).filter((path) => cleanPath(path) === path),
+  ];
+  const refAt = (path: string) => {
+    const log = logOf(config.documents, path);
+    return log ? `${log.kind ?? 'decision'}:${idOfDocument(log, path)}` : refAtPath(path);
+  };
+  const commits = tree.head ? walkHistory(facts.repository, [tree.head], folders) : [];
   for await (const { changes } of commits) {
-    for (const ref of changes.flatMap(({ path }) => refAtPath(path) ?? [])) known.add(ref);
+    for (const ref of changes.flatMap(({ path }) => refAt(path) ?? [])) known.add(ref);
   }
   const { pick } = await import('./restore.ts');
   return pick(typed, [...known], refs, 'history');
@@ -48,7 +59,11 @@ function entriesOf(
       typed === undefined
         ? undefined
         : (refs.findRecord(typed) ?? (await findDeleted(view, refs, typed)));
-    const history = recordHistory(view, (ref) => wanted === undefined || ref === wanted);
+    const history = recordHistory(view, (ref) => wanted === undefined || ref === wanted, {
+      documented: db.all(
+        'SELECT ref, title, document AS path FROM records WHERE document IS NOT NULL',
+      ),
+    });
     const entries: LogEntry[] = [];
     for await (const { commit, versions } of history) {
       const all = await Promise.all(versions.map(([before, after]) => changeOf(before, after)));

@@ -1,4 +1,4 @@
-import { refAtPath } from '../../analysis/tree/load-records.ts';
+import { refAtPath } from '../../analysis/records/load-records.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { fetching } from '../../git/repository.ts';
 import { resolveCommit, type Tree } from '../../git/tree.ts';

@@ -2,10 +2,16 @@ import { waitForChecks } from '../../analysis/checks/check-time.ts';
 import type { Stale } from '../../analysis/review/drift.ts';
 import type { Finding } from '../../analysis/review/findings.ts';
 import { findingsBetween } from '../../analysis/review/findings-between.ts';
+import { findingsOfDocuments } from '../../analysis/review/findings-of-documents.ts';
 import { findingsOfImports } from '../../analysis/review/findings-of-imports.ts';
 import { findingsWithin } from '../../analysis/review/findings-within.ts';
 import type { KnownRecord } from '../../analysis/review/knowledge.ts';
-import { concerns, type Knowledge, knowledgeOf } from '../../analysis/review/knowledge.ts';
+import {
+  addCitations,
+  concerns,
+  type Knowledge,
+  knowledgeOf,
+} from '../../analysis/review/knowledge.ts';
 import { worsenedChecks } from '../../analysis/review/new-hits.ts';
 import type { Outline } from '../../code/model/outline.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -60,6 +66,7 @@ function allFindings(state: Knowledge): Finding[] {
     ...findingsWithin(state, lineOf),
     ...findingsBetween(state.records),
     ...findingsOfImports(state),
+    ...findingsOfDocuments(state),
   ];
 }
 
@@ -97,6 +104,8 @@ function verifyAgainst(
     const earlier: Knowledge[] = [];
     for (const base of bases)
       earlier.push(await reviewed(facts, revisionTree(repository, base), outlines));
+    for (const side of [state, ...earlier])
+      await addCitations(side, side.view.filesBelow('.'), [state, ...earlier]);
     const worsened = earlier.length > 0 ? await worsenedChecks(earlier, state) : new Set<string>();
 
     const isWanted = (record: KnownRecord | undefined) =>
@@ -144,6 +153,7 @@ async function staleRecords(workspace: Workspace, typedPath: string | undefined)
     await workspace.facts(repository),
     await workspace.currentTree(repository),
   );
+  await addCitations(state, state.view.filesBelow('.'));
   const path = typedPath === undefined ? '.' : pathIn(workspace, typedPath, [state.view.tree]);
   const wanted = [...state.records.values()].filter(
     (record) => (record.governs || record.kind.reviewed) && concerns(record, path),

@@ -43,7 +43,7 @@ const CONTENT = [
   'SELECT * FROM check_results',
   `SELECT ref, state, target FROM ref_states WHERE ref NOT GLOB 'entry:*'`,
   `SELECT r.ref, relation, target, source, e.confidence
-   FROM edges e LEFT JOIN records r ON kind = from_type AND number = from_id`,
+   FROM edges e LEFT JOIN records r ON kind = from_type AND number = from_id WHERE NOT derived`,
 ];
 
 function contentOf(db: Db): string {

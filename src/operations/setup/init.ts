@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import type { Unread } from '../../analysis/tree/gaps.ts';
 import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent, writeAtomically } from '../../platform/files.ts';
-import { FORMAT } from '../../records/config.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { findLogs } from '../../records/documents/logs.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../../records/layout.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { oneOf } from '../contract/check-input.ts';
@@ -20,13 +21,10 @@ import {
 import { HUSKY } from './hooks.ts';
 
 const FILES = {
-  [CONFIG_PATH]: `format: ${FORMAT}\n`,
+  [CONFIG_PATH]: 'format: 1\n',
   [`${RECON_FOLDER}/.gitattributes`]:
     '* text=auto eol=lf\n*/**/*.yaml merge=recon\n*/**/*.yml merge=recon\n',
 };
-
-const ADR_FOLDER =
-  /^((?:.*\/)?(?:adrs?|decisions|decision-records|architecture-decisions))\/(?:adr-?)?\d[^/]*\.md$/i;
 
 export interface Initialised {
   created: string[];
@@ -34,10 +32,12 @@ export interface Initialised {
   hooks: HookChange;
   /** Decision logs that `snapshot import` could read. */
   adr_folders: string[];
+  /** The logs and folders of rule files that `adopt` would add. */
+  adoptable: string[];
   unread: Unread[];
 }
 
-async function setUp(
+export async function setUp(
   workspace: Workspace,
   options: { hooks: boolean; husky: boolean },
 ): Promise<Initialised> {
@@ -46,13 +46,15 @@ async function setUp(
   if (folder && !folder.isDirectory()) {
     throw badInput(`${RECON_FOLDER} is not a folder. Move it aside first.`);
   }
-  const [counts, unread, files] = await workspace.read(
-    async (db) =>
-      [
-        countsOf(db),
-        unreadCode(db, APPLICATION_CODE),
-        (await workspace.view()).tree.files,
-      ] as const,
+  const [
+    counts,
+    unread,
+    {
+      tree: { files },
+      config,
+    },
+  ] = await workspace.read(
+    async (db) => [countsOf(db), unreadCode(db, APPLICATION_CODE), await workspace.view()] as const,
   );
 
   const created: string[] = [];
@@ -69,15 +71,17 @@ async function setUp(
   const hooks = options.hooks
     ? await installHooks(workspace, options)
     : { ...hookStatus(repository), notes: [] };
-  const logs = [...files.keys()]
-    .filter((path) => path.endsWith('.md'))
-    .flatMap((path) => ADR_FOLDER.exec(path)?.[1] ?? []);
+  const logs = findLogs(files.keys()).filter(
+    ({ path }) => !config.documents.some((log) => isWithin(path, log.path)),
+  );
   return {
     created,
     counts,
     unread,
     hooks,
-    adr_folders: counts.decisions > 0 ? [] : [...new Set(logs)],
+    adr_folders:
+      counts.decisions > 0 ? [] : logs.filter(({ kind }) => !kind).map(({ path }) => path),
+    adoptable: logs.map(({ path }) => path),
   };
 }
 

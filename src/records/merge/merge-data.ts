@@ -53,6 +53,8 @@ function mergeValue(
   if (same(base, theirs) || same(ours, theirs)) return sameValue(base, ours) ? theirs : ours;
   if (same(base, ours)) return theirs;
 
+  if (field?.merge === 'smaller')
+    return Math.min(...[ours, theirs].map((side) => Number(side ?? field.default)));
   if (field?.merge && typeof ours === 'string' && typeof theirs === 'string') {
     const differInCase = ours.toUpperCase() === theirs.toUpperCase();
     if (field.merge === 'spelling') return differInCase ? [ours, theirs].sort()[0] : sides[winner];
@@ -127,6 +129,8 @@ function mergeTwins(field: ListShape, twins: Three<Value[]>, winner: keyof Three
   if (Object.values(twins).some((items) => items.length > 1)) return mergeWhole(twins, winner);
   const sides = eachSide(twins, ([item]) => item);
   const { base, ours, theirs } = sides;
+  if (field.shrinks && base !== undefined && (ours === undefined || theirs === undefined))
+    return [];
   if (field.yieldTo && base === undefined && ours !== undefined && theirs !== undefined) {
     sides.ours = field.yieldTo(ours, theirs);
     sides.theirs = field.yieldTo(theirs, ours);

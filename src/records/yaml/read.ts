@@ -8,6 +8,7 @@ import { Unreadable } from './documents.ts';
 import { type Mapping, parseYaml, type Syntax } from './syntax.ts';
 
 const MOST_WARNINGS = 20;
+const TEXT: Field = { type: 'text', about: '' };
 
 /** Reads a file by its fields. Whatever the bytes, it returns content or a problem with its line. */
 export function readDocument(fields: Fields, bytes: Buffer): Parsed {
@@ -75,7 +76,8 @@ function readMapping(fields: Fields | undefined, node: Mapping, warnings: Note[]
     if (hint) warnings.push({ line: key.line, message: `Unknown key "${name}".${hint}` });
   }
   for (const [name, field] of Object.entries(fields ?? {})) {
-    if (!field.required || entries.get(name) !== undefined) continue;
+    if (!field.required || (entries.get(name) ?? entries.get(field.unless ?? name)) !== undefined)
+      continue;
     const line = node.pairs.find(({ key }) => keyName(fields, key.text) === name)?.key.line;
     throw new Unreadable(line ?? node.line, `"${name}" is ${line ? 'blank' : 'missing'}`);
   }
@@ -100,9 +102,13 @@ function readValue(name: string, field: Field, node: Syntax, warnings: Note[]): 
   }
   const wrong = (expected: string) => new Unreadable(node.line, `"${name}" ${expected}`);
 
-  if (field.type === 'list') {
+  if (field.type === 'map' && field.shorthand && node.type === 'scalar') {
+    const value = readValue(name, TEXT, node, warnings);
+    return value && { [field.shorthand]: value };
+  }
+  if (field.type === 'list' || (field.type === 'texts' && node.type === 'list')) {
     const items = (node.type === 'list' ? node.items : [node]).map((item) => {
-      const value = readValue(name, field.item, item, warnings);
+      const value = readValue(name, field.type === 'list' ? field.item : TEXT, item, warnings);
       if (value === undefined) throw new Unreadable(item.line, `"${name}" has an empty item`);
       return value;
     });

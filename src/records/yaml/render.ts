@@ -41,6 +41,9 @@ export function renderFlow(field: Field | undefined, value: Value | undefined): 
     return `[${value.map((item) => renderFlow(itemOf(field), item)).join(', ')}]`;
   }
   if (isData(value)) {
+    const [only, other] = orderedKeys(undefined, value);
+    if (field?.type === 'map' && only && only === field.shorthand && !other)
+      return renderFlow(undefined, value[only]);
     const fields = fieldsOf(field);
     const pairs = orderedKeys(fields, value).map(
       (key) => `${renderFlow(undefined, key)}: ${renderFlow(fieldAt(fields, key), value[key])}`,
@@ -49,6 +52,16 @@ export function renderFlow(field: Field | undefined, value: Value | undefined): 
   }
   if (typeof value !== 'string') return String(value ?? null);
   return PLAIN_IN_FLOW.test(value) && !RESERVED.test(value) ? value : quoted(value);
+}
+
+/** A map with a growing set of maps is written as a block, so that each item has a line of its own. */
+export function holdsSet(field: Field | undefined, value: Value | undefined): boolean {
+  return (
+    isData(value) &&
+    Object.entries(fieldsOf(field) ?? {}).some(
+      ([key, inner]) => itemOf(inner)?.type === 'map' && value[key] !== undefined,
+    )
+  );
 }
 
 /** What follows `key:`, from the space or the line break on. `indent` is the key's. */
@@ -62,11 +75,15 @@ export function renderValue(
   if (Array.isArray(value) && field?.type === 'list' && value.length > 0) {
     return value.map((item) => `\n${renderItem(field.item, item, inner, style)}`).join('');
   }
-  if (isData(value) && field?.type === 'metadata' && Object.keys(value).length > 0) {
-    return `\n${renderPairs(undefined, value, inner, style)}`;
+  if (
+    isData(value) &&
+    (field?.type === 'metadata' ? Object.keys(value).length > 0 : holdsSet(field, value))
+  ) {
+    return `\n${renderPairs(fieldsOf(field), value, inner, style)}`;
   }
   if (typeof value !== 'string') return ` ${renderFlow(field, value)}`;
-  if (field?.type === 'time') return ` ${value}`;
+  if (field?.type === 'time' || (field?.type === 'text' && field.bare && /^\d+$/.test(value)))
+    return ` ${value}`;
   const wantsBlock = field?.type === 'prose' && (indent === '' || value.includes('\n'));
   if (wantsBlock && !style.quoteProse && !UNPRINTABLE.test(value) && !/^[ \t]*\n/.test(value)) {
     const lines = value.split('\n').map((line) => (line === '' ? '' : inner + line));

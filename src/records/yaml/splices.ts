@@ -13,6 +13,7 @@ import {
 import { keyName } from './read.ts';
 import {
   fieldsOf,
+  holdsSet,
   itemOf,
   orderedKeys,
   renderFlow,
@@ -87,7 +88,8 @@ export class SplicePlanner {
     if (node.alias) return undefined;
     if (node.type === 'map' && isData(before) && isData(after)) {
       const emptied = orderedKeys(undefined, after).length === 0;
-      return emptied ? undefined : this.mapping(fieldsOf(field), node, before, after);
+      const unfolds = node.flow && holdsSet(field, after) && !holdsSet(field, before);
+      return emptied || unfolds ? undefined : this.mapping(fieldsOf(field), node, before, after);
     }
     if (node.type === 'list' && Array.isArray(before) && Array.isArray(after) && after.length > 0) {
       return this.#list(itemOf(field), node, before, after);

@@ -10,7 +10,13 @@ import { remember } from '../../platform/collections.ts';
 import { markdownCode as code, mermaidLabel, markdownText as text } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { splitSymbol } from '../../records/refs.ts';
-import { countByKind, isQuiet, shortened, valueText } from '../parts/diff-text.ts';
+import {
+  countByKind,
+  isQuiet,
+  nameOfField,
+  valueText,
+  withoutLongRuns,
+} from '../parts/diff-text.ts';
 import { noteSummaries } from '../parts/flow-text.ts';
 import { flatten, type Lines, paragraphs } from '../parts/layout.ts';
 
@@ -62,10 +68,11 @@ function effectItem({ record, message, path, line }: Effect): Lines {
   ];
 }
 
-function fieldItem({ field, before, after, words }: FieldChange): string {
+function fieldItem({ before, after, words, ...change }: FieldChange): string {
+  const field = nameOfField(change);
   if (!words) return `${text(field)}: ${code(valueText(before))} → ${code(valueText(after))}`;
   const tags = { kept: '', removed: 'del', added: 'ins' };
-  const runs = shortened(words)
+  const runs = withoutLongRuns(words)
     .slice(0, 24)
     .map((run) =>
       tags[run.change]

@@ -25,13 +25,17 @@ export function countByKind(changes: RecordChange[]): string {
     .join(' and ');
 }
 
+export function nameOfField({ field, section }: Pick<FieldChange, 'field' | 'section'>): string {
+  return section === undefined ? field : `section "${section}"`;
+}
+
 export function valueText(value: FieldChange['before']): string {
   if (value === null) return 'none';
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 /** Long runs of unchanged words shrink to their ends. */
-export function shortened(words: NonNullable<FieldChange['words']>): typeof words {
+export function withoutLongRuns(words: NonNullable<FieldChange['words']>): typeof words {
   return words.map((run, at) => {
     const parts = run.text.split(' ');
     if (run.change !== 'kept' || parts.length <= 14) return run;
@@ -47,12 +51,13 @@ const MARKED = {
   removed: (text: string) => red(`[-${text}-]`),
 };
 
-function fieldLine({ field, before, after, words }: FieldChange): Lines {
+function fieldLine({ before, after, words, ...change }: FieldChange): Lines {
+  const field = nameOfField(change);
   if (!words) {
     const values = [before, after].map((value) => excerpt(valueText(value), 1, 300));
     return oneLine(`${field}: ${values.join(' → ')}`);
   }
-  const runs = shortened(words)
+  const runs = withoutLongRuns(words)
     .slice(0, 60)
     .map(({ text, change }) => MARKED[change](excerpt(text.replace(/\s+/g, ' '), 1, 600).join()));
   return `${field}: ${runs.join(' ')}`;

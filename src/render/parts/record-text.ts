@@ -5,14 +5,21 @@ import { wordingOf } from '../../records/edges.ts';
 import { excerpt, indent, type Lines } from './layout.ts';
 import { bold, dim, recordName, red, yellow } from './terminal.ts';
 
-export function nameOf({ ref, number }: Pick<Summary, 'ref' | 'number'>): string {
-  return recordName(ref, number);
+export function nameOf({
+  ref,
+  number,
+  label,
+}: Pick<Summary, 'ref' | 'number'> & { label?: string | null }): string {
+  return recordName(ref, number, label);
 }
 
 /** `decision #2: Title (high)`, with its standing if it does not govern, and any failing evidence. */
 export function recordLines(record: Summary, after = ''): Lines {
   const standing = record.superseded ? 'superseded' : record.status !== 'active' && record.status;
-  const notes = [standing && yellow(standing), record.status && record.confidence]
+  const notes = [
+    standing && yellow(standing),
+    record.status && !record.document && record.confidence,
+  ]
     .filter(Boolean)
     .join(', ');
   return [
@@ -25,8 +32,12 @@ export function recordLines(record: Summary, after = ''): Lines {
   ];
 }
 
-/** The start of a record's prose or, in an imported ADR, of what was decided. */
-export function gistOf({ title, reasoning }: Explained, lines: number): Lines {
+/** The start of a record's prose or, in a document or an imported ADR, of what was decided. */
+export function gistOf(
+  { title, reasoning, summary, document, doubts }: Explained,
+  lines: number,
+): Lines {
+  if (summary !== null) return [summary || false, dim([document, ...doubts].join('; '))];
   const heading = /^#{2,3} Decision(?: Outcome)?[ \t]*\n+/im.exec(reasoning);
   const text = heading ? reasoning.slice(heading.index + heading[0].length) : reasoning;
   return text !== title && excerpt(text, lines);
@@ -36,7 +47,9 @@ export function governingLines(record: Governing, proseLines: number): Lines {
   const relation =
     record.relation === 'affects' ? 'via' : `${record.relation.replaceAll('_', ' ')}`;
   const notes = [
-    record.source !== 'manual' && record.source,
+    record.cited_at
+      ? `cited at line ${record.cited_at.line}`
+      : record.source !== 'manual' && record.source,
     record.moved_from && `moved from ${record.moved_from}`,
   ].filter(Boolean);
   return [
@@ -52,9 +65,9 @@ export function governingLines(record: Governing, proseLines: number): Lines {
   ];
 }
 
-export function endText({ ref, number, title, current }: End): string {
+export function endText({ ref, number, title, label, current }: End): string {
   if (number === null) return ref;
-  return `${recordName(ref, number)}: ${title}${current ? '' : dim(' (does not govern)')}`;
+  return `${recordName(ref, number, label)}: ${title}${current ? '' : dim(' (does not govern)')}`;
 }
 
 export function stateText({ state, moved_to }: Pick<EdgeView, 'state' | 'moved_to'>): string {

@@ -24,8 +24,8 @@ const UNSAFE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202
 const NAMES = new RegExp(`${MARK}<(.*?)${MARK}\\|(.*?)${MARK}>`, 'gs');
 
 /** A record's name both ways: by number for people, and by ref for agents, who know no numbers. */
-export function recordName(ref: string, number: number): string {
-  return `${MARK}<${ref}${MARK}|${ref.slice(0, ref.indexOf(':'))} #${number}${MARK}>`;
+export function recordName(ref: string, number: number, label?: string | null): string {
+  return `${MARK}<${ref}${MARK}|${label ?? `${ref.slice(0, ref.indexOf(':'))} #${number}`}${MARK}>`;
 }
 
 export function forAgent(text: string): string {

@@ -1,3 +1,4 @@
+import { describeHit } from '../../analysis/checks/results.ts';
 import type { Stale } from '../../analysis/review/drift.ts';
 import type { Finding } from '../../analysis/review/findings.ts';
 import type { Verdict } from '../../operations/review/verify.ts';
@@ -7,13 +8,13 @@ import { firstOf, flatten, indent, type Lines, paragraphs } from './layout.ts';
 import { bold, dim, green, red, yellow } from './terminal.ts';
 
 function findingLines(finding: Finding): Lines {
-  const { severity, path, line, message, record, remedy, hits = [] } = finding;
+  const { severity, path, line, message, record, reason, remedy, hits = [] } = finding;
   const colour = severity === 'error' ? red : yellow;
   return [
     oneLine(`${path}:${line}: ${colour(severity)}: ${message}`),
     indent([
-      record && dim(`in "${record.title}"`),
-      firstOf(hits.slice(1), 5, (hit) => oneLine(`also at ${hit.path}:${hit.line}`)),
+      record && dim(`in "${record.title}"${reason ? `: ${reason}` : ''}`),
+      firstOf(hits.slice(1), 5, (hit) => oneLine(`also ${describeHit(hit)}`)),
       oneLine(remedy.edit),
       remedy.command && oneLine(`With Recon: ${remedy.command}`),
     ]),
@@ -66,10 +67,10 @@ export function staleLines(stale: Stale[]): Lines {
 
 /** GitHub's workflow commands. A violation is marked at the code as well as at the record. */
 function annotations(finding: Finding): string[] {
-  const { severity, message, record, remedy, hits = [] } = finding;
+  const { severity, message, record, reason, remedy, hits = [] } = finding;
   const property = (text: string) => text.replace(/[%\r\n:,]/g, encodeURIComponent);
   const title = property(record?.title.slice(0, 200) ?? 'Recon');
-  const body = [message, remedy.edit, remedy.command && `With Recon: ${remedy.command}`]
+  const body = [message, reason, remedy.edit, remedy.command && `With Recon: ${remedy.command}`]
     .filter(Boolean)
     .join('\n')
     .replace(/[%\r\n]/g, encodeURIComponent);

@@ -1,7 +1,7 @@
 import type { Neighbor, Recalled } from '../../operations/ask/recall.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
-import { andMore, firstOf, indent, type Lines, paragraphs } from '../parts/layout.ts';
+import { andMore, firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
 import { endText, gistOf, recordLines, stateText } from '../parts/record-text.ts';
 import { dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
@@ -15,14 +15,18 @@ function neighborLines(neighbors: Neighbor[]): Lines {
   );
 }
 
-function recalledLines({ results, total, hidden }: Recalled): Lines {
+function recalledLines({ results, total, hidden, rejected }: Recalled): Lines {
   return paragraphs(
     ...results.map((record) => [
       recordLines(record),
       indent([gistOf(record, 3), neighborLines(record.neighbors)]),
     ]),
+    section(
+      'Rejected, so not to be followed:',
+      rejected.map((record) => [recordLines(record), indent(gistOf(record, 3))]),
+    ),
     [
-      total === 0 && 'Nothing matches.',
+      total === 0 && (rejected.length > 0 ? 'Nothing that governs matches.' : 'Nothing matches.'),
       andMore(total - results.length, '--limit'),
       hidden > 0 &&
         dim(

@@ -1,10 +1,12 @@
+import { shellWord } from '../../analysis/review/findings.ts';
 import type { InputFor } from '../../operations/catalogue.ts';
 import type { Summary } from '../../operations/lookup/summary.ts';
 import { modeOf } from '../../operations/record/decide.ts';
 import type { Recorded } from '../../operations/record/record.ts';
 import type { Removed } from '../../operations/record/remove.ts';
+import { counted } from '../../platform/wording.ts';
 import type { Lines } from '../parts/layout.ts';
-import { andMore, firstOf, indent } from '../parts/layout.ts';
+import { andMore, firstOf, indent, paragraphs } from '../parts/layout.ts';
 import { nameOf, recordLines } from '../parts/record-text.ts';
 import { dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
@@ -23,7 +25,7 @@ function verbOf({ action, dry_run }: Recorded, mode = 'create'): string | undefi
 
 function recordedLines(result: Recorded, mode?: string): Lines {
   const { ref, number, check } = result;
-  const name = ref && number ? nameOf({ ref, number }) : result.kind;
+  const name = ref && number ? nameOf({ ...result, ref, number }) : result.kind;
   return [
     `${verbOf(result, mode)} ${name}: ${result.title}`,
     indent([
@@ -34,7 +36,8 @@ function recordedLines(result: Recorded, mode?: string): Lines {
       ),
       result.unlinked.map(({ to }) => `unlinked: ${to}`),
       result.removed_check && `check removed: ${result.removed_check}`,
-      check && `check ${check.state}: ${check.check}${check.message && `: ${check.message}`}`,
+      check &&
+        `check ${check.state}: ${check.check}${check.message && `: ${check.message}`}${check.known ? `, with ${counted(check.known, 'known violation')}` : ''}`,
       mode === 'archive' &&
         result.supersedes.map((older) => `stays superseded: ${nameOf(older)}: ${older.title}`),
     ]),
@@ -72,6 +75,35 @@ export const views = {
     'patterns' in result
       ? listLines(result.patterns, 'No patterns.', input.limit)
       : changeLines(result, input),
+  suggest({ results, omitted, linked }) {
+    const [first] = results;
+    if (!first) return 'Every governing record is linked to code.';
+    if (linked.length > 0)
+      return [
+        `Linked ${nameOf(first)}: ${first.title}`,
+        indent(linked.map((to) => `affects: ${to}`)),
+      ];
+    const open = results.filter(({ suggestions }) => suggestions.length > 0);
+    const others = results.length - open.length;
+    return paragraphs(
+      ...open.map((record) => [
+        recordLines(record),
+        indent(
+          record.suggestions.map(
+            ({ to, reasons }, at) =>
+              `${at + 1}. ${to} ${dim(`(${reasons.slice(0, 3).join('; ')})`)}`,
+          ),
+        ),
+      ]),
+      [
+        others > 0 &&
+          `Nothing points to code for ${counted(others, open.length > 0 ? 'other record' : 'record')}.`,
+        andMore(omitted.results ?? 0, '--limit'),
+        open[0] &&
+          `Keep the right ones, as in \`recon suggest ${shellWord(open[0].label ?? open[0].ref)} --write 1\`.`,
+      ],
+    );
+  },
   list: ({ records, omitted }, { limit }) => [
     listLines(records, 'No records.', limit),
     andMore(omitted.records, '--limit'),

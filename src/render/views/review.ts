@@ -1,5 +1,6 @@
 import { shellWord } from '../../analysis/review/findings.ts';
 import { groupBy } from '../../platform/collections.ts';
+import { counted } from '../../platform/wording.ts';
 import { reportMarkdown } from '../documents/diff-markdown.ts';
 import { changeLines, reportLines } from '../parts/diff-text.ts';
 import type { Lines } from '../parts/layout.ts';
@@ -30,6 +31,13 @@ export const views = {
       section(
         bold(result.dry_run ? 'Would unlink' : 'Unlinked'),
         byRecord(result.dropped, ({ ref }) => ref),
+      ),
+      section(
+        bold(result.dry_run ? 'Would lower' : 'Lowered'),
+        byRecord(
+          result.lowered,
+          ({ check, from, to }) => `${check}: ${from} → ${counted(to, 'known violation')}`,
+        ),
       ),
       section(
         bold('Left alone; settle with --map old=new or --drop-missing <path>'),

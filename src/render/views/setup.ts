@@ -1,5 +1,6 @@
 import type { HookChange, HookStatus } from '../../operations/setup/hooks/install.ts';
 import { counted } from '../../platform/wording.ts';
+import { adoptionLines } from '../parts/adoption-text.ts';
 import { columns, indent, type Lines, section } from '../parts/layout.ts';
 import { green, red } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
@@ -22,19 +23,16 @@ export const views = {
       `Indexed ${counted(files, 'file')}, ${counted(symbols, 'symbol')}, ` +
         `${counted(decisions, 'decision')} and ${counted(patterns, 'pattern')}.`,
       unreadLines(result.unread, false),
-      result.adr_folders
-        .slice(0, 3)
-        .map(
-          (folder) =>
-            `${folder} looks like a decision log. \`recon snapshot import ${folder}\` brings it in.`,
-        ),
-      decisions === 0 && [
+      result.adoptable.length > 0 &&
+        `\`recon adopt\` would read the ADRs and rule files in ${result.adoptable.slice(0, 5).join(', ')}${result.adoptable.length > 5 ? ', …' : ''}.`,
+      decisions + result.adoptable.length === 0 && [
         '',
         'Record a decision, then commit .recon/:',
         indent('recon decide "<title>" --reasoning "<why>" --affects <path>'),
       ],
     ];
   },
+  adopt: adoptionLines,
   'hooks install': hooksText,
   'hooks uninstall': ({ installed, notes, manager }) => [
     !installed && "Removed Recon's hooks and its merge driver.",

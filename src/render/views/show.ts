@@ -1,5 +1,7 @@
+import { describeHit } from '../../analysis/checks/results.ts';
 import type { Shown } from '../../operations/ask/show.ts';
-import { describeCheck } from '../../records/evidence.ts';
+import { counted } from '../../platform/wording.ts';
+import { countOfKnown, describeCheck } from '../../records/evidence.ts';
 import { textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
@@ -13,7 +15,14 @@ function evidenceLines({ summary, check, state, message, hits }: Shown['evidence
   const result =
     check &&
     `${colour(state ?? '')} ${describeCheck(check)}${message && hits.length === 0 ? `: ${message}` : ''}`;
-  const details = [result, indent(firstOf(hits, 10, ({ path, line }) => `${path}:${line}`))];
+  const details = [
+    result,
+    indent([
+      firstOf(hits, 10, describeHit),
+      check?.except && dim(`except ${check.except.join(', ')}`),
+      check?.known && dim(`${counted(countOfKnown(check), 'known violation')}`),
+    ]),
+  ];
   return summary ? [summary, indent(details)] : details;
 }
 
@@ -23,6 +32,7 @@ function shownLines(record: Shown): Lines {
     ...kind.proseKeys,
     kind.titleKey,
     'edges',
+    ...(record.document === record.path ? ['document'] : []),
     'evidence',
     'relations',
     'status',
@@ -35,6 +45,7 @@ function shownLines(record: Shown): Lines {
       indent(
         columns([
           ['file', record.path],
+          ...record.doubts.map((doubt) => ['unclear', doubt]),
           ...others.map(([key, value]) => [
             key,
             typeof value === 'string' ? value : JSON.stringify(value),

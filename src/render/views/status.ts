@@ -63,6 +63,16 @@ export const views = {
         ],
       ]),
       problems.length > 0 ? problems : 'Every ref resolves, and no evidence fails.',
+      section(
+        bold('Known violations'),
+        firstOf(
+          result.known_violations,
+          50,
+          ({ record, check, listed, remaining }) =>
+            `${remaining} of ${listed} left: ${record.title} ${dim(`(${check})`)}`,
+          ALL,
+        ),
+      ),
       section(bold('Not read'), unreadLines(result.unread)),
     );
   },

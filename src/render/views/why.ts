@@ -6,17 +6,39 @@ import { bold, dim } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
 import type { Views } from './view.ts';
 
+/** Documents are many and wide, so only the nearest come with their text. */
+const IN_FULL = 5;
+
 function answerLines(
-  { ref, note, records, inside, unread, commits }: Answer,
+  { ref, note, records, inside, rejected, mentioned, unread, commits }: Answer,
   limit: number,
 ): Lines {
   return section(bold(ref) + (note ? dim(` (${note})`) : ''), [
     records.length > 0
-      ? firstOf(records, limit, (record) => governingLines(record, 8), '--limit')
+      ? firstOf(
+          records,
+          limit,
+          (record) =>
+            governingLines(record, record.document && records.indexOf(record) >= IN_FULL ? 0 : 8),
+          '--limit',
+        )
       : 'No decision or pattern governs this.',
     section(
       'About parts of it:',
       firstOf(inside, limit, (record) => recordLines(record, record.via), '--limit'),
+    ),
+    section(
+      'Rejected here, so not to be followed:',
+      firstOf(rejected, Math.min(limit, IN_FULL), (record) => governingLines(record, 3), '--limit'),
+    ),
+    section(
+      'Mentioned in:',
+      firstOf(
+        mentioned,
+        Math.min(limit, IN_FULL),
+        (record) => recordLines(record, record.document ?? ''),
+        '--json lists all',
+      ),
     ),
     section(
       'Commits that may explain it:',

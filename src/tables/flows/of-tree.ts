@@ -1,7 +1,7 @@
 import type { EntryPoint } from '../../analysis/flows/entries.ts';
 import type { Flows, Reach } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
-import { loadRecords } from '../../analysis/tree/load-records.ts';
+import { loadRecords } from '../../analysis/records/load-records.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
 import { resetIndex } from '../../db/index-file.ts';

@@ -3,7 +3,6 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Db } from '../../../src/db/sqlite.ts';
 import { readExactJson } from '../../../src/platform/exact-json.ts';
-import { readAdr } from '../../../src/records/adr.ts';
 import { decision, edges, GO_PROJECT, Repo } from '../../support/repo.js';
 
 const LOG = {
@@ -19,13 +18,13 @@ const actions = ({ records }) => records.map(({ action }) => action);
 
 test('ADRs come with status, date, text and edges, and importing again keeps what was added', () => {
   const repo = Repo.create({ ...GO_PROJECT, ...LOG });
-  assert.match(repo.ok('init', '--no-hooks'), 'recon snapshot import docs/adr');
+  assert.match(repo.ok('init', '--no-hooks'), 'would read the ADRs and rule files in docs/adr');
   repo.ok('snapshot', 'import', 'docs/adr', '--dry-run');
   assert.equal(repo.titles(), []);
   assert.is(repo.json('snapshot', 'import', 'docs/adr').skipped.length, 2);
   assert.equal(repo.rows('SELECT title, status, created_at FROM decisions ORDER BY 1'), [
     'Use SQLite active 2021-03-04T00:00:00Z',
-    'Use WAL proposed ',
+    'Use WAL proposed 2022-05-06T00:00:00Z',
     'Use files archived 2020-01-02T00:00:00Z',
   ]);
   const links = () =>
@@ -52,22 +51,10 @@ test('ADRs come with status, date, text and edges, and importing again keeps wha
   repo.ok('snapshot', 'verify', '--strict');
 });
 
-test('an ADR governs only on a clear status, and an unclear one is noted', () => {
-  const read = (written) => {
-    const { status, doubts } = readAdr(`# T\n\n${written}`);
-    return `${status} ${doubts.length}`;
-  };
-  const cases = {
-    'Status: Not accepted': 'proposed 1',
-    'Status: Accepted, and the old API is deprecated': 'active 1',
-    '## Status\n\nRejected\n---\n': 'rejected 0',
-    '## Status\n\n## Context': 'proposed 1',
-    'Status: _Rejected_': 'rejected 0',
-    '| Status | Rejected |': 'rejected 0',
-    'Status\n------\n\nRejected\n\nContext\n-------\n\nAccepted elsewhere': 'rejected 0',
-    '## Status:\n\nAccepted\n\nSuperseded by ADR-3': 'archived 0',
-  };
-  assert.equal(Object.keys(cases).map(read), Object.values(cases));
+test('one document can be imported by its path, in any of the formats', () => {
+  const repo = Repo.create({ 'adr/0001-a.rst': 'Use files\n=========\n\n:Status: Rejected\n' });
+  repo.ok('snapshot', 'import', 'adr/0001-a.rst');
+  assert.equal(repo.rows('SELECT title, status FROM decisions'), ['Use files rejected']);
 });
 
 test('logs in subfolders link within themselves, and documents in other formats are named', () => {
@@ -75,11 +62,12 @@ test('logs in subfolders link within themselves, and documents in other formats 
     'adr/a/0001-x.md': '# A1\n',
     'adr/b/0001-x.md': '# B1\n',
     'adr/b/0002-y.markdown': '# B2\n\nSupersedes ADR-1\n',
-    'adr/b/0003-z.adoc': '= B3\n',
+    'adr/b/0003-z.org': '* B3\n',
   });
-  assert.equal(repo.json('snapshot', 'import', 'adr').skipped, [
-    'adr/b/0003-z.adoc: only Markdown is read',
-  ]);
+  assert.is(
+    repo.json('snapshot', 'import', 'adr').skipped[0],
+    'adr/b/0003-z.org: only Markdown, reStructuredText and AsciiDoc are read',
+  );
   assert.equal(repo.rows('SELECT title FROM decisions WHERE NOT governs'), ['B1']);
 });
 

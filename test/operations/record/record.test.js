@@ -114,8 +114,8 @@ test('auto-linking takes whole, distinctive tokens only, and a pruned link stays
   assert.equal(links('ExitError', '--no-auto-link', '--dry-run'), []);
   const text = ['--title', 'ExitError is standard', '--reasoning', 'All of internal/cli.'];
   assert.equal(links(...text, '--check-type', 'file_exists', '--check-path', 'go.mod'), [
-    'package:internal/cli',
     'symbol:internal/cli:ExitError',
+    'package:internal/cli',
     'file:go.mod',
   ]);
   repo.ok('decide', '--update', '1', '--unlink', 'internal/cli');
@@ -166,5 +166,21 @@ test('a pattern has a description and an example, and --unlinked finds those tie
     ['file:gone.go missing'],
   );
 });
+
+for (const [reasoning, expected] of Object.entries({
+  'See internal/store/store.go:7.': 'file:internal/store/store.go',
+  'It is all in exit.go': 'file:internal/cli/exit.go',
+  'Only OpenStore takes the lock': 'symbol:internal/store:OpenStore',
+  'Call `Close` last': 'symbol:internal/store:Store.Close',
+  'As store.OpenStore() does': 'symbol:internal/store:OpenStore',
+})) {
+  test(`"${reasoning}" links ${expected}`, () => {
+    const { auto_linked } = Repo.create().json('decide', 'A', '--reasoning', reasoning);
+    assert.equal(
+      auto_linked.map(({ to }) => to),
+      [expected],
+    );
+  });
+}
 
 test.run();

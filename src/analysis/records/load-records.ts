@@ -2,7 +2,7 @@ import type { Tree } from '../../git/tree.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { locateRecord } from '../../records/layout.ts';
 import { type LoadedRecord, type Note, refOfRecord } from '../../records/record.ts';
-import type { Facts } from './facts.ts';
+import type { Facts } from '../tree/facts.ts';
 
 export interface BrokenFile extends Note {
   path: string;
@@ -24,7 +24,7 @@ export function refAtPath(path: string): string | undefined {
   return located && refOfRecord(located);
 }
 
-/** The records of a tree, or just those with the wanted refs. */
+/** The records of a tree's YAML files, or just those with the wanted refs. */
 export async function loadRecords(
   facts: Facts,
   tree: Tree,

@@ -1,25 +1,23 @@
 import { join } from 'node:path';
-import { recordHistory } from '../analysis/tree/record-history.ts';
-import type { TreeView } from '../analysis/tree/tree-view.ts';
-import type { Db, SqlValue } from '../db/sqlite.ts';
-import { compareText } from '../platform/collections.ts';
-import { lstatIfPresent } from '../platform/files.ts';
-import { ENTITY } from '../records/entity.ts';
-import { canonical, isData, listAt, meaningOf, sameValue } from '../records/fields.ts';
-import { RECON_FOLDER } from '../records/layout.ts';
-import { type LoadedRecord, titleOf } from '../records/record.ts';
-import { toSeconds } from '../records/scalars.ts';
+import { recordHistory } from '../../analysis/records/record-history.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import type { Db, SqlValue } from '../../db/sqlite.ts';
+import { compareText } from '../../platform/collections.ts';
+import { lstatIfPresent } from '../../platform/files.ts';
+import { ENTITY } from '../../records/entity.ts';
+import { canonical, isData, listAt, meaningOf, sameValue } from '../../records/fields.ts';
+import { RECON_FOLDER } from '../../records/layout.ts';
+import { type LoadedRecord, titleOf } from '../../records/record.ts';
+import { toSeconds } from '../../records/scalars.ts';
 
 /** Derives `last_seen`, and `kg_changelog` from the time `oldest` on, from git history and uncommitted changes. */
 export async function updateEntityHistory(db: Db, view: TreeView, oldest: string): Promise<void> {
   const { repository } = view.facts;
   const rows: SqlValue[][] = [];
   db.exec('DELETE FROM kg_changelog; UPDATE kg_entities SET last_seen = NULL');
-  for await (const { commit, versions } of recordHistory(
-    view,
-    (ref) => ref.startsWith('entity:'),
-    `${RECON_FOLDER}/${ENTITY.folder}`,
-  )) {
+  for await (const { commit, versions } of recordHistory(view, (ref) => ref.startsWith('entity:'), {
+    folder: `${RECON_FOLDER}/${ENTITY.folder}`,
+  })) {
     for (const [before, after] of versions) {
       const time =
         commit?.date ??

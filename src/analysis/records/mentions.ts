@@ -1,8 +1,10 @@
+import { cleanPath } from '../../platform/paths.ts';
 import { edgesOf } from '../../records/edges.ts';
 import { evidenceOf } from '../../records/evidence.ts';
-import { type Field, isData, type Value } from '../../records/fields.ts';
+import { type Field, isData, textAt, type Value } from '../../records/fields.ts';
 import type { LoadedRecord } from '../../records/record.ts';
-import { refOfCheck } from '../checks/types.ts';
+import { normaliseTarget } from '../../records/refs.ts';
+import { refsOfCheck } from '../checks/held-refs.ts';
 
 /** A place where a record holds a ref. */
 export interface Mention {
@@ -10,17 +12,37 @@ export interface Mention {
   /** The keys that lead to it in the record's data. */
   at: (string | number)[];
   line: number;
-  /** `manual`, `auto` or `inferred`. Only an edge can be other than manual. */
+  /** The document or the code that has that line, if not the record's own file. */
+  path?: string;
+  /** The last line that a citation is about. */
+  end?: number;
+  /** Only an edge can be other than manual. */
   source: string;
   /** An edge's relation, `check`, or the key that holds the ref. */
   role: string;
+  /** What to write in its place, if that is not the successor's ref itself. */
+  spell?(successor: string): string;
 }
 
-export function mentionsOf({ kind, data, lines }: Omit<LoadedRecord, 'id' | 'path'>): Mention[] {
+export function mentionsOf({
+  kind,
+  data,
+  lines,
+  document,
+}: Omit<LoadedRecord, 'id' | 'path'>): Mention[] {
   const mentions: Mention[] = [];
   const add = (ref: string, at: Mention['at'], role: string, source = 'manual') => {
     const line = lines[at.slice(0, 2).join('.')] ?? lines[String(at[0])] ?? 1;
-    mentions.push({ ref, at, line, role, source });
+    const mention = {
+      ref,
+      at,
+      line,
+      role,
+      source,
+      path: source === 'declared' ? document?.path : undefined,
+    };
+    mentions.push(mention);
+    return mention;
   };
   const visit = (field: Field, value: Value | undefined, at: Mention['at']): void => {
     if (field.type === 'ref' && typeof value === 'string') {
@@ -37,14 +59,18 @@ export function mentionsOf({ kind, data, lines }: Omit<LoadedRecord, 'id' | 'pat
   };
 
   for (const [key, field] of Object.entries(kind.fields)) {
-    if (key !== 'edges' && key !== 'unlinked') visit(field, data[key], [key]);
+    if (!/^(edges|unlinked|evidence)$/.test(key)) visit(field, data[key], [key]);
   }
   for (const { to, index, relation, source } of kind.fields.edges ? edgesOf(data) : []) {
     add(to, ['edges', index, 'to'], relation, source);
   }
   for (const { check, index } of kind.fields.evidence ? evidenceOf(data) : []) {
-    const held = check && refOfCheck(check);
-    if (held) add(held.ref, ['evidence', index, 'check', held.key], 'check');
+    for (const { ref, at, spell } of check ? refsOfCheck(check) : [])
+      Object.assign(add(ref, ['evidence', index, 'check', ...at], 'check'), { spell });
   }
+  // A renamed document is healed like any other file.
+  const named = textAt(document?.own, 'document');
+  if (named && named !== document?.path && cleanPath(named) !== document?.path)
+    add(normaliseTarget('file', named), ['document'], 'document');
   return mentions;
 }

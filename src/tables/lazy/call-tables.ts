@@ -1,18 +1,18 @@
-import { Evaluator } from '../analysis/calls/evaluator.ts';
-import { callsOf, usesOf } from '../analysis/calls/link-file.ts';
+import type { Evaluator } from '../../analysis/calls/evaluator.ts';
+import { callsOf, usesOf } from '../../analysis/calls/link-file.ts';
 import {
   implementationsAmong,
   type MethodSet,
   methodSetsOf,
-} from '../analysis/calls/method-sets.ts';
-import { NominalEvaluator } from '../analysis/calls/nominal/evaluator.ts';
-import type { File, Sym } from '../analysis/calls/program.ts';
-import type { TreeView } from '../analysis/tree/tree-view.ts';
-import { spell } from '../code/model/detail.ts';
-import type { Db } from '../db/sqlite.ts';
-import { deleteRowsOf, firstId } from './code-tables.ts';
-import { runPass } from './file-pass.ts';
-import { openProgram } from './open-program.ts';
+} from '../../analysis/calls/method-sets.ts';
+import { evaluatorOf } from '../../analysis/calls/open.ts';
+import type { File, Sym } from '../../analysis/calls/program.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { spell } from '../../code/model/detail.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { deleteRowsOf, firstId } from '../code-tables.ts';
+import { runPass } from '../file-pass.ts';
+import { openProgram } from '../open-program.ts';
 
 function idOf(symbol: Sym): number {
   return firstId(symbol.file.id) + symbol.ordinal;
@@ -30,10 +30,7 @@ export async function updateCalls(db: Db, view: TreeView): Promise<void> {
       db.run('DELETE FROM symbol_deps WHERE symbol_id >= ? AND symbol_id < ?', ...range);
     },
     run(file) {
-      const evaluator = new (file.language.linking.library ? NominalEvaluator : Evaluator)(
-        program,
-        file,
-      );
+      const evaluator = evaluatorOf(program, file);
       storeLinks(db, evaluator, file);
       return { result: methodSetsOf(evaluator, file, idOf), trace: evaluator.trace };
     },

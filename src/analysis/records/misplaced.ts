@@ -2,8 +2,8 @@ import { uniqueBy } from '../../platform/collections.ts';
 import { nearWords } from '../../platform/suggest.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, isReconPath, locateRecord, RECON_FOLDER } from '../../records/layout.ts';
+import type { TreeView } from '../tree/tree-view.ts';
 import type { BrokenFile } from './load-records.ts';
-import type { TreeView } from './tree-view.ts';
 
 export interface Misplaced extends BrokenFile {
   /** Records that were surely meant to count are hidden. The others may be examples or another project's. */

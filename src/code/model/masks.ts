@@ -1,6 +1,22 @@
 import type { Node } from 'web-tree-sitter';
-import { lineFinder, type TokenList } from '../model/outline.ts';
-import type { Masked, Syntax } from './syntax.ts';
+import { lineFinder, type TokenList } from './outline.ts';
+import type { LoadedParser } from './parser.ts';
+
+/** A file's text in two forms that keep every offset. */
+export interface Masked {
+  /** Comments are blanked. */
+  text: string;
+  /** Strings are blanked too, but for the code in them. */
+  code: string;
+  line(offset: number): number;
+}
+
+/** The types of a grammar's nodes that are no code, and of the code inside those. Lists are separated by spaces. */
+export interface Hidden {
+  comments: string;
+  strings: string;
+  interpolations?: string;
+}
 
 export interface Masks extends Masked {
   /** Where each outermost string starts and ends. */
@@ -14,7 +30,7 @@ export function blank(text: string): string {
 export const typesIn = (list = '') => list.split(' ').filter(Boolean);
 
 /** Imports, names and calls are then found in the text, which spares a walk through every body. */
-export function mask(root: Node | undefined, source: string, syntax: Syntax): Masks {
+export function mask(root: Node | undefined, source: string, syntax: Hidden): Masks {
   const [comments, interpolations] = [typesIn(syntax.comments), typesIn(syntax.interpolations)];
   const original = Buffer.from(source, 'utf16le');
   const [text, code] = [Buffer.from(original), Buffer.from(original)];
@@ -61,4 +77,13 @@ export function tokensOf({ text, line, strings }: Masks): TokenList {
     if (end) token.lastIndex = end;
   }
   return list;
+}
+
+/** A reader's `mask`, for any grammar. */
+export function maskerOf(
+  { read }: LoadedParser,
+  hidden: Hidden,
+): (source: string) => Masked | undefined {
+  return (source) =>
+    read(source, (tree) => (tree ? mask(tree.rootNode, source, hidden) : undefined));
 }

@@ -1,11 +1,11 @@
-import { frameworksOf, isAside } from '../analysis/tree/frameworks.ts';
-import type { TreeView } from '../analysis/tree/tree-view.ts';
-import { languageOf, titleOfLanguage } from '../code/languages.ts';
-import { unreadLanguageOf } from '../code/unread-languages.ts';
-import { writeJson } from '../db/index-file.ts';
-import type { Db } from '../db/sqlite.ts';
-import { compareText, groupBy } from '../platform/collections.ts';
-import { enclosingFolders, extensionOf, folderOf } from '../platform/paths.ts';
+import { frameworksOf, isAside } from '../../analysis/tree/frameworks.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { languageOf, titleOfLanguage } from '../../code/languages.ts';
+import { unreadLanguageOf } from '../../code/unread-languages.ts';
+import { writeJson } from '../../db/index-file.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { compareText, groupBy } from '../../platform/collections.ts';
+import { enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
 
 export interface Folder {
   path: string;

@@ -1,11 +1,11 @@
-import type { TreeView } from '../analysis/tree/tree-view.ts';
-import { LANGUAGES } from '../code/languages.ts';
-import type { ImportResolver, Language } from '../code/model/language.ts';
-import type { Db } from '../db/sqlite.ts';
-import { MAX_DECLARATIONS } from '../platform/limits.ts';
-import { firstId } from './code-tables.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { LANGUAGES } from '../../code/languages.ts';
+import type { ImportResolver, Language } from '../../code/model/language.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { MAX_DECLARATIONS } from '../../platform/limits.ts';
+import { firstId } from '../code-tables.ts';
 
-export async function resolversFor(
+async function resolversFor(
   view: TreeView,
   languages: Language[],
 ): Promise<Map<Language, ImportResolver>> {
@@ -32,7 +32,7 @@ function addImplied(db: Db, language: string, { implied, follow }: ImportResolve
       if (!place || perhaps || reached.has(place)) continue;
       reached.add(place);
       db.run(
-        `INSERT INTO import_lines VALUES (?, ?, ?, '', NULL, 0, 1)`,
+        `INSERT INTO import_lines VALUES (?, ?, ?, '', NULL, 0, 1, NULL)`,
         id,
         use.specifier,
         use.line,

@@ -1,0 +1,59 @@
+import { dialectOf, loadReaderFor } from '../../code/languages.ts';
+import type { Detail } from '../../code/model/detail.ts';
+import { emptyDetail } from '../../code/model/detail.ts';
+import type { ImportResolver, Language, Reader } from '../../code/model/language.ts';
+import { readOne } from '../../git/tree.ts';
+import { decode } from '../../platform/encoding.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { factKey } from '../tree/facts.ts';
+import type { TreeView } from '../tree/tree-view.ts';
+import { Evaluator } from './evaluator.ts';
+import { NominalEvaluator } from './nominal/evaluator.ts';
+import type { File, Source } from './program.ts';
+import { Program } from './program.ts';
+
+/** Above this speed, reading a file's bodies again is as fast as loading them from the cache. */
+const FASTER_THAN_CACHE = 10_000;
+
+/** Some files of a tree, ready to be linked. The details of the `needed` ones are derived first, in parallel. */
+export async function programOf(
+  view: TreeView,
+  sources: Source[],
+  needed: (source: Source) => boolean,
+): Promise<Program> {
+  const isCached = ({ language }: Source) => language.bytesPerMs < FASTER_THAN_CACHE;
+  const { facts, tree } = view;
+  await facts.each(
+    'detail',
+    tree,
+    sources.filter((source) => isCached(source) && needed(source)).map(({ path }) => path),
+    () => {},
+  );
+
+  // Linking loads files as it reaches them and cannot wait, so every reader is made ready.
+  const readers = new Map<string, Reader>();
+  for (const { path } of sources) {
+    if (!readers.has(dialectOf(path))) readers.set(dialectOf(path), await loadReaderFor(path));
+  }
+  const detailOf = (source: Source): Detail => {
+    const key = factKey('detail', source.path, tree.files.get(source.path) ?? '');
+    const cached = isCached(source) ? facts.cache.get<Detail>(key) : undefined;
+    if (cached) return cached;
+    const content = readOne(tree, source.path, MAX_SOURCE_BYTES);
+    const detail =
+      'unread' in content
+        ? undefined
+        : readers.get(dialectOf(source.path))?.detail?.(decode(content));
+    if (detail && isCached(source)) facts.cache.set(key, detail);
+    return detail ?? emptyDetail([]);
+  };
+
+  const resolvers = new Map<Language, ImportResolver>();
+  for (const language of new Set(sources.map((source) => source.language)))
+    resolvers.set(language, await view.resolverOf(language));
+  return new Program(sources, detailOf, resolvers);
+}
+
+export function evaluatorOf(program: Program, file: File): Evaluator {
+  return new (file.language.linking.library ? NominalEvaluator : Evaluator)(program, file);
+}

@@ -1,0 +1,70 @@
+import { rerooted, rootOfGlob } from '../../platform/glob.ts';
+import type { Check, CheckKey } from '../../records/evidence.ts';
+import { setAt, textsAt } from '../../records/fields.ts';
+import type { RefState } from '../../records/refs.ts';
+import { normaliseRef, splitRef } from '../../records/refs.ts';
+import { findCheckType, globOfLayer } from './types.ts';
+
+/** A ref that a check holds. An `import:` is a file, a folder, or a package from outside. */
+export interface Held {
+  ref: string;
+  /** The keys that lead to it in the check. */
+  at: (string | number)[];
+  /** What to write there once the ref's target has moved. */
+  spell(successor: string): string;
+}
+
+const targetOf = (ref: string) => splitRef(ref).target;
+
+/** Every path and symbol in a check, the one that it is about first. */
+export function refsOfCheck(check: Check): Held[] {
+  const type = findCheckType(check.type);
+  const each = (key: CheckKey, read: (value: string) => Omit<Held, 'at'> | undefined): Held[] =>
+    [...(type?.needs ?? []), ...(type?.takes ?? [])].includes(key)
+      ? textsAt(check, key).flatMap((value, index) => {
+          const held = read(value);
+          return held ? { ...held, at: Array.isArray(check[key]) ? [key, index] : [key] } : [];
+        })
+      : [];
+  const subject = (value: string) => {
+    const ref = type?.subject?.(value);
+    if (!ref) return type?.needs[0] === 'path' ? folder(value) : undefined;
+    return { ref, spell: targetOf };
+  };
+  const folder = (glob: string) => {
+    const root = rootOfGlob(glob);
+    return root
+      ? { ref: `import:${root}`, spell: (successor: string) => rerooted(glob, targetOf(successor)) }
+      : undefined;
+  };
+  const place = (value: string) =>
+    /^(file|package|symbol):/.test(value)
+      ? { ref: normaliseRef(value), spell: String }
+      : folder(value.replace(/^glob:/, ''));
+  const layer = (value: string) => {
+    const held = folder(globOfLayer(value));
+    return (
+      held && { ...held, spell: (successor: string) => held.spell(successor).replace(/^\.\//, '') }
+    );
+  };
+  return [
+    ...each('path', subject),
+    ...each('symbol', subject),
+    ...each('scope', folder),
+    ...each('layers', layer),
+    ...each('except', place),
+    ...(check.known ?? []).map(({ at: ref }, index) => ({
+      ref,
+      at: ['known', index, 'at'],
+      spell: String,
+    })),
+  ];
+}
+
+/** The check as `heal` would rewrite it. */
+export function followed(check: Check, stateOf: (ref: string) => RefState | undefined): Check {
+  const moved = refsOfCheck(check).filter(({ ref }) => stateOf(ref)?.state === 'moved');
+  const copy = moved.length > 0 ? structuredClone(check) : check;
+  for (const { ref, at, spell } of moved) setAt(copy, at, spell(stateOf(ref)?.target ?? ref));
+  return copy;
+}

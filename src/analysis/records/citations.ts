@@ -1,0 +1,132 @@
+import { isBlob } from '../../git/tree.ts';
+import { groupBy, lazy, unique } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
+import { shortHash } from '../../platform/hash.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { baseName, folderOf, isBinaryName } from '../../platform/paths.ts';
+import { labelKey, labelOf, stemOf } from '../../records/documents/labels.ts';
+import { documentFinder } from '../../records/documents/links.ts';
+import { logOf } from '../../records/documents/logs.ts';
+import { findKind } from '../../records/kinds.ts';
+import { ADDRESS, splitRef } from '../../records/refs.ts';
+import type { Facts } from '../tree/facts.ts';
+import type { TreeView } from '../tree/tree-view.ts';
+
+/** A comment that names a record. */
+export interface Citation {
+  path: string;
+  /** As it is written: a label, a document's path or address, or `recon: <id>`. */
+  token: string;
+  line: number;
+  /** The last line that it is about. */
+  last: number;
+  /** The symbol that the comment is on or in, or else the file. */
+  target: string;
+}
+
+/** What it takes to know a record by a citation. `path` is its document's, or `''`. */
+export interface Citable {
+  ref: string;
+  path: string;
+  label?: string | null;
+}
+
+const BY_ID = String.raw`\brecon: ?(?:[a-z]+:)?[\w-]+(?:\.[\w-]+)*`;
+const MOST_WORDS = 40;
+const MOST_IN_A_FILE = 500;
+
+/** The pattern of all that may cite these records. It changes only when a log brings new letters or a new folder. */
+export function vocabularyOf(records: Citable[]): string {
+  const words = (all: string[]) =>
+    unique(all.filter((word) => /^[\w.-]{2,40}$/.test(word)))
+      .sort()
+      .slice(0, MOST_WORDS)
+      .join('|')
+      .replaceAll('.', '\\.');
+  const documents = records.filter(({ path }) => path);
+  if (documents.length === 0) return BY_ID;
+  const labels = documents.flatMap(({ label }) => label?.replace(/-\d+$/, '') ?? []);
+  // The pattern ignores case, and other people's RFCs outnumber a team's own.
+  const letters = words(labels.filter((word) => word !== 'RFC'));
+  const folders = words(
+    documents.map(({ path }) =>
+      baseName(folderOf(baseName(path).startsWith(stemOf(path)) ? path : folderOf(path))),
+    ),
+  );
+  return [
+    BY_ID,
+    folders &&
+      String.raw`\b(?:${folders.replaceAll('\\.', '').replace(/^$/, '-')})/[\w./%-]{0,200}\w`,
+    letters && String.raw`\b(?:${letters})(?:[-_ ]| ?#)?\d{1,5}\b`,
+    labels.length > 0 && String.raw`\b\d{3,5}-[\w-]{1,200}\.(?:md|rst|adoc)\b`,
+  ]
+    .filter(Boolean)
+    .join('|');
+}
+
+/** Files without any citation, by their entry, so that the two sides of a change are not both read whole. */
+const silent = new WeakMap<Facts, Set<string>>();
+
+export async function citationsIn(
+  view: TreeView,
+  paths: string[],
+  vocabulary: string,
+): Promise<Citation[]> {
+  const { facts, tree } = view;
+  const known = silent.get(facts) ?? new Set<string>();
+  silent.set(facts, known);
+  const stamp = vocabulary === BY_ID ? '' : shortHash(vocabulary, 8);
+  const keyOf = (path: string) => `${stamp} ${tree.files.get(path)}`;
+  const wanted = paths.filter(
+    (path) =>
+      isBlob(tree.files.get(path) ?? ':') &&
+      !known.has(keyOf(path)) &&
+      !isBinaryName(path) &&
+      !view.exclusionOf(path) &&
+      !view.isGenerated(path) &&
+      !logOf(view.config.documents, path),
+  );
+  const pattern = new RegExp(vocabulary, 'i');
+  const found: Citation[] = [];
+  for (const [path, content] of tree.read(wanted, MAX_SOURCE_BYTES)) {
+    facts.budget.spend();
+    const source = 'unread' in content ? '' : decode(content);
+    if (!pattern.test(source) || source.includes('\0')) {
+      known.add(keyOf(path));
+      continue;
+    }
+    const key = `citations ${keyOf(path)} ${path}`;
+    const cached = facts.cache.get<Citation[]>(key);
+    const own =
+      cached ??
+      (await (await import('./cited-code.ts')).citationsOf(view, path, source, vocabulary)).slice(
+        0,
+        MOST_IN_A_FILE,
+      );
+    if (!cached) facts.cache.set(key, own);
+    found.push(...own);
+  }
+  return found;
+}
+
+/** Tells the records that a citation may mean. Undefined if it is no citation after all. */
+export function citedFinder(
+  records: Citable[],
+): (citation: Pick<Citation, 'path' | 'token'>) => string[] | undefined {
+  const byId = lazy(() => groupBy(records, ({ ref }) => splitRef(ref).target));
+  const documents = records.filter(({ path }) => path);
+  const find = lazy(() => documentFinder(documents));
+  const folders = lazy(() => unique(documents.map(({ path }) => `/${folderOf(path)}/`)));
+  return ({ path, token }) => {
+    const [, kind, id] = /^recon: ?(?:([a-z]+):)?(.*)/i.exec(token) ?? [];
+    const named = (byId().get(id ?? '') ?? []).filter(({ ref }) => ref.startsWith(kind ?? ''));
+    const meant = named.length > 0 ? named : find()(path, id ?? token);
+    if (meant.length > 0) return meant.map(({ ref }) => ref);
+    if (id) return /-\w/.test(id) || findKind(kind ?? '') ? [] : undefined;
+    const isOwn =
+      !ADDRESS.test(token) &&
+      labelOf(stemOf(`${token.replace(/\.\w+$/, '')}.md`)) &&
+      folders().some((folder) => `/${token}`.includes(folder));
+    return isOwn || labelKey(token) ? [] : undefined;
+  };
+}

@@ -1,0 +1,53 @@
+import type { Db } from '../../db/sqlite.ts';
+import { badInput, type ReconError } from '../../platform/errors.ts';
+import { placeOf, splitRef } from '../../records/refs.ts';
+import { citedBelow } from '../lookup/governing.ts';
+import type { Summary } from '../lookup/summary.ts';
+import { documentPartOf } from '../lookup/summary.ts';
+
+/** Recon never rewrites a document or a comment, so it says where to make the change. */
+function refusal(what: string, path: string, line: number): ReconError {
+  return badInput(`${what} ${path}:${line}, which Recon never rewrites. Change it there.`, {
+    path,
+    line,
+  });
+}
+
+/** Refuses to set a key that a record has from its document. */
+export function requireOwnKeys(db: Db, ref: string, keys: string[]): void {
+  const part = documentPartOf(db, ref);
+  const key = keys.find(
+    (name) => part && Object.hasOwn(part.lines, name) && part.own?.[name] === undefined,
+  );
+  if (part && key)
+    throw refusal(`The ${key} of ${part.label ?? ref} comes from`, part.path, part.lines[key] ?? 1);
+}
+
+export function requireNoDocument({ document, label, ref, path }: Summary): void {
+  if (!document) return;
+  throw badInput(
+    `${label ?? ref} is the document ${document}, which Recon never deletes. Delete it${path === document ? '' : ` and ${path}`} yourself.`,
+    { path: document, line: 1 },
+  );
+}
+
+/** Refuses to remove an edge that a document declares or a comment makes. */
+export function requireOwnEdge(
+  db: Db,
+  from: string,
+  to: string,
+  relation: string | undefined,
+): void {
+  const declared = db.get<{ file: string; line: number }>(
+    `SELECT file, line FROM mentions WHERE owner = ? AND ref = ? AND role = coalesce(?, role) AND source = 'declared'`,
+    from,
+    to,
+    relation ?? null,
+  );
+  if (declared) throw refusal(`The edge to ${to} is declared at`, declared.file, declared.line);
+  const place =
+    (relation ?? 'affects') === 'affects' && /^(file|symbol):/.test(to) && placeOf(splitRef(to));
+  const cited =
+    place && citedBelow(db, place).find(({ record, target }) => record === from && target === to);
+  if (cited) throw refusal(`The edge to ${to} comes from a comment at`, cited.path, cited.line);
+}

@@ -1,0 +1,239 @@
+import { readDocuments } from '../../analysis/records/documents.ts';
+import type { Finding } from '../../analysis/review/findings.ts';
+import { findingsOfDocuments } from '../../analysis/review/findings-of-documents.ts';
+import { findingsWithin } from '../../analysis/review/findings-within.ts';
+import { addCitations, knowledgeOf } from '../../analysis/review/knowledge.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { withFiles } from '../../git/tree.ts';
+import { compareText, unique, uniqueBy } from '../../platform/collections.ts';
+import { badInput } from '../../platform/errors.ts';
+import { folderOf, isWithin } from '../../platform/paths.ts';
+import type { Log } from '../../records/config.ts';
+import { documentReader, idOfDocument } from '../../records/documents/log-records.ts';
+import { findLogs, isProse, logAt, logOf } from '../../records/documents/logs.ts';
+import { readDocumentFile } from '../../records/documents/read.ts';
+import { listAt, textAt } from '../../records/fields.ts';
+import { CONFIG_PATH, isReconPath } from '../../records/layout.ts';
+import type { RecordName } from '../../records/record.ts';
+import { recordNamed, statusOf } from '../../records/record.ts';
+import { slugOf } from '../../records/slug.ts';
+import type { Edits, FileEdit } from '../../workspace/edits.ts';
+import type { Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { TypedRefs } from '../lookup/typed-refs.ts';
+import type { Initialised } from './init.ts';
+import { setUp } from './init.ts';
+
+export interface Adopted extends Written {
+  /** What `init` did, if Recon was not set up. */
+  initialised: Initialised | null;
+  logs: { path: string; kind: string; added: boolean; documents: number; governing: number }[];
+  documents: (RecordName & {
+    document: string;
+    label: string | null;
+    status: string;
+    governs: boolean;
+    /** The globs and other code that it is linked to, and the code that cites it. */
+    linked: string[];
+    cited: string[];
+  })[];
+  /** Earlier imports that are now their documents' records. */
+  converted: RecordName[];
+  /** Documents that do not load, and what is unclear in the others. */
+  findings: Finding[];
+}
+
+/** The usual folders, if they hold a record or something that was meant as one. */
+async function logsIn(view: TreeView): Promise<Log[]> {
+  const own = view
+    .filesBelow('.')
+    .filter((path) => isProse(path) && !view.exclusionOf(path) && !view.isGenerated(path));
+  const documents = findLogs(own);
+  const { logged, errors } = await readDocuments(
+    { ...view, config: { ...view.config, documents } },
+    own.filter((path) => logOf(documents, path)),
+    new Map(),
+  );
+  return documents.filter((log) =>
+    [...logged, ...errors].some(({ path }) => isWithin(path, log.path)),
+  );
+}
+
+/** Logs whose documents have the same names get a prefix each, from the folder that tells them apart. */
+function withPrefixes(view: TreeView, known: Log[], added: Log[], db: Db): Log[] {
+  const taken = new Set(db.column<string>('SELECT ref FROM records'));
+  const prefixes = new Set(known.map(({ prefix }) => prefix));
+  return added
+    .toSorted((a, b) => a.path.split('/').length - b.path.split('/').length)
+    .map((log) => {
+      const refsOf = (one: Log) =>
+        view
+          .filesBelow(log.path)
+          .filter((path) => logOf([one], path))
+          .map((path) => `${log.kind ?? 'decision'}:${idOfDocument(one, path)}`);
+      const words = log.path
+        .split('/')
+        .map(slugOf)
+        .filter(
+          (word) => !/^(docs?|adrs?|decisions|rules|instructions|architecture|src|)$/.test(word),
+        );
+      const choices = [
+        undefined,
+        ...words.map((_, at) => words.slice(-at - 1).join('-')),
+        slugOf(log.path),
+      ];
+      const prefix = choices.find(
+        (one) =>
+          (!one || !prefixes.has(one)) &&
+          !refsOf({ ...log, prefix: one }).some((ref) => taken.has(ref)),
+      );
+      prefixes.add(prefix);
+      for (const ref of refsOf({ ...log, prefix })) taken.add(ref);
+      return { ...log, prefix };
+    });
+}
+
+/** The copy's keys give way to the document's. Only a retirement or a title that was written in the copy stays. */
+function convertImports(edits: Edits, db: Db, view: TreeView, logs: Log[]): RecordName[] {
+  const rows = db.all<{ ref: string; title: string; path: string; source: string }>(
+    `SELECT ref, title, path, data ->> 'imported_from' AS source FROM records WHERE source IS NOT NULL AND document IS NULL ORDER BY path`,
+  );
+  const due = uniqueBy(rows, ({ source }) => source).filter(
+    ({ source }) => view.tree.files.has(source) && logOf(logs, source),
+  );
+  const read = documentReader(view.config.statusWords);
+  for (const { path, source, title } of due) {
+    const data = edits.open(path);
+    const text = textAt(data, 'reasoning') ?? '';
+    const copy = readDocumentFile(source, Buffer.from(text));
+    const imported = 'error' in copy ? {} : read({ path: source }, source, copy).data;
+    const isRetired =
+      /^(archived|rejected)$/.test(String(data.status)) && data.status !== imported.status;
+    const isRetitled = !text.includes(title) && title !== imported.title;
+    Object.assign(data, {
+      document: source,
+      imported_from: undefined,
+      reasoning: undefined,
+      title: isRetitled ? title : undefined,
+      status: isRetired ? data.status : undefined,
+    });
+  }
+  return due.map(recordNamed);
+}
+
+async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
+  const written = new Map(
+    files.flatMap(({ path, after }) => (after ? [[path, after] as const] : [])),
+  );
+  const state = await knowledgeOf(view.facts, withFiles(view.tree, written));
+  await addCitations(state, state.view.filesBelow('.'));
+  const documents = [...state.records.values()]
+    .flatMap((record) => {
+      const { document, governs, mentions, supersededBy } = record;
+      const code = (isCited: boolean) =>
+        unique(
+          mentions
+            .filter(({ role, source }) => role === 'affects' && (source === 'cited') === isCited)
+            .map(({ ref }) => ref),
+        );
+      const status = supersededBy.length > 0 ? 'superseded' : statusOf(record);
+      return document
+        ? {
+            ...recordNamed(record),
+            document: document.path,
+            label: document.label ?? null,
+            status,
+            governs,
+            linked: code(false),
+            cited: code(true),
+          }
+        : [];
+    })
+    .sort((a, b) => compareText(a.document, b.document));
+  const all = state.view.config.documents;
+  const logs = all.map((log) => {
+    const own = documents.filter(({ document }) => logOf(all, document) === log);
+    return {
+      path: log.path,
+      kind: log.kind ?? 'decision',
+      added: added.some(({ path }) => path === log.path),
+      documents: own.length,
+      governing: own.filter(({ governs }) => governs).length,
+    };
+  });
+  const ofFiles = findingsWithin(state, () => '').filter(({ path }) => !isReconPath(path));
+  return { logs, documents, findings: [...ofFiles, ...findingsOfDocuments(state)] };
+}
+
+export const adopt = operation({
+  summary: 'Read the ADRs and rule files that this repository has, where they are',
+  about:
+    'It sets Recon up if need be, lists them in the config, and says what governs what. Safe to repeat.',
+  inputs: {
+    paths: optionalArgument(
+      texts('path', 'Folders or documents. Without one, it looks for the usual folders'),
+    ),
+    dryRun: DRY_RUN,
+    noHooks: flag('If Recon is not set up yet: install no git hooks'),
+  },
+  examples: ['recon adopt', 'recon adopt docs/design --dry-run'],
+  reportsProblems: true,
+  async run(workspace, { paths, dryRun, noHooks }): Promise<Adopted> {
+    const wanted = await workspace.read(
+      async (db) => {
+        const view = await workspace.view();
+        const refs = new TypedRefs(db, workspace.repository);
+        const sources = db.column<string>(
+          `SELECT DISTINCT data ->> 'imported_from' AS source FROM records WHERE source IS NOT NULL`,
+        );
+        const found = await logsIn(view);
+        const imported = unique(
+          sources.filter((path) => view.tree.files.has(path) && !logOf(found, path)).map(folderOf),
+        );
+        const logs =
+          paths.length > 0
+            ? unique(paths.map((typed) => refs.plainPath(typed))).map(logAt)
+            : [...found, ...imported.map(logAt)];
+        const empty = logs.find(
+          (log) => !view.filesBelow(log.path).some((path) => logOf([log], path)),
+        );
+        if (empty)
+          throw badInput(
+            `${empty.path} holds no document in Markdown, reStructuredText or AsciiDoc.`,
+          );
+        return { logs, isSetUp: view.tree.files.has(CONFIG_PATH) };
+      },
+      { deferCode: true },
+    );
+    const initialised =
+      wanted.isSetUp || dryRun ? null : await setUp(workspace, { hooks: !noHooks, husky: false });
+    const plan = await planEdits(
+      workspace,
+      async (edits, db) => {
+        const view = await workspace.view();
+        const known = view.config.documents;
+        const added = withPrefixes(
+          view,
+          known,
+          wanted.logs.filter(({ path }) => !known.some((log) => isWithin(path, log.path))),
+          db,
+        );
+        if (added.length > 0) {
+          const config = edits.open(CONFIG_PATH);
+          config.documents = [...listAt(config, 'documents'), ...added];
+        }
+        const converted = convertImports(edits, db, view, [...known, ...added]);
+        return { converted, ...(await reportOn(view, edits.render(), added)) };
+      },
+      { deferCode: true },
+    );
+    return {
+      initialised,
+      ...plan.value,
+      ...(await applyEdits(workspace, plan, { reason: 'adopting', dryRun })),
+    };
+  },
+});

@@ -1,0 +1,106 @@
+import { groupBy } from '../../platform/collections.ts';
+import { baseName, commonFolder, folderOf, joinPath } from '../../platform/paths.ts';
+import { ADDRESS } from '../refs.ts';
+import { labelKey, labelOf, meansLabel, stemOf } from './labels.ts';
+import { isProse } from './logs.ts';
+import { IN_PART } from './status.ts';
+
+export interface DocumentLink {
+  relation: 'supersedes' | 'related';
+  /** The edge starts at the other document. */
+  isIncoming: boolean;
+  /** A path from the document's folder, an address, a label or a number. */
+  target: string;
+  line: number;
+}
+
+const BY = `super[sc]ee?ded(?: in part| partially)?[ -](?:by|with)|replaced by|obsoleted by|deprecated (?:by|in favou?r of)|remplacée? par|ersetzt durch|abgelöst durch|(?:reemplazad|sustituid|substituíd)[oa] p(?:or|el[oa])|sostituit[oa] da`;
+const VERBS = `(${BY})|(super[sc]ee?des|replaces|obsoletes|remplace|reemplaza a|substitui)|(amended by)|(amends)`;
+const TARGET = String.raw`\[[^\]]{0,300}\]\(([^)]{1,500})\)|\[?\x60?((?:[\w./-]{0,200}\/)?(?:[A-Za-z]{2,10}(?:-[A-Za-z]{2,20})?[- #]{0,2})?\d{1,8}(?:[-_][\w.-]{1,200}\w)?)\b[\x60\]]?`;
+const VERB = new RegExp(`(?<![\\p{L}])(?:${VERBS})[ :|]+(?:the |by )?`, 'giu');
+const NEXT_TARGET = new RegExp(`(?:${TARGET})(?:,? and |, | & )?`, 'y');
+const MOST_ALIKE = 200;
+const KEYS: Record<string, string> = {
+  supersedes: 'supersedes',
+  supercedes: 'supersedes',
+  replaces: 'supersedes',
+  amends: 'amends',
+  supersededby: 'superseded by',
+  supercededby: 'superseded by',
+  replacedby: 'superseded by',
+  amendedby: 'amended by',
+};
+
+/** A key of the front matter as the sentence that it stands for. */
+export function sentenceOfKey(key: string, values: string[]): string | undefined {
+  return Object.hasOwn(KEYS, key) && values.length > 0
+    ? `${KEYS[key]} ${values.join(', ')}`
+    : undefined;
+}
+
+/** What a sentence says that a document supersedes or amends, or is superseded or amended by. */
+export function linksIn(text: string, line: number): DocumentLink[] {
+  return [...text.matchAll(VERB)].flatMap(
+    ({ 0: verb, 1: by, 2: supersedes, 3: amendedBy, index }) => {
+      const links: DocumentLink[] = [];
+      NEXT_TARGET.lastIndex = index + verb.length;
+      for (
+        let found = NEXT_TARGET.exec(text);
+        found && links.length < 50;
+        found = NEXT_TARGET.exec(text)
+      ) {
+        const isWhole = !IN_PART.test(
+          text.slice(Math.max(0, index - 40, text.lastIndexOf('. ', index)), found.index) +
+            text.slice(NEXT_TARGET.lastIndex, NEXT_TARGET.lastIndex + 14),
+        );
+        links.push({
+          relation: (by || supersedes) && isWhole ? 'supersedes' : 'related',
+          isIncoming: Boolean(by || amendedBy),
+          target:
+            (found[1] ?? found[2] ?? '').replace(/[#?].*/, '').replaceAll('%20', ' ') ||
+            (found[2] ?? ''),
+          line,
+        });
+      }
+      return links;
+    },
+  );
+}
+
+/** Finds the documents that a link from some file may mean. Logs each count from 1, so a number means the nearest. */
+export function documentFinder<Other extends { path: string; label?: string | null }>(
+  all: Other[],
+): (from: string, target: string) => Other[] {
+  const byStem = groupBy(all, ({ path }) => stemOf(path));
+  const numberOf = (key = '') => key.slice(key.indexOf(' '));
+  const byNumber = groupBy(all, ({ label }) => numberOf(labelKey(label ?? '')));
+  return (from, target) => {
+    const path = joinPath(folderOf(from), target);
+    const stem = isProse(target)
+      ? stemOf(target)
+      : baseName(target.replace(/\/$/, '')).replace(/\.html$/, '');
+    const named = byStem.get(stem)?.slice(0, MOST_ALIKE) ?? [];
+    const exact = named.filter(
+      (other) => other.path === path || `/${target}`.endsWith(`/${other.path}`),
+    );
+    if (named.length > 0) return exact.length > 0 ? exact : nearest(from, named);
+    // An address with an unknown name may be in another repository's log.
+    const key = labelKey(stem) ?? labelKey(labelOf(stem) ?? '');
+    const numbered = byNumber.get(numberOf(key))?.slice(0, MOST_ALIKE) ?? [];
+    return nearest(
+      from,
+      numbered.filter(
+        (other) =>
+          key && other.path !== from && meansLabel(key, other.label) && !ADDRESS.test(target),
+      ),
+    );
+  };
+}
+
+/** Those that share the most folders with a path. */
+function nearest<Other extends { path: string }>(from: string, others: Other[]): Other[] {
+  if (others.length < 2) return others;
+  const depthOf = ({ path }: Other) => commonFolder([from, path]).replace(/^\.$/, '').length;
+  const deepest = Math.max(...others.map(depthOf));
+  return others.filter((other) => depthOf(other) === deepest);
+}

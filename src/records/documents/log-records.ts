@@ -1,0 +1,186 @@
+import { uniqueBy } from '../../platform/collections.ts';
+import { hasWildcard } from '../../platform/glob.ts';
+import { baseName } from '../../platform/paths.ts';
+import type { Log } from '../config.ts';
+import type { Data } from '../fields.ts';
+import type { Kind } from '../kinds.ts';
+import { DECISION, kindNamed } from '../kinds.ts';
+import type { DocumentPart, Note } from '../record.ts';
+import { ADDRESS } from '../refs.ts';
+import { readTime, WrongValue } from '../scalars.ts';
+import { labelKey, labelOf, stemOf, titleFromStem, withoutLabel } from './labels.ts';
+import type { DocumentLink } from './links.ts';
+import { documentFinder } from './links.ts';
+import type { Document } from './read.ts';
+import { statusReader } from './status.ts';
+
+/** A document as a record's data, still without edges to other documents. */
+export interface Logged extends DocumentPart {
+  kind: Kind;
+  id: string;
+  data: Data;
+  globs: Document['globs'];
+  links: DocumentLink[];
+  hasStatus: boolean;
+}
+
+export interface EdgeBetween {
+  from: Logged;
+  relation: string;
+  to: Logged;
+  line: number;
+}
+
+export const NO_STATUS = 'no status was found, so it governs';
+const DATES =
+  /^(date|created|created at|createdat|date created|decision date|datum|fecha|data|日付|日期|дата)$/;
+const IN_TITLE =
+  /[[(](super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed)\b[^\])]{0,80}[\])]|^(super[sc]eded|deprecated|rejected):/i;
+const IN_FOLDER =
+  /(?:^|\/)_?(super[sc]eded|deprecated|obsolete|archived?|retired|rejected|withdrawn|drafts?|proposed)\//i;
+
+export function idOfDocument({ prefix }: Log, path: string): string {
+  return prefix ? `${prefix}-${stemOf(path)}` : stemOf(path);
+}
+
+const quoted = (text: string) => `"${text.replace(/\s+/g, ' ').slice(0, 80)}"`;
+
+/** Makes records of documents. `words` are a team's own words for statuses. */
+export function documentReader(
+  words: Data,
+): (log: Log, path: string, document: Document) => Logged {
+  const statuses = statusReader(words);
+  return (log, path, document) => {
+    const { title, labelled, banner, text, summary, names, globs, links } = document;
+    const kind = kindNamed(log.kind ?? 'decision');
+    const doubts: Note[] = [];
+    const isDecision = kind === DECISION;
+    const hints = [
+      IN_TITLE.exec(title?.text ?? '')?.[0],
+      IN_FOLDER.exec(path.slice(log.path.length))?.[1],
+    ];
+    const stated = [
+      ...labelled
+        .filter(({ name }) => statuses.isHeading(name))
+        .filter(({ name }, at) => at === 0 || name !== 'state'),
+      ...[banner ?? []].flat(),
+      ...hints.flatMap((value) => (value ? { value, line: title?.line ?? 1 } : [])),
+    ].map((one) => ({ ...one, ...statuses.read(one.value) }));
+    // Where a document contradicts itself, it was more likely retired in one place only.
+    const found = isDecision
+      ? (stated.find(({ status, isClear }) => isClear && /archived|rejected/.test(status)) ??
+        stated.find(({ isClear }) => isClear) ??
+        stated[0])
+      : undefined;
+    const other = stated.find(
+      ({ status, isClear }) => isClear && found?.status === 'proposed' && status === 'active',
+    );
+    if (other)
+      doubts.push({
+        line: other.line,
+        message: `the status ${quoted(other.value)} differs from that at line ${found?.line}, which was taken`,
+      });
+    if (found && !found.isClear)
+      doubts.push({
+        line: found.line,
+        message: `the status ${quoted(found.value)} was taken for ${found.status}`,
+      });
+    if (!found && isDecision && !log.status) doubts.push({ line: 1, message: NO_STATUS });
+    const date = labelled.find(({ name, value }) => DATES.test(name) && value);
+    if (date && !dateIn(date.value) && /\d[-/.]\d\d?[-/.]\d{4}/.test(date.value))
+      doubts.push({
+        line: date.line,
+        message: `the date ${quoted(date.value)} is not year first, so only the text has it`,
+      });
+    const own = labelled.find(({ name }) => name === 'id')?.value ?? '';
+    return {
+      kind,
+      path,
+      summary,
+      names,
+      globs,
+      links,
+      doubts,
+      id: idOfDocument(log, path),
+      label: isDecision ? (labelOf(stemOf(path)) ?? labelOf(own)) : undefined,
+      hasStatus: found !== undefined,
+      lines: {
+        title: title?.line ?? 1,
+        status: found?.line ?? 1,
+        created: date?.line ?? 1,
+        [kind.proseKeys[0] ?? '']: document.textLine,
+      },
+      data: {
+        title: title?.text ? withoutLabel(title.text) : titleFromStem(stemOf(path)),
+        status: found?.status ?? log.status ?? 'active',
+        created:
+          dateIn(date?.value ?? '') ??
+          dateIn(stemOf(path).replace(/^(\d{4})(\d\d)(\d\d)\b/, '$1-$2-$3')),
+        [kind.proseKeys[0] ?? '']: text || undefined,
+      },
+    };
+  };
+}
+
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+
+/** `05/06/2022` has two readings, so it gives no date. */
+function dateIn(text: string): string | undefined {
+  const line = text.slice(0, 80).toLowerCase();
+  const month = MONTHS.indexOf(/\b([a-z]{3})[a-z]*\.?(?=,? \d)/.exec(line)?.[1] ?? '') + 1;
+  const [, a, separator, b, year] = /\b(\d\d?)([-/.])(\d\d?)[-/.](\d{4})\b/.exec(line) ?? [];
+  const written = [
+    /\b\d{4}[-/.]\d\d?[-/.]\d\d?(?:t\d\d:\d\d(?::\d\d)?(?:z|[-+]\d\d:?\d\d)?)?/.exec(line)?.[0],
+    month && `${/\b\d{4}\b/.exec(line)}-${month}-${/\b\d\d?(?=\D|$)/.exec(line) ?? 1}`,
+    (Number(a) > 12 || separator === '.') && `${year}-${b}-${a}`,
+    Number(b) > 12 && `${year}-${a}-${b}`,
+  ].find(Boolean);
+  try {
+    return written ? readTime(written) : undefined;
+  } catch (error) {
+    if (error instanceof WrongValue) return undefined;
+    throw error;
+  }
+}
+
+/** Beside numbered documents, one with neither a number nor a status is a note or an attachment. */
+export function withoutNotes(log: Logged[]): Logged[] {
+  const isRecord = ({ label, hasStatus }: Logged) => label !== undefined || hasStatus;
+  return log.filter(isRecord).length * 2 > log.length ? log.filter(isRecord) : log;
+}
+
+/** The edges between documents. A link that names no single document becomes a doubt. */
+export function edgesBetween(all: Logged[]): EdgeBetween[] {
+  const find = documentFinder(all);
+  const edges = all.flatMap((own) =>
+    own.links.flatMap(({ relation, isIncoming, target, line }) => {
+      const [other, rival] = find(own.path, target).filter((one) => one !== own);
+      if (other && !rival)
+        return isIncoming
+          ? { from: other, relation, to: own, line: 1 }
+          : { from: own, relation, to: other, line };
+      const isMeant =
+        relation === 'supersedes' &&
+        !ADDRESS.test(target) &&
+        (labelOf(baseName(target)) ?? labelKey(target));
+      if (isMeant)
+        own.doubts.push({
+          line,
+          message: `the link to ${quoted(target)} names ${other ? 'several documents' : 'no other document'}`,
+        });
+      return [];
+    }),
+  );
+  return uniqueBy(edges, ({ from, relation, to }) => `${from.path} ${relation} ${to.path}`);
+}
+
+/** The edges that front matter declares. A name without a wildcard means that one file or folder, and a phrase means none. */
+export function declaredRefs(globs: Document['globs']) {
+  return globs
+    .filter(({ glob }) => /^[^\s!]{1,1000}$/.test(glob) && /[*/.]|^[a-z]|file$/.test(glob))
+    .map(({ glob, line }) => ({
+      relation: 'affects',
+      to: `glob:${hasWildcard(glob) || glob.includes('/') ? glob : `./${glob}`}`,
+      line,
+    }));
+}

@@ -1,0 +1,267 @@
+import { uniqueBy } from '../../platform/collections.ts';
+import { conflictLine, decode, lineAt, misencoding } from '../../platform/encoding.ts';
+import { shortened } from '../../platform/wording.ts';
+import { namesInText } from '../names-in-text.ts';
+import type { Note } from '../record.ts';
+import { tidyProse } from '../scalars.ts';
+import { Unreadable } from '../yaml/documents.ts';
+import { asMarkdown } from './dialects.ts';
+import { splitFrontMatter } from './front-matter.ts';
+import type { DocumentLink } from './links.ts';
+import { linksIn, sentenceOfKey } from './links.ts';
+import type { Line, Section } from './sections.ts';
+import { sectionsOf, withoutLinks } from './sections.ts';
+import { IN_PART, statusReader } from './status.ts';
+
+/** A name with its value: in front matter, in a line or a table, or as a heading with the text below it. */
+export interface Labelled {
+  name: string;
+  value: string;
+  line: number;
+}
+
+/** What a document says, whatever log it is in. */
+export interface Document {
+  title?: { text: string; line: number };
+  /** All but its front matter, and the line on which that starts. */
+  text: string;
+  textLine: number;
+  summary: string;
+  labelled: Labelled[];
+  /** A line near the top that says that the document no longer holds. */
+  banner?: Labelled;
+  globs: { glob: string; line: number }[];
+  links: DocumentLink[];
+  names: string[];
+  /** It only includes another file, for the sake of a documentation site. */
+  isStub: boolean;
+}
+
+const GLOB_KEYS = /^(files|affects|globs|paths|applyto)$/;
+const DECISION =
+  /^(\d+\.? )?((the |our |final )?decisions?( outcome| made| taken)?|décision|decisión|decisão|decisione|entscheidung|besluit|решение|決定|決定事項|意思決定|决策|决定|결정)$/i;
+const PROPOSAL =
+  /^(\d+\.? )?(proposal|(proposed |chosen )?solution|outcome|summary|abstract|what|résultat de la décision)$/i;
+const ABOUT_ITSELF = /^(links?|more information|meta ?data|header|related.*|references)$/i;
+const SELF =
+  /\b(?:this|the present) (?:adr|decision|document|record|proposal)(?: record)? (?:\w+ ){0,3}?(?=super[sc]ee?de|replace|obsolete|amend|deprecated|no longer)/i;
+const BANNER =
+  /^\W*(?:(?:note|warning|important|caution|update)\W+)?(?:this \w+ (?:\w+ ){1,3}?)?(?:super[sc]ee?ded|deprecated|obsolete|rejected|withdrawn|replaced by)\b/i;
+const SUMMARY_CHARACTERS = 320;
+
+/** Whatever the bytes, it returns a document or a problem with its line. */
+export function readDocumentFile(path: string, bytes: Buffer): Document | { error: Note } {
+  const source = decode(bytes).replace(/\r\n?/g, '\n');
+  const conflict = conflictLine(source);
+  const error =
+    misencoding(bytes) ?? (conflict && { line: conflict, message: 'it has conflict markers' });
+  if (error) return { error };
+  try {
+    return documentOf(path, source);
+  } catch (thrown) {
+    if (!(thrown instanceof Unreadable)) throw thrown;
+    return { error: { line: thrown.line, message: `its front matter has ${thrown.message}` } };
+  }
+}
+
+function documentOf(path: string, source: string): Document {
+  const { matter, body } = splitFrontMatter(source);
+  const sections = sectionsOf(asMarkdown(path, body).replaceAll('\u00a0', ' '));
+  const top = sections.find(({ level }) => level === 1) ?? sections[1];
+  // Further down, a line such as `Status: 404` is about something else.
+  const head = sections.filter((section, at) => at <= 2 || ABOUT_ITSELF.test(section.heading));
+  const labelled = uniqueBy(
+    [
+      ...matter.map(({ key, values, line }) => ({ name: key, value: values.join(', '), line })),
+      ...[
+        ...head.flatMap(({ lines }) => labelledLines(lines)),
+        ...sections.flatMap(labelledSection),
+      ].sort((a, b) => a.line - b.line),
+    ],
+    ({ name, line }) => `${name} ${matter.some((one) => one.line === line)}`,
+  ).slice(0, 100);
+  const valued = (name: string) => labelled.find((one) => one.name === name && one.value);
+  const title =
+    top && !/^(title|status|context)$/i.test(top.heading) && (top.level === 1 || !valued('title'))
+      ? { value: top.heading, line: top.line }
+      : valued('title');
+  const paragraphs = sections.map(({ lines }) => paragraphsOf(lines));
+  const opening = sections.flatMap((section, at) =>
+    at === 0 || section === top ? (paragraphs[at] ?? []) : [],
+  );
+  const banner = opening.find(
+    ({ text }) =>
+      BANNER.test(text) &&
+      !/^[^:]{0,20}:\s*(\||n\/?a|none|-|$)/i.test(text) &&
+      !IN_PART.test(text) &&
+      !text.startsWith('|'),
+  );
+  const status = statusReader({});
+  const sentences = [
+    ...matter.flatMap(({ key, values, line }) => ({
+      text: sentenceOfKey(key, values) ?? (status.isHeading(key) ? values.join() : ''),
+      line,
+    })),
+    ...sections.flatMap((section, at) =>
+      (paragraphs[at] ?? []).flatMap((paragraph) => {
+        const isOwn =
+          at === 0 ||
+          section === top ||
+          ABOUT_ITSELF.test(section.heading) ||
+          status.isHeading(nameOf(section.heading));
+        const start = isOwn ? 0 : paragraph.text.search(SELF);
+        return start < 0
+          ? []
+          : {
+              ...paragraph,
+              text: isOwn ? paragraph.text : (paragraph.text.slice(start).split(/\. /)[0] ?? ''),
+            };
+      }),
+    ),
+    ...labelled.flatMap(({ name, value, line }) =>
+      /^(super[sc]ede[sd]|replaces)/.test(name) ? { text: `${name} ${value}`, line } : [],
+    ),
+  ];
+  return {
+    isStub: body.length < 500 && /^(\.\. )?include::/m.test(body),
+    title: title && {
+      text: withoutLinks(title.value).split('\n')[0]?.slice(0, 300) ?? '',
+      line: title.line,
+    },
+    text: tidyProse(body),
+    textLine: lineAt(body, Math.max(0, body.search(/\S/))),
+    summary: summaryOf(sections, valued('description')?.value),
+    labelled,
+    banner: banner && { name: '', value: banner.text.slice(0, 300), line: banner.line },
+    globs: matter
+      .filter(({ key }) => GLOB_KEYS.test(key))
+      .flatMap(({ values, line }) =>
+        values
+          .flatMap((value) => value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
+          .map((glob) => ({ glob: glob.trim().replace(/^["']|["']$/g, ''), line })),
+      ),
+    links: uniqueBy(
+      sentences.flatMap(({ text, line }) => linksIn(text, line)),
+      ({ relation, target }) => `${relation} ${target}`,
+    ).slice(0, 100),
+    names: namesInText(
+      sections
+        .flatMap(({ heading, lines }) => [heading, ...lines.map(({ text }) => text)])
+        .join('\n'),
+    ),
+  };
+}
+
+function nameOf(written: string): string {
+  return written
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/^[^\p{L}]+|[^\p{L}]+$/gu, '');
+}
+
+function labelledSection(
+  { heading, lines, line }: Section,
+  at: number,
+  sections: Section[],
+): Labelled[] {
+  if (heading === '' || heading.length > 200) return [];
+  const [name = '', ...rest] = heading.split(/[:：]/);
+  // A rule under the first line makes a heading of it.
+  const next =
+    lines.length === 0 &&
+    sections[at + 1]?.line === line + 2 &&
+    sections[at + 1]?.lines.length === 0
+      ? sections[at + 1]?.heading
+      : '';
+  const value = [rest.join(':'), next, ...paragraphsOf(lines).map(({ text }) => text)]
+    .filter(Boolean)
+    .join('\n')
+    .trim();
+  return name.length <= 30
+    ? [
+        {
+          name: nameOf(name),
+          value: value.slice(0, 600),
+          line: rest.join('') ? line : (lines[0]?.line ?? line),
+        },
+      ]
+    : [];
+}
+
+/** `Status: x`, `| Status | x |`, a column with its value below, or a name alone with its value on the next line. */
+function labelledLines(lines: Line[]): Labelled[] {
+  const cellsOf = (row: Line | undefined) =>
+    row?.isRow
+      ? row.text
+          .replace(/^\||\|$/g, '')
+          .split('|')
+          .map((cell) => cell.trim())
+      : [];
+  const isName = (cell: string) =>
+    /^(status|state|date|authors?|deciders?|owner|version|title|id)$/.test(nameOf(cell));
+  return lines.slice(0, 60).flatMap((current, at) => {
+    const { text, line, isRow } = current;
+    const cells = cellsOf(current);
+    const isHeader =
+      cells.length > 1 && !lines[at - 1]?.isRow && (cells.length > 2 || cells.every(isName));
+    const rows = lines
+      .slice(at + 1, at + 20)
+      .map(cellsOf)
+      .filter((row) => row.length === cells.length);
+    const pairs = isHeader
+      ? cells.map((name, column) => [name, rows.map((row) => row[column]).join('\n')])
+      : [cells];
+    const written = isRow
+      ? pairs
+      : text
+          .split(/ [|·•] /)
+          .map((part) => /^([^:：]{1,30})(?:[:：]+(.*))?$/.exec(part)?.slice(1) ?? []);
+    return written.flatMap(([name, value]) =>
+      name
+        ? {
+            name: nameOf(name),
+            value: (
+              value?.trim() ||
+              (/[:：]/.test(lines[at + 1]?.text ?? ':') ? '' : (lines[at + 1]?.text ?? ''))
+            ).slice(0, 600),
+            line,
+          }
+        : [],
+    );
+  });
+}
+
+function paragraphsOf(lines: Line[]): Line[] {
+  const paragraphs: Line[] = [];
+  for (const line of lines) {
+    const last = paragraphs.at(-1);
+    if (line.continues && last && !/^[\p{L} -]{1,30}:( |$)/u.test(line.text))
+      last.text += ` ${line.text}`;
+    else paragraphs.push({ ...line });
+  }
+  return paragraphs;
+}
+
+function summaryOf(sections: Section[], description: string | undefined): string {
+  const startOf = (pattern: RegExp) =>
+    sections.findIndex(({ heading }) => pattern.test(heading.replace(/[:：]$/, '')));
+  const start = [DECISION, PROPOSAL].map(startOf).find((at) => at >= 0);
+  if (start === undefined && description) return description.slice(0, SUMMARY_CHARACTERS);
+  const level = sections[start ?? 0]?.level ?? 0;
+  const end = sections.findIndex((section, at) => at > (start ?? 0) && section.level <= level);
+  const prose = sections
+    .slice(start, end < 0 ? undefined : end)
+    .filter(({ heading }) => !/^(status|date|changelog|table of contents)/i.test(heading))
+    .flatMap(({ lines }) => paragraphsOf(lines))
+    .filter(
+      ({ text, isRow }) => !isRow && (start !== undefined || !/^[\p{L} -]{1,30}:/u.test(text)),
+    )
+    .map(({ text }) => withoutLinks(text));
+  let summary = '';
+  for (const paragraph of prose) {
+    if (summary.length > 100 && /[.。]$/.test(summary)) break;
+    summary += `${/[^.:;!?。]$/.test(summary) ? '; ' : ' '}${paragraph}`;
+    if (summary.length > SUMMARY_CHARACTERS) break;
+  }
+  return shortened(summary.trim(), SUMMARY_CHARACTERS);
+}

@@ -1,0 +1,54 @@
+import { Numbers } from '../../db/numbers.ts';
+import type { Places } from '../../db/places.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { isStated } from '../../records/edges.ts';
+import { splitRef } from '../../records/refs.ts';
+import { citedWhere } from '../cited.ts';
+import { codeFinder } from '../named-code.ts';
+
+/** Gives `edges` the rows that no file holds: those of citations, and of the code that a document names. */
+export function updateDerivedEdges(db: Db, places: Places): void {
+  const cited = citedWhere(db, '1').map(({ record, target }) => ({
+    record,
+    target,
+    relation: 'affects',
+    source: 'cited',
+  }));
+  const find = codeFinder(db);
+  const named = db
+    .all<{ name: string; record: string }>('SELECT name, owner AS record FROM document_names')
+    .flatMap(({ name, record }) => {
+      const target = find(name);
+      return target && !isLeftOut(db, record, target)
+        ? { record, target, relation: 'related', source: 'auto' }
+        : [];
+    });
+  db.exec('DELETE FROM edges WHERE derived');
+  if (cited.length + named.length === 0) return;
+  const numbers = new Numbers(places);
+  try {
+    for (const { record, target, relation, source } of [...cited, ...named]) {
+      const to = splitRef(target);
+      db.run(
+        `INSERT OR IGNORE INTO edges SELECT ?, kind, number, ?, ?, ?, ?, ?, created_at, ?, 1 FROM records WHERE ref = ?`,
+        numbers.of('edge', `${record} ${relation} ${target}`),
+        to.type,
+        to.target,
+        relation,
+        source,
+        isStated(source) ? 'high' : 'medium',
+        target,
+        record,
+      );
+    }
+  } finally {
+    numbers.close();
+  }
+}
+
+/** A mention is no edge if it was pruned, or is of another document. */
+export function isLeftOut(db: Db, record: string, target: string): boolean {
+  const sql = `SELECT 1 FROM records, json_each(data, '$.unlinked') WHERE ref = ? AND value = ?
+               UNION ALL SELECT 1 FROM records WHERE document = ?`;
+  return db.value(sql, record, target, splitRef(target).target) !== undefined;
+}

@@ -1,0 +1,367 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { decision, evidence, PROJECT, Repo } from '../support/repo.js';
+
+const unsafe = (name) =>
+  `pub fn ${name}(path: &Path) -> Map {\n  let file = File::open(path).expect("no such file");\n  unsafe { Map::of(&file) }\n}\n`;
+const LAYERED = {
+  'src/web/page.ts': "import '../domain/order';\n",
+  'src/domain/order.ts': "import '../db/sql';\n",
+  'src/db/sql.ts': '',
+};
+
+/** For each recipe of the manual: code that keeps the rule, a change that breaks it, and what is said then. */
+const RECIPES = {
+  'Every file must…': [
+    {
+      'AController.java': 'class A { @PostMapping void a() { b.setDisallowedFields("id"); } }',
+      'BController.java': 'class B {}',
+    },
+    { 'BController.java': 'class B { @PostMapping void a() {} } // setDisallowedFields' },
+    'BController.java:1 lacks /setDisallowedFields/',
+  ],
+  'Banned except in one place': [
+    {
+      'src/platform.ts': 'process.platform;\n',
+      'src/a.ts': '// process.platform\nconst a = "process.platform";\n',
+    },
+    { 'src/a.ts': `\nconst a = \`\${process.platform}\`;\n` },
+    'src/a.ts:2 matches',
+  ],
+  'Old violations must not grow': [
+    { 'src/map.rs': unsafe('open') },
+    { 'src/b.rs': unsafe('other') },
+    'src/b.rs:3 matches',
+  ],
+  Names: [
+    { 'A.java': '@Controller class OwnerController {}\nclass Owner {}\n' },
+    { 'B.java': '@RestController\nclass Pets {}\n' },
+    'B.java:1 is named Pets',
+  ],
+  'Only one place may call this': [
+    {
+      'go.mod': 'module a\n',
+      'main.go': 'package main\nimport "os"\nfunc main() { os.Exit(1) }\n',
+      'db/db.go': 'package db\nfunc Exit() {}\nfunc a() { Exit() }\n',
+    },
+    { 'db/b.go': 'package db\nimport system "os"\nfunc b() { system.Exit(1) }\n' },
+    'db/b.go:3 calls os.Exit',
+  ],
+  'Every handler must call this': [
+    {
+      'src/auth.ts':
+        'export function authorise() {}\nexport function guard() { authorise(); }\nexport function log() {}\n',
+      'src/api/a.ts':
+        "import { guard } from '../auth';\nexport function handleA() { guard(); }\nfunction other() {}\n",
+    },
+    { 'src/api/b.ts': "import { log } from '../auth';\nexport function handleB() { log(); }\n" },
+    'src/api/b.ts:2 never reaches authorise: handleB → log',
+  ],
+  'No static import': [
+    {
+      'src/a.ts':
+        "import type { A } from 'monaco-editor';\nimport { type B } from 'monaco-editor';\nconst load = () => import('monaco-editor');\n",
+    },
+    { 'src/b.ts': "import { type B, editor } from 'monaco-editor';\n" },
+    'src/b.ts:1 imports monaco-editor',
+  ],
+  Layers: [
+    LAYERED,
+    { 'src/db/sql.ts': "import '../web/page';\n" },
+    'src/db/sql.ts:1 imports src/web/page.ts: src/db → src/web',
+  ],
+  'No circles': [
+    LAYERED,
+    { 'src/db/sql.ts': "import '../web/page';\n" },
+    'src/db/sql.ts:1 imports src/web/page.ts in a circle: src/db → src/web → src/domain → src/db',
+  ],
+};
+
+const manual = readFileSync(join(PROJECT, 'docs', 'rules.md'), 'utf8');
+const commands = new Map(
+  [...manual.matchAll(/^## (.*)\n(?:(?!## ).*\n)*?```sh\n([^`]*)```/gm)].map(
+    ([, heading, command]) => [heading, command],
+  ),
+);
+
+function following(recipe) {
+  const repo = Repo.initialised(RECIPES[recipe][0]);
+  const { status, all } = repo.shell(commands.get(recipe));
+  assert.is(status, 0, all);
+  return repo.commit();
+}
+
+test('every recipe of the manual is tried here', () => {
+  assert.equal([...commands.keys()], Object.keys(RECIPES));
+});
+
+for (const [recipe, [, change, message]] of Object.entries(RECIPES)) {
+  test(`the recipe "${recipe}" passes, and then catches a violation`, () => {
+    const repo = following(recipe);
+    repo.ok('verify', '--strict');
+    assert.match(repo.write(change).refused('verify').errors[0].message, message);
+    assert.match(repo.json('status').failing_evidence[0].message, message);
+  });
+}
+
+const OLD = 'Old violations must not grow';
+const fileOf = (repo) => repo.json('list').records[0].path;
+
+test('a failing rule is refused with its violations, and the way to accept them', () => {
+  const { message } = Repo.create({ 'a.rs': unsafe('a') }).refused(
+    'decide',
+    'A',
+    '--check-type',
+    'grep_absent',
+    '--check-pattern',
+    'unsafe',
+  );
+  assert.match(message, /a\.rs:3 matches[\s\S]*--accept-existing/);
+});
+
+test('known violations are written as the manual shows', () => {
+  const repo = following(OLD);
+  assert.match(repo.read(fileOf(repo)), /```yaml\n([^`]*)```/.exec(manual)[1]);
+});
+
+test('a known violation follows its function to another name and file', () => {
+  const repo = following(OLD).commit({
+    'src/map.rs': 'fn other() {}\n',
+    'src/mmap.rs': unsafe('open_map'),
+  });
+  repo.ok('verify');
+  repo.ok('heal');
+  assert.match(repo.read(fileOf(repo)), 'symbol:src/mmap.rs:open_map');
+  assert.equal(repo.json('diff').breaks, []);
+});
+
+test('one more violation beside a known one fails, and a diff points at the new one', () => {
+  const repo = following(OLD).edit('src/map.rs', '  let file', '  unsafe { first() };\n  let file');
+  assert.match(
+    repo.json('diff').breaks[0].message,
+    'src/map.rs:2 matches (2 here, of which 1 is known)',
+  );
+});
+
+test('a mended violation is counted, is no problem, and is struck off by heal', () => {
+  const repo = following(OLD).commit({ 'src/map.rs': 'fn other() {}\n' });
+  repo.ok('verify', '--strict');
+  const {
+    known_violations: [{ listed, remaining }],
+    unresolved_refs,
+  } = repo.json('status');
+  assert.equal([listed, remaining, unresolved_refs], [1, 0, []]);
+  repo.ok('heal');
+  assert.not.match(repo.read(fileOf(repo)), 'known');
+});
+
+test('heal strikes nothing off while a file cannot be read', () => {
+  const repo = following(OLD).write({ 'src/map.rs': 'a\0b' });
+  assert.equal(repo.json('heal').lowered, []);
+});
+
+for (const flags of [
+  ['--accept-existing'],
+  [
+    '--check-type',
+    'grep_absent',
+    '--check-pattern',
+    '\\bunsafe\\s*\\{',
+    '--check-scope',
+    '*.rs',
+    '--check-except',
+    'src/b.rs',
+  ],
+]) {
+  test(`a diff shows ${flags.findLast((flag) => flag.startsWith('--'))} as a weakened rule`, () => {
+    const repo = following(OLD).write({ 'src/b.rs': unsafe('other') });
+    repo.ok('decide', '--update', '1', ...flags);
+    assert.equal(
+      repo.json('diff').breaks.map(({ type }) => type),
+      ['check_weakened'],
+    );
+  });
+}
+
+test('known lists merge as sets, and only shrink', () => {
+  const rule = (...known) =>
+    decision(
+      'a',
+      'A',
+      'evidence:',
+      '  - check:',
+      '      type: grep_absent',
+      '      pattern: x',
+      '      known:',
+      ...known.map(([at, count]) => `        - { at: "file:${at}", count: ${count} }`),
+    );
+  const repo = Repo.initialised(rule(['a', 5], ['b', 2], ['c', 1]));
+  repo.git('switch', '-qc', 'other');
+  repo.commit(rule(['a', 4], ['c', 1], ['d', 1])).git('switch', '-q', 'main');
+  repo.commit(rule(['a', 3], ['b', 1])).git('merge', '-q', 'other');
+  assert.is(repo.read('.recon/decisions/a.yaml'), Object.values(rule(['a', 3], ['d', 1]))[0]);
+});
+
+test('an exception, a scope and layers follow a move, and heal rewrites them', () => {
+  const check = {
+    type: 'layers',
+    layers: ['src/web', 'src/domain', 'src/db'],
+    scope: 'src/db/**',
+    except: ['file:src/db/sql.ts'],
+  };
+  const repo = Repo.initialised({
+    ...LAYERED,
+    'src/db/sql.ts': "import '../web/page';\nexport const sql = (text: string) => text.trim();\n",
+    ...decision('a', 'A', evidence(check)),
+  });
+  repo.git('mv', 'src/db', 'src/store');
+  repo.ok('verify');
+  repo.ok('heal');
+  assert.is(
+    JSON.stringify(repo.json('show', 'a').evidence[0].check, Object.keys(check)),
+    JSON.stringify(check).replaceAll('src/db', 'src/store'),
+  );
+});
+
+test('grep_pattern that is in only some files says so, and names grep_each', () => {
+  const { warnings } = Repo.create({ 'a.tf': 'required_version', 'b.tf': '', 'c.tf': '' }).json(
+    'decide',
+    'A',
+    '--check-type',
+    'grep_pattern',
+    '--check-pattern',
+    'required_version',
+    '--check-scope',
+    '*.tf',
+  );
+  assert.match(warnings[0], /in 1 of the 3 files.*grep_each/);
+});
+
+const CHAIN = {
+  'ui/a.ts': "import '../mid/b';\n",
+  'mid/b.ts': "import '../db/c';\n",
+  'db/c.ts': '',
+};
+const PY_CHECK = { type: 'no_import', path: 'db.py', scope: 'a.py', ignore: 'types' };
+
+/** Code, a check, and the start of its result. */
+const CASES = {
+  'a transitive import shows its way': [
+    CHAIN,
+    { type: 'no_import', path: 'db', scope: 'ui/**', transitive: true },
+    'failed ui/a.ts:1 imports db (as "../db/c") through other files: ui/a.ts → mid/b.ts:1',
+  ],
+  'a way ends at an exception': [
+    CHAIN,
+    { type: 'no_import', path: 'db', scope: 'ui/**', transitive: true, except: ['mid'] },
+    'passed',
+  ],
+  'transitive layers see through a file of no layer': [
+    CHAIN,
+    { type: 'layers', layers: ['db', 'ui'], transitive: true },
+    'failed ui/a.ts:1',
+  ],
+  'several paths and scopes': [
+    CHAIN,
+    { type: 'no_import', path: ['x', 'db'], scope: ['ui/**', 'mid/**'] },
+    'failed mid/b.ts:1',
+  ],
+  'one dead glob among several': [
+    CHAIN,
+    { type: 'grep_absent', pattern: 'x', scope: ['ui/**', 'gone/**'] },
+    'failed its scope gone/** matches no file',
+  ],
+  'an import for type checking': [
+    { 'db.py': '', 'a.py': 'if TYPE_CHECKING:\n    import db\n' },
+    PY_CHECK,
+    'passed',
+  ],
+  'its else branch': [
+    { 'db.py': '', 'a.py': 'if TYPE_CHECKING:\n    pass\nelse:\n    import db\n' },
+    PY_CHECK,
+    'failed a.py:4',
+  ],
+  'layers in Java, with no import': [
+    { 'web/A.java': 'package a;\nclass A {}', 'db/B.java': 'package a;\nclass B { A a; }' },
+    { type: 'layers', layers: ['web', 'db'] },
+    'failed db/B.java:2',
+  ],
+  'layers with a computed import': [
+    { ...CHAIN, 'db/c.ts': 'import(name);\n' },
+    { type: 'layers', layers: ['ui', 'db'] },
+    'unchecked 1 import cannot be followed',
+  ],
+  'layers with a file that is not read': [
+    { ...CHAIN, 'db/d.astro': '' },
+    { type: 'layers', layers: ['ui', 'db'] },
+    'unchecked 1 Astro file',
+  ],
+  'a circle that shows only at a depth': [
+    { 'a/x/1.ts': "import '../../b/2';\n", 'b/2.ts': "import '../a/y/3';\n", 'a/y/3.ts': '' },
+    { type: 'no_cycles', depth: 1 },
+    'failed',
+  ],
+  'a call that may be the forbidden one': [
+    { 'a.py': 'class Db:\n    def drop(self): pass\n', 'b.py': 'def b(x):\n    x.drop()\n' },
+    { type: 'no_call', symbol: 'a.py:Db.drop' },
+    'unchecked 1 call of that name cannot be resolved: b.py:2',
+  ],
+  'a call in Rust': [
+    { 'a.rs': 'fn a() { std::process::exit(1); }\n' },
+    { type: 'no_call', symbol: 'std::process::exit' },
+    'failed a.rs:1',
+  ],
+  'a call in Java': [
+    { 'A.java': 'class A { void a() { System.exit(1); } }' },
+    { type: 'no_call', symbol: 'System.exit' },
+    'failed A.java:1',
+  ],
+  'a call in Ruby without brackets': [
+    { 'a.rb': 'def a\n  abort "no"\nend\n' },
+    { type: 'no_call', symbol: 'abort' },
+    /^(failed|unchecked)/,
+  ],
+  'a decorator counts as a call': [
+    { 'a.py': '@login_required\ndef view(): pass\n' },
+    { type: 'must_call', symbol: 'login_required' },
+    'passed',
+  ],
+  'a docstring is a comment': [
+    { 'a.py': 'def a():\n    """No print here."""\n' },
+    { type: 'grep_absent', pattern: 'print', scope: '*.py', ignore: 'comments' },
+    'passed',
+  ],
+  'comments of an unknown kind of file': [
+    { 'a.xyz': 'print' },
+    { type: 'grep_absent', pattern: 'print', ignore: 'comments' },
+    'unchecked',
+  ],
+  'names of files': [
+    { 'src/myFile.ts': '' },
+    { type: 'naming', kind: 'file', pattern: '^[a-z.-]+$', scope: 'src/**' },
+    'failed src/myFile.ts:1',
+  ],
+  'a where that picks nothing': [
+    CHAIN,
+    { type: 'grep_each', pattern: 'x', where: 'nowhere' },
+    'failed no file in its scope matches',
+  ],
+  'a key that the type has no use for': [
+    CHAIN,
+    { type: 'grep_absent', pattern: 'x', transitive: true },
+    'failed a grep_absent check has no use for "transitive"',
+  ],
+};
+
+for (const [name, [files, check, expected]] of Object.entries(CASES)) {
+  test(`${check.type}: ${name}`, () => {
+    const [result] = Repo.create({})
+      .write({ ...files, ...decision('a', 'A', evidence(check)) })
+      .rows('SELECT state, message FROM evidence');
+    assert.ok(expected.test?.(result) ?? result.startsWith(expected), result);
+  });
+}
+
+test.run();
