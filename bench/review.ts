@@ -1,111 +1,62 @@
-/** Replays real commits under 30 records and counts the reports: `npm run bench:review -- <repository> [commits] [busiest files to pass over]`. */
+/**
+ * Replays the latest commits under the decisions of a file in `bench/decisions/`, and prints each report to be judged:
+ * `npm run bench:review -- <repository> <decisions> [commits]`.
+ */
+import { readFileSync } from 'node:fs';
+import { Replay } from './replay.ts';
+import { percent, Scratch } from './scratch.ts';
 
-import { findRepository } from '../src/git/repository.ts';
-import { checkInput } from '../src/operations/contract/check-input.ts';
-import { diff } from '../src/operations/review/diff.ts';
-import { groupBy } from '../src/platform/collections.ts';
-import { Workspace } from '../src/workspace/workspace.ts';
-import { ENV, percent, Scratch } from './scratch.ts';
-
-const scratch = new Scratch(process.argv[2] ?? '.');
-const count = Number(process.argv[3] ?? 300);
-const [start = '', ...commits] = scratch
-  .git('rev-list', '--first-parent', '--reverse', `-${count + 1}`, 'HEAD')
-  .split('\n');
-scratch.git('switch', '-q', '--detach', start);
-
-// Busy means changed most often in as many commits before the replay.
-const indexed = new Set(scratch.column('SELECT path FROM files WHERE NOT is_test'));
-const touched = scratch
-  .git('log', `-${count}`, '--format=', '--name-only')
+const [source, file = '', count = '100'] = process.argv.slice(2);
+const decisions = readFileSync(file, 'utf8')
+  .trim()
   .split('\n')
-  .filter((path) => indexed.has(path));
-const busiest = (items: string[]) =>
-  [...groupBy(items, (item) => item)]
-    .sort((a, b) => b[1].length - a[1].length)
-    .map(([item]) => item);
-const files = busiest(touched);
-const packages = busiest(touched.map((path) => path.replace(/\/?[^/]*$/, '') || '.')).slice(0, 10);
-const longest = `SELECT ref FROM symbols WHERE file = ? AND kind IN ('func', 'method')
-  ORDER BY line_end - line_start DESC LIMIT 1`;
-const symbols = files
-  .slice(0, 20)
-  .flatMap((file) =>
-    scratch.json<{ ref: string }[]>('sql', longest, '--param', file).map(({ ref }) => ref),
-  )
-  .slice(0, 10);
-const firstFile = Number(process.argv[4] ?? 0);
-const linkedFiles = files.slice(firstFile, firstFile + 10);
-const targets = [
-  ...packages.map((path) => `package:${path}`),
-  ...linkedFiles.map((path) => `file:${path}`),
-  ...symbols.map((ref) => `symbol:${ref}`),
-];
-for (const [index, to] of targets.entries()) {
-  scratch.write(
-    `.recon/decisions/r${index}.yaml`,
-    `title: Rule ${index}\nedges:\n  - { relation: affects, to: ${JSON.stringify(to)} }\n`,
+  .map((line) => line.split(' | '));
+const scratch = new Scratch(source);
+const commits = scratch.git('rev-list', '--no-merges', `-${count}`, 'HEAD').split('\n').reverse();
+const records = decisions.map(([title, reasoning, to], at) => [
+  `decisions/d${at}.yaml`,
+  JSON.stringify({ title, reasoning, edges: [{ relation: 'affects', to }] }),
+]);
+const replay = new Replay(scratch, Object.fromEntries(records));
+
+/** A cruder measure that shares no code with the report: git's own history of a function, less comments and layout. */
+function changesOf(ref: string): string[] {
+  const name = ref.slice('symbol:'.length);
+  const [path, start, end] = scratch.column(
+    `SELECT file, line_start, line_end FROM symbols WHERE ref = '${name}'`,
   );
+  if (!path) throw new Error(`${ref} is not in the repository`);
+  const entries = scratch
+    .git('log', '--format=%x00%H', `-L${start},${end}:${path}`, `${commits[0]}^..HEAD`)
+    .split('\0');
+  const side = (patch: string, sign: string) =>
+    patch
+      .split('\n')
+      .filter((line) => line[0] === sign && line[1] !== sign)
+      .map((line) => line.slice(1).replace(/(^|\s)(\/\/|#).*|[\s,]/g, ''))
+      .join('');
+  return entries
+    .filter((patch) => side(patch, '-') !== side(patch, '+') && !patch.includes('--- /dev/null'))
+    .map((patch) => `${patch.slice(0, 40)} ${ref}`);
 }
-scratch.commit('Records');
 
-const workspace = new Workspace(findRepository(scratch.dir, ENV));
-/** A cruder measure that shares no code with the report: the symbol's lines without comments or spaces. */
-const textOf = (ref: string) =>
-  workspace.read((db) =>
-    db
-      .all<{ file: string; line_start: number; line_end: number }>(
-        'SELECT file, line_start, line_end FROM symbols WHERE ref = ? AND name = ?',
-        ref,
-        ref.split(/[:.]/).at(-1) ?? '',
-      )
-      .flatMap(({ file, line_start, line_end }) =>
-        scratch
-          .git('show', `HEAD:${file}`)
-          .split('\n')
-          .slice(line_start - 1, line_end),
-      )
-      .map((line) => line.replace(/(^|\s)\/\/.*|\s/g, ''))
-      .join(''),
-  );
-
-const tally = { reports: 0, naive: 0, forFiles: 0, forSymbols: 0, changes: 0, reported: 0 };
-const texts = new Map<string, string>();
-for (const ref of symbols) texts.set(ref, await textOf(ref));
+const due = new Set(
+  decisions.flatMap(([, , to = '']) => (to.startsWith('symbol:') ? changesOf(to) : [])),
+);
+const total = due.size;
+let reports = 0;
 for (const commit of commits) {
-  scratch.git('restore', '--source', commit, '--staged', '--worktree', '--', '.', ':!.recon');
-  scratch.commit(commit);
-  const changed = scratch.git('diff', '--name-only', 'HEAD~1', 'HEAD').split('\n');
-  const report = await diff.run(workspace, checkInput(diff.inputs, { range: 'HEAD~1..HEAD' }));
-  const named = report.touched.flatMap(({ code }) => code.map(({ ref }) => ref));
-  tally.naive += Number(
-    changed.some(
-      (path) =>
-        linkedFiles.includes(path) || packages.some((folder) => path.startsWith(`${folder}/`)),
-    ),
-  );
-  tally.reports += Number(!report.empty);
-  tally.forFiles += Number(named.some((ref) => ref.startsWith('file:')));
-  tally.forSymbols += Number(named.some((ref) => ref.startsWith('symbol:')));
-  for (const ref of changed.some((path) => indexed.has(path)) ? symbols : []) {
-    const text = await textOf(ref);
-    if (text === texts.get(ref)) continue;
-    texts.set(ref, text);
-    tally.changes++;
-    if (
-      named.includes(`symbol:${ref}`) ||
-      report.breaks.some(({ message }) => message.includes(ref))
-    ) {
-      tally.reported++;
-    } else {
-      console.log(`Not reported: ${ref} in ${commit}`);
-    }
-  }
+  const message = scratch.git('log', '-1', '--format=%B', commit);
+  const { empty, touched, breaks } = await replay.reportOn(commit, message);
+  if (empty) continue;
+  reports++;
+  console.log(`${commit.slice(0, 8)} ${message.split('\n')[0]}`);
+  for (const { title, code } of touched)
+    console.log(`    ${title}: ${code.map(({ ref }) => ref).join(', ')}`);
+  for (const effect of breaks) console.log(`    ${effect.message}`);
+  for (const { ref } of touched.flatMap(({ code }) => code)) due.delete(`${commit} ${ref}`);
 }
 console.log(
-  `${targets.length} records. Any change to linked code: ${percent(tally.naive, count)}. Reports: ${percent(tally.reports, count)}`,
+  `Reports: ${percent(reports, commits.length)}. Changes to linked symbols that were reported: ${percent(total - due.size, total)}`,
 );
-console.log(`Reports that name a file: ${tally.forFiles}; a symbol: ${tally.forSymbols}`);
-console.log(
-  `Changes to linked symbols that were reported: ${percent(tally.reported, tally.changes)}`,
-);
+for (const missed of due) console.log(`Not reported: ${missed}`);

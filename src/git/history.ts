@@ -1,6 +1,9 @@
+import { lazy, unique } from '../platform/collections.ts';
+import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { readBlobs } from './blobs.ts';
 import type { Repository } from './repository.ts';
 import { fields, git, type StreamOptions, streamGit } from './run.ts';
-import { entryOf, type FileChange, storedTree, type Tree } from './tree.ts';
+import { entryOf, type FileChange, isBlob, storedTree, type Tree } from './tree.ts';
 
 export interface Commit {
   id: string;
@@ -86,4 +89,46 @@ export function sideOf(
     if (entry !== undefined) files.set(change.path, entry);
   }
   return storedTree(repository, files, { head: undefined, committed: true });
+}
+
+/** Both sides of some changes. The first read of either fetches all the `wanted` files of both, with one call of git. */
+export function readTogether(
+  repository: Repository,
+  changes: FileChange[],
+  wanted: (path: string) => boolean,
+): [before: Tree, after: Tree] {
+  const blobs = lazy(() => {
+    const ids = unique(
+      changes
+        .filter(({ path }) => wanted(path))
+        .flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+    ).filter(isBlob);
+    return new Map(
+      ids.length > 3000
+        ? []
+        : readBlobs(
+            repository,
+            ids.map((id) => [id, id]),
+            MAX_SOURCE_BYTES,
+          ),
+    );
+  });
+  const side = (tree: Tree): Tree => ({
+    ...tree,
+    *read(paths, maxBytes) {
+      const known = (path: string) =>
+        maxBytes === MAX_SOURCE_BYTES && wanted(path)
+          ? blobs().get(tree.files.get(path) ?? '')
+          : undefined;
+      for (const path of paths) {
+        const content = known(path);
+        if (content) yield [path, content];
+      }
+      yield* tree.read(
+        paths.filter((path) => !known(path)),
+        maxBytes,
+      );
+    },
+  });
+  return [side(sideOf(repository, changes, 'before')), side(sideOf(repository, changes, 'after'))];
 }

@@ -59,3 +59,42 @@ export function mergeHeads({ gitDir, env }: Repository): string[] {
   );
   return unique([...(readIfPresent(join(gitDir, 'MERGE_HEAD'))?.match(/\w+/g) ?? []), ...named]);
 }
+
+/** The messages of the latest commits that one revision has and another lacks. */
+export function messagesBetween(
+  repository: Repository,
+  from: string | undefined,
+  to: string | undefined,
+): string[] {
+  if (!from || !to || from === to) return [];
+  const log = tryGit(repository, [
+    'log',
+    '--no-merges',
+    '-50',
+    '-z',
+    '--encoding=UTF-8',
+    '--format=%B',
+    `${from}..${to}`,
+  ]);
+  return (log ?? '')
+    .split('\0')
+    .map((message) => message.slice(0, 4000))
+    .filter(Boolean);
+}
+
+/** Where the files of a commit can be read on the web, as a prefix of their paths. Only a remote's host and path are used. */
+export function webAddressOf(repository: Repository, commit: string | undefined): string | null {
+  const remote = commit && tryGit(repository, ['config', '--get', 'remote.origin.url']);
+  const [, host, port = '', path] =
+    /^(?:https:\/\/(?:[^@/]*@)?|(?:ssh:\/\/)?[\w.-]+@)([\w.-]+)(:\d+(?=\/))?[:/]([\w./~-]+?)(?:\.git)?\/?$/.exec(
+      remote || '',
+    ) ?? [];
+  if (!host || host.includes('azure')) return null;
+  const route = Object.entries({
+    gitlab: '-/blob',
+    bitbucket: 'src',
+    codeberg: 'src/commit',
+    gitea: 'src/commit',
+  }).find(([name]) => host.includes(name));
+  return `https://${host}${remote?.startsWith('https') ? port : ''}/${path}/${route?.[1] ?? 'blob'}/${commit}/`;
+}

@@ -68,6 +68,7 @@ export const CATALOGUE = {
   'hooks install': from('Set up', () => import('./setup/hooks.ts'), 'hooksInstall'),
   'hooks uninstall': from('Set up', () => import('./setup/hooks.ts'), 'hooksUninstall'),
   'hooks status': from('Set up', () => import('./setup/hooks.ts'), 'hooksStatus'),
+  'ci install': from('Set up', () => import('./setup/ci.ts'), 'installCi'),
   'agents install': from('Set up', () => import('./setup/agents.ts'), 'installAgents'),
   'agents uninstall': from('Set up', () => import('./setup/agents.ts'), 'uninstallAgents'),
 };

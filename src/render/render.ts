@@ -72,6 +72,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'hooks install',
     'hooks uninstall',
     'hooks status',
+    'ci install',
     'agents install',
     'agents uninstall',
   ),

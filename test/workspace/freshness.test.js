@@ -92,13 +92,20 @@ test('answers follow pull --rebase, a branch without the record, and a revert', 
   assert.equal(repo.titles(), ['Theirs']);
 });
 
-test('a negative check whose folder is renamed is reported, and does not pass on no files', () => {
+test('a negative check whose folder is renamed is reported, and goes on checking there', () => {
   for (const check of ['grep_absent, pattern: panic', 'no_import, path: internal/store']) {
     const evidence = `  - check: { type: ${check}, scope: "internal/cli/**" }`;
     const repo = Repo.hooked({ ...GO_PROJECT, ...decision('a', 'A', 'evidence:', evidence) });
     assert.equal(repo.rows('SELECT state FROM evidence'), ['passed']);
     repo.git('mv', 'internal/cli', 'internal/shell');
-    assert.match(repo.git('commit', '-qm', 'Rename'), 'matches no file');
+    assert.match(
+      repo.git('commit', '-qm', 'Rename'),
+      'internal/cli moved to package:internal/shell',
+    );
+    repo.write({
+      'internal/shell/a.go':
+        'package cli\nimport "example.com/app/internal/store"\nfunc a() { panic(1) }\n',
+    });
     assert.equal(repo.rows('SELECT state FROM evidence'), ['failed']);
   }
 });

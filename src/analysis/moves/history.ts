@@ -1,16 +1,26 @@
-import { formatOfFile, LANGUAGES, languageOf } from '../../code/languages.ts';
+import { formatOfFile, LANGUAGES, languageOf, placeOfFile } from '../../code/languages.ts';
 import { NOT_FETCHED } from '../../git/blobs.ts';
-import { changesOfCommit, sideOf, walkHistory } from '../../git/history.ts';
+import type { Commit } from '../../git/history.ts';
+import { changesOfCommit, readTogether, sideOf, walkHistory } from '../../git/history.ts';
 import { isAncestor } from '../../git/revisions.ts';
 import { tryGit } from '../../git/run.ts';
 import { stampShallow } from '../../git/status.ts';
-import { commitTree, contentChanges, type FileChange, type Tree } from '../../git/tree.ts';
+import {
+  commitTree,
+  contentChanges,
+  type FileChange,
+  storedTree,
+  type Tree,
+} from '../../git/tree.ts';
 import { batches, groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import { lastPart } from '../tree/code-source.ts';
+import { factKey } from '../tree/facts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
-import type { Change, Succession } from './successors.ts';
+import type { Succession } from './choose.ts';
+import type { Change } from './successors.ts';
 
 export const UNCOMMITTED = 'uncommitted';
 
@@ -21,6 +31,8 @@ interface Removal {
 }
 
 const REFS_PER_WALK = 150;
+/** A copy that is older than this many commits was no first step of a move. */
+const RECENT_COMMITS = 10;
 
 /** Finds the changes that removed refs' targets. Each walk is remembered with the commit that it reached. */
 export class History {
@@ -29,6 +41,7 @@ export class History {
   #lackedBlobs = false;
   readonly #shallow: string;
   readonly #commits = new Map<string, Promise<Change>>();
+  readonly #recent = new Map<string, Promise<{ tree: Tree; byWord: Map<string, string[]> }>>();
   readonly #ancestry = new Map<string, boolean>();
 
   constructor(private readonly view: TreeView) {
@@ -46,13 +59,13 @@ export class History {
     return new Change(facts, contentChanges(before, tree), { before, after: tree }, hadFolder);
   });
 
-  async #changeOf(commit: string, changes: FileChange[]): Promise<Change> {
+  async #changeOf(commit: string, changes: FileChange[], isReadWhole = false): Promise<Change> {
     const { facts } = this.view;
     const { repository } = facts;
-    const trees = {
-      before: this.#watched(sideOf(repository, changes, 'before')),
-      after: this.#watched(sideOf(repository, changes, 'after')),
-    };
+    const [before, after] = isReadWhole
+      ? readTogether(repository, changes, (path) => languageOf(path) !== undefined)
+      : [sideOf(repository, changes, 'before'), sideOf(repository, changes, 'after')];
+    const trees = { before: this.#watched(before), after: this.#watched(after) };
     const hadFolder = (folder: string) =>
       folder === '.' || !!tryGit(repository, ['ls-tree', `${commit}^`, '--', folder]);
     const { Change } = await import('./successors.ts');
@@ -74,18 +87,73 @@ export class History {
 
   async successorOf(ref: string, removal: string): Promise<Succession> {
     if (removal === UNCOMMITTED) {
-      return (await this.#uncommitted())?.successorOf(ref) ?? { candidates: [] };
+      const change = await this.#uncommitted();
+      return change
+        ? this.#successorIn(change, ref, this.view.tree.head ?? '')
+        : { candidates: [] };
     }
     const { cache, repository } = this.view.facts;
     const key = `successor ${removal} ${ref}`;
     const known = cache.get<Succession>(key);
     if (known) return known;
     const change = await remember(this.#commits, removal, () =>
-      this.#changeOf(removal, changesOfCommit(repository, removal)),
+      this.#changeOf(removal, changesOfCommit(repository, removal), true),
     );
-    const found = await change.successorOf(ref);
+    const found = await this.#successorIn(change, ref, `${removal}^`);
     if (!this.#lackedBlobs) cache.set(key, found);
     return found;
+  }
+
+  /** A symbol that the change gives no successor may have been copied before, to a file that its `parent` commit has. */
+  async #successorIn(change: Change, ref: string, parent: string): Promise<Succession> {
+    const found = await change.successorOf(ref);
+    const { type, target } = splitRef(ref);
+    const { place, name } = splitSymbol(target);
+    const word = lastPart(name);
+    if (found.successor || type !== 'symbol' || place === undefined || !/^\w{4,}$/.test(word))
+      return found;
+    const earlier = await remember(this.#recent, parent, () => this.#changedBefore(parent));
+    const paths = (earlier.byWord.get(word) ?? []).filter((path) => placeOfFile(path) !== place);
+    const copy =
+      paths.length > 0 ? await change.copyOf(target, earlier.tree, paths) : { candidates: [] };
+    if (copy.successor) return { successor: `symbol:${copy.successor}`, candidates: [] };
+    return {
+      candidates: unique([
+        ...copy.candidates.map((one) => `symbol:${one}`),
+        ...found.candidates,
+      ]).slice(0, 5),
+    };
+  }
+
+  /** The source files that the commits just before a removal changed, by the names that they declare. */
+  async #changedBefore(commit: string) {
+    const { facts } = this.view;
+    const latest = new Map<string, FileChange>();
+    try {
+      for await (const { changes } of walkHistory(
+        facts.repository,
+        [`-${RECENT_COMMITS}`, '--no-merges', commit],
+        [],
+      )) {
+        for (const change of changes.length > 100 ? [] : changes)
+          if (languageOf(change.path) && !latest.has(change.path)) latest.set(change.path, change);
+      }
+    } catch (error) {
+      if (!(error instanceof ReconError)) throw error;
+      this.#lackedBlobs = true;
+    }
+    const tree = this.#watched(sideOf(facts.repository, [...latest.values()], 'after'));
+    const { declaredIn } = await import('./items.ts');
+    const declared = groupBy(
+      await declaredIn(facts, tree, [...latest.keys()]),
+      ({ symbol }) => symbol.name,
+    );
+    return {
+      tree,
+      byWord: new Map(
+        [...declared].map(([name, all]) => [name, unique(all.map(({ path }) => path))]),
+      ),
+    };
   }
 
   /** The latest change that removed each ref's target. */
@@ -140,7 +208,7 @@ export class History {
     const found = new Map<string, string | null>();
     const { repository, budget } = this.view.facts;
     for (const [isSymbol, group] of groupBy(refs, (ref) => ref.startsWith('symbol:'))) {
-      for (const batch of batches(group, REFS_PER_WALK)) {
+      for (const batch of batches(group.toSorted(), REFS_PER_WALK)) {
         try {
           await this.#walk(range, batch, isSymbol, found);
         } catch (error) {
@@ -174,16 +242,47 @@ export class History {
       unique(refs.flatMap(pathspecsOf)),
       { timeoutMs: budget.remainingMs, env: { GIT_LITERAL_PATHSPECS: '0' } },
     );
-    for await (const { id, changes } of walk) {
-      const change = await this.#changeOf(id, changes);
-      for (const ref of open) {
-        if (!(await change.removes(ref))) continue;
-        found.set(ref, id);
-        open.delete(ref);
+    let held: Commit[] = [];
+    const settle = async () => {
+      if (isSymbol) await this.#readOutlines(held.flatMap(({ changes }) => changes));
+      for (const { id, changes } of held) {
+        const change = await this.#changeOf(id, changes);
+        const places = new Set(changes.map(({ path }) => placeOfFile(path)));
+        for (const ref of open) {
+          const place = isSymbol ? placeOf(splitRef(ref)) : undefined;
+          if ((place !== undefined && !places.has(place)) || !(await change.removes(ref))) continue;
+          found.set(ref, id);
+          open.delete(ref);
+        }
       }
+      held = [];
+    };
+    for await (const commit of walk) {
+      // The more refs are open, the longer the walk will be, and the more commits are worth reading at once.
+      if (held.push(commit) >= Math.min(open.size, 40)) await settle();
       if (open.size === 0) return;
     }
+    await settle();
     for (const ref of open) found.set(ref, null);
+  }
+
+  /** Fills the cache with both versions of many changed files, in one read. */
+  async #readOutlines(changes: FileChange[]): Promise<void> {
+    const { facts } = this.view;
+    const versions = changes
+      .filter(({ path }) => languageOf(path))
+      .flatMap(({ path, before, after }) =>
+        [before ?? [], after ?? []].flat().map((entry) => [`${entry}/${path}`, entry] as const),
+      );
+    const unknown = new Map(
+      versions.filter(([path, entry]) => !facts.cache.has(factKey('outline', path, entry))),
+    );
+    await facts.each(
+      'outline',
+      storedTree(facts.repository, unknown, { head: undefined, committed: true }),
+      [...unknown.keys()],
+      () => {},
+    );
   }
 }
 

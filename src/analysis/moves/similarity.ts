@@ -1,3 +1,4 @@
+import { withoutComments } from '../../code/comments.ts';
 import { formatOfFile, loadReaderFor } from '../../code/languages.ts';
 import type { Declaration, TokenList } from '../../code/model/outline.ts';
 import type { Tree } from '../../git/tree.ts';
@@ -17,7 +18,11 @@ export async function tokensOf(tree: Tree, paths: string[]): Promise<Map<string,
     const text = 'unread' in content ? '\0' : decode(content);
     if (text.includes('\0')) continue;
     if (formatOfFile(path)) lists.set(path, (await loadReaderFor(path)).tokens(text));
-    else lists.set(path, { texts: text.match(/[\p{L}\p{N}_]+|\S/gu) ?? [], lines: [] });
+    else
+      lists.set(path, {
+        texts: (await withoutComments(path, text)).match(/[\p{L}\p{N}_]+|\S/gu) ?? [],
+        lines: [],
+      });
   }
   return new Map(
     paths.flatMap((path) => {

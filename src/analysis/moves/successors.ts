@@ -1,48 +1,29 @@
-import { formatOfFile, languageOf, placeOfFile } from '../../code/languages.ts';
-import { type Declaration, fullName } from '../../code/model/outline.ts';
+import { formatOfFile, isTestFile, languageOf, placeOfFile } from '../../code/languages.ts';
 import type { FileChange, Tree } from '../../git/tree.ts';
-import { groupBy, lazy, remember, uniqueBy } from '../../platform/collections.ts';
-import { baseName, extensionOf, folderOf, isWithin } from '../../platform/paths.ts';
+import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
+import { isWithin } from '../../platform/paths.ts';
 import { splitRef, splitSymbol } from '../../records/refs.ts';
 import { preferExact } from '../tree/code-source.ts';
 import type { Facts } from '../tree/facts.ts';
-import { type Profile, profileOf, similarity, tokensOf, tokensOfSymbol } from './similarity.ts';
-
-/** The similarities that make a successor certain. docs/review.md explains them. */
-const SAME_NAME = 0.4;
-const RENAMED_FILE = 0.6;
-const RENAMED_SYMBOL = 0.7;
-const WORTH_LISTING = 0.3;
-/** A rival must be this much less similar, or neither is certain. */
-const LEAD = 0.15;
-/** Bodies shorter than this look alike by chance, so they must be equal and stay in their place. */
-const TELLING_TOKENS = 20;
-
-export interface Succession {
-  successor?: string;
-  candidates: string[];
-}
-
-interface Item {
-  target: string;
-  /** What a move keeps: a file's base name, a symbol's own name. */
-  name: string;
-  /** Only items of one family can succeed each other. */
-  family: string;
-  place: string;
-  receiver: string;
-  profile(): Profile;
-  /** A file's blob id. */
-  entry?: string;
-}
-
-interface Sides {
-  removed: Item[];
-  added: Item[];
-}
+import type { Succession } from './choose.ts';
+import { choose } from './choose.ts';
+import { FileMoves, TELLING_TOKENS } from './file-moves.ts';
+import type { Declared, Item } from './items.ts';
+import { declaredIn, fileItems, symbolItems } from './items.ts';
+import { similarity, tokensOf } from './similarity.ts';
+import { switchedCallers } from './switched-callers.ts';
+import { SymbolMoves } from './symbol-moves.ts';
 
 /** One commit, or the uncommitted work: what it removed, and what it added in its stead. */
 export class Change {
+  readonly #byPlace = lazy(() =>
+    groupBy(
+      this.changes.map(({ path }) => path).filter((path) => formatOfFile(path)),
+      placeOfFile,
+    ),
+  );
+  readonly #lost = new Map<string, Promise<Set<string>>>();
+
   constructor(
     private readonly facts: Facts,
     private readonly changes: FileChange[],
@@ -59,37 +40,56 @@ export class Change {
     }
     const { place } = splitSymbol(target);
     if (place === undefined) return (await this.#bareTarget(target)) !== undefined;
-    const paths = this.changes
-      .map(({ path }) => path)
-      .filter((path) => formatOfFile(path) && placeOfFile(path) === place);
-    const has = async (tree: Tree) =>
-      (await this.#declared(tree, paths)).some((item) => item.target === target);
-    return (await has(this.trees.before)) && !(await has(this.trees.after));
+    const paths = this.#byPlace().get(place);
+    return (
+      paths !== undefined &&
+      (
+        await remember(
+          this.#lost,
+          place,
+          async () => new Set((await this.#differing(paths)).removed.map((one) => one.target)),
+        )
+      ).has(target)
+    );
   }
+
+  async #differing(
+    paths: string[],
+  ): Promise<{ removed: Declared[]; added: Declared[]; before: Declared[]; after: Declared[] }> {
+    const [before, after] = [
+      await declaredIn(this.facts, this.trees.before, paths),
+      await declaredIn(this.facts, this.trees.after, paths),
+    ];
+    const onlyIn = (own: Declared[], other: Declared[]) => {
+      const kept = new Set(other.map(({ target }) => target));
+      return own.filter(({ target }) => !kept.has(target));
+    };
+    return { before, after, removed: onlyIn(before, after), added: onlyIn(after, before) };
+  }
+
+  readonly #code = lazy(() =>
+    this.#differing(this.changes.map(({ path }) => path).filter((path) => languageOf(path))),
+  );
 
   /** The one symbol that a bare name meant, if this change leaves none of that name. */
   async #bareTarget(name: string): Promise<string | undefined> {
-    const paths = this.changes.map(({ path }) => path).filter((path) => languageOf(path));
-    const meant = async (tree: Tree) =>
+    const { before, after } = await this.#code();
+    const meant = (side: Declared[]) =>
       preferExact(
-        (await this.#declared(tree, paths)).map(({ target, symbol }) => ({
-          ref: target,
-          minor: symbol.minor,
-        })),
+        side.map(({ target, symbol }) => ({ ref: target, minor: symbol.minor })),
         name,
       );
-    const [only, other] = await meant(this.trees.before);
-    return only && !other && (await meant(this.trees.after)).length === 0 ? only : undefined;
+    const [only, other] = meant(before);
+    return only && !other && meant(after).length === 0 ? only : undefined;
   }
 
   /** Old name → new name, for the symbols with one of these names that moved or were renamed. */
   async movedNames(names: ReadonlySet<string>): Promise<Map<string, string>> {
-    const sides = await this.#symbols();
+    const removed = (await this.#code()).removed.filter(({ symbol }) => names.has(symbol.name));
     const moved = new Map<string, string>();
-    for (const { name, target } of sides.removed.filter((item) => names.has(item.name))) {
-      const { successor } = this.#ofSymbol(sides, target);
-      const item = sides.added.find((added) => added.target === successor);
-      if (item) moved.set(name, item.name);
+    for (const { symbol, target } of removed) {
+      const item = (await this.#symbols()).successorItem(target);
+      if (item) moved.set(symbol.name, item.name);
     }
     return moved;
   }
@@ -109,218 +109,149 @@ export class Change {
       const full = target.includes(':') ? target : await this.#bareTarget(target);
       const { place = '' } = splitSymbol(target);
       const isPart = formatOfFile(place) && !languageOf(place);
-      return this.#ofSymbol(await (isPart ? this.#parts() : this.#symbols()), full ?? target);
+      return (await (isPart ? this.#parts() : this.#symbols())).ofSymbol(full ?? target);
     }
-    const isFile = type === 'file' || (type === 'import' && this.trees.before.files.has(target));
-    return isFile ? this.#ofFile(await this.#files(), target) : this.#ofFolder(target);
+    const files = await this.#files();
+    if (type !== 'file' && !(type === 'import' && this.trees.before.files.has(target)))
+      return files.ofFolder(target, this.hadFolder);
+    const found = files.ofFile(target);
+    return found.successor || !languageOf(target) ? found : this.#byItsSymbols(target, found);
   }
 
-  #ofFile(sides: Sides, path: string): Succession {
-    const gone = sides.removed.find(({ target }) => target === path);
-    const score = (a: Item, b: Item) =>
-      a.entry === b.entry ? 1 : similarity(a.profile(), b.profile());
-    return choose(sides, gone, score, (from, to, value) => {
-      if (from.name === to.name) return value >= SAME_NAME;
-      const telling =
-        from.profile().size >= TELLING_TOKENS ||
-        (from.entry === to.entry && !/^e69de29b|^473a0f4c/.test(from.entry ?? ''));
-      return telling && value >= RENAMED_FILE;
-    });
+  /** A file that was split or merged has its parts as candidates. If all its code went to one new file, that is the file. */
+  async #byItsSymbols(path: string, { candidates }: Succession): Promise<Succession> {
+    const { before, after } = await this.#code();
+    const moves = await this.#symbols();
+    const homes = new Map(after.map((one) => [one.target, one.path]));
+    const own = before.filter(
+      (one) =>
+        one.path === path &&
+        !before.some(
+          ({ target }) =>
+            target === `${placeOfFile(path)}:${one.symbol.receiver}` &&
+            !languageOf(path)?.detachedMembers,
+        ),
+    );
+    const went = own.flatMap(
+      ({ target }) => homes.get(target) ?? moves.successorItem(target)?.path ?? [],
+    );
+    const parts = [...groupBy(went, (home) => home)].sort((a, b) => b[1].length - a[1].length);
+    const [only = '', all = []] = parts[0] ?? [];
+    const isWhole =
+      parts.length === 1 &&
+      all.length > own.length / 2 &&
+      !this.trees.before.files.has(only) &&
+      after.filter((one) => one.path === only && one.symbol.receiver === '').length <=
+        all.length * 2;
+    return isWhole
+      ? { successor: only, candidates: [] }
+      : { candidates: unique([...parts.map(([home]) => home), ...candidates]).slice(0, 5) };
   }
 
-  /** A folder moved if most of its files went, with their layout, to one folder that is new. */
-  async #ofFolder(folder: string): Promise<Succession> {
-    const sides = await this.#files();
-    const inside = sides.removed.filter(({ target }) => isWithin(target, folder));
-    const sample = inside.filter((_, index) => index % Math.ceil(inside.length / 40) === 0);
-    const homes = sample.flatMap(({ target }) => {
-      const successor = this.#ofFile(sides, target).successor;
-      const below = folderOf(target).slice(folder.length);
-      const home = successor && folderOf(successor);
-      return home?.endsWith(below) ? [home.slice(0, home.length - below.length)] : [];
-    });
-    const ranked = [...groupBy(homes, (home) => home)].sort((a, b) => b[1].length - a[1].length);
-    const [best, votes = []] = ranked[0] ?? [];
-    const certain =
-      best &&
-      votes.length > sample.length / 2 &&
-      votes.length >= homes.length * 0.8 &&
-      !this.hadFolder(best);
-    return certain
-      ? { successor: best, candidates: [] }
-      : { candidates: ranked.slice(0, 5).map(([home]) => home) };
-  }
-
-  #ofSymbol(sides: Sides, target: string): Succession {
-    const gone = sides.removed.find((item) => item.target === target);
-    if (!gone) return { candidates: [] };
-    // A member goes where its type went.
-    const owner =
-      gone.receiver && this.#ofSymbol(sides, `${gone.place}:${gone.receiver}`).successor;
-    const along = owner && sides.added.find((item) => item.target === `${owner}.${gone.name}`);
-    if (along) return { successor: along.target, candidates: [] };
-
-    const score = (a: Item, b: Item) => similarity(a.profile(), b.profile());
-    return choose(sides, gone, score, (from, to, value) => {
-      const telling = from.profile().size >= TELLING_TOKENS;
-      const sameOwner = from.receiver === to.receiver;
-      if (from.name === to.name && (sameOwner || telling)) {
-        return value >= (sameOwner ? SAME_NAME : RENAMED_SYMBOL);
-      }
-      const beside = from.place === to.place && sameOwner;
-      return telling
-        ? value >= (beside ? RENAMED_SYMBOL : 0.85)
-        : beside && value === 1 && from.profile().size > 3;
-    });
-  }
-
-  readonly #files = lazy(async (): Promise<Sides> => {
-    const side = async (tree: Tree, other: 'before' | 'after') => {
-      const paths = this.changes
-        .filter((change) => change[other] === undefined)
-        .map(({ path }) => path);
-      const profiles = await this.#profiles(tree, paths);
-      return paths.map((path) => ({
-        target: path,
-        name: baseName(path),
-        place: folderOf(path),
-        receiver: '',
-        entry: tree.files.get(path),
-        family: languageOf(path)?.name ?? extensionOf(path).replace('yml', 'yaml'),
-        profile: lazy(() => profileOf(profiles.get(path)?.texts ?? [])),
-      }));
-    };
-    return {
-      removed: await side(this.trees.before, 'after'),
-      added: await side(this.trees.after, 'before'),
-    };
-  });
-
-  readonly #symbols = lazy(() => this.#symbolsIn(languageOf));
-  /** Kept apart, so that following code never reads a lock file's keys. */
-  readonly #parts = lazy(() => this.#symbolsIn((path) => formatOfFile(path) && !languageOf(path)));
-
-  async #symbolsIn(counts: (path: string) => unknown): Promise<Sides> {
-    const paths = this.changes.map(({ path }) => path).filter(counts);
-    const [before, after] = [
-      await this.#declared(this.trees.before, paths),
-      await this.#declared(this.trees.after, paths),
-    ];
-    const side = async (tree: Tree, own: typeof before, other: typeof before) => {
-      const kept = new Set(other.map(({ target }) => target));
-      const only = groupBy(
-        own.filter(({ target }) => !kept.has(target)),
-        ({ target }) => target,
-      );
-      const lists = await this.#profiles(tree, [
-        ...new Set([...only.values()].flat().map(({ path }) => path)),
-      ]);
-      return [...only].flatMap(([target, twins]): Item[] => {
-        const { path, symbol } = twins[0] ?? {};
-        if (!path || !symbol) return [];
-        const masks = new Map([
-          [symbol.receiver, '§§'],
-          [symbol.name, '§'],
-        ]);
-        const masked = (token: string) => masks.get(token) ?? token;
-        const tokens = () =>
-          twins.flatMap((twin) => tokensOfSymbol(lists.get(twin.path), twin.symbol));
-        const family = `${formatOfFile(path)?.name} ${familyOf(symbol)}`;
-        const profile = lazy(() =>
-          profileOf(
-            tokens()
-              .filter((token) => token !== 'export')
-              .map(masked),
-          ),
-        );
-        return [
-          {
-            target,
-            family,
-            profile,
-            name: symbol.name,
-            receiver: symbol.receiver,
-            place: placeOfFile(path),
-          },
-        ];
-      });
-    };
-    return {
-      removed: await side(this.trees.before, before, after),
-      added: await side(this.trees.after, after, before),
-    };
-  }
-
-  #profiles(tree: Tree, paths: string[]) {
-    this.facts.budget.spend(paths.length);
-    return tokensOf(tree, paths);
-  }
-
-  async #declared(tree: Tree, paths: string[]) {
-    const present = paths.filter((path) => tree.files.has(path)).sort();
-    const outlines = await this.facts.all('outline', tree, present);
-    return present.flatMap((path) =>
-      (outlines.get(path)?.symbols ?? []).map((symbol) => ({
-        path,
-        symbol,
-        target: `${placeOfFile(path)}:${fullName(symbol)}`,
-      })),
+  /** The symbol of some other files that a removed one was copied to earlier. */
+  async copyOf(target: string, tree: Tree, paths: string[]): Promise<Succession> {
+    const [gone] = await symbolItems(
+      this.facts,
+      this.trees.before,
+      (await this.#code()).removed.filter((one) => one.target === target),
+    );
+    const namesakes = (await declaredIn(this.facts, tree, paths)).filter(
+      ({ symbol, path }) =>
+        symbol.name === gone?.name && symbol.receiver === gone.receiver && !isTestFile(path),
+    );
+    if (!gone || namesakes.length === 0) return { candidates: [] };
+    return choose(
+      { removed: [gone], added: await symbolItems(this.facts, tree, namesakes) },
+      gone,
+      (from, to) => {
+        const strength = similarity(from.profile(), to.profile());
+        return {
+          strength,
+          qualifies:
+            strength >= 0.85 && from.profile().size >= TELLING_TOKENS && namesakes.length === 1,
+        };
+      },
     );
   }
-}
 
-function familyOf({ kind }: Declaration): string {
-  if (kind === 'func' || kind === 'method') return 'function';
-  return kind === 'var' || kind === 'const' || kind === 'property' ? 'value' : 'type';
-}
+  readonly #files = lazy(async () => {
+    const side = (tree: Tree, other: 'before' | 'after') =>
+      fileItems(
+        this.facts,
+        tree,
+        this.changes.filter((change) => change[other] === undefined).map(({ path }) => path),
+      );
+    return new FileMoves({
+      removed: await side(this.trees.before, 'after'),
+      added: await side(this.trees.after, 'before'),
+    });
+  });
 
-/**
- * A successor is certain when it qualifies, clearly beats every other addition, and no other
- * removed item has as good a claim to it. Keeping the name counts as a clear lead.
- */
-function choose(
-  { removed, added }: Sides,
-  gone: Item | undefined,
-  score: (from: Item, to: Item) => number,
-  qualifies: (from: Item, to: Item, value: number) => boolean,
-): Succession {
-  if (!gone) return { candidates: [] };
-  const scores = new Map<string, number>();
-  const plain = (from: Item, to: Item) =>
-    remember(scores, `${from.target}\0${to.target}`, () => score(from, to));
-  const strength = (from: Item, to: Item) => {
-    const value = from.family === to.family ? plain(from, to) : 0;
-    const keepsName =
-      from.name === to.name && from.receiver === to.receiver && qualifies(from, to, value);
-    return keepsName ? value + 1 + sharedEnding(from.place, to.place) * LEAD * 1.1 : value;
-  };
-  const ranked = added
-    .map((item) => ({ item, value: strength(gone, item) }))
-    .filter(
-      ({ item, value }) =>
-        value >= WORTH_LISTING || (item.name === gone.name && item.family === gone.family),
-    )
-    .sort((a, b) => b.value - a.value);
-  const [best, second] = ranked;
-  const clear = (rival: number) =>
-    best !== undefined &&
-    (best.value - rival >= LEAD || (best.value % 1 === 0 && rival < best.value - 0.02));
-  const certain =
-    best &&
-    qualifies(gone, best.item, plain(gone, best.item)) &&
-    clear(second?.value ?? 0) &&
-    removed.every((other) => other === gone || clear(strength(other, best.item)));
-  if (certain) return { successor: best.item.target, candidates: [] };
-  return {
-    candidates: uniqueBy(ranked, ({ item }) => item.target)
-      .slice(0, 5)
-      .map(({ item }) => item.target),
-  };
-}
+  readonly #symbols = lazy(async () => this.#movesAmong(await this.#code()));
 
-/** How many trailing folder or file names two paths share, up to two. */
-function sharedEnding(a: string, b: string): number {
-  const [first, second] = [a.split('/').reverse(), b.split('/').reverse()];
-  if (first[0] !== second[0]) return 0;
-  return first[1] === second[1] ? 2 : 1;
+  /** Kept apart, so that following code never reads a lock file's keys. */
+  readonly #parts = lazy(async () =>
+    this.#movesAmong(
+      await this.#differing(
+        this.changes
+          .map(({ path }) => path)
+          .filter((path) => formatOfFile(path) && !languageOf(path)),
+      ),
+    ),
+  );
+
+  async #movesAmong({
+    removed,
+    added,
+    before,
+    after,
+  }: Record<'removed' | 'added' | 'before' | 'after', Declared[]>): Promise<SymbolMoves> {
+    const { facts, trees } = this;
+    const sides = {
+      removed: await symbolItems(facts, trees.before, removed),
+      added: await symbolItems(facts, trees.after, added),
+    };
+    const files = await this.#files();
+    const fileAfter = (path: string) => files.ofFile(path).successor;
+    const paths = this.changes
+      .filter(({ path, before: entry }) => entry && languageOf(path) && added.length > 0)
+      .map(({ path }) => path);
+    const pairs = paths
+      .map((path) => [path, trees.after.files.has(path) ? path : fileAfter(path)] as const)
+      .filter(([, now]) => now);
+    facts.budget.spend(pairs.length);
+    const versions = async (tree: Tree, declared: Declared[], own: string[]) => {
+      const [lists, byPath] = [await tokensOf(tree, own), groupBy(declared, ({ path }) => path)];
+      return own.map((path) => ({
+        tokens: lists.get(path) ?? { texts: [], lines: [] },
+        declaring: new Set(
+          byPath
+            .get(path)
+            ?.filter(({ symbol }) => symbol.kind === 'method')
+            .map(({ symbol }) => symbol.start),
+        ),
+      }));
+    };
+    const [olds, news] = [
+      await versions(
+        trees.before,
+        before,
+        pairs.map(([old]) => old),
+      ),
+      await versions(
+        trees.after,
+        after,
+        pairs.map(([, now = '']) => now),
+      ),
+    ];
+    const namesOf = (side: Item[]) => new Set(side.map(({ name }) => name));
+    const switches = lazy(() =>
+      switchedCallers(
+        olds.map((old, at) => [old, news[at] ?? old]),
+        namesOf(sides.removed),
+        namesOf(sides.added),
+      ),
+    );
+    return new SymbolMoves(sides, { fileAfter, switches });
+  }
 }

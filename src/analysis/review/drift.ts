@@ -3,7 +3,7 @@ import { compareText, groupBy, unique } from '../../platform/collections.ts';
 import { sameValue } from '../../records/fields.ts';
 import type { RecordName } from '../../records/record.ts';
 import { type LoadedRecord, recordNamed, refOfRecord } from '../../records/record.ts';
-import { placeOf, splitRef } from '../../records/refs.ts';
+import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import { symbolCode } from '../moves/code-changes.ts';
 import { profileOf, similarity, tokensOf } from '../moves/similarity.ts';
 import { mentionsOf } from '../records/mentions.ts';
@@ -71,7 +71,11 @@ async function driftSince(
     const held = new Set(current?.mentions.map(({ ref }) => state.refs.get(ref)?.target));
     const drifts = linksOf(record).flatMap((ref) => {
       const target = states.get(ref)?.target ?? ref;
-      const [before, after = []] = [old.get(ref), now.get(target)];
+      const renamed = new Map(namesOf(ref).map((name, at) => [name, namesOf(target)[at] ?? name]));
+      const [before, after = []] = [
+        old.get(ref)?.map((token) => renamed.get(token) ?? token),
+        now.get(target),
+      ];
       if (!before || !held.has(target)) return [];
       const tokens = Math.ceil(
         (1 - similarity(profileOf(before), profileOf(after))) *
@@ -86,6 +90,19 @@ async function driftSince(
       code: drifts.sort((a, b) => b.tokens - a.tokens).map(({ target }) => target),
     };
   });
+}
+
+/** What a rename or a move changes in the code itself: a symbol's name and owners, or a file's stem and folder. */
+function namesOf(ref: string): string[] {
+  const { type, target } = splitRef(ref);
+  return (
+    type === 'symbol'
+      ? splitSymbol(target).name.split('.')
+      : target
+          .replace(/\.\w+$/, '')
+          .split('/')
+          .slice(-2)
+  ).reverse();
 }
 
 async function codeOf(view: TreeView, refs: string[]): Promise<Map<string, string[]>> {

@@ -1,8 +1,8 @@
 import { groupBy } from '../../platform/collections.ts';
-import { counted } from '../../platform/wording.ts';
+import { counted, firstSentence } from '../../platform/wording.ts';
 import { type Check, countOfKnown, describeCheck, ruleOf } from '../../records/evidence.ts';
 import type { RecordName } from '../../records/record.ts';
-import { recordNamed } from '../../records/record.ts';
+import { reasonOf, recordNamed } from '../../records/record.ts';
 import type { Hit } from '../checks/check-type.ts';
 import { followed } from '../checks/held-refs.ts';
 import { describeResult } from '../checks/results.ts';
@@ -28,6 +28,8 @@ export interface Effect {
   path: string;
   line: number;
   record: RecordName | null;
+  /** Why the record is there, in a sentence. */
+  reason?: string;
   /** For a failing check: its first violations, a new one first. */
   hits?: Hit[];
 }
@@ -90,7 +92,14 @@ export function effectsOnRecord(
 }
 
 function effect(record: KnownRecord, type: Effect['type'], line: number, message: string): Effect {
-  return { type, message, path: record.path, line, record: recordNamed(record) };
+  return {
+    type,
+    message,
+    path: record.path,
+    line,
+    record: recordNamed(record),
+    reason: firstSentence(reasonOf(record)),
+  };
 }
 
 /** A live record's refs that do not resolve and checks that fail, by what they are about. */

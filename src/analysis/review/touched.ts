@@ -1,21 +1,38 @@
 import { isTestFile, languageOf, placeOfFile } from '../../code/languages.ts';
+import { fullName } from '../../code/model/outline.ts';
 import type { FileChange } from '../../git/tree.ts';
 import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import { enclosingFolders } from '../../platform/paths.ts';
+import { firstSentence } from '../../platform/wording.ts';
 import { isReconPath } from '../../records/layout.ts';
 import type { RecordName } from '../../records/record.ts';
-import { recordNamed } from '../../records/record.ts';
-import { formatRef, placeOf, type Ref, splitRef } from '../../records/refs.ts';
+import { reasonOf, recordNamed } from '../../records/record.ts';
+import { formatRef, isCodeType, placeOf, type Ref, splitRef } from '../../records/refs.ts';
+import type { SymbolCode } from '../moves/code-changes.ts';
 import { sameTokens, symbolCode } from '../moves/code-changes.ts';
 import { tokensOf } from '../moves/similarity.ts';
 import { Change } from '../moves/successors.ts';
 import type { Mention } from '../records/mentions.ts';
+import type { Ranked } from './context.ts';
 import { fileCode } from './file-code.ts';
 import type { Knowledge, KnownRecord } from './knowledge.ts';
+import { privateHelpers } from './private-helpers.ts';
 
 export interface Touched extends RecordName {
-  code: { ref: string; file: string; line: number }[];
+  /** With `helper_of`, it is a private helper of that linked symbol. */
+  code: { ref: string; file: string; line: number; helper_of?: string }[];
+  reason: string;
+  document: string | null;
+}
+
+function itemOf(record: KnownRecord): Touched {
+  return {
+    ...recordNamed(record),
+    code: [],
+    reason: firstSentence(reasonOf(record)),
+    document: record.document?.path ?? null,
+  };
 }
 
 /** A link of a record to code in a file that changed. */
@@ -54,11 +71,28 @@ export class CodeReview {
   }
 
   /** `nearby` are the records whose package or auto links cover a changed file. */
-  async review(records: KnownRecord[]): Promise<{ touched: Touched[]; nearby: KnownRecord[] }> {
+  async review(
+    records: KnownRecord[],
+    context: Ranked[],
+  ): Promise<{ touched: Touched[]; nearby: KnownRecord[] }> {
+    const ranks = new Map(context.map((ranked) => [ranked.item.ref, ranked]));
     const links = records.flatMap((record) =>
       record.mentions.flatMap((mention) => this.#linkOf(record, mention) ?? []),
     );
-    const touched = await this.#touchedBy(links.filter(({ counts }) => counts));
+    const isBeside = ({ record, to }: CodeEdge) =>
+      to.type === 'file' && ranks.get(record.ref)?.isUnrelatedTo(to.target);
+    const touched = await this.#touchedBy(links.filter((link) => link.counts && !isBeside(link)));
+    for (const record of records.filter(
+      ({ ref }) => ranks.get(ref)?.isStrong && !touched.has(ref),
+    )) {
+      const { via = '', files = [] } = ranks.get(record.ref)?.item ?? {};
+      const code = via.startsWith('symbol:') ? [] : files.filter((file) => this.#paths.has(file));
+      if (code.length > 0)
+        touched.set(record.ref, {
+          ...itemOf(record),
+          code: code.map((file) => ({ ref: `file:${file}`, file, line: 1 })),
+        });
+    }
     const broad = links.filter(({ counts, record }) => !counts && !touched.has(record.ref));
     return { touched: [...touched.values()], nearby: unique(broad.map(({ record }) => record)) };
   }
@@ -69,7 +103,7 @@ export class CodeReview {
       const exists = found?.state === 'resolved' || found?.state === 'moved';
       return exists ? splitRef(found.target) : undefined;
     });
-    if (!from || !to || role === 'check') return undefined;
+    if (!from || !to || role === 'check' || !isCodeType(to.type)) return undefined;
     if (to.type === 'package') {
       return this.#folders.has(to.target)
         ? { record, from, to, counts: false, files: [] }
@@ -82,7 +116,7 @@ export class CodeReview {
     };
     if (filesOf(to).length === 0) return undefined;
     const files = [...filesOf(from), ...filesOf(to)];
-    return { record, from, to, counts: source === 'manual', files };
+    return { record, from, to, counts: source === 'manual' || source === 'cited', files };
   }
 
   async #touchedBy(links: CodeEdge[]): Promise<Map<string, Touched>> {
@@ -91,6 +125,7 @@ export class CodeReview {
     const files = unique(toSymbols.flatMap((link) => link.files));
     const oldCode = await symbolCode(this.before.view, files, names);
     const newCode = await symbolCode(this.after.view, files, names);
+    const helpers = await this.#changedHelpers(files.filter((path) => this.#paths.has(path)));
     // One read of each tree, rather than one for each file.
     const toFiles = links.filter(({ to }) => to.type === 'file');
     await tokensOf(this.before.view.tree, unique(toFiles.map(({ from }) => from.target)));
@@ -103,17 +138,43 @@ export class CodeReview {
         to.type === 'file'
           ? await this.#fileDiffers(from.target, to.target)
           : await this.#differs(old?.tokens ?? [], now?.tokens ?? []);
+      const mayHaveHelpers =
+        !differs &&
+        to.type === 'symbol' &&
+        [...helpers.keys()].some((ref) => ref.startsWith(`${placeOf(to)}:`));
+      for (const ref of mayHaveHelpers ? await privateHelpers(this.after, to.target) : []) {
+        const helper = helpers.get(ref);
+        if (helper)
+          remember(touched, record.ref, () => itemOf(record)).code.push({
+            ref: `symbol:${ref}`,
+            file: helper.path,
+            line: helper.line,
+            helper_of: formatRef(to),
+          });
+      }
       if (!differs) continue;
-      const { code } = remember(
-        touched,
-        record.ref,
-        (): Touched => ({ ...recordNamed(record), code: [] }),
-      );
+      const { code } = remember(touched, record.ref, () => itemOf(record));
       const target = formatRef(to);
       if (code.some((other) => other.ref === target)) continue;
       code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });
     }
     return touched;
+  }
+
+  /** The symbols of some files that are not exported and whose code changed. */
+  async #changedHelpers(files: string[]): Promise<Map<string, SymbolCode>> {
+    const hidden = new Set<string>();
+    for (const path of files.filter((one) => this.after.view.tree.files.has(one))) {
+      for (const symbol of await this.after.code.symbolsOf(path))
+        if (!symbol.exported) hidden.add(`${placeOfFile(path)}:${fullName(symbol)}`);
+    }
+    const [old, now] = [
+      await symbolCode(this.before.view, files, hidden),
+      await symbolCode(this.after.view, files, hidden),
+    ];
+    for (const [ref, { tokens }] of now)
+      if (!(await this.#differs(old.get(ref)?.tokens ?? tokens, tokens))) now.delete(ref);
+    return now;
   }
 
   readonly #change = lazy(() => {

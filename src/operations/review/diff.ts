@@ -1,5 +1,7 @@
 import { waitForChecks } from '../../analysis/checks/check-time.ts';
 import { resolveRefs } from '../../analysis/refs/ref-states.ts';
+import type { Ranked, Relevant } from '../../analysis/review/context.ts';
+import { rankContext } from '../../analysis/review/context.ts';
 import {
   type Effect,
   effectsOnDocuments,
@@ -17,10 +19,13 @@ import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/
 import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
 import type { Outline } from '../../code/model/outline.ts';
 import { fetching } from '../../git/repository.ts';
+import { messagesBetween, webAddressOf } from '../../git/revisions.ts';
+import type { FileChange } from '../../git/tree.ts';
 import { contentChanges } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { isData, listAt } from '../../records/fields.ts';
+import { isReconPath } from '../../records/layout.ts';
 import type { RecordName } from '../../records/record.ts';
 import { recordNamed } from '../../records/record.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -40,6 +45,10 @@ export interface Report {
   touched: Touched[];
   /** Records with only package or auto links to what changed. They never make a report alone. */
   nearby: RecordName[];
+  /** Every governing record of the changed code, the most relevant first. It never makes a report. */
+  context: Relevant[];
+  /** The start of the address of each file on the repository's host, if that is known. */
+  web: string | null;
   mends: Effect[];
   flows?: ChangeNotes;
   /** The titles of the records that changed edges point at. */
@@ -83,7 +92,22 @@ function reportOn(
     const { breaks, records, mends, unrevised } = await compare(before, after, path);
 
     const review = new CodeReview(before, after, changes);
-    const { touched, nearby } = await review.review(unrevised);
+    const ranked = contextOf(before, after, changes, path);
+    const { touched, nearby } = await review.review(unrevised, ranked);
+    const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
+    const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
+    const gravity = ({ type }: Effect) =>
+      [
+        'evidence',
+        'check_off',
+        'check_weakened',
+        'record',
+        'ref',
+        'citation',
+        'number',
+        'moved',
+      ].indexOf(type);
+    breaks.sort((a, b) => gravity(a) - gravity(b));
     const flows = input.flows
       ? await (await import('../flows/change-notes.ts')).notesBetween(before.view, after.view)
       : undefined;
@@ -101,12 +125,40 @@ function reportOn(
       breaks,
       records,
       touched,
+      context,
+      web: to.tree.committed ? webAddressOf(facts.repository, to.tree.head) : null,
       mends,
       flows,
       nearby: others.map(recordNamed),
       titles: titlesOfTargets(records, before, after),
     };
   });
+}
+
+function contextOf(
+  before: Knowledge,
+  after: Knowledge,
+  changes: FileChange[],
+  path: string | undefined,
+): Ranked[] {
+  const { view } = after;
+  const documents = new Set(
+    [before, after].flatMap(({ records }) =>
+      [...records.values()].map(({ document }) => document?.path),
+    ),
+  );
+  const changed = changes
+    .map((change) => change.path)
+    .filter((file) => !isReconPath(file) && !documents.has(file) && isWithin(file, path ?? '.'));
+  const records = [...after.records.values()].filter(({ governs }) => governs);
+  if (changed.length === 0 || records.length === 0) return [];
+  return rankContext(
+    before,
+    after,
+    records,
+    changed,
+    messagesBetween(view.facts.repository, before.view.tree.head, view.tree.head),
+  );
 }
 
 async function compare(
@@ -215,6 +267,9 @@ export const diff = operation({
     path: PATH_FILTER,
     format: orElse(choice('format', 'What to print', ['text', 'markdown', 'json']), 'text'),
     flows: flag('Add the pathways and features that the change touches'),
+    context: flag(
+      'With --format markdown: give the governing records even when there is no report',
+    ),
     exitCode: flag('Exit 2 when there is a report'),
   },
   examples: ['recon diff', 'recon diff origin/main...HEAD --format markdown'],

@@ -172,7 +172,10 @@ export const verify = operation({
     staged: flag('Check what would be committed'),
     path: PATH_FILTER,
     stale: flag('Rank the records whose code changed most since they were written or confirmed'),
-    format: orElse(choice('format', 'What to print', ['text', 'json', 'github']), 'text'),
+    format: orElse(
+      choice('format', 'What to print', ['text', 'json', 'github', 'sarif', 'gitlab']),
+      'text',
+    ),
   },
   examples: ['recon verify', 'recon verify --since origin/main --format github'],
   async run(workspace, input): Promise<Verdict & { stale?: Stale[]; notes?: string[] }> {

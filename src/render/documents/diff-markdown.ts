@@ -1,3 +1,4 @@
+import type { Relevant } from '../../analysis/review/context.ts';
 import type { Effect } from '../../analysis/review/effects.ts';
 import type {
   EdgeChange,
@@ -12,16 +13,18 @@ import { counted } from '../../platform/wording.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import {
   countByKind,
+  FIRST_OF_CONTEXT,
   isQuiet,
   nameOfField,
+  otherContext,
   valueText,
   withoutLongRuns,
 } from '../parts/diff-text.ts';
 import { noteSummaries } from '../parts/flow-text.ts';
 import { flatten, type Lines, paragraphs } from '../parts/layout.ts';
 
-/** Eight sections of this size stay under GitHub's 65,536 characters. */
-const SECTION_CHARACTERS = 7500;
+/** Nine sections of this size stay under GitHub's 65,536 characters. */
+const SECTION_CHARACTERS = 6800;
 const OPEN_ITEMS = 8;
 const MOST_DRAWN_EDGES = 20;
 
@@ -62,10 +65,35 @@ function withCode(message: string): string {
   return words.map((word) => (/:\S|\//.test(word) ? code(word) : text(word))).join(' ');
 }
 
-function effectItem({ record, message, path, line }: Effect): Lines {
-  return [
-    `- **${text(record?.title ?? path)}**: ${withCode(message)}<br>${code(`${path}:${line}`)}`,
-  ];
+/** Wraps a label in a link to a file, where the repository's address is known. */
+type Link = (label: string, path: string, line?: number) => string;
+
+function linker(web: string | null): Link {
+  const encoded = (part: string) =>
+    encodeURIComponent(part.replace(/\p{Cs}/gu, '')).replace(
+      /[()*!'~]/g,
+      (sign) => `%${sign.charCodeAt(0).toString(16)}`,
+    );
+  return (label, path, line = 1) =>
+    web && path.length < 300
+      ? `[${label}](${web}${path.split('/').map(encoded).join('/')}${line > 1 ? `#L${line}` : ''})`
+      : label;
+}
+
+const because = (reason: string | undefined) => (reason ? `<br>_${text(reason, 240)}_` : '');
+
+function effectItem(
+  { type, record, message, reason, path, line, hits = [] }: Effect,
+  link: Link,
+): Lines {
+  const places = [...hits.slice(0, 3), { path, line }].map((at) =>
+    link(code(`${at.path}:${at.line}`), at.path, at.line),
+  );
+  return `- **${text(record?.title ?? path)}**: ${withCode(message)}${type === 'moved' ? '' : because(reason)}<br>${places.join(' · ')}`;
+}
+
+function contextItem({ title, path, document, via, reason }: Relevant, link: Link): string {
+  return `- ${link(`**${text(title)}**`, document ?? path)} via ${code(via)}${because(reason)}`;
 }
 
 function fieldItem({ before, after, words, ...change }: FieldChange): string {
@@ -82,7 +110,8 @@ function fieldItem({ before, after, words, ...change }: FieldChange): string {
   return `${text(field)}: ${runs.join(' ')}${words.length > 24 ? ' …' : ''}`;
 }
 
-function recordItem(change: RecordChange, titles: Report['titles']): Lines {
+function recordItem(change: RecordChange, titles: Report['titles'], link: Link): Lines {
+  const title = `**${text(change.title)}**`;
   const name = (ref: string) => (titles[ref] ? `“${text(titles[ref])}”` : code(ref));
   const edge = ({ relation, to }: EdgeChange) =>
     `${text(relation.replaceAll('_', ' '))} ${name(to)}`;
@@ -100,18 +129,20 @@ function recordItem(change: RecordChange, titles: Report['titles']): Lines {
   const shown =
     details.length > 10 ? [...details.slice(0, 10), `and ${details.length - 10} more`] : details;
   return [
-    `- ${verb} ${change.kind}: **${text(change.title)}**`,
+    `- ${verb} ${change.kind}: ${change.change === 'removed' ? title : link(title, change.path)}`,
     shown.map((detail) => `  - ${detail}`),
   ];
 }
 
-function touchedItem(record: Touched): string {
-  const place = ({ ref, file, line }: Touched['code'][number]) =>
-    ref.startsWith('file:')
-      ? code(file)
-      : `${code(splitSymbol(ref).name)} in ${code(`${file}:${line}`)}`;
+function touchedItem(record: Touched, link: Link): string {
+  const place = ({ ref, file, line, helper_of }: Touched['code'][number]) => {
+    const at = link(code(ref.startsWith('file:') ? file : `${file}:${line}`), file, line);
+    return ref.startsWith('file:')
+      ? at
+      : `${code(splitSymbol(ref).name)}${helper_of ? `, a helper of ${code(splitSymbol(helper_of).name)},` : ''} in ${at}`;
+  };
   const more = record.code.length > 6 ? ` and ${record.code.length - 6} more` : '';
-  return `- **${text(record.title)}**: ${record.code.slice(0, 6).map(place).join(', ')}${more}`;
+  return `- ${link(`**${text(record.title)}**`, record.document ?? record.path)}: ${record.code.slice(0, 6).map(place).join(', ')}${more}${because(record.reason)}`;
 }
 
 function graphOf({ records, titles }: Report): Lines {
@@ -142,16 +173,22 @@ function graphOf({ records, titles }: Report): Lines {
   return edges.length > 0 && folded(summary, ['```mermaid', 'flowchart LR', fitting, '```']);
 }
 
-/** A comment for a pull request. Empty when there is nothing to report. */
-export function reportMarkdown(report: Report): string {
-  if (report.empty) return '';
-  const { breaks, touched, mends, nearby } = report;
+/** A comment for a pull request. Empty when there is nothing to report, unless the context is wanted anyway. */
+export function reportMarkdown(report: Report, withContext: boolean): string {
+  const context = otherContext(report);
+  if (report.empty && !(withContext && context.length > 0)) return '';
+  const { touched, mends } = report;
+  const link = linker(report.web);
+  const moves = report.breaks.filter(({ type }) => type === 'moved');
+  const breaks = report.breaks.filter(({ type }) => type !== 'moved');
   const loud = report.records.filter((change) => !isQuiet(change));
   const quiet = report.records.filter(isQuiet);
   const totals = [
     breaks.length > 0 && `${breaks.length} to check`,
     report.records.length > 0 && `${counted(report.records.length, 'record')} changed`,
     touched.length > 0 && `${touched.length} to re-read`,
+    moves.length > 0 && `${moves.length} moved`,
+    report.empty && 'nothing changed in the records',
     mends.length > 0 && `${mends.length} mended`,
     report.flows?.pathways.length
       ? `${counted(report.flows.pathways.length, 'pathway')} touched`
@@ -159,11 +196,13 @@ export function reportMarkdown(report: Report): string {
   ];
   const lines = paragraphs(
     ['<!-- recon -->', `### Recon: ${flatten(totals).join(', ')}`],
-    titled('Breaks', breaks.map(effectItem)),
-    breaks.some(({ type }) => type === 'moved') && '`recon heal` rewrites the refs that moved.',
+    titled(
+      'Breaks',
+      breaks.map((effect) => effectItem(effect, link)),
+    ),
     titled(
       'Records',
-      loud.map((change) => recordItem(change, report.titles)),
+      loud.map((change) => recordItem(change, report.titles, link)),
     ),
     quiet.length > 0 &&
       folded(
@@ -174,15 +213,15 @@ export function reportMarkdown(report: Report): string {
         ),
       ),
     graphOf(report),
-    titled('Code changed under these records. Do they still hold?', touched.map(touchedItem)),
-    nearby.length > 0 &&
-      folded(
-        `Package or auto links of ${counted(nearby.length, 'other record')} cover changed files`,
-        bullets(
-          nearby.map(({ title }) => `- ${text(title)}`),
-          nearby.length,
-        ),
-      ),
+    titled(
+      'Code changed under these records. Do they still hold?',
+      touched.map((record) => touchedItem(record, link)),
+    ),
+    titled(
+      'Moved',
+      moves.map((effect) => effectItem(effect, link)),
+    ),
+    moves.length > 0 && '`recon heal` rewrites these refs.',
     report.flows &&
       titled('Flows', [
         ...report.flows.features.map(
@@ -190,7 +229,18 @@ export function reportMarkdown(report: Report): string {
         ),
         ...noteSummaries(report.flows).map((line) => `- ${withCode(line)}`),
       ]),
-    titled('Mends', mends.map(effectItem)),
+    titled(
+      'Mends',
+      mends.map((effect) => effectItem({ ...effect, reason: '' }, link)),
+    ),
+    context.length > 0 && [
+      `#### ${report.empty ? 'The changed code is governed by' : 'Also governing the changed code'}`,
+      '',
+      bullets(
+        context.map((record) => contextItem(record, link)),
+        FIRST_OF_CONTEXT,
+      ),
+    ],
   );
   return `${lines.join('\n')}\n`;
 }

@@ -1,3 +1,5 @@
+import { describeHit } from '../../analysis/checks/results.ts';
+import type { Relevant } from '../../analysis/review/context.ts';
 import type { Effect } from '../../analysis/review/effects.ts';
 import type { FieldChange, RecordChange } from '../../analysis/review/record-changes.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
@@ -9,7 +11,7 @@ import { findKind } from '../../records/kinds.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import { notesLines } from './flow-text.ts';
 import { excerpt, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
-import { bold, dim, green, red } from './terminal.ts';
+import { bold, dim, forAgentOnly, green, red } from './terminal.ts';
 
 const ALL = '--json lists all';
 
@@ -81,32 +83,75 @@ export function changeLines(change: RecordChange, titles: Report['titles'] = {})
     firstOf(change.evidence_removed, 15, (text) => `${red('-')} evidence ${oneLine(text)}`),
     firstOf(change.evidence_added, 15, (text) => `${green('+')} evidence ${oneLine(text)}`),
   ];
-  return [`${change.change} ${change.kind}: ${bold(change.title)}`, indent(details)];
-}
-
-function effectLines({ message, record, path, line }: Effect): Lines {
   return [
-    oneLine(record ? `${record.title}: ${message}` : `${path} ${message}`),
-    indent(dim(oneLine(`${path}:${line}`))),
+    `${change.change} ${change.kind}: ${bold(change.title)}${forAgentOnly(` [${change.ref}]`)}`,
+    indent(details),
   ];
 }
 
-function touchedLines({ title, code }: Touched): Lines {
-  const place = ({ ref, file, line }: Touched['code'][number]) =>
-    ref.startsWith('file:') ? file : `${splitSymbol(ref).name} ${dim(`${file}:${line}`)}`;
-  return [title, indent(firstOf(code, 8, place))];
+function effectLines({ message, record, reason, path, line, hits = [], type }: Effect): Lines {
+  return [
+    oneLine(
+      record
+        ? `${record.title}${forAgentOnly(` [${record.ref}]`)}: ${message}`
+        : `${path} ${message}`,
+    ),
+    indent([
+      hits.slice(1).map((hit) => oneLine(`also ${describeHit(hit)}`)),
+      (type !== 'moved' && reason) || false,
+      dim(oneLine(`${path}:${line}`)),
+    ]),
+  ];
+}
+
+/** The first few of the context that the report does not have anyway. */
+export function otherContext({ context, touched, breaks, records }: Report): Relevant[] {
+  const shown = new Set(
+    [
+      ...touched,
+      ...records,
+      ...breaks.map(({ record, type }) => (type === 'moved' ? null : record)),
+    ].map((one) => one?.ref),
+  );
+  return context.filter(({ ref }) => !shown.has(ref));
+}
+
+export const FIRST_OF_CONTEXT = 3;
+
+function contextLines({ ref, title, via, reason }: Relevant): Lines {
+  return [
+    `${title} ${dim(oneLine(`via ${via}`))}${forAgentOnly(` [${ref}]`)}`,
+    indent(reason ? dim(reason) : []),
+  ];
+}
+
+function touchedLines({ ref: record, title, code, reason, path, document }: Touched): Lines {
+  const place = ({ ref, file, line, helper_of }: Touched['code'][number]) =>
+    ref.startsWith('file:')
+      ? file
+      : `${splitSymbol(ref).name}${helper_of ? `, a helper of ${splitSymbol(helper_of).name}` : ''} ${dim(`${file}:${line}`)}`;
+  return [
+    `${bold(title)} ${dim(document ?? path)}${forAgentOnly(` [${record}]`)}`,
+    indent([reason || false, firstOf(code, 8, place)]),
+  ];
 }
 
 export function reportLines(report: Report): Lines {
-  if (report.empty) return `The knowledge is the same in ${report.from} and ${report.to}.`;
+  const context = section(
+    bold(report.empty ? 'The changed code is governed by' : 'Also governing the changed code'),
+    firstOf(otherContext(report), FIRST_OF_CONTEXT, contextLines, ALL),
+  );
+  if (report.empty)
+    return context.length > 0
+      ? paragraphs('No record changed, and none is broken.', context)
+      : `The knowledge is the same in ${report.from} and ${report.to}.`;
+  const [moves, breaks] = [true, false].map((isMove) =>
+    report.breaks.filter(({ type }) => (type === 'moved') === isMove),
+  );
   const loud = report.records.filter((change) => !isQuiet(change));
   const quiet = report.records.filter(isQuiet);
   return paragraphs(
-    section(bold(red('Breaks')), [
-      firstOf(report.breaks, 50, effectLines, ALL),
-      report.breaks.some(({ type }) => type === 'moved') &&
-        dim('`recon heal` rewrites the refs that moved.'),
-    ]),
+    section(bold(red('Breaks')), firstOf(breaks ?? [], 50, effectLines, ALL)),
     section(bold('Records'), [
       firstOf(loud, 50, (change) => changeLines(change, report.titles), ALL),
       quiet.length > 0 && dim(`${countByKind(quiet)} (${ALL})`),
@@ -115,11 +160,15 @@ export function reportLines(report: Report): Lines {
       bold('Code changed under these records; do they still hold?'),
       firstOf(report.touched, 50, touchedLines, ALL),
     ),
-    report.nearby.length > 0 &&
-      dim(
-        `Package or auto links of ${counted(report.nearby.length, 'other record')} cover changed files.`,
-      ),
+    section(
+      `${bold('Moved')} ${dim('(`recon heal` rewrites these refs)')}`,
+      firstOf(moves ?? [], 50, effectLines, ALL),
+    ),
     notesLines(report.flows),
-    section(bold(green('Mends')), firstOf(report.mends, 50, effectLines, ALL)),
+    section(
+      bold(green('Mends')),
+      firstOf(report.mends, 50, (mend) => effectLines({ ...mend, reason: '' }), ALL),
+    ),
+    context,
   );
 }

@@ -28,6 +28,10 @@ export function recordName(ref: string, number: number, label?: string | null): 
   return `${MARK}<${ref}${MARK}|${label ?? `${ref.slice(0, ref.indexOf(':'))} #${number}`}${MARK}>`;
 }
 
+export function forAgentOnly(text: string): string {
+  return `${MARK}<${text}${MARK}|${MARK}>`;
+}
+
 export function forAgent(text: string): string {
   return forTerminal(text.replace(NAMES, '$1'), false);
 }

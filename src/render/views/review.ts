@@ -1,11 +1,12 @@
 import { shellWord } from '../../analysis/review/findings.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
+import { toCodeQuality, toSarif } from '../documents/code-scanning.ts';
 import { reportMarkdown } from '../documents/diff-markdown.ts';
 import { changeLines, reportLines } from '../parts/diff-text.ts';
 import type { Lines } from '../parts/layout.ts';
 import { firstOf, indent, paragraphs, section } from '../parts/layout.ts';
-import { bold, dim, yellow } from '../parts/terminal.ts';
+import { bold, dim, safeJson, yellow } from '../parts/terminal.ts';
 import { githubLines, staleLines, verdictLines } from '../parts/verify-text.ts';
 import type { Views } from './view.ts';
 
@@ -54,9 +55,14 @@ export const views = {
     return text.length > 0 ? text : 'Nothing to heal.';
   },
 
-  diff: (report, { format }) =>
-    format === 'markdown' ? { raw: reportMarkdown(report) } : reportLines(report),
+  diff: (report, { format, context }) =>
+    format === 'markdown' ? { raw: reportMarkdown(report, context) } : reportLines(report),
   verify(verdict, { format }) {
+    if (format === 'sarif' || format === 'gitlab')
+      return {
+        raw: `${safeJson((format === 'sarif' ? toSarif : toCodeQuality)(verdict))}\n`,
+        warnings: verdict.notes,
+      };
     const ranking = verdict.stale && staleLines(verdict.stale);
     const text =
       format === 'github'

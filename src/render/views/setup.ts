@@ -51,6 +51,15 @@ export const views = {
       !status.installed && '`recon hooks install` installs them.',
     ];
   },
+  'ci install': ({ host, changed, installs }) =>
+    changed.length > 0
+      ? [
+          section('Changed:', changed),
+          `The job installs ${installs}. Commit it to switch it on.`,
+          host === 'gitlab' &&
+            'For a comment on each merge request, put a project token with the api scope in the CI variable RECON_TOKEN.',
+        ]
+      : 'Nothing to change.',
   'agents install'({ changed, ignored }) {
     const commit = ignored.length > 0 ? 'Commit those that git does not ignore' : 'Commit these';
     const next = `${commit} to share them. Each host asks once whether to trust the project, and needs \`recon\` on PATH.`;

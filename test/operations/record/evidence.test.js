@@ -76,10 +76,12 @@ test('a negative check never passes on no files, nor on files that it could not 
   repo.commit().write({ 'internal/cli/broken.go': 'package cli\nfunc (' });
   assert.match(results(repo)[0], /^unchecked .*syntax error.*internal\/cli\/broken.go/);
   repo.write({ 'internal/cli/broken.go': null }).git('mv', 'internal/cli', 'internal/cmd');
-  assert.equal(results(repo), ['failed its scope internal/cli/** matches no file']);
   repo.ok('snapshot', 'heal');
   assert.equal(repo.rows(`SELECT state, check_spec ->> 'scope' FROM evidence`), [
     'passed internal/cmd/**',
+  ]);
+  assert.equal(results(repo.write({ 'internal/cmd': null })), [
+    'failed its scope internal/cmd/** matches no file',
   ]);
 });
 

@@ -1,0 +1,87 @@
+import type { Tree } from '../../git/tree.ts';
+import { decode } from '../../platform/encoding.ts';
+import { isBinaryName } from '../../platform/paths.ts';
+import { termsOf } from './terms.ts';
+
+/** What a change did to the text of one file. */
+export interface ChangedText {
+  /** The terms of the lines that came or went, and of the headings of the blocks that those are in. */
+  terms: Map<string, number>;
+  /** The terms that occur more or less often than before. */
+  shifted: Set<string>;
+
+  /** How much of the file that is, from 0 to 1. */
+  share: number;
+}
+
+const MOST_FILES = 300;
+const MOST_BYTES = 256 * 1024;
+
+function readAll(tree: Tree, paths: string[]): Map<string, string[]> {
+  const texts = new Map<string, string[]>();
+  for (const [path, content] of tree.read(
+    paths.filter((one) => tree.files.has(one)),
+    MOST_BYTES,
+  )) {
+    if (!('unread' in content)) texts.set(path, decode(content).split('\n'));
+  }
+  return texts;
+}
+
+/** The positions of the lines that the other text lacks, or has fewer of. Layout and order do not count. */
+function onlyIn(lines: string[], others: string[]): number[] {
+  const left = new Map<string, number>();
+  for (const line of others) left.set(line.trim(), (left.get(line.trim()) ?? 0) + 1);
+  return lines.flatMap((line, at) => {
+    const count = left.get(line.trim()) ?? 0;
+    left.set(line.trim(), count - 1);
+    return count > 0 || line.trim() === '' ? [] : at;
+  });
+}
+
+/** As git does for a hunk: the nearest line above that starts a declaration. */
+function headingsOf(lines: string[], changed: number[]): string[] {
+  const wanted = new Set(changed);
+  const found = new Set<string>();
+  let heading = '';
+  for (const [at, line] of lines.entries()) {
+    if (
+      /^(?:[A-Za-z_$]|\s{1,4}(?:async |def |public |private |protected |fn |pub |fun ))/.test(line)
+    )
+      heading = line.replace(/(?<=\w)\(.*/, '');
+    if (wanted.has(at)) found.add(heading);
+  }
+  return [...found];
+}
+
+export function changedTexts(before: Tree, after: Tree, paths: string[]): Map<string, ChangedText> {
+  const wanted = paths.filter((path) => !isBinaryName(path)).slice(0, MOST_FILES);
+  const [olds, news] = [readAll(before, wanted), readAll(after, wanted)];
+  return new Map(
+    wanted.flatMap((path): [string, ChangedText][] => {
+      const [old = [], now = []] = [olds.get(path), news.get(path)];
+      const [removed, added] = [onlyIn(old, now), onlyIn(now, old)];
+      if (old.length + now.length === 0) return [];
+      const [gone, come] = [
+        termsOf(removed.map((at) => old[at]).join('\n')),
+        termsOf(added.map((at) => now[at]).join('\n')),
+      ];
+      const shifted = new Set(
+        [...gone.keys(), ...come.keys()].filter((term) => gone.get(term) !== come.get(term)),
+      );
+      const terms = termsOf(
+        [...headingsOf(old, removed), ...headingsOf(now, added)].join('\n'),
+        1,
+        come,
+      );
+      for (const [term, count] of gone) terms.set(term, (terms.get(term) ?? 0) + count);
+
+      return [
+        [
+          path,
+          { terms, shifted, share: (removed.length + added.length) / (old.length + now.length) },
+        ],
+      ];
+    }),
+  );
+}

@@ -1,0 +1,202 @@
+import { isTestFile, languageOf, placeOfFile } from '../../code/languages.ts';
+import { compareText, remember, unique } from '../../platform/collections.ts';
+import { globIfValid } from '../../platform/glob.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { firstSentence } from '../../platform/wording.ts';
+import { textAt } from '../../records/fields.ts';
+import type { RecordName } from '../../records/record.ts';
+import { reasonOf, recordNamed } from '../../records/record.ts';
+import { placeOf, splitRef } from '../../records/refs.ts';
+import { findCheckType, globsOfCheck } from '../checks/types.ts';
+import { changedTexts } from './change-text.ts';
+import type { Knowledge, KnownRecord } from './knowledge.ts';
+import { isWholeName, termsOf } from './terms.ts';
+
+/** A record that governs some of the changed code. */
+export interface Relevant extends RecordName {
+  /** Its nearest link to that code. */
+  via: string;
+  /** The changed files that it governs. */
+  files: string[];
+  reason: string;
+  document: string | null;
+}
+
+export interface Ranked {
+  item: Relevant;
+  /** The change speaks of the very thing that the record is about. */
+  isStrong: boolean;
+  /** Whether the change to one of its files has nothing in common with the record. */
+  isUnrelatedTo(path: string): boolean;
+}
+
+/** A link to changed code, with how few files it covers: 1 for one file, 0 for all. */
+interface Reach {
+  via: string;
+  files: string[];
+  nearness: number;
+}
+
+const FIRST_FILES = 5;
+
+function reachesOf(
+  { view, refs }: Knowledge,
+  record: KnownRecord,
+  changed: string[],
+  counts: Map<string, number>,
+): Reach[] {
+  const all = view.filesBelow('.').length;
+  const wide = (via: string, root: string, matches: (path: string) => boolean): Reach[] => {
+    const files = changed.filter((path) => isWithin(path, root) && matches(path));
+    const covered =
+      files.length > 0
+        ? remember(counts, via, () => view.filesBelow(root).filter(matches).length)
+        : 0;
+    return files.length > 0
+      ? [{ via, files, nearness: 1 - Math.log(Math.max(covered, 1)) / Math.log(all + 1) }]
+      : [];
+  };
+  const ofGlob = (written: string) => {
+    const glob = globIfValid(written);
+    return glob ? wide(`glob:${written}`, glob.root, glob.matches) : [];
+  };
+  const linked = record.mentions
+    .filter(({ role }) => role === 'affects')
+    .flatMap(({ ref }) => {
+      const via = refs.get(ref)?.target ?? ref;
+      const { type, target } = splitRef(via);
+      if (type === 'glob') return ofGlob(target);
+      const place = placeOf({ type, target });
+      if (type === 'package' || type === 'file') return wide(via, target, () => true);
+      // A symbol that changed comes first anyway. This is one that merely shares a file with the change.
+      const files = changed.filter((path) => placeOfFile(path) === place);
+      return files.length > 0
+        ? [{ via, files, nearness: languageOf(files[0] ?? '')?.folderScope ? 0.1 : 0.4 }]
+        : [];
+    });
+  const ruled = record.checks.flatMap(({ check }) =>
+    check && findCheckType(check.type)?.mend ? globsOfCheck(check).flatMap(ofGlob) : [],
+  );
+  return [...linked, ...ruled].sort((a, b) => b.nearness - a.nearness);
+}
+
+/** Rarer terms weigh more, and the vector has length 1. */
+function weighted(
+  counts: Map<string, number>,
+  rarity: (term: string) => number,
+): Map<string, number> {
+  const weights = [...counts].map(
+    ([term, count]) => [term, (1 + Math.log(count)) * rarity(term)] as const,
+  );
+  const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight ** 2, 0)) || 1;
+  return new Map(weights.map(([term, weight]) => [term, weight / length]));
+}
+
+/**
+ * Every governing record of the changed code, the most relevant first. Relevance is the nearness of its
+ * link, plus the likeness of its text to the changed lines, their paths and the commits' messages.
+ */
+export function rankContext(
+  before: Knowledge,
+  after: Knowledge,
+  records: KnownRecord[],
+  changed: string[],
+  messages: string[],
+): Ranked[] {
+  const counts = new Map<string, number>();
+  const reaching = records
+    .map((record) => ({ record, reaches: reachesOf(after, record, changed, counts) }))
+    .filter(({ reaches }) => reaches.length > 0);
+  const texts = changedTexts(
+    before.view.tree,
+    after.view.tree,
+    unique(reaching.flatMap(({ reaches }) => reaches.flatMap(({ files }) => files))),
+  );
+  const own = new Map(
+    records.map((record) => {
+      const prose = record.kind.proseKeys
+        .map((key) => textAt(record.data, key) ?? '')
+        .join('\n')
+        .slice(0, 50_000);
+      return [record, termsOf(record.title, 3, termsOf(prose))];
+    }),
+  );
+  const holders = new Map<string, number>();
+  for (const terms of own.values())
+    for (const term of terms.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  const rarity = (term: string) => Math.log((records.length + 1) / (holders.get(term) ?? 1));
+  const said = termsOf(messages.join('\n'));
+  const subjects = termsOf(messages.map((message) => message.split('\n')[0]).join('\n'));
+  const vectors = new Map<string, Map<string, number>>();
+
+  const scored = reaching.map(({ record, reaches }) => {
+    const files = unique(reaches.flatMap((reach) => reach.files));
+    const terms = own.get(record) ?? new Map<string, number>();
+    const change = remember(vectors, files.join('\0'), () => {
+      const all = termsOf(files.join('\n'), 1, new Map(said));
+      for (const path of files)
+        for (const [term, count] of texts.get(path)?.terms ?? [])
+          all.set(term, (all.get(term) ?? 0) + count);
+      return weighted(all, rarity);
+    });
+    let likeness = 0;
+    for (const [term, weight] of weighted(terms, rarity))
+      likeness += weight * (change.get(term) ?? 0);
+    const code = files.filter((path) => !isTestFile(path));
+    const isShifted = (term: string) => code.some((path) => texts.get(path)?.shifted.has(term));
+    const isUnrelatedTo = (path: string) => {
+      const text = texts.get(path);
+      const named = termsOf(path);
+      const telling = [...terms.keys()].filter((term) => !named.has(term));
+      const shared = telling.filter((term) => text?.terms.has(term) || subjects.has(term));
+      return (
+        text !== undefined &&
+        telling.length >= 4 &&
+        text.share < 0.25 &&
+        shared.length < 2 &&
+        !shared.some(isWholeName)
+      );
+    };
+    const [{ via = '', nearness = 0 } = {}] = reaches;
+    const item = {
+      ...recordNamed(record),
+      via,
+      files: files.slice(0, FIRST_FILES),
+      reason: firstSentence(reasonOf(record)),
+      document: record.document?.path ?? null,
+    };
+    return {
+      item,
+      likeness,
+      nearness,
+      isUnrelatedTo,
+      isStrong: code.length > 0 && speaksOf(record, via, subjects, said, isShifted),
+    };
+  });
+  const best = scored.reduce((most, { likeness }) => Math.max(most, likeness), 0) || 1;
+  const scoreOf = ({ likeness, nearness }: (typeof scored)[number]) =>
+    likeness / best + nearness / 2;
+  return scored.sort((a, b) => scoreOf(b) - scoreOf(a) || compareText(a.item.ref, b.item.ref));
+}
+
+/** The code and the commits' messages must agree: most of the title is in them, or a name that the record's reason spells out. */
+function speaksOf(
+  record: KnownRecord,
+  via: string,
+  subjects: Map<string, number>,
+  said: Map<string, number>,
+  isShifted: (term: string) => boolean,
+): boolean {
+  const place = termsOf(splitRef(via).target);
+  const title = [...termsOf(record.title).keys()].filter(
+    (term) => !place.has(term) && !isWholeName(term),
+  );
+  const names = [...termsOf(`${record.title}\n${reasonOf(record)}`).keys()].filter(
+    (term) => isWholeName(term) && !place.has(term),
+  );
+  const inSubject = title.filter((term) => subjects.has(term));
+  const found = title.filter((term) => said.has(term) || isShifted(term));
+  if (inSubject.length >= 2 && found.length * 2 >= title.length && title.some(isShifted))
+    return true;
+  return names.some((term) => isShifted(term) && (said.has(term) || inSubject.length > 0));
+}
