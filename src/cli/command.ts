@@ -14,7 +14,7 @@ export interface Io {
   env: Record<string, string | undefined>;
   stdout: Stream;
   stderr: Stream;
-  readStdin(): string;
+  readStdin(limit?: number): string;
 }
 
 export interface Output extends Rendered {

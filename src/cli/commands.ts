@@ -30,5 +30,6 @@ export const COMMANDS: Command[] = [
     load: async () => (await import('./completion.ts')).completion,
   },
   { name: 'hook', load: async () => (await import('./hook.ts')).hook },
+  { name: 'agent-hook', load: async () => (await import('./agent-hook.ts')).agentHook },
   { name: 'merge-driver', load: async () => (await import('./merge-driver.ts')).mergeDriver },
 ];

@@ -49,7 +49,7 @@ export function main(): void {
     env: { ...process.env },
     stdout: streamOf(1),
     stderr: streamOf(2),
-    readStdin: () => decode(readUpTo(0, 'The text on stdin', MAX_RECORD_BYTES)),
+    readStdin: (limit = MAX_RECORD_BYTES) => decode(readUpTo(0, 'The text on stdin', limit)),
   };
   const finish = (code: number) => {
     process.exitCode = code;

@@ -34,7 +34,8 @@ export async function schemaOfTool({ uses, chosenBy, schema = {} }: Tool) {
     const { required: isRequired, ...own } = schema[name] ?? {};
     const isEverywhere = offers.length === uses.length;
     const type = own.type ?? JSON_TYPES[parameter.type];
-    const description = `${isEverywhere || !choice ? '' : `To ${choice}: `}${parameter.about}`;
+    const choices = offers.map((offer) => offer.choice).join(' or ');
+    const description = `${isEverywhere || !choice ? '' : `To ${choices}: `}${parameter.about}`;
     properties[name] = {
       type,
       description,

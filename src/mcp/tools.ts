@@ -1,5 +1,8 @@
+import { CHECK_TYPE_NAMES } from '../analysis/checks/types.ts';
 import type { InputFor, OperationName, ResultOf } from '../operations/catalogue.ts';
 import { RELATIONS } from '../records/edges.ts';
+import { ENTITY_TYPES } from '../records/entity.ts';
+import { STATUSES } from '../records/kinds.ts';
 
 /**
  * A tool offers some inputs of one operation, or of a few that a parameter chooses between. The
@@ -15,9 +18,10 @@ export interface Tool {
   /** What the schema says beyond the input's declaration. */
   schema?: Record<
     string,
-    { type?: 'string'; enum?: readonly string[]; description?: string; required?: true }
+    { type?: 'string' | 'object'; enum?: readonly string[]; description?: string; required?: true }
   >;
-  writes?: true;
+  /** `replaces` may overwrite or remove what a record says. */
+  writes?: 'adds' | 'replaces';
   /** Served only when `--tools` names it. */
   optional?: true;
 }
@@ -27,6 +31,8 @@ export interface Use {
   choice?: string;
   /** Parameter → input. */
   inputs: Record<string, string>;
+  /** The operation to run in its place, where the values decide that. */
+  operationFor?(values: Record<string, unknown>): OperationName;
   /** Inputs that are always given. */
   fixed?: object;
   /** Replaces the operation's text. */
@@ -60,6 +66,22 @@ const RECORD_INPUTS = [
   'confidence',
   'status',
 ] as const;
+
+const CHECK = {
+  type: 'object',
+  description: `A rule to enforce: {type, pattern | path | symbol | layers, scope, where, except}. Types: ${CHECK_TYPE_NAMES.join(', ')}`,
+} as const;
+
+/** The same inputs change a decision or a pattern, whichever the ref names. */
+function changing(
+  choice: 'update' | 'confirm' | 'archive',
+  same: InputName<'decide'>[] = [],
+  renamed = {},
+): Use {
+  const operationFor = ({ ref }: Record<string, unknown>) =>
+    String(ref).startsWith('pattern:') ? 'pattern' : 'decide';
+  return { ...use('decide', same, { choice, renamed: { ref: choice, ...renamed } }), operationFor };
+}
 
 export const TOOLS: Tool[] = [
   {
@@ -100,16 +122,33 @@ export const TOOLS: Tool[] = [
     uses: [use('diff', ['range', 'staged', 'path'])],
   },
   {
+    name: 'show',
+    description: 'One record whole, with its edges and checks.',
+    uses: [use('show', ['ref'])],
+  },
+  {
+    name: 'verify',
+    description: 'Check that records load, refs resolve and rules hold.',
+    uses: [use('verify', ['since'])],
+  },
+  {
     name: 'record',
     description:
       'Record a decision (why the code is as it is) or a pattern (how to write more of it) as a YAML file to commit. Call recall first.',
-    writes: true,
+    writes: 'adds',
     chosenBy: 'kind',
     uses: [
-      use('decide', [...RECORD_INPUTS], { choice: 'decision' }),
-      use('pattern', [...RECORD_INPUTS], { choice: 'pattern' }),
+      use('decide', [...RECORD_INPUTS, 'acceptExisting'], {
+        choice: 'decision',
+        renamed: { check: 'checkSpec' },
+      }),
+      use('pattern', [...RECORD_INPUTS, 'acceptExisting'], {
+        choice: 'pattern',
+        renamed: { check: 'checkSpec' },
+      }),
     ],
     schema: {
+      check: CHECK,
       title: { required: true },
       confidence: { enum: ['high', 'medium', 'low'] },
       status: {
@@ -119,9 +158,39 @@ export const TOOLS: Tool[] = [
     },
   },
   {
+    name: 'update',
+    description:
+      'Correct a record rather than making a second one, confirm that it still holds, or archive it.',
+    writes: 'replaces',
+    chosenBy: 'action',
+    uses: [
+      changing('update', ['title', 'reasoning', 'status', 'affects', 'unlink', 'removeCheck'], {
+        check: 'checkSpec',
+      }),
+      changing('confirm'),
+      changing('archive'),
+    ],
+    schema: {
+      ref: { required: true, description: "The record's ref" },
+      title: { description: undefined },
+      reasoning: { description: undefined },
+      status: { enum: STATUSES, description: undefined },
+      affects: { description: 'Code to link' },
+      unlink: { description: 'Targets to unlink' },
+      check: { type: 'object', description: 'As in record' },
+      removeCheck: { description: 'Remove that check, or the only one' },
+    },
+  },
+  {
+    name: 'heal',
+    description: 'Rewrite refs to follow code that moved, and strike off mended violations.',
+    writes: 'replaces',
+    uses: [use('heal', ['map'])],
+  },
+  {
     name: 'link',
     description: 'Add an edge from a record to code or to another record.',
-    writes: true,
+    writes: 'adds',
     uses: [
       use('edges', ['from', 'relation', 'to'], {
         fixed: { create: true },
@@ -147,27 +216,33 @@ export const TOOLS: Tool[] = [
   },
   {
     name: 'entity',
-    description: 'Show or record a person, org, project, place, event, topic or skill.',
+    description: `Search, show, record or remove an entity: ${ENTITY_TYPES.join(', ')}.`,
     optional: true,
-    writes: true,
+    writes: 'replaces',
     chosenBy: 'action',
     uses: [
       use('entity show', ['name'], { choice: 'show' }),
       use('entity neighbors', ['name'], { choice: 'neighbors' }),
-      use('entity add', ['name', 'type', 'notes'], { choice: 'add' }),
-      use('entity relate', [], {
+      use('entity add', ['name', 'type', 'notes', 'confidence', 'meta'], { choice: 'add' }),
+      use('entity relate', ['strength', 'bidirectional', 'meta'], {
         choice: 'relate',
         renamed: { name: 'from', relation: 'type', target: 'to' },
       }),
+      use('entity list', ['type', 'meta'], { choice: 'search', renamed: { query: 'text' } }),
+      use('entity unrelate', [], {
+        choice: 'unrelate',
+        renamed: { name: 'from', relation: 'type', target: 'to' },
+      }),
+      use('entity remove', ['name'], { choice: 'remove' }),
     ],
   },
   {
     name: 'think',
     description: 'Record one step of reasoning, linked to earlier ones.',
     optional: true,
-    writes: true,
+    writes: 'adds',
     uses: [
-      use('think', ['confidence'], {
+      use('think', ['confidence', 'affects', 'follow'], {
         renamed: {
           content: 'text',
           session_id: 'session',
@@ -179,5 +254,11 @@ export const TOOLS: Tool[] = [
         answer: ({ id, links, telemetry }) => ({ id, links, telemetry }),
       }),
     ],
+  },
+  {
+    name: 'thoughts',
+    description: 'Search earlier thoughts, or read a chain of them.',
+    optional: true,
+    uses: [use('thoughts', ['search', 'chain', 'session', 'path', 'limit'])],
   },
 ];

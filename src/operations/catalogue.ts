@@ -69,8 +69,8 @@ export const CATALOGUE = {
   'hooks uninstall': from('Set up', () => import('./setup/hooks.ts'), 'hooksUninstall'),
   'hooks status': from('Set up', () => import('./setup/hooks.ts'), 'hooksStatus'),
   'ci install': from('Set up', () => import('./setup/ci.ts'), 'installCi'),
-  'agents install': from('Set up', () => import('./setup/agents.ts'), 'installAgents'),
-  'agents uninstall': from('Set up', () => import('./setup/agents.ts'), 'uninstallAgents'),
+  'agents install': from('Set up', () => import('./agents/install.ts'), 'installAgents'),
+  'agents uninstall': from('Set up', () => import('./agents/install.ts'), 'uninstallAgents'),
 };
 
 export type OperationName = keyof typeof CATALOGUE;

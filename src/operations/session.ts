@@ -52,6 +52,11 @@ export class Session {
     return this.#workspace;
   }
 
+  /** A session like this one, in another folder. */
+  at(folder: string): Session {
+    return new Session(folder, this.env, this.restart);
+  }
+
   /** The workspace, if an operation has read its index. */
   get synced(): Workspace | undefined {
     return this.#workspace?.hasSynced ? this.#workspace : undefined;

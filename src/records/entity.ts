@@ -12,6 +12,8 @@ export const ENTITY_TYPES = [
   'event',
   'topic',
   'skill',
+  'team',
+  'service',
 ] as const;
 
 export const RELATION_FIELDS = {

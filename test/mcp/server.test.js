@@ -32,9 +32,9 @@ test('the tools have hints, name records by ref, and stay fresh across a switch'
   return withClient(repo, [], async (call, tools) => {
     assert.equal(
       tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name),
-      ['orient', 'why', 'find', 'recall', 'impact', 'review_diff'],
+      ['orient', 'why', 'find', 'recall', 'impact', 'review_diff', 'show', 'verify'],
     );
-    assert.is(tools.length, 8);
+    assert.is(tools.length, 12);
     repo.git('switch', '-qc', 'side');
     const [ref] = /decision:[\w-]+/.exec(
       (await call('record', { title: '--json', reasoning: '-', affects: ['OpenStore'] })).text,
@@ -159,6 +159,63 @@ test('after an upgrade, the server asks for a restart', () => {
     },
     program,
   );
+});
+
+test('the default tools take under 2,000 tokens, at four characters each', () =>
+  withClient(Repo.create(), [], async (_, tools) => {
+    const { length } = JSON.stringify(tools);
+    assert.ok(length < 8000, `${length} characters`);
+  }));
+
+test('an agent can attach a check, correct, unlink, confirm and archive its record', () => {
+  const repo = Repo.create();
+  return withClient(repo, [], async (call) => {
+    const check = { type: 'grep_absent', pattern: 'panic', scope: '*.go' };
+    const [ref] = /pattern:[\w-]+/.exec(
+      (
+        await call('record', {
+          kind: 'pattern',
+          title: 'Return errors',
+          affects: ['main.go'],
+          check,
+        })
+      ).text,
+    );
+    assert.match(
+      (await call('record', { kind: 'pattern', title: 'Return the error' })).text,
+      `${ref} has a similar title`,
+    );
+    await call('update', { ref, reasoning: 'Callers decide.', unlink: ['main.go'] });
+    await call('update', { ref, action: 'confirm' });
+    repo.commit().write({ 'a.go': 'package main // panic' });
+    assert.match((await call('verify')).text, 'a.go:1');
+    assert.match((await call('review_diff')).text, new RegExp(`${ref}[\\s\\S]*Callers decide`));
+    await call('update', { ref, action: 'archive' });
+    assert.match(
+      (await call('show', { ref })).text,
+      /archived[\s\S]*confirmed[\s\S]*Callers decide/,
+    );
+    assert.equal(repo.json('edges').edges, []);
+  });
+});
+
+test("a server that was started elsewhere finds the repository from the client's roots", async () => {
+  const repo = Repo.create();
+  const client = new Client({ name: 'test', version: '1' }, { capabilities: { roots: {} } });
+  client.setRequestHandler('roots/list', () => ({ roots: [{ uri: `file://${repo.dir}` }] }));
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp'],
+      cwd: temporaryFolder(),
+      env: repo.env,
+    }),
+  );
+  const { content } = await client.callTool({ name: 'find', arguments: { symbol: 'OpenStore' } });
+  const instructions = client.getInstructions();
+  await client.close();
+  assert.match(content[0].text, 'store.go');
+  assert.match(instructions, 'Call why');
 });
 
 test.run();

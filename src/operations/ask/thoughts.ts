@@ -1,5 +1,7 @@
+import { foldName } from '../../records/entity.ts';
 import { limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
+import { recordsNear } from '../lookup/governing.ts';
 import type { ThoughtRow } from '../lookup/thoughts.ts';
 import { linkedWith, THOUGHT_COLUMNS, THOUGHTS_BY, withNames } from '../lookup/thoughts.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
@@ -10,10 +12,16 @@ export const thoughts = operation({
     ref: optionalArgument(text('ref', 'Show all the thoughts that are linked with this one')),
     session: text('id', 'Those of one session'),
     chain: text('id', 'Those of one chain'),
+    search: text('text', 'Those that have all these words'),
+    path: text('path', 'Those about this part of the repository'),
     limit: limit('The newest to show', 100),
   },
-  examples: ['recon thoughts --chain cache', 'recon thoughts 3'],
-  run: (workspace, { ref, session, chain, limit }) =>
+  examples: [
+    'recon thoughts --chain cache',
+    'recon thoughts 3',
+    'recon thoughts --search "cache key"',
+  ],
+  run: (workspace, { ref, session, chain, search = '', path, limit }) =>
     workspace.read(
       (db) => {
         const select = () => {
@@ -31,8 +39,17 @@ export const thoughts = operation({
               )
             : db.all<ThoughtRow>(THOUGHTS_BY.session, session);
         };
+        const words = foldName(search).split(' ');
+        const near =
+          path === undefined
+            ? undefined
+            : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(path));
+        const hasWords = (content: string) =>
+          search === '' || words.every((word) => foldName(content).includes(word));
         const all = select().filter(
           (thought) =>
+            hasWords(thought.content) &&
+            near?.has(thought.ref) !== false &&
             (session ?? thought.session_id) === thought.session_id &&
             (chain ?? thought.chain_id) === thought.chain_id,
         );

@@ -23,6 +23,7 @@ import {
   type Tie,
   tiesTo,
 } from '../lookup/governing.ts';
+import { ownersOf } from '../lookup/owners.ts';
 import {
   type Explained,
   explained,
@@ -47,6 +48,8 @@ export interface Answer {
   records: Governing[];
   /** For a folder: records about only a part of it. */
   inside: (Summary & { via: string })[];
+  /** From CODEOWNERS. */
+  owners: string[];
   /** Decisions about this code that were turned down. They never govern. */
   rejected: Governing[];
   /** Documents whose text names this code, and that are not tied to it otherwise. */
@@ -79,6 +82,12 @@ export const why = operation({
         const entries = await linkedEntries(workspace, targets.some(entryRefOf));
         const refs = new TypedRefs(db, workspace.repository);
         const results = targets.map((target) => answer(db, refs, target, entries));
+        for (const result of results) {
+          const { type, target } = splitRef(result.ref);
+          const path = type === 'symbol' ? refs.symbolRows(result.ref)[0]?.file : target;
+          if (path && type !== 'entry')
+            result.owners = ownersOf(workspace.repository, path, type === 'package');
+        }
         for (const result of results)
           if (result.records.length === 0 && !result.note)
             result.commits = await explainingCommits(workspace, refs, result.ref);
@@ -103,6 +112,7 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
       ref: entry,
       note: exists ? null : 'is not in this tree',
       records,
+      owners: [],
       inside: [],
       rejected: governingOf(db, [entry], 'rejected'),
       mentioned: [],
@@ -167,6 +177,7 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
     ref: located.ref,
     note: located.note ?? null,
     records,
+    owners: [],
     inside,
     rejected,
     mentioned: naming.filter(

@@ -1,10 +1,12 @@
 import type { Db } from '../../db/sqlite.ts';
+import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { newId } from '../../records/layout.ts';
 import { toSeconds } from '../../records/scalars.ts';
+import { spaceOut } from '../../tables/search-text.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Action, Written } from '../../workspace/write.ts';
@@ -129,6 +131,15 @@ async function planRecord(
     prose: textAt(values, kind.proseKeys[0] ?? ''),
     checks: check ? [check] : [],
   };
+  if (input.update === undefined)
+    refs.notes.push(
+      ...nearTitles(
+        db,
+        kind,
+        textAt(data, 'title') ?? '',
+        linked.map(({ to }) => to),
+      ),
+    );
   const pruned = new Set(unlinked.map(({ to }) => to));
   const candidates = input.autoLink === false ? [] : findAutoLinks(db, refs, written);
   return {
@@ -142,6 +153,36 @@ async function planRecord(
     check: result,
     warnings: refs.remarks,
   };
+}
+
+/** A correction that is recorded afresh leaves two records that govern. Those that it is linked to are known already. */
+function nearTitles(db: Db, kind: Kind, title: string, linked: string[]): string[] {
+  const wordsOf = (text: string) =>
+    unique(
+      text
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.filter((word) => !/^(a|an|the|is|are|of|to|for)$/.test(word))
+        .map((word) => word.replace(/(?<=...)s$/, '')) ?? [],
+    );
+  const words = wordsOf(title);
+  const query = `title: (${[...words.slice(0, 20), '-'].map((word) => `"${spaceOut(word)}"`).join(' OR ')})`;
+  const rows = db.all<{ ref: string; title: string }>(
+    `SELECT ref, r.title FROM records_fts JOIN records r ON r.id = records_fts.rowid
+     WHERE records_fts MATCH ? AND kind = ? AND (governs OR status = 'proposed') ORDER BY rank LIMIT 5`,
+    query,
+    kind.name,
+  );
+  const isNear = (other: string[]) =>
+    other.filter((word) => words.includes(word)).length >=
+    Math.max(other.length, words.length) * 0.75;
+  return rows
+    .filter((row) => isNear(wordsOf(row.title)) && !linked.includes(row.ref))
+    .slice(0, 2)
+    .map(
+      (row) =>
+        `${row.ref} has a similar title: "${row.title}". If it says the same, update that one and archive this one.`,
+    );
 }
 
 function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, db: Db) {

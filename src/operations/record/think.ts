@@ -1,4 +1,4 @@
-import { badInput } from '../../platform/errors.ts';
+import { badInput, named } from '../../platform/errors.ts';
 import type { Data } from '../../records/fields.ts';
 import { newId } from '../../records/layout.ts';
 import type { RecordName } from '../../records/record.ts';
@@ -7,15 +7,16 @@ import { THOUGHT, THOUGHT_LINKS } from '../../records/thought.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { argument, decimal, prose, text } from '../contract/inputs.ts';
+import { argument, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { fieldInput } from '../lookup/field-input.ts';
 import { type Summary, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
+import { addManualEdge } from './edge-edits.ts';
 
 const CONTINUITY = ['session_id', 'chain_id', ...THOUGHT_LINKS, 'confidence'] as const;
 
-type ThinkInput = { content: string; id?: string } & Partial<
+type ThinkInput = { content: string; id?: string; affects: string[]; follow: boolean } & Partial<
   Record<(typeof CONTINUITY)[number], string>
 >;
 
@@ -31,6 +32,10 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
   if (input.id !== undefined && !/^(?!\d+$)[A-Za-z0-9][\w.-]{0,119}$/.test(input.id)) {
     throw badInput('An id is made of letters, digits, ".", "_" and "-", and is not all digits.');
   }
+  if (input.follow && (!input.chain_id?.trim() || input.previous_thought_id !== undefined))
+    throw badInput(
+      `${named('follow')} goes with ${named('chain')}, and in place of ${named('previous')}.`,
+    );
   const plan = await planEdits(
     workspace,
     (edits, db) => {
@@ -47,6 +52,11 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
       const links: Data = Object.fromEntries(
         CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
       );
+      if (input.follow)
+        links.previous_thought_id = db.value<string>(
+          'SELECT key FROM thoughts WHERE chain_id = ? ORDER BY created_at DESC, id DESC LIMIT 1',
+          String(links.chain_id),
+        );
       const refs = new TypedRefs(db, workspace.repository);
       const resolved = new Set<string>();
       for (const key of THOUGHT_LINKS) {
@@ -67,10 +77,14 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
       if (links.confidence !== undefined && links.confidence !== Number(input.confidence)) {
         notes.push(`confidence was clamped to ${links.confidence}`);
       }
-      edits.create(THOUGHT, id, { content, created: new Date().toISOString(), ...links });
+      const data = { content, created: new Date().toISOString(), ...links };
+      for (const typed of input.affects)
+        addManualEdge(db, `thought:${id}`, data, { relation: 'affects', to: refs.any(typed) });
+      edits.create(THOUGHT, id, data);
       return {
         id,
         links,
+        remarks: refs.remarks,
         telemetry: {
           notes,
           unresolved: THOUGHT_LINKS.filter((key) => links[key] !== undefined && !resolved.has(key)),
@@ -80,7 +94,7 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
     { deferCode: true },
   );
   const written = await applyEdits(workspace, plan, { reason: 'recording a thought' });
-  const { id, links, telemetry } = plan.value;
+  const { id, links, telemetry, remarks } = plan.value;
   const { number, created, ...name } = await workspace.reread((db) =>
     summaryOf(db, `thought:${id}`),
   );
@@ -95,7 +109,7 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
     links,
     telemetry,
     ...written,
-    warnings: [...unresolved, ...written.warnings],
+    warnings: [...unresolved, ...remarks, ...written.warnings],
   };
 }
 
@@ -107,6 +121,8 @@ export const think = operation({
     session: text('id', 'The session that it belongs to'),
     chain: text('id', 'The line of reasoning that it belongs to'),
     previous: text('ref', 'The thought that it follows'),
+    follow: flag('It follows the latest thought of its chain'),
+    affects: texts('ref', 'Code that it is about'),
     revises: text('ref', 'The thought that it corrects'),
     branchFrom: text('ref', 'The thought that it is an alternative from'),
     confidence: decimal('Clamped to 0–1'),
@@ -120,6 +136,8 @@ export const think = operation({
     recordThought(workspace, {
       content: input.text,
       id: input.id,
+      affects: input.affects,
+      follow: input.follow,
       confidence: input.confidence?.toString(),
       session_id: input.session,
       chain_id: input.chain,

@@ -7,6 +7,8 @@ import { withTemporaryFolder } from '../../platform/files.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/layout.ts';
 import { Workspace } from '../../workspace/workspace.ts';
+import { changeAgents } from '../agents/install.ts';
+import { connectedHosts, probeAgents } from '../agents/probe.ts';
 import { flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { installHooks, installMergeDriver } from './hooks/install.ts';
@@ -97,6 +99,7 @@ function examineIgnored(repository: Repository): Fault | undefined {
 
 function examinationsOf(workspace: Workspace): Examination[] {
   const { repository } = workspace;
+  const agents = connectedHosts(repository).map(({ name }) => name);
   return [
     { check: 'native module', examine: () => void new Db(':memory:').close() },
     {
@@ -109,6 +112,15 @@ function examinationsOf(workspace: Workspace): Examination[] {
       examine: () => probeMerge(repository, SAMPLE, !withoutDriver(repository, [SAMPLE])),
       fix: () => installMergeDriver(repository),
     },
+    ...(agents.length > 0
+      ? [
+          {
+            check: 'agent hooks',
+            examine: () => probeAgents(repository),
+            fix: () => changeAgents(workspace, true, agents),
+          },
+        ]
+      : []),
     { check: 'attributes', examine: () => examineAttributes(repository) },
     { check: 'not ignored', examine: () => examineIgnored(repository) },
     {

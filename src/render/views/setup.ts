@@ -60,10 +60,16 @@ export const views = {
             'For a comment on each merge request, put a project token with the api scope in the CI variable RECON_TOKEN.',
         ]
       : 'Nothing to change.',
-  'agents install'({ changed, ignored }) {
+  'agents install'({ hosts, changed, ignored }) {
     const commit = ignored.length > 0 ? 'Commit those that git does not ignore' : 'Commit these';
     const next = `${commit} to share them. Each host asks once whether to trust the project, and needs \`recon\` on PATH.`;
-    return changed.length > 0 ? [section('Changed:', changed), next] : 'Nothing to change.';
+    return changed.length > 0
+      ? [
+          section('Changed:', changed),
+          next,
+          hosts.includes('codex') && 'Codex runs no hook until you have trusted it in /hooks.',
+        ]
+      : 'Nothing to change.';
   },
   'agents uninstall': ({ changed }) =>
     changed.length > 0 ? section('Changed:', changed) : 'Nothing to change.',

@@ -10,7 +10,7 @@ import type { Views } from './view.ts';
 const IN_FULL = 5;
 
 function answerLines(
-  { ref, note, records, inside, rejected, mentioned, unread, commits }: Answer,
+  { ref, note, records, owners, inside, rejected, mentioned, unread, commits }: Answer,
   limit: number,
 ): Lines {
   return section(bold(ref) + (note ? dim(` (${note})`) : ''), [
@@ -47,6 +47,7 @@ function answerLines(
         explanation && indent(dim(oneLine(explanation).replace(/(?<=^.{200,}) .*/, ' …'))),
       ]),
     ),
+    owners.length > 0 && dim(oneLine(`Owned by ${owners.join(', ')}`)),
     unreadLines(unread, ref.startsWith('package:')),
   ]);
 }

@@ -75,4 +75,20 @@ test('a ref into code that is still to be read is never stale', () => {
   assert.is(repo.json('show', 'a').outgoing[0].state, 'missing');
 });
 
+for (const [target, owners] of Object.entries({
+  'main.go': '@all @go',
+  OpenStore: '@db @go',
+  'internal/cli': '',
+  'docs/a/b.md': '@all',
+})) {
+  test(`why names the owners of ${target}`, () => {
+    const repo = Repo.create().write({
+      'docs/a/b.md': '',
+      '.github/CODEOWNERS':
+        '* @all # everyone\r\ndocs/* @docs\r\nstore/ @db\r\n/internal/cli\r\n[Go code] @go\r\n*.go\r\n',
+    });
+    assert.is(repo.json('why', target).results[0].owners.join(' '), owners);
+  });
+}
+
 test.run();

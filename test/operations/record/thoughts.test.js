@@ -130,4 +130,31 @@ test('a number that no thought has is refused, since it could never resolve', ()
   assert.equal(repo.json('thoughts').thoughts, []);
 });
 
+test('a thought can follow the latest of its chain, be about code, and be found by its words', () => {
+  const repo = Repo.create();
+  const first = repo.json(
+    'think',
+    'The cache key is wrong',
+    '--chain',
+    'c',
+    '--follow',
+    '--affects',
+    'internal/store',
+  );
+  repo.ok('think', 'Another matter', '--chain', 'd');
+  assert.is(
+    repo.json('think', 'No, the TTL', '--chain', 'c', '--follow').links.previous_thought_id,
+    first.id,
+  );
+  for (const filter of [
+    ['--search', 'KEY cache'],
+    ['--path', 'internal'],
+  ])
+    assert.equal(
+      repo.json('thoughts', ...filter).thoughts.map(({ id }) => id),
+      [first.id],
+    );
+  assert.equal(repo.json('why', 'internal/store').results[0].records, []);
+});
+
 test.run();

@@ -21,10 +21,12 @@ test('install merges, is safe to repeat, and uninstall restores the bytes', () =
     ],
     [[], ['other', 'recon']],
   );
-  assert.equal(JSON.parse(repo.read('.cursor/hooks.json')), {
-    version: 1,
-    hooks: { sessionStart: [{ command: 'recon orient --for cursor' }] },
-  });
+  assert.equal(Object.keys(JSON.parse(repo.read('.cursor/hooks.json')).hooks), [
+    'sessionStart',
+    'postToolUse',
+    'stop',
+    'preCompact',
+  ]);
   assert.match(
     JSON.parse(repo.ok('orient', '--for', 'codex')).hookSpecificOutput.additionalContext,
     'main:',
@@ -53,6 +55,39 @@ test('a file that is not valid stops it before anything is written', () => {
   const repo = Repo.create({ '.cursor/hooks.json': '{ nope' });
   assert.match(repo.refused('agents', 'install').message, '.cursor/hooks.json:1');
   assert.is(repo.git('status', '--porcelain'), '');
+});
+
+test('Copilot and Gemini are installed where the repository shows signs of them', () => {
+  assert.equal(Repo.create({ 'GEMINI.md': '' }).json('agents', 'install').hosts, [
+    'claude',
+    'cursor',
+    'codex',
+    'gemini',
+  ]);
+});
+
+for (const [files, expected] of [
+  [{ 'CLAUDE.md': '# Ours\n' }, 'CLAUDE.md'],
+  [{ 'CLAUDE.md': '@AGENTS.md\n' }, 'AGENTS.md'],
+  [{ a: '' }, 'AGENTS.md'],
+]) {
+  test(`with ${JSON.stringify(files)}, the guidance for Claude Code goes to ${expected}`, () => {
+    const repo = Repo.create(files);
+    assert.is(repo.json('agents', 'install', 'claude').changed.at(-1), expected);
+    repo.ok('agents', 'uninstall');
+    assert.is(repo.git('status', '--porcelain'), '');
+  });
+}
+
+test("doctor finds an earlier release's hook and a missing program, and --fix replaces the hook", () => {
+  const repo = Repo.hooked({
+    '.cursor/hooks.json': '{"hooks": {"sessionStart": [{"command": "recon orient --for cursor"}]}}',
+  });
+  const problem = (...flags) =>
+    repo.refused('doctor', ...flags).checks.find(({ check }) => check === 'agent hooks').problem;
+  assert.match(problem(), 'lacks some');
+  assert.match(problem('--fix'), 'no `recon` on PATH');
+  assert.not.match(repo.read('.cursor/hooks.json'), 'orient');
 });
 
 test('a file that git ignores gets a warning', () => {

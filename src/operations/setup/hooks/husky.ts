@@ -6,7 +6,7 @@ import type { Repository } from '../../../git/repository.ts';
 import { badInput, named, ReconError } from '../../../platform/errors.ts';
 import { readIfPresent, unlessAbsent, writeAtomically } from '../../../platform/files.ts';
 import { packagePath } from '../../../platform/installation.ts';
-import { jsonAt, withJson } from '../settings/json-file.ts';
+import { jsonAt, withJson } from '../../settings/json-file.ts';
 import { ALL_HOOKS, type HookPlace } from './place.ts';
 import { forwardToGitDir, isExecutable, removeBlock } from './script.ts';
 

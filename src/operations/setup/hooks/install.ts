@@ -118,7 +118,7 @@ async function changeManager(
   const { manager, config } = managed;
   const owned = hooks.filter((hook) => ownsHook(managed, place, hook));
   try {
-    const { applyAdditions } = await import('../settings/additions.ts');
+    const { applyAdditions } = await import('../../settings/additions.ts');
     const additions = await manager.additions(config, hooks, { repository, owned });
     const changed = applyAdditions(
       repository.top,

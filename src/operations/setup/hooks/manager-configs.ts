@@ -5,8 +5,8 @@ import type { Fields } from '../../../records/fields.ts';
 import { listAt } from '../../../records/fields.ts';
 import { readText } from '../../../records/yaml/read.ts';
 import { editText } from '../../../records/yaml/write.ts';
-import { type Addition, withoutJson, withoutSection } from '../settings/additions.ts';
-import { jsonAt, withJson } from '../settings/json-file.ts';
+import { type Addition, withoutJson, withoutSection } from '../../settings/additions.ts';
+import { jsonAt, withJson } from '../../settings/json-file.ts';
 import { type Around, LEFTHOOK_PART } from './managers.ts';
 import { ALL_HOOKS, GATE_HOOKS, SCRIPTS } from './place.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import { lstatIfPresent, readIfPresent } from '../../../platform/files.ts';
-import type { Addition } from '../settings/additions.ts';
+import type { Addition } from '../../settings/additions.ts';
 import { type HookPlace, reachesBlock, SCRIPTS, scriptPath } from './place.ts';
 import { hasBlock, isExecutable } from './script.ts';
 

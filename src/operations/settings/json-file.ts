@@ -1,6 +1,6 @@
 import { applyEdits, type JSONPath, modify, type ParseError, parse } from 'jsonc-parser';
-import { lineAt } from '../../../platform/encoding.ts';
-import { badInput } from '../../../platform/errors.ts';
+import { lineAt } from '../../platform/encoding.ts';
+import { badInput } from '../../platform/errors.ts';
 
 /** The value at a path of a JSON file that may have comments. */
 export function jsonAt(text: string, name: string, path: JSONPath): unknown {

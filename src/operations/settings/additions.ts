@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { badInput } from '../../../platform/errors.ts';
-import { isInside, readIfPresent, unlessAbsent, writeAtomically } from '../../../platform/files.ts';
-import { asRecord, parseJson } from '../../../platform/json.ts';
+import { badInput } from '../../platform/errors.ts';
+import { isInside, readIfPresent, unlessAbsent, writeAtomically } from '../../platform/files.ts';
+import { asRecord, parseJson } from '../../platform/json.ts';
 import { jsonAt, withJson } from './json-file.ts';
 
 /** One addition to another tool's settings, and its removal. */

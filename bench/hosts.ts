@@ -1,0 +1,124 @@
+/**
+ * Runs real agent hosts against a stand-in model, and says what Recon's hooks brought into their requests:
+ * `npm run bench:hosts -- <folder that has the programs claude, codex and gemini> [host]`.
+ * Each gets an empty environment and a scratch home, with telemetry and updates off.
+ */
+import { execFile } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { CLI, Scratch } from './scratch.ts';
+import { type Edit, standInModel } from './stand-in-model.ts';
+
+const [PROMPT, FILE, CODE] = [
+  'Add the new file.',
+  'store/new.go',
+  'package store\n\nfunc Fail() { panic(1) }\n',
+];
+
+interface Run {
+  edit(path: string): Edit;
+  args: string[];
+  env(url: string): Record<string, string>;
+  /** Files for its scratch home. */
+  home(url: string, project: string): Record<string, string>;
+}
+
+const RUNS: Record<string, Run> = {
+  claude: {
+    edit: (file_path) => ({ tool: 'Write', input: { file_path, content: CODE } }),
+    args: ['-p', PROMPT, '--permission-mode', 'acceptEdits'],
+    env: (url) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: 'stand-in',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_TELEMETRY: '1',
+      DISABLE_AUTOUPDATER: '1',
+    }),
+    home: () => ({}),
+  },
+  codex: {
+    edit: () => ({
+      tool: 'apply_patch',
+      input: `*** Begin Patch\n*** Add File: ${FILE}\n${CODE.trimEnd().replace(/^/gm, '+')}\n*** End Patch`,
+    }),
+    // A person trusts the hooks in /hooks. The flag is Codex's own way to do that without one.
+    args: ['exec', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust', PROMPT],
+    env: () => ({ STAND_IN_KEY: 'stand-in' }),
+    home: (url, project) => ({
+      '.codex/config.toml': `model = "gpt-5.5"\nmodel_provider = "local"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n[features]\nplugins = false\napps = false\n[model_providers.local]\nname = "local"\nbase_url = "${url}"\nenv_key = "STAND_IN_KEY"\n[projects."${project}"]\ntrust_level = "trusted"\n`,
+    }),
+  },
+  gemini: {
+    edit: (file_path) => ({ tool: 'write_file', input: { file_path, content: CODE } }),
+    args: ['-p', PROMPT, '--approval-mode', 'auto_edit', '-m', 'gemini-2.5-pro'],
+    env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'stand-in' }),
+    home: (_, project) => ({
+      '.gemini/settings.json': JSON.stringify({
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      }),
+      '.gemini/trustedFolders.json': JSON.stringify({ [project]: 'TRUST_FOLDER' }),
+    }),
+  },
+};
+
+/** What must be in which request: the first, the one after the edit, and the one after the model said "Done". */
+const EXPECTED: [what: string, request: number, text: string][] = [
+  ['the guidance', 0, 'This repository keeps its decisions'],
+  ['the overview', 0, 'The store never panics'],
+  ["the decision's reason", 1, 'Callers hold a lock'],
+  ['the violation', 1, `${FILE}:3`],
+  ['the review at the end', 2, 'Still broken by this work'],
+];
+
+const [programs = '.', only] = process.argv.slice(2);
+for (const [host, { edit, args, env, home: homeFiles }] of Object.entries(RUNS).filter(
+  ([name]) => (only ?? name) === name,
+)) {
+  const [project, home] = [new Scratch(), new Scratch()];
+  project.write('store/store.go', 'package store\n');
+  project.json(
+    'decide',
+    'Rows are read in order',
+    '--reasoning',
+    'Callers hold a lock.',
+    '--affects',
+    'store',
+  );
+  project.json(
+    'decide',
+    'The store never panics',
+    '--check-type',
+    'grep_absent',
+    '--check-pattern',
+    'panic',
+    '--check-scope',
+    'store/**',
+  );
+  project.json('agents', 'install', host);
+  project.commit('Start');
+  const { requests, url } = await standInModel(edit(join(project.dir, FILE)), PROMPT);
+  for (const [path, content] of Object.entries(homeFiles(url, project.dir)))
+    home.write(path, content);
+  symlinkSync(CLI, join(home.dir, 'recon'));
+  const PATH = [home.dir, resolve(programs), dirname(process.execPath), '/usr/bin', '/bin'].join(
+    ':',
+  );
+  const printed = await new Promise<string>((done) => {
+    const options = {
+      cwd: project.dir,
+      env: { PATH, HOME: home.dir, ...env(url) },
+      timeout: 60_000,
+    };
+    execFile(host, args, options, (_, stdout, stderr) => done(stdout + stderr)).stdin?.end();
+  });
+  const missing = EXPECTED.filter(([, request, text]) => !requests[request]?.includes(text)).map(
+    ([what]) => what,
+  );
+  console.log(
+    `${host}: ${requests.length} requests; ${missing.length > 0 ? `missing: ${missing.join(', ')}\n${printed.slice(-1500)}` : 'all arrived'}`,
+  );
+  if (missing.length > 0 || requests.length !== 3) process.exitCode = 1;
+}

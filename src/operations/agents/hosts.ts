@@ -1,0 +1,119 @@
+/** The moments at which a host calls Recon. */
+export const MOMENTS = ['start', 'before', 'after', 'end', 'compact'] as const;
+export type Moment = (typeof MOMENTS)[number];
+
+/** Everything that sets one coding agent's host apart. */
+export interface Host {
+  name: string;
+  /** Files that show that a team uses it. Without these, it is installed by default. */
+  signs?: string[];
+  /** Where its MCP servers are listed, and under which key. TOML has none. */
+  servers: { path: string; key?: string };
+  hooksFile: string;
+  /** Its hooks file starts with `"version": 1`. */
+  isVersioned?: true;
+  /** Its name for each moment that it has. One that takes no text before an edit gets that with the edit's result. */
+  events: Partial<Record<Moment, string>>;
+  /** A pattern for the names of the tools that write files. */
+  tools: string;
+  entry(command: string, matcher: string | undefined): object;
+  /** The file that it takes instructions from, given which files there are. */
+  instructions(has: (path: string) => boolean): string;
+  /** What to print so that the model gets a text. `mustAct` is set for a violation. */
+  reply(moment: Moment, event: string, text: string, mustAct: boolean): object;
+}
+
+/** It ends well where Recon is absent, or too old to know the command. */
+const harmless = (command: string) => `${command} 2>/dev/null || true`;
+
+const nested = (command: string, matcher: string | undefined) => ({
+  matcher,
+  hooks: [{ type: 'command', command: harmless(command) }],
+});
+const asContext = (hookEventName: string, additionalContext: string) => ({
+  hookSpecificOutput: { hookEventName, additionalContext },
+});
+/** After an edit or at the end, `block` undoes nothing. It makes the model go on with the reason. */
+const goOn = (reason: string) => ({ decision: 'block', reason });
+const EVENTS = { start: 'SessionStart', before: 'PreToolUse', after: 'PostToolUse', end: 'Stop' };
+
+export const HOSTS: Host[] = [
+  {
+    name: 'claude',
+    servers: { path: '.mcp.json', key: 'mcpServers' },
+    hooksFile: '.claude/settings.json',
+    events: EVENTS,
+    tools: 'Edit|MultiEdit|Write|NotebookEdit',
+    entry: nested,
+    instructions: (has) => ['CLAUDE.md', '.claude/CLAUDE.md'].find(has) ?? 'AGENTS.md',
+    reply: (_, event, text, mustAct) => (mustAct ? goOn(text) : asContext(event, text)),
+  },
+  {
+    name: 'cursor',
+    servers: { path: '.cursor/mcp.json', key: 'mcpServers' },
+    hooksFile: '.cursor/hooks.json',
+    isVersioned: true,
+    events: { start: 'sessionStart', after: 'postToolUse', end: 'stop', compact: 'preCompact' },
+    tools: 'Write|Delete|StrReplace|Edit',
+    entry: (command, matcher) => ({ command: harmless(command), matcher }),
+    instructions: () => 'AGENTS.md',
+    reply: (moment, _, text) =>
+      moment === 'end' ? { followup_message: text } : { additional_context: text },
+  },
+  {
+    name: 'codex',
+    servers: { path: '.codex/config.toml' },
+    hooksFile: '.codex/hooks.json',
+    events: EVENTS,
+    tools: 'apply_patch|Edit|Write',
+    entry: nested,
+    instructions: (has) => ['AGENTS.override.md'].find(has) ?? 'AGENTS.md',
+    reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
+  },
+  {
+    name: 'copilot',
+    signs: [
+      '.github/copilot-instructions.md',
+      '.github/instructions',
+      '.github/hooks',
+      '.github/agents',
+      '.vscode/mcp.json',
+    ],
+    servers: { path: '.vscode/mcp.json', key: 'servers' },
+    hooksFile: '.github/hooks/recon.json',
+    isVersioned: true,
+    events: {
+      start: 'sessionStart',
+      after: 'postToolUse',
+      end: 'agentStop',
+      compact: 'preCompact',
+    },
+    tools:
+      'edit|create|apply_patch|str_replace_editor|editFiles|create_file|replace_string_in_file',
+    entry: (command) => ({
+      type: 'command',
+      bash: harmless(command),
+      powershell: `try { ${command} } catch {}; exit 0`,
+    }),
+    instructions: (has) => ['.github/copilot-instructions.md'].find(has) ?? 'AGENTS.md',
+    reply: (moment, _, text) => (moment === 'end' ? goOn(text) : { additionalContext: text }),
+  },
+  {
+    name: 'gemini',
+    signs: ['GEMINI.md', '.gemini'],
+    servers: { path: '.gemini/settings.json', key: 'mcpServers' },
+    hooksFile: '.gemini/settings.json',
+    events: {
+      start: 'SessionStart',
+      after: 'AfterTool',
+      end: 'AfterAgent',
+      compact: 'PreCompress',
+    },
+    tools: 'write_file|replace',
+    entry: nested,
+    instructions: () => 'GEMINI.md',
+    reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
+  },
+];
+
+export const HOST_NAMES = HOSTS.map(({ name }) => name);

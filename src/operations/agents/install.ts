@@ -1,0 +1,92 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { ignoredAmong } from '../../git/ignore.ts';
+import { uniqueBy } from '../../platform/collections.ts';
+import { badInput } from '../../platform/errors.ts';
+import { lstatIfPresent, readIfPresent, unlessAbsent } from '../../platform/files.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { optionalArgument, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { applyAdditions } from '../settings/additions.ts';
+import type { Host } from './hosts.ts';
+import { HOST_NAMES, HOSTS } from './hosts.ts';
+import { guidanceIn, isConnected, settingsOf } from './settings.ts';
+
+const INSTRUCTION_FILES = [
+  'AGENTS.md',
+  'AGENTS.override.md',
+  'CLAUDE.md',
+  '.claude/CLAUDE.md',
+  'GEMINI.md',
+  '.github/copilot-instructions.md',
+];
+
+function hostsMeant(typed: string[], isDefault: (host: Host) => boolean): Host[] {
+  const names = typed.map((name) => name.toLowerCase().replace(/-(code|cli)$|^github-/, ''));
+  const unknown = names.find((name) => !HOST_NAMES.includes(name));
+  if (unknown !== undefined)
+    throw badInput(`The hosts are ${HOST_NAMES.join(', ')}, not "${unknown}".`);
+  return HOSTS.filter((host) => (names.length > 0 ? names.includes(host.name) : isDefault(host)));
+}
+
+/** Returns the files that changed. */
+export function changeAgents({ repository, places }: Workspace, install: boolean, typed: string[]) {
+  const { top } = repository;
+  const has = (path: string) => lstatIfPresent(join(top, path)) !== undefined;
+  const hosts = hostsMeant(typed, ({ signs }) => !install || !signs || signs.some(has));
+  // A file that pulls AGENTS.md in, or is a link to it, needs no guidance of its own.
+  const real = (path: string) => unlessAbsent(() => realpathSync(join(top, path))) ?? path;
+  const readBy = (host: Host) => {
+    const path = host.instructions(has);
+    return /^@(\.\.?\/)?AGENTS\.md\s*$/m.test(readIfPresent(join(top, path)) ?? '')
+      ? 'AGENTS.md'
+      : path;
+  };
+  const stillRead = HOSTS.filter((host) => !hosts.includes(host) && isConnected(top, host)).map(
+    (host) => real(readBy(host)),
+  );
+  const guided = install
+    ? hosts.map(readBy)
+    : INSTRUCTION_FILES.filter((path) => !stillRead.includes(real(path)));
+  const additions = [...hosts.flatMap(settingsOf), ...uniqueBy(guided, real).map(guidanceIn)];
+  const changed = applyAdditions(top, join(places.own, 'agents.json'), additions, install);
+  const ignored = install
+    ? ignoredAmong(
+        repository,
+        additions.map(({ path }) => path),
+      )
+    : [];
+  const warnings = ignored.map(
+    ({ path, rule }) => `Git ignores ${path}, by ${rule}, so it applies to this clone only.`,
+  );
+  return {
+    hosts: hosts.map(({ name }) => name),
+    changed,
+    ignored: ignored.map(({ path }) => path),
+    warnings,
+  };
+}
+
+export const installAgents = operation({
+  summary: 'Connect coding agents to Recon',
+  about:
+    'Each host gets the MCP server, hooks around every edit, and a short section in its instructions.',
+  inputs: {
+    hosts: optionalArgument(
+      texts(
+        'host',
+        `${HOST_NAMES.join(', ')}. By default the first three, and the others where the repository shows signs of them`,
+      ),
+    ),
+  },
+  examples: ['recon agents install claude'],
+  run: async (workspace, { hosts }) => changeAgents(workspace, true, hosts),
+});
+
+export const uninstallAgents = operation({
+  summary: 'Disconnect them',
+  about: 'All else in their settings stays.',
+  inputs: { hosts: optionalArgument(texts('host', `${HOST_NAMES.join(', ')}; all by default`)) },
+  examples: ['recon agents uninstall'],
+  run: async (workspace, { hosts }) => changeAgents(workspace, false, hosts),
+});

@@ -1,0 +1,122 @@
+import { join } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { groupBy } from '../../platform/collections.ts';
+import { badInput } from '../../platform/errors.ts';
+import { readIfPresent } from '../../platform/files.ts';
+import { asRecord } from '../../platform/json.ts';
+import type { Addition } from '../settings/additions.ts';
+import { markedSection, withoutJson } from '../settings/additions.ts';
+import { jsonAt, withJson } from '../settings/json-file.ts';
+import type { Host, Moment } from './hosts.ts';
+import { MOMENTS } from './hosts.ts';
+
+const SERVER = { command: 'recon', args: ['mcp'] };
+
+const GUIDANCE = `## Recorded decisions
+
+This repository keeps its decisions in \`.recon/\`. Use Recon's MCP tools, or its commands:
+
+- \`recon orient\` at the start, and \`recon why <path>\` before you change code.
+- \`recon decide "<title>" --reasoning "<why>" --affects <path>\` when you settle something that the code will not show.
+- \`recon diff\` before you commit.`;
+
+export const guidanceIn = (path: string) =>
+  markedSection(path, ['<!-- recon:begin -->', '<!-- recon:end -->'], GUIDANCE);
+
+function jsonServer(path: string, key: string): Addition {
+  const keys = [key, 'recon'];
+  return {
+    path,
+    add: (text = '{}\n') => (jsonAt(text, path, keys) ? text : withJson(text, keys, SERVER)),
+    remove: (text) =>
+      JSON.stringify(jsonAt(text, path, keys)) === JSON.stringify(SERVER)
+        ? withoutJson(text, path, keys)
+        : text,
+  };
+}
+
+/** A table cannot be added to where `mcp_servers` is written inline, so the entry goes inside the braces. */
+function tomlServer(path: string): Addition {
+  const section = markedSection(
+    path,
+    ['# >>> recon', '# <<< recon'],
+    '[mcp_servers.recon]\ncommand = "recon"\nargs = ["mcp"]',
+  );
+  const inline = ' recon = { command = "recon", args = ["mcp"] }';
+  const read = (text: string) => {
+    try {
+      return parseToml(text.replace(/^\ufeff/, ''));
+    } catch {
+      return undefined;
+    }
+  };
+  const hasServer = (text: string) => asRecord(read(text)?.mcp_servers)?.recon !== undefined;
+  return {
+    path,
+    add(text = '') {
+      if (hasServer(text)) return text;
+      const withEntry = (separator: string) =>
+        text.replace(/^[ \t]*["']?mcp_servers["']?\s*=\s*\{/m, `$&${inline}${separator}`);
+      const added = [section.add(text), withEntry(''), withEntry(',')].find(hasServer);
+      if (added === undefined) throw badInput(`${path} is not valid TOML. Mend it first.`);
+      return added;
+    },
+    remove: (text) => section.remove(text).replace(`${inline},`, '').replace(inline, ''),
+  };
+}
+
+/** An entry that runs Recon and nothing else, from this release or an earlier one. */
+function isOwn(entry: unknown): boolean {
+  const { hooks = [entry] } = asRecord(entry) ?? {};
+  const commands = [hooks].flat().map((hook) => asRecord(hook)?.command ?? asRecord(hook)?.bash);
+  return (
+    commands.length === 1 &&
+    /^recon (agent-hook \w+ \w+ 2>\/dev\/null \|\| true|orient --for \w+)$/.test(
+      String(commands[0]),
+    )
+  );
+}
+
+function hookAt(
+  { name, hooksFile: path, isVersioned, events, tools, entry }: Host,
+  moment: Moment,
+): Addition {
+  const keys = ['hooks', events[moment] ?? ''];
+  const command = `recon agent-hook ${name} ${moment}`;
+  const wanted = entry(command, moment === 'before' || moment === 'after' ? tools : undefined);
+  const entriesIn = (text: string) => [jsonAt(text, path, keys) ?? []].flat();
+  const remove = (text: string) => {
+    const at = entriesIn(text).findIndex(isOwn);
+    return at < 0 ? text : withoutJson(text, path, [...keys, at]);
+  };
+  // One that the team has adjusted counts too.
+  const has = (text: string) => JSON.stringify(entriesIn(text)).includes(command);
+  return {
+    path,
+    remove,
+    add: (text = isVersioned ? '{\n  "version": 1\n}\n' : '{}\n') =>
+      has(text) ? text : withJson(remove(text), [...keys, -1], wanted),
+  };
+}
+
+/** Several additions to one file, as one. */
+function together(additions: Addition[]): Addition[] {
+  return [...groupBy(additions, ({ path }) => path)].map(([path, own]) => ({
+    path,
+    add: (text) => own.reduce((sofar: string | undefined, { add }) => add(sofar), text) ?? '',
+    remove: (text) => own.reduce((sofar, { remove }) => remove(sofar), text),
+  }));
+}
+
+/** A host's MCP server and hooks. */
+export function settingsOf(host: Host): Addition[] {
+  const { path, key } = host.servers;
+  const hooks = MOMENTS.filter((moment) => host.events[moment]).map((moment) =>
+    hookAt(host, moment),
+  );
+  return together([key ? jsonServer(path, key) : tomlServer(path), ...hooks]);
+}
+
+export function isConnected(top: string, host: Host): boolean {
+  return /recon (agent-hook|orient --for) /.test(readIfPresent(join(top, host.hooksFile)) ?? '');
+}
