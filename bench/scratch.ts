@@ -28,10 +28,11 @@ export class Scratch {
     this.git('config', 'gc.auto', '0');
   }
 
-  run(command: string, args: string[], allowed = [0]): string {
+  run(command: string, args: string[], allowed = [0], input?: string): string {
     const { status, stdout, stderr } = spawnSync(command, args, {
       cwd: this.dir,
       env: ENV,
+      input,
       encoding: 'utf8',
       maxBuffer: 2 ** 30,
     });

@@ -1,10 +1,16 @@
 /** Times the built CLI as whole processes, each run next to one of the floor. docs/figures.md has the method. */
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { CLI, ENV, median, Scratch } from './scratch.ts';
-import { writeRecords, writeSyntheticCode, writeThoughts } from './synthetic.ts';
+import {
+  DOCUMENT,
+  writeDocuments,
+  writeRecords,
+  writeSyntheticCode,
+  writeThoughts,
+} from './synthetic.ts';
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
@@ -13,6 +19,7 @@ const { values, positionals } = parseArgs({
     runs: text,
     records: text,
     thoughts: text,
+    documents: text,
     files: text,
     only: text,
     'no-peer': { type: 'boolean' },
@@ -36,9 +43,17 @@ scratch.git('switch', '-qc', 'bench-here');
 scratch.json('init', '--no-hooks');
 writeRecords(scratch, Number(values.records ?? 200));
 writeThoughts(scratch, Number(values.thoughts ?? 0));
+const documents = Number(values.documents ?? 0);
+writeDocuments(scratch, documents);
 scratch.commit('Records');
 scratch.git('switch', '-qc', 'bench-there', base);
-scratch.git('checkout', 'bench-here', '--', '.recon');
+scratch.git(
+  'checkout',
+  'bench-here',
+  '--',
+  '.recon',
+  ...(documents > 0 ? [dirname(DOCUMENT)] : []),
+);
 scratch.commit('Records');
 scratch.git('switch', '-q', 'bench-here');
 scratch.write('.git/info/exclude', '.codegraph\n');
@@ -47,9 +62,17 @@ const [symbol = '', file = ''] = scratch.column(
    AND language = (SELECT language FROM files GROUP BY 1 ORDER BY count(*) DESC) ORDER BY line_end - line_start DESC LIMIT 1`,
 );
 
+/** What an agent's host sends to a hook. Other commands do not read it. */
+const hookCall = JSON.stringify({
+  session_id: 'bench',
+  tool_name: 'Edit',
+  tool_input: { file_path: file },
+});
+const run = (command: string, args: string[]) => scratch.run(command, args, [0], hookCall);
+
 function time(command: string, args: string[]): number {
   const start = performance.now();
-  scratch.run(command, args);
+  run(command, args);
   return performance.now() - start;
 }
 
@@ -60,7 +83,7 @@ function peakMegabytes(args: string[]): number {
     '.git/peak.cjs',
     `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(report)}, '' + process.resourceUsage().maxRSS));`,
   );
-  scratch.run(process.execPath, ['-r', `${report}.cjs`, CLI, ...args]);
+  run(process.execPath, ['-r', `${report}.cjs`, CLI, ...args]);
   return Math.round(Number(readFileSync(report, 'utf8')) / 1024);
 }
 
@@ -128,6 +151,21 @@ const ROWS: Row[] = [
   { name: 'sync, one edited file', args: ['sync'], peer: ['sync'], before: edit },
   { name: 'find --callers, one edited file', args: ['find', symbol, '--callers'], before: edit },
   { name: 'trace, one edited file', args: ['flows', 'list'], before: edit },
+  { name: 'agent, before an edit', args: ['agent-hook', 'claude', 'before'] },
+  {
+    name: 'agent, after an edit',
+    args: ['agent-hook', 'claude', 'after'],
+    before: () => [run(process.execPath, [CLI, 'agent-hook', 'claude', 'start']), edit()],
+  },
+  ...(documents > 0
+    ? [
+        {
+          name: 'sync, one edited document',
+          args: ['sync'],
+          before: () => appendFileSync(join(scratch.dir, DOCUMENT), `Edit ${edits++}.\n`),
+        },
+      ]
+    : []),
   { name: 'switch, seen before', args: ['sync'], peer: ['sync'], before: switchBack(sync) },
   {
     name: 'switch, never seen',
@@ -164,10 +202,10 @@ for (const row of ROWS.filter(({ name }) => new RegExp(values.only ?? '').test(n
         time('git', ['--no-optional-locks', 'status', '--porcelain']),
     );
   // The floor of a settled tree: right after a switch, git itself is slower.
-  if (row.name.startsWith('switch')) for (let run = 0; run < runs; run++) floor();
+  if (row.name.startsWith('switch')) for (let turn = 0; turn < runs; turn++) floor();
   row.before?.();
   const peak = peakMegabytes(row.args);
-  for (let run = 0; run < (row.slow ? Math.ceil(runs / 3) : runs); run++) {
+  for (let turn = 0; turn < (row.slow ? Math.ceil(runs / 3) : runs); turn++) {
     if (!row.name.startsWith('switch')) floor();
     row.before?.();
     own.push(time(process.execPath, [CLI, ...row.args]));

@@ -40,6 +40,14 @@ export function writeRecords(scratch: Scratch, count: number): void {
       scope: `${pick(packages)}/**`,
     }),
     () => ({ type: 'no_import', path: 'example.org/legacy', scope: `${pick(packages)}/**` }),
+    () => ({ type: 'grep_each', pattern: '\\S', scope: `${pick(packages)}/**` }),
+    () => ({
+      type: 'layers',
+      layers: [...new Set([pick(packages), pick(packages), pick(packages)])],
+    }),
+    () => ({ type: 'no_cycles', scope: `${pick(packages)}/**` }),
+    () => ({ type: 'naming', pattern: '^\\w', scope: `${pick(packages)}/**` }),
+    () => ({ type: 'no_call', symbol: 'os.Chroot', scope: `${pick(packages)}/**` }),
   ];
   for (let index = 0; index < count; index++) {
     const targets = [
@@ -76,4 +84,24 @@ export function writeThoughts(scratch: Scratch, count: number): void {
       `content: Step ${index} of the reasoning\nchain_id: c${Math.floor(index / 20)}\n${previous}`,
     );
   }
+}
+
+export const DOCUMENT = 'decisions/0001-choice-1.md';
+
+/** A log of ADRs, each of which declares a folder and names a file. */
+export function writeDocuments(scratch: Scratch, count: number): void {
+  const pick = seededPicker(11);
+  const packages = scratch.column(`SELECT path FROM packages WHERE path <> '.' ORDER BY 1`);
+  const files = scratch.column('SELECT path FROM files ORDER BY 1');
+  const prose = 'Spreading this over several places made each change touch all of them. '.repeat(
+    20,
+  );
+  for (let number = 1; number <= count; number++) {
+    scratch.write(
+      `decisions/${String(number).padStart(4, '0')}-choice-${number}.md`,
+      `---\nstatus: accepted\nfiles: ["${pick(packages)}/**"]\n---\n# ${number}. Choice ${number}\n\n` +
+        `## Context\n\n${prose}\n\n## Decision\n\nIt stays in \`${pick(files)}\`. ${prose}\n`,
+    );
+  }
+  if (count > 0) scratch.json('adopt', 'decisions', '--no-hooks');
 }

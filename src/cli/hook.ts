@@ -27,7 +27,7 @@ export const hook = builtIn({
   async run({ name, args }, session, { env }) {
     try {
       if (env[PROBE]) {
-        const answer = (await import('../operations/setup/hooks/probe-hooks.ts')).answerProbe();
+        const answer = (await import('../operations/doctor/probe-hooks.ts')).answerProbe();
         return { json: answer, text: answer };
       }
       if (name === 'pre-commit') return await gate(session.workspace);

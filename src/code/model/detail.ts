@@ -58,8 +58,7 @@ export interface FunctionShape {
   /** How many arguments it needs, where that is fewer than its parameters. */
   least?: number;
   variadic?: true;
-  /** It has no body. */
-  abstract?: true;
+  bodiless?: true;
   /** It is static or private, so nothing overrides it. */
   fixed?: true;
   /** The type that an extension method is called on. */

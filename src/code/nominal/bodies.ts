@@ -193,7 +193,7 @@ export abstract class BodyReader {
       if (least < shape.parameters.length) shape.least = least;
       if (parameters.at(-1)?.role === 'rest') shape.variadic = true;
       if (this.hasModifier(node, /\b(static|private)\b/)) shape.fixed = true;
-      if (!body.some(Boolean)) shape.abstract = true;
+      if (!body.some(Boolean)) shape.bodiless = true;
       const last = body.map((part) => this.expression(part, this.result)).at(-1) ?? UNKNOWN;
       const given = this.#returned.length > 0 ? agreeOn(this.#returned) : last;
       shape.results = [result ? this.result : given];

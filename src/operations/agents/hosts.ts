@@ -16,6 +16,8 @@ export interface Host {
   events: Partial<Record<Moment, string>>;
   /** A pattern for the names of the tools that write files. */
   tools: string;
+  /** A matcher for the compactions that are sure to happen, if it announces others too. */
+  compactions?: string;
   entry(command: string, matcher: string | undefined): object;
   /** The file that it takes instructions from, given which files there are. */
   instructions(has: (path: string) => boolean): string;
@@ -110,6 +112,8 @@ export const HOSTS: Host[] = [
       compact: 'PreCompress',
     },
     tools: 'write_file|replace',
+    // It announces an automatic one at every turn, before it looks whether one is due.
+    compactions: 'manual',
     entry: nested,
     instructions: () => 'GEMINI.md',
     reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),

@@ -78,12 +78,17 @@ function isOwn(entry: unknown): boolean {
 }
 
 function hookAt(
-  { name, hooksFile: path, isVersioned, events, tools, entry }: Host,
+  { name, hooksFile: path, isVersioned, events, tools, compactions, entry }: Host,
   moment: Moment,
 ): Addition {
   const keys = ['hooks', events[moment] ?? ''];
   const command = `recon agent-hook ${name} ${moment}`;
-  const wanted = entry(command, moment === 'before' || moment === 'after' ? tools : undefined);
+  const matchers: Partial<Record<Moment, string>> = {
+    before: tools,
+    after: tools,
+    compact: compactions,
+  };
+  const wanted = entry(command, matchers[moment]);
   const entriesIn = (text: string) => [jsonAt(text, path, keys) ?? []].flat();
   const remove = (text: string) => {
     const at = entriesIn(text).findIndex(isOwn);

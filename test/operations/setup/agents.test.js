@@ -66,6 +66,13 @@ test('Copilot and Gemini are installed where the repository shows signs of them'
   ]);
 });
 
+test('Gemini, which announces an automatic compaction at every turn, reports only manual ones', () => {
+  const repo = Repo.create({ a: '' });
+  repo.ok('agents', 'install', 'gemini');
+  const { hooks } = JSON.parse(repo.read('.gemini/settings.json'));
+  assert.is(hooks.PreCompress[0].matcher, 'manual');
+});
+
 for (const [files, expected] of [
   [{ 'CLAUDE.md': '# Ours\n' }, 'CLAUDE.md'],
   [{ 'CLAUDE.md': '@AGENTS.md\n' }, 'AGENTS.md'],

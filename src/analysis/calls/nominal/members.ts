@@ -161,7 +161,7 @@ export abstract class NominalMembers extends TypeNames {
       .flatMap((one) => (one?.is === 'instance' ? methodsOf(one.of) : []))
       .filter(
         ({ file, shape: { value: fn } }) =>
-          hasForm(fn, 'fn') && file.detail.functions[fn[1]]?.abstract,
+          hasForm(fn, 'fn') && file.detail.functions[fn[1]]?.bodiless,
       );
     if (!only) return lineage.find((one) => one?.is === 'builtin');
     const { name } = only.shape;

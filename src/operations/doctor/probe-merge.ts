@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Repository } from '../../../git/repository.ts';
-import { type GitPlace, git, runGit, tryGit } from '../../../git/run.ts';
-import { withTemporaryFolder, writeAtomically } from '../../../platform/files.ts';
-import { hookStatus } from './install.ts';
+import type { Repository } from '../../git/repository.ts';
+import { type GitPlace, git, runGit, tryGit } from '../../git/run.ts';
+import { withTemporaryFolder, writeAtomically } from '../../platform/files.ts';
+import { hookStatus } from '../setup/hooks/install.ts';
 import { type Fault, INSTALL } from './probe-hooks.ts';
 
 /** The two sides change neighbouring lines, which a merge of the text alone cannot join. */

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import { readIfPresent } from '../../platform/files.ts';
 import { BUILD_ID } from '../../platform/installation.ts';
-import type { Fault } from '../setup/hooks/probe-hooks.ts';
+import type { Host } from '../agents/hosts.ts';
+import { HOSTS } from '../agents/hosts.ts';
+import { isConnected, settingsOf } from '../agents/settings.ts';
 import { PROBE } from '../setup/hooks/script.ts';
-import type { Host } from './hosts.ts';
-import { HOSTS } from './hosts.ts';
-import { isConnected, settingsOf } from './settings.ts';
+import type { Fault } from './probe-hooks.ts';
 
 export function connectedHosts({ top }: Repository): Host[] {
   return HOSTS.filter((host) => isConnected(top, host));

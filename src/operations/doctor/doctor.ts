@@ -8,12 +8,12 @@ import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/layout.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import { changeAgents } from '../agents/install.ts';
-import { connectedHosts, probeAgents } from '../agents/probe.ts';
 import { flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { installHooks, installMergeDriver } from './hooks/install.ts';
-import { type Fault, probeHooks } from './hooks/probe-hooks.ts';
-import { probeMerge } from './hooks/probe-merge.ts';
+import { installHooks, installMergeDriver } from '../setup/hooks/install.ts';
+import { connectedHosts, probeAgents } from './probe-agents.ts';
+import { type Fault, probeHooks } from './probe-hooks.ts';
+import { probeMerge } from './probe-merge.ts';
 
 export interface Diagnosis {
   check: string;
