@@ -1,6 +1,6 @@
 import { waitForChecks } from '../analysis/checks/check-time.ts';
 import type { CheckResult } from '../analysis/checks/check-type.ts';
-import { refsOfCheck } from '../analysis/checks/held-refs.ts';
+import { followed, refsOfCheck } from '../analysis/checks/held-refs.ts';
 import { MOST_HITS, result } from '../analysis/checks/results.ts';
 import { runCheck } from '../analysis/checks/run.ts';
 import { findCheckType, globsOfCheck } from '../analysis/checks/types.ts';
@@ -129,8 +129,11 @@ async function updateChecks(
       ),
   );
   const importing = lazy(() => code.filter((change) => changesImports(around.view, change)));
-  const isAffected = (check: Check) => {
-    if (reach.everything || refsOfCheck(check).some(({ ref }) => changedRefs.has(ref))) return true;
+  const stateOf = (ref: string) => readRefState(db, ref);
+  const isAffected = (written: Check) => {
+    if (reach.everything || refsOfCheck(written).some(({ ref }) => changedRefs.has(ref)))
+      return true;
+    const check = followed(written, stateOf);
     const { dependsOn } = findCheckType(check.type) ?? {};
     if (dependsOn === 'scope') return touchesScope(globsOfCheck(check), code);
     if (dependsOn !== 'imports') return dependsOn === 'layout' && reshaped;
@@ -153,9 +156,7 @@ async function updateChecks(
       db,
       'check_results',
       spec,
-      isDeferred
-        ? result('deferred')
-        : await runCheck(around, check, (ref) => readRefState(db, ref)),
+      isDeferred ? result('deferred') : await runCheck(around, check, stateOf),
     );
     around.view.facts.budget.spend();
   }

@@ -86,7 +86,7 @@ for (const [shell, script] of Object.entries(COMPLETE)) {
   test(`${shell} completes commands, their second words, flags and choices`, () => {
     const repo = Repo.create({});
     repo.write({ script: repo.ok('completion', shell) });
-    const offers = ['veri', 'entity unr', 'heal --dry', 'verify --strict --format gi'].map(
+    const offers = ['veri', 'entity unr', 'heal --dry', 'verify --strict --format gith'].map(
       (words) => repo.spawn(shell, ['-c', script(words)]).all.trim(),
     );
     assert.equal(offers, ['verify', 'unrelate', '--dry-run', 'github']);

@@ -23,11 +23,12 @@ export class FileMoves {
     this.#byPath = new Map(sides.removed.map((item) => [item.target, item]));
   }
 
+  readonly #addedByStem = lazy(() => groupBy(this.sides.added, stemOf));
+
   /** How many files went from one folder to another under their own names. */
   readonly #routes = lazy(() => {
-    const added = groupBy(this.sides.added, stemOf);
     const pairs = this.sides.removed.flatMap((from) =>
-      (added.get(stemOf(from)) ?? [])
+      (this.#addedByStem().get(stemOf(from)) ?? [])
         .slice(0, 20)
         .filter((to) => alike(from, to) >= SAME_NAME)
         .map((to) => `${from.place}\0${to.place}`),
@@ -56,7 +57,11 @@ export class FileMoves {
       const isTelling =
         from.profile().size >= TELLING_TOKENS ||
         (from.entry === to.entry && !EMPTY_BLOB.test(from.entry ?? ''));
-      return { strength: value, qualifies: isTelling && value >= RENAMED };
+      // With a new file of the old name beside it, the old one was split.
+      const isPart = this.#addedByStem()
+        .get(stemOf(from))
+        ?.some(({ place }) => place === to.place);
+      return { strength: value, qualifies: isTelling && !isPart && value >= RENAMED };
     }
     const isInPlace = from.place === to.place;
     const hasCompany =
