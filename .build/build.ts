@@ -74,6 +74,9 @@ const { outputFiles, metafile } = await build({
 
 fs.rmSync('dist', { recursive: true, force: true });
 fs.mkdirSync('dist/wasm', { recursive: true });
+const table: Record<string, [offset: number, sourceLength: number, length: number]> = {};
+const chunks: Buffer[] = [];
+let offset = 0;
 for (const { path, text } of outputFiles) {
   // Node starts CommonJS faster than modules, but esbuild splits only modules.
   const { code } = await transform(text, {
@@ -82,9 +85,14 @@ for (const { path, text } of outputFiles) {
     supported: { 'dynamic-import': false },
   });
   const wrapped = `(function(module,require,__dirname){"use strict";${code}\n})`;
-  fs.writeFileSync(join('dist', basename(path)), wrapped);
-  fs.writeFileSync(join('dist', `${basename(path)}.v8`), compile(wrapped, basename(path)));
+  const chunk = Buffer.concat([Buffer.from(wrapped), compile(wrapped, basename(path))]);
+  table[`./${basename(path)}`] = [offset, Buffer.byteLength(wrapped), chunk.length];
+  chunks.push(chunk);
+  offset += chunk.length;
 }
+const head = Buffer.from(`    ${JSON.stringify(table)}`);
+head.writeUInt32LE(head.length - 4);
+fs.writeFileSync('dist/chunks.pack', Buffer.concat([head, ...chunks]));
 const loader = fs.readFileSync('.build/loader.cjs', 'utf8');
 const start =
   "if (process.argv[2] === '--worker') load('./worker.js').serve();\nelse load('./main.js').main();";

@@ -13,11 +13,14 @@ export interface Command {
   /** Aliases, and the commands that only git runs, have none. */
   group?: string;
   operation?: OperationName;
+  /** The first thing that it does is to read the index. */
+  readsFirst?: boolean;
   load(): Promise<Operation | BuiltIn>;
 }
 
 function ofOperation(name: string, operation: OperationName, group?: string): Command {
-  return { name, group, operation, load: () => loadOperation(operation) };
+  const readsFirst = CATALOGUE[operation].group === 'Ask' || operation === 'sync';
+  return { name, group, operation, readsFirst, load: () => loadOperation(operation) };
 }
 
 export const COMMANDS: Command[] = [
@@ -29,7 +32,7 @@ export const COMMANDS: Command[] = [
     group: 'Set up',
     load: async () => (await import('./completion.ts')).completion,
   },
-  { name: 'hook', load: async () => (await import('./hook.ts')).hook },
+  { name: 'hook', readsFirst: true, load: async () => (await import('./hook.ts')).hook },
   { name: 'agent-hook', load: async () => (await import('./agent-hook.ts')).agentHook },
   { name: 'merge-driver', load: async () => (await import('./merge-driver.ts')).mergeDriver },
 ];

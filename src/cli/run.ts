@@ -7,7 +7,6 @@ import { forTerminal, red, safeJson, yellow } from '../render/parts/terminal.ts'
 import { render } from '../render/render.ts';
 import type { BuiltIn, Io, Output, Stream } from './command.ts';
 import { spelledIn } from './flags.ts';
-import { noticesFor } from './notices.ts';
 import { parseWords } from './parse.ts';
 import { progressOn } from './progress.ts';
 import { select } from './select.ts';
@@ -53,7 +52,7 @@ export async function run(argv: string[], io: Io): Promise<number> {
   }
   try {
     const workspace = known.addsNotices ? known.session?.synced : undefined;
-    if (workspace) print(io.stderr, await noticesFor(workspace));
+    if (workspace) print(io.stderr, await (await import('./notices.ts')).noticesFor(workspace));
   } catch {
     // The command has given its answer. Notices that cannot be read now come with the next one.
   }
@@ -64,13 +63,18 @@ export async function run(argv: string[], io: Io): Promise<number> {
 async function outputOf(argv: string[], io: Io, known: Known): Promise<Output> {
   const { command, words, help } = await select(argv);
   if (!command) return { json: { help: forTerminal(flatten(help).join('\n'), false) }, text: help };
+  const sessionAt = (folder: string) =>
+    new Session(resolve(io.cwd, folder), io.env, 'Restart the server.');
+  // Not if the words may name another folder, ask for help, or make it wait for stdin.
+  const isPlain = !words.some((word) => /^-(C|h$|-help$|$)/.test(word));
+  const early = command.readsFirst && isPlain ? sessionAt('.').lookAhead() : undefined;
   const declared = await command.load();
   const { given, folder = '.', ...wanted } = parseWords(command.name, declared.inputs, words);
   if (wanted.help) return { text: (await import('./help.ts')).commandHelp(command.name, declared) };
   for (const [input, { stdin }] of Object.entries(declared.inputs)) {
     if (stdin && given[input] === '-') given[input] = io.readStdin();
   }
-  const session = new Session(resolve(io.cwd, folder), io.env, 'Restart the server.');
+  const session = early ?? sessionAt(folder);
   const spell = (input: string) => spelledIn(declared.inputs, input);
   Object.assign(known, { json: wanted.json, session, spell });
   if (!command.operation)

@@ -52,6 +52,15 @@ export class Session {
     return this.#workspace;
   }
 
+  lookAhead(): this {
+    try {
+      this.workspace.lookAhead();
+    } catch {
+      // The operation meets the same fault, once its input is known to be good.
+    }
+    return this;
+  }
+
   /** A session like this one, in another folder. */
   at(folder: string): Session {
     return new Session(folder, this.env, this.restart);

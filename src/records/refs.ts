@@ -85,3 +85,8 @@ export interface RefState {
   /** It is unchecked because a file that Recon would normally read could not be read. */
   unreadable?: true;
 }
+
+export function describeRefState(ref: string, state: string, target: string): string {
+  const name = (text: string) => text.replace(/^import:/, 'package:');
+  return state === 'moved' ? `${name(ref)} moved to ${name(target)}` : `${name(ref)} is ${state}`;
+}

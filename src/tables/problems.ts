@@ -1,10 +1,10 @@
 import { describeResult } from '../analysis/checks/results.ts';
-import { describeRefState } from '../analysis/refs/ref-states.ts';
 import type { Db } from '../db/sqlite.ts';
 import type { Check } from '../records/evidence.ts';
 import { ruleOf } from '../records/evidence.ts';
 import type { RecordName } from '../records/record.ts';
 import { recordNamed } from '../records/record.ts';
+import { describeRefState } from '../records/refs.ts';
 
 /** Something that is wrong with the knowledge, as the index has it. */
 export interface Problem {

@@ -65,6 +65,7 @@ export class Workspace {
   /** Whether the latest read let code wait. */
   #defersCode = false;
   #releaseLock: (() => void) | undefined;
+  #headStart: Status | undefined;
 
   constructor(readonly repository: Repository) {
     this.places = findPlaces(repository);
@@ -78,6 +79,11 @@ export class Workspace {
 
   get hasSynced(): boolean {
     return this.seen !== undefined;
+  }
+
+  /** For a process that is about to read: git looks at the tree while the code for that loads. */
+  lookAhead(): void {
+    this.#headStart = startStatus(this.repository);
   }
 
   /** Runs one operation, after all those of this process that were begun in the repository before it. */
@@ -95,6 +101,8 @@ export class Workspace {
 
   /** Inside a turn: keeps other processes from writing records here until the turn ends. */
   async lockRecords(): Promise<void> {
+    // Only a look from under the lock has the records of the writer before.
+    this.#headStart = undefined;
     this.#releaseLock ??= await lock(join(this.places.own, 'write.lock'));
   }
 
@@ -286,7 +294,8 @@ export class Workspace {
       beginWriting(this.db);
     }
     // Git looks at the tree while SQLite loads.
-    const status = startStatus(this.repository);
+    const status = this.#headStart ?? startStatus(this.repository);
+    this.#headStart = undefined;
     const listing = expectChanges ? this.#startListing() : undefined;
     const { db } = this;
     this.#limitWaiting();

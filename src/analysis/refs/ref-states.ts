@@ -164,8 +164,3 @@ async function doubtAt(
   }
   return undefined;
 }
-
-export function describeRefState(ref: string, state: string, target: string): string {
-  const name = (text: string) => text.replace(/^import:/, 'package:');
-  return state === 'moved' ? `${name(ref)} moved to ${name(target)}` : `${name(ref)} is ${state}`;
-}

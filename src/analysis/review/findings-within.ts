@@ -8,13 +8,12 @@ import { CONFIG_PATH, RECON_FOLDER } from '../../records/layout.ts';
 import type { Note } from '../../records/record.ts';
 import { reasonOf } from '../../records/record.ts';
 import type { RefState } from '../../records/refs.ts';
-import { CODE_TYPES, splitRef } from '../../records/refs.ts';
+import { CODE_TYPES, describeRefState, splitRef } from '../../records/refs.ts';
 import type { CheckResult } from '../checks/check-type.ts';
 import { describeResult, MOST_HITS } from '../checks/results.ts';
 import { CHECK_TYPE_NAMES, findCheckType } from '../checks/types.ts';
 import type { BrokenFile } from '../records/load-records.ts';
 import type { Mention } from '../records/mentions.ts';
-import { describeRefState } from '../refs/ref-states.ts';
 import { describeUnread } from '../tree/gaps.ts';
 import {
   about,
