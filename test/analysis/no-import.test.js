@@ -337,6 +337,21 @@ test('find --imported-by lists a module that is taken from its package', () => {
   );
 });
 
+test('an import that several paths cover is one violation', () => {
+  const repo = Repo.create({
+    'api/user.dto.ts': 'export const a = 1;\n',
+    'domain/user.ts': "import { a } from '../api/user.dto';\n",
+    ...decision(
+      'rule',
+      'Rule',
+      evidence({ type: 'no_import', path: ['api', '**/*.dto.ts'], scope: 'domain/**' }),
+    ),
+  });
+  assert.equal(repo.rows('SELECT message FROM evidence'), [
+    'domain/user.ts:1 imports api (as "../api/user.dto")',
+  ]);
+});
+
 test('an edit to a config that another extends runs the check again', () => {
   const [files, path, scope] = FAILS['a config that extends one of any name'];
   const repo = Repo.create({

@@ -1,6 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { documentReader } from '../../src/records/documents/log-records.ts';
+import { isDocument } from '../../src/records/documents/logs.ts';
 import { readDocumentFile } from '../../src/records/documents/read.ts';
 
 function read(text, name = '0001-a.md', words = {}) {
@@ -58,6 +59,11 @@ for (const [written, expected] of Object.entries(STATUSES)) {
 
 test('an empty status in front matter is proposed', () => {
   assert.is(read('---\nstatus:\n---\n# T\n').data.status, 'proposed');
+});
+
+test('a template is no record, whatever its prefix', () => {
+  const names = ['ODH-ADR-0000-template.md', '0000-modele-adr.md', '0004-email-template.md'];
+  assert.equal(names.map(isDocument), [false, false, true]);
 });
 
 test("a team's own words count", () => {

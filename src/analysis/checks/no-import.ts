@@ -2,7 +2,7 @@ import { languageOf, MINIFIED } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
 import type { Import } from '../../code/model/outline.ts';
 import { familyOf, unreadLanguageOf } from '../../code/unread-languages.ts';
-import { remember } from '../../platform/collections.ts';
+import { remember, uniqueBy } from '../../platform/collections.ts';
 import { compileGlob } from '../../platform/glob.ts';
 import { cleanPath, folderOf, isWithin } from '../../platform/paths.ts';
 import { textsAt } from '../../records/fields.ts';
@@ -23,9 +23,22 @@ export async function neverImported(context: CheckContext): Promise<Found> {
       /^\.?\/|\/$/.test(name) ? (cleanPath(name) ?? name) : name.replace(/^node:/, ''),
     );
   const direct = async (files: string[]): Promise<Found> => {
-    const all: Found[] = [];
-    for (const module of modules) all.push(await importsOfModule(context, module, files));
-    return { hits: all.flatMap(({ hits }) => hits), gaps: all.flatMap(({ gaps }) => gaps) };
+    let all: Found = { hits: [], gaps: [] };
+    for (const module of modules) {
+      const { hits, gaps } = await importsOfModule(context, module, files);
+      // An import that several paths cover is one violation.
+      const mayOverlap = modules.some(
+        (other) =>
+          other !== module &&
+          (/[*?]/.test(other + module) || isWithin(module, other) || isWithin(other, module)),
+      );
+      const seen = new Set(mayOverlap ? all.hits.map(({ path, line }) => `${path}:${line}`) : []);
+      all = {
+        hits: [...all.hits, ...hits.filter(({ path, line }) => !seen.has(`${path}:${line}`))],
+        gaps: [...all.gaps, ...gaps],
+      };
+    }
+    return { ...all, gaps: uniqueBy(all.gaps, (gap) => JSON.stringify(gap)) };
   };
   if (!check.transitive) return direct(paths);
   const { importGraph, throughOthers } = await import('./import-graph.ts');
