@@ -44,15 +44,16 @@ CREATE TABLE entry_points (
 );
 CREATE TABLE final_outcomes (
   id TEXT PRIMARY KEY, category TEXT NOT NULL, label TEXT NOT NULL,
-  symbol_id INTEGER, file TEXT NOT NULL, line INTEGER NOT NULL
+  symbol_id INTEGER, file TEXT NOT NULL, line INTEGER NOT NULL, target TEXT NOT NULL
 );
 CREATE TABLE pathways (
   id TEXT PRIMARY KEY, entry_point_id TEXT NOT NULL, final_outcome_id TEXT NOT NULL,
-  step_count INTEGER NOT NULL
+  step_count INTEGER NOT NULL, fails INTEGER NOT NULL
 );
 CREATE TABLE pathway_steps (
   pathway_id TEXT NOT NULL, step_order INTEGER NOT NULL, symbol_id INTEGER, index_ref TEXT NOT NULL,
   name TEXT NOT NULL, file TEXT NOT NULL, line INTEGER NOT NULL, connection_type TEXT NOT NULL,
+  on_the_way INTEGER NOT NULL,
   PRIMARY KEY (pathway_id, step_order)
 ) WITHOUT ROWID;
 CREATE TABLE fan_out_points (

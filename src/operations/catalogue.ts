@@ -54,6 +54,7 @@ export const CATALOGUE = {
   'flows connect': from('Outcomes', () => import('./flows/statements.ts'), 'connectCode'),
   'flows resolve': from('Outcomes', () => import('./flows/statements.ts'), 'resolveQuestion'),
   'flows annotate': from('Outcomes', () => import('./flows/statements.ts'), 'annotate'),
+  'flows declare': from('Outcomes', () => import('./flows/statements.ts'), 'declareEndpoint'),
   'flows import': from('Outcomes', () => import('./flows/statements.ts'), 'importStatements'),
   'features suggest': from('Outcomes', () => import('./flows/features.ts'), 'suggestFeatures'),
   'features add': from('Outcomes', () => import('./flows/features.ts'), 'addFeature'),

@@ -34,21 +34,31 @@ export const RULE_ROLES = [
   'emit',
   'listen',
   'env',
+  'guard',
 ] as const;
+
+export const RULE_WAYS = ['call', 'annotation', 'file', 'table'] as const;
 
 const RULE_FIELDS: Fields = {
   role: { type: 'choice', values: RULE_ROLES, required: true, about: 'What a matching call is' },
+  by: { type: 'choice', values: RULE_WAYS, about: 'How it is found. The default is call' },
   module: {
     type: 'text',
     required: true,
-    about: 'What was imported, or a path in the repository; several with |',
+    about: 'What was imported, or a path in the repository; several with |, and * for any',
   },
   call: {
     type: 'text',
     required: true,
-    about: 'The name of the function or method; several with |',
+    about: 'The name of the function, method or annotation, or what a file exports; several with |',
   },
   category: { type: 'text', about: 'For an outcome: its category, such as db_write' },
+  files: { type: 'text', about: 'By file: a glob of the files that are routes' },
+  root: {
+    type: 'text',
+    about:
+      'By file: the folder that paths start from. By table: the variable that holds the routes',
+  },
   on: { type: 'text', about: 'Text that the way from the import to the call must contain' },
 };
 

@@ -83,3 +83,42 @@ export const FEATURE: Kind = {
     edges: EDGES_FIELD,
   },
 };
+
+/** The categories of entry points, each with its word in a ref. */
+export const ENTRY_KINDS: Record<string, string> = {
+  http_route: 'http',
+  cli_command: 'cli',
+  scheduled_job: 'job',
+  message_consumer: 'consumer',
+  server_action: 'action',
+  main: 'main',
+};
+
+export const ENDPOINT: Kind = {
+  name: 'endpoint',
+  folder: 'endpoints',
+  titleKey: 'label',
+  proseKeys: ['note'],
+  fields: {
+    label: {
+      type: 'title',
+      required: true,
+      about: 'Such as "POST /orders", or what an outcome writes to',
+    },
+    end: {
+      type: 'choice',
+      values: ['entry', 'outcome'],
+      required: true,
+      about: 'Which end of a pathway it is',
+    },
+    category: { type: 'text', required: true, about: 'Such as http_route or db_write' },
+    at: {
+      type: 'ref',
+      of: 'symbol',
+      required: true,
+      about: 'The function that handles it, or that causes it',
+    },
+    created: CREATED,
+    note: { type: 'prose', about: 'How it works' },
+  },
+};

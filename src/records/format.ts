@@ -18,6 +18,7 @@ export function formatNeededBy(data: Data): number {
   const checks = evidenceOf(data).flatMap(({ check }) => check ?? []);
   const isNewer =
     data.document !== undefined ||
+    (data.end !== undefined && data.label !== undefined) ||
     data.documents !== undefined ||
     (data.name !== undefined && SINCE_2.entityTypes.test(textAt(data, 'type') ?? '')) ||
     edgesOf(data).some(({ to }) => to.startsWith('glob:')) ||

@@ -2,7 +2,7 @@ import { CONFIDENCES, EDGES_FIELD } from './edges.ts';
 import { ENTITY } from './entity.ts';
 import { EVIDENCE_FIELD } from './evidence.ts';
 import { CONFIRMED, CREATED, type Data, type Fields } from './fields.ts';
-import { ANNOTATION, CONNECTION, FEATURE } from './flow-kinds.ts';
+import { ANNOTATION, CONNECTION, ENDPOINT, FEATURE } from './flow-kinds.ts';
 import { THOUGHT } from './thought.ts';
 
 /** Everything that sets one kind of record apart. The rest of Recon treats all kinds alike. */
@@ -86,7 +86,16 @@ export const PATTERN: Kind = {
   }),
 };
 
-export const KINDS: Kind[] = [DECISION, PATTERN, ENTITY, THOUGHT, FEATURE, ANNOTATION, CONNECTION];
+export const KINDS: Kind[] = [
+  DECISION,
+  PATTERN,
+  ENTITY,
+  THOUGHT,
+  FEATURE,
+  ANNOTATION,
+  CONNECTION,
+  ENDPOINT,
+];
 
 export function findKind(name: string): Kind | undefined {
   return KINDS.find((kind) => kind.name === name);

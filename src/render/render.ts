@@ -56,6 +56,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'flows connect',
     'flows resolve',
     'flows annotate',
+    'flows declare',
     'flows import',
   ),
 

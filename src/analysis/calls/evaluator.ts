@@ -1,5 +1,6 @@
 import { type Expr, hasForm, type Site, UNKNOWN } from '../../code/model/detail.ts';
 import { Members } from './members.ts';
+import { modelGivenBy, modelYieldedBy } from './models.ts';
 import type { File, Program, Sym } from './program.ts';
 import { Trace } from './scopes.ts';
 import {
@@ -172,6 +173,7 @@ export class Evaluator extends Members {
     if (over?.is === 'function') {
       return this.parameterOf(this.functionOf(this.parameterOf(over, 0)), 0);
     }
+    if (over?.is === 'external') return modelYieldedBy(over);
     if (over?.is !== 'collection') return undefined;
     if (form === 'key') return over.key;
     return over.keyed ? undefined : this.itemOf(over);
@@ -291,7 +293,9 @@ export class Evaluator extends Members {
       if (!site || site.form === 'literal') return callee;
       const settled = this.settle(callee);
       if (settled?.is === 'external') {
-        return position > 0 ? undefined : { ...extend(settled, '()'), site: [file, index] };
+        if (position > 0) return undefined;
+        const model = modelGivenBy(settled, () => this.evaluate(file, site.args[0] ?? UNKNOWN));
+        return model ?? { ...extend(settled, '()'), site: [file, index] };
       }
       if (site.form === 'new') {
         return settled?.is === 'symbol' ? this.instance(settled, []) : undefined;

@@ -1,8 +1,9 @@
 import { agreeOn } from '../../code/model/detail.ts';
 import { remember } from '../../platform/collections.ts';
+import { modelYieldedBy } from './models.ts';
 import type { File, Sym } from './program.ts';
 import { Scopes } from './scopes.ts';
-import { bind, extend, isTypeLike, isVariable, substitute, type Value } from './value.ts';
+import { about, bind, extend, isTypeLike, isVariable, substitute, type Value } from './value.ts';
 
 type Instance = Extract<Value, { is: 'instance' }>;
 
@@ -65,7 +66,8 @@ export abstract class Members extends Scopes {
 
   /** A value of the type that `type` names. */
   instance(type: Value, args: Value[]): Value {
-    if (type?.is === 'external') return type.chain.endsWith(')') ? type : extend(type, '()');
+    if (type?.is === 'external')
+      return about(type.chain.endsWith(')') ? type : extend(type, '()'), args);
     if (type?.is === 'module') return this.instance(this.wholeOf(type.module), args);
     if (type?.is !== 'symbol') return type;
     const { file, name } = type.symbol;
@@ -149,7 +151,7 @@ export abstract class Members extends Scopes {
       if (method) return method;
     }
     const outside = lineage.find((ancestor) => ancestor?.is === 'external');
-    return outside && extend(outside, `.${name}`);
+    return outside && extend(outside.owner ? outside : about(outside, lineage), `.${name}`);
   }
 
   #ownMember({ of, args }: Instance, name: string): Extract<Value, { is: 'symbol' }> | undefined {
@@ -187,7 +189,7 @@ export abstract class Members extends Scopes {
     // `f[T]` instantiates a generic function or type.
     if (value?.is === 'symbol' && !isVariable(value.symbol)) return value;
     const shape = this.underlying(value);
-    if (shape?.is === 'external') return extend(shape, '[]');
+    if (shape?.is === 'external') return modelYieldedBy(shape) ?? extend(shape, '[]');
     if (shape?.is !== 'collection') return undefined;
     if (shape.item || !shape.written) return shape.item;
     const alike = this.evaluate(shape.written.file, [

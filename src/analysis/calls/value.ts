@@ -21,6 +21,8 @@ export interface External {
   site?: [File, number];
   parameter?: [File, number, number];
   written?: Written;
+  /** The repository's own type that it is about: the class that inherits it, or its type argument. */
+  owner?: Sym;
 }
 
 /** What an expression is known to be. Undefined is unknown, and never guessed. */
@@ -43,13 +45,24 @@ export function external(module: string, chain = ''): External {
   return { is: 'external', module, chain };
 }
 
+/** `Repository<User>` is about `User`. */
+export function about(value: External, [first]: Value[]): External {
+  return first?.is === 'instance' ? { ...value, owner: first.of } : value;
+}
+
 /** A long chain is a builder's, and its start and end say all there is to say. */
 export function extend(parent: External, link: string): External {
   const chain =
     parent.chain.length > 300
       ? `${parent.chain.slice(0, 100)}…${parent.chain.slice(-100)}`
       : parent.chain;
-  return { is: 'external', module: parent.module, chain: chain + link, parent };
+  return {
+    is: 'external',
+    module: parent.module,
+    chain: chain + link,
+    parent,
+    owner: parent.owner,
+  };
 }
 
 export function isTypeLike({ shape }: Sym): boolean {

@@ -1,5 +1,6 @@
 import { languageOf } from '../../code/languages.ts';
 import { compareText, groupBy, uniqueBy } from '../../platform/collections.ts';
+import { ENTRY_KINDS } from '../../records/flow-kinds.ts';
 import { contentId } from './ids.ts';
 import {
   type Handler,
@@ -23,15 +24,7 @@ export interface EntryPoint extends Spot {
   responds: boolean;
 }
 
-const REF_KINDS: Record<string, string> = {
-  http_route: 'http',
-  cli_command: 'cli',
-  scheduled_job: 'job',
-  message_consumer: 'consumer',
-  main: 'main',
-};
-
-export const ENTRY_CATEGORIES = Object.keys(REF_KINDS);
+export const ENTRY_CATEGORIES = Object.keys(ENTRY_KINDS);
 
 /** One way from a root down to a router. */
 interface Mounting {
@@ -120,7 +113,7 @@ function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Ent
   const label =
     category === 'http_route' ? `${method} ${urlOf(parts, file)}` : parts.join(' ') || file;
   const applying = middleware.filter(({ path }) => label.includes(path.replace(/\/?\*$/, '')));
-  const ref = `entry:${REF_KINDS[category] ?? category}:${label}`;
+  const ref = `entry:${ENTRY_KINDS[category] ?? category}:${label}`;
   return {
     id: contentId('EP', ref),
     ref,

@@ -11,6 +11,8 @@ export interface Spot {
 export interface Handler extends Spot {
   name: string;
   end?: number;
+  /** The framework takes it for a check of access. */
+  guards?: true;
 }
 
 /** A router or a command group: the call that made it, or the parameter that holds it. */
@@ -25,6 +27,11 @@ interface EntryFinding {
   handler: Handler | null;
   middleware: Handler[];
   responds?: true;
+  /** Of a controller's route, to which an application's prefix and versioning apply. */
+  byAnnotation?: true;
+  version?: string;
+  /** The `file:line` in the project's own helper that registers it. */
+  helper?: string;
 }
 
 export type Finding =
@@ -43,7 +50,11 @@ export type Finding =
   | { is: 'autoload'; router: Router; folder: string; prefix: string }
   /** The first parameter of the function that a file exports as a whole. */
   | { is: 'plugin'; parameter: Router }
-  | { is: 'outcome'; category: string; call: string; target: string }
+  | { is: 'outcome'; category: string; call: string; target: string; fails?: true }
+  /** What comes before the paths of an application's controllers. With `versions`, it is the default version. */
+  | { is: 'prefix'; text: string; versions?: true }
+  /** One of the project's own rules, by its position, has found something in the file. */
+  | { is: 'matched'; rule: number }
   | { is: 'emit'; channel: string; key: string; emitter: Router | null }
   | { is: 'listen'; channel: string; key: string; emitter: Router | null; handler: Handler | null }
   | { is: 'env'; name: string }

@@ -8,7 +8,12 @@ export interface Outcome extends Spot {
   id: string;
   category: string;
   label: string;
+  /** The table, the service or the file. */
   target: string;
+  /** It is a response that reports a failure. */
+  fails: boolean;
+  /** It is what the handler returns, so it comes after all that the handler does. */
+  returned: boolean;
   node: Node;
 }
 
@@ -45,11 +50,16 @@ export function outcomesOf(marks: Mark[], entries: EntryPoint[]): Outcome[] {
 
   const alike = groupBy<Found, string>([...marksThat(marks, 'outcome'), ...returned], keyOf);
   return [...alike].flatMap(([key, same]) =>
-    (same.some(isResponse) ? same.slice(-1) : same).map((found, index) => ({
+    (same.some(isResponse)
+      ? [same.findLast(({ fails }) => !fails) ?? same[0] ?? []].flat()
+      : same
+    ).map((found, index) => ({
       id: contentId('FO', `${key} ${index}`),
       category: found.category,
       label: labelOf(found),
-      target: found.target,
+      target: /^https?:\/\/([^/?#]+)/.exec(found.target)?.[1] ?? found.target,
+      fails: found.fails === true,
+      returned: found.call === 'return',
       ...spotOf(found),
       node: locate(found),
     })),
@@ -62,5 +72,5 @@ function isResponse({ category }: Found): boolean {
 
 function labelOf(found: Found): string {
   const label = LABELS[found.category] ?? found.category;
-  return isResponse(found) ? label : `${label}: ${`${found.target} ${found.call}`.trimStart()}`;
+  return isResponse(found) ? label : `${label}: ${`${found.target} ${found.call}`.trim()}`;
 }

@@ -20,6 +20,10 @@ export interface Pathway {
   entry: EntryPoint;
   outcome: Outcome;
   steps: Step[];
+  /** What also runs before the outcome, each with the number of the step that calls it. */
+  readonly onTheWay: (Step & { step: number })[];
+  /** It ends in a response that reports a failure. */
+  fails: boolean;
 }
 
 export interface Flows extends Survey {
@@ -29,17 +33,21 @@ export interface Flows extends Survey {
 /** Entry point id → every node that it reaches. */
 export type Reach = Map<string, Set<Node>>;
 
-export function passesThrough({ steps }: Pathway, ref: string): boolean {
+export function isStepOf({ node, file }: Step, ref: string): boolean {
   const { type, target } = splitRef(ref);
-  return steps.some(({ node, file }) =>
-    type === 'symbol' ? node === target || node.startsWith(`${target}.`) : isWithin(file, target),
-  );
+  return type === 'symbol'
+    ? node === target || node.startsWith(`${target}.`)
+    : isWithin(file, target);
+}
+
+export function passesThrough({ steps, onTheWay }: Pathway, ref: string): boolean {
+  return [...steps, ...onTheWay].some((step) => isStepOf(step, ref));
 }
 
 export type Way = [to: Node, type: string, key: string];
 
-/** Where a node leads: to other nodes, in the order of the source, and to outcomes, by id. */
-export type Ways = [links: Way[], outcomes: string[]];
+/** Where a node leads: to other nodes, in the order of the source, and to outcomes, each with how many of those come before it. */
+export type Ways = [links: Way[], outcomes: [id: string, after: number][]];
 
 /** An outcome's id, and the links that lead there from a handler. */
 export type Route = [outcome: string, steps: Way[]];

@@ -36,3 +36,8 @@ export function fileOfKey(router: Router): string {
 export function isMadeAtTopLevel(router: Router | null): boolean {
   return router?.includes('\0f-1\0') ?? false;
 }
+
+/** A list of routes, by the variable that holds it. */
+export function tableKey(file: File, name: string): Router {
+  return `${file.path}\0t${name}`;
+}

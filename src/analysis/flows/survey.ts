@@ -1,5 +1,6 @@
 import type { Connection, Question } from './connections.ts';
 import type { EntryPoint } from './entries.ts';
+import type { Rule } from './frameworks/rules.ts';
 import type { Mark } from './marks.ts';
 import type { Outcome } from './outcomes.ts';
 
@@ -10,4 +11,8 @@ export interface Survey {
   outcomes: Outcome[];
   connections: Connection[];
   questions: Question[];
+  /** Frameworks that the project uses and Recon has no rules for. */
+  unknownFrameworks: string[];
+  /** The project's own rules that find nothing. */
+  idleRules: Rule[];
 }

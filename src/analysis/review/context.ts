@@ -38,6 +38,8 @@ interface Reach {
 }
 
 const FIRST_FILES = 5;
+const TIDYING =
+  /\b(lint\w*|clean ?up|tidy|unused|warnings?|typos?|(re)?format\w*|style|moderni[sz]e)\b/i;
 
 function reachesOf(
   { view, refs }: Knowledge,
@@ -127,6 +129,8 @@ export function rankContext(
   const rarity = (term: string) => Math.log((records.length + 1) / (holders.get(term) ?? 1));
   const said = termsOf(messages.join('\n'));
   const subjects = termsOf(messages.map((message) => message.split('\n')[0]).join('\n'));
+  const isTidying =
+    messages.length > 0 && messages.every((message) => TIDYING.test(message.split('\n')[0] ?? ''));
   const vectors = new Map<string, Map<string, number>>();
 
   const scored = reaching.map(({ record, reaches }) => {
@@ -153,8 +157,8 @@ export function rankContext(
         text !== undefined &&
         telling.length >= 4 &&
         text.share < 0.25 &&
-        shared.length < 2 &&
-        !shared.some(isWholeName)
+        ((shared.length < 2 && !shared.some(isWholeName)) ||
+          (isTidying && !shared.some((term) => text.shifted.has(term))))
       );
     };
     const [{ via = '', nearness = 0 } = {}] = reaches;

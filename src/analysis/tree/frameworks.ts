@@ -1,7 +1,8 @@
 import { isTestFile } from '../../code/languages.ts';
+import { compareText } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
-import { baseName } from '../../platform/paths.ts';
+import { baseName, folderOf } from '../../platform/paths.ts';
 import type { TreeView } from './tree-view.ts';
 
 /** Manifests, and the dependencies in them that say what kind of application this is. */
@@ -22,6 +23,11 @@ const FRAMEWORKS: [manifest: RegExp, named: Record<string, string>][] = [
       Fastify: '"fastify":',
       Hono: '"hono":',
       Koa: '"koa":',
+      hapi: '"@hapi/hapi":',
+      tRPC: '"@trpc/server":',
+      Remix: '"@remix-run/node":',
+      'Apollo Server': '"@apollo/server":',
+      MikroORM: '"@mikro-orm/core":',
       Electron: '"electron":',
       Prisma: '"@prisma/client":',
       TypeORM: '"typeorm":',
@@ -35,6 +41,8 @@ const FRAMEWORKS: [manifest: RegExp, named: Record<string, string>][] = [
       Echo: 'labstack/echo',
       chi: 'go-chi/chi',
       Fiber: 'gofiber/fiber',
+      'gorilla/mux': 'gorilla/mux ',
+      ent: 'entgo.io/ent ',
       GORM: 'gorm.io/gorm ',
       Cobra: 'spf13/cobra ',
       gRPC: 'google.golang.org/grpc ',
@@ -46,6 +54,9 @@ const FRAMEWORKS: [manifest: RegExp, named: Record<string, string>][] = [
       Django: 'django',
       Flask: 'flask',
       FastAPI: 'fastapi',
+      Tornado: 'tornado',
+      Sanic: 'sanic',
+      'Django Ninja': 'django-ninja',
       SQLAlchemy: 'sqlalchemy',
       Celery: 'celery',
       PyTorch: 'torch',
@@ -68,6 +79,8 @@ const FRAMEWORKS: [manifest: RegExp, named: Record<string, string>][] = [
     {
       'ASP.NET Core': 'microsoft.net.sdk.web',
       'Entity Framework Core': 'microsoft.entityframeworkcore',
+      FastEndpoints: 'fastendpoints',
+      MediatR: '"mediatr"',
       MAUI: '<usemaui>',
       Aspire: 'aspire.hosting',
     },
@@ -121,6 +134,25 @@ function mentions(text: string, dependency: string): boolean {
         !(before && /[\w-]$/.test(parts[at - 1]?.slice(-1) ?? '')) &&
         !(after && /^[\w-]/.test(part)),
     );
+}
+
+/** Each of some npm packages, with the folders whose package.json depends on it, outermost first. */
+export function packagesUsing(view: TreeView, names: string[]): Record<string, string[]> {
+  const paths = view
+    .filesBelow('.')
+    .filter((path) => baseName(path) === 'package.json' && !view.exclusionOf(path));
+  const texts = [...view.tree.read(paths, MAX_RECORD_BYTES)]
+    .map(([path, content]) => ({
+      folder: folderOf(path),
+      text: 'unread' in content ? '' : decode(content),
+    }))
+    .sort((a, b) => a.folder.length - b.folder.length || compareText(a.folder, b.folder));
+  return Object.fromEntries(
+    names.map((name) => [
+      name,
+      texts.filter(({ text }) => text.includes(`"${name}":`)).map(({ folder }) => folder),
+    ]),
+  );
 }
 
 export function frameworksOf(view: TreeView): string[] {

@@ -136,7 +136,10 @@ class BodyReader extends ExpressionReader {
       this.out.scope(() => this.#compound());
     } else if (kind === KEYWORD.return || kind === KEYWORD.go || kind === KEYWORD.defer) {
       this.at++;
-      this.expressions();
+      const [first] = this.expressions();
+      const shape =
+        kind === KEYWORD.return ? this.out.detail.functions[this.out.within] : undefined;
+      if (shape) shape.returned = first;
     } else if (kind === KEYWORD.goto || kind === KEYWORD.break || kind === KEYWORD.continue) {
       this.at += this.peek(1) === T.NAME ? 2 : 1;
     } else {

@@ -20,6 +20,8 @@ export interface Detail {
   /** Where exports are explicit. `=` stands for the whole module. */
   exports: [string, Expr][];
   reexported: string[];
+  /** Such as `'use server'`, each with the function that it opens, or -1, and that function's name. */
+  directives?: [text: string, within: number, name: string][];
   /** A hash of all that other files can depend on, in a language where bodies are no part of that. */
   surface?: string;
 }
@@ -38,15 +40,21 @@ export interface Shape extends Pick<Declaration, 'name' | 'receiver' | 'kind' | 
   /** Reading it calls it. */
   getter?: true;
   decorators?: Expr[];
+  /** Annotations, attributes and decorators that describe it and leave it what it is. */
+  annotations?: Annotation[];
   typeParameters?: number[];
   /** The environment variables that it reads as `process.env.NAME`. */
   env?: string[];
 }
 
+export type Annotation = Pick<Site, 'callee' | 'args' | 'named' | 'line'>;
+
 export interface FunctionShape {
   /** Indexes into `locals`. */
   parameters: number[];
   results: Expr[];
+  /** In Go, what its last `return` gives, which may say more than the stated result. */
+  returned?: Expr;
   /** The function type that is expected where it stands, which types its parameters. */
   expected: Expr;
   /** The symbol that it is or is in, and the function around it. Either may be -1. */

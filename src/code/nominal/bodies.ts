@@ -1,5 +1,5 @@
-import type { Entries, Expr } from '../model/detail.ts';
-import { agreeOn, UNKNOWN } from '../model/detail.ts';
+import type { Annotation, Entries, Expr } from '../model/detail.ts';
+import { agreeOn, hasForm, textExpr, UNKNOWN } from '../model/detail.ts';
 import type { DetailBuilder } from '../model/detail-builder.ts';
 import { child, type Node, namedChildren, type SyntaxTree } from '../model/syntax-tree.ts';
 import { readType } from './type-text.ts';
@@ -9,6 +9,10 @@ export interface Parameter {
   type: Expr;
   /** `receiver` is the first parameter of an extension method. */
   role?: 'optional' | 'rest' | 'receiver';
+}
+
+function isString(expr: Expr): expr is ['of', ['name', string], Expr] {
+  return hasForm(expr, 'of') && (hasForm(expr[2], 'text') || hasForm(expr[2], 'concat'));
 }
 
 /** What reading bodies has in common, in languages that write their types down and look names up through classes. */
@@ -33,6 +37,7 @@ export abstract class BodyReader {
   /** `expected` is the type that is wanted where the node stands. */
   protected abstract read(node: Node, expected: Expr): Expr;
   protected abstract parametersOf(node: Node): Parameter[];
+  protected abstract annotationsOf(node: Node): Annotation[];
   /** Each with the node of its first bound. */
   protected abstract typeParametersOf(node: Node): [name: string, bound: Node | undefined][];
 
@@ -79,8 +84,29 @@ export abstract class BodyReader {
     return ['of', ['name', type]];
   }
 
+  /** A string's type, with its text beside it for the flows. */
+  protected string(type: string, written: Node): Expr {
+    return ['of', ['name', type], textExpr(this.tree.text(written).replace(/^[@$]*"+|"+$/g, ''))];
+  }
+
+  /** With a string on either side, a sum is a string. */
+  protected sum(sides: Expr[]): Expr {
+    const string = sides.find(isString);
+    return string ? ['of', string[1], ['concat', ...sides]] : UNKNOWN;
+  }
+
+  /** What a variable or field is, by its stated type and its first value. */
+  protected typed(type: Expr, initial: Expr = UNKNOWN): Expr {
+    const keepsText =
+      isString(initial) &&
+      hasForm(type, 'of') &&
+      hasForm(type[1], 'name') &&
+      type[1][1] === initial[1][1];
+    return type === UNKNOWN || keepsText ? initial : type;
+  }
+
   protected variable(name: string, type: Expr, initial?: Expr): Expr {
-    const value = type === UNKNOWN ? (initial ?? UNKNOWN) : type;
+    const value = this.typed(type, initial);
     return ['local', this.out.declare(name, value)];
   }
 
@@ -108,6 +134,10 @@ export abstract class BodyReader {
     const ordinal = all.length > 1 ? all.find((one) => shapes[one]?.name === name) : all[0];
     const shape = shapes[ordinal ?? -1];
     const value = this.out.inSymbol(ordinal ?? this.out.symbol, () => read(ordinal));
+    const annotations = shape
+      ? this.out.inSymbol(ordinal ?? -1, () => this.annotationsOf(node))
+      : [];
+    if (shape && annotations.length > 0) shape.annotations = annotations;
     if (shape) shape.value = value;
     else this.#unlisted?.push([name, value]);
     return value;

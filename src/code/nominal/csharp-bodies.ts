@@ -1,13 +1,10 @@
-import type { Expr } from '../model/detail.ts';
+import type { Annotation, Entries, Expr } from '../model/detail.ts';
 import { agreeOn, NOTHING, UNKNOWN } from '../model/detail.ts';
 import { child, childOfType, type Node, namedChildren } from '../model/syntax-tree.ts';
 import type { Parameter } from './bodies.ts';
 import { BodyReader } from './bodies.ts';
 
 const LITERALS: Record<string, string> = {
-  string_literal: 'string',
-  verbatim_string_literal: 'string',
-  raw_string_literal: 'string',
   interpolated_string_expression: 'string',
   character_literal: 'char',
   integer_literal: 'int',
@@ -51,6 +48,29 @@ export class CSharpBodies extends BodyReader {
     ];
   }
 
+  protected annotationsOf(node: Node): Annotation[] {
+    return node.children
+      .flatMap((list) => (list.type === 'attribute_list' ? list.children : []))
+      .filter(({ type }) => type === 'attribute')
+      .map((one) => {
+        const given = namedChildren(childOfType(one, 'attribute_argument_list')).map(
+          (argument): Entries[0] => {
+            const parts = namedChildren(childOfType(argument, 'assignment_expression') ?? argument);
+            return [
+              parts.length > 1 ? this.tree.text(parts[0]) : '',
+              this.expression(parts.at(-1)),
+            ];
+          },
+        );
+        return {
+          callee: this.type(child(one, 'name')),
+          args: given.filter(([key]) => !key).map(([, value]) => value),
+          named: given.filter(([key]) => key),
+          line: this.tree.line(one.start),
+        };
+      });
+  }
+
   /** After an argument with a name, positions say nothing. */
   #arguments(node: Node): Expr[] {
     return namedChildren(childOfType(node, 'argument_list')).map((one) => {
@@ -84,6 +104,10 @@ export class CSharpBodies extends BodyReader {
         return this.self();
       case 'base':
         return ['super', this.self()];
+      case 'string_literal':
+      case 'verbatim_string_literal':
+      case 'raw_string_literal':
+        return this.string('string', node);
       case 'null_literal':
         return NOTHING;
       case 'generic_name':
@@ -145,7 +169,8 @@ export class CSharpBodies extends BodyReader {
       case 'assignment_expression': {
         const left = this.expression(node.children[0]);
         const keepsType = /^(\?\?|\?\?=|\+?=)$/.test(node.children[1]?.type ?? '');
-        this.expression(node.children[2], keepsType ? left : UNKNOWN);
+        const right = this.expression(node.children[2], keepsType ? left : UNKNOWN);
+        if (node.children[1]?.type === '+') return this.sum([left, right]);
         return keepsType ? left : UNKNOWN;
       }
       case 'lambda_expression':
@@ -232,8 +257,7 @@ export class CSharpBodies extends BodyReader {
       for (const one of namedChildren(variables).slice(1)) {
         this.member(node, this.textOf(one, 'name'), () => {
           const type = this.type(child(variables, 'type'));
-          this.expression(initialOf(one), type);
-          return type;
+          return this.typed(type, this.expression(initialOf(one), type));
         });
       }
       return UNKNOWN;

@@ -1,4 +1,4 @@
-import type { Expr } from '../model/detail.ts';
+import type { Annotation, Entries, Expr } from '../model/detail.ts';
 import { agreeOn, NOTHING, UNKNOWN } from '../model/detail.ts';
 import { child, childOfType, type Node, namedChildren } from '../model/syntax-tree.ts';
 import type { Parameter } from './bodies.ts';
@@ -6,7 +6,6 @@ import { BodyReader } from './bodies.ts';
 import { listOf } from './type-text.ts';
 
 const LITERALS: Record<string, string> = {
-  string_literal: 'String',
   character_literal: 'char',
   decimal_integer_literal: 'int',
   decimal_floating_point_literal: 'double',
@@ -40,6 +39,24 @@ export class JavaBodies extends BodyReader {
     );
   }
 
+  protected annotationsOf(node: Node): Annotation[] {
+    return namedChildren(childOfType(node, 'modifiers'))
+      .filter(({ type }) => type.endsWith('annotation'))
+      .map((one) => {
+        const given = namedChildren(child(one, 'arguments'));
+        const pairs = given.filter(({ type }) => type === 'element_value_pair');
+        return {
+          callee: this.type(child(one, 'name')),
+          args: pairs.length > 0 ? [] : given.map((value) => this.expression(value)),
+          named: pairs.map((pair) => [
+            this.textOf(pair, 'key'),
+            this.expression(child(pair, 'value')),
+          ]),
+          line: this.tree.line(one.start),
+        };
+      });
+  }
+
   /** Brackets may follow the name instead of the type. */
   #typeOf(declaration: Node, declarator: Node): Expr {
     const type = this.type(child(declaration, 'type'));
@@ -59,6 +76,18 @@ export class JavaBodies extends BodyReader {
         return this.self();
       case 'super':
         return ['super', this.self()];
+      case 'string_literal':
+        return this.string('String', node);
+      case 'binary_expression': {
+        const sides = [part('left'), part('right')];
+        return this.textOf(node, 'operator') === '+' ? this.sum(sides) : UNKNOWN;
+      }
+      case 'element_value_array_initializer':
+        return [
+          'literal',
+          ['collection', UNKNOWN, UNKNOWN],
+          namedChildren(node).map((one): Entries[0] => ['', this.expression(one)]),
+        ];
       case 'null_literal':
         return NOTHING;
       case 'field_access':
@@ -191,8 +220,7 @@ export class JavaBodies extends BodyReader {
         }
         this.member(node, name, () => {
           const type = this.#typeOf(node, one);
-          initial(type);
-          return type;
+          return this.typed(type, initial(type));
         });
       }
       return UNKNOWN;

@@ -111,6 +111,7 @@ export const csharp = onSharedReader({
     inheritance: 'leftmost',
     initialiser: 'new',
     staticTypes: true,
+    routing: { defaultMethod: 'ANY', dropsFinalSlash: true },
     library: {
       types: {
         list: `IEnumerable IAsyncEnumerable IEnumerator IQueryable ICollection IReadOnlyCollection Collection IList IReadOnlyList

@@ -74,6 +74,7 @@ export const java = onSharedReader({
     inheritance: 'leftmost',
     initialiser: 'new',
     staticTypes: true,
+    routing: { defaultMethod: 'ANY' },
     library: {
       types: {
         list: `Iterable Iterator ListIterator Enumeration Collection List ArrayList LinkedList CopyOnWriteArrayList Set HashSet

@@ -117,12 +117,16 @@ export abstract class ExpressionReader {
     const named: Entries = [];
     for (const arg of given) {
       if (arg.type !== 'keyword_argument') args.push(this.expression(arg));
-      else named.push([tree.text(child(arg, 'name')), this.expression(child(arg, 'value'))]);
+      else named.push([tree.text(child(arg, 'name')), this.#keyword(child(arg, 'value'))]);
     }
     const call = out.call(callee, args, tree.line((calleeNode?.end ?? node.end) - 1));
     const site = out.detail.sites[call[1]];
     if (site && named.length > 0) site.named = named;
     return call;
+  }
+
+  #keyword(value: Node | undefined): Expr {
+    return value?.type === 'true' ? ['name', 'True'] : this.expression(value);
   }
 
   /** An annotation, as a value of that type. */

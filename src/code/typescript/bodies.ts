@@ -1,4 +1,5 @@
 import { remember } from '../../platform/collections.ts';
+import type { Annotation } from '../model/detail.ts';
 import {
   agreeOn,
   type Detail,
@@ -43,6 +44,10 @@ class BodyReader extends ExpressionReader {
   #fields = new Map<string, Expr[]>();
   /** The function that is a method of that class or object, where `this` keeps its meaning. */
   #method: Node | undefined;
+  /** Of the function that was entered last. */
+  #name = '';
+  /** Decorators that wait for the declaration after them. */
+  #annotations: Annotation[] = [];
 
   constructor(
     tree: SyntaxTree,
@@ -67,8 +72,11 @@ class BodyReader extends ExpressionReader {
     }
     for (const part of namedChildren(statement)) {
       if (/^(export_clause|namespace_export)$/.test(part.type) || part.field === 'source') continue;
+      if (part.type === 'decorator') {
+        this.#annotate(part);
+        continue;
+      }
       const value = this.expression(part);
-      if (part.type === 'decorator') continue;
       if (childOfType(statement, 'default')) out.detail.exports.push(['default', value]);
       else if (childOfType(statement, '=')) out.detail.exports.push(['=', value]);
       else for (const name of this.#namesOf(part)) out.detail.exports.push([name, ['name', name]]);
@@ -122,6 +130,9 @@ class BodyReader extends ExpressionReader {
         this.#bind(pattern, childOfType(node, 'of') ? ['each', over] : UNKNOWN);
         this.expression(child(node, 'body'));
       });
+    } else if (node.type === 'expression_statement' && node.children[0]?.type === 'string') {
+      const text = this.tree.text(node.children[0]).slice(1, -1);
+      out.detail.directives = [...(out.detail.directives ?? []), [text, out.within, this.#name]];
     } else if (node.type === 'return_statement') {
       this.#return(namedChildren(node)[0]);
     } else if (node.type === 'interface_declaration' || node.type === 'type_alias_declaration') {
@@ -251,6 +262,7 @@ class BodyReader extends ExpressionReader {
     const name = tree.text(child(node, 'name'));
     const outer = this.#returned;
     this.#returned = [];
+    this.#name = name || '(inline)';
     const value = out.function(tree.line(node.start), tree.line(node.end - 1), (shape, index) => {
       const keepsThis =
         /^(arrow_function|function_type)$|signature$/.test(node.type) || this.#method === node;
@@ -286,6 +298,7 @@ class BodyReader extends ExpressionReader {
   #parameter(node: Node): void {
     const { tree, out } = this;
     const pattern = child(node, 'pattern') ?? child(node, 'left') ?? node;
+    for (const part of node.children) if (part.type === 'decorator') this.expression(part);
     const annotation = child(node, 'type');
     const fallback = this.expression(child(node, 'value') ?? child(node, 'right'));
     const type: Expr = annotation ? this.type(annotation) : fallback && ['varying', fallback];
@@ -318,10 +331,14 @@ class BodyReader extends ExpressionReader {
       if (isSymbol && shape) shape.typeParameters = typeParameters;
       const bases = this.#heritage(node);
       const entries: Entries = [];
-      for (const part of [
-        ...node.children.filter(({ type }) => type === 'decorator'),
-        ...namedChildren(child(node, 'body')),
-      ]) {
+      for (const part of node.children) if (part.type === 'decorator') this.#annotate(part);
+      this.#giveAnnotations(isSymbol ? out.symbol : undefined);
+      for (const part of namedChildren(child(node, 'body'))) {
+        if (part.type === 'decorator') {
+          this.#annotate(part);
+          continue;
+        }
+        if (part.type !== 'comment') this.#giveAnnotations(this.#ordinals.get(part)?.[0]);
         out.scope(() => {
           out.declare('this', childOfType(part, 'static') ? self : ['of', self]);
           this.#method = FUNCTIONS.has(part.type) ? part : child(part, 'value');
@@ -337,7 +354,21 @@ class BodyReader extends ExpressionReader {
     return isSymbol ? value : UNKNOWN;
   }
 
+  #annotate(decorator: Node): void {
+    const value = this.expression(namedChildren(decorator)[0]);
+    const { callee = value, args = [] } =
+      (hasForm(value, 'call') && this.out.detail.sites[value[1]]) || {};
+    this.#annotations.push({ callee, args, line: this.tree.line(decorator.start) });
+  }
+
+  #giveAnnotations(ordinal: number | undefined): void {
+    const shape = this.out.detail.shapes[ordinal ?? -1];
+    if (shape && this.#annotations.length > 0) shape.annotations = this.#annotations;
+    this.#annotations = [];
+  }
+
   #field(node: Node, entries: Entries): Expr {
+    for (const part of node.children) if (part.type === 'decorator') this.expression(part);
     const type = this.type(child(node, 'type'));
     const value = this.expression(child(node, 'value'));
     this.out.expect(value, type);

@@ -1,5 +1,5 @@
 import type { Handler } from '../../analysis/flows/marks.ts';
-import { type Node, nodeOf } from '../../analysis/flows/nodes.ts';
+import { type Node, nameOfNode, nodeOf } from '../../analysis/flows/nodes.ts';
 import type { Flows, Pathway, Reach } from '../../analysis/flows/pathways.ts';
 import { sameTokens, symbolCode } from '../../analysis/moves/code-changes.ts';
 import { tokensOf } from '../../analysis/moves/similarity.ts';
@@ -19,7 +19,8 @@ import { currentFlows } from './queries.ts';
 type Change = 'added' | 'broken' | 'changed';
 
 export interface ChangeNotes {
-  pathways: { change: Change; id: string; entry: string; outcome: string }[];
+  /** `steps` are the changed functions that its entry point reaches. */
+  pathways: { change: Change; id: string; entry: string; outcome: string; steps: string[] }[];
   features: { code: string; name: string }[];
 }
 
@@ -32,8 +33,8 @@ export async function notesForCode(workspace: Workspace, refs: string[]): Promis
   const isChanged = (node: Node) =>
     nodes.has(node) ||
     paths.some((path) => node.startsWith(`${path}@`) || node.startsWith(`${path}/`));
-  const changed = reaching(flows.pathways, storedReach(db), isChanged);
-  return notesOf([['changed', changed]], storedFeatures(db, flows));
+  const steps = changedSteps(storedReach(db), isChanged);
+  return notesOf([['changed', flows.pathways]], steps, storedFeatures(db, flows));
 }
 
 /** For `snapshot diff --flows`. */
@@ -52,32 +53,35 @@ export async function notesBetween(before: TreeView, after: TreeView): Promise<C
     [
       ['added', now.pathways.filter(({ id }) => !oldIds.has(id))],
       ['broken', old.pathways.filter(({ id }) => !newIds.has(id))],
-      ['changed', reaching(kept, now.reach, (node) => changed.has(node))],
+      ['changed', kept],
     ],
+    changedSteps(now.reach, (node) => changed.has(node)),
     [now, old].flatMap((flows) => featuresOf(records, flows)),
   );
 }
 
 /** A pathway is touched by any code that its entry point reaches, and not only by its stored route. */
-function reaching(
-  pathways: Pathway[],
-  reach: Reach,
-  isChanged: (node: Node) => boolean,
-): Pathway[] {
-  const touched = new Set(
-    [...reach].filter(([, reached]) => [...reached].some(isChanged)).map(([id]) => id),
+function changedSteps(reach: Reach, isChanged: (node: Node) => boolean): Map<string, string[]> {
+  return new Map(
+    [...reach].map(([id, reached]) => [id, [...reached].filter(isChanged).map(nameOfNode)]),
   );
-  return pathways.filter(({ entry }) => touched.has(entry.id));
 }
 
-function notesOf(changes: [Change, Pathway[]][], features: Feature[]): ChangeNotes {
+function notesOf(
+  changes: [Change, Pathway[]][],
+  steps: Map<string, string[]>,
+  features: Feature[],
+): ChangeNotes {
   const pathways = changes.flatMap(([change, list]) =>
-    list.map(({ id, entry, outcome }) => ({
-      change,
-      id,
-      entry: entry.label,
-      outcome: outcome.label,
-    })),
+    list
+      .filter(({ entry }) => change !== 'changed' || steps.get(entry.id)?.length)
+      .map(({ id, entry, outcome }) => ({
+        change,
+        id,
+        entry: entry.label,
+        outcome: outcome.label,
+        steps: steps.get(entry.id)?.slice(0, 20) ?? [],
+      })),
   );
   const ids = new Set(pathways.map(({ id }) => id));
   const concerned = features.filter((feature) => feature.pathways.some(({ id }) => ids.has(id)));

@@ -8,7 +8,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { flag, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { FEATURE_CODE } from './feature-codes.ts';
-import { type Feature, storedFeatures } from './feature-model.ts';
+import { type Feature, idleFeatures, storedFeatures } from './feature-model.ts';
 import { pagesOf, STAMP } from './feature-pages.ts';
 import { withFlows } from './queries.ts';
 
@@ -16,6 +16,7 @@ export interface Export {
   folder: string;
   written: string[];
   removed: string[];
+  warnings: string[];
 }
 
 /** Writes the files that changed, and removes Recon's own that are no longer needed. `check` only reports. */
@@ -26,13 +27,16 @@ async function writePages(
 ): Promise<Export> {
   const { top, prefix } = workspace.repository;
   const folder = typedFolder === undefined ? 'docs/features' : folderInside(prefix, typedFolder);
-  const pages = await withFlows(workspace, async (flows, db) => {
+  const { pages, warnings } = await withFlows(workspace, async (flows, db) => {
     const features = storedFeatures(db, flows);
     checkCodes(features);
     const annotate = await annotatorOf(db, await workspace.view(), flows);
-    return pagesOf(db, features, flows.questions, annotate);
+    return {
+      pages: pagesOf(db, features, flows.questions, annotate),
+      warnings: idleFeatures(features),
+    };
   });
-  const plan = planExport(top, folder, pages);
+  const plan = { ...planExport(top, folder, pages), warnings };
   if (check) return plan;
   for (const name of plan.written) {
     writeAtomically(join(top, folder, name), pages.get(name) ?? '', { durable: false });
@@ -58,7 +62,11 @@ function checkCodes(features: Feature[]): void {
   );
 }
 
-function planExport(top: string, folder: string, pages: Map<string, string>): Export {
+function planExport(
+  top: string,
+  folder: string,
+  pages: Map<string, string>,
+): Omit<Export, 'warnings'> {
   const names = [...pages.keys()];
   for (const name of [...names, 'details']) refuseLinks(top, `${folder}/${name}`);
 

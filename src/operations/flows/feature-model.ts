@@ -75,3 +75,13 @@ export function decisionsFor(db: Db, { pathways, entry_points }: Feature): Summa
     .filter(({ governs }) => governs)
     .sort((a, b) => compareText(a.ref, b.ref));
 }
+
+/** A feature that only groups others needs no pathway. */
+export function idleFeatures(features: Feature[]): string[] {
+  return features
+    .filter(
+      ({ pathways, entry_points, through }) =>
+        pathways.length === 0 && entry_points.length + through.length > 0,
+    )
+    .map(({ code, name }) => `The feature ${code} "${name}" matches no pathway.`);
+}

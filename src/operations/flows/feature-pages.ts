@@ -1,6 +1,7 @@
 import type { Question } from '../../analysis/flows/connections.ts';
 import { contentId } from '../../analysis/flows/ids.ts';
-import type { Pathway } from '../../analysis/flows/pathways.ts';
+import type { Pathway, Step } from '../../analysis/flows/pathways.ts';
+import { isStepOf } from '../../analysis/flows/pathways.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
 import { markdownText } from '../../platform/markup.ts';
@@ -88,10 +89,13 @@ function detailPage(db: Db, feature: Feature, children: Children, annotate: Anno
   );
 }
 
-function sourceMaps({ pathways }: Feature) {
-  const rows = pathways.flatMap(({ entry, steps, outcome }) => [
+function sourceMaps({ pathways, through }: Feature) {
+  const rows = pathways.flatMap(({ entry, steps, onTheWay, outcome }) => [
     { what: 'Entry point', ...entry, symbol: entry.handlers[0]?.symbol ?? null },
-    ...steps.slice(1).map((step) => ({ what: step.name, ...step })),
+    ...[
+      ...onTheWay.filter((step) => through.some((ref) => isStepOf(step, ref))),
+      ...steps.slice(1),
+    ].map((step) => ({ what: step.name, ...step })),
     { what: outcome.label, ...outcome },
   ]);
   return uniqueBy(rows, ({ what, file, line }) => `${what} ${file}:${line}`).map(
@@ -121,9 +125,10 @@ function indexEntry(feature: Feature, children: Children): unknown {
 
 function sourceOfBehaviour(feature: Feature) {
   const [first] = feature.pathways;
-  const at = first?.steps.findIndex(({ symbol }) => feature.through.includes(`symbol:${symbol}`));
+  const isOwn = (step: Step) => feature.through.some((ref) => isStepOf(step, ref));
+  const at = (first?.steps.findIndex(isOwn) ?? -1) + 1 || first?.onTheWay.find(isOwn)?.step;
   return {
-    pathway_source: first && `${first.id} step ${Math.max(0, at ?? 0) + 1}`,
+    pathway_source: first && `${first.id} step ${at ?? 1}`,
     source_maps: sourceMaps(feature).map(({ what: _, ...map }) => map),
   };
 }

@@ -4,7 +4,7 @@ import { argument, flag, limit, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { summaryOf } from '../lookup/summary.ts';
 import { draftFeatures } from './feature-drafts.ts';
-import { decisionsFor, type Feature, storedFeatures } from './feature-model.ts';
+import { decisionsFor, type Feature, idleFeatures, storedFeatures } from './feature-model.ts';
 import { notFound, pathwayView, withFlows } from './queries.ts';
 import type { Statement } from './statement-writer.ts';
 import { recordStatements } from './statements.ts';
@@ -19,12 +19,16 @@ export const listFeatures = operation({
   inputs: { limit: limit('Features to show as text', 300) },
   examples: ['recon features list'],
   run: (workspace) =>
-    withFlows(workspace, (flows, db) => ({
-      features: storedFeatures(db, flows).map((feature) => ({
-        ...withDecisions(db, feature),
-        pathways: feature.pathways.map(({ id }) => id),
-      })),
-    })),
+    withFlows(workspace, (flows, db) => {
+      const features = storedFeatures(db, flows);
+      return {
+        features: features.map((feature) => ({
+          ...withDecisions(db, feature),
+          pathways: feature.pathways.map(({ id }) => id),
+        })),
+        warnings: idleFeatures(features),
+      };
+    }),
 });
 
 export const showFeature = operation({
@@ -61,8 +65,15 @@ export const addFeature = operation({
     'recon features add "Order management"',
     'recon features add "Place an order" --parent F-001 --entry "POST /api/orders"',
   ],
-  run: (workspace, { entry, ...input }) =>
-    recordStatements(workspace, [{ kind: 'feature', ...input, entry_points: entry }]),
+  async run(workspace, { entry, ...input }) {
+    const stated = await recordStatements(workspace, [
+      { kind: 'feature', ...input, entry_points: entry },
+    ]);
+    const idle = await withFlows(workspace, (flows, db) =>
+      idleFeatures(storedFeatures(db, flows).filter(({ id }) => id === stated.records[0]?.id)),
+    );
+    return { ...stated, warnings: [...stated.warnings, ...idle] };
+  },
 });
 
 export const suggestFeatures = operation({

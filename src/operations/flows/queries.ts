@@ -1,4 +1,6 @@
 import { ENTRY_CATEGORIES, type EntryPoint } from '../../analysis/flows/entries.ts';
+import type { Spot } from '../../analysis/flows/marks.ts';
+import { spotOf } from '../../analysis/flows/marks.ts';
 import { OUTCOME_CATEGORIES, type Outcome } from '../../analysis/flows/outcomes.ts';
 import {
   type Flows,
@@ -22,26 +24,46 @@ import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
 
 const CATEGORIES = [...ENTRY_CATEGORIES, ...OUTCOME_CATEGORIES];
 
-type EntryView = Pick<EntryPoint, 'id' | 'ref' | 'category' | 'label' | 'file' | 'line'>;
-type OutcomeView = Pick<Outcome, 'id' | 'category' | 'label' | 'file' | 'line'>;
+type EntryView = Pick<EntryPoint, 'id' | 'ref' | 'category' | 'label' | 'file' | 'line'> & {
+  handler: (Spot & { name: string }) | null;
+};
+type OutcomeView = Pick<Outcome, 'id' | 'category' | 'label' | 'target' | 'file' | 'line'>;
 
 export interface PathwayView {
   id: string;
   entry: EntryView;
   outcome: OutcomeView;
   steps: Omit<Step, 'node'>[];
+  on_the_way: (Omit<Step, 'node'> & { step: number })[];
+  fails: boolean;
   annotations?: Dimensions;
 }
 
-function entryView({ id, ref, category, label, file, line }: EntryPoint): EntryView {
-  return { id, ref, category, label, file, line };
+function entryView({
+  id,
+  ref,
+  category,
+  label,
+  file,
+  line,
+  handlers: [first],
+}: EntryPoint): EntryView {
+  return {
+    id,
+    ref,
+    category,
+    label,
+    file,
+    line,
+    handler: first ? { name: first.name, ...spotOf(first) } : null,
+  };
 }
 
-function outcomeView({ id, category, label, file, line }: Outcome): OutcomeView {
-  return { id, category, label, file, line };
+function outcomeView({ id, category, label, target, file, line }: Outcome): OutcomeView {
+  return { id, category, label, target, file, line };
 }
 
-export function pathwayView({ id, entry, outcome, steps }: Pathway): PathwayView {
+export function pathwayView({ id, entry, outcome, steps, onTheWay, fails }: Pathway): PathwayView {
   return {
     id,
     entry: entryView(entry),
@@ -49,6 +71,8 @@ export function pathwayView({ id, entry, outcome, steps }: Pathway): PathwayView
     steps: steps.map(({ file, line, symbol, name, via, key }) => {
       return { file, line, symbol, name, via, key };
     }),
+    on_the_way: onTheWay.map(({ node: _, ...step }) => step),
+    fails,
   };
 }
 
@@ -120,11 +144,28 @@ export function unreadByFlows(db: Db): Unread[] {
   return unreadCode(db, APPLICATION_CODE, files);
 }
 
+/** What may be missing from an answer about flows. */
+function caveatsOf(db: Db, { unknownFrameworks, idleRules }: Survey) {
+  const unknown = `Recon has no rules for ${unknownFrameworks.join(', ')}, so flows through that are missing. Add rules to the config, or use \`recon flows declare\`.`;
+  return {
+    unread: unreadByFlows(db),
+    unknown_frameworks: unknownFrameworks,
+    warnings: [
+      ...(unknownFrameworks.length > 0 ? [unknown] : []),
+      ...idleRules.map(
+        ({ role, module, call }) =>
+          `The config's ${role} rule for "${call}" of "${module}" matches nothing.`,
+      ),
+    ],
+  };
+}
+
 function fromSurvey<Result extends object>(select: (survey: Survey) => Result) {
   return (workspace: Workspace) =>
     workspace.read(async (db) => {
       await ensureSurvey(workspace);
-      return { ...select(storedSurvey(db)), unread: unreadByFlows(db) };
+      const survey = storedSurvey(db);
+      return { ...select(survey), ...caveatsOf(db, survey) };
     });
 }
 
@@ -142,7 +183,7 @@ export const listPathways = operation({
   run: (workspace, input) =>
     withFlows(workspace, (flows, db) => ({
       pathways: pathwaysMatching(db, workspace, flows, input),
-      unread: unreadByFlows(db),
+      ...caveatsOf(db, flows),
     })),
 });
 

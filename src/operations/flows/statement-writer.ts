@@ -1,10 +1,12 @@
 import type { EntryPoint } from '../../analysis/flows/entries.ts';
+import { ENTRY_CATEGORIES } from '../../analysis/flows/entries.ts';
+import { OUTCOME_CATEGORIES } from '../../analysis/flows/outcomes.ts';
 import type { Flows } from '../../analysis/flows/pathways.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { type Data, listAt, textAt } from '../../records/fields.ts';
-import { ANNOTATION, CONNECTION, FEATURE } from '../../records/flow-kinds.ts';
+import { ANNOTATION, CONNECTION, ENDPOINT, FEATURE } from '../../records/flow-kinds.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { newId } from '../../records/layout.ts';
 import type { LoadedRecord } from '../../records/record.ts';
@@ -49,7 +51,9 @@ export class StatementWriter {
     private readonly flows: Flows,
     private readonly refs: TypedRefs,
   ) {
-    this.#known = [CONNECTION, ANNOTATION, FEATURE].flatMap((kind) => recordsOf(db, kind));
+    this.#known = [CONNECTION, ANNOTATION, FEATURE, ENDPOINT].flatMap((kind) =>
+      recordsOf(db, kind),
+    );
   }
 
   write(statement: Statement): LoadedRecord {
@@ -62,8 +66,11 @@ export class StatementWriter {
         return this.#annotation(statement);
       case 'feature':
         return this.#feature(statement);
+      case 'entry':
+      case 'outcome':
+        return this.#endpoint(statement.kind, statement);
       default:
-        throw badInput('"kind" must be connection, annotation or feature.');
+        throw badInput('"kind" must be connection, annotation, feature, entry or outcome.');
     }
   }
 
@@ -73,6 +80,20 @@ export class StatementWriter {
     const identity = { type: required(statement, 'type'), from, to };
     const title = `${from.split(':').at(-1)} leads to ${to.split(':').at(-1)}`;
     return this.#upsert(CONNECTION, identity, { title, note: optional(statement, 'note') });
+  }
+
+  #endpoint(end: string, statement: Statement): LoadedRecord {
+    const categories = end === 'entry' ? ENTRY_CATEGORIES : OUTCOME_CATEGORIES;
+    const category = optional(statement, 'category') ?? categories[0] ?? '';
+    if (!categories.includes(category))
+      throw badInput(`The category of an ${end} is one of ${categories.join(', ')}.`);
+    const identity = {
+      label: required(statement, 'label'),
+      end,
+      category,
+      at: this.refs.symbol(required(statement, 'at')),
+    };
+    return this.#upsert(ENDPOINT, identity, { note: optional(statement, 'note') });
   }
 
   #answer(statement: Statement): LoadedRecord {

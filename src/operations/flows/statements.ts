@@ -10,7 +10,7 @@ import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { type Action, actionsOf, applyEdits, planEdits } from '../../workspace/write.ts';
-import { argument, required, text, texts } from '../contract/inputs.ts';
+import { argument, choice, required, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { type Summary, summaryOf } from '../lookup/summary.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
@@ -119,10 +119,29 @@ export const annotate = operation({
   run: (workspace, input) => recordStatements(workspace, [{ kind: 'annotation', ...input }]),
 });
 
+export const declareEndpoint = operation({
+  summary: 'Record an entry point or an outcome that Recon cannot see',
+  inputs: {
+    end: argument(choice('end', 'entry or outcome', ['entry', 'outcome'])),
+    label: argument(text('label', 'Such as "POST /orders", or what the outcome writes to')),
+    at: required(text('symbol', 'The function that handles it, or that causes it')),
+    category: text(
+      'name',
+      'The default is http_route for an entry point, and db_write for an outcome',
+    ),
+    note: text('text', 'How it works'),
+  },
+  examples: [
+    'recon flows declare entry "POST /orders" --at placeOrder',
+    'recon flows declare outcome ledger --at book',
+  ],
+  run: (workspace, { end, ...input }) => recordStatements(workspace, [{ kind: end, ...input }]),
+});
+
 export const importStatements = operation({
-  summary: 'Merge connections, annotations and features from JSONL',
+  summary: 'Merge connections, annotations, features and endpoints from JSONL',
   about:
-    'Each line is a JSON object whose "kind" is connection, annotation or feature. Bad lines are named, the rest are kept, and the exit code is 2.',
+    'Each line is a JSON object whose "kind" is connection, annotation, feature, entry or outcome. Bad lines are named, the rest are kept, and the exit code is 2.',
   inputs: { files: argument(texts('file', 'JSONL files')) },
   examples: ['recon flows import notes/*.jsonl'],
   run: (workspace, { files }) =>

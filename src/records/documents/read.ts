@@ -56,6 +56,7 @@ export function readDocumentFile(path: string, bytes: Buffer): Document | { erro
   const error =
     misencoding(bytes) ?? (conflict && { line: conflict, message: 'it has conflict markers' });
   if (error) return { error };
+  if (source.trim() === '') return { error: { line: 1, message: 'it is empty' } };
   try {
     return documentOf(path, source);
   } catch (thrown) {

@@ -1,7 +1,7 @@
 import type { ChangeNotes } from '../../operations/flows/change-notes.ts';
 import type { PathwayView } from '../../operations/flows/queries.ts';
 import type { Stated } from '../../operations/flows/statements.ts';
-import { groupBy } from '../../platform/collections.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
 import { andMore, columns, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
 import { nameOf } from './record-text.ts';
@@ -9,6 +9,14 @@ import { bold, dim, yellow } from './terminal.ts';
 
 export function where({ file, line }: { file: string; line: number }): string {
   return dim(`${file}:${line}`);
+}
+
+const MOST_ON_THE_WAY = 6;
+
+/** A response says little by itself, so the function that the handler makes it with is named. */
+function endOf({ outcome, steps, fails }: PathwayView): string {
+  if (outcome.category !== 'http_response') return outcome.label;
+  return `${outcome.label}${steps[1] ? ` by ${steps[1].name}` : ''}${fails ? ' (failure)' : ''}`;
 }
 
 function noteRows({ annotations = {} }: PathwayView): string[][] {
@@ -28,12 +36,22 @@ export function pathwayDetails(pathways: PathwayView[]): Lines {
     pathways.length > 1 && alike.get(String(row))?.length === pathways.length;
   const blocks = pathways.map((pathway) => {
     const { id, entry, outcome, steps } = pathway;
-    const route = steps.map((step, at) => [
-      `${at + 1}. ${step.name}`,
-      where(step),
-      dim(/^(entry|direct)$/.test(step.via) ? '' : `${step.via} ${step.key}`),
-    ]);
-    return section(`${id}: ${bold(entry.label)} → ${bold(outcome.label)}`, [
+    const route = steps.map((step, at) => {
+      const first = pathway.on_the_way
+        .filter((other) => other.step === at + 1)
+        .map(({ name }) => name);
+      const more =
+        first.length > MOST_ON_THE_WAY ? ` and ${first.length - MOST_ON_THE_WAY} more` : '';
+      const how = /^(entry|direct)$/.test(step.via) ? '' : `${step.via} ${step.key}`.trim();
+      const before =
+        first.length > 0 && `on the way: ${first.slice(0, MOST_ON_THE_WAY).join(', ')}${more}`;
+      return [
+        `${at + 1}. ${step.name}`,
+        where(step),
+        dim([how, before].filter(Boolean).join('; ')),
+      ];
+    });
+    return section(`${id}: ${bold(entry.label)} → ${bold(endOf(pathway))}`, [
       columns([...route, [`→ ${outcome.label}`, where(outcome)]]),
       columns(noteRows(pathway).filter((row) => !isShared(row))),
     ]);
@@ -47,7 +65,7 @@ export function pathwayList(pathways: PathwayView[], limit: number): Lines {
   const lines = [...groups].map(([label, own]) =>
     section(
       bold(label),
-      columns(own.map(({ id, outcome }) => [id, outcome.label, where(outcome)])),
+      columns(own.map((pathway) => [pathway.id, endOf(pathway), where(pathway.outcome)])),
     ),
   );
   return pathways.length > 0
@@ -57,10 +75,10 @@ export function pathwayList(pathways: PathwayView[], limit: number): Lines {
 
 /** One line for each entry point and kind of change. */
 export function noteSummaries({ pathways }: ChangeNotes): string[] {
-  return [...groupBy(pathways, ({ change, entry }) => `${change}: ${entry}`)].map(
-    ([head, own]) =>
-      `${head} → ${own[0]?.outcome}${own.length > 1 ? ` and ${own.length - 1} more` : ''}`,
-  );
+  return [...groupBy(pathways, ({ change, entry }) => `${change}: ${entry}`)].map(([head, own]) => {
+    const steps = unique(own.flatMap((pathway) => pathway.steps));
+    return `${head} → ${own[0]?.outcome}${own.length > 1 ? ` and ${own.length - 1} more` : ''}${steps.length > 0 ? `, in ${steps.slice(0, 3).join(', ')}` : ''}`;
+  });
 }
 
 export function notesLines(notes: ChangeNotes | undefined): Lines {

@@ -17,7 +17,13 @@ export const views = {
     ),
   'flows entries': ({ entries, unread }, { limit }) => [
     table(
-      entries.map((entry) => [entry.id, entry.category, entry.label, where(entry)]),
+      entries.map((entry) => [
+        entry.id,
+        entry.category,
+        entry.label,
+        entry.handler?.name ?? '',
+        where(entry),
+      ]),
       limit,
       'No entry points.',
     ),
@@ -42,6 +48,7 @@ export const views = {
   'flows connect': statedLines,
   'flows resolve': statedLines,
   'flows annotate': statedLines,
+  'flows declare': statedLines,
   'flows import': (result) => ({
     text: statedLines(result),
     warnings: [...result.bad_lines, ...result.warnings],

@@ -17,6 +17,8 @@ export type Dimensions = Record<string, Item[]>;
 
 export type Annotate = (pathway: Pathway) => Dimensions;
 
+const CHECKS_ACCESS =
+  /^(?:\w+\.)?_?(?:(?:check|require|ensure|verify)_?(?:auth|access|permission|login)|authori[sz]e|authenticate|can[A-Z_])/;
 const GUARD = /auth|login|jwt|token|permission|role|guard|csrf|session/i;
 
 /** Gives each pathway its six dimensions: what the code shows, then what records add. */
@@ -27,6 +29,9 @@ export async function annotatorOf(db: Db, view: TreeView, survey: Survey): Promi
     const derived = [
       ...pathway.entry.middleware.map(middlewareItem),
       ...pathway.steps.flatMap(({ node }) => shown.get(node) ?? []),
+      ...pathway.onTheWay
+        .filter(({ via, name }) => via !== 'middleware' && CHECKS_ACCESS.test(name))
+        .map((step) => ({ dimension: 'auth', item: itemAt(step, `Calls ${step.name}`) })),
     ];
     const said = notes
       .filter(({ entry, at }) =>
@@ -50,7 +55,7 @@ function itemAt(spot: Spot, text: string): Item {
 }
 
 function middlewareItem(handler: Handler) {
-  const dimension = GUARD.test(handler.name) ? 'auth' : 'logic';
+  const dimension = handler.guards || GUARD.test(handler.name) ? 'auth' : 'logic';
   return { dimension, item: itemAt(handler, `Middleware ${handler.name}`) };
 }
 

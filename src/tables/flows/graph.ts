@@ -2,7 +2,7 @@ import { locatorOf, type Node, nodesOf, registeredBy } from '../../analysis/flow
 import type { Way, Ways } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { compareText, remember, uniqueBy } from '../../platform/collections.ts';
+import { remember, uniqueBy } from '../../platform/collections.ts';
 import { storedEdges, storedImplementations } from './scan-program.ts';
 
 /** Has every node that an entry point may reach. */
@@ -26,19 +26,27 @@ export function graphOf(
   }
   for (const [from, to] of storedImplementations(db)) add(from, 0, [to, 'interface', '']);
   for (const { from, line, to, type, key } of connections) {
-    add(from, line, [to, type, type === 'middleware' ? '' : key]);
+    if (type === 'middleware') add(from, 0, [to, type, '']);
+    else add(from, line, [to, type, key]);
   }
 
   const graph = new Map<Node, Ways>();
   const waysOf = (node: Node) => remember(graph, node, (): Ways => [[], []]);
   for (const [from, all] of found) {
-    all.sort((a, b) => a.line - b.line || compareText(a.link[0], b.link[0]));
-    for (const { link } of uniqueBy(all, ({ link: [to] }) => to)) {
+    const first = uniqueBy(
+      all.sort((a, b) => a.line - b.line),
+      ({ link: [to] }) => to,
+    );
+    found.set(from, first);
+    for (const { link } of first) {
       waysOf(from)[0].push(link);
       waysOf(link[0]);
     }
   }
-  for (const { node, id } of outcomes) waysOf(node)[1].push(id);
+  for (const { node, id, line, returned } of outcomes) {
+    const before = found.get(node)?.filter((link) => returned || link.line <= line);
+    waysOf(node)[1].push([id, before?.length ?? 0]);
+  }
   for (const node of nodesOf(entries.flatMap(({ handlers }) => handlers))) waysOf(node);
   return graph;
 }

@@ -7,7 +7,7 @@ import { languageOf } from '../../code/languages.ts';
 import { resetIndex } from '../../db/index-file.ts';
 import { Db } from '../../db/sqlite.ts';
 import { shortHash } from '../../platform/hash.ts';
-import { CONNECTION } from '../../records/flow-kinds.ts';
+import { ENDPOINT } from '../../records/flow-kinds.ts';
 import { isReconPath } from '../../records/layout.ts';
 import { updateCode } from '../code-tables.ts';
 import { storedFlows, storedReach } from './stored.ts';
@@ -31,8 +31,7 @@ async function inMemory<T>(work: (db: Db) => Promise<T>): Promise<T> {
 async function survey(db: Db, view: TreeView, changed: Iterable<string>): Promise<Survey> {
   await updateCode(db, view, [...changed].filter(languageOf));
   const { loaded } = await loadRecords(view.facts, view.tree);
-  const connections = loaded.filter(({ kind }) => kind === CONNECTION);
-  return surveyOf(db, view, connections);
+  return surveyOf(db, view, loaded);
 }
 
 /** The second tree is traced as a change to the first, so only what differs is paid for twice. */
@@ -41,7 +40,13 @@ export function flowsOfTrees(before: TreeView, after: TreeView): Promise<[Traced
     const trace = async (view: TreeView, changed: Iterable<string>) => {
       const found = await survey(db, view, changed);
       updateTraces(db, found);
-      return { ...storedFlows(db, found), reach: storedReach(db) };
+      const flows = storedFlows(db, found);
+      // Copies, since what runs on the way is read from an index that is about to change.
+      return {
+        ...flows,
+        pathways: flows.pathways.map((pathway) => ({ ...pathway })),
+        reach: storedReach(db),
+      };
     };
     const [old, now] = [before.tree.files, after.tree.files];
     const first = await trace(before, old.keys());
@@ -54,7 +59,9 @@ export function flowsOfTrees(before: TreeView, after: TreeView): Promise<[Traced
 
 /** Cached by the tree's code, since scanning a tree is costly. */
 export async function entriesOfTree(view: TreeView): Promise<EntryPoint[]> {
-  const code = [...view.tree.files].filter(([path]) => !isReconPath(path)).sort();
+  const code = [...view.tree.files]
+    .filter(([path]) => !isReconPath(path) || path.includes(`/${ENDPOINT.folder}/`))
+    .sort();
   const key = `entries ${shortHash(JSON.stringify([code, view.config.data]), 32)}`;
   const known = view.facts.cache.get<EntryPoint[]>(key);
   if (known) return known;

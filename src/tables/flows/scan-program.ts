@@ -5,22 +5,24 @@ import {
   methodSetsOf,
 } from '../../analysis/calls/method-sets.ts';
 import type { File } from '../../analysis/calls/program.ts';
+import { completed } from '../../analysis/flows/across-files.ts';
+import { FRAMEWORKS } from '../../analysis/flows/frameworks/all.ts';
+import { type Rule, Rules } from '../../analysis/flows/frameworks/rules.ts';
+import { mapperWrites } from '../../analysis/flows/mapper-files.ts';
 import { type Mark, marksThat } from '../../analysis/flows/marks.ts';
 import { fileOfKey } from '../../analysis/flows/router-keys.ts';
-import { autoloaded } from '../../analysis/flows/scan/autoload.ts';
-import { BUILT_IN_RULES } from '../../analysis/flows/scan/built-in-rules.ts';
 import {
   type Bindings,
-  FlowEvaluator,
+  flowEvaluator,
   type Setting,
 } from '../../analysis/flows/scan/flow-evaluator.ts';
 import { refOf } from '../../analysis/flows/scan/handlers.ts';
-import { type Rule, Rules } from '../../analysis/flows/scan/rules.ts';
 import { scanFile } from '../../analysis/flows/scan/scan-file.ts';
+import { packagesUsing } from '../../analysis/tree/frameworks.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { readJson, writeJson } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { groupBy } from '../../platform/collections.ts';
+import { groupBy, remember } from '../../platform/collections.ts';
 import { isData, listAt } from '../../records/fields.ts';
 import { runPass } from '../file-pass.ts';
 import { openProgram } from '../open-program.ts';
@@ -29,7 +31,7 @@ import { openProgram } from '../open-program.ts';
 const MOST_ROUNDS = 6;
 
 /** Marks that say nothing about positions in other files. */
-const SELF_CONTAINED = /^(outcome|env|question|plugin)$/;
+const SELF_CONTAINED = /^(outcome|env|question|plugin|matched|prefix)$/;
 
 /** A resolved call, between symbols as `<place>:<name>`. An override has no line. */
 export type Edge = [caller: string | null, line: number, callee: string, type: string];
@@ -40,32 +42,49 @@ interface Scanned {
   methodSets: MethodSet<string>[];
 }
 
+export function ownRules({ config: { data } }: TreeView): Rule[] {
+  return (isData(data.flows) ? listAt(data.flows, 'rules') : []) as unknown as Rule[];
+}
+
 /** What the rules match in all the code but tests. Only files that a change reaches are scanned again. */
 export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
-  const { flows } = view.config.data;
-  const own = (isData(flows) ? listAt(flows, 'rules') : []) as unknown as Rule[];
-  const settings = JSON.stringify(own);
+  const own = ownRules(view);
+  const all = [
+    ...own,
+    ...Object.values(FRAMEWORKS).flatMap((list) => list.flatMap(({ rules }) => rules)),
+  ];
+  const homes = packagesUsing(
+    view,
+    all.filter(({ by }) => by === 'file').map(({ module }) => module),
+  );
+  const settings = JSON.stringify([own, homes]);
   const stored = readJson<{ settings: string; bindings: Bindings }>(db, 'flow scan');
   if (stored?.settings !== settings) db.exec('DELETE FROM flow_state');
   const program = await openProgram(db, view, { table: 'flow_state', tests: false, routed: true });
-  const rules = new Rules([...own, ...BUILT_IN_RULES]);
+  const byLanguage = new Map<string, Rules>();
+  const rulesOf = ({ language: { name } }: File) =>
+    remember(
+      byLanguage,
+      name,
+      () => new Rules([{ name: 'The project', rules: own }, ...(FRAMEWORKS[name] ?? [])]),
+    );
   let bindings = stored?.bindings ?? {};
 
   for (let round = 1; ; round++) {
     runPass(db, view, program, {
       table: 'flow_state',
       label: 'Tracing flows',
-      run: (file) => scan({ program, rules, bindings }, file),
+      run: (file) => scan({ program, rulesOf, bindings, homes }, own, file),
     });
     const found = storedParts(db, 'marks').flatMap(([, marks]) => marks);
-    const marks = [...found, ...autoloaded(found)];
+    const marks = completed(found);
     const next = agreedBindings(marks);
     const stale = Object.keys({ ...bindings, ...next }).filter(
       (key) => String(bindings[key]) !== String(next[key]),
     );
     if (stale.length === 0 || round === MOST_ROUNDS) {
       writeJson(db, 'flow scan', { settings, bindings });
-      return marks;
+      return [...marks, ...mapperWrites(view)];
     }
     for (const path of new Set(stale.map(fileOfKey))) {
       db.run(
@@ -96,17 +115,21 @@ function storedParts<Part extends keyof Scanned>(db: Db, part: Part): [string, S
   return [...texts].map(([path, text]) => [path, JSON.parse(text) as Scanned[Part]]);
 }
 
-function scan(setting: Setting, file: File) {
-  const evaluator = new FlowEvaluator(setting, file);
+function scan(setting: Setting, own: Rule[], file: File) {
+  const evaluator = flowEvaluator(setting, file);
   const { trace } = evaluator;
   const marks = scanFile(evaluator, file);
+  for (const [at, rule] of own.entries()) {
+    if (evaluator.matched.has(rule))
+      marks.push({ file: file.path, line: 1, symbol: null, is: 'matched', rule: at });
+  }
   const edges: Edge[] = [];
   for (const { caller, callee, line, type } of callsOf(evaluator, file)) {
     const to = refOf(callee);
     if (to) edges.push([refOf(caller), type === 'interface' ? 0 : line, to, type]);
   }
   const methodSets = methodSetsOf(evaluator, file, (symbol) => refOf(symbol) ?? '');
-  trace.positional = marks.some(({ is }) => !SELF_CONTAINED.test(is));
+  trace.positional ||= marks.some(({ is }) => !SELF_CONTAINED.test(is));
   return { trace, result: { marks, edges, methodSets } satisfies Scanned };
 }
 

@@ -1,13 +1,24 @@
 import type { Follow } from '../../analysis/flows/connections.ts';
+import type { EntryPoint } from '../../analysis/flows/entries.ts';
+import { namesFailure } from '../../analysis/flows/failure.ts';
 import { contentId } from '../../analysis/flows/ids.ts';
 import type { Spot } from '../../analysis/flows/marks.ts';
 import type { Node } from '../../analysis/flows/nodes.ts';
 import { inlineSpot, nameOfNode } from '../../analysis/flows/nodes.ts';
-import type { Flows, Reach, Route, Step, Way, Ways } from '../../analysis/flows/pathways.ts';
+import { asidesFinder } from '../../analysis/flows/on-the-way.ts';
+import type {
+  Flows,
+  Pathway,
+  Reach,
+  Route,
+  Step,
+  Way,
+  Ways,
+} from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import { readJson } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { remember } from '../../platform/collections.ts';
+import { lazy, remember } from '../../platform/collections.ts';
 import type { Data } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
@@ -46,12 +57,36 @@ export function storedFlows(db: Db, survey: Survey): Flows {
     });
     return { file, line, symbol, node, name, via, key };
   };
+  const asidesOf = lazy(() => asidesFinder(storedGraph(db)));
+  const pathwayOf = (entry: EntryPoint, [outcomeId, links]: Route): Pathway[] => {
+    const outcome = outcomes.get(outcomeId);
+    if (!outcome) return [];
+    const steps = links.map(stepOf);
+    const onTheWay = lazy(() =>
+      asidesOf()(links, outcomeId).map(([way, step]) => ({ ...stepOf(way), step })),
+    );
+    return [
+      {
+        id: contentId('PW', `${entry.id} ${outcomeId}`),
+        entry,
+        outcome,
+        steps,
+        fails:
+          outcome.category === 'http_response' &&
+          (outcome.fails || steps.slice(1).some(({ name }) => namesFailure(name))),
+        get onTheWay() {
+          return onTheWay();
+        },
+      },
+    ];
+  };
+  // What an entry point achieves comes first, then its response, then its failures.
+  const rankOf = ({ fails, outcome }: Pathway) =>
+    Number(fails) + Number(outcome.category === 'http_response');
   const pathways = survey.entries.flatMap((entry) =>
-    (JSON.parse(routes.get(entry.id) ?? '[]') as Route[]).flatMap(([outcomeId, links]) => {
-      const outcome = outcomes.get(outcomeId);
-      const id = contentId('PW', `${entry.id} ${outcomeId}`);
-      return outcome ? [{ id, entry, outcome, steps: links.map(stepOf) }] : [];
-    }),
+    (JSON.parse(routes.get(entry.id) ?? '[]') as Route[])
+      .flatMap((route) => pathwayOf(entry, route))
+      .sort((a, b) => rankOf(a) - rankOf(b)),
   );
   return { ...survey, pathways };
 }
@@ -63,11 +98,14 @@ export function storedReach(db: Db): Reach {
   return new Map([...lists].map(([id, text]) => [id, new Set(nodesIn(text))]));
 }
 
+function storedGraph(db: Db): Map<Node, Ways> {
+  const texts = db.map<Node, string>('SELECT node, ways FROM flow_nodes ORDER BY node');
+  return new Map([...texts].map(([node, text]) => [node, JSON.parse(text) as Ways]));
+}
+
 /** Each node, with the nodes that it leads to. */
 export function storedLinks(db: Db): Map<Node, Node[]> {
-  const texts = db.map<Node, string>('SELECT node, ways FROM flow_nodes ORDER BY node');
-  const targetsIn = (text: string) => (JSON.parse(text) as Ways)[0].map(([to]) => to);
-  return new Map([...texts].map(([node, text]) => [node, targetsIn(text)]));
+  return new Map([...storedGraph(db)].map(([node, [links]]) => [node, links.map(([to]) => to)]));
 }
 
 function spotOfNode(db: Db, node: Node): Spot {

@@ -1,28 +1,73 @@
 import type { Follow } from '../../analysis/flows/connections.ts';
 import { connect } from '../../analysis/flows/connections.ts';
 import { composeEntries } from '../../analysis/flows/entries.ts';
+import { UNTRACED } from '../../analysis/flows/frameworks/all.ts';
+import type { Mark } from '../../analysis/flows/marks.ts';
+import { entryFinding, marksThat } from '../../analysis/flows/marks.ts';
+import { nameOfNode } from '../../analysis/flows/nodes.ts';
 import { outcomesOf } from '../../analysis/flows/outcomes.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
+import { frameworksOf } from '../../analysis/tree/frameworks.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { writeJson } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { CONNECTION } from '../../records/flow-kinds.ts';
+import { textAt } from '../../records/fields.ts';
+import { CONNECTION, ENDPOINT } from '../../records/flow-kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
-import { scanProgram } from './scan-program.ts';
+import { symbolsAt } from '../indexed-code.ts';
+import { ownRules, scanProgram } from './scan-program.ts';
 import { followerOf, recordsOf } from './stored.ts';
 
+/** `records` are the connections and the endpoints. */
 export async function surveyOf(
   db: Db,
   view: TreeView,
-  connectionRecords: LoadedRecord[],
+  records: LoadedRecord[],
   follow: Follow = (ref) => ref,
 ): Promise<Survey> {
-  const marks = await scanProgram(db, view);
+  const stated = records
+    .filter(({ kind }) => kind === ENDPOINT)
+    .flatMap((record) => markOfEndpoint(db, record, follow));
+  const marks = [...(await scanProgram(db, view)), ...stated];
   const entries = composeEntries(marks);
-  const outcomes = outcomesOf(marks, entries);
-  return { marks, entries, outcomes, ...connect(marks, entries, connectionRecords, follow) };
+  const matched = new Set(marksThat(marks, 'matched').map(({ rule }) => rule));
+  return {
+    marks,
+    entries,
+    outcomes: outcomesOf(marks, entries),
+    ...connect(
+      marks,
+      entries,
+      records.filter(({ kind }) => kind === CONNECTION),
+      follow,
+    ),
+    unknownFrameworks: frameworksOf(view).filter((name) => UNTRACED.has(name)),
+    idleRules: ownRules(view).filter((_, at) => !matched.has(at)),
+  };
+}
+
+/** One whose function is gone gives nothing, and `verify` reports its ref. */
+function markOfEndpoint(db: Db, { data }: LoadedRecord, follow: Follow): Mark[] {
+  const [label = '', category = '', at = ''] = ['label', 'category', 'at'].map((key) =>
+    textAt(data, key),
+  );
+  return symbolsAt(db, follow(at))
+    .slice(0, 1)
+    .map(({ file, line_start: line, ref: symbol }): Mark => {
+      const spot = { file, line, symbol };
+      if (data.end === 'outcome')
+        return { ...spot, is: 'outcome', category, call: '', target: label };
+      const [, method = 'ANY', path = label] =
+        (category === 'http_route' && /^(?:([A-Z]+) +)?(.*)/.exec(label)) || [];
+      return {
+        ...spot,
+        ...entryFinding(category, path, { ...spot, name: nameOfNode(symbol) }),
+        method,
+      };
+    });
 }
 
 export async function updateSurvey(db: Db, view: TreeView): Promise<void> {
-  writeJson(db, 'survey', await surveyOf(db, view, recordsOf(db, CONNECTION), followerOf(db)));
+  const records = [CONNECTION, ENDPOINT].flatMap((kind) => recordsOf(db, kind));
+  writeJson(db, 'survey', await surveyOf(db, view, records, followerOf(db)));
 }

@@ -57,11 +57,11 @@ function endRows({ entries, outcomes, pathways }: Flows, idOf: IdOf): Tables {
     entry_points: entries.map(({ id, category, label, ref, handlers, symbol, file, line }) => {
       return [id, category, label, ref, idOf(handlers[0]?.symbol ?? symbol), file, line];
     }),
-    final_outcomes: outcomes.map(({ id, category, label, symbol, file, line }) => {
-      return [id, category, label, idOf(symbol), file, line];
+    final_outcomes: outcomes.map(({ id, category, label, symbol, file, line, target }) => {
+      return [id, category, label, idOf(symbol), file, line, target];
     }),
-    pathways: pathways.map(({ id, entry, outcome, steps }) => {
-      return [id, entry.id, outcome.id, steps.length];
+    pathways: pathways.map(({ id, entry, outcome, steps, fails }) => {
+      return [id, entry.id, outcome.id, steps.length, Number(fails)];
     }),
   };
 }
@@ -69,9 +69,19 @@ function endRows({ entries, outcomes, pathways }: Flows, idOf: IdOf): Tables {
 function stepRows(pathways: Pathway[], annotate: Annotate, idOf: IdOf): Tables {
   const annotated = pathways.map((pathway) => ({ id: pathway.id, dimensions: annotate(pathway) }));
   return {
-    pathway_steps: pathways.flatMap(({ id, steps }) =>
-      steps.map(({ symbol, name, file, line, via }, at) => {
-        return [id, at + 1, idOf(symbol), contentId('SYM', symbol ?? file), name, file, line, via];
+    pathway_steps: pathways.flatMap(({ id, steps, onTheWay }) =>
+      [...steps, ...onTheWay].map(({ symbol, name, file, line, via }, at) => {
+        return [
+          id,
+          at + 1,
+          idOf(symbol),
+          contentId('SYM', symbol ?? file),
+          name,
+          file,
+          line,
+          via,
+          Number(at >= steps.length),
+        ];
       }),
     ),
     pathway_annotations: annotated.map(({ id, dimensions }) => [id, JSON.stringify(dimensions)]),

@@ -1,4 +1,5 @@
-import { type Node, nodesOf } from '../../analysis/flows/nodes.ts';
+import { namesFailure } from '../../analysis/flows/failure.ts';
+import { type Node, nameOfNode, nodesOf } from '../../analysis/flows/nodes.ts';
 import type { Route, Way, Ways } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import { writeMetadata } from '../../db/index-file.ts';
@@ -55,7 +56,7 @@ function storeGraph(db: Db, graph: Map<Node, Ways>) {
   return { ids, changed };
 }
 
-/** The shortest route to each outcome. No other routes are ever listed. */
+/** The shortest route to each outcome, and one through a failure only if there is no other. */
 function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
   const arrivals = new Map<Node, { link: Way; from?: Node }>(
     handlers.map((node) => [node, { link: [node, 'entry', ''] }]),
@@ -66,11 +67,22 @@ function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
     return steps.reverse();
   };
   const routes: Route[] = [];
-  // A map's iterator also visits what is added meanwhile, which makes this breadth first.
-  for (const from of arrivals.keys()) {
+  const failures: { link: Way; from: Node }[] = [];
+  const queue = [...handlers];
+  const arrive = (arrival: { link: Way; from: Node }) => {
+    if (arrivals.has(arrival.link[0])) return;
+    arrivals.set(arrival.link[0], arrival);
+    queue.push(arrival.link[0]);
+  };
+  // An array's iterator also visits what is added meanwhile, which makes this breadth first.
+  for (const [at, from] of queue.entries()) {
     const [links = [], outcomes = []] = graph.get(from) ?? [];
-    for (const link of links) if (!arrivals.has(link[0])) arrivals.set(link[0], { link, from });
-    for (const outcome of outcomes) routes.push([outcome, stepsTo(from)]);
+    for (const link of links) {
+      if (namesFailure(nameOfNode(link[0]))) failures.push({ link, from });
+      else arrive({ link, from });
+    }
+    for (const [outcome] of outcomes) routes.push([outcome, stepsTo(from)]);
+    if (at === queue.length - 1) for (const failure of failures.splice(0)) arrive(failure);
   }
   return { routes, reached: [...arrivals.keys()] };
 }

@@ -6,7 +6,7 @@ import type { Evaluator } from '../evaluator.ts';
 import { methodsOf } from '../method-sets.ts';
 import type { File, Sym } from '../program.ts';
 import type { Value } from '../value.ts';
-import { bind, extend, external, isTypeLike, isVariable } from '../value.ts';
+import { about, bind, extend, external, isTypeLike, isVariable } from '../value.ts';
 import { elementOf, libraryMember, libraryType } from './library.ts';
 import type { Name } from './type-names.ts';
 import { instanceOf, TypeNames } from './type-names.ts';
@@ -29,12 +29,15 @@ export abstract class NominalMembers extends TypeNames {
     }
     if (!hasForm(expr, 'of') || !hasForm(expr[1], 'name')) return super.evaluate(file, expr);
     const [, name, ...written] = expr;
-    const args = written.map((arg) => this.evaluate(file, arg));
+    // The text of a string is no type argument.
+    const args = written
+      .filter((arg) => !hasForm(arg, 'text') && !hasForm(arg, 'concat'))
+      .map((arg) => this.evaluate(file, arg));
     const of = this.typeNamed(file, name, args.length);
     if (of) return { is: 'instance', of, args };
     return (
       libraryType(this.library, lastPart(name[1]), args) ??
-      external(this.#importedAs(file, name[1]), '()')
+      about(external(this.#importedAs(file, name[1]), '()'), args)
     );
   }
 

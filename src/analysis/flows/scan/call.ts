@@ -1,11 +1,11 @@
 import { type Entries, type Expr, hasForm, type Site, spell } from '../../../code/model/detail.ts';
 import type { File } from '../../calls/program.ts';
 import type { Value } from '../../calls/value.ts';
+import type { Rule } from '../frameworks/rules.ts';
 import type { Finding, Handler, Mark, Router } from '../marks.ts';
 import { literalKey, parameterKey, siteKey } from '../router-keys.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { findHandler, functionHandler, refOf } from './handlers.ts';
-import type { Rule } from './rules.ts';
 
 /** One call that a rule matched, and the list that its marks go to. */
 export interface Call {
@@ -17,9 +17,12 @@ export interface Call {
   /** The callee as rules see it. */
   name: string;
   marks: Mark[];
+  /** Set inside a helper: the call that led there, which is where its routes are declared. */
+  caller?: Call;
 }
 
-export function mark({ marks, file, site }: Call, finding: Finding): void {
+export function mark(call: Call, finding: Finding): void {
+  const { marks, file, site } = call.caller ?? call;
   const symbol = refOf(file.symbols[site.symbol]);
   marks.push({ file: file.path, line: site.line, symbol, ...finding });
 }
@@ -66,7 +69,7 @@ export function routerOf({ evaluator }: Call, value: Value, role: Rule['role']):
     if (at.written) return literalKey(at.written);
     if (!at.site) continue;
     made = siteKey(...at.site);
-    if (evaluator.setting.rules.for(nameOf(at.parent)).some((rule) => rule.role === role)) break;
+    if (evaluator.rules.for(nameOf(at.parent)).some((rule) => rule.role === role)) break;
   }
   return made;
 }

@@ -17,7 +17,7 @@ export function refOf(symbol: Sym | undefined): string | null {
   return symbol ? `${symbol.file.place}:${symbol.name}` : null;
 }
 
-function namedHandler(symbol: Sym): Handler {
+export function namedHandler(symbol: Sym): Handler {
   const { file, shape, name } = symbol;
   return { file: file.path, line: shape.start, symbol: refOf(symbol), name };
 }
@@ -34,15 +34,25 @@ export function functionHandler(file: File, index: number): Found {
 /** The function that an argument stands for, through wrappers such as `catchErrors(handler)`. */
 export function findHandler(
   evaluator: FlowEvaluator,
-  file: File,
-  expr: Expr | undefined,
+  from: File,
+  written: Expr | undefined,
   wrappers = MOST_WRAPPERS,
 ): Found | undefined {
+  const [file, expr] = evaluator.origin(from, written);
   if (expr === undefined) return undefined;
   if (hasForm(expr, 'call')) {
     const site = wrappers > 0 ? file.detail.sites[expr[1]] : undefined;
     const wrapped = wrappedBy(evaluator, file, expr, wrappers);
-    return wrapped ?? findHandler(evaluator, file, site?.callee, 0);
+    const made = site && !wrapped ? returnedBy(evaluator, file, expr[1]) : undefined;
+    // A function literal counts as the function that makes it.
+    const named = hasForm(made?.[1], 'call')
+      ? findHandler(evaluator, made[0], made[1], wrappers - 1)
+      : undefined;
+    return (
+      wrapped ??
+      (named?.handler.end ? undefined : named) ??
+      findHandler(evaluator, file, site?.callee, 0)
+    );
   }
   const named = evaluator.evaluate(file, expr);
   if (named?.is === 'symbol' && isVariable(named.symbol)) {
@@ -67,6 +77,17 @@ export function findHandler(
   const serve = value?.is === 'instance' ? evaluator.member(value, 'ServeHTTP') : undefined;
   if (serve?.is !== 'symbol') return undefined;
   return findHandler(evaluator, serve.symbol.file, ['symbol', serve.symbol.ordinal], 0);
+}
+
+/** What the function that a site calls returns, as it is written there. */
+export function returnedBy(
+  evaluator: FlowEvaluator,
+  file: File,
+  site: number,
+): [File, Expr] | undefined {
+  const fn = evaluator.functionOf(evaluator.calleeAt(file, site));
+  const returned = fn?.is === 'function' ? fn.file.detail.functions[fn.index]?.returned : undefined;
+  return fn?.is === 'function' && returned ? [fn.file, returned] : undefined;
 }
 
 function wrappedBy(

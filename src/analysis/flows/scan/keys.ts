@@ -1,7 +1,7 @@
 import { spell, UNKNOWN } from '../../../code/model/detail.ts';
+import { lastName, type Rule } from '../frameworks/rules.ts';
 import { entryFinding, type Handler } from '../marks.ts';
 import { ask, type Call, handlerOf, mark, option, receiverOf, textOf } from './call.ts';
-import { lastName, type Rule } from './rules.ts';
 
 /** Calls whose first argument is a key: events, topics, schedules and variables. */
 

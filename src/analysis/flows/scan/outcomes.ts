@@ -1,11 +1,11 @@
 import { type Expr, hasForm, type Site, spell, UNKNOWN } from '../../../code/model/detail.ts';
 import type { File } from '../../calls/program.ts';
+import { namesFailure } from '../failure.ts';
+import { lastName, type Rule } from '../frameworks/rules.ts';
+import { tableIn } from '../sql-text.ts';
 import { type Call, mark, option, textOf, valueAt } from './call.ts';
 import { nameOf } from './flow-evaluator.ts';
-import { lastName, type Rule } from './rules.ts';
 
-const SQL_WRITE =
-  /^\s*(?:with\b[^;]*?\b)?(?:insert\s+(?:or\s+\w+\s+)?into|replace\s+into|(?<!\b(?:for|do)\s+)update|delete\s+from)\s+["`]?([\w.]*)/i;
 /** Calls whose result starts with their first argument. */
 const FORMATS = /^(fmt\.Sprintf|(sqlalchemy|sqlmodel)(\.\w+)*\.text|.*\.Rebind)$/;
 const BUILDS_WRITE = /(^|\.)(insert|update|delete)\(\)/;
@@ -13,7 +13,7 @@ const MAX_TARGET = 80;
 
 export function scanOutcome(call: Call, { category = 'other', needs }: Rule): void {
   const texts = call.site.args.flatMap((arg) => startOf(call, arg) ?? []);
-  const table = texts.map((text) => SQL_WRITE.exec(text)?.[1]).find((name) => name !== undefined);
+  const table = texts.map((text) => tableIn(text)).find((name) => name !== undefined);
   if (needs === 'sql' && table === undefined && !writesUnseenSql(call, texts)) return;
   if (needs === 'mode' && !opensForWriting(call)) return;
   if (needs === 'writer' && !writesToResponse(call)) return;
@@ -21,7 +21,12 @@ export function scanOutcome(call: Call, { category = 'other', needs }: Rule): vo
   let target = category === 'http_response' ? '' : (texts[0] ?? '');
   if (category === 'db_write') target = table ?? modelOf(call);
   const name = lastName(call.name);
-  mark(call, { is: 'outcome', category, call: name, target: target.slice(0, MAX_TARGET) });
+  const statuses = call.site.args
+    .map((arg) => nameOf(valueAt(call, arg)))
+    .filter((one) => /\.Status\w+$/.test(one));
+  const fails =
+    (category === 'http_response' && [name, ...statuses].some(namesFailure)) || undefined;
+  mark(call, { is: 'outcome', category, call: name, target: target.slice(0, MAX_TARGET), fails });
 }
 
 /** How a text begins, even if the rest of it is only known at run time. */
@@ -30,6 +35,7 @@ function startOf(call: Call, expr: Expr | undefined, depth = 6): string | undefi
   const whole = textOf(call, expr);
   if (whole !== undefined || depth === 0) return whole;
   if (hasForm(expr, 'local')) return startOf(call, file.detail.locals[expr[1]]?.[1], depth - 1);
+  if (hasForm(expr, 'of')) return startOf(call, expr[2], depth - 1);
   if (hasForm(expr, 'concat') || hasForm(expr, 'varying')) return startOf(call, expr[1], depth - 1);
   if (!hasForm(expr, 'call') || !FORMATS.test(nameOf(evaluator.calleeAt(file, expr[1])))) {
     return undefined;
@@ -39,7 +45,10 @@ function startOf(call: Call, expr: Expr | undefined, depth = 6): string | undefi
 
 /** Go's `Exec` returns no rows, so it is there to write. SQLAlchemy builds statements as objects. */
 function writesUnseenSql(call: Call, texts: string[]): boolean {
-  if (lastName(call.name).includes('Exec')) return texts.length === 0;
+  const isReassigned = (arg: Expr) =>
+    hasForm(arg, 'local') && hasForm(call.file.detail.locals[arg[1]]?.[1], 'varying');
+  if (lastName(call.name).includes('Exec'))
+    return texts.length === 0 || call.site.args.slice(0, 2).some(isReassigned);
   const [statement = UNKNOWN] = call.site.args;
   const built = nameOf(valueAt(call, statement)) || spell(call.file.detail, statement);
   return BUILDS_WRITE.test(built);
@@ -56,14 +65,18 @@ function writesToResponse(call: Call): boolean {
 }
 
 function modelOf(call: Call): string {
-  const { site, file, name } = call;
+  const { site, file, name, callee } = call;
   const named =
-    /PrismaClient\(\)\.(\w+)\./.exec(name) ??
+    /PrismaClient\(\).*\.(\w+)\.\w+$/.exec(name) ??
     /(\w+)\.objects\b/.exec(spell(file.detail, site.callee));
   const model = operandsOf(file, site, 4)
     .map((expr) => valueAt(call, expr))
     .find((value) => value?.is === 'instance');
-  return named?.[1] ?? model?.of.name ?? '';
+  const owner =
+    callee?.is === 'external' && !/Context$/.test(callee.owner?.name ?? '')
+      ? callee.owner
+      : undefined;
+  return named?.[1] ?? owner?.name ?? model?.of.name ?? '';
 }
 
 /** A call's arguments and its receiver, or else those of the call that it is chained to. */

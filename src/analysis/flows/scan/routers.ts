@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { type Expr, hasForm } from '../../../code/model/detail.ts';
+import { type Expr, hasForm, spell, UNKNOWN } from '../../../code/model/detail.ts';
 import type { Value } from '../../calls/value.ts';
-import type { Router } from '../marks.ts';
+import { lastName, type Rule } from '../frameworks/rules.ts';
+import type { Handler, Router } from '../marks.ts';
 import { makerKey, parameterKey, siteKey } from '../router-keys.ts';
 import {
   ask,
@@ -16,9 +17,8 @@ import {
   textOf,
   valueAt,
 } from './call.ts';
-import { nameOf } from './flow-evaluator.ts';
+import { nameOf, RECEIVER } from './flow-evaluator.ts';
 import { findHandler } from './handlers.ts';
-import { lastName, type Rule } from './rules.ts';
 
 /** Calls that make routers and join them to each other. */
 
@@ -27,16 +27,23 @@ const ROUTER_TYPE = /Router|Engine|Mux|Instance|^\(\)$|Hono|Flask|FastAPI/;
 /** A router that is handed to a function is the same router there. */
 export function scanArguments(call: Call): void {
   const { evaluator, site, callee } = call;
-  for (const [position, arg] of site.args.entries()) {
+  const extended =
+    call.file.language.linking.library && hasForm(site.callee, 'member')
+      ? [[RECEIVER, site.callee[1]] as const]
+      : [];
+  for (const [position, arg] of [...extended, ...site.args.entries()]) {
     const value = hasForm(arg, 'text') ? undefined : valueAt(call, arg);
-    if (value?.is !== 'external' || !evaluator.setting.rules.follows(value.module)) continue;
+    if (value?.is !== 'external' || !evaluator.rules.follows(value.module)) continue;
     const fn = evaluator.functionOf(callee);
     if (fn?.is !== 'function') return;
     const parameter = parameterKey(fn.file, fn.index, position);
-    if (!evaluator.parameterOf(fn, position)) {
+    if (position !== RECEIVER && !evaluator.parameterOf(fn, position)) {
       mark(call, { is: 'bind', parameter, value: [value.module, value.chain] });
     }
-    const isRouter = value.site || (value.parameter && ROUTER_TYPE.test(value.chain));
+    const isRouter =
+      value.site ||
+      (value.parameter && ROUTER_TYPE.test(value.chain)) ||
+      (value.parameter && value.module.endsWith('Builder'));
     const parent = isRouter && routerOf(call, value, 'group');
     if (parent) mark(call, { is: 'attach', child: parameter, parent, prefix: '' });
   }
@@ -82,6 +89,53 @@ function scanAutoload(call: Call, router: Router): void {
   const given = entriesWritten(file, option(call, 'options')).find(([key]) => key === 'prefix');
   const folder = posix.join(posix.dirname(file.path), ...parts);
   mark(call, { is: 'autoload', router, folder, prefix: textOf(call, given?.[1]) ?? '' });
+}
+
+/** `group.RequireAuthorization()`. One that is chained to a route is that route's own. */
+export function scanGuard(call: Call): void {
+  const { evaluator, callee, file, site } = call;
+  for (let at = callee?.is === 'external' ? callee.parent : undefined; at; at = at.parent) {
+    const roles = at.site ? evaluator.rules.for(nameOf(at.parent)).map(({ role }) => role) : [];
+    if (roles.includes('route')) return;
+    if (roles.includes('group')) break;
+  }
+  const router = receiverOf(call, 'group');
+  const middleware: Handler = {
+    file: file.path,
+    line: site.line,
+    symbol: null,
+    name: lastName(call.name),
+    guards: true,
+  };
+  // It holds for the whole group, wherever it stands.
+  if (router)
+    call.marks.push({
+      file: file.path,
+      line: 0,
+      symbol: null,
+      is: 'use',
+      router,
+      path: '',
+      middleware,
+    });
+}
+
+export function scanPrefix(call: Call, { role }: Rule): void {
+  if (role === 'versions') {
+    const type = option(call, 'type');
+    const isInPath = type === undefined || spell(call.file.detail, type).endsWith('URI');
+    if (isInPath)
+      mark(call, {
+        is: 'prefix',
+        versions: true,
+        text: textOf(call, option(call, 'defaultVersion')) ?? '',
+      });
+    return;
+  }
+  const [written = UNKNOWN] = call.site.args;
+  const text = textOf(call, written);
+  if (text === undefined) ask(call, 'dynamic_route', written);
+  else mark(call, { is: 'prefix', text });
 }
 
 export function scanMount(call: Call, rule: Rule): void {

@@ -1,4 +1,6 @@
 import { type Expr, hasForm } from '../../../code/model/detail.ts';
+import type { File } from '../../calls/program.ts';
+import { lastName, type Rule } from '../frameworks/rules.ts';
 import { entryFinding, type Handler } from '../marks.ts';
 import {
   ask,
@@ -11,17 +13,18 @@ import {
   routerOf,
   textOf,
   textsOf,
-  valueAt,
 } from './call.ts';
+import type { FlowEvaluator } from './flow-evaluator.ts';
 import { nameOf } from './flow-evaluator.ts';
-import { findHandler } from './handlers.ts';
-import { lastName, type Rule } from './rules.ts';
+import { findHandler, returnedBy } from './handlers.ts';
+import { viewClassOf, viewsOf } from './views.ts';
 
+const VERB = /^(?:Http|Map)?(get|post|put|patch|delete|head|options)(?:Mapping)?$/i;
 const METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
 /** Go's own router takes the method before the path. */
 const PATTERN = /^(?:([A-Z]+) +)?((?:[/*:].*)?)$/s;
 /** These frameworks join a path to its group's with a slash of their own. */
-const JOINS_PATHS = /^github\.com\/(gin-gonic|labstack)\//;
+const JOINS_PATHS = /^github\.com\/(gin-gonic|labstack)\/|\.Map[A-Z]\w+$/;
 
 export function scanRoute(call: Call, rule: Rule): void {
   const { site, file, evaluator } = call;
@@ -35,8 +38,8 @@ export function scanRoute(call: Call, rule: Rule): void {
 
   const handler = handlerOf(call, handlerExpr, rule);
   const paths = pathExpr === undefined ? [''] : textsOf(call, pathExpr);
-  const isCertain = handler || !METHOD.test(lastName(call.name).toUpperCase());
-  if (isCertain && pathExpr !== undefined && paths.length === 0) {
+  const isCertain = handler || !verbIn(call.name);
+  if (isCertain && pathExpr !== undefined && paths.length === 0 && !call.caller) {
     ask(call, 'dynamic_route', pathExpr);
   }
   const router = receiverOf(call, 'group');
@@ -44,15 +47,26 @@ export function scanRoute(call: Call, rule: Rule): void {
 
   const listed = [...leading, ...methodsIn(call, option(call, 'method', 'methods'))];
   const middleware = guardsOf(call, args);
+  const views =
+    handlerExpr !== undefined && viewClassOf(call, handlerExpr)
+      ? viewsOf(call, handlerExpr)
+      : undefined;
+  const helper = call.caller && `${file.path}:${site.line}`;
   for (const written of paths) {
-    const joined = JOINS_PATHS.test(call.name) && /^\w/.test(written) ? `/${written}` : written;
+    const joined = JOINS_PATHS.test(call.name) && /^[\w{]/.test(written) ? `/${written}` : written;
     const [, inPattern, path] = PATTERN.exec(joined) ?? [];
     // `cache.get('/x', fallback)` on something that came from the framework is no route.
-    const isLookup = !handler && (path === '' || /(Request|Context|request)\b/.test(call.name));
+    const isLookup =
+      !handler && !views && (path === '' || /(Request|Context|request)\b/.test(call.name));
     if (path === undefined || isLookup) continue;
-    for (const method of listed.length > 0 ? listed : [inPattern ?? impliedMethod(call)]) {
-      const entry = entryFinding('http_route', path, handler, router);
-      mark(call, { ...entry, method, middleware, responds: rule.responds });
+    const methods = listed.length > 0 ? listed : [inPattern ?? impliedMethod(call)];
+    for (const view of views ?? methods.map((method) => ({ method, handler, middleware }))) {
+      mark(call, {
+        ...entryFinding('http_route', path, null, router),
+        ...view,
+        helper,
+        responds: rule.responds,
+      });
     }
   }
 }
@@ -68,22 +82,45 @@ export function scanFiles(call: Call): void {
   });
 }
 
-function methodsIn(call: Call, expr: Expr | undefined): string[] {
+export function methodsIn(call: Call, expr: Expr | undefined): string[] {
   return textsOf(call, expr)
     .map((text) => text.toUpperCase())
     .filter((text) => METHOD.test(text));
 }
 
+/** The HTTP method in a name such as `get`, `HttpGet` or `GetMapping`. */
+export function verbIn(name: string): string | undefined {
+  return VERB.exec(lastName(name))?.[1]?.toUpperCase();
+}
+
 function impliedMethod({ name, file }: Call): string {
-  const verb = lastName(name).toUpperCase();
-  if (METHOD.test(verb)) return verb;
-  return file.language.linking.routing?.defaultMethod ?? 'ANY';
+  return verbIn(name) ?? file.language.linking.routing?.defaultMethod ?? 'ANY';
+}
+
+/** The guards that are chained to a route, as in `MapGet(…).RequireAuthorization()`. */
+function chainedGuards({ evaluator, file, index }: Call): Handler[] {
+  const guards: Handler[] = [];
+  let last = index;
+  for (const [offset, { callee, line }] of file.detail.sites
+    .slice(index + 1, index + 40)
+    .entries()) {
+    if (!hasForm(callee, 'member') || !hasForm(callee[1], 'call') || callee[1][1] !== last)
+      continue;
+    last = index + 1 + offset;
+    if (
+      evaluator.rules
+        .for(nameOf(evaluator.calleeAt(file, last)))
+        .some(({ role }) => role === 'guard')
+    )
+      guards.push({ file: file.path, line, symbol: null, name: callee[2], guards: true });
+  }
+  return guards;
 }
 
 function guardsOf(call: Call, between: Expr[]): Handler[] {
   const { evaluator, file, site } = call;
   const isRoute = (index: number) =>
-    evaluator.setting.rules
+    evaluator.rules
       .for(nameOf(evaluator.calleeAt(file, index)))
       .some(({ role }) => role === 'route');
   const decorators = file.symbols[site.symbol]?.shape.decorators ?? [];
@@ -95,7 +132,8 @@ function guardsOf(call: Call, between: Expr[]): Handler[] {
   return [...around, ...dependencies.map(([, value]) => value)]
     .filter((expr) => !hasForm(expr, 'literal') && textOf(call, expr) === undefined)
     .map((expr) => middlewareOf(call, expr))
-    .filter(({ name }) => !name.startsWith('…'));
+    .filter(({ name }) => !name.startsWith('…'))
+    .concat(chainedGuards(call));
 }
 
 /**
@@ -103,22 +141,47 @@ function guardsOf(call: Call, between: Expr[]): Handler[] {
  * `http.StripPrefix` takes a prefix off.
  */
 function mountsMux(call: Call, handlerExpr: Expr | undefined): boolean {
-  const { evaluator, file } = call;
-  if (!file.language.linking.routing?.routersAreHandlers) return false;
+  const { evaluator } = call;
+  if (!call.file.language.linking.routing?.routersAreHandlers) return false;
+  const wrappers: Handler[] = [];
   let prefix = '';
-  let expr = handlerExpr;
-  for (let depth = 0; expr !== undefined && depth < 6; depth++) {
-    const value = valueAt(call, expr);
+  let [file, expr] = [call.file, handlerExpr];
+  for (let depth = 0; expr !== undefined && depth < 12; depth++) {
+    const value = evaluator.at(file, expr);
     const child = /(ServeMux|NewRouter)\(\)$/.test(nameOf(value)) && routerOf(call, value, 'group');
     if (child) {
       mark(call, { is: 'attach', child, parent: receiverOf(call, 'group'), prefix });
+      for (const middleware of wrappers)
+        call.marks.push({
+          file: call.file.path,
+          line: 0,
+          symbol: null,
+          is: 'use',
+          router: child,
+          path: '',
+          middleware,
+        });
       return true;
     }
-    if (!hasForm(expr, 'call')) return false;
-    const args = file.detail.sites[expr[1]]?.args ?? [];
-    const strips = nameOf(evaluator.calleeAt(file, expr[1])) === 'net/http.StripPrefix';
-    if (strips) prefix += textOf(call, args[0]) ?? '';
-    expr = args.at(-1);
+    if (hasForm(expr, 'local')) {
+      expr = file.detail.locals[expr[1]]?.[1];
+      continue;
+    }
+    const site = hasForm(expr, 'call') ? file.detail.sites[expr[1]] : undefined;
+    if (!site || !hasForm(expr, 'call')) return false;
+    const isWrapper = site.args.some((arg) => mayBeHandler(evaluator, file, arg));
+    const made: [File, Expr] | undefined = isWrapper
+      ? undefined
+      : returnedBy(evaluator, file, expr[1]);
+    const inner = { ...call, file, site };
+    if (nameOf(evaluator.calleeAt(file, expr[1])) === 'net/http.StripPrefix')
+      prefix += textOf(inner, site.args[0]) ?? '';
+    else if (!made) wrappers.push(middlewareOf(inner, site.callee));
+    [file, expr] = made ?? [file, site.args.at(-1)];
   }
   return false;
+}
+
+function mayBeHandler(evaluator: FlowEvaluator, file: File, expr: Expr): boolean {
+  return /(ServeMux|NewRouter|http\.Handler(Func)?)\(\)$/.test(nameOf(evaluator.at(file, expr)));
 }

@@ -1,5 +1,6 @@
 import { spell } from '../../../code/model/detail.ts';
 import type { File, Sym } from '../../calls/program.ts';
+import type { Rule } from '../frameworks/rules.ts';
 import { entryFinding, type Mark } from '../marks.ts';
 import { parameterKey } from '../router-keys.ts';
 import type { Call } from './call.ts';
@@ -8,12 +9,19 @@ import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { findHandler, refOf } from './handlers.ts';
 import { scanConsumer, scanEvent, scanJob, scanReflection, scanVariable } from './keys.ts';
 import { scanOutcome } from './outcomes.ts';
-import { scanArguments, scanGroup, scanMount } from './routers.ts';
+import { scanArguments, scanGroup, scanGuard, scanMount, scanPrefix } from './routers.ts';
 import { scanFiles, scanRoute } from './routes.ts';
-import type { Rule } from './rules.ts';
 import { rowsOf } from './table-rows.ts';
+import { scanAnnotations } from './ways/annotations.ts';
+import { scanPlace } from './ways/files.ts';
+import { helperBehind } from './ways/helpers.ts';
+import { scanResource, scanRow } from './ways/tables.ts';
 
-const SCANNERS: Record<Rule['role'], (call: Call, rule: Rule) => void> = {
+const SCANNERS: Partial<Record<Rule['role'], (call: Call, rule: Rule) => void>> = {
+  guard: scanGuard,
+  prefix: scanPrefix,
+  versions: scanPrefix,
+  resource: scanResource,
   route: scanRoute,
   files: scanFiles,
   group: scanGroup,
@@ -32,16 +40,14 @@ const SCANNERS: Record<Rule['role'], (call: Call, rule: Rule) => void> = {
 /** Roles whose calls are often made in a loop over a table. */
 const TABULAR = /^(route|mount|listen|job|consumer)$/;
 
+const MOST_HELPERS = 2;
+
 /** Applies the rules to one file's calls. */
 export function scanFile(evaluator: FlowEvaluator, file: File): Mark[] {
   const marks: Mark[] = [];
-  for (const [index, site] of file.detail.sites.entries()) {
-    const callee = evaluator.calleeAt(file, index);
-    if (callee?.is !== 'symbol' && callee?.is !== 'external') continue;
-    const call: Call = { evaluator, file, site, index, callee, name: nameOf(callee), marks };
-    if (callee.is === 'symbol') scanArguments(call);
-    for (const rule of evaluator.setting.rules.for(call.name)) apply(rule, call);
-  }
+  for (const index of file.detail.sites.keys()) scanSite(evaluator, file, index, marks);
+  scanAnnotations(evaluator, file, marks);
+  scanPlace(evaluator, file, marks);
   for (const symbol of file.symbols) {
     if (!symbol.shape.env && symbol.name !== 'main') continue;
     const spot = { file: file.path, line: symbol.shape.start, symbol: refOf(symbol) };
@@ -54,11 +60,46 @@ export function scanFile(evaluator: FlowEvaluator, file: File): Mark[] {
   return [...marks, ...pluginOf(evaluator, file)];
 }
 
+/** Inside a helper only routes count, since all else is found where the helper itself is scanned. */
+function scanSite(
+  evaluator: FlowEvaluator,
+  file: File,
+  index: number,
+  marks: Mark[],
+  callers: Call[] = [],
+): void {
+  const site = file.detail.sites[index];
+  const found = evaluator.calleeAt(file, index);
+  if (!site || (found?.is !== 'symbol' && found?.is !== 'external')) return;
+  const callee = evaluator.filledIn(found) ?? found;
+  const [caller] = callers;
+  const call: Call = { evaluator, file, site, index, callee, name: nameOf(callee), marks, caller };
+  if (callee.is === 'symbol' && !caller) scanArguments(call);
+  const rules = evaluator.rules
+    .for(call.name)
+    .filter(({ by, role }) => by !== 'annotation' && (!caller || role === 'route'));
+  for (const rule of rules) apply(rule, call);
+  const helper =
+    callee.is === 'symbol' && rules.length === 0 && callers.length < MOST_HELPERS
+      ? helperBehind(call)
+      : undefined;
+  if (!helper) return;
+  const inside = evaluator.withRow(helper.row);
+  for (const [at, { within }] of helper.file.detail.sites.entries()) {
+    if (within === helper.within) scanSite(inside, helper.file, at, marks, [...callers, call]);
+  }
+}
+
 function apply(rule: Rule, call: Call): void {
+  call.evaluator.matched.add(rule);
+  if (rule.by === 'table') {
+    if (rule.role === 'route') scanRow(call, rule);
+    return;
+  }
   if (call.site.form === 'literal' && rule.role !== 'command') return;
   const rows = TABULAR.test(rule.role) ? rowsOf(call) : undefined;
   const evaluators = rows?.map((row) => call.evaluator.withRow(row)) ?? [call.evaluator];
-  for (const evaluator of evaluators) SCANNERS[rule.role]({ ...call, evaluator }, rule);
+  for (const evaluator of evaluators) SCANNERS[rule.role]?.({ ...call, evaluator }, rule);
 }
 
 function isRunAsMain({ name, shape, file }: Sym): boolean {

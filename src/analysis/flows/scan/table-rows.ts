@@ -22,8 +22,9 @@ export function rowsOf(call: Call): Row[] | undefined {
   const written = table?.is === 'collection' ? table.written : undefined;
   if (!loop || !written || written.entries.length === 0) return undefined;
   return written.entries.map(([key, expr]) => {
-    const row: Row = new Map([[loop.item, { file: written.file, expr }]]);
-    if (loop.key !== undefined) row.set(loop.key, { file, expr: key ? textExpr(key) : UNKNOWN });
+    const row: Row = new Map([[file.detail.locals[loop.item], { file: written.file, expr }]]);
+    if (loop.key !== undefined)
+      row.set(file.detail.locals[loop.key], { file, expr: key ? textExpr(key) : UNKNOWN });
     return row;
   });
 }

@@ -1,0 +1,64 @@
+import { type Framework, outcome } from './rules.ts';
+
+const APP = 'WebApplication|IEndpointRouteBuilder|RouteGroupBuilder';
+
+export const DOTNET: Framework[] = [
+  {
+    name: 'ASP.NET Core',
+    rules: [
+      {
+        role: 'route',
+        by: 'annotation',
+        module: '*',
+        call: 'Route|HttpGet|HttpPost|HttpPut|HttpPatch|HttpDelete|HttpHead|HttpOptions',
+        root: '[controller]/[action]',
+      },
+      { role: 'group', by: 'annotation', module: '*', call: 'Route' },
+      { role: 'guard', by: 'annotation', module: '*', call: 'Authorize', unless: 'AllowAnonymous' },
+      {
+        role: 'route',
+        module: APP,
+        call: 'MapGet|MapPost|MapPut|MapPatch|MapDelete',
+        responds: true,
+      },
+      { role: 'group', module: APP, call: 'MapGroup' },
+      { role: 'guard', module: APP, call: 'RequireAuthorization' },
+    ],
+  },
+  {
+    name: 'Entity Framework Core',
+    rules: [
+      outcome(
+        'db_write',
+        '*',
+        'SaveChanges|SaveChangesAsync|ExecuteUpdate*|ExecuteDelete*|ExecuteSql*',
+      ),
+      outcome(
+        'db_write',
+        'DbSet|DbContext|IdentityDbContext',
+        'Add|AddAsync|AddRange|AddRangeAsync|Update|UpdateRange|Remove|RemoveRange',
+        { after: 'DbSet()|DbContext()|.Set()' },
+      ),
+      outcome(
+        'db_write',
+        'IDbConnection|DbConnection|SqlConnection|NpgsqlConnection',
+        'Execute|ExecuteAsync',
+        { needs: 'sql' },
+      ),
+    ],
+  },
+  {
+    name: 'The standard library',
+    rules: [
+      { role: 'env', module: 'Environment', call: 'GetEnvironmentVariable' },
+      outcome(
+        'http_request',
+        'HttpClient',
+        'Send*|GetAsync|GetStringAsync|GetFromJsonAsync|Post*|Put*|DeleteAsync',
+        { after: 'HttpClient()' },
+      ),
+      outcome('file_write', 'File', 'WriteAll*|AppendAll*|Delete|Move|Copy'),
+      outcome('mail', 'SmtpClient', 'Send*'),
+    ],
+  },
+];

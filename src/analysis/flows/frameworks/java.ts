@@ -1,0 +1,76 @@
+import { type Framework, outcome, type Rule } from './rules.ts';
+
+const annotation = (role: Rule['role'], call: string, more: Partial<Rule> = {}): Rule => ({
+  role,
+  by: 'annotation',
+  module: '*',
+  call,
+  ...more,
+});
+
+export const JAVA: Framework[] = [
+  {
+    name: 'Spring Boot',
+    rules: [
+      annotation(
+        'route',
+        'RequestMapping|GetMapping|PostMapping|PutMapping|PatchMapping|DeleteMapping',
+        { unless: 'FeignClient' },
+      ),
+      annotation('group', 'RequestMapping'),
+      annotation('guard', 'PreAuthorize|Secured|RolesAllowed'),
+      annotation('job', 'Scheduled'),
+      annotation(
+        'consumer',
+        'KafkaListener|RabbitListener|JmsListener|SqsListener|EventListener|TransactionalEventListener|MessageMapping',
+      ),
+      outcome('http_request', 'RestTemplate', 'exchange|getFor*|postFor*|put|delete'),
+      outcome('http_request', 'WebClient|RestClient', 'retrieve'),
+      outcome('message', 'KafkaTemplate|RabbitTemplate|JmsTemplate', 'send|convertAndSend'),
+      outcome('mail', 'JavaMailSender|MailSender', 'send'),
+    ],
+  },
+  {
+    name: 'JPA and Spring Data',
+    rules: [
+      outcome('db_write', 'EntityManager', 'persist|merge|remove'),
+      outcome('db_write', 'EntityManager|Query|TypedQuery', 'executeUpdate'),
+      outcome(
+        'db_write',
+        'Repository|CrudRepository|ListCrudRepository|JpaRepository|MongoRepository|ReactiveCrudRepository|R2dbcRepository',
+        'save*|insert|delete*|remove*',
+        { after: 'Repository()' },
+      ),
+      annotation('outcome', 'Modifying', { category: 'db_write' }),
+    ],
+  },
+  {
+    name: 'MyBatis',
+    rules: [annotation('outcome', 'Insert|Update|Delete', { category: 'db_write', needs: 'sql' })],
+  },
+  {
+    name: 'JDBC',
+    rules: [
+      outcome(
+        'db_write',
+        'Connection|Statement|PreparedStatement|DataSource',
+        'executeUpdate|executeLargeUpdate|executeBatch',
+      ),
+      outcome(
+        'db_write',
+        'JdbcTemplate|NamedParameterJdbcTemplate|JdbcOperations|JdbcClient',
+        'update|batchUpdate',
+      ),
+      outcome('db_write', 'SimpleJdbcInsert', 'execute*'),
+    ],
+  },
+  {
+    name: 'The standard library',
+    rules: [
+      { role: 'env', module: 'System', call: 'getenv' },
+      outcome('http_request', 'HttpClient', 'send|sendAsync'),
+      outcome('file_write', 'Files', 'write|writeString|delete|deleteIfExists|move|copy'),
+      outcome('process', 'System|ProcessBuilder', 'exit|start'),
+    ],
+  },
+];
