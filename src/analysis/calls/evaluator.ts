@@ -1,6 +1,6 @@
 import { type Expr, hasForm, type Site, UNKNOWN } from '../../code/model/detail.ts';
 import { Members } from './members.ts';
-import { modelGivenBy, modelYieldedBy } from './models.ts';
+import { modelGivenBy, modelYieldedBy, narrowedQuery } from './models.ts';
 import type { File, Program, Sym } from './program.ts';
 import { Trace } from './scopes.ts';
 import {
@@ -160,7 +160,7 @@ export class Evaluator extends Members {
         const values = this.#all(file, expr, 1);
         if (areSame(values)) return values[0];
         const settled = values.map((value) => this.settle(value));
-        return areSame(settled) ? settled[0] : undefined;
+        return areSame(settled) ? settled[0] : narrowedQuery(settled);
       }
       default:
         return undefined;

@@ -4,7 +4,7 @@ import type { External, Value } from './value.ts';
 
 const FROM_MANAGER = /\.objects(\.[\w().]+)?\.(a?get|a?create|a?first|a?last|latest|earliest)$/;
 const QUERY =
-  /\.objects\b.*\.(all|filter|exclude|order_by|select_\w+|prefetch_related|annotate|distinct|only|defer|iterator|using)\(\)$/;
+  /\.objects(\b.*\.(all|filter|exclude|order_by|select_\w+|prefetch_related|annotate|distinct|only|defer|iterator|using)\(\))?$/;
 const OF_ARGUMENT =
   /^django\.(shortcuts\.get_object_or_404|db\.models\.(ForeignKey|OneToOneField))$/;
 
@@ -26,4 +26,13 @@ export function modelGivenBy(callee: External, first: () => Value): Value {
 /** The model that a loop over a query gets. */
 export function modelYieldedBy(query: External): Value {
   return QUERY.test(query.chain) ? rowOf(query) : undefined;
+}
+
+/** A variable that is given a query, and then narrower ones, is a query of that model throughout. */
+export function narrowedQuery([first, ...others]: Value[]): Value {
+  const isNarrowed =
+    first?.is === 'external' &&
+    modelYieldedBy(first) &&
+    others.every((other) => !other || (other.is === 'external' && other.owner === first.owner));
+  return isNarrowed ? first : undefined;
 }

@@ -80,7 +80,7 @@ export class JavaBodies extends BodyReader {
         return this.string('String', node);
       case 'binary_expression': {
         const sides = [part('left'), part('right')];
-        return this.textOf(node, 'operator') === '+' ? this.sum(sides) : UNKNOWN;
+        return childOfType(node, '+') ? this.sum(sides) : UNKNOWN;
       }
       case 'element_value_array_initializer':
         return [

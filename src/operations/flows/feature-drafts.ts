@@ -17,7 +17,7 @@ const GROUPS: Record<string, string> = {
 };
 
 const ACTION =
-  /^(add|new|create|edit|update|save|remove|delete|copy|pause|resume|reset|refresh|import|export|find|search|transfer|cancel|login|follow|unfollow|verify|share)$/;
+  /^(add|new|create|edit|update|save|remove|delete|copy|pause|resume|reset|refresh|import|export|find|search|transfer|cancel|login|follow|unfollow|verify|share|unshare|download|fetch|mark|star|toggle|send|subscribe|unsubscribe)\b/;
 
 function sentence(words: string): string {
   return splitCamelCase(words)
@@ -50,13 +50,17 @@ function nameOf(entry: EntryPoint): string {
   const isMany = isPlural(subject) && !isParameter(parts.at(-1) ?? '');
   const to = (word: string) => (last ? ` ${word} ${owner}` : '');
   const method = label.split(' ')[0];
-  if (ACTION.test(last)) return sentence(`${last} ${singular(resource)}`);
-  if (method === 'POST' && (isMany || last))
+  const action = below.at(-1) ?? '';
+  if (ACTION.test(action))
+    return sentence(
+      `${action}${action.includes(' ') ? ' for' : ''} ${below.at(-2) ?? singular(resource)}`,
+    );
+  if (method === 'POST' && isMany)
     return `${last ? 'Add' : 'Create'} ${singular(subject)}${to('to')}`;
   if (method === 'DELETE') return `${last ? 'Remove' : 'Delete'} ${singular(subject)}${to('from')}`;
   if (method === 'GET' || method === 'ANY')
     return isMany ? `List ${subject}${to('of')}` : `View ${singular(subject)}${to('of')}`;
-  return `${method === 'POST' && !parts.some(isParameter) ? 'Submit' : 'Update'} ${singular(subject)}${to('of')}`;
+  return `${method === 'POST' ? 'Submit' : 'Update'} ${singular(subject)}${to('of')}`;
 }
 
 /** For the entry points that no feature has: a major feature per resource, a sub-feature for each thing done to it. */

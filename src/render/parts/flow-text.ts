@@ -38,7 +38,7 @@ export function pathwayDetails(pathways: PathwayView[]): Lines {
     const { id, entry, outcome, steps } = pathway;
     const route = steps.map((step, at) => {
       const first = pathway.on_the_way
-        .filter((other) => other.step === at + 1)
+        .filter((other) => other.step === at + 1 && other.via !== 'middleware')
         .map(({ name }) => name);
       const more =
         first.length > MOST_ON_THE_WAY ? ` and ${first.length - MOST_ON_THE_WAY} more` : '';

@@ -80,9 +80,11 @@ export function storedFlows(db: Db, survey: Survey): Flows {
       },
     ];
   };
-  // What an entry point achieves comes first, then its response, then its failures.
-  const rankOf = ({ fails, outcome }: Pathway) =>
-    Number(fails) + Number(outcome.category === 'http_response');
+  // What an entry point achieves comes first, then its response, then what its middleware does, then its failures.
+  const rankOf = ({ fails, outcome, steps }: Pathway) =>
+    4 * Number(fails) +
+    2 * Number(steps[1]?.via === 'middleware') +
+    Number(outcome.category === 'http_response');
   const pathways = survey.entries.flatMap((entry) =>
     (JSON.parse(routes.get(entry.id) ?? '[]') as Route[])
       .flatMap((route) => pathwayOf(entry, route))

@@ -56,7 +56,7 @@ function storeGraph(db: Db, graph: Map<Node, Ways>) {
   return { ids, changed };
 }
 
-/** The shortest route to each outcome, and one through a failure only if there is no other. */
+/** The shortest route to each outcome, and one through middleware or a failure only if there is no other. */
 function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
   const arrivals = new Map<Node, { link: Way; from?: Node }>(
     handlers.map((node) => [node, { link: [node, 'entry', ''] }]),
@@ -67,7 +67,7 @@ function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
     return steps.reverse();
   };
   const routes: Route[] = [];
-  const failures: { link: Way; from: Node }[] = [];
+  const later: { link: Way; from: Node }[] = [];
   const queue = [...handlers];
   const arrive = (arrival: { link: Way; from: Node }) => {
     if (arrivals.has(arrival.link[0])) return;
@@ -78,11 +78,11 @@ function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
   for (const [at, from] of queue.entries()) {
     const [links = [], outcomes = []] = graph.get(from) ?? [];
     for (const link of links) {
-      if (namesFailure(nameOfNode(link[0]))) failures.push({ link, from });
+      if (link[1] === 'middleware' || namesFailure(nameOfNode(link[0]))) later.push({ link, from });
       else arrive({ link, from });
     }
     for (const [outcome] of outcomes) routes.push([outcome, stepsTo(from)]);
-    if (at === queue.length - 1) for (const failure of failures.splice(0)) arrive(failure);
+    if (at === queue.length - 1) for (const arrival of later.splice(0)) arrive(arrival);
   }
   return { routes, reached: [...arrivals.keys()] };
 }

@@ -78,7 +78,7 @@ test('pathways cross events, and carry what the code shows', () => {
       'SELECT count(DISTINCT pathway_id) FROM pathway_steps WHERE symbol_id IN (SELECT id FROM symbols WHERE file = ?)',
       'orders.ts',
     ),
-    ['2'],
+    ['3'],
   );
 });
 
@@ -253,7 +253,7 @@ test('import names a line that is not UTF-8 or has no kind, and keeps the others
   );
   assert.equal(bad_lines, [
     'lines:1: it is not valid UTF-8; save it as UTF-8',
-    'lines:2: "kind" must be connection, annotation or feature.',
+    'lines:2: "kind" must be connection, annotation, feature, entry or outcome.',
   ]);
 });
 

@@ -18,5 +18,5 @@ export const FRAMEWORKS: Record<string, Framework[]> = {
 export const UNTRACED = new Set([
   ...['Nuxt', 'SvelteKit', 'Astro', 'Koa', 'hapi', 'tRPC', 'Remix', 'Apollo Server', 'MikroORM'],
   ...['Fiber', 'gorilla/mux', 'gRPC', 'ent', 'Tornado', 'Sanic', 'Django Ninja'],
-  ...['Quarkus', 'Micronaut', 'Ktor', 'FastEndpoints', 'MediatR'],
+  ...['Quarkus', 'Micronaut', 'Ktor', 'FastEndpoints'],
 ]);

@@ -26,6 +26,24 @@ export const DOTNET: Framework[] = [
     ],
   },
   {
+    name: 'MediatR',
+    rules: [
+      {
+        role: 'emit',
+        module: 'IMediator|ISender|IPublisher',
+        call: 'Send|Publish',
+        category: 'dispatch',
+      },
+      {
+        role: 'listen',
+        by: 'base',
+        module: '*',
+        call: 'IRequestHandler|INotificationHandler',
+        category: 'dispatch',
+      },
+    ],
+  },
+  {
     name: 'Entity Framework Core',
     rules: [
       outcome(

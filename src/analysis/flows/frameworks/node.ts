@@ -108,8 +108,11 @@ export const NODE: Framework[] = [
       outcome(
         'db_write',
         '@prisma/client',
-        'create|createMany|createManyAndReturn|update|updateMany|updateManyAndReturn|upsert|delete|deleteMany|$executeRaw|$executeRawUnsafe',
+        'create|createMany|createManyAndReturn|update|updateMany|updateManyAndReturn|upsert|delete|deleteMany|$executeRaw',
       ),
+      outcome('db_write', '@prisma/client', '$executeRawUnsafe|$queryRaw|$queryRawUnsafe', {
+        needs: 'sql',
+      }),
     ],
     typedFunctions: [
       [/^@prisma\/client\b.*\.\$transaction$/, '@prisma/client', ['.PrismaClient()']],

@@ -12,8 +12,8 @@ export interface Rule {
     | 'versions'
     | 'resource'
     | 'action';
-  /** How it is found. The default is by a call. */
-  by?: (typeof RULE_WAYS)[number];
+  /** How it is found. The default is by a call. `base` is an interface that a class implements. */
+  by?: (typeof RULE_WAYS)[number] | 'base';
   /**
    * Alternatives are separated by `|`, and `*` is any. A global, such as `fetch`, is its own module.
    * In Java and C#, so is the simple name of a type. For files, it is a dependency in package.json.
@@ -63,8 +63,9 @@ export function outcome(
 export class Rules {
   readonly typedFunctions: NonNullable<Framework['typedFunctions']>;
   readonly forFiles: Rule[];
+  readonly hasBases: boolean;
+  readonly #starts: string[];
   readonly #byName = new Map<string, Rule[]>();
-  readonly #all: Rule[];
   readonly #followed: string[];
   readonly #isFollowed = new Map<string, boolean>();
 
@@ -72,8 +73,8 @@ export class Rules {
     const rules = frameworks.flatMap((framework) => framework.rules);
     this.typedFunctions = frameworks.flatMap(({ typedFunctions = [] }) => typedFunctions);
     this.forFiles = rules.filter(({ by }) => by === 'file');
-    this.#all = rules.filter(({ by }) => by !== 'file');
-    for (const rule of this.#all) {
+    this.hasBases = rules.some(({ by }) => by === 'base');
+    for (const rule of rules.filter(({ by }) => by !== 'file')) {
       for (const name of rule.call.split('|')) remember(this.#byName, name, () => []).push(rule);
     }
     this.#starts = [...this.#byName.keys()]
@@ -85,8 +86,6 @@ export class Rules {
       )
       .flatMap(({ module }) => module.split('|'));
   }
-
-  readonly #starts: string[];
 
   for(callee: string): Rule[] {
     const name = lastName(callee);

@@ -66,11 +66,24 @@ function forFlows(Base: typeof Evaluator) {
       const type = hasForm(expected, 'argument')
         ? this.calleeOf(file, file.detail.sites[expected[1]])
         : this.evaluate(file, expected);
-      const name = type?.is === 'external' ? nameOf(type) : '';
+      const name = nameOf(type?.is === 'external' ? type : this.#passedOn(type, expected));
       const [, module, gives] =
         this.rules.typedFunctions.find(([pattern]) => pattern.test(name)) ?? [];
       const chain = gives?.[position];
       return module && chain ? [module, chain] : undefined;
+    }
+
+    /** The callee that a function of the repository hands one of its arguments to. */
+    #passedOn(callee: Value, argument: Expr): Value {
+      const fn = hasForm(argument, 'argument') ? this.functionOf(callee) : undefined;
+      if (fn?.is !== 'function' || !hasForm(argument, 'argument')) return undefined;
+      const { functions, sites } = fn.file.detail;
+      const local = functions[fn.index]?.parameters[argument[2]];
+      const site = sites.find(
+        ({ within, args: [first] }) =>
+          within === fn.index && hasForm(first, 'local') && first[1] === local,
+      );
+      return site && this.calleeOf(fn.file, site);
     }
 
     /** Where an expression is written, if a row has it from elsewhere. */

@@ -1,7 +1,14 @@
 import { spell, UNKNOWN } from '../../../code/model/detail.ts';
+import type { File, Sym } from '../../calls/program.ts';
+import type { Value } from '../../calls/value.ts';
+import { isTypeLike } from '../../calls/value.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
+import type { Mark } from '../marks.ts';
 import { entryFinding, type Handler } from '../marks.ts';
-import { ask, type Call, handlerOf, mark, option, receiverOf, textOf } from './call.ts';
+import { ask, type Call, handlerOf, mark, option, receiverOf, textOf, valueAt } from './call.ts';
+import type { FlowEvaluator } from './flow-evaluator.ts';
+import { nameOf } from './flow-evaluator.ts';
+import { namedHandler, refOf } from './handlers.ts';
 
 /** Calls whose first argument is a key: events, topics, schedules and variables. */
 
@@ -29,7 +36,8 @@ export function scanConsumer(call: Call, rule: Rule): void {
 
 export function scanEvent(call: Call, { role, category: channel = 'pubsub' }: Rule): void {
   const { site, file } = call;
-  const key = keyOf(call);
+  const message = channel === 'dispatch' ? valueAt(call, site.args[0]) : undefined;
+  const key = message?.is === 'instance' ? keyOfType(message.of) : keyOf(call);
   const emitter = channel === 'event' ? receiverOf(call, role) : null;
   if (key === undefined) {
     const written = `${spell(file.detail, site.callee)}(${spell(file.detail, site.args[0] ?? UNKNOWN)})`;
@@ -38,6 +46,33 @@ export function scanEvent(call: Call, { role, category: channel = 'pubsub' }: Ru
     mark(call, { is: 'emit', channel, key, emitter });
   } else {
     mark(call, { is: 'listen', channel, key, emitter, handler: listenerOf(call) });
+  }
+}
+
+const keyOfType = ({ file, name }: Sym) => `${lastName(file.package)}.${name}`;
+
+/** A class that implements `IRequestHandler<Order>` listens for that type, with its `Handle`. */
+export function scanHandlerTypes(evaluator: FlowEvaluator, file: File, marks: Mark[]): void {
+  for (const of of evaluator.rules.hasBases ? file.symbols.filter(isTypeLike) : []) {
+    const self: Value = { is: 'instance', of, args: [] };
+    for (const base of evaluator.lineage(self)) {
+      const rule =
+        base?.is === 'external' &&
+        evaluator.rules.for(nameOf(base)).find(({ by }) => by === 'base');
+      const run = rule && evaluator.member(self, 'Handle');
+      if (!rule || !base.owner || !run || run.is !== 'symbol') continue;
+      const handler = namedHandler(run.symbol);
+      marks.push({
+        file: file.path,
+        line: of.shape.start,
+        symbol: refOf(of),
+        is: 'listen',
+        channel: rule.category ?? '',
+        key: keyOfType(base.owner),
+        emitter: null,
+        handler,
+      });
+    }
   }
 }
 

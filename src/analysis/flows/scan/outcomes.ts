@@ -72,11 +72,11 @@ function modelOf(call: Call): string {
   const model = operandsOf(file, site, 4)
     .map((expr) => valueAt(call, expr))
     .find((value) => value?.is === 'instance');
-  const owner =
-    callee?.is === 'external' && !/Context$/.test(callee.owner?.name ?? '')
-      ? callee.owner
-      : undefined;
-  return named?.[1] ?? owner?.name ?? model?.of.name ?? '';
+  const owner = callee?.is === 'external' ? callee.owner : undefined;
+  // A database's context is no table.
+  return (
+    [named?.[1], owner?.name, model?.of.name].find((one) => one && !one.endsWith('Context')) ?? ''
+  );
 }
 
 /** A call's arguments and its receiver, or else those of the call that it is chained to. */

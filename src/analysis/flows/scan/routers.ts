@@ -37,7 +37,9 @@ export function scanArguments(call: Call): void {
     const fn = evaluator.functionOf(callee);
     if (fn?.is !== 'function') return;
     const parameter = parameterKey(fn.file, fn.index, position);
-    if (position !== RECEIVER && !evaluator.parameterOf(fn, position)) {
+    // In its own file, a parameter shows what an earlier round bound it to.
+    const isOpen = parameter in evaluator.setting.bindings || !evaluator.parameterOf(fn, position);
+    if (position !== RECEIVER && isOpen) {
       mark(call, { is: 'bind', parameter, value: [value.module, value.chain] });
     }
     const isRouter =

@@ -7,7 +7,14 @@ import type { Call } from './call.ts';
 import { scanCommand, scanSubcommand } from './commands.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { findHandler, refOf } from './handlers.ts';
-import { scanConsumer, scanEvent, scanJob, scanReflection, scanVariable } from './keys.ts';
+import {
+  scanConsumer,
+  scanEvent,
+  scanHandlerTypes,
+  scanJob,
+  scanReflection,
+  scanVariable,
+} from './keys.ts';
 import { scanOutcome } from './outcomes.ts';
 import { scanArguments, scanGroup, scanGuard, scanMount, scanPrefix } from './routers.ts';
 import { scanFiles, scanRoute } from './routes.ts';
@@ -48,6 +55,7 @@ export function scanFile(evaluator: FlowEvaluator, file: File): Mark[] {
   for (const index of file.detail.sites.keys()) scanSite(evaluator, file, index, marks);
   scanAnnotations(evaluator, file, marks);
   scanPlace(evaluator, file, marks);
+  scanHandlerTypes(evaluator, file, marks);
   for (const symbol of file.symbols) {
     if (!symbol.shape.env && symbol.name !== 'main') continue;
     const spot = { file: file.path, line: symbol.shape.start, symbol: refOf(symbol) };
@@ -77,7 +85,9 @@ function scanSite(
   if (callee.is === 'symbol' && !caller) scanArguments(call);
   const rules = evaluator.rules
     .for(call.name)
-    .filter(({ by, role }) => by !== 'annotation' && (!caller || role === 'route'));
+    .filter(
+      ({ by, role }) => by !== 'annotation' && by !== 'base' && (!caller || role === 'route'),
+    );
   for (const rule of rules) apply(rule, call);
   const helper =
     callee.is === 'symbol' && rules.length === 0 && callers.length < MOST_HELPERS
