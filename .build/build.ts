@@ -111,13 +111,13 @@ for (const [folder, names] of Object.entries(GRAMMARS)) {
   }
 }
 const page = await build({
-  entryPoints: ['src/render/page/page.ts'],
-  outfile: 'dist/graph/page.js',
+  entryPoints: ['src/render/page/page.ts', 'src/render/page/page.css'],
+  outdir: 'dist/page',
   bundle: true,
   minify: true,
   metafile: true,
 });
-fs.copyFileSync('src/render/page/page.html', 'dist/graph/page.html');
+fs.copyFileSync('src/render/page/page.html', 'dist/page/page.html');
 writeNotices([
   ...Object.keys(page.metafile.inputs),
   ...Object.keys(metafile.inputs),

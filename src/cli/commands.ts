@@ -26,6 +26,7 @@ function ofOperation(name: string, operation: OperationName, group?: string): Co
 export const COMMANDS: Command[] = [
   ...OPERATION_NAMES.map((name) => ofOperation(name, name, CATALOGUE[name].group)),
   ...Object.entries(ALIASES).map(([alias, name]) => ofOperation(alias, name)),
+  { name: 'browse', group: 'Ask', load: async () => (await import('./browse.ts')).browse },
   { name: 'mcp', group: 'Set up', load: async () => (await import('./mcp.ts')).mcp },
   {
     name: 'completion',

@@ -11,6 +11,7 @@ import { operation } from '../contract/operation.ts';
 import { moduleFinder } from '../lookup/governing.ts';
 import { TypedRefs } from '../lookup/typed-refs.ts';
 import { shownRecord } from './show.ts';
+import type { Site } from './site.ts';
 
 export interface GraphNode {
   id: string;
@@ -36,6 +37,8 @@ export interface GraphEdge {
 export interface Graph {
   nodes: GraphNode[];
   edges: GraphEdge[];
+  /** For the format `html`. */
+  site?: Site;
 }
 
 /** The whole graph, or what lies within `depth` edges of a ref. Thoughts appear only around one. */
@@ -140,14 +143,25 @@ export const graph = operation({
     depth: orElse(count('With a ref: edges to follow from it', 0), 2),
     flows: flag('Add the pathways'),
   },
-  examples: ['recon graph --format html > graph.html', 'recon graph decision:2 --depth 1'],
+  examples: ['recon graph --format html > recon.html', 'recon graph decision:2 --depth 1'],
   run: (workspace, input) =>
-    workspace.read(async (db) => {
+    workspace.read(async (db): Promise<Graph> => {
       await ensureEdges(workspace);
       await ensureDeferredChecks(workspace);
-      const drawn = recordGraph(workspace, db, input);
-      return input.flows
-        ? (await import('./graph-pathways.ts')).addPathways(workspace, drawn)
-        : drawn;
+      const own = recordGraph(workspace, db, input);
+      const drawn = input.flows
+        ? await (await import('./graph-pathways.ts')).addPathways(workspace, own)
+        : own;
+      if (input.format !== 'html') return drawn;
+      const { siteOf } = await import('./site.ts');
+      return {
+        ...drawn,
+        site: await siteOf(
+          workspace,
+          db,
+          own.nodes.map(({ id }) => id),
+          input.flows,
+        ),
+      };
     }),
 });

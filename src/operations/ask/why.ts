@@ -263,3 +263,16 @@ function locate(
   );
   return { ref: planned, note: `does not exist yet${near ? `; did you mean ${near}?` : ''}` };
 }
+
+/** The refs of the records that `why` lists for a folder, in its order. */
+export function tiesOfFolder(
+  db: Db,
+  path: string,
+): Record<'governs' | 'inside' | 'rejected', string[]> {
+  const recordsOf = (refs: string[], standing?: 'rejected') =>
+    tiesTo(db, refs, standing).map(({ record }) => record);
+  const around = refsAroundPath('package', path);
+  const governs = recordsOf(around);
+  const inside = recordsOf(refsInside(db, path)).filter((ref) => !governs.includes(ref));
+  return { governs, inside, rejected: recordsOf(around, 'rejected') };
+}

@@ -147,7 +147,10 @@ function verifyAgainst(
 const RANKED = 10;
 
 /** The governing records whose linked files and symbols have changed most since anyone looked at them. */
-async function staleRecords(workspace: Workspace, typedPath: string | undefined): Promise<Stale[]> {
+export async function staleRecords(
+  workspace: Workspace,
+  typedPath: string | undefined,
+): Promise<Stale[]> {
   const repository = fetching(workspace.repository);
   const state = await knowledgeOf(
     await workspace.facts(repository),

@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import type { Graph, GraphNode } from '../../operations/ask/graph.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { packagePath } from '../../platform/installation.ts';
 import { mermaidLabel, oneLine } from '../../platform/markup.ts';
 import { indent } from '../parts/layout.ts';
-import { forTerminal, safeJson } from '../parts/terminal.ts';
+import { forTerminal } from '../parts/terminal.ts';
 
 function indexOf({ nodes }: Graph): (id: string) => string {
   const positions = new Map(nodes.map(({ id }, at) => [id, at]));
@@ -63,12 +61,4 @@ export function toDot(graph: Graph): string {
     edges,
   ]);
   return `digraph recon {\n${body.join('\n')}\n}\n`;
-}
-
-/** One file that needs no network. The data is JSON in which no `<` can end its element. */
-export function toHtml(graph: Graph): string {
-  const read = (name: string) => readFileSync(packagePath('dist', 'graph', name), 'utf8');
-  const data = safeJson(graph, 0).replaceAll('<', '\\u003c');
-  const scripts = `<script type="application/json" id="data">${data}</script>\n<script>${read('page.js')}</script>`;
-  return read('page.html').replace('<!-- scripts -->', () => scripts);
 }

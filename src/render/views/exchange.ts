@@ -1,4 +1,5 @@
-import { toDot, toHtml, toMermaid } from '../documents/graph.ts';
+import { toDot, toMermaid } from '../documents/graph.ts';
+import { toPage } from '../documents/page.ts';
 import { firstOf, paragraphs, section } from '../parts/layout.ts';
 import { bold, dim, safeJson } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
@@ -29,6 +30,8 @@ export const views = {
         : `${safeJson(result)}\n`,
   }),
   graph: (graph, { format }) => ({
-    raw: { mermaid: toMermaid, dot: toDot, html: toHtml, json: () => '' }[format](graph),
+    raw: graph.site
+      ? toPage(graph, graph.site)
+      : { mermaid: toMermaid, dot: toDot, html: () => '', json: () => '' }[format](graph),
   }),
 } satisfies Views;

@@ -1,0 +1,98 @@
+import type { SiteFolder } from '../../operations/ask/site.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { counted } from '../../platform/wording.ts';
+import { site } from './data.ts';
+import {
+  addressOf,
+  type Content,
+  code,
+  element,
+  link,
+  list,
+  recordLink,
+  section,
+  type View,
+} from './parts.ts';
+
+const BUSY_COMMITS = 3;
+
+const parentOf = (path: string) =>
+  path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.';
+const children = groupBy(
+  site.folders
+    .filter(({ path }) => path !== '.')
+    .sort((a, b) => Number(a.path[0] === '.') - Number(b.path[0] === '.')),
+  ({ path }) => parentOf(path),
+);
+const isBare = ({ commits, governs, inside }: SiteFolder) =>
+  commits >= BUSY_COMMITS && governs.length + inside.length === 0;
+
+function row(
+  folder: SiteFolder,
+  text = folder.path.slice(folder.path.lastIndexOf('/') + 1),
+): Content {
+  const { path, governs, inside, commits } = folder;
+  const facts = [
+    governs.length > 0 && `${governs.length} governing`,
+    inside.length > 0 && `${inside.length} inside`,
+    commits > 0 && counted(commits, 'recent commit'),
+  ];
+  return [
+    link(addressOf(`package:${path}`), `${text}/`),
+    ' ',
+    element('span.quiet', facts.filter(Boolean).join(' · ')),
+    isBare(folder) && [' ', element('span.badge', 'no decision')],
+  ];
+}
+
+/** Two levels of the tree. Each folder's own view has the next two. */
+function tree(path: string, levels = 2): Content {
+  return (
+    levels > 0 &&
+    list(
+      children.get(path) ?? [],
+      (folder) => [row(folder), tree(folder.path, levels - 1)],
+      'ul.tree',
+    )
+  );
+}
+
+export function foldersView(): View {
+  const bare = site.folders.filter(isBare).sort((a, b) => b.commits - a.commits);
+  return {
+    title: 'Folders',
+    content: [
+      section(
+        'Busy, with no decision',
+        list(bare.slice(0, 10), (folder) => row(folder, folder.path)),
+        'By the commits of the last 30 days.',
+      ),
+      section('All folders', tree('.')),
+    ],
+  };
+}
+
+export function folderView({ path, governs, inside, rejected }: SiteFolder): View {
+  const records = (positions: number[]) =>
+    list(positions, (at) => recordLink(site.records[at]?.ref ?? ''));
+  return {
+    title: path === '.' ? site.name : path,
+    content: [
+      path !== '.' &&
+        element(
+          'p.quiet',
+          'In ',
+          link(
+            addressOf(`package:${parentOf(path)}`),
+            parentOf(path) === '.' ? site.name : parentOf(path),
+          ),
+          site.source && [' · ', code(path, undefined, 'the code')],
+        ),
+      section('Governed by', records(governs), 'The nearest come first.') ??
+        element('p', 'No record governs this whole folder.'),
+      section('About parts of it', records(inside)),
+      section('Rejected here', records(rejected)),
+      section('Folders', tree(path)),
+    ],
+  };
+}

@@ -1,0 +1,92 @@
+import type { SiteRecord } from '../../operations/ask/site.ts';
+import { recordAt, site } from './data.ts';
+
+/** What the views are made of. A string is always a text node. */
+export type Content = Node | string | false | null | undefined | 0 | Content[];
+
+export interface View {
+  title: string;
+  content: Content;
+}
+
+const AT_ONCE = 100;
+
+function flat(content: Content): (Node | string)[] {
+  if (Array.isArray(content)) return content.flatMap(flat);
+  return content ? [content] : [];
+}
+
+/** `name` is a tag with any classes, as in `p.quiet`. */
+export function element(name: string, ...content: Content[]): HTMLElement {
+  const [tag = 'span', ...classes] = name.split('.');
+  const made = document.createElement(tag);
+  made.classList.add(...classes);
+  made.append(...flat(content));
+  return made;
+}
+
+export function link(href: string, ...content: Content[]): HTMLElement {
+  return Object.assign(element('a', content), { href });
+}
+
+export function addressOf(place: string): string {
+  return `#${encodeURI(place)}`;
+}
+
+/** A place in the code, linked to the repository's host if that is known. */
+export function code(
+  path: string,
+  line?: number,
+  text = line ? `${path}:${line}` : path,
+): HTMLElement {
+  const address = `${site.source}${path.split('/').map(encodeURIComponent).join('/')}${line ? `#L${line}` : ''}`;
+  return site.source ? link(address, element('code', text)) : element('code', text);
+}
+
+export function badge(state: string): HTMLElement {
+  const isBad = /^(failed|missing|ambiguous)$/.test(state);
+  return element(
+    `span.badge${isBad ? '.bad' : ''}${/^(active|passed)$/.test(state) ? '.good' : ''}`,
+    state,
+  );
+}
+
+export function nameOf({ label, title }: SiteRecord): string {
+  return label ? `${label}: ${title}` : title;
+}
+
+export function recordLink(ref: string, otherwise = ref): Content {
+  const record = recordAt.get(ref);
+  return record
+    ? [
+        link(addressOf(ref), nameOf(record)),
+        record.status !== 'active' && [' ', badge(record.status)],
+      ]
+    : otherwise;
+}
+
+/** A long list shows its start, and more on request. */
+export function list<Item>(
+  items: Item[],
+  render: (item: Item) => Content,
+  name = 'ul.list',
+): Content {
+  const shown = element(name);
+  const more = element('button');
+  const extend = () => {
+    const from = shown.childElementCount;
+    shown.append(...items.slice(from, from + AT_ONCE).map((item) => element('li', render(item))));
+    more.textContent = `Show more (${items.length - shown.childElementCount} left)`;
+    more.hidden = shown.childElementCount === items.length;
+  };
+  more.addEventListener('click', extend);
+  extend();
+  return items.length > 0 && [shown, items.length > AT_ONCE && more];
+}
+
+/** Nothing, if it has no content. */
+export function section(title: string, content: Content, about?: string): Content {
+  return content
+    ? element('section', element('h2', title), about && element('p.quiet', about), content)
+    : undefined;
+}
