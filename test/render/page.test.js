@@ -106,10 +106,10 @@ onPage(
 
 onPage('search ranks a title first, and works by keyboard', '', async (page) => {
   await page.keyboard.type('/error');
-  assert.equal(await page.locator('main li > a').allTextContents(), [
-    'ADR-0002: Error handling',
-    'ADR-0001: Exit anywhere',
-  ]);
+  assert.equal(
+    (await page.locator('main li > a').allTextContents()).filter((name) => name !== HOSTILE),
+    ['ADR-0002: Error handling', 'ADR-0001: Exit anywhere'],
+  );
   await page.keyboard.press('Enter');
   await heading(page, 'Error handling');
 });

@@ -206,6 +206,47 @@ export const HOSTILE_BRANCHES = {
       ]),
     named: /f3\.py: (too tangled|syntax error)/,
   },
+  'documents that nest and repeat, and comments that cite them': {
+    files: (size) => ({
+      '.recon/config.yaml': 'format: 2\ndocuments: [adr]\n',
+      'adr/0001-huge.md': 'x'.repeat(MIB + 1),
+      ...files(6, (n) => ({
+        [`adr/001${n}-a.${['md', 'rst', 'adoc'][n % 3]}`]: [
+          '> ',
+          '[',
+          '*a ',
+          '`a/b` ',
+          'Supersedes 1, ',
+          '# Status\n',
+        ][n].repeat(70_000 * size),
+      })),
+      'cites.py': many(100_000 * size, (n) => `# ADR-${n % 20}`).join('\n'),
+    }),
+    named: /0001-huge\.md:1: .*over the limit of 1 MiB/,
+  },
+  'long lists of known violations and exceptions': {
+    files: (size) => ({
+      ...decision(
+        'known',
+        'Known',
+        ...checks(
+          `type: grep_absent, pattern: package, known: [${many(15_000 * size, (n) => `{ at: "file:gone/${n}.go", count: 1 }`)}]`,
+          `type: no_import, path: fmt, except: [${many(15_000 * size, (n) => `"a${n}/**/*b*"`)}]`,
+        ),
+      ),
+    }),
+    named: /file:gone\/0\.go|matches|known\.yaml/,
+  },
+  'code in other languages that nests': {
+    files: (size) =>
+      Object.assign(
+        {},
+        ...['java', 'cs', 'rs', 'rb', 'cpp', 'kt'].map((ending) =>
+          sources(ending, '', 300_000 * size, [['class A ', '{(', '', '']]),
+        ),
+      ),
+    named: /f0\.java: /,
+  },
   'manifests that nest, chain and repeat': {
     files: (size) => ({
       'web/package.json': JSON.stringify({

@@ -182,7 +182,7 @@ test('text from a branch stays text in the terminal, in Markdown, in annotations
 
   assert.ok([markdown, page, ...exported, texts[0]].every((text) => text.includes('owned')));
   const [data] = /(?<=id="data">).*?(?=<\/script>)/.exec(page);
-  assert.ok(JSON.parse(data).nodes.some(({ label }) => label.includes('</script>')));
+  assert.ok(JSON.parse(data).records.some(({ title }) => title.includes('</script>')));
   for (const text of [hook, markdown, data, ...exported, ...texts]) {
     assert.not.match(text, /[^\P{Cc}\n\t]|\u202e/u);
   }

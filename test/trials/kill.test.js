@@ -77,6 +77,23 @@ const WORK = {
       ...linked(`entity:old-${n}`),
     },
   ],
+  adopt: (n) => [
+    ['adopt', `adr${n}`, '--no-hooks'],
+    { [`adr${n}/0001-log-${n}.md`]: '# A\n\nStatus: accepted\n' },
+  ],
+  rule: (n) => [
+    [
+      'decide',
+      `Rule ${n}`,
+      '--check-type',
+      'grep_absent',
+      '--check-pattern',
+      '^package',
+      '--check-scope',
+      'server/**',
+      '--accept-existing',
+    ],
+  ],
   rebuild: () => [['snapshot', 'rebuild']],
   pattern: (n) => [['pattern', `Pattern ${n}`, '--reinforces', 'decision:a']],
   edge: () => [

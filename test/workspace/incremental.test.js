@@ -1,4 +1,4 @@
-// Full size: RUNS=2000 node --import tsx test/sync/incremental.test.js
+// Full size: RUNS=2000 node --import tsx test/workspace/incremental.test.js
 import { rmSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -40,7 +40,66 @@ const VERSIONS = {
   'web/c.ts': ['export class C { go() {} }\n', null],
   'job.py': ['from lib import work\ndef job(): work()\n'],
   'lib.py': ['def work(): pass\n', null],
-  '.recon/config.yaml': ['format: 1\n', 'exclude: [web/b.ts]\n', 'format: [\n', null],
+  'adr/0001-a.md': [
+    '---\nfiles: ["web/**"]\n---\n# A\n\nSee `OpenStore` in lib.py.\n',
+    '# A\n\nStatus: rejected\n',
+    '',
+    null,
+  ],
+  'adr/0002-b.rst': ['B\n=\n\n:Status: Accepted\n\nSupersedes ADR-1\n', 'B\n=\n', null],
+  'cite.py': [
+    '# ADR-0001\ndef cited(): pass\n',
+    'def cited():\n    # ADR-2, recon: a\n    pass\n',
+    null,
+  ],
+  'shop/Cart.java': [
+    'package shop;\n@RequestMapping(Paths.ROOT) class Cart { Till till; @PostMapping("/pay") void pay() { till.ring(); } }\n',
+    'package shop;\nclass Cart { void pay() { new store.Till().ring(); } }\n',
+    null,
+  ],
+  'shop/Paths.java': ['/a', '/b'].map(
+    (root) => `package shop;\nclass Paths { static final String ROOT = "${root}"; }\n`,
+  ),
+  'shop/Till.java': [
+    'package shop;\nclass Till { void ring() { System.exit(1); } }\n',
+    'package store;\npublic class Till { void ring() {} }\n',
+    null,
+  ],
+  'urls.py': ['job.job', 'include("more")'].map(
+    (view) =>
+      `from django.urls import include, path\nimport job\nurlpatterns = [path("a/", ${view})]\n`,
+  ),
+  'more.py': [
+    'from django.urls import path\nimport lib\nurlpatterns = [path("b/", lib.work)]\n',
+    null,
+  ],
+  '.recon/endpoints/e.yaml': [
+    'label: ledger\nend: outcome\ncategory: db_write\nat: symbol:lib.py:work\n',
+    null,
+  ],
+  '.recon/decisions/known.yaml': [
+    lines(
+      'title: Known',
+      checks(
+        'type: grep_absent, pattern: "go\\\\(", scope: "web/**", known: [{ at: "symbol:web/b.ts:B.go", count: 1 }]',
+        'type: layers, layers: [internal/store, server]',
+        'type: no_import, path: store, scope: "shop/**", except: shop/Till.java',
+        'type: naming, pattern: "^[A-Z]", scope: "internal/store/**"',
+      ),
+    ),
+    lines(
+      'title: Known',
+      checks('type: no_cycles'),
+      edges('affects', 'glob:web/*.ts', 'symbol:shop/Till.java:Till.ring'),
+    ),
+  ],
+  '.recon/config.yaml': [
+    ...Array(3).fill('format: 2\ndocuments: [adr]\n'),
+    'format: 1\n',
+    'exclude: [web/b.ts]\n',
+    'format: [\n',
+    null,
+  ],
   '.recon/decisions/a.yaml': [
     lines(
       'title: A of Acme',
@@ -185,6 +244,7 @@ const TABLES = {
   ],
   states: ['ref, place, state, target, note, candidates', 'ref_states'],
   checks: ['spec, state, message, hits', 'check_results'],
+  outcomes: ['id, label, file, line', 'final_outcomes'],
   search: [
     'ref',
     `records_fts('a OR b OR store OR sales') f LEFT JOIN records r ON r.id = f.rowid`,
