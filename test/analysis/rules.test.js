@@ -79,6 +79,31 @@ const RECIPES = {
   ],
 };
 
+const stateOf = (files, symbol) =>
+  Repo.create({ ...files, ...decision('a', 'A', evidence({ type: 'no_call', symbol })) }).json(
+    'show',
+    'a',
+  ).evidence[0];
+
+test('reading a forbidden property breaks no_call', () => {
+  const { message } = stateOf(
+    { 'A.cs': 'class A {\n  // DateTime.Now\n  object B() => DateTime.Now;\n}\n' },
+    'DateTime.Now',
+  );
+  assert.is(message, 'A.cs:3 uses DateTime.Now');
+});
+
+test('a forbidden function that is passed on leaves no_call unchecked', () => {
+  assert.is(stateOf({ 'a.py': 'import os\nstop = [os._exit]\n' }, 'os._exit').state, 'unchecked');
+});
+
+test("a script's command is not a qualified function of another language", () => {
+  assert.is(
+    stateOf({ 'a.rs': 'fn a() {}\n', 'a.sh': 'exit 1\n' }, 'process::exit').state,
+    'passed',
+  );
+});
+
 const manual = readFileSync(join(PROJECT, 'docs', 'rules.md'), 'utf8');
 const commands = new Map(
   [...manual.matchAll(/^## (.*)\n(?:(?!## ).*\n)*?```sh\n([^`]*)```/gm)].map(

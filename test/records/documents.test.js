@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { documentReader } from '../../src/records/documents/log-records.ts';
-import { isDocument } from '../../src/records/documents/logs.ts';
+import { findLogs, isDocument } from '../../src/records/documents/logs.ts';
 import { readDocumentFile } from '../../src/records/documents/read.ts';
 
 function read(text, name = '0001-a.md', words = {}) {
@@ -59,6 +59,13 @@ for (const [written, expected] of Object.entries(STATUSES)) {
 
 test('an empty status in front matter is proposed', () => {
   assert.is(read('---\nstatus:\n---\n# T\n').data.status, 'proposed');
+});
+
+test('a log and a title are known by the words "decision log" and "decision record"', () => {
+  assert.equal(findLogs(['docs/architecture-decision-log/0001-a.md']), [
+    { path: 'docs/architecture-decision-log' },
+  ]);
+  assert.is(read('# Decision record: use events\n').data.title, 'use events');
 });
 
 test('a template is no record, whatever its prefix', () => {

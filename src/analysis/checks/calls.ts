@@ -62,11 +62,16 @@ async function calleeOf({ check, subject, code }: CheckContext): Promise<Callee>
   return { name, word, ref, is };
 }
 
-/** Code that could call it: in the family of its language or, for one from outside, any but scripts. */
-function ableToCall({ view }: CheckContext, { ref }: Callee): (path: string) => boolean {
+/** Code that could call it: in the family of its language or, for one from outside, any. A script has no qualified names. */
+function ableToCall(
+  { view }: CheckContext,
+  { ref, name, word }: Callee,
+): (path: string) => boolean {
   const [home] = view.filesOfPlace(placeOf(splitRef(ref ?? ':')) ?? '');
   return (path) =>
-    home ? familyOf(path) === familyOf(home) : isCode(path) && !languageOf(path)?.data;
+    home
+      ? familyOf(path) === familyOf(home)
+      : isCode(path) && !languageOf(path)?.data && (name === word || !languageOf(path)?.script);
 }
 
 const mayBe = (path: string, line: number, callee: string): Gap => ({ path, line, callee });
@@ -83,10 +88,12 @@ export async function neverCalled(context: CheckContext): Promise<Found> {
   const naming: string[] = [];
   for (const [path, text] of readTexts(view, paths, found.gaps)) {
     const steps = stepsIn(path).filter(({ from }) => !callee.ref || !isIn(from, callee.ref));
+    // Where calls are resolved, a member may still be read as a property, or passed on as a value.
+    const sought = isUnresolved(path) ? callee.word : /[^.]+\.[^.]+$/.exec(callee.name)?.[0];
     const unlisted =
-      isUnresolved(path) && text.includes(callee.word)
-        ? await usesWithoutBrackets(context, path, text, callee.word)
-        : [];
+      sought && text.includes(sought) ? await linesNaming(context, path, text, sought) : [];
+    const hasProperties = languageOf(path)?.linking?.library !== undefined;
+
     if (text.includes(callee.word)) naming.push(path);
     await clock.run(() => {
       for (const step of steps) {
@@ -99,19 +106,25 @@ export async function neverCalled(context: CheckContext): Promise<Found> {
       }
       const listed = new Set(
         stepsIn(path)
-          .filter(({ open }) => open === `.${callee.word}`)
+          .filter(
+            (step) =>
+              step.open === `.${callee.word}` ||
+              (!isUnresolved(path) && callee.is(step, path) !== 'no'),
+          )
           .map(({ line }) => line),
       );
-      for (const line of unlisted)
-        if (!listed.has(line)) found.gaps.push(mayBe(path, line, callee.word));
+      for (const line of unlisted.filter((one) => !listed.has(one))) {
+        if (hasProperties) found.hits.push({ path, line, violation: `uses ${callee.name}` });
+        else found.gaps.push(mayBe(path, line, callee.word));
+      }
     });
   }
   found.hits.sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
   return { hits: found.hits, gaps: [...found.gaps, ...(await gapsIn(context, naming))] };
 }
 
-/** Where calls are only listed by their look, any other use of the name may be one too. */
-async function usesWithoutBrackets(
+/** The lines of code that have a name, other than those that declare or import it. */
+async function linesNaming(
   { code }: CheckContext,
   path: string,
   text: string,
@@ -121,11 +134,14 @@ async function usesWithoutBrackets(
     ...(await code.importsOf(path)).map(({ line }) => line),
     ...(await code.symbolsOf(path)).filter(({ name }) => name === word).map(({ start }) => start),
   ]);
+  const wordsOf = (written: string) =>
+    ` ${written
+      .split(/[^\p{L}\p{N}_]+/u)
+      .filter(Boolean)
+      .join(' ')} `;
   const lines = ((await maskOf(path, text))?.code ?? text).split('\n');
   return lines.flatMap((line, at) =>
-    line.split(/[^\p{L}\p{N}_]+/u).includes(word.replace(/[?!]$/, '')) && !declaring.has(at + 1)
-      ? at + 1
-      : [],
+    wordsOf(line).includes(wordsOf(word)) && !declaring.has(at + 1) ? at + 1 : [],
   );
 }
 

@@ -174,7 +174,11 @@ export function rankContext(
       likeness,
       nearness,
       isUnrelatedTo,
-      isStrong: code.length > 0 && speaksOf(record, via, subjects, said, isShifted),
+      // A rule that is linked by its scope alone is judged by its check.
+      isStrong:
+        code.length > 0 &&
+        record.mentions.some(({ role }) => role === 'affects') &&
+        speaksOf(record, via, subjects, said, isShifted),
     };
   });
   const best = scored.reduce((most, { likeness }) => Math.max(most, likeness), 0) || 1;

@@ -5,7 +5,7 @@ const LETTERS =
 /** A date is no number. */
 const IN_NAME = new RegExp(String.raw`^(?:(${LETTERS})[-_ ]?)?(\d{1,5})(?![\da-zA-Z]|-\d\d-\d\d)`);
 const IN_TITLE = new RegExp(
-  String.raw`^\[?(?:(?:${LETTERS}|(?:Architectur\w+ )?Decision(?: Record)?)[-_ :]{0,2}#?\d{1,5}\b\]?|\d{1,5}(?=[.:)\]] |\s[-–—|] )|0\d{1,4}\b|ADR(?= ?[-–—:]))[\s.:)\]|–—-]*`,
+  String.raw`^\[?(?:(?:${LETTERS}|(?:Architectur\w+ )?Decision(?: Record)?)[-_ :]{0,2}#?\d{1,5}\b\]?|\d{1,5}(?=[.:)\]] |\s[-–—|] )|0\d{1,4}\b|(?:ADR|(?:Architectur\w+ )?Decision [Rr]ecord)(?= ?[-–—:]))[\s.:)\]|–—-]*`,
 );
 
 /** A document in a folder of its own goes by the folder's name. */

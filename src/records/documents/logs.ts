@@ -7,7 +7,7 @@ const DOCUMENT = /\.(md|mdx|mdc|markdown|rst|adoc|asciidoc)$/i;
 const NO_RECORD =
   /^(readme|_?index|toc|nav|changelog|contributing|summary|licen[cs]e)$|^(\w{0,5}[-_]|[a-z]{2,5}-adr-)?([\dxn]+[-_])?((adr|madr|decision)[-_])?template([-_.].*)?$|^0+[-_](mod[eè]le|vorlage|plantilla)\b/i;
 const LOG_FOLDER =
-  /^((?:.*\/)?(?:\.?adrs?|decisions|decision[-_](?:records?|log)|architecture[-_]decisions?(?:[-_]records?)?))\//i;
+  /^((?:.*\/)?(?:\.?adrs?|decisions|decision[-_](?:records?|log)|architecture[-_]decisions?(?:[-_](?:records?|log))?))\//i;
 const RULE_FOLDER = /^((?:.*\/)?\.(?:cursor\/rules|claude\/rules|github\/instructions))\//;
 const NOT_OWN =
   /(^|\/)(node_modules|vendor|third[_-]party|\.recon|(test[-_]?)?fixtures?|testdata|__\w+__|([\w-]+-)?tests?|examples?|templates?|assets)\//i;
