@@ -8,6 +8,8 @@ export class OutOfTime extends Error {}
 const BASE_MS = 2000;
 const MS_PER_FILE = 0.5;
 const [PATIENT_BASE_MS, PATIENT_MS_PER_FILE] = [3500, 15];
+/** A branch cannot buy time on a small tree by adding files. */
+const FILES_IN_BASE = 2000;
 /** Asking for the processor time costs more than searching a small file. */
 const LOOK_EVERY_MS = 5;
 
@@ -46,12 +48,14 @@ export class CheckClock {
   #usedMs = 0;
   #since = 0;
   #lastLook = 0;
+  readonly #parsed = new Set<string>();
 
   constructor(private readonly view: TreeView) {
     this.isPatient = patient.has(view.facts);
+    const { size } = view.tree.files;
     this.limitMs = this.isPatient
-      ? PATIENT_BASE_MS + view.tree.files.size * PATIENT_MS_PER_FILE
-      : BASE_MS + view.tree.files.size * MS_PER_FILE;
+      ? PATIENT_BASE_MS + Math.max(0, size - FILES_IN_BASE) * PATIENT_MS_PER_FILE
+      : BASE_MS + size * MS_PER_FILE;
   }
 
   /** Charges the time of `work`, which calls `tick` as it goes. */
@@ -63,6 +67,16 @@ export class CheckClock {
     } finally {
       this.#usedMs += processorMs() - this.#since;
     }
+  }
+
+  /** Where a verdict is due, the first parse of each file is free: the tree bounds that work, whatever the checks. */
+  async parsing<T>(path: string, work: () => Promise<T>): Promise<T> {
+    if (!this.isPatient || this.#parsed.has(path)) return work();
+    this.#parsed.add(path);
+    const start = processorMs();
+    const parsed = await work();
+    this.#since += processorMs() - start;
+    return parsed;
   }
 
   tick(): void {

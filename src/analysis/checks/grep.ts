@@ -78,7 +78,9 @@ function grep(
         clock.tick();
         const mayMatch = whole !== '' && whole.includes(required);
         const text =
-          mayMatch && check.ignore ? await withoutIgnored(context, path, whole, gaps) : whole;
+          mayMatch && check.ignore
+            ? await clock.parsing(path, () => withoutIgnored(context, path, whole, gaps))
+            : whole;
         if (text === undefined) continue;
         if (mayMatch) match ??= await compilePattern(pattern, clock);
         const lines =

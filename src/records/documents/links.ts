@@ -40,31 +40,37 @@ export function sentenceOfKey(key: string, values: string[]): string | undefined
 
 /** What a sentence says that a document supersedes or amends, or is superseded or amended by. */
 export function linksIn(text: string, line: number): DocumentLink[] {
-  return [...text.matchAll(VERB)].flatMap(
-    ({ 0: verb, 1: by, 2: supersedes, 3: amendedBy, index }) => {
-      const links: DocumentLink[] = [];
-      NEXT_TARGET.lastIndex = index + verb.length;
-      for (
-        let found = NEXT_TARGET.exec(text);
-        found && links.length < 50;
-        found = NEXT_TARGET.exec(text)
-      ) {
-        const isWhole = !IN_PART.test(
-          text.slice(Math.max(0, index - 40, text.lastIndexOf('. ', index)), found.index) +
-            text.slice(NEXT_TARGET.lastIndex, NEXT_TARGET.lastIndex + 14),
-        );
-        links.push({
-          relation: (by || supersedes) && isWhole ? 'supersedes' : 'related',
-          isIncoming: Boolean(by || amendedBy),
-          target:
-            (found[1] ?? found[2] ?? '').replace(/[#?].*/, '').replaceAll('%20', ' ') ||
-            (found[2] ?? ''),
-          line,
-        });
-      }
-      return links;
-    },
-  );
+  const verbs = [...text.matchAll(VERB)];
+  // In `Supersedes 1, Amends 2`, the second verb only looks like a label's prefix.
+  const starts = new Set(verbs.map(({ index }) => index));
+  return verbs.flatMap(({ 0: verb, 1: by, 2: supersedes, 3: amendedBy, index }) => {
+    const links: DocumentLink[] = [];
+    const leading = text
+      .slice(Math.max(0, index - 40), index)
+      .split('. ')
+      .at(-1);
+    NEXT_TARGET.lastIndex = index + verb.length;
+    for (
+      let found = NEXT_TARGET.exec(text);
+      found && !starts.has(found.index) && links.length < 50;
+      found = NEXT_TARGET.exec(text)
+    ) {
+      const isWhole = !IN_PART.test(
+        leading +
+          text.slice(index, found.index) +
+          text.slice(NEXT_TARGET.lastIndex, NEXT_TARGET.lastIndex + 14),
+      );
+      links.push({
+        relation: (by || supersedes) && isWhole ? 'supersedes' : 'related',
+        isIncoming: Boolean(by || amendedBy),
+        target:
+          (found[1] ?? found[2] ?? '').replace(/[#?].*/, '').replaceAll('%20', ' ') ||
+          (found[2] ?? ''),
+        line,
+      });
+    }
+    return links;
+  });
 }
 
 /** Finds the documents that a link from some file may mean. Logs each count from 1, so a number means the nearest. */
