@@ -1,5 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { linksIn } from '../../src/records/documents/links.ts';
 import { documentReader } from '../../src/records/documents/log-records.ts';
 import { findLogs, isDocument } from '../../src/records/documents/logs.ts';
 import { readDocumentFile } from '../../src/records/documents/read.ts';
@@ -66,6 +67,13 @@ test('a log and a title are known by the words "decision log" and "decision reco
     { path: 'docs/architecture-decision-log' },
   ]);
   assert.is(read('# Decision record: use events\n').data.title, 'use events');
+});
+
+test('a second verb in a sentence is no label of the first', () => {
+  assert.equal(
+    linksIn('Supersedes 1, Amends 2', 1).map(({ relation, target }) => `${relation} ${target}`),
+    ['supersedes 1', 'related 2'],
+  );
 });
 
 test('a template is no record, whatever its prefix', () => {

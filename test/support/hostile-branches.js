@@ -247,6 +247,17 @@ export const HOSTILE_BRANCHES = {
       ),
     named: /f0\.java: /,
   },
+  'code that stalls a grammar, under an import rule': {
+    files: (size) => ({
+      ...decision('rule', 'Rule', ...checks('type: no_import, path: fmt')),
+      ...files(Math.ceil(20 * size), (n) => ({
+        [`slow/${n}.ex`]: `${' '.repeat(400 + n)}\n`.repeat(800 * size),
+        [`slow/${n}.swift`]: `# ${n}${'x'.repeat(80)}\n`.repeat(4000 * size),
+        [`slow/${n}.kt`]: `// ${'{ '.repeat(200 + n)}\n`.repeat(100 * size),
+      })),
+    }),
+    named: /slow\/0\.swift: /,
+  },
   'manifests that nest, chain and repeat': {
     files: (size) => ({
       'web/package.json': JSON.stringify({

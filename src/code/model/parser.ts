@@ -19,11 +19,16 @@ export interface LoadedParser {
 /** A step of deep nesting holds 17 kB. Real code takes a step for every 130 bytes or more. */
 const MAX_STEPS = 8000;
 const MAX_RECOVERIES = 400;
-const [BASE_MS, SLOWEST_BYTES_PER_MS, MAX_MS] = [700, 60, 6000];
+const MAX_MS = 6000;
+/** The time that a parse may have taken to reach an offset. Real code is read at 1,000 bytes a millisecond or more. */
+const patientMs = (offset: number) => Math.min(700 + offset / 100, MAX_MS);
+const waryMs = (offset: number) => 100 + offset / 400;
 const CHUNK = 4096;
 
 const startRuntime = lazy(() => Parser.init({ wasmBinary: wasmNamed('web-tree-sitter') }));
 const languages = new Map<string, Language>();
+/** After one file has stalled the parser, the others get less time, so that a branch gains little by bringing many. */
+let hasStalled = false;
 
 export async function loadParser(grammar: string, gaps: Gaps = {}): Promise<LoadedParser> {
   await startRuntime();
@@ -62,23 +67,27 @@ function parseAroundGaps(parser: Parser, source: string, { mend, rescue }: Gaps)
 /**
  * Error recovery can take minutes on garbage. The budget counts the parser's steps, so that a file
  * gives the same facts on every machine. On some garbage a single step reads the whole rest of the
- * file, so time is limited too, far beyond what real code takes.
+ * file, so time is limited too: by how far the parser has come, and far beyond what real code takes.
  */
 function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number): Tree | null {
   let steps = Math.min(200 + source.length / 40, MAX_STEPS);
   let recoveries = maxRecoveries;
-  const isLate = deadlineIn(Math.min(BASE_MS + source.length / SLOWEST_BYTES_PER_MS, MAX_MS));
+  let reached = 0;
+  const hasTaken = stopwatch();
+  const isLate = () => hasTaken((hasStalled ? waryMs : patientMs)(reached));
   let late = false;
   const chunkAt = (offset: number) => {
     late ||= isLate();
     return late ? '' : source.slice(offset, offset + CHUNK);
   };
   const tree = parser.parse(chunkAt, null, {
-    progressCallback: ({ hasError }) => {
+    progressCallback: ({ hasError, currentOffset }) => {
+      reached = currentOffset;
       late ||= isLate();
       return late || --steps < 0 || (hasError && --recoveries < 0);
     },
   });
+  hasStalled ||= late || hasTaken(patientMs(0) + waryMs(source.length));
   if (tree && !late)
     return Object.assign(tree, { textCallback: (offset: number) => source.slice(offset) });
   tree?.delete();
@@ -87,9 +96,9 @@ function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number
 }
 
 /** Time in which the process did not run, as on a busy or sleeping machine, does not count. */
-function deadlineIn(limitMs: number): () => boolean {
+function stopwatch(): (ms: number) => boolean {
   const [start, usage] = [performance.now(), process.cpuUsage()];
-  return () => performance.now() - start > limitMs && process.cpuUsage(usage).user > limitMs * 1000;
+  return (ms) => performance.now() - start > ms && process.cpuUsage(usage).user > ms * 1000;
 }
 
 /** Why a file was only partly understood, if it was. */

@@ -18,15 +18,19 @@ const BODIES = ['primary_constructor', 'class_body', 'enum_class_body'];
 const identifier = (node: Node | undefined) => childOfType(node, 'identifier')?.text;
 const isExtension = (node: Node) => childOfType(node, '.') !== undefined;
 
+const CLASS_ON_A_LINE = /\b(?:class|object|interface)\b[^"]{0,200}\{ .../;
+
 /** The grammar takes some names for keywords, and wants a class on one line to end in a semicolon. */
 function mend(source: string): string {
   return source
     .replace(
-      /\bin(?=\d)|(?<=^[ \t]{0,80})(?:set|get|open|data|inner|value|actual|expect)(?= [-+]?= |\.)/gm,
+      /\bin(?=\d)|\b(?<=^[ \t]{0,80})(?:set|get|open|data|inner|value|actual|expect)(?= [-+]?= |\.)/gm,
       (name) => name.slice(0, -1) + name.slice(-1).toUpperCase(),
     )
     .replace(/@[\w.]{1,80}(?:\("\w*"\))?(?= [gs]et\b)/g, blank)
-    .replace(/(?<=\b(?:class|object|interface)\b[^\n"]{0,200}\{ [^\n]{1,300}) \}(?=\r?$)/gm, ';}');
+    .replace(/^.{1,600} \}(?=\r?$)/gm, (line) =>
+      CLASS_ON_A_LINE.test(line) ? `${line.slice(0, -2)};}` : line,
+    );
 }
 
 function kindOfClass(node: Node): SymbolKind {

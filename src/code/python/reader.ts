@@ -19,7 +19,9 @@ const EXPRESSIONS = new Set([
   'raise_statement',
 ]);
 
-const DOCSTRING = /(?<=(?:^|:)\s{0,2000})(?<=(?:^|\n)[ \t]{0,200})[rRuU]?("""|''')[\s\S]*?\1/g;
+/** Looks ahead first: looking behind from every place is slow where comments have been blanked. */
+const DOCSTRING =
+  /(?=[rRuU]?(?:"""|'''))(?<=(?:^|:)\s{0,2000})(?<=(?:^|\n)[ \t]{0,200})[rRuU]?("""|''')[\s\S]*?\1/g;
 
 export async function pythonReader(): Promise<Reader> {
   const grammar = await loadGrammar('python');
