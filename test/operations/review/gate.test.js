@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -7,7 +7,6 @@ import {
   edges,
   evidence,
   GO_PROJECT,
-  PROJECT,
   Repo,
   temporaryFolder,
 } from '../../support/repo.js';
@@ -239,11 +238,11 @@ test('the gate accepts a clean merge that only brings in an error of the other s
   assert.is(repo.commit({ 'b.txt': '' }).spawn('git', ['merge', '--no-edit', 'side']).status, 0);
 });
 
-test("the documented workflow compares a pull request with its merge commit's first parent", () => {
-  const [, base] = /BASE: .*\|\| '(.*)' }}/.exec(
-    readFileSync(join(PROJECT, 'docs', 'hooks-and-ci.md'), 'utf8'),
-  );
+test("the installed workflow compares a pull request with its merge commit's first parent", () => {
   const repo = Repo.create({ ...NO_PANIC, 'app/a.txt': 'calm\n' });
+  repo.ok('ci', 'install', 'github');
+  const [, base] = /BASE: .*\|\| '(.*)' }}/.exec(repo.read('.github/workflows/recon.yml'));
+  repo.commit({});
   repo.git('switch', '-qc', 'request');
   repo.commit({ 'b.txt': '' }).git('switch', '-q', 'main');
   repo.commit({ 'app/a.txt': panics(1) }).git('merge', '--no-edit', 'request');
