@@ -19,12 +19,39 @@ export function unlessPointer(content: Buffer): Buffer | NoContent {
 
 const BATCH_BYTES = 48 * 1024 * 1024;
 
+const MOST_KEPT_BYTES = 24 * 1024 * 1024;
+/** The latest blobs by id. A review asks for the same ones at each step, and each ask would start git. */
+const recent = new WeakMap<GitPlace, { bytes: number; byId: Map<string, Buffer> }>();
+
 /** Reads blobs from the object database, given as (label, id), in bounded memory. */
 export function* readBlobs(
   place: GitPlace,
   wanted: [string, string][],
   maxBytes: number,
 ): Generator<[string, Buffer | NoContent]> {
+  const kept = recent.get(place) ?? { bytes: 0, byId: new Map<string, Buffer>() };
+  recent.set(place, kept);
+  const others: [string, string][] = [];
+  for (const [label, id] of wanted) {
+    const content = kept.byId.get(id);
+    if (content) yield [label, content.length > maxBytes ? TOO_LARGE : content];
+    else others.push([label, id]);
+  }
+  for (const [[label, id], content] of fromGit(place, others, maxBytes)) {
+    if (!('unread' in content)) {
+      if (kept.bytes > MOST_KEPT_BYTES) Object.assign(kept, { bytes: 0, byId: new Map() });
+      kept.bytes += content.length;
+      kept.byId.set(id, content);
+    }
+    yield [label, content];
+  }
+}
+
+function* fromGit(
+  place: GitPlace,
+  wanted: [string, string][],
+  maxBytes: number,
+): Generator<[[string, string], Buffer | NoContent]> {
   for (let pending of batches(wanted, 2000)) {
     let hasFetched = false;
     while (pending.length > 0) {
@@ -43,7 +70,8 @@ export function* readBlobs(
         hasFetched = true;
         continue;
       }
-      for (const [index, content] of contents.entries()) yield [pending[index]?.[0] ?? '', content];
+      for (const [index, content] of contents.entries())
+        yield [pending[index] ?? ['', ''], content];
       pending = pending.slice(Math.max(contents.length, 1));
     }
   }

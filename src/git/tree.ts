@@ -1,3 +1,4 @@
+import { batches } from '../platform/collections.ts';
 import { blobId, formatOfId } from '../platform/hash.ts';
 import { type NoContent, readBlobs, TOO_LARGE } from './blobs.ts';
 import type { Repository } from './repository.ts';
@@ -20,6 +21,8 @@ export interface Tree {
   head: string | undefined;
   /** Whether the tree is exactly that commit's. */
   committed: boolean;
+  /** Each read starts git, so files are best read many at a time. */
+  isStored?: true;
   /** Yields every path once, in any order. */
   read(paths: string[], maxBytes: number): Iterable<[string, Content]>;
 }
@@ -57,6 +60,22 @@ export function readOne(tree: Tree, path: string, maxBytes: number): Content {
   return first?.[1] ?? { unread: 'gone' };
 }
 
+const READ_AHEAD = 1000;
+
+/** For files that are wanted one by one, in no known order. From a stored tree, each brings its neighbours along. */
+export function readerOf(tree: Tree, paths: string[], maxBytes: number): (path: string) => Content {
+  const ahead = new Map<string, Content>();
+  const unread = tree.isStored ? [...batches(paths, READ_AHEAD)] : [];
+  return (path) => {
+    const at = ahead.has(path) ? -1 : unread.findIndex((batch) => batch.includes(path));
+    for (const batch of at < 0 ? [] : unread.splice(at, 1))
+      for (const [other, content] of tree.read(batch, maxBytes)) ahead.set(other, content);
+    const content = ahead.get(path) ?? readOne(tree, path, maxBytes);
+    ahead.delete(path);
+    return content;
+  };
+}
+
 export function changesBetween(
   before: ReadonlyMap<string, Entry>,
   after: ReadonlyMap<string, Entry>,
@@ -90,6 +109,7 @@ export function storedTree(
   return {
     ...origin,
     files,
+    isStored: true,
     *read(paths, maxBytes) {
       const wanted: [string, string][] = [];
       for (const path of paths) {

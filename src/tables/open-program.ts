@@ -1,4 +1,4 @@
-import { programOf } from '../analysis/calls/open.ts';
+import { deriveDetails, programOf } from '../analysis/calls/open.ts';
 import type { Program, Source } from '../analysis/calls/program.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { languageOf } from '../code/languages.ts';
@@ -25,5 +25,9 @@ export async function openProgram(
       ? [{ ...row, language, isTest: is_test === 1 }]
       : [];
   });
-  return programOf(view, sources, needed);
+  await deriveDetails(
+    view,
+    sources.filter(needed).map(({ path }) => path),
+  );
+  return programOf(view, sources);
 }

@@ -333,6 +333,11 @@ const CASES = {
     { type: 'no_call', symbol: 'a.py:Db.drop' },
     'unchecked 1 call of that name cannot be resolved: b.py:2',
   ],
+  'a call under a name that a file outside the scope gave it': [
+    { 'lib.py': 'from os import _exit as stop\n', 'app/a.py': 'from lib import stop\nstop(1)\n' },
+    { type: 'no_call', symbol: 'os._exit', scope: 'app/**' },
+    'failed app/a.py:2',
+  ],
   'a call in Rust': [
     { 'a.rs': 'fn a() { std::process::exit(1); }\n' },
     { type: 'no_call', symbol: 'std::process::exit' },

@@ -1,8 +1,8 @@
-import { dialectOf, loadReaderFor } from '../../code/languages.ts';
+import { dialectOf, languageOf, loadReaderFor } from '../../code/languages.ts';
 import type { Detail } from '../../code/model/detail.ts';
 import { emptyDetail } from '../../code/model/detail.ts';
 import type { ImportResolver, Language, Reader } from '../../code/model/language.ts';
-import { readOne } from '../../git/tree.ts';
+import { readerOf } from '../../git/tree.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { factKey } from '../tree/facts.ts';
@@ -15,36 +15,37 @@ import { Program } from './program.ts';
 /** Above this speed, reading a file's bodies again is as fast as loading them from the cache. */
 const FASTER_THAN_CACHE = 10_000;
 
-/** Some files of a tree, ready to be linked. The details of the `needed` ones are derived first, in parallel. */
-export async function programOf(
-  view: TreeView,
-  sources: Source[],
-  needed: (source: Source) => boolean,
-): Promise<Program> {
-  const isCached = ({ language }: Source) => language.bytesPerMs < FASTER_THAN_CACHE;
+const isCached = (path: string) => (languageOf(path)?.bytesPerMs ?? 0) < FASTER_THAN_CACHE;
+
+/** Reads the bodies of files that are sure to be linked, in parallel. */
+export function deriveDetails({ facts, tree }: TreeView, paths: string[]): Promise<void> {
+  return facts.each('detail', tree, paths.filter(isCached), () => {});
+}
+
+/** Some files of a tree, ready to be linked. */
+export async function programOf(view: TreeView, sources: Source[]): Promise<Program> {
   const { facts, tree } = view;
-  await facts.each(
-    'detail',
-    tree,
-    sources.filter((source) => isCached(source) && needed(source)).map(({ path }) => path),
-    () => {},
-  );
 
   // Linking loads files as it reaches them and cannot wait, so every reader is made ready.
   const readers = new Map<string, Reader>();
   for (const { path } of sources) {
     if (!readers.has(dialectOf(path))) readers.set(dialectOf(path), await loadReaderFor(path));
   }
+  const read = readerOf(
+    tree,
+    sources.map(({ path }) => path),
+    MAX_SOURCE_BYTES,
+  );
   const detailOf = (source: Source): Detail => {
     const key = factKey('detail', source.path, tree.files.get(source.path) ?? '');
-    const cached = isCached(source) ? facts.cache.get<Detail>(key) : undefined;
+    const cached = isCached(source.path) ? facts.cache.get<Detail>(key) : undefined;
     if (cached) return cached;
-    const content = readOne(tree, source.path, MAX_SOURCE_BYTES);
+    const content = read(source.path);
     const detail =
       'unread' in content
         ? undefined
         : readers.get(dialectOf(source.path))?.detail?.(decode(content));
-    if (detail && isCached(source)) facts.cache.set(key, detail);
+    if (detail && isCached(source.path)) facts.cache.set(key, detail);
     return detail ?? emptyDetail([]);
   };
 

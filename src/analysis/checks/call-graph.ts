@@ -5,9 +5,10 @@ import { isLinked } from '../../code/model/language.ts';
 import { familyOf } from '../../code/unread-languages.ts';
 import { remember } from '../../platform/collections.ts';
 import { callsOf } from '../calls/link-file.ts';
-import { evaluatorOf, programOf } from '../calls/open.ts';
+import { deriveDetails, evaluatorOf, programOf } from '../calls/open.ts';
 import type { Source, Sym } from '../calls/program.ts';
 import type { Surroundings } from '../refs/ref-states.ts';
+import type { TreeView } from '../tree/tree-view.ts';
 
 /** A call as a rule sees it. */
 export interface Step {
@@ -30,17 +31,31 @@ export const dotted = (name: string) =>
 
 const refOf = ({ file, name }: Sym) => `symbol:${file.place}:${name}`;
 
+type StepsIn = (path: string) => Step[];
+
+/** The rules of one tree share what is linked, by the families that they are about. */
+const graphs = new WeakMap<TreeView, Map<string, Promise<StepsIn>>>();
+
 /** Gives the calls of any file in the families of some paths, linking each file when it is first asked for. */
-export async function callGraph(
-  { view, code }: Surroundings,
-  paths: string[],
-): Promise<(path: string) => Step[]> {
+export async function callGraph({ view, code }: Surroundings, paths: string[]): Promise<StepsIn> {
   const families = new Set(paths.map(familyOf));
+  await code.prepare(paths);
+  await deriveDetails(
+    view,
+    paths.filter((path) => isLinkedIn(view, path)),
+  );
+  const known = graphs.get(view) ?? new Map<string, Promise<StepsIn>>();
+  graphs.set(view, known);
+  return remember(known, [...families].sort().join(), () => graphOf(view, families));
+}
+
+const isLinkedIn = (view: TreeView, path: string) =>
+  view.isReadable(path) && isLinked(languageOf(path));
+
+async function graphOf(view: TreeView, families: Set<string | undefined>): Promise<StepsIn> {
   const all = view
     .filesBelow('.')
-    .filter(
-      (path) => families.has(familyOf(path)) && view.isReadable(path) && isLinked(languageOf(path)),
-    );
+    .filter((path) => families.has(familyOf(path)) && isLinkedIn(view, path));
   const packages = await view.facts.all(
     'outline',
     view.tree,
@@ -56,9 +71,7 @@ export async function callGraph(
       isTest: isTestFile(path),
     }),
   );
-  await code.prepare(paths);
-  const wanted = new Set(paths);
-  const program = await programOf(view, sources, ({ path }) => wanted.has(path));
+  const program = await programOf(view, sources);
   const byPath = new Map(sources.map((source) => [source.path, source]));
   const known = new Map<string, Step[]>();
   return (path) =>

@@ -76,17 +76,39 @@ function ableToCall(
 
 const mayBe = (path: string, line: number, callee: string): Gap => ({ path, line, callee });
 
+/**
+ * Whether any code has a name other than in a call. If none has, nothing stands in for it, and
+ * only the files that spell it out need to be linked.
+ */
+function isPassedOn({ view }: CheckContext, word: string): boolean {
+  const code = view
+    .filesBelow('.')
+    .filter((path) => languageOf(path)?.linking && view.isReadable(path));
+  for (const [, text] of readTexts(view, code, []))
+    if (text.split(word).some((after, at) => at > 0 && !/^[\w(]/.test(after))) return true;
+  return false;
+}
+
 export async function neverCalled(context: CheckContext): Promise<Found> {
   const { view, only } = context;
   const callee = await calleeOf(context);
   const paths = (await filesInScope(context, ableToCall(context, callee))).filter(
     (path) => only?.has(path) !== false,
   );
-  const stepsIn = await callGraph(context, paths);
-  const clock = clockOf(view);
   const found: Found = { hits: [], gaps: [] };
+  const mayHide =
+    callee.ref !== undefined || only !== undefined || isPassedOn(context, callee.word);
+  const texts = [...readTexts(view, paths, found.gaps)].filter(
+    ([, text]) => mayHide || text.includes(callee.word),
+  );
+  if (texts.length === 0) return found;
+  const stepsIn = await callGraph(
+    context,
+    texts.map(([path]) => path),
+  );
+  const clock = clockOf(view);
   const naming: string[] = [];
-  for (const [path, text] of readTexts(view, paths, found.gaps)) {
+  for (const [path, text] of texts) {
     const steps = stepsIn(path).filter(({ from }) => !callee.ref || !isIn(from, callee.ref));
     // Where calls are resolved, a member may still be read as a property, or passed on as a value.
     const sought = isUnresolved(path) ? callee.word : /[^.]+\.[^.]+$/.exec(callee.name)?.[0];

@@ -1,41 +1,48 @@
 import { isTestFile, languageOf } from '../../code/languages.ts';
-import { fullName } from '../../code/model/outline.ts';
-import { remember } from '../../platform/collections.ts';
-import { splitSymbol } from '../../records/refs.ts';
+import { type Declaration, fullName } from '../../code/model/outline.ts';
 import { tokensOf } from '../moves/similarity.ts';
 import type { Knowledge } from './knowledge.ts';
 
-/** The symbols of one place that are not exported, and that nothing uses but `target` and other such helpers. */
-export async function privateHelpers({ view, code }: Knowledge, target: string): Promise<string[]> {
-  const { place = '' } = splitSymbol(target);
+/** Gives the symbols of a place that are not exported, and that nothing uses but `target` and other such helpers. */
+export async function helperFinder(
+  { view, code }: Knowledge,
+  place: string,
+): Promise<(target: string) => string[]> {
   const files = view
     .filesOfPlace(place)
     .filter((path) => !isTestFile(path) && languageOf(path) && !languageOf(path)?.data);
   const lists = await tokensOf(view.tree, files);
-  /** Name → the symbols whose code has it. `''` stands for code outside every symbol. */
-  const users = new Map<string, Set<string>>();
-  const hidden: { ref: string; name: string }[] = [];
-  for (const path of files) {
+  const symbols = new Map<string, Declaration[]>();
+  for (const path of files) symbols.set(path, await code.symbolsOf(path));
+  const hidden = [...symbols.values()]
+    .flat()
+    .filter(({ exported, kind }) => !exported && /^(func|method|const|var)$/.test(kind))
+    .map((symbol) => ({ ref: `${place}:${fullName(symbol)}`, name: symbol.name }));
+  /** A hidden name → the symbols whose code has it. `''` stands for code outside every symbol. */
+  const users = new Map(hidden.map(({ name }) => [name, new Set<string>()]));
+  for (const [path, declared] of symbols) {
     const owners: string[] = [];
-    for (const symbol of await code.symbolsOf(path)) {
+    for (const symbol of declared) {
       const ref = `${place}:${fullName(symbol)}`;
       for (let line = symbol.start; line <= symbol.end; line++) owners[line] = ref;
-      if (!symbol.exported && /^(func|method|const|var)$/.test(symbol.kind))
-        hidden.push({ ref, name: symbol.name });
     }
     const { texts = [], lines = [] } = lists.get(path) ?? {};
-    for (const [at, text] of texts.entries())
-      remember(users, text, () => new Set()).add(owners[lines[at] ?? 0] ?? '');
+    texts.forEach((text, at) => void users.get(text)?.add(owners[lines[at] ?? 0] ?? ''));
   }
-  const helpers = new Set<string>();
-  const isInside = (ref: string) =>
-    ref === target || ref.startsWith(`${target}.`) || helpers.has(ref);
-  for (let size = -1; size < helpers.size; ) {
-    size = helpers.size;
-    for (const { ref, name } of hidden.filter((one) => !isInside(one.ref))) {
-      const others = [...(users.get(name) ?? [])].filter((user) => user !== ref);
-      if (others.length > 0 && others.every(isInside)) helpers.add(ref);
+  const used = hidden
+    .map(({ ref, name }) => ({
+      ref,
+      by: [...(users.get(name) ?? [])].filter((user) => user !== ref),
+    }))
+    .filter(({ by }) => by.length > 0);
+  return (target) => {
+    const helpers = new Set<string>();
+    const members = `${target}.`;
+    const isInside = (ref: string) => ref === target || ref.startsWith(members) || helpers.has(ref);
+    for (let size = -1; size < helpers.size; ) {
+      size = helpers.size;
+      for (const { ref, by } of used) if (!isInside(ref) && by.every(isInside)) helpers.add(ref);
     }
-  }
-  return [...helpers];
+    return [...helpers];
+  };
 }

@@ -17,7 +17,7 @@ import type { Mention } from '../records/mentions.ts';
 import type { Ranked } from './context.ts';
 import { fileCode } from './file-code.ts';
 import type { Knowledge, KnownRecord } from './knowledge.ts';
-import { privateHelpers } from './private-helpers.ts';
+import { helperFinder } from './private-helpers.ts';
 
 export interface Touched extends RecordName {
   /** With `helper_of`, it is a private helper of that linked symbol. */
@@ -142,7 +142,7 @@ export class CodeReview {
         !differs &&
         to.type === 'symbol' &&
         [...helpers.keys()].some((ref) => ref.startsWith(`${placeOf(to)}:`));
-      for (const ref of mayHaveHelpers ? await privateHelpers(this.after, to.target) : []) {
+      for (const ref of mayHaveHelpers ? await this.#helpersOf(to) : []) {
         const helper = helpers.get(ref);
         if (helper)
           remember(touched, record.ref, () => itemOf(record)).code.push({
@@ -159,6 +159,14 @@ export class CodeReview {
       code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });
     }
     return touched;
+  }
+
+  readonly #helperFinders = new Map<string, ReturnType<typeof helperFinder>>();
+
+  async #helpersOf(symbol: Ref): Promise<string[]> {
+    const place = placeOf(symbol) ?? '';
+    const find = await remember(this.#helperFinders, place, () => helperFinder(this.after, place));
+    return find(symbol.target);
   }
 
   /** The symbols of some files that are not exported and whose code changed. */
