@@ -18,6 +18,7 @@ const { values, positionals } = parseArgs({
   options: {
     runs: text,
     records: text,
+    rules: text,
     thoughts: text,
     documents: text,
     files: text,
@@ -41,7 +42,7 @@ if (!source) {
 const base = scratch.git('rev-parse', source ? otherRevision : 'HEAD~1');
 scratch.git('switch', '-qc', 'bench-here');
 scratch.json('init', '--no-hooks');
-writeRecords(scratch, Number(values.records ?? 200));
+writeRecords(scratch, Number(values.records ?? 200), Number(values.rules ?? 50));
 writeThoughts(scratch, Number(values.thoughts ?? 0));
 const documents = Number(values.documents ?? 0);
 writeDocuments(scratch, documents);

@@ -1,3 +1,5 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Scratch, seededPicker } from './scratch.ts';
 
 /** Go files of about 3 KB, ten to a package, each calling into the package before. */
@@ -19,7 +21,7 @@ export function writeSyntheticCode(scratch: Scratch, count: number, version = 0)
 }
 
 /** Records with five edges each. The first fifty have a check, of each type in turn. */
-export function writeRecords(scratch: Scratch, count: number): void {
+export function writeRecords(scratch: Scratch, count: number, rules = 50): void {
   const pick = seededPicker(7);
   const packages = scratch.column(`SELECT path FROM packages WHERE path <> '.' ORDER BY 1`);
   const files = scratch.column('SELECT path FROM files ORDER BY 1');
@@ -60,7 +62,7 @@ export function writeRecords(scratch: Scratch, count: number): void {
       ...targets.map((to) => ({ relation: 'affects', to })),
       { relation: 'reinforces', to: `decision:rule-${(index + 1) % count}` },
     ];
-    const check = index < 50 && checks[index % checks.length]?.();
+    const check = index < rules && checks[index % checks.length]?.();
     const lines = [
       `title: Rule ${index} keeps ${pick(['errors', 'caches', 'templates', 'routes', 'logs'])} in one place`,
       `confidence: ${pick(['high', 'medium', 'low'])}`,
@@ -88,7 +90,7 @@ export function writeThoughts(scratch: Scratch, count: number): void {
 
 export const DOCUMENT = 'decisions/0001-choice-1.md';
 
-/** A log of ADRs, each of which declares a folder and names a file. */
+/** A log of ADRs, each of which declares a folder, names a file, and is cited by a comment where the code is Go. */
 export function writeDocuments(scratch: Scratch, count: number): void {
   const pick = seededPicker(11);
   const packages = scratch.column(`SELECT path FROM packages WHERE path <> '.' ORDER BY 1`);
@@ -102,6 +104,9 @@ export function writeDocuments(scratch: Scratch, count: number): void {
       `---\nstatus: accepted\nfiles: ["${pick(packages)}/**"]\n---\n# ${number}. Choice ${number}\n\n` +
         `## Context\n\n${prose}\n\n## Decision\n\nIt stays in \`${pick(files)}\`. ${prose}\n`,
     );
+    const citing = pick(files);
+    if (citing.endsWith('.go'))
+      appendFileSync(join(scratch.dir, citing), `\n// See ADR-${number}.\n`);
   }
   if (count > 0) scratch.json('adopt', 'decisions', '--no-hooks');
 }
