@@ -59,8 +59,8 @@ scratch.commit('Records');
 scratch.git('switch', '-q', 'bench-here');
 scratch.write('.git/info/exclude', '.codegraph\n');
 const [symbol = '', file = ''] = scratch.column(
-  `SELECT name, file FROM symbols WHERE ref IN (SELECT to_ref FROM edges) AND kind = 'func'
-   AND language = (SELECT language FROM files GROUP BY 1 ORDER BY count(*) DESC) ORDER BY line_end - line_start DESC LIMIT 1`,
+  `SELECT name, file FROM symbols WHERE ref IN (SELECT to_ref FROM edges) AND kind IN ('func', 'method')
+   AND language = (SELECT language FROM files GROUP BY 1 ORDER BY count(*) DESC) ORDER BY kind, line_end - line_start DESC LIMIT 1`,
 );
 
 /** What an agent's host sends to a hook. Other commands do not read it. */
