@@ -240,7 +240,7 @@ export const HOSTILE_BRANCHES = {
   'code in other languages that nests': {
     files: (size) =>
       Object.assign(
-        {},
+        decision('rule', 'Rule', ...checks('type: no_import, path: fmt')),
         ...['java', 'cs', 'rs', 'rb', 'cpp', 'kt'].map((ending) =>
           sources(ending, '', 300_000 * size, [['class A ', '{(', '', '']]),
         ),

@@ -1,5 +1,6 @@
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
-import { lazy, remember } from '../../platform/collections.ts';
+import { remember } from '../../platform/collections.ts';
+import { startRuntime } from './runtime.ts';
 import { compileUnoptimised, wasmNamed } from './wasm.ts';
 
 /** Ways round valid code that a grammar cannot parse. Every offset must stay the same. */
@@ -25,21 +26,31 @@ const patientMs = (offset: number) => Math.min(700 + offset / 100, MAX_MS);
 const waryMs = (offset: number) => 100 + offset / 400;
 const CHUNK = 4096;
 
-const startRuntime = lazy(() => Parser.init({ wasmBinary: wasmNamed('web-tree-sitter') }));
 const languages = new Map<string, Language>();
 /** After one file has stalled the parser, the others get less time, so that a branch gains little by bringing many. */
 let hasStalled = false;
 
 export async function loadParser(grammar: string, gaps: Gaps = {}): Promise<LoadedParser> {
-  await startRuntime();
+  const emptyStack = await startRuntime();
   const language = remember(languages, grammar, () =>
     Language.loadSync(compileUnoptimised(wasmNamed(`tree-sitter-${grammar}`))),
   );
-  const parser = new Parser().setLanguage(language);
+  let parser = new Parser().setLanguage(language);
+  const parse = (source: string) => {
+    try {
+      return parseAroundGaps(parser, source, gaps);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      // The stack overflowed in the middle of a step, so that parser cannot even be deleted.
+      emptyStack();
+      parser = new Parser().setLanguage(language);
+      return null;
+    }
+  };
   return {
     language,
     read(source, use) {
-      const tree = parseAroundGaps(parser, source, gaps);
+      const tree = parse(source);
       try {
         return use(tree);
       } finally {

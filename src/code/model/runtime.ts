@@ -1,0 +1,36 @@
+import { Parser } from 'web-tree-sitter';
+import { lazy } from '../../platform/collections.ts';
+import { wasmNamed } from './wasm.ts';
+
+const STACK_BYTES = 16 * 1024 * 1024;
+
+type Imports = WebAssembly.Imports & { env: { __stack_pointer: WebAssembly.Global } };
+type Receive = (instance: WebAssembly.Instance, module: WebAssembly.Module) => void;
+
+/**
+ * Starts tree-sitter, and gives the way to empty its stack after a call that did not return.
+ *
+ * The stack that it comes with is 64 kB, with no guard. Deep nesting runs over that into the
+ * runtime's own data, and any later file may then be misread or never end. On a stack this large,
+ * V8's limit comes first, and that is an ordinary error.
+ */
+export const startRuntime = lazy(async (): Promise<() => void> => {
+  const module = new WebAssembly.Module(wasmNamed('web-tree-sitter'));
+  let moveStack = () => () => {};
+  await Parser.init({
+    instantiateWasm(imports: Imports, receive: Receive) {
+      const instance = new WebAssembly.Instance(module, imports);
+      const malloc = instance.exports.malloc as (bytes: number) => number;
+      moveStack = () => {
+        const top = (malloc(STACK_BYTES) + STACK_BYTES) & ~15;
+        return () => {
+          imports.env.__stack_pointer.value = top;
+        };
+      };
+      receive(instance, module);
+    },
+  });
+  const emptyStack = moveStack();
+  emptyStack();
+  return emptyStack;
+});
