@@ -20,7 +20,7 @@ export function writeSyntheticCode(scratch: Scratch, count: number, version = 0)
   }
 }
 
-/** Records with five edges each. The first fifty have a check, of each type in turn. */
+/** Records with five edges each. The first `rules` of them have a check, of each type in turn. */
 export function writeRecords(scratch: Scratch, count: number, rules = 50): void {
   const pick = seededPicker(7);
   const packages = scratch.column(`SELECT path FROM packages WHERE path <> '.' ORDER BY 1`);

@@ -1,4 +1,4 @@
-import { batches } from '../platform/collections.ts';
+import { batches, remember } from '../platform/collections.ts';
 import { type GitPlace, notFetched, runGit, tryGit } from './run.ts';
 
 export interface NoContent {
@@ -29,8 +29,7 @@ export function* readBlobs(
   wanted: [string, string][],
   maxBytes: number,
 ): Generator<[string, Buffer | NoContent]> {
-  const kept = recent.get(place) ?? { bytes: 0, byId: new Map<string, Buffer>() };
-  recent.set(place, kept);
+  const kept = remember(recent, place, () => ({ bytes: 0, byId: new Map<string, Buffer>() }));
   const others: [string, string][] = [];
   for (const [label, id] of wanted) {
     const content = kept.byId.get(id);

@@ -1,5 +1,12 @@
+/** A `Map` or a `WeakMap`. */
+interface Table<K, V> {
+  get(key: K): V | undefined;
+  has(key: K): boolean;
+  set(key: K, value: V): unknown;
+}
+
 /** The map's value for the key, made and stored on first use. */
-export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+export function remember<K, V>(map: Table<K, V>, key: K, make: () => V): V {
   const known = map.get(key);
   if (known !== undefined || map.has(key)) return known as V;
   const value = make();

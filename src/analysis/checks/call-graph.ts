@@ -44,12 +44,11 @@ export async function callGraph({ view, code }: Surroundings, paths: string[]): 
     view,
     paths.filter((path) => isLinkedIn(view, path)),
   );
-  const known = graphs.get(view) ?? new Map<string, Promise<StepsIn>>();
-  graphs.set(view, known);
+  const known = remember(graphs, view, () => new Map<string, Promise<StepsIn>>());
   return remember(known, [...families].sort().join(), () => graphOf(view, families));
 }
 
-const isLinkedIn = (view: TreeView, path: string) =>
+export const isLinkedIn = (view: TreeView, path: string) =>
   view.isReadable(path) && isLinked(languageOf(path));
 
 async function graphOf(view: TreeView, families: Set<string | undefined>): Promise<StepsIn> {

@@ -7,7 +7,7 @@ import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import { lastPart } from '../tree/code-source.ts';
 import type { Gap } from '../tree/gaps.ts';
 import type { Step } from './call-graph.ts';
-import { callGraph, dotted } from './call-graph.ts';
+import { callGraph, dotted, isLinkedIn } from './call-graph.ts';
 import { clockOf } from './check-time.ts';
 import type { CheckContext, Found } from './check-type.ts';
 import { isChosen } from './naming.ts';
@@ -81,12 +81,22 @@ const mayBe = (path: string, line: number, callee: string): Gap => ({ path, line
  * only the files that spell it out need to be linked.
  */
 function isPassedOn({ view }: CheckContext, word: string): boolean {
-  const code = view
-    .filesBelow('.')
-    .filter((path) => languageOf(path)?.linking && view.isReadable(path));
+  const code = view.filesBelow('.').filter((path) => isLinkedIn(view, path));
   for (const [, text] of readTexts(view, code, []))
     if (text.split(word).some((after, at) => at > 0 && !/^[\w(]/.test(after))) return true;
   return false;
+}
+
+function filesSpelling(
+  { view }: CheckContext,
+  paths: string[],
+  word: string,
+  gaps: Gap[],
+): string[] {
+  const spelling: string[] = [];
+  for (const [path, text] of readTexts(view, paths, gaps))
+    if (text.includes(word)) spelling.push(path);
+  return spelling;
 }
 
 export async function neverCalled(context: CheckContext): Promise<Found> {
@@ -98,17 +108,12 @@ export async function neverCalled(context: CheckContext): Promise<Found> {
   const found: Found = { hits: [], gaps: [] };
   const mayHide =
     callee.ref !== undefined || only !== undefined || isPassedOn(context, callee.word);
-  const texts = [...readTexts(view, paths, found.gaps)].filter(
-    ([, text]) => mayHide || text.includes(callee.word),
-  );
-  if (texts.length === 0) return found;
-  const stepsIn = await callGraph(
-    context,
-    texts.map(([path]) => path),
-  );
+  const suspects = mayHide ? paths : filesSpelling(context, paths, callee.word, found.gaps);
+  if (suspects.length === 0) return found;
+  const stepsIn = await callGraph(context, suspects);
   const clock = clockOf(view);
   const naming: string[] = [];
-  for (const [path, text] of texts) {
+  for (const [path, text] of readTexts(view, suspects, found.gaps)) {
     const steps = stepsIn(path).filter(({ from }) => !callee.ref || !isIn(from, callee.ref));
     // Where calls are resolved, a member may still be read as a property, or passed on as a value.
     const sought = isUnresolved(path) ? callee.word : /[^.]+\.[^.]+$/.exec(callee.name)?.[0];

@@ -1,4 +1,4 @@
-import { lazy } from '../../platform/collections.ts';
+import { lazy, remember } from '../../platform/collections.ts';
 import type { Facts } from '../tree/facts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
@@ -23,9 +23,7 @@ export function waitForChecks(facts: Facts): Facts {
 }
 
 export function clockOf(view: TreeView): CheckClock {
-  const clock = clocks.get(view) ?? new CheckClock(view);
-  clocks.set(view, clock);
-  return clock;
+  return remember(clocks, view, () => new CheckClock(view));
 }
 
 function processorMs(): number {

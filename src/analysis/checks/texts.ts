@@ -1,5 +1,6 @@
 import { HAS_NULS } from '../../code/languages.ts';
 import { familyOf } from '../../code/unread-languages.ts';
+import { remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { isBinaryName } from '../../platform/paths.ts';
@@ -16,8 +17,7 @@ export function* readTexts(
   paths: string[],
   gaps: Gap[],
 ): Generator<[string, string]> {
-  const kept = texts.get(view) ?? { bytes: 0, byPath: new Map<string, string>() };
-  texts.set(view, kept);
+  const kept = remember(texts, view, () => ({ bytes: 0, byPath: new Map<string, string>() }));
   const others: string[] = [];
   for (const path of paths) {
     const text = kept.byPath.get(path);

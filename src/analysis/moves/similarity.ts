@@ -2,6 +2,7 @@ import { withoutComments } from '../../code/comments.ts';
 import { formatOfFile, loadReaderFor } from '../../code/languages.ts';
 import type { Declaration, TokenList } from '../../code/model/outline.ts';
 import type { Tree } from '../../git/tree.ts';
+import { remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 
@@ -9,8 +10,7 @@ const known = new WeakMap<Tree, Map<string, TokenList>>();
 
 /** The tokens of files, without comments or layout. Other text is split into words. */
 export async function tokensOf(tree: Tree, paths: string[]): Promise<Map<string, TokenList>> {
-  const lists = known.get(tree) ?? new Map<string, TokenList>();
-  known.set(tree, lists);
+  const lists = remember(known, tree, () => new Map<string, TokenList>());
   for (const [path, content] of tree.read(
     paths.filter((one) => !lists.has(one)),
     MAX_SOURCE_BYTES,

@@ -1,5 +1,5 @@
 import { isBlob } from '../../git/tree.ts';
-import { groupBy, lazy, unique } from '../../platform/collections.ts';
+import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
@@ -73,8 +73,7 @@ export async function citationsIn(
   vocabulary: string,
 ): Promise<Citation[]> {
   const { facts, tree } = view;
-  const known = silent.get(facts) ?? new Set<string>();
-  silent.set(facts, known);
+  const known = remember(silent, facts, () => new Set<string>());
   const stamp = vocabulary === BY_ID ? '' : shortHash(vocabulary, 8);
   const keyOf = (path: string) => `${stamp} ${tree.files.get(path)}`;
   const wanted = paths.filter(

@@ -16,21 +16,20 @@ type Receive = (instance: WebAssembly.Instance, module: WebAssembly.Module) => v
  */
 export const startRuntime = lazy(async (): Promise<() => void> => {
   const module = new WebAssembly.Module(wasmNamed('web-tree-sitter'));
-  let moveStack = () => () => {};
+  let pointer!: WebAssembly.Global;
+  let malloc!: (bytes: number) => number;
   await Parser.init({
     instantiateWasm(imports: Imports, receive: Receive) {
       const instance = new WebAssembly.Instance(module, imports);
-      const malloc = instance.exports.malloc as (bytes: number) => number;
-      moveStack = () => {
-        const top = (malloc(STACK_BYTES) + STACK_BYTES) & ~15;
-        return () => {
-          imports.env.__stack_pointer.value = top;
-        };
-      };
+      pointer = imports.env.__stack_pointer;
+      malloc = instance.exports.malloc as typeof malloc;
       receive(instance, module);
     },
   });
-  const emptyStack = moveStack();
+  const top = (malloc(STACK_BYTES) + STACK_BYTES) & ~15;
+  const emptyStack = () => {
+    pointer.value = top;
+  };
   emptyStack();
   return emptyStack;
 });

@@ -1,4 +1,5 @@
 import type { Library } from '../../../code/model/language.ts';
+import { remember } from '../../../platform/collections.ts';
 import type { Value } from '../value.ts';
 
 type Collection = Extract<Value, { is: 'collection' }>;
@@ -6,16 +7,18 @@ type Collection = Extract<Value, { is: 'collection' }>;
 const indexes = new WeakMap<object, Map<string, string>>();
 
 function roleIn<Role extends string>(lists: Partial<Record<Role, string>>, name: string) {
-  const index =
-    indexes.get(lists) ??
-    new Map(
-      Object.entries(lists).flatMap(([role, names]) =>
-        String(names)
-          .split(/\s+/)
-          .map((one) => [one, role]),
+  const index = remember(
+    indexes,
+    lists,
+    () =>
+      new Map(
+        Object.entries(lists).flatMap(([role, names]) =>
+          String(names)
+            .split(/\s+/)
+            .map((one) => [one, role]),
+        ),
       ),
-    );
-  indexes.set(lists, index);
+  );
   return index.get(name) as Role | undefined;
 }
 

@@ -1,3 +1,4 @@
+import { remember } from '../../../../platform/collections.ts';
 import { compileGlob } from '../../../../platform/glob.ts';
 import { baseName, isWithin } from '../../../../platform/paths.ts';
 import type { File } from '../../../calls/program.ts';
@@ -14,8 +15,7 @@ function coveredBy(rule: Rule, { setting }: FlowEvaluator, path: string): string
   const homes = rule.module === '*' ? ['.'] : (setting.homes[rule.module] ?? []);
   const home = homes.findLast((folder) => isWithin(path, folder));
   const inside = home === '.' ? path : home && path.slice(home.length + 1);
-  const matches = globs.get(rule) ?? compileGlob(rule.files ?? '**').matches;
-  globs.set(rule, matches);
+  const matches = remember(globs, rule, () => compileGlob(rule.files ?? '**').matches);
   return inside && matches(inside) ? inside : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { type Expr, hasForm } from '../../../../code/model/detail.ts';
+import { remember } from '../../../../platform/collections.ts';
 import type { File } from '../../../calls/program.ts';
 import { isVariable } from '../../../calls/value.ts';
 import { lastName, type Rule } from '../../frameworks/rules.ts';
@@ -32,16 +33,18 @@ function rowsIn(file: File, expr: Expr | undefined): number[] {
 /** The table that has a row: the call that it is written in, its variable, or else the file's own. */
 function tableOf(call: Call, root: string): Router {
   const { file, site, index } = call;
-  const parents =
-    inlined.get(file) ??
-    new Map(
-      file.detail.sites.flatMap((other, at) =>
-        rowsIn(file, other.args[0]).length > 0 && isInclude(call, ['call', at, 0])
-          ? rowsIn(file, other.args[0]).map((row) => [row, at] as const)
-          : [],
+  const parents = remember(
+    inlined,
+    file,
+    () =>
+      new Map(
+        file.detail.sites.flatMap((other, at) =>
+          rowsIn(file, other.args[0]).length > 0 && isInclude(call, ['call', at, 0])
+            ? rowsIn(file, other.args[0]).map((row) => [row, at] as const)
+            : [],
+        ),
       ),
-    );
-  inlined.set(file, parents);
+  );
   const parent = parents.get(index);
   if (parent !== undefined) return siteKey(file, parent);
   const holder = file.symbols[site.symbol];
