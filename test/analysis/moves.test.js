@@ -48,6 +48,42 @@ const CASES = {
     [{ 'forms.py': `${FORM}A = 1\n` }, { 'login.py': FORM }, { 'forms.py': 'A = 1\n' }],
     'moved login.py:LoginForm',
   ],
+  'a short member of a class that was copied before its original went': [
+    'symbol:forms.py:LoginForm.to',
+    [
+      { 'forms.py': `${FORM}    to = 1\nA = 1\n` },
+      { 'login.py': `${FORM}    to = 1\n` },
+      { 'forms.py': 'A = 1\n' },
+    ],
+    'moved login.py:LoginForm.to',
+  ],
+  'a member that the copy of its class lacks': [
+    'symbol:forms.py:LoginForm.to',
+    [
+      { 'forms.py': `${FORM}    to = 1\nA = 1\n` },
+      { 'login.py': `${FORM}class Other:\n    to = 1\n` },
+      { 'forms.py': 'A = 1\n' },
+    ],
+    'missing',
+  ],
+  'a short constant with a name of its own, copied before its original went': [
+    'symbol:forms.py:MOST_TRIES',
+    [
+      { 'forms.py': 'MOST_TRIES = 3\nA = 1\n' },
+      { 'login.py': 'MOST_TRIES = 3\n' },
+      { 'forms.py': 'A = 1\n' },
+    ],
+    'moved login.py:MOST_TRIES',
+  ],
+  'a short constant with a common name, which another file has too': [
+    'symbol:forms.py:LIMIT',
+    [
+      { 'forms.py': 'LIMIT = 3\nA = 1\n' },
+      { 'login.py': 'LIMIT = 3\n' },
+      { 'forms.py': 'A = 1\n' },
+    ],
+    'missing',
+  ],
   'a rewritten type whose methods keep their names': [
     'symbol:config:Options',
     [

@@ -110,10 +110,16 @@ export class History {
     const { type, target } = splitRef(ref);
     const { place, name } = splitSymbol(target);
     const word = lastPart(name);
-    if (found.successor || type !== 'symbol' || place === undefined || !/^\w{4,}$/.test(word))
-      return found;
+    if (found.successor || type !== 'symbol' || place === undefined) return found;
+    const owner = name.slice(0, -word.length - 1);
+    const home =
+      owner && (await this.#successorIn(change, `symbol:${place}:${owner}`, parent)).successor;
+    if (!home && !/^\w{4,}$/.test(word)) return found;
     const earlier = await remember(this.#recent, parent, () => this.#changedBefore(parent));
     const paths = (earlier.byWord.get(word) ?? []).filter((path) => placeOfFile(path) !== place);
+    // A member goes where its type was copied.
+    if (home && paths.some((path) => home === `symbol:${placeOfFile(path)}:${owner}`))
+      return { successor: `${home}.${word}`, candidates: [] };
     const copy =
       paths.length > 0 ? await change.copyOf(target, earlier.tree, paths) : { candidates: [] };
     if (copy.successor) return { successor: `symbol:${copy.successor}`, candidates: [] };

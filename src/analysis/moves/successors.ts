@@ -12,7 +12,7 @@ import type { Declared, Item } from './items.ts';
 import { declaredIn, fileItems, symbolItems } from './items.ts';
 import { similarity, tokensOf } from './similarity.ts';
 import { switchedCallers } from './switched-callers.ts';
-import { SymbolMoves } from './symbol-moves.ts';
+import { SEVERAL_WORDS, SymbolMoves } from './symbol-moves.ts';
 
 /** One commit, or the uncommitted work: what it removed, and what it added in its stead. */
 export class Change {
@@ -165,11 +165,11 @@ export class Change {
       gone,
       (from, to) => {
         const strength = similarity(from.profile(), to.profile());
-        return {
-          strength,
-          qualifies:
-            strength >= 0.85 && from.profile().size >= TELLING_TOKENS && namesakes.length === 1,
-        };
+        const isTelling = from.profile().size >= TELLING_TOKENS;
+        const isAlike = isTelling
+          ? strength >= 0.85
+          : strength === 1 && from.receiver === '' && SEVERAL_WORDS.test(from.name);
+        return { strength, qualifies: isAlike && namesakes.length === 1 };
       },
     );
   }

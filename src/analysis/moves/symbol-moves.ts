@@ -9,13 +9,13 @@ import { folded } from './items.ts';
 import { similarity } from './similarity.ts';
 import type { Switches } from './switched-callers.ts';
 
-/** The similarities that make a successor certain. docs/review.md explains them. */
+/** The similarities that make a successor certain. docs/moves.md explains them. */
 const SAME_NAME = 0.4;
 const RENAMED = 0.7;
 const RENAMED_AND_MOVED = 0.85;
 const WITH_CALLERS = 0.35;
 
-const SEVERAL_WORDS = /[a-z\d][A-Z]|[A-Z]{2}[a-z]|[a-z]_[a-z]|[A-Z]_[A-Z]/;
+export const SEVERAL_WORDS = /[a-z\d][A-Z]|[A-Z]{2}[a-z]|[a-z]_[a-z]|[A-Z]_[A-Z]/;
 const depthOf = ({ receiver }: Item) => (receiver === '' ? 0 : receiver.split('.').length);
 const fullNameOf = ({ receiver, name }: Item) => folded(`${receiver}.${name}`);
 
