@@ -1,6 +1,6 @@
 import { lazy, remember } from './collections.ts';
 import { badInput } from './errors.ts';
-import { baseName, cleanPath } from './paths.ts';
+import { baseName, cleanPath, isWithin } from './paths.ts';
 
 /**
  * Globs come from records, so they are untrusted. Libraries compile them to backtracking regular
@@ -19,6 +19,7 @@ type Test = (text: string) => boolean;
 const MAX_ALTERNATIVES = 64;
 const MAX_LENGTH = 1000;
 const MAX_LIST_SIZE = 20_000;
+const EXCEPT = ' !';
 const WILDCARD = /[*?[{]/;
 
 export function hasWildcard(glob: string): boolean {
@@ -27,12 +28,30 @@ export function hasWildcard(glob: string): boolean {
 
 /**
  * `*`, `?`, `[a-z]`, `**` and `{a,b}`, from the top level. Without a slash, the glob matches a
- * base name in any folder. A glob that matches a folder covers everything below it.
+ * base name in any folder. A glob that matches a folder covers everything below it. Exceptions
+ * follow it, each after a space and a `!`.
  */
 export function compileGlob(written: string): Glob {
+  if (written.length > MAX_LENGTH) throw badInput(`A glob is limited to ${MAX_LENGTH} characters.`);
+  const [own = '', ...others] = written.split(EXCEPT);
+  const [glob, exceptions] = [compileOne(own), others.map(compileOne)];
+  if (exceptions.length === 0) return glob;
+  const size = exceptions.reduce((sum, one) => sum + one.size, glob.size);
+  if (size > MAX_LIST_SIZE) throw tooLargeList();
+  return {
+    root: glob.root,
+    size,
+    matches: (path) => glob.matches(path) && !exceptions.some((one) => one.matches(path)),
+  };
+}
+
+export function withExceptions(glob: string, exceptions: string[]): string {
+  return [glob, ...exceptions].join(EXCEPT);
+}
+
+function compileOne(written: string): Glob {
   const glob = cleanPath(written.replace(/^\//, './'));
   if (glob === undefined) throw badInput(`The glob "${written}" leads outside the repository.`);
-  if (glob.length > MAX_LENGTH) throw badInput(`A glob is limited to ${MAX_LENGTH} characters.`);
   if (glob === '.') return { root: '.', size: 1, matches: () => true };
   const anchored = /[/\\]/.test(written);
   const segments = glob.split('/');
@@ -47,15 +66,16 @@ export function compileGlob(written: string): Glob {
   };
 }
 
+const tooLargeList = () =>
+  badInput(`A list of globs is limited to ${MAX_LIST_SIZE} characters, braces written out.`);
+
 export function compileGlobs(globs: string[]): Test {
   let size = 0;
   const compiled = globs.map((written) => {
     const glob = compileGlob(written);
     size += glob.size;
     if (size <= MAX_LIST_SIZE) return glob;
-    throw badInput(
-      `A list of globs is limited to ${MAX_LIST_SIZE} characters, braces written out.`,
-    );
+    throw tooLargeList();
   });
   return (path) => compiled.some((glob) => glob.matches(path));
 }
@@ -151,17 +171,26 @@ function matchSegments(pattern: (Test | '**')[], names: string[]): boolean {
 }
 
 /** The folder or file that a glob is fixed to, if it is. It can move like any other. */
-export function rootOfGlob(glob = ''): string | undefined {
+export function rootOfGlob(written = ''): string | undefined {
+  const [glob = ''] = written.split(EXCEPT);
   const fixed = glob.replace(/^\//, '').split('/');
   const wildcard = fixed.findIndex(hasWildcard);
   const root = cleanPath(fixed.slice(0, wildcard < 0 ? undefined : wildcard).join('/'));
   return glob.includes('/') && root !== '.' ? root : undefined;
 }
 
-/** The glob with its root in another place. */
-export function rerooted(glob: string, root: string): string {
-  const moved = glob.replace(rootOfGlob(glob) ?? '', () => root);
-  return moved.includes('/') ? moved : `./${moved}`;
+/** The glob with its root in another place. The exceptions inside that root go along. */
+export function rerooted(written: string, root: string): string {
+  const old = rootOfGlob(written) ?? '';
+  const move = (glob: string) => {
+    const moved = glob.replace(old, () => root);
+    return moved.includes('/') ? moved : `./${moved}`;
+  };
+  const [glob = '', ...exceptions] = written.split(EXCEPT);
+  return withExceptions(
+    move(glob),
+    exceptions.map((one) => (isWithin(rootOfGlob(one) ?? '.', old) ? move(one) : one)),
+  );
 }
 
 const compiled = new Map<string, Glob | undefined>();

@@ -190,15 +190,11 @@ export function recordOf(
     ...own,
     ...declared.map(({ relation, to }) => ({ relation, to, source: 'declared' })),
   ];
-  const ignored = globs.filter(({ glob }) => glob.startsWith('!'));
-  const doubts = [
-    ...part.doubts.filter(
-      ({ message }) =>
-        owner?.data.status === undefined ||
-        !(message === NO_STATUS || message.startsWith('the status')),
-    ),
-    ...ignored.map(({ glob, line }) => ({ line, message: `the exception ${glob} is not applied` })),
-  ];
+  const doubts = part.doubts.filter(
+    ({ message }) =>
+      owner?.data.status === undefined ||
+      !(message === NO_STATUS || message.startsWith('the status')),
+  );
   return {
     kind,
     id: owner?.id ?? id,

@@ -1,6 +1,6 @@
 import { uniqueBy } from '../../platform/collections.ts';
-import { hasWildcard } from '../../platform/glob.ts';
-import { baseName } from '../../platform/paths.ts';
+import { hasWildcard, rootOfGlob, withExceptions } from '../../platform/glob.ts';
+import { baseName, isWithin } from '../../platform/paths.ts';
 import type { Log } from '../config.ts';
 import type { Data } from '../fields.ts';
 import type { Kind } from '../kinds.ts';
@@ -174,13 +174,26 @@ export function edgesBetween(all: Logged[]): EdgeBetween[] {
   return uniqueBy(edges, ({ from, relation, to }) => `${from.path} ${relation} ${to.path}`);
 }
 
-/** The edges that front matter declares. A name without a wildcard means that one file or folder, and a phrase means none. */
-export function declaredRefs(globs: Document['globs']) {
-  return globs
+/**
+ * The edges that front matter declares. A name without a wildcard means that one file or folder, and
+ * a phrase means none. A `!` takes files from the globs before it or, if it comes first, from all.
+ */
+export function declaredRefs(written: Document['globs']) {
+  const globs = written
+    .map(({ glob, line }) => ({ glob: glob.replace(/^!/, ''), line, excepts: glob[0] === '!' }))
     .filter(({ glob }) => /^[^\s!]{1,1000}$/.test(glob) && /[*/.]|^[a-z]|file$/.test(glob))
-    .map(({ glob, line }) => ({
-      relation: 'affects',
-      to: `glob:${hasWildcard(glob) || glob.includes('/') ? glob : `./${glob}`}`,
-      line,
-    }));
+    .map(({ glob, ...rest }) => {
+      const anchored = hasWildcard(glob) || glob.includes('/') ? glob : `./${glob}`;
+      return { ...rest, glob: anchored, root: rootOfGlob(anchored) ?? '.' };
+    });
+  const first = globs.findIndex(({ excepts }) => !excepts);
+  const negated = [...globs.entries()].filter(([, { excepts }]) => excepts);
+  return globs.flatMap(({ glob, line, root, excepts }, at) => {
+    if (excepts) return [];
+    const exceptions = negated
+      .filter(([place]) => place > at || place < first)
+      .filter(([, other]) => isWithin(other.root, root) || isWithin(root, other.root))
+      .map(([, other]) => other.glob);
+    return { relation: 'affects', to: `glob:${withExceptions(glob, exceptions)}`, line };
+  });
 }

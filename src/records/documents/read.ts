@@ -6,7 +6,7 @@ import type { Note } from '../record.ts';
 import { tidyProse } from '../scalars.ts';
 import { Unreadable } from '../yaml/documents.ts';
 import { asMarkdown } from './dialects.ts';
-import { splitFrontMatter } from './front-matter.ts';
+import { type Matter, splitFrontMatter } from './front-matter.ts';
 import type { DocumentLink } from './links.ts';
 import { linksIn, sentenceOfKey } from './links.ts';
 import type { Line, Section } from './sections.ts';
@@ -48,6 +48,7 @@ const SELF =
 const BANNER =
   /^\W*(?:(?:note|warning|important|caution|update)\W+)?(?:this \w+ (?:\w+ ){1,3}?)?(?:super[sc]ee?ded|deprecated|obsolete|rejected|withdrawn|replaced by)\b/i;
 const SUMMARY_CHARACTERS = 320;
+const MOST_EXCEPTED_CHARACTERS = 800;
 
 /** Whatever the bytes, it returns a document or a problem with its line. */
 export function readDocumentFile(path: string, bytes: Buffer): Document | { error: Note } {
@@ -63,6 +64,23 @@ export function readDocumentFile(path: string, bytes: Buffer): Document | { erro
     if (!(thrown instanceof Unreadable)) throw thrown;
     return { error: { line: thrown.line, message: `its front matter has ${thrown.message}` } };
   }
+}
+
+/** Each exception is repeated in the refs that it applies to, so their length is limited. */
+function globsIn(matter: Matter[]): Document['globs'] {
+  const globs = matter
+    .filter(({ key }) => GLOB_KEYS.test(key))
+    .flatMap(({ values, line }) =>
+      values
+        .flatMap((value) => value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
+        .map((glob) => ({ glob: glob.trim().replace(/^["']|["']$/g, ''), line })),
+    );
+  const exceptions = globs.filter(({ glob }) => glob.startsWith('!'));
+  if (exceptions.map(({ glob }) => glob).join(' ').length <= MOST_EXCEPTED_CHARACTERS) return globs;
+  throw new Unreadable(
+    exceptions[0]?.line ?? 1,
+    `over ${MOST_EXCEPTED_CHARACTERS} characters of exceptions`,
+  );
 }
 
 function documentOf(path: string, source: string): Document {
@@ -134,13 +152,7 @@ function documentOf(path: string, source: string): Document {
     summary: summaryOf(sections, valued('description')?.value),
     labelled,
     banner: banner && { name: '', value: banner.text.slice(0, 300), line: banner.line },
-    globs: matter
-      .filter(({ key }) => GLOB_KEYS.test(key))
-      .flatMap(({ values, line }) =>
-        values
-          .flatMap((value) => value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
-          .map((glob) => ({ glob: glob.trim().replace(/^["']|["']$/g, ''), line })),
-      ),
+    globs: globsIn(matter),
     links: uniqueBy(
       sentences.flatMap(({ text, line }) => linksIn(text, line)),
       ({ relation, target }) => `${relation} ${target}`,

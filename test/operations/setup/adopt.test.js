@@ -52,6 +52,47 @@ test('adopt lists the logs in the config, and writes nothing else', () => {
   ]);
 });
 
+for (const [globs, governed] of [
+  ['["internal/**", "!internal/cli/**"]', ['store']],
+  ['["!internal/cli", "internal/**"]', ['store']],
+  ['[internal, "!**/exit.go"]', ['store']],
+  ['["**", "!*.go", internal/cli/exit.go]', ['cli']],
+  ['["internal/**", "!docs/**"]', ['store', 'cli']],
+]) {
+  test(`the files ${globs} are those in ${governed}`, () => {
+    const repo = adopted({
+      'docs/adr/0005-a.md': adr('5. A', 'Accepted', 'Text.', `files: ${globs}`),
+    });
+    const governs = (file) => ids(why(repo, `internal/${file}`).records).includes('0005-a');
+    assert.equal(
+      ['store/store.go', 'cli/exit.go'].filter(governs).map((file) => file.split('/')[0]),
+      governed,
+    );
+    assert.equal(
+      codes(repo).filter((line) => line.includes('glob')),
+      [],
+    );
+  });
+}
+
+test('a document with too many exceptions is refused, with its line', () => {
+  const globs = JSON.stringify(['internal/**', ...Array(60).fill('!internal/cli/**')]);
+  const repo = adopted().write({
+    'docs/adr/0005-a.md': adr('5. A', 'Accepted', 'Text.', `files: ${globs}`),
+  });
+  assert.match(repo.recon('list').all, /0005-a.md:2.*over 800 characters of exceptions/);
+});
+
+test('the exceptions of a glob move with its folder', () => {
+  const repo = Repo.create({
+    ...GO_PROJECT,
+    ...decision('a', 'A', edges('affects', 'glob:internal/** !internal/cli/** !**/*_test.go')),
+  });
+  repo.git('mv', 'internal', 'pkg');
+  repo.commit().ok('heal');
+  assert.match(repo.read('.recon/decisions/a.yaml'), 'glob:pkg/** !pkg/cli/** !**/*_test.go');
+});
+
 test('a dry run says the same and writes nothing', () => {
   const repo = Repo.create(FILES);
   const { documents } = repo.json('adopt', '--dry-run');
