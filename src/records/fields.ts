@@ -100,7 +100,7 @@ export function canonical(value: Value | undefined): string {
 }
 
 export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
-  return canonical(a) === canonical(b);
+  return JSON.stringify(a) === JSON.stringify(b) || canonical(a) === canonical(b);
 }
 
 /** Adds an item to a list field: in sorted position if the field has one, else at the end. */

@@ -385,6 +385,40 @@ const CASES = {
   ],
 };
 
+/** A rule that passes, and a change outside its scope that makes it fail. */
+const FROM_AFAR = {
+  'a manifest': [
+    { type: 'no_import', path: 'src/db', scope: 'src/web/**' },
+    { 'tsconfig.json': '{"compilerOptions":{"paths":{"store":["./src/db/sql.ts"]}}}' },
+  ],
+  'a file on the way': [
+    { type: 'no_import', path: 'src/db', scope: 'src/web/**', transitive: true },
+    { 'src/domain/order.ts': "import '../db/sql';\n" },
+  ],
+  'the config': [
+    { type: 'grep_absent', pattern: 'legacy', scope: 'src/web/**' },
+    { '.recon/config.yaml': 'format: 2\n' },
+  ],
+};
+
+for (const [name, [check, change]] of Object.entries(FROM_AFAR)) {
+  test(`a pass is not kept after a change to ${name}`, () => {
+    const repo = Repo.create({
+      'src/web/page.ts': "import 'store';\nimport '../domain/order';\n",
+      'src/web/old.ts': 'legacy();\n',
+      'src/domain/order.ts': '',
+      'src/db/sql.ts': '',
+      'tsconfig.json': '{"compilerOptions":{"paths":{"store":["./src/domain/order.ts"]}}}',
+      '.recon/config.yaml': 'format: 2\nexclude: [src/web/old.ts]\n',
+      ...decision('a', 'A', evidence(check)),
+    });
+    const states = () => [...repo.rows('SELECT state FROM evidence'), repo.recon('verify').status];
+    assert.equal(states(), ['passed', 0]);
+    repo.write(change);
+    assert.equal(states(), ['failed', 2]);
+  });
+}
+
 for (const [name, [files, check, expected]] of Object.entries(CASES)) {
   test(`${check.type}: ${name}`, () => {
     const [result] = Repo.create({})

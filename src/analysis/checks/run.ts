@@ -1,15 +1,20 @@
+import { remember, unique } from '../../platform/collections.ts';
 import { ReconError } from '../../platform/errors.ts';
-import { compileGlobs } from '../../platform/glob.ts';
+import { compileGlobs, globIfValid } from '../../platform/glob.ts';
+import { shortHash } from '../../platform/hash.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import type { Check } from '../../records/evidence.ts';
+import { canonical } from '../../records/fields.ts';
+import { isReconPath } from '../../records/layout.ts';
 import type { RefState } from '../../records/refs.ts';
 import type { Surroundings } from '../refs/ref-states.ts';
+import type { TreeView } from '../tree/tree-view.ts';
 import { clockOf, OutOfTime } from './check-time.ts';
-import type { CheckResult } from './check-type.ts';
+import type { CheckResult, CheckType } from './check-type.ts';
 import { followed, refsOfCheck } from './held-refs.ts';
 import { result } from './results.ts';
 import { EmptyScope } from './scope.ts';
-import { CHECK_TYPE_NAMES, faultOf, findCheckType } from './types.ts';
+import { CHECK_TYPE_NAMES, faultOf, findCheckType, globsOfCheck } from './types.ts';
 
 export interface RunOptions {
   /** Only violations in these files are asked for. */
@@ -44,10 +49,18 @@ export async function runCheck(
       files.map((value) => value.replace(/^glob:/, '').replace(/^(file|package):/, './')),
     );
     const context = { ...around, check, subject, isExempt, only };
+    const { cache } = around.view.facts;
+    const key =
+      only || type.dependsOn === 'layout'
+        ? undefined
+        : resultKey(around.view, type, [written, check], stateOf);
+    const known = key && cache.get<CheckResult>(key);
+    if (known) return known;
     const found = await type.run(context);
-    if ('state' in found) return found;
-
-    return await (await import('./known.ts')).judged(context, found, stateOf);
+    const outcome =
+      'state' in found ? found : await (await import('./known.ts')).judged(context, found, stateOf);
+    if (key && isLasting(outcome)) cache.set(key, outcome);
+    return outcome;
   } catch (error) {
     if (error instanceof EmptyScope) return result('failed', error.message, 'empty_scope');
     if (error instanceof ReconError && error.code === 'bad_input')
@@ -58,4 +71,41 @@ export async function runCheck(
     if (isPatient) return result('failed', reason, 'out_of_time');
     return result('unchecked', `${reason}; \`recon verify\` waits longer`, 'out_of_time');
   }
+}
+
+const digests = new WeakMap<TreeView, Map<string, string>>();
+
+function digestBelow(view: TreeView, root: string): string {
+  const known = remember(digests, view, () => new Map<string, string>());
+  return remember(known, root, () => {
+    const { exclude, marks } = view.config;
+    const parts = [JSON.stringify([exclude, marks])];
+    for (const path of view.filesBelow(root))
+      if (!isReconPath(path)) parts.push(path, view.tree.files.get(path) ?? '');
+    return shortHash(parts.join('\0'), 32);
+  });
+}
+
+/**
+ * Names all that a check's result depends on: the rule, the states of its refs, and the code.
+ * That is the code around its scope or, where it follows imports or calls, all of it.
+ */
+function resultKey(
+  view: TreeView,
+  type: CheckType,
+  [written, followed]: [Check, Check],
+  stateOf: (ref: string) => RefState | undefined,
+): string {
+  const globs = type.dependsOn === 'scope' ? globsOfCheck(followed) : [];
+  const roots =
+    globs.length > 0 ? unique(globs.map((glob) => globIfValid(glob)?.root ?? '.')) : ['.'];
+  const refs = unique([written, followed].flatMap(refsOfCheck).map(({ ref }) => ref));
+  const states = refs.map(stateOf).map((found) => [found?.state, found?.target]);
+  const code = roots.map((root) => digestBelow(view, root));
+  return `check ${shortHash(JSON.stringify([canonical(written), states, code]), 32)}`;
+}
+
+/** A file that could not be read may be there next time, as may the time that was lacking. */
+function isLasting({ unread, cause }: CheckResult): boolean {
+  return unread.length === 0 && cause === undefined;
 }

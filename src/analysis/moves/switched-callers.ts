@@ -17,7 +17,8 @@ function usesIn(
   isQualified = false,
 ): Map<string, string[]> {
   const uses = new Map<string, string[]>();
-  for (const [at, name] of texts.entries()) {
+  for (let at = 0; at < texts.length; at++) {
+    const name = texts[at] ?? '';
     if (
       !wanted.has(name) ||
       !NAME.test(name) ||

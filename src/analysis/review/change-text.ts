@@ -28,28 +28,40 @@ function readAll(tree: Tree, paths: string[]): Map<string, string[]> {
   return texts;
 }
 
-/** The positions of the lines that the other text lacks, or has fewer of. Layout and order do not count. */
-function onlyIn(lines: string[], others: string[]): number[] {
-  const left = new Map<string, number>();
-  for (const line of others) left.set(line.trim(), (left.get(line.trim()) ?? 0) + 1);
-  return lines.flatMap((line, at) => {
-    const count = left.get(line.trim()) ?? 0;
-    left.set(line.trim(), count - 1);
-    return count > 0 || line.trim() === '' ? [] : at;
-  });
+/** The positions of the lines that each text has and the other lacks, or has fewer of. Layout and order do not count. */
+function differingLines(old: string[], now: string[]): [removed: number[], added: number[]] {
+  let [start, end] = [0, 0];
+  const shorter = Math.min(old.length, now.length);
+  while (start < shorter && old[start] === now[start]) start++;
+  while (start + end < shorter && old.at(-1 - end) === now.at(-1 - end)) end++;
+  const [before = [], after = []] = [old, now].map((lines) =>
+    lines.slice(start, lines.length - end).map((line) => line.trim()),
+  );
+  const onlyIn = (lines: string[], others: string[]) => {
+    const left = new Map<string, number>();
+    for (const line of others) left.set(line, (left.get(line) ?? 0) + 1);
+    const positions: number[] = [];
+    lines.forEach((line, at) => {
+      const count = left.get(line) ?? 0;
+      if (count > 0) left.set(line, count - 1);
+      else if (line !== '') positions.push(start + at);
+    });
+    return positions;
+  };
+  return [onlyIn(before, after), onlyIn(after, before)];
 }
+
+const HEADING = /^(?:[A-Za-z_$]|\s{1,4}(?:async |def |public |private |protected |fn |pub |fun ))/;
 
 /** As git does for a hunk: the nearest line above that starts a declaration. */
 function headingsOf(lines: string[], changed: number[]): string[] {
-  const wanted = new Set(changed);
   const found = new Set<string>();
-  let heading = '';
-  for (const [at, line] of lines.entries()) {
-    if (
-      /^(?:[A-Za-z_$]|\s{1,4}(?:async |def |public |private |protected |fn |pub |fun ))/.test(line)
-    )
-      heading = line.replace(/(?<=\w)\(.*/, '');
-    if (wanted.has(at)) found.add(heading);
+  let searched = -1;
+  for (const changedAt of changed) {
+    let at = changedAt;
+    while (at > searched && !HEADING.test(lines[at] ?? '')) at--;
+    if (at > searched) found.add(lines[at]?.replace(/(?<=\w)\(.*/, '') ?? '');
+    searched = changedAt;
   }
   return [...found];
 }
@@ -60,7 +72,7 @@ export function changedTexts(before: Tree, after: Tree, paths: string[]): Map<st
   return new Map(
     wanted.flatMap((path): [string, ChangedText][] => {
       const [old = [], now = []] = [olds.get(path), news.get(path)];
-      const [removed, added] = [onlyIn(old, now), onlyIn(now, old)];
+      const [removed, added] = differingLines(old, now);
       if (old.length + now.length === 0) return [];
       const [gone, come] = [
         termsOf(removed.map((at) => old[at]).join('\n')),

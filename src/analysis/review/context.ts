@@ -1,5 +1,5 @@
 import { isTestFile, languageOf, placeOfFile } from '../../code/languages.ts';
-import { compareText, remember, unique } from '../../platform/collections.ts';
+import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { globIfValid } from '../../platform/glob.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { firstSentence } from '../../platform/wording.ts';
@@ -45,6 +45,7 @@ function reachesOf(
   { view, refs }: Knowledge,
   record: KnownRecord,
   changed: string[],
+  byPlace: Map<string, string[]>,
   counts: Map<string, number>,
 ): Reach[] {
   const all = view.filesBelow('.').length;
@@ -71,7 +72,7 @@ function reachesOf(
       const place = placeOf({ type, target });
       if (type === 'package' || type === 'file') return wide(via, target, () => true);
       // A symbol that changed comes first anyway. This is one that merely shares a file with the change.
-      const files = changed.filter((path) => placeOfFile(path) === place);
+      const files = byPlace.get(place ?? '') ?? [];
       return files.length > 0
         ? [{ via, files, nearness: languageOf(files[0] ?? '')?.folderScope ? 0.1 : 0.4 }]
         : [];
@@ -106,8 +107,9 @@ export function rankContext(
   messages: string[],
 ): Ranked[] {
   const counts = new Map<string, number>();
+  const byPlace = groupBy(changed, placeOfFile);
   const reaching = records
-    .map((record) => ({ record, reaches: reachesOf(after, record, changed, counts) }))
+    .map((record) => ({ record, reaches: reachesOf(after, record, changed, byPlace, counts) }))
     .filter(({ reaches }) => reaches.length > 0);
   const texts = changedTexts(
     before.view.tree,

@@ -3,14 +3,20 @@ import { type Declaration, fullName } from '../../code/model/outline.ts';
 import { tokensOf } from '../moves/similarity.ts';
 import type { Knowledge } from './knowledge.ts';
 
-/** Gives the symbols of a place that are not exported, and that nothing uses but `target` and other such helpers. */
-export async function helperFinder(
-  { view, code }: Knowledge,
-  place: string,
-): Promise<(target: string) => string[]> {
-  const files = view
+/** The files in which a place's helpers and their users can be. */
+export function filesSharing({ view }: Knowledge, place: string): string[] {
+  return view
     .filesOfPlace(place)
     .filter((path) => !isTestFile(path) && languageOf(path) && !languageOf(path)?.data);
+}
+
+/** Gives the symbols of a place that are not exported, and that nothing uses but `target` and other such helpers. */
+export async function helperFinder(
+  state: Knowledge,
+  place: string,
+): Promise<(target: string) => string[]> {
+  const { view, code } = state;
+  const files = filesSharing(state, place);
   const lists = await tokensOf(view.tree, files);
   const symbols = new Map<string, Declaration[]>();
   for (const path of files) symbols.set(path, await code.symbolsOf(path));

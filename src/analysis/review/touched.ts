@@ -17,7 +17,7 @@ import type { Mention } from '../records/mentions.ts';
 import type { Ranked } from './context.ts';
 import { fileCode } from './file-code.ts';
 import type { Knowledge, KnownRecord } from './knowledge.ts';
-import { helperFinder } from './private-helpers.ts';
+import { filesSharing, helperFinder } from './private-helpers.ts';
 
 export interface Touched extends RecordName {
   /** With `helper_of`, it is a private helper of that linked symbol. */
@@ -129,7 +129,14 @@ export class CodeReview {
     // One read of each tree, rather than one for each file.
     const toFiles = links.filter(({ to }) => to.type === 'file');
     await tokensOf(this.before.view.tree, unique(toFiles.map(({ from }) => from.target)));
-    await tokensOf(this.after.view.tree, unique(toFiles.map(({ to }) => to.target)));
+    const helped = new Set([...helpers.values()].map(({ path }) => placeOfFile(path)));
+    await tokensOf(
+      this.after.view.tree,
+      unique([
+        ...toFiles.map(({ to }) => to.target),
+        ...[...helped].flatMap((place) => filesSharing(this.after, place)),
+      ]),
+    );
 
     const touched = new Map<string, Touched>();
     for (const { record, from, to } of links) {
@@ -138,10 +145,7 @@ export class CodeReview {
         to.type === 'file'
           ? await this.#fileDiffers(from.target, to.target)
           : await this.#differs(old?.tokens ?? [], now?.tokens ?? []);
-      const mayHaveHelpers =
-        !differs &&
-        to.type === 'symbol' &&
-        [...helpers.keys()].some((ref) => ref.startsWith(`${placeOf(to)}:`));
+      const mayHaveHelpers = !differs && to.type === 'symbol' && helped.has(placeOf(to) ?? '');
       for (const ref of mayHaveHelpers ? await this.#helpersOf(to) : []) {
         const helper = helpers.get(ref);
         if (helper)
