@@ -2,12 +2,14 @@ import { mayBeMisplaced, misplacedRecords } from '../analysis/records/misplaced.
 import type { Facts } from '../analysis/tree/facts.ts';
 import { isAttributesFile } from '../analysis/tree/generated.ts';
 import { type LoadedConfig, loadConfig, TreeView } from '../analysis/tree/tree-view.ts';
+import { LANGUAGES, languageOf } from '../code/languages.ts';
 import { readJson, readMetadata, writeJson, writeMetadata } from '../db/index-file.ts';
 import { Numbers } from '../db/numbers.ts';
 import type { Places } from '../db/places.ts';
 import type { Db } from '../db/sqlite.ts';
-import { changesBetween, type Entry, type Tree } from '../git/tree.ts';
-import { CONFIG_PATH } from '../records/layout.ts';
+import { changesBetween, type Entry, type FileChange, type Tree } from '../git/tree.ts';
+import { baseName } from '../platform/paths.ts';
+import { CONFIG_PATH, isReconPath } from '../records/layout.ts';
 import { changedRecords } from './changed-records.ts';
 import { noteChangedComments } from './citation-tables.ts';
 import { noteChangedCode } from './read-code.ts';
@@ -75,12 +77,27 @@ export async function applyTree(
   }
 
   await noteChangedComments(db, view, paths, everything || paths.includes(CONFIG_PATH));
-  await updateStates(db, view, { files, records, mentioned, everything });
-  if (files.length + records.size > 0) {
-    writeMetadata(db, 'generation', `${Number(readMetadata(db, 'generation') ?? 0) + 1}`);
-  }
-  writeMetadata(db, 'syncs', `${Number(readMetadata(db, 'syncs') ?? 0) + 1}`);
+  const reshaped = everything || files.some(reshapes);
+  await updateStates(db, view, { files, records, mentioned, reshaped, everything });
+  if (files.length + records.size > 0) advance(db, 'generation');
+  if (reshaped) advance(db, 'layout');
+  advance(db, 'syncs');
   return files.length;
+}
+
+function advance(db: Db, counter: string): void {
+  writeMetadata(db, counter, `${Number(readMetadata(db, counter) ?? 0) + 1}`);
+}
+
+/** Whether a change can alter where the imports of other files lead. */
+function reshapes({ path, before, after }: FileChange): boolean {
+  if (isReconPath(path)) return false;
+  // Where imports name declarations, any edit can.
+  if (!before || !after || languageOf(path)?.imports?.outlines) return true;
+  const name = baseName(path);
+  return LANGUAGES.some(
+    ({ imports }) => imports?.isManifest(name) || imports?.mayBeExtended?.(name),
+  );
 }
 
 /** Path, entry, path, entry, with NULs between: one value is read and written faster than a table. */

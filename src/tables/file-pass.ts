@@ -2,6 +2,7 @@ import type { File, Program, Source } from '../analysis/calls/program.ts';
 import type { Trace } from '../analysis/calls/scopes.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { languageOf } from '../code/languages.ts';
+import { readMetadata, writeMetadata } from '../db/index-file.ts';
 import type { Db } from '../db/sqlite.ts';
 import { compareText } from '../platform/collections.ts';
 import { shortHash } from '../platform/hash.ts';
@@ -16,6 +17,8 @@ export type PassTable = 'link_state' | 'flow_state';
 export interface FilePass {
   table: PassTable;
   label: string;
+  /** It looks into no function body of another file. */
+  alone?: true;
   discard?(fileId: number): void;
   run(file: File): { trace: Trace; result: unknown };
 }
@@ -44,6 +47,8 @@ interface PassRow extends Outside {
 
 /** What a change did: which files differ at all, which outside their bodies, and which lists of names. */
 interface Change {
+  /** Whether imports may lead elsewhere than at the latest pass. */
+  reshaped: boolean;
   files: Set<number>;
   surfaces: Set<number>;
   places: Set<string>;
@@ -51,13 +56,20 @@ interface Change {
   names: Set<string>;
 }
 
-/** Runs a pass on the files that changed and those that depended on them. Returns whether any did. */
-export function runPass(db: Db, view: TreeView, program: Program, pass: FilePass): boolean {
+/** Runs a pass on the files that changed and those that depended on them. Returns whether more than function bodies changed. */
+export async function runPass(
+  db: Db,
+  view: TreeView,
+  program: Program,
+  pass: FilePass,
+): Promise<boolean> {
   const rows = db.all<PassRow>(`SELECT file_id, place, entry, names, surface FROM ${pass.table}`);
   const states = new Map(rows.map((row) => [row.file_id, row]));
   const entryOf = ({ path }: Source) => view.tree.files.get(path) ?? '';
   const present = new Set(program.sources.map(({ id }) => id));
+  const layout = readMetadata(db, 'layout') ?? '';
   const change: Change = {
+    reshaped: readMetadata(db, `${pass.table} layout`) !== layout,
     files: new Set(),
     surfaces: new Set(),
     places: new Set(),
@@ -73,7 +85,8 @@ export function runPass(db: Db, view: TreeView, program: Program, pass: FilePass
     pass.discard?.(id);
     db.run(`DELETE FROM ${pass.table} WHERE file_id = ?`, id);
   };
-  const runOn = (sources: Source[]) => {
+  const runOn = async (sources: Source[]) => {
+    await program.prepare(sources, pass.alone);
     sources.sort((a, b) => compareText(a.place, b.place) || a.id - b.id);
     for (const [index, source] of sources.entries()) {
       const startsPlace = source.place !== sources[index - 1]?.place;
@@ -104,13 +117,13 @@ export function runPass(db: Db, view: TreeView, program: Program, pass: FilePass
     note(file_id, place, undefined);
     discard(file_id);
   }
-  runOn(program.sources.filter((source) => states.get(source.id)?.entry !== entryOf(source)));
+  await runOn(program.sources.filter((source) => states.get(source.id)?.entry !== entryOf(source)));
   const others = program.sources.filter(({ id }) => !change.files.has(id));
-  const traceOf = ({ id }: Source) =>
-    db.value<string>(`SELECT trace FROM ${pass.table} WHERE file_id = ?`, id) ?? '';
-  const reached = others.filter((source) => isReached(program, change, traceOf(source)));
-  runOn(reached);
-  return change.files.size + reached.length > 0;
+  const traces = db.map<number, string>(`SELECT file_id, trace FROM ${pass.table}`);
+  const reached = others.filter(({ id }) => isReached(program, change, traces.get(id) ?? ''));
+  await runOn(reached);
+  writeMetadata(db, `${pass.table} layout`, layout);
+  return change.surfaces.size + reached.length > 0;
 }
 
 function outsideOf({ package: name, symbols, detail }: File, entry: string): Outside {
@@ -145,6 +158,6 @@ function isReached(program: Program, change: Change, trace: string): boolean {
     lines.some((id) => change.files.has(id)) ||
     names.some((name) => change.names.has(name)) ||
     (setting !== '' && setting !== program.setting()) ||
-    imports.some(leadsElsewhere)
+    (change.reshaped && imports.some(leadsElsewhere))
   );
 }

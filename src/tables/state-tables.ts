@@ -7,13 +7,13 @@ import { findCheckType, globsOfCheck } from '../analysis/checks/types.ts';
 import { resolveRefs, type Surroundings } from '../analysis/refs/ref-states.ts';
 import { factKey } from '../analysis/tree/facts.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
-import { LANGUAGES, languageOf } from '../code/languages.ts';
+import { languageOf } from '../code/languages.ts';
 import type { Outline } from '../code/model/outline.ts';
 import { type Db, list } from '../db/sqlite.ts';
 import type { FileChange } from '../git/tree.ts';
 import { lazy } from '../platform/collections.ts';
 import { globIfValid } from '../platform/glob.ts';
-import { baseName, enclosingFolders } from '../platform/paths.ts';
+import { enclosingFolders } from '../platform/paths.ts';
 import type { Check } from '../records/evidence.ts';
 import { findKind } from '../records/kinds.ts';
 import { isReconPath } from '../records/layout.ts';
@@ -26,6 +26,8 @@ export interface SyncReach {
   records: ReadonlySet<string>;
   /** Refs that the changed records mention or used to. */
   mentioned: ReadonlySet<string>;
+  /** Whether imports that were not edited may lead elsewhere now. */
+  reshaped: boolean;
   everything: boolean;
 }
 
@@ -117,17 +119,7 @@ async function updateChecks(
     );
   }
   const code = reach.files.filter(({ path }) => !isReconPath(path));
-  const reshaped = code.some(
-    ({ path, before, after }) =>
-      !before ||
-      !after ||
-      // Where imports name declarations, an edit can change where they lead.
-      languageOf(path)?.imports?.outlines ||
-      LANGUAGES.some(
-        ({ imports }) =>
-          imports?.isManifest(baseName(path)) || imports?.mayBeExtended?.(baseName(path)),
-      ),
-  );
+  const { reshaped } = reach;
   const importing = lazy(() => code.filter((change) => changesImports(around.view, change)));
   const stateOf = (ref: string) => readRefState(db, ref);
   const isAffected = (written: Check) => {

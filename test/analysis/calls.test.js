@@ -158,6 +158,36 @@ class Order(Base):
   ]);
 });
 
+test('Go: after each edit, the calls are those of a rebuild', () => {
+  const repo = Repo.create({
+    'go.mod': 'module m\n',
+    'db/db.go':
+      'package db\nfunc Open() *Conn { return helper() }\ntype Closer interface{ Close() }\n',
+    'db/conn.go':
+      'package db\ntype Conn struct{}\nfunc helper() *Conn { Open(); return nil }\nfunc (c *Conn) Close() {}\n',
+    'main.go': 'package main\nimport "m/db"\nfunc main() { db.Open() }\n',
+  });
+  const calls = () =>
+    repo.rows(
+      `SELECT file, call_line, callee_name, connection_type, (SELECT ref FROM symbols WHERE id = callee_id) FROM calls ORDER BY 1, 2, 3`,
+    );
+  let before = calls();
+  for (const edit of [
+    ['main.go', 'db.Open()', 'db.Open().Close()'],
+    ['db/db.go', 'return helper()', '\n\nreturn helper()'],
+    ['db/db.go', 'Open() *Conn', 'Open() Closer'],
+    ['db/conn.go', 'Close()', 'Close(int)'],
+    ['go.mod', 'module m', 'module other'],
+  ]) {
+    repo.edit(...edit);
+    const kept = calls();
+    assert.not.equal(kept, before, edit[2]);
+    repo.write({ '.git/recon': null });
+    before = calls();
+    assert.equal(kept, before, edit[2]);
+  }
+});
+
 test('impact lists dependants by distance, with tests and records', () => {
   const repo = Repo.create({
     ...GO_PROJECT,

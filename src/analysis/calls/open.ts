@@ -17,34 +17,38 @@ const FASTER_THAN_CACHE = 10_000;
 
 const isCached = (path: string) => (languageOf(path)?.bytesPerMs ?? 0) < FASTER_THAN_CACHE;
 
+const familyOfSource = ({ language }: Source) => language.family ?? language.name;
+
 /** Reads the bodies of files that are sure to be linked, in parallel. */
 export function deriveDetails({ facts, tree }: TreeView, paths: string[]): Promise<void> {
   return facts.each('detail', tree, paths.filter(isCached), () => {});
 }
 
-/** Some files of a tree, ready to be linked. */
+/** Some files of a tree. `prepare` must have been called for those that are to be linked. */
 export async function programOf(view: TreeView, sources: Source[]): Promise<Program> {
   const { facts, tree } = view;
-
-  // Linking loads files as it reaches them and cannot wait, so every reader is made ready.
   const readers = new Map<string, Reader>();
-  for (const { path } of sources) {
-    if (!readers.has(dialectOf(path))) readers.set(dialectOf(path), await loadReaderFor(path));
-  }
+  // Linking loads files as it reaches them and cannot wait, so a whole family's readers are made ready.
+  const prepare = async (linked: Source[]) => {
+    const families = new Set(linked.map(familyOfSource));
+    for (const { path } of sources.filter((source) => families.has(familyOfSource(source)))) {
+      if (!readers.has(dialectOf(path))) readers.set(dialectOf(path), await loadReaderFor(path));
+    }
+  };
   const read = readerOf(
     tree,
     sources.map(({ path }) => path),
     MAX_SOURCE_BYTES,
   );
-  const detailOf = (source: Source): Detail => {
+  const detailOf = (source: Source, whole: boolean): Detail => {
     const key = factKey('detail', source.path, tree.files.get(source.path) ?? '');
     const cached = isCached(source.path) ? facts.cache.get<Detail>(key) : undefined;
     if (cached) return cached;
     const content = read(source.path);
-    const detail =
-      'unread' in content
-        ? undefined
-        : readers.get(dialectOf(source.path))?.detail?.(decode(content));
+    const reader = readers.get(dialectOf(source.path));
+    if ('unread' in content || !reader) return emptyDetail([]);
+    if (!whole && reader.surface) return reader.surface(decode(content));
+    const detail = reader.detail?.(decode(content));
     if (detail && isCached(source.path)) facts.cache.set(key, detail);
     return detail ?? emptyDetail([]);
   };
@@ -52,7 +56,7 @@ export async function programOf(view: TreeView, sources: Source[]): Promise<Prog
   const resolvers = new Map<Language, ImportResolver>();
   for (const language of new Set(sources.map((source) => source.language)))
     resolvers.set(language, await view.resolverOf(language));
-  return new Program(sources, detailOf, resolvers);
+  return new Program(sources, { prepare, detailOf }, resolvers);
 }
 
 export function evaluatorOf(program: Program, file: File): Evaluator {

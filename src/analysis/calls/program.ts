@@ -39,19 +39,35 @@ export interface Sym {
   name: string;
 }
 
+export interface DetailReader {
+  prepare(linked: Source[]): Promise<void>;
+  /** Unless it is wanted whole, a detail may lack the function bodies. */
+  detailOf(source: Source, whole: boolean): Detail;
+}
+
 /** The source files of a tree, loaded module by module as linking reaches them. */
 export class Program {
   /** Sites loaded so far, as a measure of memory. */
   weight = 0;
   readonly #places: Map<string, Source[]>;
   readonly #modules = new Map<string, Module>();
+  /** The files whose bodies are needed, if not all are. */
+  #whole: Set<Source> | undefined;
 
   constructor(
     readonly sources: Source[],
-    private readonly detailOf: (source: Source) => Detail,
+    private readonly reader: DetailReader,
     private readonly resolvers: ReadonlyMap<Language, ImportResolver>,
   ) {
     this.#places = groupBy(sources, ({ place }) => place);
+  }
+
+  /** Makes ready to link some files. With `alone`, only their own bodies will be looked into. */
+  async prepare(linked: Source[], alone = false): Promise<void> {
+    if (linked.length === 0) return;
+    if (this.#whole) this.forget();
+    this.#whole = alone ? new Set(linked) : undefined;
+    await this.reader.prepare(linked);
   }
 
   resolve(from: { path: string; language: Language }, specifier: string): string | undefined {
@@ -102,7 +118,7 @@ export class Program {
   }
 
   #load(source: Source, module: Module): void {
-    const detail = this.detailOf(source);
+    const detail = this.reader.detailOf(source, this.#whole?.has(source) !== false);
     // A spread would give each file a shape of its own in V8, and slow every use of one.
     const { id, path, language, place, isTest } = source;
     const file: File = {

@@ -71,6 +71,7 @@ async function graphOf(view: TreeView, families: Set<string | undefined>): Promi
     }),
   );
   const program = await programOf(view, sources);
+  await program.prepare(sources);
   const byPath = new Map(sources.map((source) => [source.path, source]));
   const known = new Map<string, Step[]>();
   return (path) =>

@@ -9,6 +9,19 @@ const { KEYWORD } = T;
 const COMPOUND = new Set<number>([KEYWORD.if, KEYWORD.for, KEYWORD.switch, KEYWORD.select]);
 
 export function readBodies(tokens: T.Tokens, file: GoFile): Detail {
+  const detail = readDeclared(tokens, file);
+  detail.surface = surfaceOf(tokens, file);
+  return detail;
+}
+
+export function readSurface(tokens: T.Tokens, file: GoFile): Detail {
+  return readDeclared(tokens, {
+    ...file,
+    declared: file.declared.map((declared) => ({ ...declared, body: -1 })),
+  });
+}
+
+function readDeclared(tokens: T.Tokens, file: GoFile): Detail {
   const named = file.declared.filter(({ symbol }) => symbol.name !== '_');
   const out = new DetailBuilder(named.map(({ symbol }) => symbol));
   const reader = new BodyReader(tokens, out);
@@ -28,7 +41,6 @@ export function readBodies(tokens: T.Tokens, file: GoFile): Detail {
       reader.declaration(declared, out.detail.shapes[out.symbol] ?? {});
     });
   }
-  out.detail.surface = surfaceOf(tokens, file);
   return out.detail;
 }
 

@@ -1,6 +1,6 @@
 import type { Reader } from '../model/language.ts';
 import type { TokenList } from '../model/outline.ts';
-import { readBodies } from './bodies.ts';
+import { readBodies, readSurface } from './bodies.ts';
 import { readDeclarations } from './declarations.ts';
 import * as T from './scanner.ts';
 
@@ -15,6 +15,11 @@ export const goReader: Reader = {
   detail(source) {
     const tokens = T.scan(source);
     return readBodies(tokens, readDeclarations(tokens));
+  },
+
+  surface(source) {
+    const tokens = T.scan(source);
+    return readSurface(tokens, readDeclarations(tokens));
   },
 
   tokens(source) {

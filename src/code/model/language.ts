@@ -8,6 +8,8 @@ export interface Reader {
   outline(source: string): Omit<Outline, 'lines'>;
   /** Only a language with `linking` needs it. */
   detail?(source: string): Detail;
+  /** The detail without function bodies, where no other file's calls can depend on those. */
+  surface?(source: string): Detail;
   tokens(source: string): TokenList;
   /** Where a pattern cannot tell comments and strings from code. Undefined if the parser gave up. */
   mask?(source: string): Masked | undefined;

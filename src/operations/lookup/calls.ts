@@ -14,6 +14,13 @@ export interface CallView {
   via: string | null;
 }
 
+/** The ref and the name of the symbol with an id. SQLite would read all of `symbols` for an outer join. */
+const otherEnd = (id: string, otherwise: string) =>
+  `(SELECT 'symbol:' || ref FROM symbols WHERE id = ${id}) AS ref,
+   coalesce((SELECT substr(ref, length(place) + 2) FROM symbols WHERE id = ${id}), ${otherwise}) AS name`;
+
+const CALLER = otherEnd('caller_id', "'(top level)'");
+
 /** A class is called through its constructor, and a method through the interfaces that it implements. */
 export function callersOf(db: Db, twins: SymbolRow[]): CallView[] {
   const initialisers = twins.flatMap(({ kind, file, name }) =>
@@ -32,13 +39,11 @@ export function callersOf(db: Db, twins: SymbolRow[]): CallView[] {
        SELECT id, NULL FROM own
        UNION SELECT caller_id, (SELECT 'symbol:' || ref FROM symbols WHERE id = caller_id)
        FROM own CROSS JOIN call_rows ON callee_id = own.id WHERE connection_type = 'interface')
-     SELECT DISTINCT 'symbol:' || s.ref AS ref,
-       coalesce(substr(s.ref, length(s.place) + 2), '(top level)') AS name,
+     SELECT DISTINCT ${CALLER},
        f.path AS file, call_line AS line,
        iif(via IS NULL, connection_type, 'interface') AS connection_type, via
      FROM targets CROSS JOIN call_rows c ON callee_id = targets.id
      JOIN file_manifest f ON f.id = coalesce(caller_id, c.id) >> 20
-     LEFT JOIN symbols s ON s.id = caller_id
      WHERE c.connection_type <> 'interface' ORDER BY f.is_test, via IS NOT NULL, f.path, line`,
     list([...twins.map(({ id }) => id), ...initialisers]),
   );
@@ -46,12 +51,11 @@ export function callersOf(db: Db, twins: SymbolRow[]): CallView[] {
 
 export function calleesOf(db: Db, twins: SymbolRow[]): CallView[] {
   return db.all<CallView>(
-    `SELECT 'symbol:' || s.ref AS ref,
-       coalesce(substr(s.ref, length(s.place) + 2), callee_name) AS name,
+    `SELECT ${otherEnd('callee_id', 'callee_name')},
        f.path AS file, min(call_line) AS line, connection_type, NULL AS via
      FROM json_each(?) CROSS JOIN call_rows c ON caller_id = value
-     JOIN file_manifest f ON f.id = caller_id >> 20 LEFT JOIN symbols s ON s.id = callee_id
-     GROUP BY 1, 2, connection_type ORDER BY s.ref IS NULL, line, 1, 2`,
+     JOIN file_manifest f ON f.id = caller_id >> 20
+     GROUP BY 1, 2, connection_type ORDER BY ref IS NULL, line, 1, 2`,
     list(twins.map(({ id }) => id)),
   );
 }
@@ -70,12 +74,11 @@ export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
       ),
     );
   return db.all<CallView>(
-    `SELECT DISTINCT 'symbol:' || s.ref AS ref,
-       coalesce(substr(s.ref, length(s.place) + 2), '(top level)') AS name,
+    `SELECT DISTINCT ${CALLER},
        f.path AS file, call_line AS line, 'possible' AS connection_type, callee_name AS via
      FROM json_each(?) wanted CROSS JOIN call_rows c ON open_name = wanted.value ->> 0
      JOIN file_manifest f ON f.id = c.id >> 20 AND f.language = wanted.value ->> 1
-     LEFT JOIN symbols s ON s.id = caller_id ORDER BY f.is_test, f.path, line`,
+     ORDER BY f.is_test, f.path, line`,
     JSON.stringify(names),
   );
 }

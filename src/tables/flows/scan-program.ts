@@ -71,7 +71,7 @@ export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
   let bindings = stored?.bindings ?? {};
 
   for (let round = 1; ; round++) {
-    runPass(db, view, program, {
+    await runPass(db, view, program, {
       table: 'flow_state',
       label: 'Tracing flows',
       run: (file) => scan({ program, rulesOf, bindings, homes }, own, file),

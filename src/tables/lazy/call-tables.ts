@@ -21,9 +21,11 @@ function idOf(symbol: Sym): number {
 /** Links the files that changed since the last time, and those whose links depended on them. */
 export async function updateCalls(db: Db, view: TreeView): Promise<void> {
   const program = await openProgram(db, view, { table: 'link_state', tests: true });
-  const changed = runPass(db, view, program, {
+  let hasInterfaces = false;
+  const isWide = await runPass(db, view, program, {
     table: 'link_state',
     label: 'Linking calls',
+    alone: true,
     discard(id) {
       deleteRowsOf(db, 'call_rows', id);
       const range = [firstId(id), firstId(id + 1)];
@@ -32,10 +34,13 @@ export async function updateCalls(db: Db, view: TreeView): Promise<void> {
     run(file) {
       const evaluator = evaluatorOf(program, file);
       storeLinks(db, evaluator, file);
-      return { result: methodSetsOf(evaluator, file, idOf), trace: evaluator.trace };
+      const sets = methodSetsOf(evaluator, file, idOf);
+      hasInterfaces ||= sets.some(([isInterface]) => isInterface);
+      return { result: sets, trace: evaluator.trace };
     },
   });
-  if (changed) storeImplementations(db);
+  // Those rows hold the lines of interfaces' methods, which any edit above them shifts.
+  if (isWide || hasInterfaces) storeImplementations(db);
 }
 
 function storeLinks(db: Db, evaluator: Evaluator, file: File): void {
