@@ -98,3 +98,13 @@ export function webAddressOf(repository: Repository, commit: string | undefined)
   }).find(([name]) => host.includes(name));
   return `https://${host}${remote?.startsWith('https') ? port : ''}/${path}/${route?.[1] ?? 'blob'}/${commit}/`;
 }
+
+/** The commits that are left behind on going from one commit to another. Undefined if git cannot tell. */
+export function commitsLeft(
+  repository: Repository,
+  from: string,
+  to: string,
+): Set<string> | undefined {
+  const listed = tryGit(repository, ['rev-list', from, `^${to}`, '--']);
+  return listed === undefined ? undefined : new Set(listed.split('\n'));
+}

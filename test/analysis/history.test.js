@@ -35,6 +35,19 @@ test('after one walk for a ref that never existed, only new commits are walked',
   );
 });
 
+test('a removal that was found on one branch does not count on a branch without it', () => {
+  const repo = linkedTo('symbol:internal/store:OpenStore');
+  repo.git('switch', '-qc', 'other');
+  repo.edit('internal/store/store.go', 'OpenStore', 'Connect').commit();
+  repo.git('switch', '-q', 'main');
+  repo.git('commit', '-q', '--allow-empty', '-m', 'Apart');
+  assert.equal(renamed(repo), ['symbol:internal/store:OpenStore moved internal/store:Open']);
+  repo.git('merge', '-q', '-s', 'ours', 'other');
+  repo.ok('sync');
+  repo.git('switch', '-q', 'other');
+  assert.equal(repo.states(), ['symbol:internal/store:OpenStore moved internal/store:Connect']);
+});
+
 test('a large file in .recon is in no checkpoint', () => {
   const repo = linkedTo('file:main.go').write({
     '.recon/dump.bin': 'x'.repeat(3 << 20),

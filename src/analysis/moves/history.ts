@@ -2,7 +2,7 @@ import { formatOfFile, LANGUAGES, languageOf, placeOfFile } from '../../code/lan
 import { NOT_FETCHED } from '../../git/blobs.ts';
 import type { Commit } from '../../git/history.ts';
 import { changesOfCommit, readTogether, sideOf, walkHistory } from '../../git/history.ts';
-import { isAncestor } from '../../git/revisions.ts';
+import { commitsLeft, isAncestor } from '../../git/revisions.ts';
 import { tryGit } from '../../git/run.ts';
 import { stampShallow } from '../../git/status.ts';
 import {
@@ -43,6 +43,7 @@ export class History {
   readonly #commits = new Map<string, Promise<Change>>();
   readonly #recent = new Map<string, Promise<{ tree: Tree; byWord: Map<string, string[]> }>>();
   readonly #ancestry = new Map<string, boolean>();
+  readonly #left = new Map<string, Set<string> | undefined>();
 
   constructor(private readonly view: TreeView) {
     this.#shallow = stampShallow(view.facts.repository);
@@ -188,7 +189,7 @@ export class History {
         group.map(({ ref }) => ref),
       );
       for (const { ref, known } of group) {
-        const commit = this.#latestOf(known.commit, since.get(ref), head);
+        const commit = this.#latestOf(known, since.get(ref), head);
         if (commit === undefined) unknown.push(ref);
         else settle(ref, commit);
       }
@@ -200,13 +201,22 @@ export class History {
   }
 
   /** Joins an earlier answer with that of the commits since. Undefined if only a whole walk can tell. */
-  #latestOf(earlier: string | null, since: string | null | undefined, head: string) {
+  #latestOf(
+    { commit: earlier, head: reached }: Removal,
+    since: string | null | undefined,
+    head: string,
+  ) {
     if (since === undefined || earlier === null) return since;
-    const newer = since ?? head;
-    const holds = remember(this.#ancestry, `${earlier} ${newer}`, () =>
-      isAncestor(this.view.facts.repository, earlier, newer),
-    );
-    return holds ? (since ?? earlier) : undefined;
+    const { repository } = this.view.facts;
+    if (since !== null) {
+      const follows = remember(this.#ancestry, `${earlier} ${since}`, () =>
+        isAncestor(repository, earlier, since),
+      );
+      return follows ? since : undefined;
+    }
+    // Asking whether an old commit is an ancestor would walk all the history since.
+    const left = remember(this.#left, reached, () => commitsLeft(repository, reached, head));
+    return left?.has(earlier) === false ? earlier : undefined;
   }
 
   /** Null for a ref that none of the commits removed. A ref has no entry if git could not walk them. */
