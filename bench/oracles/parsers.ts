@@ -6,6 +6,7 @@ const SCRIPTS: Record<string, [ending: string, program: string]> = {
   ruby: ['rb', 'ruby'],
   php: ['php', 'php'],
   elixir: ['exs', 'elixir'],
+  scala: ['scala', 'scala'],
 };
 
 /** What ctags lists beside declarations, and the owners whose contents are local. */

@@ -12,6 +12,14 @@ const SAMPLES = {
     'package a.b\n// class No\nclass Store(val size: Int) {\n  fun open() { val local = 1 }\n}\nfun main() {}\n',
     'Store Store.open Store.size main',
   ],
+  'Marks.kt': [
+    '@Target(TYPE) annotation class Mark\n@Suppress("a") actual typealias Id = Long\nclass Options\nprivate constructor(val size: Int) {\n  val json = $$"{$a} class No"\n  companion object Factory {\n    fun of() {}\n  }\n}\n',
+    'Id Mark Options Options.Factory Options.json Options.of Options.size',
+  ],
+  'store_test.exs': [
+    'defmodule StoreTest do\n  # def no\n  describe "open" do\n    defp fixture, do: 1\n  end\nend\n',
+    'StoreTest StoreTest.fixture',
+  ],
   'Store.scala': [
     'package a.b\n// class No\nclass Store {\n  def open(): Unit = { val local = 1 }\n}\n',
     'Store Store.open',
@@ -96,6 +104,52 @@ for (const [variant, save] of Object.entries(VARIANTS)) {
     });
   }
 }
+
+test('Kotlin: annotations at the top level hide no declaration, and belong to it', () => {
+  const declarations = [
+    'class X',
+    'class X(val a: Int) : Y() {\n}',
+    'data object X',
+    'enum class X { A }',
+    'annotation class X',
+    'interface X {\n}',
+    'private fun X() {\n  g()\n}',
+    'expect fun X()',
+    'val X = 1',
+    'actual typealias X = Y',
+  ];
+  const heads = [
+    '@A\n@B\n',
+    '@A @B ',
+    '@A(C::class)\n// Why.\n@B(\n  a = [D(")")],\n)\n',
+    '@A\r\n@B("""\n(""")\r\n',
+  ];
+  const sources = declarations.flatMap((one) =>
+    heads.map((head) => `package p\n\n${head}${one}\n\nclass Next {\n}\n`),
+  );
+  const repo = Repo.create(Object.fromEntries(sources.map((text, at) => [`${at}.kt`, text])));
+  const found = repo.json(
+    'sql',
+    `SELECT file, name, line_start, decorators FROM symbols WHERE receiver = ''`,
+  );
+  for (const [at, text] of sources.entries()) {
+    const [first, next] = found.filter(({ file }) => file === `${at}.kt`);
+    const marks = JSON.parse(first.decorators ?? '[]').map((one) => one[0]);
+    assert.equal(
+      [first.name, first.line_start, marks, next?.name, next?.decorators],
+      ['X', 3, ['A', 'B'], 'Next', null],
+      text,
+    );
+  }
+  assert.equal(repo.rows('SELECT DISTINCT status FROM file_manifest'), ['read']);
+});
+
+test('Kotlin: a declaration that is still taken for an expression makes its file partly read', () => {
+  const repo = Repo.create({ 'a.kt': 'package p\n  @A\n  @B\n  class X {\n}\n\nclass Y {\n}\n' });
+  assert.equal(repo.rows('SELECT status, reason FROM file_manifest'), [
+    'partial not understood at line 2',
+  ]);
+});
 
 test('a file that does not parse is partly read, and said to be so', () => {
   const repo = Repo.create({ 'A.java': 'class A { void a() {} }\nclass B { void (\n' });

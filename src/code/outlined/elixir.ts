@@ -26,7 +26,7 @@ function call(node: Node): Declared | undefined {
       [isNested ? 'owners' : 'namespace']: path,
     };
   }
-  if (/^(if|unless|for)$/.test(macro)) return { name: undefined, members };
+  if (/^(if|unless|for|describe)$/.test(macro)) return { name: undefined, members };
   if (!/^def(p|macrop?|guardp?|delegate)?$/.test(macro)) return undefined;
   const head = field(first, 'operator')?.type === 'when' ? field(first, 'left') : first;
   if (head?.type.endsWith('ary_operator') && !/[.:]/.test(field(head, 'operator')?.text ?? '.'))

@@ -163,7 +163,7 @@ function symbolOf(
     exported: syntax.isPublic?.(signature, name) ?? !/^[^(=]*\b(file)?private\b/.test(signature),
     ...(annotations.length > 0 && {
       decorators: annotations.map((one) =>
-        tidySignature(one.text.replace(/^@|^#?\[(.*)\]$/s, '$1')),
+        tidySignature(text.slice(one.startIndex, one.endIndex).replace(/^@|^#?\[(.*)\]$/s, '$1')),
       ),
     }),
     minor,
@@ -178,7 +178,7 @@ function annotationsOf(from: Node, node: Node, code: string, syntax: Syntax): No
   while (next && !types.includes(next.type)) next = next.firstChild;
   for (; next && next.startIndex < node.endIndex; next = next.nextSibling) {
     if (types.includes(next.type)) found.push(next);
-    else if (code[next.startIndex] !== ' ') break;
+    else if (/\S/.test(code[next.startIndex] ?? '')) break;
   }
   return found;
 }

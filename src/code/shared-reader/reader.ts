@@ -20,7 +20,7 @@ export function survey(tree: Tree | null, source: string, syntax: Syntax) {
 export async function sharedReader(grammar: string, syntax: Syntax): Promise<Reader> {
   const parser = await loadParser(grammar, syntax.gaps);
   const { read } = parser;
-  const forgiven = typesIn(syntax.forgiven);
+  const [forgiven, misread] = [typesIn(syntax.forgiven), typesIn(syntax.misread)];
   return {
     outline: (source) =>
       read(source, (tree) => {
@@ -29,11 +29,17 @@ export async function sharedReader(grammar: string, syntax: Syntax): Promise<Rea
         const isHarmless = (node: Node) =>
           forgiven.includes(node.type) &&
           isOneBlock(masked.code.slice(node.startIndex, node.endIndex));
+        const stray =
+          misread.length > 0
+            ? tree?.rootNode.namedChildren.find(({ type }) => misread.includes(type))
+            : undefined;
         return {
           ...outline,
           imports,
           uses: syntax.mentions && findUses(masked, syntax.mentions, outline.symbols, imports),
-          problem: problemOf(tree, masked.line, isHarmless),
+          problem:
+            problemOf(tree, masked.line, isHarmless) ??
+            (stray && `not understood at line ${masked.line(stray.startIndex)}`),
         };
       }),
 

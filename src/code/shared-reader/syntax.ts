@@ -35,6 +35,8 @@ export interface Syntax extends Hidden {
   through?: string;
 
   annotations?: string;
+  /** Nodes that, at the top level, are declarations which the grammar took for something else. */
+  misread?: string;
   /** Types of function bodies in which the grammar stumbles over valid code. An error there hides nothing. */
   forgiven?: string;
   /** From its signature. Without this, all is public that is not marked `private`. */
