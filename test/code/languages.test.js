@@ -24,6 +24,10 @@ const SAMPLES = {
     'package a.b\n// class No\nclass Store {\n  def open(): Unit = { val local = 1 }\n}\n',
     'Store Store.open',
   ],
+  'Signal.scala': [
+    'package a\n// class No\nprivate[a] enum Signal:\n  case Request(n: Long)\n  case Cancel\n',
+    'Signal Signal.Cancel Signal.Request',
+  ],
   'Store.cs': [
     'namespace A.B;\n// class No {}\npublic class Store {\n  public int Size { get; } = 1;\n  int[] all = [];\n  void Open() {}\n}\n',
     'Store Store.Open Store.Size Store.all',

@@ -31,6 +31,13 @@ export const scala = onSharedReader({
   tests: /(Tests?|Spec|Suite)\.scala$/,
   imports: byName({ separator: '.', sees: 'enclosing', prelude: ['java.lang', 'scala'] }),
   syntax: {
+    gaps: {
+      // The grammar knows no modifiers of an enum.
+      mend: (source) =>
+        source.replace(/\b(?:private|protected)(?:\[\w{1,80}\])? enum\b/g, (head) =>
+          'enum'.padEnd(head.length),
+        ),
+    },
     declarations: {
       package_clause: namespace,
       package_object: namespace,
