@@ -51,7 +51,7 @@ async function logsIn(view: TreeView): Promise<Log[]> {
   const own = view
     .filesBelow('.')
     .filter((path) => isProse(path) && !view.exclusionOf(path) && !view.isGenerated(path));
-  const documents = findLogs(own);
+  const documents = findLogs(new Map(own.map((path) => [path, view.tree.files.get(path) ?? ''])));
   const { logged, errors } = await readDocuments(
     { ...view, config: { ...view.config, documents } },
     own.filter((path) => logOf(documents, path)),

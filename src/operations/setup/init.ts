@@ -71,7 +71,7 @@ export async function setUp(
   const hooks = options.hooks
     ? await installHooks(workspace, options)
     : { ...hookStatus(repository), notes: [] };
-  const logs = findLogs(files.keys()).filter(
+  const logs = findLogs(files).filter(
     ({ path }) => !config.documents.some((log) => isWithin(path, log.path)),
   );
   return {

@@ -1,3 +1,4 @@
+import { remember } from '../../platform/collections.ts';
 import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
 import type { Log } from '../config.ts';
 import { isReconPath } from '../layout.ts';
@@ -40,18 +41,32 @@ export function logAt(path: string): Log {
   return RULE_FOLDER.test(`${path}/`) ? { path, kind: 'pattern' } : { path };
 }
 
-/** The folders of ADRs and of rule files among a tree's paths, by the names that their tools give them. */
-export function findLogs(paths: Iterable<string>): Log[] {
-  const found = new Set<string>();
-  for (const path of paths) {
+/** The folders of ADRs and of rule files among some files, by the names that their tools give them. `files` has each one's blob id. */
+export function findLogs(files: ReadonlyMap<string, string>): Log[] {
+  const found = new Map<string, string[]>();
+  for (const path of files.keys()) {
     if (!isProse(path) || NOT_OWN.test(path) || !isDocument(path)) continue;
     const isNamedSo = /^(?:[a-z]+-)?adr[-_]?\d/i.test(baseName(path));
     const folder =
       RULE_FOLDER.exec(path)?.[1] ?? LOG_FOLDER.exec(path)?.[1] ?? (isNamedSo && folderOf(path));
-    if (folder) found.add(folder === '.' ? path : folder);
+    if (folder) remember(found, folder === '.' ? path : folder, () => []).push(path);
   }
-  const folders = [...found].sort();
+  const folders = [...found.keys()].sort();
+  // As a built site has: a shorter path has each document's name, and most of them byte for byte.
+  const isCopy = (folder: string, other: string) => {
+    const own = found.get(folder) ?? [];
+    const twinOf = (path: string) => files.get(other + path.slice(folder.length));
+    const isFirst =
+      other.length < folder.length || (other.length === folder.length && other < folder);
+    if (!isFirst || own.length < 2 || logAt(folder).kind || !own.every(twinOf)) return false;
+    return own.filter((path) => twinOf(path) === files.get(path)).length * 2 > own.length;
+  };
   return folders
-    .filter((folder) => !folders.some((other) => other !== folder && isWithin(folder, other)))
+    .filter(
+      (folder) =>
+        !folders.some(
+          (other) => other !== folder && (isWithin(folder, other) || isCopy(folder, other)),
+        ),
+    )
     .map(logAt);
 }

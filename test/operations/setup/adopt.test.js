@@ -93,6 +93,18 @@ test('the exceptions of a glob move with its folder', () => {
   assert.match(repo.read('.recon/decisions/a.yaml'), 'glob:pkg/** !pkg/cli/** !**/*_test.go');
 });
 
+test('a published copy of a log is left out, unless it is named', () => {
+  const copies = Object.entries(FILES).flatMap(([path, text]) =>
+    path.startsWith('docs/')
+      ? [[`build/site/${path.slice(5)}`, path === SQLITE ? `${text}Older.\n` : text]]
+      : [],
+  );
+  const repo = Repo.create({ ...FILES, ...Object.fromEntries(copies) });
+  const logs = (...paths) => repo.json('adopt', '--dry-run', ...paths).logs.map(({ path }) => path);
+  assert.equal(logs(), ['.cursor/rules', 'docs/adr']);
+  assert.equal(logs('build/site/adr'), ['build/site/adr']);
+});
+
 test('a dry run says the same and writes nothing', () => {
   const repo = Repo.create(FILES);
   const { documents } = repo.json('adopt', '--dry-run');
