@@ -42,6 +42,23 @@ function compile(code: string, filename: string): Buffer {
   return script.createCachedData();
 }
 
+/**
+ * Turns a chunk's list of exports into plain properties. Those of esbuild are getters behind getters,
+ * which slow every call between chunks. Only a name that is assigned again keeps one.
+ */
+function withPlainExports(chunk: string): string {
+  return chunk.replace(/^export \{([^}]*)\};$/m, (_, list: string) => {
+    const properties = (list.match(/[\w$][^,\n]*/g) ?? []).map((item) => {
+      const [local = '', name = local] = item.split(' as ');
+      const assigned = new RegExp(
+        `(?<!var |[.\\w$])${local.replaceAll('$', '\\$')}( \\W{0,3}= |\\+\\+|--)`,
+      );
+      return assigned.test(chunk) ? `get ${name}() { return ${local}; }` : `${name}: ${local}`;
+    });
+    return `module.exports = { __esModule: true, ${properties} };`;
+  });
+}
+
 const { outputFiles, metafile } = await build({
   entryPoints: {
     library: 'src/index.ts',
@@ -79,7 +96,7 @@ const chunks: Buffer[] = [];
 let offset = 0;
 for (const { path, text } of outputFiles) {
   // Node starts CommonJS faster than modules, but esbuild splits only modules.
-  const { code } = await transform(text, {
+  const { code } = await transform(withPlainExports(text), {
     format: 'cjs',
     minify: !process.env.RECON_DEBUG,
     supported: { 'dynamic-import': false },
