@@ -1,4 +1,4 @@
-import { lazy, unique } from '../platform/collections.ts';
+import { lazy } from '../platform/collections.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import { readBlobs } from './blobs.ts';
 import type { Repository } from './repository.ts';
@@ -91,43 +91,34 @@ export function sideOf(
   return storedTree(repository, files, { head: undefined, committed: true });
 }
 
+const MOST_READ_AHEAD = 3000;
+
 /** Both sides of some changes. The first read of either fetches all the `wanted` files of both, with one call of git. */
 export function readTogether(
   repository: Repository,
   changes: FileChange[],
   wanted: (path: string) => boolean,
 ): [before: Tree, after: Tree] {
-  const blobs = lazy(() => {
-    const ids = unique(
-      changes
-        .filter(({ path }) => wanted(path))
-        .flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
-    ).filter(isBlob);
-    return new Map(
-      ids.length > 3000
-        ? []
-        : readBlobs(
-            repository,
-            ids.map((id) => [id, id]),
-            MAX_SOURCE_BYTES,
-          ),
-    );
+  const readAhead = lazy(() => {
+    const ids = changes
+      .filter(({ path }) => wanted(path))
+      .flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
+      .filter(isBlob);
+    // `readBlobs` keeps the latest blobs.
+    if (ids.length <= MOST_READ_AHEAD)
+      Array.from(
+        readBlobs(
+          repository,
+          ids.map((id) => [id, id]),
+          MAX_SOURCE_BYTES,
+        ),
+      );
   });
   const side = (tree: Tree): Tree => ({
     ...tree,
-    *read(paths, maxBytes) {
-      const known = (path: string) =>
-        maxBytes === MAX_SOURCE_BYTES && wanted(path)
-          ? blobs().get(tree.files.get(path) ?? '')
-          : undefined;
-      for (const path of paths) {
-        const content = known(path);
-        if (content) yield [path, content];
-      }
-      yield* tree.read(
-        paths.filter((path) => !known(path)),
-        maxBytes,
-      );
+    read(paths, maxBytes) {
+      if (paths.some(wanted)) readAhead();
+      return tree.read(paths, maxBytes);
     },
   });
   return [side(sideOf(repository, changes, 'before')), side(sideOf(repository, changes, 'after'))];

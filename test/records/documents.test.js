@@ -63,7 +63,7 @@ test('an empty status in front matter is proposed', () => {
 });
 
 test('a log and a title are known by the words "decision log" and "decision record"', () => {
-  assert.equal(findLogs(['docs/architecture-decision-log/0001-a.md']), [
+  assert.equal(findLogs(new Map([['docs/architecture-decision-log/0001-a.md', 'id']])), [
     { path: 'docs/architecture-decision-log' },
   ]);
   assert.is(read('# Decision record: use events\n').data.title, 'use events');
