@@ -3,6 +3,8 @@ import * as assert from 'uvu/assert';
 import { decision, edges, Repo } from '../support/repo.js';
 
 const LICENCE = `/*\n${' * You may use this file under the terms of the licence that came with it.\n'.repeat(12)} */\npackage shop;\nimport java.util.List;\nimport java.util.Map;\nimport java.util.Set;\n`;
+const IS_VALID =
+  '    def is_valid(self, data):\n        return all(check(data, self.rules) for check in self.checks if check.enabled)\n';
 const FORM =
   'class LoginForm(forms.Form):\n    email = forms.EmailField(max_length=200)\n    password = forms.CharField(min_length=8, strip=False)\n';
 const methods = (type, body) =>
@@ -81,6 +83,14 @@ const CASES = {
       { 'forms.py': 'LIMIT = 3\nA = 1\n' },
       { 'login.py': 'LIMIT = 3\n' },
       { 'forms.py': 'A = 1\n' },
+    ],
+    'missing',
+  ],
+  'a method that went, while a test gained one like it': [
+    'symbol:forms.py:Form.is_valid',
+    [
+      { 'forms.py': `class Form:\n    a = 1\n${IS_VALID}` },
+      { 'forms.py': 'class Form:\n    a = 1\n', 'test_forms.py': `class Fake:\n${IS_VALID}` },
     ],
     'missing',
   ],

@@ -1,4 +1,4 @@
-import { placeOfFile } from '../../code/languages.ts';
+import { isTestFile, placeOfFile } from '../../code/languages.ts';
 import { groupBy, lazy, remember } from '../../platform/collections.ts';
 import { baseName } from '../../platform/paths.ts';
 import type { Fit, Succession } from './choose.ts';
@@ -118,6 +118,9 @@ export class SymbolMoves {
     const keepsOwner =
       (folded(from.receiver) === folded(to.receiver) && !ownerStays) ||
       ownerAfter === `${to.place}:${to.receiver}`;
+    // A test's stand-in looks like the method that it overrides.
+    if (!keepsOwner && isTestFile(to.path) && !isTestFile(from.path))
+      return { strength: 0, qualifies: false };
     const isBeside =
       keepsOwner &&
       (from.place === to.place ||
