@@ -79,7 +79,8 @@ function digestBelow(view: TreeView, root: string): string {
   const known = remember(digests, view, () => new Map<string, string>());
   return remember(known, root, () => {
     const { exclude, marks } = view.config;
-    const parts = [JSON.stringify([exclude, marks])];
+    // No root is empty.
+    const parts = [remember(known, '', () => shortHash(JSON.stringify([exclude, marks]), 32))];
     for (const path of view.filesBelow(root))
       if (!isReconPath(path)) parts.push(path, view.tree.files.get(path) ?? '');
     return shortHash(parts.join('\0'), 32);
