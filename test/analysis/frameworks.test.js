@@ -197,6 +197,20 @@ interface Store extends JpaRepository<Order, Long> { void deleteByName(String na
   assert.equal(guards(repo, 'POST /api/orders'), ["Middleware PreAuthorize hasRole('CLERK')"]);
 });
 
+test('Spring: a class that listens, and a repository of another store', () => {
+  const repo = Repo.create({
+    'Receiver.java': `@RabbitListener(queues = "cancelled") class Receiver {
+  Index index;
+  @RabbitHandler void handle(Long id) { index.deleteById(id); }
+  void other() {}
+}
+class Product {}
+interface Index extends ElasticsearchRepository<Product, Long> {}`,
+  });
+  assert.equal(entries(repo), ['cancelled → Receiver.handle']);
+  assert.equal(writes(repo), ['Product deleteById']);
+});
+
 test('ASP.NET Core: controllers, minimal APIs, MediatR and Entity Framework', () => {
   const repo = Repo.create({
     'Program.cs': `var app = WebApplication.CreateBuilder(args).Build();

@@ -8,6 +8,13 @@ const annotation = (role: Rule['role'], call: string, more: Partial<Rule> = {}):
   ...more,
 });
 
+/** Spring Data's interfaces, for every kind of store. */
+const REPOSITORIES =
+  `Crud ListCrud PagingAndSorting ListPagingAndSorting Jpa R2dbc Mongo Elasticsearch Cassandra Neo4j Couchbase KeyValue
+  ReactiveCrud ReactiveSorting ReactiveMongo ReactiveElasticsearch ReactiveCassandra ReactiveNeo4j ReactiveCouchbase`
+    .split(/\s+/)
+    .reduce((names, store) => `${names}|${store}Repository`, 'Repository');
+
 export const JAVA: Framework[] = [
   {
     name: 'Spring Boot',
@@ -22,7 +29,7 @@ export const JAVA: Framework[] = [
       annotation('job', 'Scheduled'),
       annotation(
         'consumer',
-        'KafkaListener|RabbitListener|JmsListener|SqsListener|EventListener|TransactionalEventListener|MessageMapping',
+        'KafkaListener|KafkaHandler|RabbitListener|RabbitHandler|JmsListener|SqsListener|EventListener|TransactionalEventListener|MessageMapping',
       ),
       outcome('http_request', 'RestTemplate', 'exchange|getFor*|postFor*|put|delete'),
       outcome('http_request', 'WebClient|RestClient', 'retrieve'),
@@ -35,12 +42,7 @@ export const JAVA: Framework[] = [
     rules: [
       outcome('db_write', 'EntityManager', 'persist|merge|remove'),
       outcome('db_write', 'EntityManager|Query|TypedQuery', 'executeUpdate'),
-      outcome(
-        'db_write',
-        'Repository|CrudRepository|ListCrudRepository|JpaRepository|MongoRepository|ReactiveCrudRepository|R2dbcRepository',
-        'save*|insert|delete*|remove*',
-        { after: 'Repository()' },
-      ),
+      outcome('db_write', REPOSITORIES, 'save*|insert|delete*|remove*', { after: 'Repository()' }),
       annotation('outcome', 'Modifying', { category: 'db_write' }),
     ],
   },

@@ -60,16 +60,23 @@ export function scanAnnotations(evaluator: FlowEvaluator, file: File, marks: Mar
       ['consumer', 'message_consumer'],
     ] as const) {
       for (const { call } of having(own, role)) {
-        const key = textsOf(
-          call,
-          option(call, 'cron', 'topics', 'queues', 'destination', 'value') ?? call.site.args[0],
-        ).join(', ');
+        // A listener may be a whole class, whose methods only say that they handle its messages.
+        const key =
+          [call, ...having(around[0] ?? [], role).map((outer) => outer.call)]
+            .map(keyOf)
+            .find(Boolean) ?? '';
         const label = role === 'job' ? `${key} ${symbol.name}`.trim() : key || symbol.name;
         mark(call, entryFinding(category, label, namedHandler(symbol)));
       }
     }
     for (const rule of own.flatMap(({ rules }) => rules)) evaluator.matched.add(rule);
   }
+}
+
+/** A job's schedule, or what a consumer listens to. */
+function keyOf(call: Call): string {
+  const written = option(call, 'cron', 'topics', 'queues', 'destination', 'value');
+  return textsOf(call, written ?? call.site.args[0]).join(', ');
 }
 
 /** The statement may be in another annotation of the same method. */
