@@ -1,4 +1,4 @@
-import { lazy } from '../platform/collections.ts';
+import { lazy, unique } from '../platform/collections.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import { readBlobs } from './blobs.ts';
 import type { Repository } from './repository.ts';
@@ -100,10 +100,11 @@ export function readTogether(
   wanted: (path: string) => boolean,
 ): [before: Tree, after: Tree] {
   const readAhead = lazy(() => {
-    const ids = changes
-      .filter(({ path }) => wanted(path))
-      .flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
-      .filter(isBlob);
+    const ids = unique(
+      changes
+        .filter(({ path }) => wanted(path))
+        .flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+    ).filter(isBlob);
     // `readBlobs` keeps the latest blobs.
     if (ids.length <= MOST_READ_AHEAD)
       Array.from(

@@ -119,8 +119,9 @@ export async function runPass(
   }
   await runOn(program.sources.filter((source) => states.get(source.id)?.entry !== entryOf(source)));
   const others = program.sources.filter(({ id }) => !change.files.has(id));
-  const traces = db.map<number, string>(`SELECT file_id, trace FROM ${pass.table}`);
-  const reached = others.filter(({ id }) => isReached(program, change, traces.get(id) ?? ''));
+  const traceOf = ({ id }: Source) =>
+    db.value<string>(`SELECT trace FROM ${pass.table} WHERE file_id = ?`, id) ?? '';
+  const reached = others.filter((source) => isReached(program, change, traceOf(source)));
   await runOn(reached);
   writeMetadata(db, `${pass.table} layout`, layout);
   return change.surfaces.size + reached.length > 0;

@@ -2,6 +2,7 @@ import { dialectOf, languageOf, loadReaderFor } from '../../code/languages.ts';
 import type { Detail } from '../../code/model/detail.ts';
 import { emptyDetail } from '../../code/model/detail.ts';
 import type { ImportResolver, Language, Reader } from '../../code/model/language.ts';
+import { familyOf } from '../../code/unread-languages.ts';
 import { readerOf } from '../../git/tree.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
@@ -17,8 +18,6 @@ const FASTER_THAN_CACHE = 10_000;
 
 const isCached = (path: string) => (languageOf(path)?.bytesPerMs ?? 0) < FASTER_THAN_CACHE;
 
-const familyOfSource = ({ language }: Source) => language.family ?? language.name;
-
 /** Reads the bodies of files that are sure to be linked, in parallel. */
 export function deriveDetails({ facts, tree }: TreeView, paths: string[]): Promise<void> {
   return facts.each('detail', tree, paths.filter(isCached), () => {});
@@ -30,8 +29,8 @@ export async function programOf(view: TreeView, sources: Source[]): Promise<Prog
   const readers = new Map<string, Reader>();
   // Linking loads files as it reaches them and cannot wait, so a whole family's readers are made ready.
   const prepare = async (linked: Source[]) => {
-    const families = new Set(linked.map(familyOfSource));
-    for (const { path } of sources.filter((source) => families.has(familyOfSource(source)))) {
+    const families = new Set(linked.map(({ path }) => familyOf(path)));
+    for (const { path } of sources.filter((source) => families.has(familyOf(source.path)))) {
       if (!readers.has(dialectOf(path))) readers.set(dialectOf(path), await loadReaderFor(path));
     }
   };

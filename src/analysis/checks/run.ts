@@ -73,14 +73,15 @@ export async function runCheck(
   }
 }
 
-const digests = new WeakMap<TreeView, Map<string, string>>();
+const digests = new WeakMap<TreeView, { settings: string; byRoot: Map<string, string> }>();
 
 function digestBelow(view: TreeView, root: string): string {
-  const known = remember(digests, view, () => new Map<string, string>());
-  return remember(known, root, () => {
-    const { exclude, marks } = view.config;
-    // No root is empty.
-    const parts = [remember(known, '', () => shortHash(JSON.stringify([exclude, marks]), 32))];
+  const { settings, byRoot } = remember(digests, view, () => ({
+    settings: shortHash(JSON.stringify([view.config.exclude, view.config.marks]), 32),
+    byRoot: new Map<string, string>(),
+  }));
+  return remember(byRoot, root, () => {
+    const parts = [settings];
     for (const path of view.filesBelow(root))
       if (!isReconPath(path)) parts.push(path, view.tree.files.get(path) ?? '');
     return shortHash(parts.join('\0'), 32);

@@ -89,9 +89,7 @@ export class History {
   async successorOf(ref: string, removal: string): Promise<Succession> {
     if (removal === UNCOMMITTED) {
       const change = await this.#uncommitted();
-      return change
-        ? this.#successorIn(change, ref, this.view.tree.head ?? '')
-        : { candidates: [] };
+      return change ? this.#successorIn(change, ref, removal) : { candidates: [] };
     }
     const { cache, repository } = this.view.facts;
     const key = `successor ${removal} ${ref}`;
@@ -100,22 +98,22 @@ export class History {
     const change = await remember(this.#commits, removal, () =>
       this.#changeOf(removal, changesOfCommit(repository, removal), true),
     );
-    const found = await this.#successorIn(change, ref, `${removal}^`);
+    const found = await this.#successorIn(change, ref, removal);
     if (!this.#lackedBlobs) cache.set(key, found);
     return found;
   }
 
-  /** A symbol that the change gives no successor may have been copied before, to a file that its `parent` commit has. */
-  async #successorIn(change: Change, ref: string, parent: string): Promise<Succession> {
+  /** A symbol that the change gives no successor may have been copied before, to a file that the commit before it has. */
+  async #successorIn(change: Change, ref: string, removal: string): Promise<Succession> {
     const found = await change.successorOf(ref);
     const { type, target } = splitRef(ref);
     const { place, name } = splitSymbol(target);
     const word = lastPart(name);
     if (found.successor || type !== 'symbol' || place === undefined) return found;
     const owner = name.slice(0, -word.length - 1);
-    const home =
-      owner && (await this.#successorIn(change, `symbol:${place}:${owner}`, parent)).successor;
+    const home = owner && (await this.successorOf(`symbol:${place}:${owner}`, removal)).successor;
     if (!home && !/^\w{4,}$/.test(word)) return found;
+    const parent = removal === UNCOMMITTED ? (this.view.tree.head ?? '') : `${removal}^`;
     const earlier = await remember(this.#recent, parent, () => this.#changedBefore(parent));
     const paths = (earlier.byWord.get(word) ?? []).filter((path) => placeOfFile(path) !== place);
     // A member goes where its type was copied.
