@@ -147,4 +147,23 @@ test("so does GitLab's code quality report", () => {
   assert.equal(failing('gitlab')[0].location, { path: 'a b.go', lines: { begin: 2 } });
 });
 
+test("a new function's closing brace is no change to the last function of its file", () => {
+  const body = (name) => `func ${name}() {\n\tstep()\n\tstep()\n\tstep()\n}\n`;
+  const repo = Repo.create({
+    'fetch.go': `package p\n${['first', 'second', 'dialAddress'].map(body).join('')}`,
+    ...decision(
+      'a',
+      'Outgoing requests refuse private networks',
+      'reasoning: The address is checked at dial time.',
+      edges('affects', 'file:fetch.go'),
+    ),
+  }).edit('fetch.go', 'func second', 'func clone() {\n\tcopyAll()\n}\nfunc second');
+  assert.equal(repo.json('diff').touched, []);
+  repo.edit('fetch.go', 'dialAddress() {\n', 'dialAddress() {\n\tcopyAll()\n');
+  assert.equal(
+    repo.json('diff').touched.map(({ ref }) => ref),
+    ['decision:a'],
+  );
+});
+
 test.run();
