@@ -22,7 +22,10 @@ export const ENV: NodeJS.ProcessEnv = {
 export class Scratch {
   readonly dir = mkdtempSync(join(tmpdir(), 'recon-bench-'));
 
-  constructor(source?: string) {
+  constructor(
+    source?: string,
+    readonly cli = CLI,
+  ) {
     process.on('exit', () => rmSync(this.dir, { recursive: true, force: true }));
     this.git(...(source ? ['clone', '-q', resolve(source), '.'] : ['init', '-q']));
     this.git('config', 'gc.auto', '0');
@@ -47,7 +50,7 @@ export class Scratch {
   }
 
   json<Result>(...args: string[]): Result {
-    return JSON.parse(this.run(process.execPath, [CLI, ...args, '--json'], [0, 2])) as Result;
+    return JSON.parse(this.run(process.execPath, [this.cli, ...args, '--json'], [0, 2])) as Result;
   }
 
   column(query: string): string[] {

@@ -1,16 +1,12 @@
 /** Times the built CLI as whole processes, each run next to one of the floor. docs/figures.md has the method. */
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { CLI, ENV, median, Scratch } from './scratch.ts';
-import {
-  DOCUMENT,
-  writeDocuments,
-  writeRecords,
-  writeSyntheticCode,
-  writeThoughts,
-} from './synthetic.ts';
+import { cliOfCommit } from './other-build.ts';
+import { CLI, ENV, median } from './scratch.ts';
+import { HERE, rest, type Setting, Stage, THERE } from './stage.ts';
+import { DOCUMENT } from './synthetic.ts';
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
@@ -23,100 +19,42 @@ const { values, positionals } = parseArgs({
     documents: text,
     files: text,
     only: text,
+    against: text,
     'no-peer': { type: 'boolean' },
   },
 });
-const [source, otherRevision = 'HEAD~10'] = positionals;
+const setting: Setting = {
+  source: positionals[0],
+  otherRevision: positionals[1] ?? 'HEAD~10',
+  files: Number(values.files ?? 1000),
+  records: Number(values.records ?? 200),
+  rules: Number(values.rules ?? 50),
+  thoughts: Number(values.thoughts ?? 0),
+  documents: Number(values.documents ?? 0),
+};
 const runs = Number(values.runs ?? 11);
-const scratch = new Scratch(source);
-const state = join(scratch.dir, '.git', 'recon');
+/** A row fails the run if it takes more than this many times as long as with the other build. */
+const TOLERATED = 1.05;
 const hasPeer =
   !values['no-peer'] && spawnSync('codegraph', ['--version'], { env: ENV }).status === 0;
 
-if (!source) {
-  writeSyntheticCode(scratch, Number(values.files ?? 1000));
-  scratch.commit('Code');
-  writeSyntheticCode(scratch, 85, 1);
-  scratch.commit('Change 85 files');
-}
-const base = scratch.git('rev-parse', source ? otherRevision : 'HEAD~1');
-scratch.git('switch', '-qc', 'bench-here');
-scratch.json('init', '--no-hooks');
-writeRecords(scratch, Number(values.records ?? 200), Number(values.rules ?? 50));
-writeThoughts(scratch, Number(values.thoughts ?? 0));
-const documents = Number(values.documents ?? 0);
-writeDocuments(scratch, documents);
-scratch.commit('Records');
-scratch.git('switch', '-qc', 'bench-there', base);
-scratch.git(
-  'checkout',
-  'bench-here',
-  '--',
-  '.recon',
-  ...(documents > 0 ? [dirname(DOCUMENT)] : []),
-);
-scratch.commit('Records');
-scratch.git('switch', '-q', 'bench-here');
-scratch.write('.git/info/exclude', '.codegraph\n');
-const [symbol = '', file = ''] = scratch.column(
-  `SELECT name, file FROM symbols WHERE ref IN (SELECT to_ref FROM edges) AND kind IN ('func', 'method')
-   AND language = (SELECT language FROM files GROUP BY 1 ORDER BY count(*) DESC) ORDER BY kind, line_end - line_start DESC LIMIT 1`,
-);
-
-/** What an agent's host sends to a hook. Other commands do not read it. */
-const hookCall = JSON.stringify({
-  session_id: 'bench',
-  tool_name: 'Edit',
-  tool_input: { file_path: file },
-});
-const run = (command: string, args: string[]) => scratch.run(command, args, [0], hookCall);
-
-function time(command: string, args: string[]): number {
-  const start = performance.now();
-  run(command, args);
-  return performance.now() - start;
-}
-
-/** Node reports its own peak as it exits, so no other program is needed. */
-function peakMegabytes(args: string[]): number {
-  const report = join(scratch.dir, '.git', 'peak');
-  scratch.write(
-    '.git/peak.cjs',
-    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(report)}, '' + process.resourceUsage().maxRSS));`,
-  );
-  run(process.execPath, ['-r', `${report}.cjs`, CLI, ...args]);
-  return Math.round(Number(readFileSync(report, 'utf8')) / 1024);
-}
-
-const sync = () => void scratch.json('sync');
-const wipe = () => rmSync(state, { recursive: true, force: true });
-const goTo = (branch: string) => void scratch.git('switch', '-q', branch);
-let edits = 0;
-
-const rest = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
-
-/** Git rereads files as young as its index. A user's tree has usually had a second to settle. */
-function settle(): void {
-  rest();
-  scratch.git('status', '--porcelain');
-  sync();
-}
+const own = new Stage(setting, CLI);
+const other =
+  values.against === undefined ? undefined : new Stage(setting, cliOfCommit(values.against));
+const stages = other ? [own, other] : [own];
+const { symbol, file } = own;
 
 interface Row {
   name: string;
   args: string[];
   peer?: string[];
-  before?(): void;
+  before?(stage: Stage): void;
   slow?: true;
 }
 
-const edit = () =>
-  appendFileSync(join(scratch.dir, file), `${file.endsWith('.py') ? '#' : '//'} edit ${edits++}\n`);
-const switchBack = (prepare: () => void) => () => {
-  goTo('bench-there');
-  prepare();
-  goTo('bench-here');
-};
+const wipe = (stage: Stage) => stage.wipe();
+const edit = (stage: Stage) => stage.edit();
+const switchBack = (stage: Stage) => stage.visit(() => stage.sync());
 const ROWS: Row[] = [
   { name: 'cold', args: ['sync'], peer: ['init'], before: wipe, slow: true },
   {
@@ -128,14 +66,15 @@ const ROWS: Row[] = [
   {
     name: 'trace',
     args: ['flows', 'list'],
-    before: () => [wipe(), sync()],
+    before: (stage) => [stage.wipe(), stage.sync()],
     slow: true,
   },
   { name: 'why, cold', args: ['why', file], before: wipe },
   {
     name: 'hook, cold',
     args: ['hook', 'post-checkout'],
-    before: () => [sync(), rest(), wipe()],
+    // The hook before may have left work in the background.
+    before: (stage) => [stages.map((one) => one.sync()), rest(), stage.wipe()],
     slow: true,
   },
   { name: 'sync, nothing changed', args: ['sync'], peer: ['sync'] },
@@ -156,74 +95,98 @@ const ROWS: Row[] = [
   {
     name: 'agent, after an edit',
     args: ['agent-hook', 'claude', 'after'],
-    before: () => [run(process.execPath, [CLI, 'agent-hook', 'claude', 'start']), edit()],
+    before: (stage) => [stage.timeRecon(['agent-hook', 'claude', 'start']), stage.edit()],
   },
-  ...(documents > 0
+  ...(setting.documents > 0
     ? [
         {
           name: 'sync, one edited document',
           args: ['sync'],
-          before: () => appendFileSync(join(scratch.dir, DOCUMENT), `Edit ${edits++}.\n`),
+          before: (stage: Stage) => stage.edit(DOCUMENT),
         },
       ]
     : []),
-  { name: 'switch, seen before', args: ['sync'], peer: ['sync'], before: switchBack(sync) },
+  { name: 'switch, seen before', args: ['sync'], peer: ['sync'], before: switchBack },
+  {
+    name: 'switch, then the first find',
+    args: ['find', symbol],
+    before: (stage) => [switchBack(stage), stage.timeRecon(['hook', 'post-checkout'])],
+  },
   {
     name: 'switch, never seen',
     args: ['sync'],
-    before: switchBack(() => [wipe(), sync()]),
+    before: (stage) => stage.visit(() => [stage.wipe(), stage.sync()]),
     slow: true,
   },
-  { name: 'snapshot diff', args: ['snapshot', 'diff', 'bench-there..bench-here'] },
+  { name: 'diff', args: ['diff', `${THERE}..${HERE}`] },
 ];
 
 function timePeer({ name, peer = [], before }: Row): number {
-  if (name === 'cold') rmSync(join(scratch.dir, '.codegraph'), { recursive: true, force: true });
-  else if (name.startsWith('switch')) switchBack(() => scratch.run('codegraph', ['sync']))();
-  else before?.();
-  return time('codegraph', peer);
+  if (name === 'cold') rmSync(join(own.dir, '.codegraph'), { recursive: true, force: true });
+  else if (name.startsWith('switch')) own.visit(() => own.run('codegraph', ['sync']));
+  else before?.(own);
+  return own.time('codegraph', peer);
 }
 
-const changed = scratch.git('diff', '--name-only', 'bench-there', 'bench-here').split('\n').length;
-console.log(
-  `${source ?? 'Synthetic'}: ${JSON.stringify(scratch.json<{ counts: unknown }>('sync').counts)}; the revisions differ in ${changed} files\n`,
-);
-console.log(
-  '| Work | Median ms | Floor ms | × floor | Peak MB | Peer ms |\n| --- | --- | --- | --- | --- | --- |',
-);
-for (const row of ROWS.filter(({ name }) => new RegExp(values.only ?? '').test(name))) {
-  scratch.git('reset', '-q', '--hard');
-  scratch.git('clean', '-qfd');
-  settle();
-  const own: number[] = [];
-  const floors: number[] = [];
-  const floor = () =>
-    floors.push(
-      time(process.execPath, ['-e', '0']) +
-        time('git', ['--no-optional-locks', 'status', '--porcelain']),
-    );
-  // The floor of a settled tree: right after a switch, git itself is slower.
-  if (row.name.startsWith('switch')) for (let turn = 0; turn < runs; turn++) floor();
-  row.before?.();
-  const peak = peakMegabytes(row.args);
-  for (let turn = 0; turn < (row.slow ? Math.ceil(runs / 3) : runs); turn++) {
-    if (!row.name.startsWith('switch')) floor();
-    row.before?.();
-    own.push(time(process.execPath, [CLI, ...row.args]));
+function settle(): void {
+  for (const stage of stages) {
+    stage.git('reset', '-q', '--hard');
+    stage.git('clean', '-qfd');
   }
-  const peer =
-    hasPeer && row.peer
-      ? median(Array.from({ length: row.slow || row.before ? 1 : 3 }, () => timePeer(row))).toFixed(
-          0,
-        )
-      : '–';
-  const cells = [
-    row.name,
-    median(own).toFixed(0),
-    median(floors).toFixed(0),
-    (median(own) / median(floors)).toFixed(2),
-    peak,
-    peer,
-  ];
-  console.log(`| ${cells.join(' | ')} |`);
+  rest();
+  for (const stage of stages) {
+    stage.git('status', '--porcelain');
+    stage.sync();
+  }
+}
+
+function measure(row: Row) {
+  settle();
+  const turns = Array.from({ length: row.slow ? Math.ceil(runs / 3) : runs }, (_, turn) => turn);
+  // Right after a switch, git itself is slower, so those rows get the floor of a settled tree.
+  const floors = row.name.startsWith('switch') ? turns.map(() => own.timeFloor()) : [];
+  const [peak] = stages.map((stage) => {
+    row.before?.(stage);
+    return stage.peakMegabytes(row.args);
+  });
+  const times = new Map(stages.map((stage) => [stage, [] as number[]]));
+  for (const turn of turns) {
+    if (floors.length < turns.length) floors.push(own.timeFloor());
+    // Neither build always runs first.
+    for (const stage of turn % 2 === 0 ? stages : stages.toReversed()) {
+      row.before?.(stage);
+      times.get(stage)?.push(stage.timeRecon(row.args));
+    }
+  }
+  const [mine = [], theirs = []] = times.values();
+  const ratio = median(theirs.map((time, turn) => (mine[turn] ?? 0) / time));
+  return { time: median(mine), floor: median(floors), peak, against: median(theirs), ratio };
+}
+
+const changed = own.git('diff', '--name-only', THERE, HERE).split('\n').length;
+const { counts } = own.json<{ counts: unknown }>('sync');
+console.log(
+  `${setting.source ?? 'Synthetic'}: ${JSON.stringify(counts)}; the revisions differ in ${changed} files\n`,
+);
+const print = (cells: unknown[]) => console.log(`| ${cells.join(' | ')} |`);
+const headings = ['Work', 'Median ms', 'Floor ms', '× floor', 'Peak MB', 'Peer ms'];
+if (other) headings.push(`${values.against} ms`, 'Ratio');
+print(headings);
+print(headings.map(() => '---'));
+const slower: string[] = [];
+for (const row of ROWS.filter(({ name }) => new RegExp(values.only ?? '').test(name))) {
+  const { time, floor, peak, against, ratio } = measure(row);
+  const peerRuns = hasPeer && row.peer ? 1 + 2 * Number(!row.before) : 0;
+  const peer = median(Array.from({ length: peerRuns }, () => timePeer(row)));
+  const cells = [row.name, time.toFixed(0), floor.toFixed(0), (time / floor).toFixed(2), peak];
+  print([
+    ...cells,
+    peer ? peer.toFixed(0) : '–',
+    ...(other ? [against.toFixed(0), ratio.toFixed(2)] : []),
+  ]);
+  if (ratio > TOLERATED) slower.push(row.name);
+}
+if (slower.length > 0) {
+  console.log(`\nMore than 5% slower than ${values.against}: ${slower.join('; ')}`);
+  process.exitCode = 1;
 }
