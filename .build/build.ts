@@ -24,7 +24,9 @@ const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8')) as { ver
 
 /** Covers all that decides what the index and the cache hold. */
 function buildId(): string {
-  const hash = createHash('sha256').update(fs.readFileSync('package.json'));
+  const hash = createHash('sha256');
+  // The lock file has the versions of the grammars.
+  for (const name of ['package.json', 'package-lock.json']) hash.update(fs.readFileSync(name));
   for (const folder of ['src', 'migrations']) {
     const names = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' });
     for (const name of names.filter((path) => /\.(ts|sql)$/.test(path)).sort()) {
@@ -63,7 +65,7 @@ const { outputFiles, metafile } = await build({
   entryPoints: {
     library: 'src/index.ts',
     main: 'src/cli/main.ts',
-    worker: 'src/analysis/tree/worker.ts',
+    worker: 'src/analysis/facts/worker.ts',
   },
   outdir: 'dist',
   bundle: true,

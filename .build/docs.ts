@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CHECK_TYPE_NAMES } from '../src/analysis/checks/types.ts';
+import { CHECK_TYPE_NAMES } from '../src/analysis/checks/check-types.ts';
 import { COMMANDS } from '../src/cli/commands.ts';
 import { inputRows, usageOf } from '../src/cli/flags.ts';
 import { ALIASES } from '../src/operations/catalogue.ts';

@@ -16,6 +16,8 @@ CREATE TABLE records (
   document   TEXT, -- the path of that document
   label      TEXT,
   part       TEXT, -- JSON: the rest of what it has from there
+  lines      TEXT NOT NULL, -- JSON: the line of each key
+  warnings   TEXT, -- JSON: what looks mistyped
   UNIQUE (kind, number)
 );
 
@@ -98,7 +100,8 @@ CREATE TABLE ref_states (
   state      TEXT NOT NULL,
   target     TEXT NOT NULL, -- where reads go: itself, its successor, or a bare name's symbol
   note       TEXT,
-  candidates TEXT
+  candidates TEXT,
+  cause      TEXT
 ) WITHOUT ROWID;
 CREATE INDEX idx_ref_states_place ON ref_states (place);
 CREATE INDEX idx_ref_states_target ON ref_states (target);
@@ -125,25 +128,19 @@ CREATE TABLE evidence_lines (
 CREATE INDEX idx_evidence_spec ON evidence_lines (spec);
 
 CREATE TABLE check_results (
-  spec    TEXT PRIMARY KEY,
-  state   TEXT NOT NULL, -- passed, failed, unchecked, or deferred for one that needs calls
-  message TEXT NOT NULL,
-  hits    TEXT NOT NULL, -- JSON: the first places where a negative check is violated
-  cause   TEXT,
-  known   INTEGER, -- how many of its violations are known ones
-  remains TEXT -- JSON: that number for each item of `known`, where it is certain
-) WITHOUT ROWID;
-
--- The results of the deferred checks, built on first use after a change.
-CREATE TABLE deferred_results (
-  spec TEXT PRIMARY KEY, state TEXT NOT NULL, message TEXT NOT NULL, hits TEXT NOT NULL, cause TEXT,
-  known INTEGER, remains TEXT
-) WITHOUT ROWID;
-
-CREATE VIEW all_results AS
-  SELECT * FROM check_results WHERE state <> 'deferred' UNION ALL SELECT * FROM deferred_results;
+  spec      TEXT PRIMARY KEY,
+  state     TEXT NOT NULL, -- passed, failed, unchecked, or deferred for one that has not been run yet
+  message   TEXT NOT NULL,
+  cause     TEXT,
+  known     INTEGER, -- how many of its violations are known ones
+  remains   TEXT, -- JSON: that number for each item of `known`, where it is certain
+  hits      TEXT NOT NULL, -- JSON: the places where it is violated
+  tolerated TEXT, -- JSON: the places that `known` covers
+  unread    TEXT NOT NULL -- JSON
+);
+CREATE INDEX idx_results_open ON check_results (state) WHERE state <> 'passed';
 
 CREATE VIEW evidence AS
   SELECT r.kind AS entity_type, r.number AS entity_id, e.summary, e.spec ->> 'type' AS check_type,
          e.spec AS check_spec, c.state, c.message, c.known
-  FROM evidence_lines e JOIN records r ON r.ref = e.owner LEFT JOIN all_results c USING (spec);
+  FROM evidence_lines e JOIN records r ON r.ref = e.owner LEFT JOIN check_results c USING (spec);

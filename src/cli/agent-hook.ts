@@ -13,9 +13,9 @@ import { PROBE } from '../operations/setup/hooks/script.ts';
 import { explain } from '../platform/errors.ts';
 import { BUILD_ID } from '../platform/installation.ts';
 import { MAX_INPUT_BYTES } from '../platform/limits.ts';
-import { RECON_FOLDER } from '../records/layout.ts';
-import { briefing, closingText, troublesText } from '../render/parts/agent-text.ts';
-import { flatten } from '../render/parts/layout.ts';
+import { RECON_FOLDER } from '../records/record-paths.ts';
+import { briefing, closingText, findingsText } from '../render/parts/agent-text.ts';
+import { flatten } from '../render/parts/lines.ts';
 import { forAgent, safeJson } from '../render/parts/terminal.ts';
 import { builtIn } from './command.ts';
 
@@ -56,10 +56,10 @@ async function textFor(
   });
   const { text, shown } = briefing(advice);
   conversation.shown[call.agent] = [...(conversation.shown[call.agent] ?? []), ...shown];
-  conversation.told.push(...advice.troubles.map(({ key }) => key));
+  conversation.told = advice.told ?? conversation.told;
   return {
-    text: [troublesText(advice), text].filter(Boolean).join('\n\n'),
-    mustAct: advice.troubles.length > 0,
+    text: [findingsText(advice), text].filter(Boolean).join('\n\n'),
+    mustAct: advice.findings.length > 0,
   };
 }
 

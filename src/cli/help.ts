@@ -1,6 +1,6 @@
 import type { Described } from '../operations/contract/operation.ts';
 import { groupBy } from '../platform/collections.ts';
-import { columns, type Lines, paragraphs, section } from '../render/parts/layout.ts';
+import { columns, type Lines, paragraphs, section } from '../render/parts/lines.ts';
 import { bold } from '../render/parts/terminal.ts';
 import type { Command } from './commands.ts';
 import { COMMANDS } from './commands.ts';

@@ -1,7 +1,7 @@
 import { argument, optionalArgument, text, texts } from '../operations/contract/inputs.ts';
 import { PROBE } from '../operations/setup/hooks/script.ts';
 import { explain } from '../platform/errors.ts';
-import { newsLines } from '../render/parts/problem-text.ts';
+import { newsLines } from '../render/parts/news-text.ts';
 import { runHook } from '../workspace/run-hook.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { builtIn, type Output } from './command.ts';

@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import { tryGit } from '../git/run.ts';
 import { argument, text } from '../operations/contract/inputs.ts';
 import { writeAtomically } from '../platform/files.ts';
-import { locateRecord } from '../records/layout.ts';
 import { eachSide } from '../records/merge/merge-data.ts';
 import { mergeRecord } from '../records/merge/merge-record.ts';
+import { locateRecord } from '../records/record-paths.ts';
 import { builtIn } from './command.ts';
 
 const FILE = argument(text('file', 'One version of the record'));

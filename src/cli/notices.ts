@@ -1,20 +1,26 @@
 import { lacksHooks } from '../operations/setup/hooks/place.ts';
-import type { Lines } from '../render/parts/layout.ts';
-import { firstOf } from '../render/parts/layout.ts';
-import { newsLines, problemLine } from '../render/parts/problem-text.ts';
+import { firstOf, type Lines } from '../render/parts/lines.ts';
+import { findingLine, newsLines } from '../render/parts/news-text.ts';
 import { dim, yellow } from '../render/parts/terminal.ts';
-import { brokenFiles } from '../tables/problems.ts';
 import { takeNews } from '../workspace/news.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** What every command adds on stderr: files that do not load, news, and a missing set-up. */
-export async function noticesFor({ db, places, repository }: Workspace): Promise<Lines> {
-  const news = takeNews(db, places).filter(({ type }) => type !== 'record');
+export async function noticesFor(workspace: Workspace): Promise<Lines> {
+  const { places, repository } = workspace;
+  const [broken, taken] = await workspace.reread(
+    async (_, snapshot) =>
+      [
+        await snapshot.findings({ topics: ['files'] }),
+        await takeNews(snapshot, places, 'ready'),
+      ] as const,
+  );
+  const news = taken.filter(({ type }) => type !== 'record');
   return [
     firstOf(
-      brokenFiles(db),
+      broken,
       10,
-      (problem) => `${yellow('warning:')} ${problemLine(problem)}`,
+      (finding) => `${yellow('warning:')} ${findingLine(finding)}`,
       '`recon status` lists them',
     ),
     newsLines(news),

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { checkInput } from '../operations/contract/check-input.ts';
 import { Session } from '../operations/session.ts';
 import { explain, spellInputs } from '../platform/errors.ts';
-import { flatten, type Lines } from '../render/parts/layout.ts';
+import { flatten, type Lines } from '../render/parts/lines.ts';
 import { forTerminal, red, safeJson, yellow } from '../render/parts/terminal.ts';
 import { render } from '../render/render.ts';
 import type { BuiltIn, Io, Output, Stream } from './command.ts';

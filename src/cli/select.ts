@@ -1,7 +1,7 @@
 import { badInput } from '../platform/errors.ts';
 import { VERSION } from '../platform/installation.ts';
 import { didYouMean } from '../platform/suggest.ts';
-import type { Lines } from '../render/parts/layout.ts';
+import type { Lines } from '../render/parts/lines.ts';
 import { COMMANDS, type Command } from './commands.ts';
 
 /** Finds the command, which may be two words, behind any global flags. */

@@ -49,7 +49,7 @@ const driver = lazy((): Driver => {
   }
 });
 
-export function openDatabase(path: string, options: Database.Options): Database.Database {
+export function openDatabase(path: string | Buffer, options: Database.Options): Database.Database {
   const { Database, nativeBinding } = driver();
   // better-sqlite3 takes a loaded addon as well as a path, though its types list only the path.
   return new Database(path, { ...options, nativeBinding: nativeBinding as string });

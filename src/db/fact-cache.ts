@@ -6,7 +6,7 @@ import { Db, isDamage, isHeaderDamage, removeDatabase } from './sqlite.ts';
 const MAX_BYTES = 512 * 1024 * 1024;
 const FLUSH_BYTES = 16 * 1024 * 1024;
 /** A fact that cannot be stored at once is cheaper to derive again than to wait for. */
-const WAIT_MS = 250;
+const WAIT_MS = 50;
 const CHECKSUM_LENGTH = 8;
 
 /**
@@ -19,7 +19,8 @@ export class FactCache {
   readonly #pending = new Map<string, string>();
   #pendingBytes = 0;
   #db: Db | undefined;
-  #givenUp = false;
+  /** After a failure, the file is left alone until the next flush. */
+  #resting = false;
 
   constructor(folder: string, maxBytes = MAX_BYTES) {
     this.#path = join(folder, 'cache.db');
@@ -51,16 +52,21 @@ export class FactCache {
   }
 
   flush(): void {
+    this.#resting = false;
     if (this.#pending.size === 0) return;
-    this.#attempt((db) =>
+    const isStored = this.#attempt((db) =>
       db.write(() => {
         for (const [key, text] of this.#pending) {
           const value = checksum(key, text) + text;
           db.run('INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)', full(key), value);
         }
         this.#evict(db);
+        return true;
       }),
     );
+    this.#resting = false;
+    // What met a lock goes with the next flush.
+    if (!isStored && this.#pendingBytes <= FLUSH_BYTES) return;
     this.#pending.clear();
     this.#pendingBytes = 0;
   }
@@ -88,23 +94,22 @@ export class FactCache {
   }
 
   #attempt<T>(work: (db: Db) => T): T | undefined {
-    if (this.#givenUp) return undefined;
+    if (this.#resting) return undefined;
     try {
       return work(this.#db ?? this.#open());
     } catch (error) {
       if (!systemCode(error).startsWith('SQLITE_')) throw error;
       this.#db?.close();
       this.#db = undefined;
-      this.#givenUp = true;
+      this.#resting = true;
       if (isDamage(error) || isHeaderDamage(error, this.#path)) removeDatabase(this.#path);
       return undefined;
     }
   }
 
   #open(): Db {
-    const db = new Db(this.#path);
+    const db = new Db(this.#path, { waitMs: WAIT_MS });
     this.#db = db;
-    db.waitForLocks(WAIT_MS);
     db.useWal();
     db.exec(`PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000;
       CREATE TABLE IF NOT EXISTS facts (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL)`);

@@ -4,7 +4,7 @@ import { BUILD_ID, packagePath } from '../platform/installation.ts';
 import { withLockSync } from './lock.ts';
 import type { Places } from './places.ts';
 import { isSealBroken, seal, unseal } from './seal.ts';
-import { Db, removeDatabase } from './sqlite.ts';
+import { BRIEFLY_MS, Db, removeDatabase } from './sqlite.ts';
 
 export function indexPath(places: Places): string {
   return join(places.own, 'index.db');
@@ -17,7 +17,7 @@ export function openIndex(places: Places): Db {
       if (isSealBroken(path)) removeIndex(path);
     });
   }
-  return new Db(path);
+  return new Db(path, { waitMs: BRIEFLY_MS });
 }
 
 export function closeIndex(db: Db): void {

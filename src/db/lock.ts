@@ -6,17 +6,23 @@ import { Db, isBusy, isDamage, PATIENCE_MS } from './sqlite.ts';
  * dies, and none is ever left behind.
  */
 
-/** Waits for the lock while other code runs. Returns the function that releases it. */
-export async function lock(path: string): Promise<() => void> {
+/** Tries `work` until no other process holds what it needs. Other code runs meanwhile, and `check` may end the wait. */
+export async function whenFree<T>(work: () => T | Promise<T>, check?: () => void): Promise<T> {
   for (const deadline = Date.now() + PATIENCE_MS; ; ) {
     try {
-      const db = acquire(path, 0);
-      return () => db.close();
+      return await work();
     } catch (error) {
       if (!isBusy(error) || Date.now() > deadline) throw error;
       await new Promise((wake) => setTimeout(wake, 2 + Math.random() * 20));
+      check?.();
     }
   }
+}
+
+/** Waits for a lock, and returns the function that releases it. */
+export async function lock(path: string, check?: () => void): Promise<() => void> {
+  const db = await whenFree(() => acquire(path, 0), check);
+  return () => db.close();
 }
 
 export function withLockSync(path: string, work: () => void): void {
@@ -29,9 +35,8 @@ export function withLockSync(path: string, work: () => void): void {
 }
 
 function acquire(path: string, waitMs: number, mayRepair = true): Db {
-  const db = new Db(path);
+  const db = new Db(path, { waitMs });
   try {
-    db.waitForLocks(waitMs);
     db.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return db;
   } catch (error) {

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { remember } from '../platform/collections.ts';
 import { systemCode } from '../platform/errors.ts';
 import { writeAtomically } from '../platform/files.ts';
 import type { Places } from './places.ts';
-import { Damaged, Db, isDamage, isHeaderDamage, removeDatabase } from './sqlite.ts';
+import { BRIEFLY_MS, Damaged, Db, isDamage, isHeaderDamage, removeDatabase } from './sqlite.ts';
 
 const FILE = 'numbers.db';
 
@@ -17,11 +18,25 @@ const SCHEMA = `
   INSERT INTO epoch SELECT hex(randomblob(8)) WHERE NOT EXISTS (SELECT 1 FROM epoch);
 `;
 
+export interface Numbering {
+  readonly epoch: string;
+  of(series: string, key: string): number;
+  close(): void;
+}
+
+/** For an index that nobody types numbers from. */
+export function passingNumbers(): Numbering {
+  const given = new Map<string, number>();
+  const of = (series: string, key: string) =>
+    remember(given, `${series} ${key}`, () => given.size + 1);
+  return { epoch: '', of, close() {} };
+}
+
 /**
  * The small numbers that people type. A number is given once and kept for good, in a file of its
  * own that no rebuild touches. Open it, ask, then `close`: the file is locked in between.
  */
-export class Numbers {
+export class Numbers implements Numbering {
   readonly #db: Db;
   /** Changes if the file is ever lost, which tells an index that its numbers are void. */
   readonly epoch: string;
@@ -86,7 +101,7 @@ export function discardDamagedNumbers(places: Places): void {
 
 /** Locks the file, and gives its epoch. */
 function begin(path: string, mayStartOver: boolean): [Db, string] {
-  const db = new Db(path);
+  const db = new Db(path, { waitMs: BRIEFLY_MS });
   try {
     db.exec('BEGIN IMMEDIATE');
     db.exec(SCHEMA);

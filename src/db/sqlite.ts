@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type Database from 'better-sqlite3';
 import { remember } from '../platform/collections.ts';
 import { messageOf, systemCode } from '../platform/errors.ts';
-import { isWritable, sleep } from '../platform/files.ts';
+import { isWritable } from '../platform/files.ts';
 import { openDatabase } from './driver.ts';
 
 export type SqlValue = string | number | null;
@@ -11,19 +11,44 @@ export type SqlValue = string | number | null;
 /** Readers wait this long for a sync that another process is running. */
 export const PATIENCE_MS = 10 * 60 * 1000;
 
+/** How long SQLite itself waits, during which no other code runs. Callers wait longer by trying again. */
+export const BRIEFLY_MS = 25;
+export const IN_MEMORY = ':memory:';
+
+interface Options {
+  readonly?: boolean;
+  waitMs?: number;
+  /** What an index in memory starts from. */
+  image?: Buffer;
+  of?: Db;
+  guard?(sql: string): void;
+}
+
 /** One connection, with its statements prepared once. */
 export class Db {
   readonly raw: Database.Database;
   readonly #inode: bigint | undefined;
   readonly #statements = new Map<string, Database.Statement<SqlValue[]>>();
 
+  /** This connection without its guard. */
+  readonly asIs: Db;
+  readonly #guard: ((sql: string) => void) | undefined;
+
   constructor(
     readonly path: string,
-    options: { readonly?: boolean } = {},
+    { of, guard, image, waitMs = PATIENCE_MS, ...options }: Options = {},
   ) {
-    if (!options.readonly && path !== ':memory:') mkdirSync(dirname(path), { recursive: true });
-    this.raw = openDatabase(path, { ...options, timeout: PATIENCE_MS });
-    this.#inode = this.#inodeAtPath();
+    if (!of && !options.readonly && path !== IN_MEMORY)
+      mkdirSync(dirname(path), { recursive: true });
+    this.raw = of?.raw ?? openDatabase(image ?? path, { ...options, timeout: waitMs });
+    this.#inode = of ? of.#inode : this.#inodeAtPath();
+    this.#guard = guard;
+    this.asIs = of ?? this;
+  }
+
+  /** The same connection, on which `guard` sees each statement before it runs, and may throw. */
+  guardedBy(guard: (sql: string) => void): Db {
+    return new Db(this.path, { of: this, guard });
   }
 
   #inodeAtPath(): bigint | undefined {
@@ -36,7 +61,13 @@ export class Db {
     return this.#inodeAtPath() !== this.#inode;
   }
 
+  /** For a statement that is run on `raw`. */
+  admit(sql: string): void {
+    this.#guard?.(sql);
+  }
+
   #prepare(sql: string): Database.Statement<SqlValue[]> {
+    this.admit(sql);
     return remember(this.#statements, sql, () => this.raw.prepare<SqlValue[]>(sql));
   }
 
@@ -113,19 +144,8 @@ export class Db {
     if (this.raw.inTransaction) this.exec('ROLLBACK');
   }
 
-  waitForLocks(milliseconds = PATIENCE_MS): void {
-    this.exec(`PRAGMA busy_timeout = ${Math.max(0, Math.round(milliseconds))}`);
-  }
-
-  /** SQLite does not wait for the lock that the first switch to WAL needs, so this does. */
-  useWal(attempts = 400): void {
-    try {
-      this.exec('PRAGMA journal_mode = WAL');
-    } catch (error) {
-      if (!isBusy(error) || attempts === 0) throw error;
-      sleep(10);
-      this.useWal(attempts - 1);
-    }
+  useWal(): void {
+    this.exec('PRAGMA journal_mode = WAL');
   }
 
   isSound(): boolean {
@@ -172,3 +192,6 @@ export function removeDatabase(path: string): void {
 export function list(values: Iterable<SqlValue>): string {
   return JSON.stringify([...values]);
 }
+
+/** The index is sound, but rests on something that is gone, so it must be built again. */
+export class IndexVoid extends Error {}

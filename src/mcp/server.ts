@@ -10,12 +10,11 @@ import { badInput, explain, named } from '../platform/errors.ts';
 import { isInside } from '../platform/files.ts';
 import { VERSION } from '../platform/installation.ts';
 import { asRecord } from '../platform/json.ts';
-import { RECON_FOLDER } from '../records/layout.ts';
-import { flatten } from '../render/parts/layout.ts';
-import { problemLine } from '../render/parts/problem-text.ts';
+import { RECON_FOLDER } from '../records/record-paths.ts';
+import { flatten } from '../render/parts/lines.ts';
+import { findingLine } from '../render/parts/news-text.ts';
 import { forAgent } from '../render/parts/terminal.ts';
 import { render } from '../render/render.ts';
-import { brokenFiles } from '../tables/problems.ts';
 import { schemaOfTool } from './schema.ts';
 import { TOOLS, type Tool, type Use } from './tools.ts';
 
@@ -99,8 +98,10 @@ async function call(
       return { ...reply(JSON.stringify(structuredContent)), structuredContent };
     const { text, warnings } = await render(performed);
     const { synced } = session;
-    const broken = synced ? await synced.turn(async () => brokenFiles(synced.db).slice(0, 3)) : [];
-    const notes = [...warnings, ...broken.map(problemLine)].map((warning) => `warning: ${warning}`);
+    const broken =
+      (await session.synced?.reread((_, snapshot) => snapshot.findings({ topics: ['files'] }))) ??
+      [];
+    const notes = [...warnings, ...broken.map(findingLine)].map((warning) => `warning: ${warning}`);
     return reply(forAgent(flatten([text, notes]).join('\n')));
   } catch (error) {
     return { ...reply(forAgent(explain(error).message)), isError: true };

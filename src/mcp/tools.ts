@@ -1,4 +1,4 @@
-import { CHECK_TYPE_NAMES } from '../analysis/checks/types.ts';
+import { CHECK_TYPE_NAMES } from '../analysis/checks/check-types.ts';
 import type { InputFor, OperationName, ResultOf } from '../operations/catalogue.ts';
 import { RELATIONS } from '../records/edges.ts';
 import { ENTITY_TYPES } from '../records/entity.ts';

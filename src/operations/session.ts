@@ -17,7 +17,7 @@ function stampOfProgram(): string {
 export interface Caller {
   /** How its users write the name of an input. */
   spell(input: string): string;
-  /** A call that is cancelled before its turn does nothing. */
+  /** Ends the call early. One that has begun to write files is finished instead. */
   cancelled?: AbortSignal;
 }
 
@@ -68,7 +68,7 @@ export class Session {
 
   /** The workspace, if an operation has read its index. */
   get synced(): Workspace | undefined {
-    return this.#workspace?.hasSynced ? this.#workspace : undefined;
+    return this.#workspace?.seen ? this.#workspace : undefined;
   }
 
   /** Calls may overlap, and run in the order of their arrival. Whatever goes wrong is thrown as a `ReconError`. */
@@ -81,14 +81,14 @@ export class Session {
       this.#requireUnchanged();
       const { workspace } = this;
       return await workspace.turn(async () => {
-        cancelled?.throwIfAborted();
+        workspace.budget.spend();
         const operation = await loadOperation(name);
         const input = checkInput(operation.inputs, given);
         const result = await operation.run(workspace, input);
         const warnings = warningsOf(result);
         for (const [at, warning] of warnings.entries()) warnings[at] = spellInputs(warning, spell);
         return { name, operation, input, result };
-      });
+      }, cancelled);
     } catch (thrown) {
       const error = explain(thrown);
       error.message = spellInputs(error.message, spell);

@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'io_error'
   | 'native_module'
   | 'busy'
+  | 'cancelled'
   | 'internal';
 
 /** A failure that is explained to the user: its message gives the cause and the next step. */
@@ -94,4 +95,8 @@ export function named(input: string): string {
 
 export function spellInputs(message: string, spell: (input: string) => string): string {
   return message.replace(INPUT_NAME, (_, input: string) => spell(input));
+}
+
+export function cancelled(): ReconError {
+  return new ReconError('cancelled', 'The call was cancelled, and changed no file.');
 }

@@ -19,7 +19,7 @@ type Test = (text: string) => boolean;
 const MAX_ALTERNATIVES = 64;
 const MAX_LENGTH = 1000;
 const MAX_LIST_SIZE = 20_000;
-const EXCEPT = ' !';
+export const EXCEPT = ' !';
 const WILDCARD = /[*?[{]/;
 
 export function hasWildcard(glob: string): boolean {
@@ -34,7 +34,7 @@ export function hasWildcard(glob: string): boolean {
 export function compileGlob(written: string): Glob {
   if (written.length > MAX_LENGTH) throw badInput(`A glob is limited to ${MAX_LENGTH} characters.`);
   const [own = '', ...others] = written.split(EXCEPT);
-  const [glob, exceptions] = [compileOne(own), others.map(compileOne)];
+  const [glob, exceptions] = [compileWithoutExceptions(own), others.map(compileWithoutExceptions)];
   if (exceptions.length === 0) return glob;
   const size = exceptions.reduce((sum, one) => sum + one.size, glob.size);
   if (size > MAX_LIST_SIZE) throw tooLargeList();
@@ -49,7 +49,7 @@ export function withExceptions(glob: string, exceptions: string[]): string {
   return [glob, ...exceptions].join(EXCEPT);
 }
 
-function compileOne(written: string): Glob {
+export function compileWithoutExceptions(written: string): Glob {
   const glob = cleanPath(written.replace(/^\//, './'));
   if (glob === undefined) throw badInput(`The glob "${written}" leads outside the repository.`);
   if (glob === '.') return { root: '.', size: 1, matches: () => true };

@@ -64,6 +64,10 @@ const RULE_FIELDS: Fields = {
 
 export const CONFIG_FIELDS: Fields = {
   format: { type: 'text', bare: true, about: 'The version of the file format' },
+  protect: {
+    type: 'flag',
+    about: 'Fail a branch that weakens a rule and breaks it, unless it has a waiver',
+  },
   documents: {
     type: 'list',
     about: 'Folders of ADRs or rule files, whose documents are records',
@@ -133,6 +137,9 @@ const LOCK_FILES_AND_MANIFESTS = [
   'Gemfile',
   'composer.json',
 ];
+
+/** The newest layout of `.recon/` that this version reads. */
+export const FORMAT = 3;
 
 export function formatOf(data: Data): string {
   return textAt(data, 'format') ?? '1';

@@ -3,7 +3,6 @@ import {
   canonical,
   type Data,
   type Field,
-  type Fields,
   isData,
   listAt,
   sameValue,
@@ -31,6 +30,7 @@ export interface Check extends Data {
 /** Violations that were there when the rule came. */
 export interface Known extends Data {
   at: string;
+  what?: string;
   count?: number;
 }
 
@@ -42,45 +42,107 @@ export interface Evidence {
   index: number;
 }
 
-/** The keys that checks share. Each type says which of them it needs. */
+type KeyOfCheck = Field & {
+  /** What help calls the value of its flag. */
+  value?: string;
+  /** The format that brought it. */
+  since: number;
+};
+
+/** The keys that checks share. Each type says which of them it needs. Their flags and schemas follow from this. */
 export const CHECK_KEYS = {
-  path: { type: 'texts', about: 'The file that must exist, or what must not be imported' },
-  symbol: { type: 'text', about: 'The symbol that must exist, must be called or must not be' },
-  pattern: { type: 'pattern', about: 'A regular expression in RE2 syntax' },
-  layers: { type: 'texts', about: 'Folders or globs, the top layer first' },
+  path: {
+    type: 'texts',
+    value: 'path',
+    since: 1,
+    about: 'The file that must exist, or what must not be imported',
+  },
+  symbol: {
+    type: 'text',
+    value: 'name',
+    since: 1,
+    about: 'The symbol that must exist, must be called or must not be',
+  },
+  pattern: {
+    type: 'pattern',
+    value: 'regex',
+    since: 1,
+    about: 'A regular expression in RE2 syntax',
+  },
+  layers: {
+    type: 'texts',
+    value: 'folder',
+    since: 2,
+    about: 'Folders or globs, the top layer first',
+  },
   scope: {
     type: 'texts',
+    value: 'glob',
+    since: 1,
     about: 'Globs of the files to look in; without a slash, a base name in any folder',
   },
-  where: { type: 'pattern', about: 'Only the files or symbols that match this regular expression' },
-  kind: { type: 'texts', about: 'Only symbols of these kinds, such as class; or file' },
-  depth: { type: 'count', about: 'Take all below this many levels of folders for one folder' },
-  transitive: { type: 'flag', about: 'Count imports through other files too' },
-  ignore: { type: 'texts', about: 'comments and strings, or for imports types and dynamic' },
+  where: {
+    type: 'pattern',
+    value: 'regex',
+    since: 2,
+    about: 'Only the files or symbols that match this regular expression',
+  },
+  kind: {
+    type: 'texts',
+    value: 'kind',
+    since: 2,
+    about:
+      'Only symbols of these kinds, such as class; or file, for file names or circles among files',
+  },
+  depth: {
+    type: 'count',
+    value: 'n',
+    since: 2,
+    about: 'Take all below this many levels of folders for one folder',
+  },
+  transitive: { type: 'flag', since: 2, about: 'Count imports through other files too' },
+  ignore: {
+    type: 'texts',
+    value: 'what',
+    since: 2,
+    about: 'comments and strings, or for imports types and dynamic',
+  },
   except: {
     type: 'list',
+    value: 'glob',
+    since: 2,
     item: { type: 'text', about: 'A glob or a ref' },
     identity: String,
     about: 'Globs or refs where the rule does not apply',
   },
   known: {
     type: 'list',
+    value: 'ref',
+    since: 2,
     sorted: true,
     shrinks: true,
-    identity: (item) => textAt(item, 'at') ?? '',
+    identity: knownIdentity,
     about: 'Violations that were there when the rule came. They pass, and one more fails',
     item: {
       type: 'map',
       about: 'The violations in one place',
       fields: {
         at: { type: 'ref', required: true, about: 'A symbol or a file' },
+        what: {
+          type: 'text',
+          about: 'The import, the callee or the matched text. Without it, any violation counts',
+        },
         count: { type: 'count', default: 1, merge: 'smaller', about: 'How many' },
       },
     },
   },
-} satisfies Fields;
+} satisfies Record<string, KeyOfCheck>;
 
 export type CheckKey = keyof typeof CHECK_KEYS;
+
+export function knownIdentity(item: Value): string {
+  return [textAt(item, 'at'), textAt(item, 'what')].filter(Boolean).join(' ');
+}
 
 export function evidenceIdentity(item: Value): string {
   const check = isData(item) ? item.check : undefined;

@@ -1,7 +1,7 @@
 import { CONFIDENCES, EDGES_FIELD } from './edges.ts';
 import { ENTITY } from './entity.ts';
 import { EVIDENCE_FIELD } from './evidence.ts';
-import { CONFIRMED, CREATED, type Data, type Fields } from './fields.ts';
+import { CONFIRMED, CREATED, canonical, type Data, type Fields } from './fields.ts';
 import { ANNOTATION, CONNECTION, ENDPOINT, FEATURE } from './flow-kinds.ts';
 import { THOUGHT } from './thought.ts';
 
@@ -54,6 +54,19 @@ function governingFields(prose: Fields): Fields {
     imported_from: { type: 'text', about: 'The document that it was imported from' },
     ...prose,
     evidence: EVIDENCE_FIELD,
+    waivers: {
+      type: 'list',
+      identity: canonical,
+      about: 'Why a change was allowed to weaken a rule of this record',
+      item: {
+        type: 'map',
+        about: 'One waiver. It counts for the change that adds it',
+        fields: {
+          date: { type: 'time', about: 'When it was given' },
+          reason: { type: 'prose', required: true, about: 'Why' },
+        },
+      },
+    },
     edges: EDGES_FIELD,
     unlinked: {
       type: 'list',

@@ -1,3 +1,4 @@
+import { nearWords } from '../platform/suggest.ts';
 import { type Data, textAt } from './fields.ts';
 import type { Kind } from './kinds.ts';
 import { splitRef } from './refs.ts';
@@ -5,6 +6,27 @@ import { splitRef } from './refs.ts';
 export interface Note {
   line: number;
   message: string;
+  /** A word that looks mistyped, and the one that was probably meant. */
+  slip?: { wrong: string; right: string };
+  /** In a document: its status is absent, or not clear. */
+  status?: 'absent' | 'unclear';
+}
+
+/** A note on an unknown word, if it looks like a slip for a known one. */
+export function noteOnSlip(
+  line: number,
+  what: string,
+  wrong: string,
+  known: readonly string[],
+): Note | undefined {
+  const [right] = nearWords(wrong, known);
+  return right === undefined
+    ? undefined
+    : {
+        line,
+        message: `Unknown ${what} "${wrong}". Did you mean "${right}"?`,
+        slip: { wrong, right },
+      };
 }
 
 /** The fact that a record's file gives. */

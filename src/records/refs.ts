@@ -7,11 +7,45 @@ export interface Ref {
   target: string;
 }
 
-export const CODE_TYPES = ['package', 'file', 'symbol'] as const;
-export type CodeType = (typeof CODE_TYPES)[number];
+/** Everything that sets one type of ref apart. The kinds of record are types of ref too. */
+export interface RefType {
+  name: string;
+  /** What its target names in the tree. `path` is a file or a folder. */
+  names?: 'file' | 'folder' | 'path' | 'symbol' | 'glob';
+  /** An edge to it ties a record to code. */
+  ties?: true;
+  /** What is not in the tree may be a package from outside. */
+  mayBeOutside?: true;
+  /** The type that people are shown in its place. */
+  shownAs?: string;
+  /** Why a sync does not look for it. A type that has neither this nor `names` always resolves. */
+  unchecked?: string;
+}
 
-export function isCodeType(type: string): type is CodeType {
-  return CODE_TYPES.some((known) => known === type);
+export const REF_TYPES: RefType[] = [
+  { name: 'package', names: 'folder', ties: true },
+  { name: 'file', names: 'file', ties: true },
+  { name: 'symbol', names: 'symbol', ties: true },
+  { name: 'glob', names: 'glob', ties: true },
+  { name: 'entry', ties: true, unchecked: 'entry points are traced on demand' },
+  { name: 'import', names: 'path', mayBeOutside: true, shownAs: 'package' },
+  { name: 'url' },
+];
+
+const BY_NAME = new Map(REF_TYPES.map((type) => [type.name, type]));
+
+export function findRefType(name: string): RefType | undefined {
+  return BY_NAME.get(name);
+}
+
+/** Whether it names exactly one file, folder or symbol of the repository. */
+export function isCodeType(type: string): boolean {
+  return /^(file|folder|symbol)$/.test(findRefType(type)?.names ?? '');
+}
+
+export function shownRef(ref: string): string {
+  const { type, target } = splitRef(ref);
+  return `${findRefType(type)?.shownAs ?? type}:${target}`;
 }
 
 export function formatRef({ type, target }: Ref): string {
@@ -32,9 +66,9 @@ export function splitSymbol(target: string): { place: string | undefined; name: 
 
 /** The file or folder that a code ref points into. */
 export function placeOf({ type, target }: Ref): string | undefined {
-  if (type === 'symbol') return splitSymbol(target).place;
-  if (type === 'glob') return rootOfGlob(target) ?? '.';
-  return isCodeType(type) || type === 'import' ? target : undefined;
+  const { names } = findRefType(type) ?? {};
+  if (names === 'symbol') return splitSymbol(target).place;
+  return names === 'glob' ? (rootOfGlob(target) ?? '.') : names && target;
 }
 
 export const ADDRESS = /^[a-z][a-z\d+.-]*:\/\//i;
@@ -62,9 +96,10 @@ function guessType(text: string): string {
 }
 
 export function normaliseTarget(type: string, target: string): string {
-  if (type === 'package' || type === 'file' || type === 'import') return `${type}:${tidy(target)}`;
+  const { names = '' } = findRefType(type) ?? {};
+  if (/^(file|folder|path)$/.test(names)) return `${type}:${tidy(target)}`;
   const { place, name } = splitSymbol(target);
-  if (type === 'symbol' && place !== undefined) return `symbol:${tidy(place)}:${name.trim()}`;
+  if (names === 'symbol' && place !== undefined) return `symbol:${tidy(place)}:${name.trim()}`;
   return `${type}:${target}`;
 }
 
@@ -82,11 +117,12 @@ export interface RefState {
   target: string;
   note?: string;
   candidates?: string[];
-  /** It is unchecked because a file that Recon would normally read could not be read. */
-  unreadable?: true;
+  /** Why it is not resolved: a file that Recon would normally read could not be read, or history is lacking. */
+  cause?: 'unreadable' | 'shallow';
 }
 
 export function describeRefState(ref: string, state: string, target: string): string {
-  const name = (text: string) => text.replace(/^import:/, 'package:');
-  return state === 'moved' ? `${name(ref)} moved to ${name(target)}` : `${name(ref)} is ${state}`;
+  return state === 'moved'
+    ? `${shownRef(ref)} moved to ${shownRef(target)}`
+    : `${shownRef(ref)} is ${state}`;
 }

@@ -1,6 +1,6 @@
 import type { OperationName } from '../operations/catalogue.ts';
 import { type Performed, warningsOf } from '../operations/session.ts';
-import type { Lines } from './parts/layout.ts';
+import type { Lines } from './parts/lines.ts';
 import type { Rendered } from './views/view.ts';
 
 type AnyView = (result: never, input: never) => Lines | Rendered;

@@ -7,7 +7,7 @@ import { unique } from '../platform/collections.ts';
 import { DISK_FULL, messageOf, ReconError, systemCode } from '../platform/errors.ts';
 import { lstatIfPresent } from '../platform/files.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
-import { locateRecord, SETTINGS_PATHS } from '../records/layout.ts';
+import { locateRecord, SETTINGS_PATHS } from '../records/record-paths.ts';
 import type { Workspace } from './workspace.ts';
 
 interface CheckpointOptions {

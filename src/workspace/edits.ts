@@ -1,25 +1,25 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { formatNeededBy } from '../analysis/records/format.ts';
+import type { Db } from '../db/sqlite.ts';
+import type { Repository } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
 import { TreeChanged } from '../git/work-tree.ts';
 import { badInput, ReconError } from '../platform/errors.ts';
 import { lstatIfPresent, refuseLinks } from '../platform/files.ts';
 import { formatOf } from '../records/config.ts';
 import type { Data } from '../records/fields.ts';
-import { formatNeededBy } from '../records/format.ts';
-import type { Kind } from '../records/kinds.ts';
-import { kindNamed } from '../records/kinds.ts';
+import { type Kind, kindNamed } from '../records/kinds.ts';
 import {
   CONFIG_PATH,
   fieldsOfFile,
   isReconPath,
   locateRecord,
   recordPath,
-} from '../records/layout.ts';
+} from '../records/record-paths.ts';
 import { splitRef } from '../records/refs.ts';
 import { readDocument } from '../records/yaml/read.ts';
 import { editDocument, writeDocument } from '../records/yaml/write.ts';
-import type { Workspace } from './workspace.ts';
 
 export interface FileEdit {
   path: string;
@@ -39,7 +39,10 @@ export class Edits {
     { before: Buffer | undefined; data?: Data; after(): Buffer | undefined }
   >();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly repository: Repository,
+    private readonly db: Db,
+  ) {}
 
   /** The record's data, for the caller to change in place. */
   open(path: string): Data {
@@ -67,7 +70,7 @@ export class Edits {
   /** A document is never written to. What it cannot hold goes in a YAML file, which is made when it first has something to say. */
   #openBeside(document: string): Data {
     const { type, target: id } = splitRef(
-      this.workspace.db.value<string>('SELECT ref FROM records WHERE document = ?', document) ?? '',
+      this.db.value<string>('SELECT ref FROM records WHERE document = ?', document) ?? '',
     );
     const kind = kindNamed(type);
     const path = recordPath(kind, id);
@@ -148,8 +151,7 @@ export class Edits {
   }
 
   #isSameFile(path: string, other: string | undefined): boolean {
-    const inodeOf = (name: string) =>
-      lstatIfPresent(join(this.workspace.repository.top, name))?.ino;
+    const inodeOf = (name: string) => lstatIfPresent(join(this.repository.top, name))?.ino;
     return other !== undefined && inodeOf(path) === inodeOf(other);
   }
 
@@ -160,12 +162,12 @@ export class Edits {
   }
 
   #read(path: string): Buffer | undefined {
-    const { repository } = this.workspace;
+    const { repository } = this;
     refuseLinks(repository.top, path);
     const stats = lstatIfPresent(join(repository.top, path));
     if (stats) return readFileSync(join(repository.top, path));
     if (
-      isSparse(this.workspace) &&
+      isSparse(repository) &&
       tryGit(repository, ['ls-files', '-t', '--', '.recon'])?.match(/^S /m)
     ) {
       throw new ReconError(
@@ -181,7 +183,7 @@ function fold(path: string): string {
   return path.normalize('NFC').toLowerCase();
 }
 
-function isSparse({ repository }: Workspace): boolean {
+function isSparse(repository: Repository): boolean {
   return lstatIfPresent(join(repository.gitDir, 'info', 'sparse-checkout')) !== undefined;
 }
 

@@ -1,23 +1,125 @@
 import { join } from 'node:path';
+import type { Hit, Ruling } from '../analysis/checks/model/check-type.ts';
+import type { Finding } from '../analysis/findings/finding.ts';
+import type { Sighting } from '../analysis/findings/new-hits.ts';
 import type { Places } from '../db/places.ts';
-import type { Db } from '../db/sqlite.ts';
+import { groupBy, uniqueBy } from '../platform/collections.ts';
 import { readIfPresent, writeAtomically } from '../platform/files.ts';
-import type { Problem } from '../tables/problems.ts';
-import { currentProblems } from '../tables/problems.ts';
+import { asRecord, parseJson } from '../platform/json.ts';
+import { sameValue } from '../records/fields.ts';
+import { deferredChecks, rulingsSoFar } from '../tables/queries/results.ts';
+import type { Selection } from './snapshot/findings.ts';
+import type { Snapshot } from './snapshot/snapshot.ts';
+import { versionOf } from './stored-index.ts';
+
+/** What has been seen to be wrong: findings by their keys, and violations by their record and type of rule. */
+export interface Baseline {
+  keys: string[];
+  violations: Record<string, Sighting[]>;
+  /** The rules that had not been run yet. Whatever they first find was there before. */
+  unknown: string[];
+}
+
+/** What is worth interrupting for: files that do not load, then failing rules, then refs that broke or moved. */
+export async function breakages(snapshot: Snapshot, pace: Selection['pace']): Promise<Finding[]> {
+  const findings = await snapshot.findings({ topics: ['files', 'rules', 'refs'], pace });
+  const rank = ({ type, moved_to }: Finding) =>
+    ['record', 'check', 'ref'].indexOf(type) + Number(moved_to !== undefined);
+  return uniqueBy(findings, ({ key }) => key)
+    .filter(({ code }) => !/^(typo|unchecked_ref|unchecked_evidence)$/.test(code))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+const nameOf = ({ owner, check }: Ruling) => `${owner} ${check.type}`;
+
+/** The findings that a baseline lacks, each with only its new violations, and the baseline that has them. */
+export async function newsSince(
+  snapshot: Snapshot,
+  before: Baseline | undefined,
+  pace: Selection['pace'],
+): Promise<{ news: Finding[]; now: Baseline }> {
+  const findings = await breakages(snapshot, pace);
+  const rules = rulingsSoFar(snapshot.db, `live AND (state <> 'passed' OR known > 0)`);
+  const now: Baseline = {
+    keys: findings.filter(({ hit_count }) => !hit_count).map(({ key }) => key),
+    violations: {},
+    unknown: [],
+  };
+  const added = new Set<Hit>();
+  for (const [name, same] of groupBy(rules, nameOf)) {
+    const hits = same.flatMap((ruling) => [...(ruling.tolerated ?? []), ...ruling.hits]);
+    const isKnown = before !== undefined && !before.unknown.includes(name);
+    const old = before?.violations[name] ?? [];
+    if (same.some(({ state, cause }) => state === 'deferred' || cause === 'out_of_time')) {
+      if (!isKnown) now.unknown.push(name);
+      if (hits.length === 0) {
+        now.violations[name] = old;
+        continue;
+      }
+    }
+    now.violations[name] = hits.map(({ at, what, excerpt, line }) => ({ at, what, excerpt, line }));
+    if (!isKnown || hits.length === 0 || sameValue(now.violations[name], old)) continue;
+    const { addedSince } = await import('../analysis/findings/new-hits.ts');
+    for (const hit of await addedSince(
+      await snapshot.around(),
+      hits,
+      old,
+      same[0]?.check.type ?? '',
+    ))
+      added.add(hit);
+  }
+  const news: Finding[] = [];
+  const keys = new Set(before?.keys);
+  for (const finding of before ? findings : []) {
+    const ruling =
+      finding.hit_count &&
+      rules.find(({ owner, line }) => owner === finding.record?.ref && line === finding.line);
+    const hits = ruling ? ruling.hits.filter((hit) => added.has(hit)) : [];
+    if (ruling && hits.length > 0)
+      news.push({
+        ...finding,
+        ...(await import('../analysis/findings/of-rules.ts')).aboutHits(ruling.check, hits),
+      });
+    else if (!ruling && !keys.has(finding.key)) news.push(finding);
+  }
+  return { news, now };
+}
 
 /**
- * The problems that have not been reported yet, which from now on count as reported. What was
- * reported is kept beside the index, so a rebuild neither repeats nor swallows news. A worktree's
- * first problems are no news: nothing changed for the worse there.
+ * What has not been reported yet, which from now on counts as reported. That is kept beside the
+ * index, so a rebuild neither repeats nor swallows news. A worktree's first findings are no news:
+ * nothing changed for the worse there.
  */
-export function takeNews(db: Db, places: Places): Problem[] {
-  const file = join(places.own, 'reported');
-  const problems = currentProblems(db);
-  const lineOf = ({ key }: Problem) => JSON.stringify(key);
-  const now = problems.map(lineOf).join('\n');
-  const before = readIfPresent(file);
-  if (now === before) return [];
-  writeAtomically(file, now, { durable: false });
-  const reported = new Set(before?.split('\n'));
-  return before === undefined ? [] : problems.filter((problem) => !reported.has(lineOf(problem)));
+export async function takeNews(
+  snapshot: Snapshot,
+  places: Places,
+  pace: Selection['pace'],
+): Promise<Finding[]> {
+  const file = baselinePath(places);
+  const [seenAt, written = ''] = readIfPresent(file)?.split('\n') ?? [];
+  const stamp = () => `${versionOf(snapshot.db)} ${deferredChecks(snapshot.db, 'live').length}`;
+  if (seenAt === stamp() && (pace === 'ready' || seenAt.endsWith(' 0'))) return [];
+  const before = asRecord(parseJson(written)) as Baseline | undefined;
+  const { news, now } = await newsSince(snapshot, before, pace);
+  const text = `${stamp()}\n${JSON.stringify(now)}`;
+  if (text !== `${seenAt}\n${written}`) writeAtomically(file, text, { durable: false });
+  return news;
+}
+
+export function baselinePath(places: Places): string {
+  return join(places.own, 'reported.json');
+}
+
+/** Adds to a first baseline what the rules that it did not wait for have found. No other news counts as reported. */
+export async function completeBaseline(snapshot: Snapshot, places: Places): Promise<void> {
+  const [, written = ''] = readIfPresent(baselinePath(places))?.split('\n') ?? [];
+  const before = asRecord(parseJson(written)) as Baseline | undefined;
+  if (!before?.unknown.length) return;
+  const { now } = await newsSince(snapshot, undefined, 'ready');
+  for (const name of before.unknown) before.violations[name] = now.violations[name] ?? [];
+  writeAtomically(
+    baselinePath(places),
+    `\n${JSON.stringify({ ...before, unknown: now.unknown })}`,
+    { durable: false },
+  );
 }

@@ -2,8 +2,8 @@
 const latest = new Map<string, Promise<unknown>>();
 
 /**
- * Runs `work` after all that was queued before it under the same key. SQLite waits for a lock
- * without letting other code run, so two turns of one process must never hold locks at once.
+ * Runs `work` after all that was queued before it under the same key. A workspace has one connection,
+ * so two turns of one process must never be in a transaction at once.
  */
 export function inTurn<T>(key: string, work: () => Promise<T>): Promise<T> {
   const result = (latest.get(key) ?? Promise.resolve()).then(work);

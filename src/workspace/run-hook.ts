@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { OverBudget } from '../analysis/tree/budget.ts';
+import { OverBudget } from '../analysis/facts/budget.ts';
+import type { Finding } from '../analysis/findings/finding.ts';
 import type { Repository } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
 import { TreeChanged } from '../git/work-tree.ts';
 import { readIfPresent } from '../platform/files.ts';
 import { CLI_PATH } from '../platform/installation.ts';
-import { pendingCode } from '../tables/pending-code.ts';
-import type { Problem } from '../tables/problems.ts';
-import { takeNews } from './news.ts';
+import { pendingCode } from '../tables/model/pending.ts';
+import { baselinePath, completeBaseline, takeNews } from './news.ts';
 import type { Workspace } from './workspace.ts';
 
 const BUDGET_MS = 2000;
@@ -19,19 +19,18 @@ export async function runHook(
   workspace: Workspace,
   hook: string,
   args: string[],
-): Promise<Problem[] | 'background'> {
+): Promise<Finding[] | 'background'> {
   const { repository, places } = workspace;
   if (hook === 'background') return catchUp(workspace);
   workspace.budget.limitTo(Number(repository.env.RECON_HOOK_BUDGET_MS ?? BUDGET_MS));
   const holdNews = args[0] !== 'rebase' && isRebasing(repository);
   try {
-    const { news, isBehind } = await workspace.read(
-      (db) => ({
-        news: holdNews ? [] : takeNews(db, places),
-        isBehind: pendingCode(db).length > 0,
-      }),
-      { deferCode: true },
-    );
+    const { news, isBehind } = await workspace.read(async (db, snapshot) => ({
+      news: holdNews
+        ? []
+        : await takeNews(snapshot, places, existsSync(baselinePath(places)) ? 'hurried' : 'ready'),
+      isBehind: pendingCode(db).length > 0,
+    }));
     if (isBehind) startInBackground(repository);
     return news;
   } catch (error) {
@@ -50,11 +49,11 @@ function startInBackground({ top, env }: Repository): void {
 }
 
 /** Parses outside any transaction, so that questions about the knowledge are answered meanwhile. */
-async function catchUp(workspace: Workspace): Promise<Problem[]> {
-  const { view, paths } = await workspace.read(
-    async (db) => ({ view: await workspace.view(), paths: pendingCode(db) }),
-    { deferCode: true },
-  );
+async function catchUp(workspace: Workspace): Promise<Finding[]> {
+  const { view, paths } = await workspace.read(async (db) => ({
+    view: await workspace.view(),
+    paths: pendingCode(db),
+  }));
   const release = await workspace.lockCode();
   try {
     await view.facts.each(
@@ -70,7 +69,10 @@ async function catchUp(workspace: Workspace): Promise<Problem[]> {
     workspace.cache.flush();
     release();
   }
-  await workspace.read(() => workspace.readComments());
+  await workspace.read(async (_, snapshot) => {
+    await snapshot.complete();
+    await completeBaseline(snapshot, workspace.places);
+  });
   return [];
 }
 

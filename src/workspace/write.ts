@@ -2,10 +2,10 @@ import type { Db } from '../db/sqlite.ts';
 import { ignoredAmong } from '../git/ignore.ts';
 import { badInput, explain, messageOf, ReconError } from '../platform/errors.ts';
 import { removeAbandoned } from '../platform/files.ts';
-import { isReconPath, locateRecord } from '../records/layout.ts';
-import type { RecordName } from '../records/record.ts';
-import { recordNamed, refOfRecord, titleOf } from '../records/record.ts';
+import { type RecordName, recordNamed, refOfRecord, titleOf } from '../records/record.ts';
+import { isReconPath, locateRecord } from '../records/record-paths.ts';
 import type { Edits, FileEdit } from './edits.ts';
+import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';
 import { writeFiles } from './write-files.ts';
 
@@ -39,21 +39,17 @@ export interface Written {
 
 export async function planEdits<Value>(
   workspace: Workspace,
-  work: (edits: Edits, db: Db) => Value | Promise<Value>,
-  { deferCode = false } = {},
+  work: (edits: Edits, db: Db, snapshot: Snapshot) => Value | Promise<Value>,
 ): Promise<Plan<Value>> {
   await workspace.lockRecords();
   // The YAML library loads while git looks at the tree.
   const loading = import('./edits.ts');
-  return workspace.read(
-    async (db) => {
-      const edits = new (await loading).Edits(workspace);
-      const value = await work(edits, db);
-      const files = edits.render();
-      return { value, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
-    },
-    { deferCode },
-  );
+  return workspace.read(async (db, snapshot) => {
+    const edits = new (await loading).Edits(workspace.repository, db);
+    const value = await work(edits, db, snapshot);
+    const files = edits.render();
+    return { value, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
+  });
 }
 
 function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecord | undefined {
@@ -87,7 +83,10 @@ export async function applyEdits(
 ): Promise<Written> {
   const written: Written = { dry_run: dryRun, records, checkpoint: null, warnings: [] };
   if (dryRun || files.length === 0) return written;
-  const { places, repository } = workspace;
+  const { places, repository, budget } = workspace;
+  // From here on, a write is finished rather than cancelled.
+  budget.spend();
+  budget.signal = undefined;
   const reason = `${doing}: ${firstAndMore(records.map(({ id }) => id)) ?? 'the config'}`;
   removeAbandoned(places.own);
   // Where `places.own` is on another disk, temporary files lie beside the records.
@@ -102,7 +101,7 @@ export async function applyEdits(
     writeFiles(repository.top, places.own, files, (path) => done.push(path));
     // The store's code loads while git looks at the tree.
     const [, { takeCheckpoint }] = await Promise.all([
-      workspace.sync({ expectChanges: true }),
+      workspace.read(() => {}, { expectChanges: true }),
       import('./checkpoint.ts'),
     ]);
     await takeCheckpoint(workspace, reason).catch((error) =>

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parse } from 'yaml';
 import { DECISION } from '../../src/records/kinds.ts';
-import { newId } from '../../src/records/layout.ts';
+import { newId } from '../../src/records/record-paths.ts';
 import { tidyProse } from '../../src/records/scalars.ts';
 import { readDocument } from '../../src/records/yaml/read.ts';
 import { editDocument, writeDocument } from '../../src/records/yaml/write.ts';

@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { clockOf, waitForChecks } from '../../src/analysis/checks/check-time.ts';
+import { clockOf, waitForChecks } from '../../src/analysis/checks/model/clock.ts';
 import { runCheck } from '../../src/analysis/checks/run.ts';
 import { codeFromOutlines } from '../../src/analysis/tree/code-source.ts';
 import { TreeView } from '../../src/analysis/tree/tree-view.ts';

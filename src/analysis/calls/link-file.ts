@@ -1,8 +1,7 @@
 import { type Expr, hasForm, type Site } from '../../code/model/detail.ts';
-import type { Evaluator } from './evaluator.ts';
-import { methodsOf } from './method-sets.ts';
-import type { File, Sym } from './program.ts';
-import { isFunction, isTypeLike, type Value } from './value.ts';
+import type { Evaluator } from './model/evaluator.ts';
+import type { File, Sym } from './model/program.ts';
+import { isFunction, isTypeLike, methodsOf, type Value } from './model/value.ts';
 
 export interface Call {
   /** Undefined for code outside any symbol. */
@@ -24,7 +23,10 @@ export function callsOf(evaluator: Evaluator, file: File): Call[] {
   const calls: Call[] = [];
   for (const site of file.detail.sites) linkSite(evaluator, file, site, calls);
   for (const symbol of file.symbols) {
-    if (symbol.shape.kind === 'class' || (file.language.linking.library && isTypeLike(symbol)))
+    if (
+      symbol.shape.kind === 'class' ||
+      (file.language.linking.inheritingTypes && isTypeLike(symbol))
+    )
       calls.push(...overrides(evaluator, symbol));
   }
   return calls;
@@ -91,15 +93,15 @@ function openNameOf(file: File, written: Expr, callee: Value): string | undefine
   if (callee?.is === 'external' && !OWN_SPECIFIER.test(callee.module)) {
     // Without types, what an outside call returns may well be an object of the repository.
     // A generic method may return one, too.
-    const { staticTypes, library } = file.language.linking;
+    const { staticTypes, genericMethods } = file.language.linking;
     const isOutside = staticTypes
-      ? callee.module !== '' && !(library && /\.\w+\(/.test(callee.chain))
+      ? callee.module !== '' && !(genericMethods && /\.\w+\(/.test(callee.chain))
       : isImportedName(written) && callee.module !== '' && !callee.chain.includes('(');
     if (isOutside) return undefined;
   }
   if (hasForm(written, 'member')) return `.${written[2]}`;
   if (!hasForm(written, 'name')) return undefined;
-  return file.language.linking.library ? `.${written[1]}` : written[1];
+  return file.language.linking.implicitSelf ? `.${written[1]}` : written[1];
 }
 
 function isImportedName(expr: Expr): boolean {

@@ -1,7 +1,7 @@
 import { remember } from '../../platform/collections.ts';
-import type { Evaluator } from './evaluator.ts';
-import type { File, Sym } from './program.ts';
-import { identityOf, isFunction, isTypeLike, type Value } from './value.ts';
+import type { Evaluator } from './model/evaluator.ts';
+import type { File, Sym } from './model/program.ts';
+import { identityOf, isTypeLike, methodsOf, type Value } from './model/value.ts';
 
 /**
  * A Go type's methods, promoted ones included, each under its name and signature. An
@@ -19,10 +19,6 @@ const WELL_KNOWN: Record<string, string[]> = {
   'io.Reader()': ['Read([?]byte())int(),error()'],
   'io.Writer()': ['Write([?]byte())int(),error()'],
 };
-
-export function methodsOf(type: Sym): Sym[] {
-  return type.file.module.members.get(type.name)?.filter(isFunction) ?? [];
-}
 
 /** Those of a file's types, in a language whose types do not name their interfaces. */
 export function methodSetsOf<Id>(

@@ -1,17 +1,16 @@
 import { dialectOf, languageOf, loadReaderFor } from '../../code/languages.ts';
-import type { Detail } from '../../code/model/detail.ts';
-import { emptyDetail } from '../../code/model/detail.ts';
-import type { ImportResolver, Language, Reader } from '../../code/model/language.ts';
+import { type Detail, emptyDetail } from '../../code/model/detail.ts';
+import type { ImportResolver, Language, Linking, Reader } from '../../code/model/language.ts';
 import { familyOf } from '../../code/unread-languages.ts';
 import { readerOf } from '../../git/tree.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
-import { factKey } from '../tree/facts.ts';
+import { factKey } from '../facts/facts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
-import { Evaluator } from './evaluator.ts';
-import { NominalEvaluator } from './nominal/evaluator.ts';
-import type { File, Source } from './program.ts';
-import { Program } from './program.ts';
+import { Evaluator, type Lookup } from './model/evaluator.ts';
+import { type File, Program, type Source } from './model/program.ts';
+import { NOMINAL } from './nominal/lookup.ts';
+import { SCOPED } from './scoped/lookup.ts';
 
 /** Above this speed, reading a file's bodies again is as fast as loading them from the cache. */
 const FASTER_THAN_CACHE = 10_000;
@@ -58,6 +57,17 @@ export async function programOf(view: TreeView, sources: Source[]): Promise<Prog
   return new Program(sources, { prepare, detailOf }, resolvers);
 }
 
+/** Calls that are only listed as they are written need no lookup of their own. */
+const LOOKUPS: Record<Linking['lookup'], Lookup> = {
+  scoped: SCOPED,
+  nominal: NOMINAL,
+  written: SCOPED,
+};
+
+export function lookupOf(file: File): Lookup {
+  return LOOKUPS[file.language.linking.lookup];
+}
+
 export function evaluatorOf(program: Program, file: File): Evaluator {
-  return new (file.language.linking.library ? NominalEvaluator : Evaluator)(program, file);
+  return new Evaluator(program, file, lookupOf(file));
 }

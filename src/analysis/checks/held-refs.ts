@@ -1,9 +1,9 @@
 import { rerooted, rootOfGlob } from '../../platform/glob.ts';
 import type { Check, CheckKey } from '../../records/evidence.ts';
 import { setAt, textsAt } from '../../records/fields.ts';
-import type { RefState } from '../../records/refs.ts';
-import { normaliseRef, splitRef } from '../../records/refs.ts';
-import { findCheckType, globOfLayer } from './types.ts';
+import { normaliseRef, type RefState, splitRef } from '../../records/refs.ts';
+import { findCheckType } from './check-types.ts';
+import { globOfLayer } from './model/spelling.ts';
 
 /** A ref that a check holds. An `import:` is a file, a folder, or a package from outside. */
 export interface Held {
@@ -58,6 +58,11 @@ export function refsOfCheck(check: Check): Held[] {
       at: ['known', index, 'at'],
       spell: String,
     })),
+    ...(check.known ?? []).flatMap(({ what }, index) =>
+      what && type?.what === 'import'
+        ? { ref: `import:${what}`, at: ['known', index, 'what'], spell: targetOf }
+        : [],
+    ),
   ];
 }
 

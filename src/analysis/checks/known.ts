@@ -1,88 +1,100 @@
-import { languageOf, placeOfFile } from '../../code/languages.ts';
-import { fullName } from '../../code/model/outline.ts';
-import { groupBy } from '../../platform/collections.ts';
-import { countOfKnown } from '../../records/evidence.ts';
-import type { RefState } from '../../records/refs.ts';
-import { normaliseRef, splitSymbol } from '../../records/refs.ts';
-import type { Surroundings } from '../refs/ref-states.ts';
-import type { CheckContext, CheckResult, Found, Hit } from './check-type.ts';
-import { verdict } from './results.ts';
-
-/** The innermost symbol that has a hit, or else its file. A rule about a whole file is broken at line 0. */
-export async function placesOfHits(
-  { view, code }: Surroundings,
-  hits: Hit[],
-): Promise<Map<Hit, string>> {
-  const places = new Map<Hit, string>();
-  await code.prepare(hits.map(({ path }) => path).filter((path) => languageOf(path)));
-  for (const [path, own] of groupBy(hits, (hit) => hit.path)) {
-    const symbols = languageOf(path) && view.isReadable(path) ? await code.symbolsOf(path) : [];
-    for (const hit of own) {
-      const symbol = symbols.findLast(({ start, end }) => start <= hit.line && hit.line <= end);
-      places.set(hit, symbol ? `symbol:${placeOfFile(path)}:${fullName(symbol)}` : `file:${path}`);
-    }
-  }
-  return places;
-}
+import { compareText, groupBy, unique } from '../../platform/collections.ts';
+import { type Known, knownIdentity } from '../../records/evidence.ts';
+import { normaliseRef, type RefState, splitSymbol } from '../../records/refs.ts';
+import { locate } from './hits.ts';
+import type { CheckContext, CheckResult, CheckType, Found, Hit } from './model/check-type.ts';
+import { verdict } from './model/results.ts';
 
 /** Whether a symbol is another, or a member of it. */
-const isIn = (ref: string | undefined, owner: string) =>
+export const isIn = (ref: string | undefined, owner: string) =>
   ref === owner || ref?.startsWith(`${owner}.`) === true;
+
+/** The places that can hold a violation in `known`: its symbol, what that is a member of, and its file. */
+function ownersOf({ at, path }: Hit): string[] {
+  const { place, name } = splitSymbol(at);
+  const parts = at.startsWith('symbol:') ? name.split('.') : [];
+  return [
+    ...parts.map((_, cut) => `${place}:${parts.slice(0, parts.length - cut).join('.')}`),
+    `file:${path}`,
+  ];
+}
 
 /** Applies `except` and `known` to what a rule found. */
 export async function judged(
   context: CheckContext,
+  type: CheckType,
   found: Found,
   stateOf: (ref: string) => RefState | undefined,
 ): Promise<CheckResult> {
-  const { check, isExempt, only } = context;
+  const { check, isExempt, emptyParts } = context;
   const { known = [], except = [] } = check;
   const full = (ref: string) =>
     stateOf(ref)?.state === 'resolved' ? (stateOf(ref)?.target ?? ref) : ref;
-  const symbols = except
+  const excepted = except
     .filter((value) => value.startsWith('symbol:'))
     .map((value) => full(normaliseRef(value)));
-  const applying = found.hits.filter(({ path }) => !isExempt(path) && only?.has(path) !== false);
-  const needsSymbols = symbols.length > 0 || known.some(({ at }) => at.startsWith('symbol:'));
-  const places = needsSymbols ? await placesOfHits(context, applying) : new Map<Hit, string>();
-  const allowed = new Map(
-    [...groupBy(known, ({ at }) => full(at))].map(([at, same]) => [
-      at,
-      countOfKnown({ ...check, known: same }),
-    ]),
+  const bySymbol =
+    type.what !== 'import' ||
+    excepted.length > 0 ||
+    known.some(({ at }) => at.startsWith('symbol:'));
+  const applying = found.hits.filter(({ path }) => !isExempt(path));
+  const all = (applying.length > 0 ? await locate(context, applying, bySymbol) : []).filter(
+    ({ at }) => !excepted.some((symbol) => isIn(at, symbol)),
   );
-  const ownerOf = (hit: Hit) => {
-    const { place, name } = splitSymbol(places.get(hit) ?? '');
-    const owners = name
-      .split('.')
-      .map((_, cut, parts) => `${place}:${parts.slice(0, parts.length - cut).join('.')}`);
-    return owners.find((ref) => allowed.has(ref)) ?? `file:${hit.path}`;
-  };
-  const byPlace = groupBy(
-    applying.filter((hit) => !symbols.some((symbol) => isIn(places.get(hit), symbol))),
-    ownerOf,
+
+  // A symbol that is the violation itself is known by its place alone, so that a rename keeps it known.
+  const keyOf = (at: string, what: string | undefined) =>
+    what === undefined || (type.what === 'symbol' && at.startsWith('symbol:'))
+      ? at
+      : `${at}\0${what}`;
+  const keys = known.map(({ at, what }) => keyOf(full(at), what));
+  const allowed = new Map<string, number>();
+  for (const [at, key] of keys.entries())
+    allowed.set(key, (allowed.get(key) ?? 0) + (known[at]?.count ?? 1));
+  const byEntry = groupBy(all, (hit) =>
+    ownersOf(hit)
+      .flatMap((at) => [keyOf(at, hit.what), at])
+      .find((key) => allowed.has(key)),
   );
-  const [hits, tolerated]: [Hit[], Hit[]] = [[], []];
-  for (const [at, own] of byPlace) {
-    const most = allowed.get(at) ?? 0;
+  const [failing, counts] = [new Map<Hit, string>(), new Map<string | undefined, number>()];
+  for (const [key, own] of byEntry) {
+    // An entry without `what` was written when a text that matched twice in one line counted once.
+    const byLine = !key?.includes('\0') && check.pattern !== undefined && type.what === undefined;
+    const count = byLine
+      ? unique(own.map(({ path, line }) => `${path}:${line}`)).length
+      : own.length;
+    const most = allowed.get(key ?? '') ?? 0;
+    counts.set(key, count);
     const note =
-      most > 0 ? ` (${own.length} here, of which ${most} ${most === 1 ? 'is' : 'are'} known)` : '';
-    for (const hit of own) {
-      if (own.length <= most) tolerated.push(hit);
-      else hits.push({ ...hit, violation: hit.violation + note });
-    }
+      most > 0 ? ` (${count} here, of which ${most} ${most === 1 ? 'is' : 'are'} known)` : '';
+    for (const hit of count > most ? own : []) failing.set(hit, note);
   }
+  const placed = (hit: Hit) => (type.what === 'import' ? { ...hit, at: `file:${hit.path}` } : hit);
   const result = verdict(
-    hits.map((hit) => ({ ...hit, line: hit.line || 1 })),
-    found.gaps.filter(({ path }) => !isExempt(path)),
+    all
+      .filter((hit) => failing.has(hit))
+      .map((hit) => ({ ...placed(hit), violation: hit.violation + failing.get(hit) })),
+    [
+      ...found.gaps.filter(({ path }) => !isExempt(path)),
+      ...emptyParts.map((fault) => ({ path: '', fault })),
+    ],
   );
   if (known.length === 0) return result;
-  const unclaimed = new Map([...byPlace].map(([at, own]) => [at, own.length]));
-  const left = known.map(({ at, count = 1 }) => {
-    const taken = Math.min(count, unclaimed.get(full(at)) ?? 0);
-    unclaimed.set(full(at), (unclaimed.get(full(at)) ?? 0) - taken);
-    return stateOf(at)?.state === 'unchecked' ? count : taken;
+  const left = known.map(({ at, count = 1 }, index) => {
+    const unclaimed = counts.get(keys[index]) ?? 0;
+    counts.set(keys[index], Math.max(0, unclaimed - count));
+    return stateOf(at)?.state === 'unchecked' ? count : Math.min(count, unclaimed);
   });
+  const tolerated = all.filter((hit) => !failing.has(hit)).map(placed);
   // While the rule fails, a violation that looks mended may only have moved in a way that Recon could not follow.
-  return { ...result, tolerated, left: result.state === 'passed' && !only ? left : undefined };
+  return { ...result, tolerated, left: result.state === 'passed' ? left : undefined };
+}
+
+/** The `known` list that lets these violations pass. */
+export function knownOf(hits: Hit[]): Known[] {
+  return [...groupBy(hits, ({ at, what }) => knownIdentity({ at, what }))]
+    .sort(([a], [b]) => compareText(a, b))
+    .flatMap(([, same]) =>
+      same.slice(0, 1).map(({ at, what }) => ({ at, what: what || undefined, count: same.length })),
+    );
 }

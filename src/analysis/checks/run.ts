@@ -5,28 +5,61 @@ import { shortHash } from '../../platform/hash.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import type { Check } from '../../records/evidence.ts';
 import { canonical } from '../../records/fields.ts';
-import { isReconPath } from '../../records/layout.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 import type { RefState } from '../../records/refs.ts';
-import type { Surroundings } from '../refs/ref-states.ts';
+import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
 import type { TreeView } from '../tree/tree-view.ts';
-import { clockOf, OutOfTime } from './check-time.ts';
-import type { CheckResult, CheckType } from './check-type.ts';
+import { CHECK_TYPE_NAMES, faultOf, findCheckType } from './check-types.ts';
 import { followed, refsOfCheck } from './held-refs.ts';
-import { result } from './results.ts';
-import { EmptyScope } from './scope.ts';
-import { CHECK_TYPE_NAMES, faultOf, findCheckType, globsOfCheck } from './types.ts';
+import type { CheckContext, CheckResult, CheckType } from './model/check-type.ts';
+import { CheckClock, OutOfTime, type Pace } from './model/clock.ts';
+import { result } from './model/results.ts';
+import { EmptyScope } from './model/scope.ts';
+import { globsOfCheck } from './model/spelling.ts';
 
-export interface RunOptions {
-  /** Only violations in these files are asked for. */
-  only?: ReadonlySet<string>;
+type StateOf = (ref: string) => RefState | undefined;
+
+/**
+ * Runs checks on one tree, in the time that they share. A slow one is set aside until the others
+ * have had their turn, so that it cannot keep a cheap one from running.
+ */
+export async function runChecks(
+  around: Surroundings,
+  checks: Check[],
+  stateOf: StateOf,
+  pace: Pace,
+): Promise<CheckResult[]> {
+  const clock = new CheckClock(around.view, pace);
+  const results: CheckResult[] = [];
+  const slow: number[] = [];
+  for (const [at, check] of checks.entries()) {
+    const left = checks.length - at;
+    clock.allow(1 / (slow.length > 0 ? left + 1 : Math.min(left, 2)));
+    results[at] = await runCheck(around, check, stateOf, clock);
+    if (results[at].cause === 'out_of_time') slow.push(at);
+  }
+  for (const [turn, at] of slow.entries()) {
+    clock.allow(1 / Math.min(slow.length - turn, 2));
+    results[at] = await runCheck(around, checks[at] as Check, stateOf, clock);
+  }
+  return results;
+}
+
+/** For checks that no record of the tree holds, so that their refs have no state yet. */
+export async function tryChecks(around: Surroundings, checks: Check[]): Promise<CheckResult[]> {
+  const states = await resolveRefs(
+    around,
+    unique(checks.flatMap(refsOfCheck).map(({ ref }) => ref)),
+  );
+  return runChecks(around, checks, (ref) => states.get(ref), 'patient');
 }
 
 /** Checks are data: none runs a command, leaves the tree or backtracks. */
-export async function runCheck(
+async function runCheck(
   around: Surroundings,
   written: Check,
-  stateOf: (ref: string) => RefState | undefined,
-  { only }: RunOptions = {},
+  stateOf: StateOf,
+  clock: CheckClock,
 ): Promise<CheckResult> {
   const type = findCheckType(written.type);
   if (!type) {
@@ -48,17 +81,21 @@ export async function runCheck(
     const isExempt = compileGlobs(
       files.map((value) => value.replace(/^glob:/, '').replace(/^(file|package):/, './')),
     );
-    const context = { ...around, check, subject, isExempt, only };
+    const context: CheckContext = { ...around, check, subject, isExempt, clock, emptyParts: [] };
     const { cache } = around.view.facts;
     const key =
-      only || type.dependsOn === 'layout'
+      type.dependsOn === 'layout'
         ? undefined
         : resultKey(around.view, type, [written, check], stateOf);
     const known = key && cache.get<CheckResult>(key);
     if (known) return known;
     const found = await type.run(context);
     const outcome =
-      'state' in found ? found : await (await import('./known.ts')).judged(context, found, stateOf);
+      'state' in found
+        ? found
+        : await (await import('./known.ts')).judged(context, type, found, stateOf);
+    const [empty] = context.emptyParts;
+    if (empty && outcome.hits.length === 0) throw new EmptyScope(empty);
     if (key && isLasting(outcome)) cache.set(key, outcome);
     return outcome;
   } catch (error) {
@@ -66,7 +103,7 @@ export async function runCheck(
     if (error instanceof ReconError && error.code === 'bad_input')
       return result('failed', error.message, 'bad_rule');
     if (!(error instanceof OutOfTime)) throw error;
-    const { isPatient, limitMs } = clockOf(around.view);
+    const { isPatient, limitMs } = clock;
     const reason = `not run: the checks of this tree take over ${Math.round(limitMs / 1000)} s`;
     if (isPatient) return result('failed', reason, 'out_of_time');
     return result('unchecked', `${reason}; \`recon verify\` waits longer`, 'out_of_time');
@@ -96,7 +133,7 @@ function resultKey(
   view: TreeView,
   type: CheckType,
   [written, followed]: [Check, Check],
-  stateOf: (ref: string) => RefState | undefined,
+  stateOf: StateOf,
 ): string {
   const globs = type.dependsOn === 'scope' ? globsOfCheck(followed) : [];
   const roots =

@@ -1,8 +1,8 @@
 import { isTestFile } from '../../code/languages.ts';
 import { decode, lineAt } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { lastName } from '../frameworks/rules.ts';
 import type { TreeView } from '../tree/tree-view.ts';
-import { lastName } from './frameworks/rules.ts';
 import type { Mark } from './marks.ts';
 import { tableIn } from './sql-text.ts';
 

@@ -1,6 +1,6 @@
 import { hasForm } from '../../code/model/detail.ts';
-import type { File } from '../calls/program.ts';
-import type { Written } from '../calls/value.ts';
+import type { File } from '../calls/model/program.ts';
+import type { Written } from '../calls/model/value.ts';
 import type { Router } from './marks.ts';
 
 /** Routers are told apart by where they come from: `<path>\0<position in that file>`. */

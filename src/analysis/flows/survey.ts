@@ -1,6 +1,6 @@
+import type { Rule } from '../frameworks/rules.ts';
 import type { Connection, Question } from './connections.ts';
 import type { EntryPoint } from './entries.ts';
-import type { Rule } from './frameworks/rules.ts';
 import type { Mark } from './marks.ts';
 import type { Outcome } from './outcomes.ts';
 

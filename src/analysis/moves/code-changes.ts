@@ -4,7 +4,7 @@ import { smudged } from '../../git/filters.ts';
 import { requireCommit, requireMergeBase } from '../../git/revisions.ts';
 import { commitTree, contentChanges } from '../../git/tree.ts';
 import { remember, unique } from '../../platform/collections.ts';
-import { isReconPath } from '../../records/layout.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 import { TreeView } from '../tree/tree-view.ts';
 import { tokensOf, tokensOfSymbol } from './similarity.ts';
 

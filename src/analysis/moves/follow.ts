@@ -35,6 +35,7 @@ export async function followAll(
           state: 'missing',
           target: ref,
           note: noteOn(removal, history.incomplete),
+          cause: !removal && history.incomplete ? 'shallow' : undefined,
           candidates: present.length > 0 ? present : undefined,
         });
       }

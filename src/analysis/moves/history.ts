@@ -16,8 +16,8 @@ import { batches, groupBy, lazy, remember, unique } from '../../platform/collect
 import { ReconError } from '../../platform/errors.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import { factKey } from '../facts/facts.ts';
 import { lastPart } from '../tree/code-source.ts';
-import { factKey } from '../tree/facts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import type { Succession } from './choose.ts';
 import type { Change } from './successors.ts';

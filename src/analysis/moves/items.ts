@@ -5,7 +5,7 @@ import { familyOf } from '../../code/unread-languages.ts';
 import type { Tree } from '../../git/tree.ts';
 import { groupBy, lazy, unique } from '../../platform/collections.ts';
 import { baseName, extensionOf, folderOf } from '../../platform/paths.ts';
-import type { Facts } from '../tree/facts.ts';
+import type { Facts } from '../facts/facts.ts';
 import type { Profile } from './similarity.ts';
 import { profileOf, tokensOf, tokensOfSymbol } from './similarity.ts';
 

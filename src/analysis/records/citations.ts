@@ -9,7 +9,7 @@ import { documentFinder } from '../../records/documents/links.ts';
 import { logOf } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, splitRef } from '../../records/refs.ts';
-import type { Facts } from '../tree/facts.ts';
+import type { Facts } from '../facts/facts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
 /** A comment that names a record. */

@@ -2,25 +2,22 @@ import { compareText, groupBy, remember, unique } from '../../platform/collectio
 import { MAX_RECORD_EDGES } from '../../platform/limits.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import type { Log } from '../../records/config.ts';
-import type { Logged } from '../../records/documents/log-records.ts';
 import {
   declaredRefs,
   documentReader,
   edgesBetween,
   idOfDocument,
-  NO_STATUS,
+  type Logged,
   withoutNotes,
 } from '../../records/documents/log-records.ts';
 import { logOf } from '../../records/documents/logs.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import { isReconPath } from '../../records/layout.ts';
-import type { LoadedRecord, Note } from '../../records/record.ts';
-import { refOfRecord } from '../../records/record.ts';
+import { type LoadedRecord, type Note, refOfRecord } from '../../records/record.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 import { splitRef } from '../../records/refs.ts';
 import type { TreeView } from '../tree/tree-view.ts';
-import type { BrokenFile, Records } from './load-records.ts';
-import { refAtPath } from './load-records.ts';
+import { type BrokenFile, type Records, refAtPath } from './load-records.ts';
 
 /** Records with the documents of a tree among them. */
 export interface Joined extends Records {
@@ -190,11 +187,7 @@ export function recordOf(
     ...own,
     ...declared.map(({ relation, to }) => ({ relation, to, source: 'declared' })),
   ];
-  const doubts = part.doubts.filter(
-    ({ message }) =>
-      owner?.data.status === undefined ||
-      !(message === NO_STATUS || message.startsWith('the status')),
-  );
+  const doubts = part.doubts.filter(({ status }) => owner?.data.status === undefined || !status);
   return {
     kind,
     id: owner?.id ?? id,

@@ -1,8 +1,8 @@
 import type { Tree } from '../../git/tree.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { locateRecord } from '../../records/layout.ts';
 import { type LoadedRecord, type Note, refOfRecord } from '../../records/record.ts';
-import type { Facts } from '../tree/facts.ts';
+import { locateRecord } from '../../records/record-paths.ts';
+import type { Facts } from '../facts/facts.ts';
 
 export interface BrokenFile extends Note {
   path: string;

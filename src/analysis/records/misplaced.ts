@@ -1,7 +1,12 @@
 import { uniqueBy } from '../../platform/collections.ts';
 import { nearWords } from '../../platform/suggest.ts';
 import { KINDS } from '../../records/kinds.ts';
-import { CONFIG_PATH, isReconPath, locateRecord, RECON_FOLDER } from '../../records/layout.ts';
+import {
+  CONFIG_PATH,
+  isReconPath,
+  locateRecord,
+  RECON_FOLDER,
+} from '../../records/record-paths.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import type { BrokenFile } from './load-records.ts';
 

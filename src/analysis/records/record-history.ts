@@ -3,8 +3,8 @@ import { commitTree, contentChanges, type FileChange, type Tree } from '../../gi
 import { unique } from '../../platform/collections.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { logOf } from '../../records/documents/logs.ts';
-import { RECON_FOLDER } from '../../records/layout.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
+import { RECON_FOLDER } from '../../records/record-paths.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import type { Documented, Versions } from './document-history.ts';
 import { documentOf } from './documents.ts';

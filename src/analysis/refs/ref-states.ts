@@ -4,9 +4,15 @@ import { globIfValid, rerooted, rootOfGlob } from '../../platform/glob.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
-import { isReconPath } from '../../records/layout.ts';
-import type { RefState, Resolution } from '../../records/refs.ts';
-import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import {
+  findRefType,
+  placeOf,
+  type RefState,
+  type Resolution,
+  splitRef,
+  splitSymbol,
+} from '../../records/refs.ts';
 import type { CodeSource } from '../tree/code-source.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
@@ -46,7 +52,7 @@ export async function resolveRefs(
       states.set(ref, { state: 'moved', target: successor });
     if (end || !found) continue;
     // A package that is not in the tree is one from outside, and a check may forbid that too.
-    const isExternal = ref.startsWith('import:') && found.state === 'missing';
+    const isExternal = findRefType(splitRef(ref).type)?.mayBeOutside && found.state === 'missing';
     states.set(ref, isExternal ? { state: 'resolved', target: ref } : found);
   }
   return states;
@@ -92,8 +98,11 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
     );
   }
 
-  if (parts.type === 'url') return is('resolved');
-  if (parts.type === 'glob') {
+  const type = findRefType(parts.type);
+  if (!type) return is('unchecked', `Recon does not check refs of the type "${parts.type}"`);
+  const { names, unchecked, mayBeOutside } = type;
+  if (!names) return unchecked ? is('unchecked', unchecked) : is('resolved');
+  if (names === 'glob') {
     const glob = globIfValid(parts.target);
     if (!glob) return is('missing', 'it is no glob inside the repository, or a too large one');
     return is(
@@ -103,21 +112,17 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
     );
   }
   const place = placeOf(parts);
-  if (parts.type === 'symbol' && place === undefined) {
+  if (place === undefined) {
     const [first, ...others] = (await code.named(parts.target)).map((target) => `symbol:${target}`);
     if (first && others.length > 0) return { ...is('ambiguous'), candidates: [first, ...others] };
     return first ? { state: 'resolved', target: first } : is('missing');
-  }
-  if (parts.type === 'entry') return is('unchecked', 'entry points are traced on demand');
-  if (place === undefined) {
-    return is('unchecked', `Recon does not check refs of the type "${parts.type}"`);
   }
   if (cleanPath(place) !== place || place.includes('\0')) {
     return is('missing', 'it is no path inside the repository');
   }
 
   const isFile = view.tree.files.has(place);
-  if (parts.type === 'symbol') {
+  if (names === 'symbol') {
     if (await code.declares(place, splitSymbol(parts.target).name)) return is('resolved');
     const doubt = await doubtAt(around, ref, place);
     if (doubt) return doubt;
@@ -127,10 +132,7 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
         `a symbol of this language is named by its folder: symbol:${folderOf(place)}:…`,
       );
     }
-  } else if (
-    (parts.type !== 'package' && isFile) ||
-    (parts.type !== 'file' && view.hasFolder(place))
-  ) {
+  } else if ((names !== 'folder' && isFile) || (names !== 'file' && view.hasFolder(place))) {
     return is('resolved');
   } else if (isFile) {
     return is('missing', `it is a file: write file:${place}`);
@@ -139,7 +141,7 @@ export async function lookUp(around: Surroundings, ref: string): Promise<RefStat
   }
 
   // A path that starts like a URL or a scope was never a folder, so history need not be asked.
-  if (parts.type === 'import' && /^(@|node:|[\w-]+\.[\w.-]+\/)/.test(place)) return is('resolved');
+  if (mayBeOutside && /^(@|node:|[\w-]+\.[\w.-]+\/)/.test(place)) return is('resolved');
   const nested = enclosingFolders(place).find((folder) =>
     view.tree.files.get(folder)?.startsWith('repo:'),
   );
@@ -159,8 +161,8 @@ async function doubtAt(
   for (const path of view.filesOfPlace(place)) {
     const doubt = await code.doubtAbout(path);
     if (!doubt) continue;
-    const unreadable = view.exclusionOf(path) ? undefined : true;
-    return { state: 'unchecked', target: ref, note: `${path}: ${doubt}`, unreadable };
+    const cause = view.exclusionOf(path) ? undefined : 'unreadable';
+    return { state: 'unchecked', target: ref, note: `${path}: ${doubt}`, cause };
   }
   return undefined;
 }

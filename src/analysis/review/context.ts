@@ -1,15 +1,12 @@
-import { isTestFile, languageOf, placeOfFile } from '../../code/languages.ts';
+import { isTestFile, languageOf } from '../../code/languages.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
-import { globIfValid } from '../../platform/glob.ts';
-import { isWithin } from '../../platform/paths.ts';
+import type { Glob } from '../../platform/glob.ts';
 import { firstSentence } from '../../platform/wording.ts';
 import { textAt } from '../../records/fields.ts';
-import type { RecordName } from '../../records/record.ts';
-import { reasonOf, recordNamed } from '../../records/record.ts';
-import { placeOf, splitRef } from '../../records/refs.ts';
-import { findCheckType, globsOfCheck } from '../checks/types.ts';
+import { type RecordName, reasonOf, recordNamed } from '../../records/record.ts';
+import { splitRef } from '../../records/refs.ts';
+import type { Knowledge, KnownRecord } from '../records/knowledge.ts';
 import { changedTexts } from './change-text.ts';
-import type { Knowledge, KnownRecord } from './knowledge.ts';
 import { isWholeName, termsOf } from './terms.ts';
 
 /** A record that governs some of the changed code. */
@@ -41,46 +38,37 @@ const FIRST_FILES = 5;
 const TIDYING =
   /\b(lint\w*|clean ?up|tidy|unused|warnings?|typos?|(re)?format\w*|style|moderni[sz]e)\b/i;
 
-function reachesOf(
-  { view, refs }: Knowledge,
-  record: KnownRecord,
-  changed: string[],
-  byPlace: Map<string, string[]>,
-  counts: Map<string, number>,
-): Reach[] {
+/** A record's ties to changed files, as `governing` gives them. */
+export interface Governed {
+  record: string;
+  path: string;
+  via: string;
+  glob?: Glob;
+}
+
+/** Each record's links to the changed code, the nearest first. */
+function reachesOf({ view }: Knowledge, ties: Governed[]): Map<string, Reach[]> {
   const all = view.filesBelow('.').length;
-  const wide = (via: string, root: string, matches: (path: string) => boolean): Reach[] => {
-    const files = changed.filter((path) => isWithin(path, root) && matches(path));
-    const covered =
-      files.length > 0
-        ? remember(counts, via, () => view.filesBelow(root).filter(matches).length)
-        : 0;
-    return files.length > 0
-      ? [{ via, files, nearness: 1 - Math.log(Math.max(covered, 1)) / Math.log(all + 1) }]
-      : [];
+  const known = new Map<string, number>();
+  const nearnessOf = ({ via, glob, path }: Governed) => {
+    // A symbol that changed comes first anyway. This is one that merely shares a file with the change.
+    if (via.startsWith('symbol:')) return languageOf(path)?.folderScope ? 0.1 : 0.4;
+    const covered = glob
+      ? view.filesBelow(glob.root).filter(glob.matches)
+      : view.filesBelow(splitRef(via).target);
+    return 1 - Math.log(Math.max(covered.length, 1)) / Math.log(all + 1);
   };
-  const ofGlob = (written: string) => {
-    const glob = globIfValid(written);
-    return glob ? wide(`glob:${written}`, glob.root, glob.matches) : [];
-  };
-  const linked = record.mentions
-    .filter(({ role }) => role === 'affects')
-    .flatMap(({ ref }) => {
-      const via = refs.get(ref)?.target ?? ref;
-      const { type, target } = splitRef(via);
-      if (type === 'glob') return ofGlob(target);
-      const place = placeOf({ type, target });
-      if (type === 'package' || type === 'file') return wide(via, target, () => true);
-      // A symbol that changed comes first anyway. This is one that merely shares a file with the change.
-      const files = byPlace.get(place ?? '') ?? [];
-      return files.length > 0
-        ? [{ via, files, nearness: languageOf(files[0] ?? '')?.folderScope ? 0.1 : 0.4 }]
-        : [];
-    });
-  const ruled = record.checks.flatMap(({ check }) =>
-    check && findCheckType(check.type)?.mend ? globsOfCheck(check).flatMap(ofGlob) : [],
+  const linksOf = (own: Governed[]) =>
+    [...groupBy(own, ({ via }) => via)]
+      .map(([via, same]) => ({
+        via,
+        files: unique(same.map(({ path }) => path)),
+        nearness: remember(known, via, () => nearnessOf(same[0] as Governed)),
+      }))
+      .sort((a, b) => b.nearness - a.nearness);
+  return new Map(
+    [...groupBy(ties, ({ record }) => record)].map(([record, own]) => [record, linksOf(own)]),
   );
-  return [...linked, ...ruled].sort((a, b) => b.nearness - a.nearness);
 }
 
 /** Rarer terms weigh more, and the vector has length 1. */
@@ -103,13 +91,12 @@ export function rankContext(
   before: Knowledge,
   after: Knowledge,
   records: KnownRecord[],
-  changed: string[],
+  ties: Governed[],
   messages: string[],
 ): Ranked[] {
-  const counts = new Map<string, number>();
-  const byPlace = groupBy(changed, placeOfFile);
+  const byRecord = reachesOf(after, ties);
   const reaching = records
-    .map((record) => ({ record, reaches: reachesOf(after, record, changed, byPlace, counts) }))
+    .map((record) => ({ record, reaches: byRecord.get(record.ref) ?? [] }))
     .filter(({ reaches }) => reaches.length > 0);
   const texts = changedTexts(
     before.view.tree,

@@ -6,11 +6,11 @@ import { type LoadedRecord, recordNamed, refOfRecord } from '../../records/recor
 import { placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import { symbolCode } from '../moves/code-changes.ts';
 import { profileOf, similarity, tokensOf } from '../moves/similarity.ts';
+import type { Knowledge } from '../records/knowledge.ts';
 import { mentionsOf } from '../records/mentions.ts';
 import { recordHistory } from '../records/record-history.ts';
 import { resolveRefs } from '../refs/ref-states.ts';
 import { TreeView } from '../tree/tree-view.ts';
-import type { Knowledge } from './knowledge.ts';
 
 export interface Stale extends RecordName {
   /** When its prose or its `confirmed` time last changed. */

@@ -1,17 +1,21 @@
-import { groupBy } from '../../platform/collections.ts';
+import { groupBy, uniqueBy } from '../../platform/collections.ts';
 import { counted, firstSentence } from '../../platform/wording.ts';
-import { type Check, countOfKnown, describeCheck, ruleOf } from '../../records/evidence.ts';
-import type { RecordName } from '../../records/record.ts';
-import { reasonOf, recordNamed } from '../../records/record.ts';
-import { describeRefState } from '../../records/refs.ts';
-import type { Hit } from '../checks/check-type.ts';
+import {
+  type Check,
+  countOfKnown,
+  describeCheck,
+  knownIdentity,
+  ruleOf,
+} from '../../records/evidence.ts';
+import { canonical } from '../../records/fields.ts';
+import { type RecordName, reasonOf, recordNamed } from '../../records/record.ts';
+import { CONFIG_PATH } from '../../records/record-paths.ts';
 import { followed } from '../checks/held-refs.ts';
-import { describeResult } from '../checks/results.ts';
-import type { BrokenFile } from '../records/load-records.ts';
-import type { Finding } from './findings.ts';
-import { sameNumbers, staleCitations } from './findings-of-documents.ts';
-import type { Knowledge, KnownRecord } from './knowledge.ts';
-import { successorOfCheck } from './knowledge.ts';
+import type { Hit } from '../checks/model/check-type.ts';
+import type { Finding } from '../findings/finding.ts';
+import { type Knowledge, type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
+import type { LoadedConfig } from '../tree/tree-view.ts';
+import type { Base, Judged } from './between-trees.ts';
 
 /** Something that a change breaks or mends, at a line of a record's file. */
 export interface Effect {
@@ -30,65 +34,99 @@ export interface Effect {
   record: RecordName | null;
   /** Why the record is there, in a sentence. */
   reason?: string;
-  /** For a failing check: its first violations, a new one first. */
+  /** For a failing check: the first of the violations that the change adds. */
   hits?: Hit[];
+  hit_count?: number;
+  /** For a finding: its code, and the rule in short. */
+  code?: string;
+  check?: string;
 }
 
-/** One record on one side of a change, where it may not exist. */
-export interface Version {
-  state: Knowledge;
-  record: KnownRecord | undefined;
+/** The gravest first. */
+export const EFFECT_TYPES: Effect['type'][] = [
+  'evidence',
+  'check_off',
+  'check_weakened',
+  'record',
+  'ref',
+  'citation',
+  'number',
+  'moved',
+];
+
+/** The findings that call for a reviewer, beside all errors. */
+const REPORTED: Record<string, Effect['type']> = {
+  failing_evidence: 'evidence',
+  weakened_rule: 'evidence',
+  missing_ref: 'ref',
+  ambiguous_ref: 'ref',
+  broken_auto_link: 'ref',
+  broken_declared_link: 'ref',
+  moved_ref: 'moved',
+  stale_citation: 'citation',
+  duplicate_number: 'number',
+};
+
+const reasonIn = (record: KnownRecord | undefined) => record && firstSentence(reasonOf(record));
+
+export function breaksOf(findings: Finding[], { records }: Knowledge): Effect[] {
+  return uniqueBy(findings, ({ key }) => key).flatMap(
+    ({ severity, code, message, path, line, record, reason, check, hits, hit_count }) => {
+      const type = REPORTED[code] ?? (severity === 'error' ? 'record' : undefined);
+      const why =
+        reason ??
+        (type === 'citation' || type === 'number'
+          ? undefined
+          : reasonIn(records.get(record?.ref ?? '')));
+      return type
+        ? {
+            type,
+            code,
+            message,
+            path,
+            line,
+            record,
+            reason: why,
+            check,
+            hits: hits?.slice(0, 5),
+            hit_count,
+          }
+        : [];
+    },
+  );
 }
 
-export function effectsOnFiles(
-  before: Knowledge,
-  after: Knowledge,
-): { breaks: Effect[]; mends: Effect[] } {
-  const onlyIn = (state: Knowledge, other: Knowledge) => {
-    const shared = new Set(other.broken.map(({ path }) => path));
-    return state.broken.filter(({ path }) => !shared.has(path));
-  };
-  const ofFile = ({ path, line }: BrokenFile, message: string): Effect => ({
-    type: 'record',
-    message,
-    path,
-    line,
-    record: null,
-  });
-  return {
-    breaks: onlyIn(after, before).map((file) => ofFile(file, `does not load: ${file.message}`)),
-    mends: onlyIn(before, after)
-      .filter(({ path }) => after.view.tree.files.has(path))
-      .map((file) => ofFile(file, 'loads again')),
-  };
-}
-
-/** Comments that the change leaves citing a record which does not govern, and numbers that it takes twice. */
-export function effectsOnDocuments(before: Knowledge, after: Knowledge): Effect[] {
-  const added = (type: Effect['type'], find: (state: Knowledge) => Finding[]) => {
-    const known = new Set(find(before).map(({ subject }) => subject));
-    return find(after)
-      .filter(({ subject }) => !known.has(subject))
-      .map(({ message, path, line, record }) => ({ type, message, path, line, record }));
-  };
-  return [...added('citation', staleCitations), ...added('number', sameNumbers)];
-}
-
-export function effectsOnRecord(
-  before: Version,
-  after: Version,
-  worsened: ReadonlySet<string>,
-): { breaks: Effect[]; mends: Effect[] } {
-  const [old, now] = [troubles(before), troubles(after)];
-  const isAsBefore = (subject: string, { type, message }: Effect) =>
-    old.has(subject) &&
-    (type === 'evidence' ? !worsened.has(subject) : old.get(subject)?.message === message);
-  const worse = [...now].filter(([subject, trouble]) => !isAsBefore(subject, trouble));
-  const gone = [...old].filter(([subject]) => !now.has(subject));
-  return {
-    breaks: [...worse.map(([, trouble]) => trouble), ...switchedOff(before, after)],
-    mends: gone.flatMap(([subject, { type }]) => mended(after, subject, type) ?? []),
-  };
+/** How each finding of the base ended, unless its record or its check simply went. */
+export function mendsOf(base: Base, after: Judged): Effect[] {
+  const left = new Set(
+    after.findings
+      .filter(({ code }) => REPORTED[code])
+      .map(({ record, subject }) => `${record?.ref} ${subject}`),
+  );
+  const broken = new Set(after.broken.map(({ path }) => path));
+  return uniqueBy(base.findings, ({ key }) => key).flatMap(
+    ({ code, path, line, subject, record: old }): Effect | [] => {
+      if (code === 'invalid_record') {
+        const loads = after.view.tree.files.has(path) && !broken.has(path);
+        return loads ? { type: 'record', message: 'loads again', path, line, record: null } : [];
+      }
+      const record = after.records.get(base.renamed.get(old?.ref ?? '') ?? old?.ref ?? '');
+      const type = REPORTED[code];
+      if (!record?.live || left.has(`${record.ref} ${subject}`)) return [];
+      if (type === 'evidence') {
+        const now = after.rulings.find(
+          ({ owner, check }) => owner === record.ref && ruleOf(check) === subject,
+        );
+        return now?.state === 'passed'
+          ? effect(record, type, now.line, `check ${describeCheck(now.check)} passes again`)
+          : [];
+      }
+      if (type !== 'ref' && type !== 'moved') return [];
+      const held = record.mentions.find(({ ref }) => ref === subject);
+      if (held) return effect(record, type, held.line, `${subject} resolves again`);
+      return effect(record, type, 1, `${subject} was ${type === 'moved' ? 'healed' : 'unlinked'}`);
+    },
+  );
 }
 
 function effect(record: KnownRecord, type: Effect['type'], line: number, message: string): Effect {
@@ -98,75 +136,54 @@ function effect(record: KnownRecord, type: Effect['type'], line: number, message
     path: record.path,
     line,
     record: recordNamed(record),
-    reason: firstSentence(reasonOf(record)),
+    reason: reasonIn(record),
   };
 }
 
-/** A live record's refs that do not resolve and checks that fail, by what they are about. */
-function troubles({ state, record }: Version): Map<string, Effect> {
-  const found = new Map<string, Effect>();
-  if (!record?.live) return found;
-  for (const { ref, line, role, path = record.path } of record.mentions) {
-    const { state: standing = 'resolved', target = ref } = state.refs.get(ref) ?? {};
-    if (standing === 'resolved' || standing === 'unchecked') continue;
-    // The check's own failure says it.
-    if (role === 'check' && standing !== 'moved') continue;
-    const type = standing === 'moved' ? 'moved' : 'ref';
-    found.set(ref, {
-      ...effect(record, type, line, describeRefState(ref, standing, target)),
-      path,
-    });
-  }
-  for (const { check, identity, line } of record.checks) {
-    const result = state.checks.get(identity);
-    if (!check || result?.state !== 'failed') continue;
-    const message = describeResult(check, result.state, result.message);
-    found.set(ruleOf(check), {
-      ...effect(record, 'evidence', line, message),
-      hits: result.hits.slice(0, 5),
-    });
-  }
-  return found;
-}
-
-/** How a trouble ended, unless its record or its check simply went. */
-function mended(
-  { state, record }: Version,
-  subject: string,
-  type: Effect['type'],
-): Effect | undefined {
-  if (!record?.live) return undefined;
-  if (type === 'evidence') {
-    const {
-      check,
-      identity = '',
-      line = 1,
-    } = record.checks.find((one) => one.check && ruleOf(one.check) === subject) ?? {};
-    if (!check || state.checks.get(identity)?.state !== 'passed') return undefined;
-    return effect(record, type, line, `check ${describeCheck(check)} passes again`);
-  }
-  const held = record.mentions.find(({ ref }) => ref === subject);
-  if (held) return effect(record, type, held.line, `${subject} resolves again`);
-  return effect(record, type, 1, `${subject} was ${type === 'moved' ? 'healed' : 'unlinked'}`);
-}
-
 /** Checks that were in force and are no longer, or let more pass: deleted, rewritten, unreadable, weakened, or of a retired record. */
-function switchedOff(before: Version, after: Version): Effect[] {
-  const [old, now] = [before.record, after.record];
-  if (!old?.governs) return [];
-  return old.checks.flatMap(({ check, identity, line }) => {
-    if (!check || before.state.checks.get(identity)?.state === 'unchecked') return [];
-    const kept = now && successorOfCheck(after.state, check, now);
-    const say = (type: Effect['type'], what: string) =>
-      effect(now ?? old, type, kept?.line ?? line, `check ${describeCheck(check)} is ${what}`);
+export function switchedOff(base: Base, after: Judged): Effect[] {
+  const rulings = new Map(
+    after.rulings.map((ruling) => [`${ruling.owner} ${canonical(ruling.check)}`, ruling]),
+  );
+  const effects = base.rulings.flatMap(({ owner, check, line, state, cause }) => {
+    const [old, now] = [
+      base.records.get(owner),
+      after.records.get(base.renamed.get(owner) ?? owner),
+    ];
+    // A file that does not load is not a record that is gone.
+    if (!old?.governs || cause === 'unknown_type' || after.recordAt(owner) === 'broken') return [];
+    const kept = now && successorOfCheck(after, check, now);
+    const say = (type: Effect['type'], what: string) => ({
+      ...effect(now ?? old, type, kept?.line ?? line, `check ${describeCheck(check)} is ${what}`),
+      check: describeCheck(check),
+    });
     if (!now) return say('check_off', 'switched off: its record was removed');
     if (!now.governs) return say('check_off', 'switched off: its record no longer governs');
-    if (!kept?.check) return say('check_off', 'switched off: it was removed or rewritten');
-    const result = after.state.checks.get(kept.identity);
-    if (result?.state === 'unchecked') return say('check_off', `switched off: ${result.message}`);
-    const more = weakening(after.state, check, kept.check);
+    if (!kept) return say('check_off', 'switched off: it was removed or rewritten');
+    const result = rulings.get(`${now.ref} ${canonical(kept.check)}`);
+    if (result?.state === 'unchecked' && state !== 'unchecked')
+      return say('check_off', `switched off: ${result.message}`);
+    const more = weakening(after, check, kept.check);
     return more ? say('check_weakened', `weakened: ${more}`) : [];
   });
+  return base.rulings.length > 0
+    ? [...effects, ...loosenedConfig(base.view.config, after.view.config)]
+    : [];
+}
+
+function loosenedConfig(before: LoadedConfig, after: LoadedConfig): Effect[] {
+  const excluded = after.exclude.filter((glob) => !before.exclude.includes(glob));
+  return [
+    before.data.protect === true &&
+      after.data.protect !== true &&
+      !after.error &&
+      'no longer protects the rules',
+    excluded.length > 0 && `now hides ${excluded.slice(0, 5).join(', ')} from the rules`,
+  ].flatMap((message) =>
+    message
+      ? { type: 'check_weakened' as const, message, path: CONFIG_PATH, line: 1, record: null }
+      : [],
+  );
 }
 
 /** What a check lets pass that it did not before. */
@@ -177,7 +194,7 @@ function weakening({ refs }: Knowledge, before: Check, after: Check): string | u
   ];
   const counts = ({ known = [] }: Check) =>
     new Map(
-      [...groupBy(known, ({ at }) => at)].map(([at, same]) => [
+      [...groupBy(known, knownIdentity)].map(([at, same]) => [
         at,
         countOfKnown({ type: '', known: same }),
       ]),

@@ -5,7 +5,7 @@ import { unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { tokensOf } from '../moves/similarity.ts';
-import type { Knowledge } from './knowledge.ts';
+import type { Knowledge } from '../records/knowledge.ts';
 
 /** What a file says, without comments and layout. */
 export interface FileCode {

@@ -1,7 +1,7 @@
 import { isTestFile, languageOf } from '../../code/languages.ts';
 import { type Declaration, fullName } from '../../code/model/outline.ts';
 import { tokensOf } from '../moves/similarity.ts';
-import type { Knowledge } from './knowledge.ts';
+import type { Knowledge } from '../records/knowledge.ts';
 
 /** The files in which a place's helpers and their users can be. */
 export function filesSharing({ view }: Knowledge, place: string): string[] {

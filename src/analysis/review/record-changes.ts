@@ -109,7 +109,7 @@ async function changedFields(
   for (const field of unique(meanings.flatMap((meaning) => Object.keys(meaning)))) {
     const [before = null, after = null] = meanings.map((meaning) => valueAt(meaning, field));
     const isText = field === kind.titleKey || kind.proseKeys.includes(field);
-    if (field === 'edges' || field === 'evidence' || sameValue(before, after)) continue;
+    if (/^(edges|evidence|waivers)$/.test(field) || sameValue(before, after)) continue;
     if (isText && field !== 'example' && sameValue(unwrapped(before), unwrapped(after))) continue;
     if (document && field === kind.proseKeys[0]) {
       changes.push(

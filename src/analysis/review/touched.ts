@@ -5,18 +5,18 @@ import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import { enclosingFolders } from '../../platform/paths.ts';
 import { firstSentence } from '../../platform/wording.ts';
-import { isReconPath } from '../../records/layout.ts';
 import type { RecordName } from '../../records/record.ts';
 import { reasonOf, recordNamed } from '../../records/record.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 import { formatRef, isCodeType, placeOf, type Ref, splitRef } from '../../records/refs.ts';
 import type { SymbolCode } from '../moves/code-changes.ts';
 import { sameTokens, symbolCode } from '../moves/code-changes.ts';
 import { tokensOf } from '../moves/similarity.ts';
 import { Change } from '../moves/successors.ts';
+import type { Knowledge, KnownRecord } from '../records/knowledge.ts';
 import type { Mention } from '../records/mentions.ts';
 import type { Ranked } from './context.ts';
 import { fileCode } from './file-code.ts';
-import type { Knowledge, KnownRecord } from './knowledge.ts';
 import { filesSharing, helperFinder } from './private-helpers.ts';
 
 export interface Touched extends RecordName {

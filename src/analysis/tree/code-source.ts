@@ -14,6 +14,7 @@ export interface CodeSource {
   named(name: string): Promise<string[]>;
   /** Why a file's symbols and imports may be incomplete. */
   doubtAbout(path: string): Promise<string | undefined>;
+  outlineOf(path: string): Promise<Outline | undefined>;
   importsOf(path: string): Promise<Import[]>;
   symbolsOf(path: string): Promise<Declaration[]>;
   /** Lets many files be read in one go. */
@@ -52,16 +53,12 @@ export function lastPart(name: string): string {
 }
 
 export interface OutlineSource extends CodeSource {
-  outlineOf(path: string): Promise<Outline | undefined>;
   /** The symbols of some files whose own name is this. */
   namedIn(paths: string[], name: string): Promise<Named[]>;
 }
 
-/** `known` lets two trees share the outlines of the files that they have in common. */
-export function codeFromOutlines(
-  view: TreeView,
-  known = new Map<string, Outline>(),
-): OutlineSource {
+export function codeFromOutlines(view: TreeView): OutlineSource {
+  const known = view.facts.outlines;
   const outlines = new Map<string, Outline>();
   const places = new Map<string, Promise<Set<string>>>();
   const prepare = async (paths: string[]) => {

@@ -10,6 +10,8 @@ export type Gap = { path: string } & (
   | { reason: string }
   | { line: number; specifier: string }
   | { line: number; callee: string }
+  /** The rule itself is at fault, in these words. */
+  | { fault: string }
 );
 
 /** The gaps that have one cause. */
@@ -24,6 +26,7 @@ const FIRST_FILES = 3;
 
 function messageOf(gap: Gap, count: number): string {
   const are = count === 1 ? 'is' : 'are';
+  if ('fault' in gap) return gap.fault;
   if ('language' in gap) return `${counted(count, `${gap.language} file`)} ${are} not read`;
   if ('untraced' in gap) return `${counted(count, `${gap.untraced} file`)} ${are} not traced`;
   if ('callee' in gap) return `${counted(count, 'call')} of that name cannot be resolved`;
@@ -44,13 +47,14 @@ export function summarise(gaps: Gap[]): Unread[] {
   return [...groupBy(sorted, (gap) => messageOf(gap, 0)).values()]
     .flatMap((same) => {
       const [first] = same;
-      const files = same.slice(0, FIRST_FILES).map(placeOf);
+      const files = same.slice(0, FIRST_FILES).map(placeOf).filter(Boolean);
       return first ? [{ message: messageOf(first, same.length), count: same.length, files }] : [];
     })
     .sort((a, b) => b.count - a.count);
 }
 
 export function describeUnread({ message, count, files }: Unread): string {
+  if (files.length === 0) return message;
   return `${message}: ${files.join(', ')}${count > files.length ? ', …' : ''}`;
 }
 

@@ -4,7 +4,7 @@ import { decode } from '../../platform/encoding.ts';
 import { compileGlob } from '../../platform/glob.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
 import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
-import { isReconPath } from '../../records/layout.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 
 /** What one line of a .gitattributes says: whether the files of a glob are generated or vendored. */
 export type Mark = [glob: string, attribute: string, isSet: boolean];

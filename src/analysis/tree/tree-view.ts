@@ -1,21 +1,24 @@
 import { formatOfFile, isTestFile, languageOf } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
 import { familyOf } from '../../code/unread-languages.ts';
-import type { Tree } from '../../git/tree.ts';
-import { readOne } from '../../git/tree.ts';
+import { readOne, type Tree } from '../../git/tree.ts';
 import { compareText, lazy, remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { messageOf, ReconError } from '../../platform/errors.ts';
-import { compileGlobs } from '../../platform/glob.ts';
+import {
+  compileGlob,
+  compileGlobs,
+  compileWithoutExceptions,
+  EXCEPT,
+  type Glob,
+} from '../../platform/glob.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, folderOf } from '../../platform/paths.ts';
-import { type Config, configOf, formatOf } from '../../records/config.ts';
-import { FORMAT } from '../../records/format.ts';
-import { CONFIG_PATH, isReconPath } from '../../records/layout.ts';
+import { type Config, configOf, FORMAT, formatOf } from '../../records/config.ts';
 import type { Note } from '../../records/record.ts';
-import type { Facts } from './facts.ts';
-import type { Mark } from './generated.ts';
-import { generatedAmong, loadMarks } from './generated.ts';
+import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
+import type { Facts } from '../facts/facts.ts';
+import { generatedAmong, loadMarks, type Mark } from './generated.ts';
 
 const NEVER_INDEXED = /(?:^|\/)(vendor|node_modules|testdata)\/|[.-]min\.[cm]?js$/;
 
@@ -82,7 +85,8 @@ export class TreeView {
     readonly tree: Tree,
     readonly config: LoadedConfig,
   ) {
-    const matches = compileGlobs(config.exclude);
+    const globs = config.exclude.map((glob) => this.glob(glob));
+    const matches = (path: string) => globs.some((glob) => glob.matches(path));
     const known = new Map<string, boolean>();
     this.#excluded =
       config.exclude.length > 0 ? (path) => remember(known, path, () => matches(path)) : matches;
@@ -90,6 +94,13 @@ export class TreeView {
 
   static async of(facts: Facts, tree: Tree): Promise<TreeView> {
     return new TreeView(facts, tree, await loadConfig(facts, tree));
+  }
+
+  /** In the first format, ` !` was part of a name. It still is where the tree has such a name. */
+  glob(written: string): Glob {
+    const literal = written.includes(EXCEPT) ? compileWithoutExceptions(written) : undefined;
+    const isName = literal && this.filesBelow(literal.root).some(literal.matches);
+    return isName ? literal : compileGlob(written);
   }
 
   /** Why a path is left out of the index, if it is. */

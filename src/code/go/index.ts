@@ -17,6 +17,7 @@ export const go: Language = {
     loadResolver: async () => (await import('./imports.ts')).goResolver,
   },
   linking: {
+    lookup: 'scoped',
     exports: 'declared',
     inheritance: 'shallowest',
     staticTypes: true,

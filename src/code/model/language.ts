@@ -108,12 +108,23 @@ export interface Imports {
 }
 
 export interface Linking {
+  /**
+   * Its way of linking calls. `scoped` finds names in scopes and imported modules, and `nominal`
+   * through classes and namespaces, with overloads. `written` only lists calls as they are written.
+   */
+  lookup: 'scoped' | 'nominal' | 'written';
   /** What a module gives to its importers: what it marks, what it declares, or also what it imports. */
   exports: 'marked' | 'declared' | 'visible';
   /** Which of several inherited members wins: the least deeply embedded, or the first base's. */
   inheritance: 'shallowest' | 'leftmost';
-  /** Its calls are only listed as they are written. */
-  unresolved?: true;
+  /** A bare name may be a member of the class around it. */
+  implicitSelf?: true;
+  /** Interfaces and enums name their bases, as classes do. */
+  inheritingTypes?: true;
+  /** A method from outside may be generic, and so return a type of the repository. */
+  genericMethods?: true;
+  /** A function can be called as a member of its first argument. */
+  extensionMethods?: true;
   /** Whether `a.b` may be a module of its own. */
   submodules?: true;
   /** The method that runs when a class is instantiated. Without one, `T(x)` is a conversion. */
@@ -126,7 +137,7 @@ export interface Linking {
   receiverGenerics?: true;
   /** What the methods of built-in collections give, and which of them visit the items. */
   collections?: { item: string[]; same: string[]; visit: string[] };
-  /** Set where names are looked up through classes and namespaces, and methods are overloaded. */
+  /** For the nominal lookup. */
   library?: Library;
   /** What its web frameworks agree on. Without this, it has no flows. */
   routing?: {

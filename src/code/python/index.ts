@@ -14,6 +14,7 @@ export const python: Language = {
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,
   },
   linking: {
+    lookup: 'scoped',
     exports: 'visible',
     routing: { defaultMethod: 'GET' },
     submodules: true,

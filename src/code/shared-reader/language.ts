@@ -18,7 +18,12 @@ export function onSharedReader({ tests, syntax, ...declared }: Declared): Langua
     bytesPerMs: 2000,
     isTest: (path) => TEST_FOLDER.test(path) || tests?.test(path) === true,
     loadReader: async (grammar) => (await import('./reader.ts')).sharedReader(grammar, syntax),
-    linking: { exports: 'declared', inheritance: 'leftmost', initialiser: 'new', unresolved: true },
+    linking: {
+      lookup: 'written',
+      exports: 'declared',
+      inheritance: 'leftmost',
+      initialiser: 'new',
+    },
     ...declared,
   };
 }

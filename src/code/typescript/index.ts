@@ -42,6 +42,7 @@ export const typescript: Language = {
     loadResolver: async () => (await import('./imports.ts')).typescriptResolver,
   },
   linking: {
+    lookup: 'scoped',
     exports: 'marked',
     routing: { defaultMethod: 'ANY', dropsFinalSlash: true },
     initialiser: 'constructor',

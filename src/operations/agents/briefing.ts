@@ -1,11 +1,11 @@
-import { findCheckType } from '../../analysis/checks/types.ts';
+import { findCheckType } from '../../analysis/checks/check-types.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { shortened } from '../../platform/wording.ts';
 import { describeCheck, evidenceOf } from '../../records/evidence.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import { isReconPath } from '../../records/layout.ts';
-import { refsAroundPath, refsInside, tiesTo } from '../lookup/governing.ts';
-import { dataOf, explained } from '../lookup/summary.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import { refsAroundPath, refsInside, tiesTo } from '../../tables/queries/governing.ts';
+import { dataOf, explained } from '../../tables/queries/summary.ts';
 
 /** A record as an agent needs it at an edit. */
 export interface Brief {

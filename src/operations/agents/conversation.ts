@@ -9,6 +9,7 @@ import {
   writeAtomically,
 } from '../../platform/files.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
+import type { Baseline } from '../../workspace/news.ts';
 
 /** What Recon remembers of one conversation with an agent. */
 export interface Conversation {
@@ -17,12 +18,12 @@ export interface Conversation {
     head: string | null;
     fingerprint: string;
     dirty: Record<string, string | null>;
-    problems: string[];
+    baseline?: Baseline;
   };
   /** The records that each agent has in its context. */
   shown: Record<string, string[]>;
-  /** What was said after an edit, and at an end. */
-  told: string[];
+  /** What was wrong after the latest edit, and what was said at an end. */
+  told?: Baseline;
   reviewed: string[];
 }
 
@@ -40,7 +41,6 @@ export async function inConversation<T>(
   const before = readIfPresent(file) ?? '';
   const conversation: Conversation = {
     shown: {},
-    told: [],
     reviewed: [],
     ...asRecord(parseJson(before)),
   };

@@ -1,12 +1,10 @@
 import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
-import type { Kind } from '../../records/kinds.ts';
-import { KINDS } from '../../records/kinds.ts';
-import { ensureEdges } from '../../workspace/lazy-tables.ts';
+import { KINDS, type Kind } from '../../records/kinds.ts';
+import { listRecords } from '../../tables/queries/listing.ts';
+import { summaryOf } from '../../tables/queries/summary.ts';
 import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { listRecords } from '../lookup/listing.ts';
-import { summaryOf } from '../lookup/summary.ts';
 
 function kindsMeant(typed: string | undefined): Kind[] {
   if (typed === undefined) return KINDS.filter(({ quiet }) => !quiet);
@@ -30,13 +28,9 @@ export const list = operation({
   },
   examples: ['recon list', 'recon list decisions --status proposed'],
   run: (workspace, input) =>
-    workspace.read(
-      async (db) => {
-        if (input.unlinked) await ensureEdges(workspace);
-        const refs = listRecords(db, kindsMeant(input.kind), input);
-        const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
-        return { records, omitted: { records: refs.length - records.length } };
-      },
-      { deferCode: true },
-    ),
+    workspace.read(async (db) => {
+      const refs = listRecords(db, kindsMeant(input.kind), input);
+      const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
+      return { records, omitted: { records: refs.length - records.length } };
+    }),
 });

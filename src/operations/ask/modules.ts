@@ -2,10 +2,10 @@ import type { Db } from '../../db/sqlite.ts';
 import { walkHistory } from '../../git/history.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
-import type { Folder } from '../../tables/lazy/layout.ts';
+import type { Folder } from '../../tables/lazy/overview.ts';
+import { citedBelow, moduleFinder, scopesOf } from '../../tables/queries/governing.ts';
+import { CONFIDENCE_ORDER, type Summary } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { citedBelow, moduleFinder, scopesOf } from '../lookup/governing.ts';
-import { CONFIDENCE_ORDER, type Summary } from '../lookup/summary.ts';
 
 export const MOST_PER_MODULE = 5;
 const RECENT_DAYS = 30;

@@ -1,18 +1,16 @@
-import type { Unread } from '../../analysis/tree/gaps.ts';
-import { caveat } from '../../analysis/tree/gaps.ts';
-import { readJson } from '../../db/index-file.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
+import { caveat, type Unread } from '../../analysis/tree/gaps.ts';
 import { isWithin } from '../../platform/paths.ts';
-import type { Layout } from '../../tables/lazy/layout.ts';
-import { currentProblems, type Problem } from '../../tables/problems.ts';
-import { ensureLayout } from '../../workspace/lazy-tables.ts';
+import type { Overview } from '../../tables/lazy/overview.ts';
+import { type Counts, countsOf } from '../../tables/queries/counts.ts';
+import { recordsNear } from '../../tables/queries/governing.ts';
+import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
+import { breakages } from '../../workspace/news.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, count, orElse, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { type Counts, countsOf } from '../lookup/counts.ts';
-import { recordsNear } from '../lookup/governing.ts';
-import { type Summary, summaryOf } from '../lookup/summary.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
-import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import {
   knowledgeByModule,
   MOST_PER_MODULE,
@@ -24,10 +22,10 @@ import {
 
 const CHARACTERS_PER_TOKEN = 4;
 
-export interface Orientation extends Pick<Layout, 'languages' | 'frameworks'> {
+export interface Orientation extends Pick<Overview, 'languages' | 'frameworks'> {
   branch: string | null;
   counts: Counts;
-  problems: Problem[];
+  problems: Finding[];
   modules: Module[];
   /** Governing records that are tied to no module. */
   general: Summary[];
@@ -40,9 +38,8 @@ function overviewOf(
   workspace: Workspace,
   input: { budget: number; path: string | undefined },
 ): Promise<Orientation> {
-  return workspace.read(async (db) => {
-    await ensureLayout(workspace);
-    const { languages = [], frameworks = [], folders = [] } = readJson<Layout>(db, 'layout') ?? {};
+  return workspace.read(async (db, snapshot) => {
+    const { languages, frameworks, folders } = await snapshot.overview();
     const root =
       input.path === undefined
         ? '.'
@@ -50,7 +47,7 @@ function overviewOf(
     const near = root === '.' ? undefined : recordsNear(db, root);
     const { byModule, general } = knowledgeByModule(db, near);
     const modules = modulesOf(folders, root, byModule, await recentCommits(workspace));
-    const problems = currentProblems(db).filter(
+    const problems = (await breakages(snapshot, 'hurried')).filter(
       ({ record }) => !record || near?.has(record.ref) !== false,
     );
 
@@ -76,7 +73,7 @@ function overviewOf(
     const moduleCost = ({ path }: Module) => Math.max(path.length, 36) + 36;
     const topOf = (module: Module) => (byModule.get(module.path) ?? []).slice(0, MOST_PER_MODULE);
 
-    const problemCost = ({ message, path, record }: Problem) =>
+    const problemCost = ({ message, path, record }: Finding) =>
       message.length + (record?.title ?? path).length + 12;
     // Nothing else is shown in place of the first problem.
     const shownProblems = take(problems.slice(0, 1), 1, problemCost);

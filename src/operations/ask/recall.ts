@@ -1,27 +1,26 @@
 import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
+import { spaceOut, splitCamelCase, unspacedRuns } from '../../platform/words.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { KINDS } from '../../records/kinds.ts';
-import { spaceOut, splitCamelCase, unspacedRuns } from '../../tables/search-text.ts';
-import { ensureEdges } from '../../workspace/lazy-tables.ts';
+import { type EdgeView, type End, edgesAround } from '../../tables/queries/edges.ts';
+import { recordsNear } from '../../tables/queries/governing.ts';
+import { type Explained, explained, summaryOf } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Omitted } from '../contract/inputs.ts';
 import {
   argument,
   count,
   flag,
   limit,
+  type Omitted,
   orElse,
   PATH_FILTER,
   text,
   texts,
 } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { type EdgeView, type End, edgesAround } from '../lookup/edges.ts';
-import { recordsNear } from '../lookup/governing.ts';
-import { type Explained, explained, summaryOf } from '../lookup/summary.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 
 interface RecallInput {
   text: string;
@@ -111,36 +110,32 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
   if (input.kind !== undefined && !kinds.includes(input.kind)) {
     throw badInput(`${named('kind')} must be one of ${kinds.join(', ')}, not "${input.kind}".`);
   }
-  return workspace.read(
-    async (db) => {
-      await ensureEdges(workspace);
-      const near =
-        input.path === undefined
-          ? undefined
-          : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(input.path));
-      const found = search(db, input.text.trim()).filter(
-        ({ ref, kind }) => (input.kind ?? kind) === kind && near?.has(ref) !== false,
-      );
-      const shown = found.filter(({ live }) => live || input.all);
-      const results = shown.slice(0, input.limit).map(({ ref }) => ({
-        ...explained(db, ref),
-        neighbors: neighborsOf(db, [ref], input.depth, kinds),
-      }));
-      return {
-        results,
-        total: shown.length,
-        omitted: { results: shown.length - results.length },
-        hidden: found.length - shown.length,
-        rejected: (input.all
-          ? []
-          : found.filter(({ ref, live }) => !live && summaryOf(db, ref).status === 'rejected')
-        )
-          .slice(0, 3)
-          .map(({ ref }) => explained(db, ref)),
-      };
-    },
-    { deferCode: true },
-  );
+  return workspace.read(async (db) => {
+    const near =
+      input.path === undefined
+        ? undefined
+        : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(input.path));
+    const found = search(db, input.text.trim()).filter(
+      ({ ref, kind }) => (input.kind ?? kind) === kind && near?.has(ref) !== false,
+    );
+    const shown = found.filter(({ live }) => live || input.all);
+    const results = shown.slice(0, input.limit).map(({ ref }) => ({
+      ...explained(db, ref),
+      neighbors: neighborsOf(db, [ref], input.depth, kinds),
+    }));
+    return {
+      results,
+      total: shown.length,
+      omitted: { results: shown.length - results.length },
+      hidden: found.length - shown.length,
+      rejected: (input.all
+        ? []
+        : found.filter(({ ref, live }) => !live && summaryOf(db, ref).status === 'rejected')
+      )
+        .slice(0, 3)
+        .map(({ ref }) => explained(db, ref)),
+    };
+  });
 }
 
 function neighborsOf(db: Db, trail: string[], depth: number, kinds: string[]): Neighbor[] {

@@ -1,14 +1,15 @@
-import type { Hit } from '../../analysis/checks/check-type.ts';
+import type { Hit } from '../../analysis/checks/model/check-type.ts';
+import { MOST_HITS } from '../../analysis/checks/model/results.ts';
 import type { Db } from '../../db/sqlite.ts';
 import type { Check } from '../../records/evidence.ts';
-import type { Data } from '../../records/fields.ts';
-import { ensureDeferredChecks, ensureEdges } from '../../workspace/lazy-tables.ts';
+import { canonical, type Data } from '../../records/fields.ts';
+import { type EdgeView, edgesAround } from '../../tables/queries/edges.ts';
+import { rulings } from '../../tables/queries/results.ts';
+import { dataOf, type Explained, explained } from '../../tables/queries/summary.ts';
+import { leadingTo, type Thought } from '../../tables/queries/thoughts.ts';
 import { argument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { type EdgeView, edgesAround } from '../lookup/edges.ts';
-import { dataOf, type Explained, explained } from '../lookup/summary.ts';
-import { leadingTo, type Thought } from '../lookup/thoughts.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface Shown extends Explained {
   /** All that the file says, unknown keys included. */
@@ -19,6 +20,8 @@ export interface Shown extends Explained {
     state: string | null;
     message: string;
     hits: Hit[];
+    /** How many of its known violations are still there. */
+    known_left: number;
   }[];
   outgoing: EdgeView[];
   incoming: EdgeView[];
@@ -27,24 +30,31 @@ export interface Shown extends Explained {
 }
 
 export function shownRecord(db: Db, ref: string): Shown {
-  const rows = db.all<{
-    summary: string;
-    spec: string | null;
-    state: string | null;
-    message: string | null;
-    hits: string | null;
-  }>(
-    `SELECT summary, spec, state, message, hits FROM evidence_lines
-     LEFT JOIN all_results USING (spec) WHERE owner = ? ORDER BY position`,
-    ref,
+  const results = new Map(
+    rulings(db, 'owner = ?', ref).map((ruling) => [canonical(ruling.check), ruling]),
   );
-  const evidence = rows.map(({ summary, spec, state, message, hits }) => ({
-    summary,
-    check: JSON.parse(spec ?? 'null') as Check | null,
-    state,
-    message: message ?? '',
-    hits: JSON.parse(hits ?? '[]') as Hit[],
-  }));
+  const evidence = db
+    .all<{ summary: string; spec: string | null }>(
+      'SELECT summary, spec FROM evidence_lines WHERE owner = ? ORDER BY position',
+      ref,
+    )
+    .map(({ summary, spec }) => {
+      const {
+        check = null,
+        state = null,
+        message = '',
+        hits = [],
+        tolerated = [],
+      } = results.get(spec ?? '') ?? {};
+      return {
+        summary,
+        check,
+        state,
+        message,
+        hits: hits.slice(0, MOST_HITS),
+        known_left: tolerated.length,
+      };
+    });
   const edges = edgesAround(db, ref);
   const origins = [
     ref,
@@ -62,12 +72,7 @@ export const show = operation({
   inputs: { ref: argument(text('ref', 'A ref, a number, or the start of an id')) },
   examples: ['recon show decision:2', 'recon show exiterror-is'],
   run: (workspace, { ref }) =>
-    workspace.read(
-      async (db) => {
-        await ensureEdges(workspace);
-        await ensureDeferredChecks(workspace);
-        return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
-      },
-      { deferCode: true },
-    ),
+    workspace.read(async (db) => {
+      return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
+    }),
 });

@@ -1,17 +1,5 @@
-import type { Db } from '../../db/sqlite.ts';
-import { isDamage } from '../../db/sqlite.ts';
+import { type Db, isDamage } from '../../db/sqlite.ts';
 import { badInput, messageOf, named, systemCode } from '../../platform/errors.ts';
-import {
-  ensureCalls,
-  ensureConnectionTables,
-  ensureDeferredChecks,
-  ensureEdges,
-  ensureEntityHistory,
-  ensureEntryStates,
-  ensureFlowTables,
-  ensureImports,
-} from '../../workspace/lazy-tables.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, limit, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 
@@ -19,21 +7,6 @@ export interface Table {
   columns: string[];
   rows: unknown[][];
 }
-
-/** The names that call for each of the tables that syncs leave for later. */
-const LAZY_TABLES: [RegExp, (workspace: Workspace) => Promise<void>][] = [
-  [/\bimport(s|_targets|_places)\b/i, ensureImports],
-  [/\b(calls|call_rows|symbol_deps)\b/i, ensureCalls],
-  [/\b(calls|(unresolved_)?connections|connection_hints)\b/i, ensureConnectionTables],
-  [
-    /\b(entry_points|final_outcomes|pathway\w+|fan_out_\w+|infrastructure\w*|graph_validation|annotation_source_maps)\b/i,
-    ensureFlowTables,
-  ],
-  [/\b(refs|ref_states)\b/i, ensureEntryStates],
-  [/\b(edges|citations)\b/i, ensureEdges],
-  [/\b(evidence|all_results)\b/i, ensureDeferredChecks],
-  [/\bkg_/i, ensureEntityHistory],
-];
 
 type Rows = Record<string, unknown>[];
 
@@ -56,16 +29,19 @@ export const sql = operation({
     'recon sql "SELECT * FROM edges WHERE from_id = ?" --param 2 --json',
   ],
   run: (workspace, { query, param }) =>
-    workspace.read(async (db) => {
-      prepare(db, query);
-      for (const [names, ensure] of LAZY_TABLES) if (names.test(query)) await ensure(workspace);
-      const table = select(db, query, param);
-      const rows: Rows = table.rows.map((row) =>
-        Object.fromEntries(table.columns.map((name, at) => [name, row[at]])),
-      );
-      tables.set(rows, table);
-      return rows;
-    }),
+    workspace.read(
+      (db) => {
+        prepare(db, query);
+        db.admit(query);
+        const table = select(db, query, param);
+        const rows: Rows = table.rows.map((row) =>
+          Object.fromEntries(table.columns.map((name, at) => [name, row[at]])),
+        );
+        tables.set(rows, table);
+        return rows;
+      },
+      { wholeCode: true },
+    ),
 });
 
 /** A parameter that reads as an integer is bound as one. */

@@ -1,10 +1,15 @@
 import { foldName } from '../../records/entity.ts';
+import { recordsNear } from '../../tables/queries/governing.ts';
+import type { ThoughtRow } from '../../tables/queries/thoughts.ts';
+import {
+  linkedWith,
+  THOUGHT_COLUMNS,
+  THOUGHTS_BY,
+  withNames,
+} from '../../tables/queries/thoughts.ts';
 import { limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { recordsNear } from '../lookup/governing.ts';
-import type { ThoughtRow } from '../lookup/thoughts.ts';
-import { linkedWith, THOUGHT_COLUMNS, THOUGHTS_BY, withNames } from '../lookup/thoughts.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 
 export const thoughts = operation({
   summary: 'Show thoughts as a tree',
@@ -22,44 +27,41 @@ export const thoughts = operation({
     'recon thoughts --search "cache key"',
   ],
   run: (workspace, { ref, session, chain, search = '', path, limit }) =>
-    workspace.read(
-      (db) => {
-        const select = () => {
-          if (ref !== undefined) {
-            return linkedWith(
-              db,
-              [new TypedRefs(db, workspace.repository).record(ref, ['thought'])],
-              true,
-            );
-          }
-          if (chain !== undefined) return db.all<ThoughtRow>(THOUGHTS_BY.chain, chain);
-          return session === undefined
-            ? db.all<ThoughtRow>(
-                `SELECT ${THOUGHT_COLUMNS} FROM thoughts ORDER BY created_at, number`,
-              )
-            : db.all<ThoughtRow>(THOUGHTS_BY.session, session);
-        };
-        const words = foldName(search).split(' ');
-        const near =
-          path === undefined
-            ? undefined
-            : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(path));
-        const hasWords = (content: string) =>
-          search === '' || words.every((word) => foldName(content).includes(word));
-        const all = select().filter(
-          (thought) =>
-            hasWords(thought.content) &&
-            near?.has(thought.ref) !== false &&
-            (session ?? thought.session_id) === thought.session_id &&
-            (chain ?? thought.chain_id) === thought.chain_id,
-        );
-        const shown = withNames(db, all.slice(-limit));
-        return {
-          thoughts: shown,
-          total: all.length,
-          omitted: { thoughts: all.length - shown.length },
-        };
-      },
-      { deferCode: true },
-    ),
+    workspace.read((db) => {
+      const select = () => {
+        if (ref !== undefined) {
+          return linkedWith(
+            db,
+            [new TypedRefs(db, workspace.repository).record(ref, ['thought'])],
+            true,
+          );
+        }
+        if (chain !== undefined) return db.all<ThoughtRow>(THOUGHTS_BY.chain, chain);
+        return session === undefined
+          ? db.all<ThoughtRow>(
+              `SELECT ${THOUGHT_COLUMNS} FROM thoughts ORDER BY created_at, number`,
+            )
+          : db.all<ThoughtRow>(THOUGHTS_BY.session, session);
+      };
+      const words = foldName(search).split(' ');
+      const near =
+        path === undefined
+          ? undefined
+          : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(path));
+      const hasWords = (content: string) =>
+        search === '' || words.every((word) => foldName(content).includes(word));
+      const all = select().filter(
+        (thought) =>
+          hasWords(thought.content) &&
+          near?.has(thought.ref) !== false &&
+          (session ?? thought.session_id) === thought.session_id &&
+          (chain ?? thought.chain_id) === thought.chain_id,
+      );
+      const shown = withNames(db, all.slice(-limit));
+      return {
+        thoughts: shown,
+        total: all.length,
+        omitted: { thoughts: all.length - shown.length },
+      };
+    }),
 });

@@ -5,7 +5,8 @@ import { fields, git, tryGit } from '../../git/run.ts';
 import { explain } from '../../platform/errors.ts';
 import { withTemporaryFolder } from '../../platform/files.ts';
 import { KINDS } from '../../records/kinds.ts';
-import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/layout.ts';
+import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/record-paths.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import { changeAgents } from '../agents/install.ts';
 import { flag } from '../contract/inputs.ts';
@@ -42,15 +43,18 @@ const CONTENT = [
   'SELECT * FROM record_errors',
   'SELECT * FROM mentions',
   'SELECT * FROM evidence_lines',
-  'SELECT * FROM check_results',
   `SELECT ref, state, target FROM ref_states WHERE ref NOT GLOB 'entry:*'`,
   `SELECT r.ref, relation, target, source, e.confidence
    FROM edges e LEFT JOIN records r ON kind = from_type AND number = from_id WHERE NOT derived`,
 ];
 
-function contentOf(db: Db): string {
-  const rowsOf = (sql: string) => db.all(sql).map((row) => JSON.stringify(row));
-  return CONTENT.flatMap((sql) => rowsOf(sql).sort()).join('\n');
+async function contentOf(db: Db, snapshot: Snapshot) {
+  await snapshot.complete();
+  const rowsOf = (sql: string) => db.asIs.all(sql).map((row) => JSON.stringify(row));
+  const results = db.map<string, string>(
+    `SELECT spec, json_array(state, message, hits, known) FROM check_results WHERE cause IS NOT 'out_of_time'`,
+  );
+  return { rows: CONTENT.flatMap((sql) => rowsOf(sql).sort()).join('\n'), results };
 }
 
 function compareWithRebuild(workspace: Workspace): Promise<Fault | undefined> {
@@ -59,7 +63,15 @@ function compareWithRebuild(workspace: Workspace): Promise<Fault | undefined> {
     const env = { ...repository.env, RECON_CACHE_DIR: folder };
     const fresh = new Workspace({ ...repository, env });
     try {
-      if ((await workspace.read(contentOf)) === (await fresh.read(contentOf))) return undefined;
+      const [own, rebuilt] = [
+        await workspace.read(contentOf),
+        await fresh.read(contentOf, { wholeCode: true }),
+      ];
+      // A check that ran out of time on either side has no result to compare.
+      const agrees = [...own.results].every(
+        ([spec, result]) => (rebuilt.results.get(spec) ?? result) === result,
+      );
+      if (own.rows === rebuilt.rows && agrees) return undefined;
       return {
         problem: 'It differs from a fresh rebuild.',
         remedy: 'Run `recon snapshot rebuild`.',
@@ -128,7 +140,7 @@ function examinationsOf(workspace: Workspace): Examination[] {
       examine: () => compareWithRebuild(workspace),
       fix() {
         workspace.cache.clear();
-        return workspace.sync({ rebuild: true });
+        return workspace.read(() => {}, { rebuild: true });
       },
     },
   ];

@@ -1,8 +1,8 @@
+import { formatNeededBy } from '../../analysis/records/format.ts';
 import { folderOf } from '../../platform/paths.ts';
 import type { Data } from '../../records/fields.ts';
-import { formatNeededBy } from '../../records/format.ts';
-import { isReconPath } from '../../records/layout.ts';
 import type { DocumentPart } from '../../records/record.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 import { doesNotLoad } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, orElse } from '../contract/inputs.ts';

@@ -13,7 +13,7 @@ import { type Data, listAt, withItem } from '../../records/fields.ts';
 import { DECISION } from '../../records/kinds.ts';
 import { tidyProse } from '../../records/scalars.ts';
 import { slugOf } from '../../records/slug.ts';
-import { findAutoLinks } from '../lookup/auto-link.ts';
+import { findAutoLinks } from '../record/auto-link.ts';
 import { addAutoEdge } from '../record/edge-edits.ts';
 import { adrFiles } from './adr-files.ts';
 import type { Incoming } from './incoming.ts';

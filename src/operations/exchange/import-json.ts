@@ -2,8 +2,8 @@ import { badInput, ReconError } from '../../platform/errors.ts';
 import { jsonLines, readExactJson } from '../../platform/exact-json.ts';
 import { asRecord } from '../../platform/json.ts';
 import { cleanPath } from '../../platform/paths.ts';
+import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';
-import { FORMAT } from '../../records/format.ts';
 import { findKind } from '../../records/kinds.ts';
 import type { Incoming } from './incoming.ts';
 

@@ -11,7 +11,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { actionsOf, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { argument, DRY_RUN, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import { readGoDatabase } from './go-database.ts';
 import { importAdrs } from './import-adrs.ts';
 import { importGoTables } from './import-go.ts';

@@ -3,11 +3,11 @@ import { ReconError } from '../../platform/errors.ts';
 import { asRecord } from '../../platform/json.ts';
 import { type Data, type Field, fieldAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
-import { isReconPath } from '../../records/layout.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 import { keyName, readDocument } from '../../records/yaml/read.ts';
 import { writeDocument } from '../../records/yaml/write.ts';
 import type { Edits } from '../../workspace/edits.ts';
-import type { TypedRefs } from '../lookup/typed-refs.ts';
+import type { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface IncomingRecord {
   kind: Kind;

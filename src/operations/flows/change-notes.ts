@@ -11,10 +11,9 @@ import { uniqueBy } from '../../platform/collections.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import { splitRef } from '../../records/refs.ts';
 import { storedReach } from '../../tables/flows/stored.ts';
-import { symbolsUnder } from '../../tables/indexed-code.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { symbolsUnder } from '../../tables/queries/symbols.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { type Feature, featuresOf, storedFeatures } from './feature-model.ts';
-import { currentFlows } from './queries.ts';
 
 type Change = 'added' | 'broken' | 'changed';
 
@@ -25,9 +24,9 @@ export interface ChangeNotes {
 }
 
 /** Inside a read: the pathways and features that some code is part of. */
-export async function notesForCode(workspace: Workspace, refs: string[]): Promise<ChangeNotes> {
-  const flows = await currentFlows(workspace);
-  const { db } = workspace;
+export async function notesForCode(snapshot: Snapshot, refs: string[]): Promise<ChangeNotes> {
+  const flows = await snapshot.flows();
+  const { db } = snapshot;
   const nodes = new Set(refs.flatMap((ref) => symbolsUnder(db, ref)).map(({ ref }) => ref));
   const paths = refs.filter((ref) => !ref.startsWith('symbol:')).map((ref) => splitRef(ref).target);
   const isChanged = (node: Node) =>
@@ -38,11 +37,13 @@ export async function notesForCode(workspace: Workspace, refs: string[]): Promis
 }
 
 /** For `snapshot diff --flows`. */
-export async function notesBetween(before: TreeView, after: TreeView): Promise<ChangeNotes> {
-  const [old, now] = await (await import('../../tables/flows/of-tree.ts')).flowsOfTrees(
-    before,
-    after,
-  );
+export async function notesBetween(earlier: Snapshot, later: Snapshot): Promise<ChangeNotes> {
+  const traced = async (snapshot: Snapshot) => ({
+    ...(await snapshot.flows()),
+    reach: storedReach(snapshot.db.asIs),
+  });
+  const [before, after] = [await earlier.view(), await later.view()];
+  const [old, now] = [await traced(earlier), await traced(later)];
   const changed = await changedNodes({ view: before, flows: old }, { view: after, flows: now });
   const oldIds = new Set(old.pathways.map(({ id }) => id));
   const newIds = new Set(now.pathways.map(({ id }) => id));

@@ -1,6 +1,6 @@
 import { type EntryPoint, withoutMethod } from '../../analysis/flows/entries.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { splitCamelCase } from '../../tables/search-text.ts';
+import { splitCamelCase } from '../../platform/words.ts';
 import type { Feature } from './feature-model.ts';
 
 export interface Draft {

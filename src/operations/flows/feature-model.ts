@@ -6,8 +6,8 @@ import { listAt, textAt } from '../../records/fields.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
 import { followerOf, recordsOf } from '../../tables/flows/stored.ts';
-import { refsAroundPath, tiesTo } from '../lookup/governing.ts';
-import { type Summary, summaryOf } from '../lookup/summary.ts';
+import { refsAroundPath, tiesTo } from '../../tables/queries/governing.ts';
+import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 
 const TIERS = ['major', 'sub-feature', 'behavior'] as const;
 

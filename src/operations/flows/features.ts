@@ -1,8 +1,8 @@
 import type { Db } from '../../db/sqlite.ts';
 import { recordNamed } from '../../records/record.ts';
+import { summaryOf } from '../../tables/queries/summary.ts';
 import { argument, flag, limit, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { summaryOf } from '../lookup/summary.ts';
 import { draftFeatures } from './feature-drafts.ts';
 import { decisionsFor, type Feature, idleFeatures, storedFeatures } from './feature-model.ts';
 import { notFound, pathwayView, withFlows } from './queries.ts';

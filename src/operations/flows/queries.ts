@@ -1,6 +1,5 @@
 import { ENTRY_CATEGORIES, type EntryPoint } from '../../analysis/flows/entries.ts';
-import type { Spot } from '../../analysis/flows/marks.ts';
-import { spotOf } from '../../analysis/flows/marks.ts';
+import { type Spot, spotOf } from '../../analysis/flows/marks.ts';
 import { OUTCOME_CATEGORIES, type Outcome } from '../../analysis/flows/outcomes.ts';
 import {
   type Flows,
@@ -14,13 +13,11 @@ import { languageOf, titleOfLanguage } from '../../code/languages.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { ambiguous, ReconError } from '../../platform/errors.ts';
 import { annotatorOf, type Dimensions } from '../../tables/flows/annotations.ts';
-import { storedFlows, storedSurvey } from '../../tables/flows/stored.ts';
-import { ensureSurvey, ensureTraces } from '../../workspace/lazy-tables.ts';
+import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, limit, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
-import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 
 const CATEGORIES = [...ENTRY_CATEGORIES, ...OUTCOME_CATEGORIES];
 
@@ -76,17 +73,13 @@ export function pathwayView({ id, entry, outcome, steps, onTheWay, fails }: Path
   };
 }
 
-/** Inside a read. */
-export async function currentFlows(workspace: Workspace): Promise<Flows> {
-  await ensureTraces(workspace);
-  return storedFlows(workspace.db, storedSurvey(workspace.db));
-}
-
 export function withFlows<T>(
   workspace: Workspace,
   query: (flows: Flows, db: Db) => T | Promise<T>,
 ): Promise<T> {
-  return workspace.read(async (db) => query(await currentFlows(workspace), db));
+  return workspace.read(async (db, snapshot) => query(await snapshot.flows(), db), {
+    wholeCode: true,
+  });
 }
 
 /** Entry points or outcomes by id, ref, label or category, or else by a part of the label. */
@@ -162,9 +155,8 @@ function caveatsOf(db: Db, { unknownFrameworks, idleRules }: Survey) {
 
 function fromSurvey<Result extends object>(select: (survey: Survey) => Result) {
   return (workspace: Workspace) =>
-    workspace.read(async (db) => {
-      await ensureSurvey(workspace);
-      const survey = storedSurvey(db);
+    workspace.read(async (db, snapshot) => {
+      const survey = await snapshot.survey();
       return { ...select(survey), ...caveatsOf(db, survey) };
     });
 }

@@ -8,13 +8,13 @@ import { badInput } from '../../platform/errors.ts';
 import { type Data, listAt, textAt } from '../../records/fields.ts';
 import { ANNOTATION, CONNECTION, ENDPOINT, FEATURE } from '../../records/flow-kinds.ts';
 import type { Kind } from '../../records/kinds.ts';
-import { newId } from '../../records/layout.ts';
 import type { LoadedRecord } from '../../records/record.ts';
+import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import { recordsOf } from '../../tables/flows/stored.ts';
 import type { Edits } from '../../workspace/edits.ts';
-import { fieldInput } from '../lookup/field-input.ts';
-import type { TypedRefs } from '../lookup/typed-refs.ts';
+import { fieldInput } from '../typed/field-input.ts';
+import type { TypedRefs } from '../typed/typed-refs.ts';
 import { nextCode } from './feature-codes.ts';
 import { entryNamed, notFound } from './queries.ts';
 

@@ -7,14 +7,18 @@ import { readInput } from '../../platform/input.ts';
 import { textAt } from '../../records/fields.ts';
 import { DIMENSIONS } from '../../records/flow-kinds.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
+import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Written } from '../../workspace/write.ts';
-import { type Action, actionsOf, applyEdits, planEdits } from '../../workspace/write.ts';
+import {
+  type Action,
+  actionsOf,
+  applyEdits,
+  planEdits,
+  type Written,
+} from '../../workspace/write.ts';
 import { argument, choice, required, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { type Summary, summaryOf } from '../lookup/summary.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
-import { currentFlows } from './queries.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import { type Statement, StatementWriter } from './statement-writer.ts';
 
 export interface Stated extends Written {
@@ -64,9 +68,9 @@ async function record(
   inBulk: boolean,
   write: (writer: StatementWriter) => LoadedRecord[],
 ): Promise<Stated> {
-  const plan = await planEdits(workspace, async (edits, db) => {
+  const plan = await planEdits(workspace, async (edits, db, snapshot) => {
     const refs = new TypedRefs(db, workspace.repository);
-    const writer = new StatementWriter(edits, db, await currentFlows(workspace), refs);
+    const writer = new StatementWriter(edits, db, await snapshot.flows(), refs);
     return { records: unique(write(writer)), warnings: refs.remarks };
   });
   const written = await applyEdits(workspace, plan, {

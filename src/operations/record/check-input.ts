@@ -1,25 +1,20 @@
-import { waitForChecks } from '../../analysis/checks/check-time.ts';
-import type { CheckResult } from '../../analysis/checks/check-type.ts';
-import { refsOfCheck } from '../../analysis/checks/held-refs.ts';
-import { placesOfHits } from '../../analysis/checks/known.ts';
-import { runCheck } from '../../analysis/checks/run.ts';
-import { CHECK_TYPE_NAMES, faultOf, findCheckType, moduleOf } from '../../analysis/checks/types.ts';
-import { resolveRefs } from '../../analysis/refs/ref-states.ts';
-import { compareText, groupBy, unique } from '../../platform/collections.ts';
+import { CHECK_TYPE_NAMES, faultOf, findCheckType } from '../../analysis/checks/check-types.ts';
+import type { CheckResult } from '../../analysis/checks/model/check-type.ts';
+import { moduleOf } from '../../analysis/checks/model/spelling.ts';
+import { tryChecks } from '../../analysis/checks/run.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { camelCase } from '../../platform/wording.ts';
-import type { Check, CheckKey, Known } from '../../records/evidence.ts';
-import { CHECK_KEYS } from '../../records/evidence.ts';
+import { CHECK_KEYS, type Check, type CheckKey } from '../../records/evidence.ts';
 import { textsAt } from '../../records/fields.ts';
 import { splitRef } from '../../records/refs.ts';
 import { readDocument } from '../../records/yaml/read.ts';
-import { indexSurroundings } from '../../tables/state-tables.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { givenIn } from '../contract/check-input.ts';
-import type { TypedRefs } from '../lookup/typed-refs.ts';
+import type { TypedRefs } from '../typed/typed-refs.ts';
 
 /** A check's keys as they were typed. */
 export type CheckInput = Partial<
@@ -127,37 +122,21 @@ function exception(refs: TypedRefs, typed: string): string {
   );
 }
 
-/** Runs a check on the work tree. `known` is what would make it pass. */
-export async function tryCheck(
-  workspace: Workspace,
-  check: Check,
-): Promise<CheckResult & { known: Known[] }> {
-  const view = await workspace.view();
-  waitForChecks(view.facts);
-  const around = indexSurroundings(workspace.db, view);
-  const states = await resolveRefs(around, unique(refsOfCheck(check).map(({ ref }) => ref)));
-  const outcome = await runCheck(around, check, (ref) => states.get(ref));
-  if (outcome.hits.length === 0) return { ...outcome, known: [] };
-  const { hits } = await runCheck(around, { ...check, known: undefined }, (ref) => states.get(ref));
-  const { dependsOn, name } = findCheckType(check.type) ?? {};
-  const isOfFiles =
-    dependsOn === 'imports' || name === 'grep_each' || textsAt(check, 'kind').includes('file');
-  const places = isOfFiles
-    ? hits.map(({ path }) => `file:${path}`)
-    : [...(await placesOfHits(around, hits)).values()];
-  const known = [...groupBy(places, (at) => at)].map(([at, same]) => ({ at, count: same.length }));
-  return { ...outcome, known: known.sort((a, b) => compareText(a.at, b.at)) };
+/** Runs a check on the work tree. */
+export async function tryCheck(snapshot: Snapshot, check: Check): Promise<CheckResult> {
+  const [outcome] = await tryChecks(await snapshot.around(), [check]);
+  return outcome as CheckResult;
 }
 
 /** A pattern that is in only some files of its scope was often meant for each of them. */
 export async function noteOnPartialMatch(
-  workspace: Workspace,
+  snapshot: Snapshot,
   check: Check,
 ): Promise<string | undefined> {
   if (check.type !== 'grep_pattern' || !check.scope) return undefined;
-  const lacking = (await tryCheck(workspace, { ...check, type: 'grep_each' })).hits.length;
+  const lacking = (await tryCheck(snapshot, { ...check, type: 'grep_each' })).hits.length;
   const all = (
-    await tryCheck(workspace, { ...check, type: 'grep_each', pattern: '\u0000', ignore: undefined })
+    await tryCheck(snapshot, { ...check, type: 'grep_each', pattern: '\u0000', ignore: undefined })
   ).hits.length;
   if (lacking === 0) return undefined;
   return `The pattern is in ${all - lacking} of the ${all} files of its scope, and grep_pattern passes on one. If every file must have it, use grep_each.`;

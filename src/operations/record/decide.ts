@@ -1,15 +1,21 @@
-import { CHECK_TYPE_NAMES } from '../../analysis/checks/types.ts';
+import { CHECK_TYPE_NAMES } from '../../analysis/checks/check-types.ts';
 import { badInput, named } from '../../platform/errors.ts';
-import { CHECK_KEYS } from '../../records/evidence.ts';
 import { DECISION, type Kind, PATTERN } from '../../records/kinds.ts';
-import { ensureEdges } from '../../workspace/lazy-tables.ts';
+import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { allowOnly, givenIn, oneOf } from '../contract/check-input.ts';
-import type { InputOf } from '../contract/inputs.ts';
-import { count, DRY_RUN, flag, optionalArgument, prose, text, texts } from '../contract/inputs.ts';
+import {
+  count,
+  DRY_RUN,
+  flag,
+  type InputOf,
+  optionalArgument,
+  prose,
+  text,
+  texts,
+} from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import type { Summary } from '../lookup/summary.ts';
-import { summaryOf } from '../lookup/summary.ts';
+import { CHECK_FLAGS } from './check-flags.ts';
 import type { EdgeRequest } from './edge-targets.ts';
 
 const EDGE_INPUTS = {
@@ -47,18 +53,7 @@ const INPUTS = {
   noAutoLink: flag('Do not link what the text names'),
   evidenceSummary: text('text', 'What the evidence shows'),
   checkType: text('type', CHECK_TYPE_NAMES.join(', ')),
-  checkPath: texts('path', CHECK_KEYS.path.about),
-  checkSymbol: text('name', CHECK_KEYS.symbol.about),
-  checkPattern: text('regex', CHECK_KEYS.pattern.about),
-  checkLayers: texts('folder', CHECK_KEYS.layers.about),
-  checkScope: texts('glob', CHECK_KEYS.scope.about),
-  checkWhere: text('regex', CHECK_KEYS.where.about),
-  checkKind: texts('kind', CHECK_KEYS.kind.about),
-  checkDepth: count(CHECK_KEYS.depth.about),
-  checkTransitive: flag(CHECK_KEYS.transitive.about),
-  checkIgnore: texts('what', CHECK_KEYS.ignore.about),
-  checkExcept: texts('glob', CHECK_KEYS.except.about),
-  checkKnown: texts('ref', 'A file or symbol with one known violation; again for each further one'),
+  ...CHECK_FLAGS,
   acceptExisting: flag('Let the violations that are there now pass, and fail on any new one'),
   checkSpec: text('json', 'The whole check as JSON'),
   in: text('subfolder', 'Put the new file in a subfolder'),
@@ -91,14 +86,10 @@ export function modeOf(input: Input) {
 
 async function listed(workspace: Workspace, kind: Kind, input: Input): Promise<Summary[]> {
   allowOnly(input, 'list', 'unlinked', 'status', 'limit');
-  const { listRecords } = await import('../lookup/listing.ts');
-  return workspace.read(
-    async (db) => {
-      if (input.unlinked) await ensureEdges(workspace);
-      return listRecords(db, [kind], input).map((ref) => summaryOf(db, ref));
-    },
-    { deferCode: true },
-  );
+  const { listRecords } = await import('../../tables/queries/listing.ts');
+  return workspace.read(async (db) => {
+    return listRecords(db, [kind], input).map((ref) => summaryOf(db, ref));
+  });
 }
 
 async function change(

@@ -1,9 +1,9 @@
 import type { Db } from '../../db/sqlite.ts';
 import { badInput, type ReconError } from '../../platform/errors.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
-import { citedBelow } from '../lookup/governing.ts';
-import type { Summary } from '../lookup/summary.ts';
-import { documentPartOf } from '../lookup/summary.ts';
+import { citedBelow } from '../../tables/queries/governing.ts';
+import type { Summary } from '../../tables/queries/summary.ts';
+import { documentPartOf } from '../../tables/queries/summary.ts';
 
 /** Recon never rewrites a document or a comment, so it says where to make the change. */
 function refusal(what: string, path: string, line: number): ReconError {

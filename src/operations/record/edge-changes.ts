@@ -3,12 +3,15 @@ import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { CONFIDENCES } from '../../records/edges.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { ensureEdges } from '../../workspace/lazy-tables.ts';
+import {
+  type EdgeFilter,
+  type EdgeView,
+  edgesWhere,
+  knownRelation,
+} from '../../tables/queries/edges.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { type EdgeFilter, type EdgeView, edgesWhere, knownRelation } from '../lookup/edges.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import { addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
 import { heldTarget } from './edge-targets.ts';
 
@@ -65,7 +68,6 @@ export async function createEdge(
   const written = await applyEdits(workspace, plan, { reason: 'adding an edge' });
   const { from, to, warnings } = plan.value;
   return workspace.reread(async (db) => {
-    await ensureEdges(workspace);
     return {
       action: plan.files.length > 0 ? 'created' : 'unchanged',
       edge: edgeBetween(db, from, relation, to),
@@ -96,7 +98,6 @@ export async function deleteEdge(
     return edge;
   };
   const plan = await planEdits(workspace, async (edits, db) => {
-    await ensureEdges(workspace);
     const edge = find(db);
     removeEdges(db, edits, edge.from.ref, edge.to.ref, edge.relation);
     return edge;

@@ -4,7 +4,7 @@ import { EDGES_FIELD, edgeIdentity, hasEdge, TWO_WAY } from '../../records/edges
 import { type Data, isData, listAt, textAt, withItem } from '../../records/fields.ts';
 import { DECISION, findKind, kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { codeFinder } from '../../tables/named-code.ts';
+import { codeFinder } from '../../tables/queries/named-code.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { requireOwnEdge } from './document-part.ts';
 

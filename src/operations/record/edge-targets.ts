@@ -1,7 +1,7 @@
 import type { Db } from '../../db/sqlite.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { TypedRefs } from '../lookup/typed-refs.ts';
+import type { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface EdgeRequest {
   relation: string;

@@ -1,9 +1,9 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { RELATIONS } from '../../records/edges.ts';
+import { listEdges } from '../../tables/queries/edges.ts';
 import { oneOf } from '../contract/check-input.ts';
 import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { listEdges } from '../lookup/edges.ts';
 
 export const edges = operation({
   summary: 'List, create or delete edges',

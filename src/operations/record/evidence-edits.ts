@@ -1,5 +1,6 @@
-import { describeHit, MOST_HITS } from '../../analysis/checks/results.ts';
-import { findCheckType } from '../../analysis/checks/types.ts';
+import { findCheckType } from '../../analysis/checks/check-types.ts';
+import { describeHit, MOST_HITS } from '../../analysis/checks/model/results.ts';
+import { describeUnread } from '../../analysis/tree/gaps.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { counted } from '../../platform/wording.ts';
@@ -12,9 +13,9 @@ import {
 } from '../../records/evidence.ts';
 import { type Data, listAt } from '../../records/fields.ts';
 import { tidyProse } from '../../records/scalars.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { givenIn } from '../contract/check-input.ts';
-import type { TypedRefs } from '../lookup/typed-refs.ts';
+import type { TypedRefs } from '../typed/typed-refs.ts';
 import type { CheckInput } from './check-input.ts';
 
 const SHOWN = 10;
@@ -37,7 +38,7 @@ export interface EvidenceEdit {
 
 /** Inside a read. A check that fails is refused, unless the record is only proposed. */
 export async function editEvidence(
-  workspace: Workspace,
+  snapshot: Snapshot,
   refs: TypedRefs,
   data: Data,
   input: EvidenceInput,
@@ -49,12 +50,21 @@ export async function editEvidence(
   if (removeCheck) return { result: null, removed: removeEvidence(data, given, summary) };
   const check = addEvidence(data, given, summary) ?? (acceptExisting ? onlyRule(data) : undefined);
   if (!checks || !check) return { result: null, removed: null };
-  let outcome = await checks.tryCheck(workspace, check);
-  if (acceptExisting && outcome.known.length > 0) {
-    check.known = outcome.known;
-    outcome = await checks.tryCheck(workspace, check);
+  let outcome = await checks.tryCheck(snapshot, check);
+  if (acceptExisting && outcome.hits.length > 0) {
+    const tolerated = [...outcome.hits, ...(outcome.tolerated ?? [])];
+    check.known = (await import('../../analysis/checks/known.ts')).knownOf(tolerated);
+    const { unread } = outcome;
+    const message = unread.map(describeUnread).join('; ');
+    outcome = {
+      state: unread.length > 0 ? 'unchecked' : 'passed',
+      message,
+      hits: [],
+      unread,
+      tolerated,
+    };
   }
-  const { state, message, hits, known: _, tolerated, left: __, ...rest } = outcome;
+  const { state, message, hits, tolerated, left: _, ...rest } = outcome;
   if (state === 'failed' && input.status !== 'proposed') {
     const listed =
       hits
@@ -75,7 +85,7 @@ export async function editEvidence(
       hits: hits.slice(0, MOST_HITS),
     });
   }
-  const note = state === 'passed' && (await checks.noteOnPartialMatch(workspace, check));
+  const note = state === 'passed' && (await checks.noteOnPartialMatch(snapshot, check));
   if (note) refs.notes.push(note);
   return {
     check,

@@ -2,26 +2,26 @@ import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { cleanPath } from '../../platform/paths.ts';
+import { spaceOut } from '../../platform/words.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
-import { newId } from '../../records/layout.ts';
+import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
-import { spaceOut } from '../../tables/search-text.ts';
-import type { Edits } from '../../workspace/edits.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import type { Action, Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { type AutoLink, findAutoLinks } from '../lookup/auto-link.ts';
-import { fieldInput } from '../lookup/field-input.ts';
+import { nameOfRecord } from '../../tables/queries/results.ts';
 import {
   dataOf,
-  nameOfRecord,
   ownRecord,
   type Summary,
   summaryOf,
   supersededBy,
-} from '../lookup/summary.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+} from '../../tables/queries/summary.ts';
+import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type Action, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { fieldInput } from '../typed/field-input.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
+import { type AutoLink, findAutoLinks } from './auto-link.ts';
 import { requireOwnKeys } from './document-part.ts';
 import { addAutoEdge, addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
 import { type EdgeRequest, heldTarget, targetOf } from './edge-targets.ts';
@@ -68,10 +68,8 @@ export async function writeRecord(
 ): Promise<Recorded> {
   const { dryRun } = input;
   const isNew = input.update === undefined;
-  const plan = await planEdits(
-    workspace,
-    (edits, db) => planRecord(workspace, kind, input, edits, db),
-    { deferCode: true },
+  const plan = await planEdits(workspace, (edits, _, snapshot) =>
+    planRecord(workspace, kind, input, edits, snapshot),
   );
   const written = await applyEdits(workspace, plan, {
     reason: `${isNew ? 'recording' : 'changing'} a ${kind.name}`,
@@ -98,8 +96,9 @@ async function planRecord(
   kind: Kind,
   input: RecordInput,
   edits: Edits,
-  db: Db,
+  snapshot: Snapshot,
 ): Promise<Planned> {
+  const { db } = snapshot;
   const refs = new TypedRefs(db, workspace.repository);
   const values: Data = {};
   for (const [key, text] of Object.entries(input.values)) {
@@ -121,7 +120,7 @@ async function planRecord(
     .map((link) => ({ relation: link.relation, to: targetOf(refs, kind, link) }))
     .filter((edge) => addManualEdge(db, ref, data, edge));
 
-  const { check, result, removed } = await editEvidence(workspace, refs, data, {
+  const { check, result, removed } = await editEvidence(snapshot, refs, data, {
     ...input,
     status: textAt(data, 'status') ?? textAt(dataOf(db, ref), 'status'),
   });

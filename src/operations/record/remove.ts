@@ -1,9 +1,9 @@
 import type { Kind } from '../../records/kinds.ts';
+import { ownRecord, type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { ownRecord, type Summary, summaryOf, supersededBy } from '../lookup/summary.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import { requireNoDocument } from './document-part.ts';
 import { removeEdges } from './edge-edits.ts';
 

@@ -12,19 +12,15 @@ import { namesInText } from '../../records/names-in-text.ts';
 import { splitRef } from '../../records/refs.ts';
 import { slugOf } from '../../records/slug.ts';
 import { isLeftOut } from '../../tables/lazy/derived-edges.ts';
-import { codeFinder } from '../../tables/named-code.ts';
-import { ensureEdges } from '../../workspace/lazy-tables.ts';
+import { edgesWhere } from '../../tables/queries/edges.ts';
+import { listRecords } from '../../tables/queries/listing.ts';
+import { codeFinder } from '../../tables/queries/named-code.ts';
+import { explained, type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
-import type { Omitted } from '../contract/inputs.ts';
-import { limit, optionalArgument, text, texts } from '../contract/inputs.ts';
+import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { limit, type Omitted, optionalArgument, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { edgesWhere } from '../lookup/edges.ts';
-import { listRecords } from '../lookup/listing.ts';
-import type { Summary } from '../lookup/summary.ts';
-import { explained, summaryOf } from '../lookup/summary.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import { addManualEdge } from './edge-edits.ts';
 
 export interface Suggestion {
@@ -177,7 +173,6 @@ export const suggest = operation({
     if (input.write.length > 0 && input.ref === undefined)
       throw badInput(`${named('write')} needs the record whose proposals it keeps.`);
     const found = await workspace.read(async (db) => {
-      await ensureEdges(workspace);
       const refs =
         input.ref === undefined
           ? listRecords(db, [DECISION, PATTERN], { unlinked: true, status: 'active' })

@@ -1,17 +1,17 @@
 import { badInput, named } from '../../platform/errors.ts';
 import type { Data } from '../../records/fields.ts';
-import { newId } from '../../records/layout.ts';
 import type { RecordName } from '../../records/record.ts';
 import { recordNamed } from '../../records/record.ts';
+import { newId } from '../../records/record-paths.ts';
 import { THOUGHT, THOUGHT_LINKS } from '../../records/thought.ts';
+import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { fieldInput } from '../lookup/field-input.ts';
-import { type Summary, summaryOf } from '../lookup/summary.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { fieldInput } from '../typed/field-input.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import { addManualEdge } from './edge-edits.ts';
 
 const CONTINUITY = ['session_id', 'chain_id', ...THOUGHT_LINKS, 'confidence'] as const;
@@ -36,63 +36,57 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
     throw badInput(
       `${named('follow')} goes with ${named('chain')}, and in place of ${named('previous')}.`,
     );
-  const plan = await planEdits(
-    workspace,
-    (edits, db) => {
-      // Some file systems ignore case.
-      const sql = `SELECT 1 FROM (SELECT ref FROM records UNION ALL SELECT ref FROM record_errors)
+  const plan = await planEdits(workspace, (edits, db) => {
+    // Some file systems ignore case.
+    const sql = `SELECT 1 FROM (SELECT ref FROM records UNION ALL SELECT ref FROM record_errors)
          WHERE ref = ? COLLATE NOCASE`;
-      const isTaken = (id: string) => db.value(sql, `thought:${id}`) !== undefined;
-      if (input.id !== undefined && isTaken(input.id)) {
-        throw badInput(`The id "${input.id}" is taken.`);
-      }
-      let id = input.id ?? newId(THOUGHT, content.slice(0, 40));
-      while (isTaken(id)) id = newId(THOUGHT, content.slice(0, 40));
+    const isTaken = (id: string) => db.value(sql, `thought:${id}`) !== undefined;
+    if (input.id !== undefined && isTaken(input.id)) {
+      throw badInput(`The id "${input.id}" is taken.`);
+    }
+    let id = input.id ?? newId(THOUGHT, content.slice(0, 40));
+    while (isTaken(id)) id = newId(THOUGHT, content.slice(0, 40));
 
-      const links: Data = Object.fromEntries(
-        CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
+    const links: Data = Object.fromEntries(
+      CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
+    );
+    if (input.follow)
+      links.previous_thought_id = db.value<string>(
+        'SELECT key FROM thoughts WHERE chain_id = ? ORDER BY created_at DESC, id DESC LIMIT 1',
+        String(links.chain_id),
       );
-      if (input.follow)
-        links.previous_thought_id = db.value<string>(
-          'SELECT key FROM thoughts WHERE chain_id = ? ORDER BY created_at DESC, id DESC LIMIT 1',
-          String(links.chain_id),
-        );
-      const refs = new TypedRefs(db, workspace.repository);
-      const resolved = new Set<string>();
-      for (const key of THOUGHT_LINKS) {
-        const typed = links[key];
-        const found =
-          typeof typed === 'string' && typed !== id
-            ? refs.findRecord(typed, ['thought'])
-            : undefined;
-        // A number means nothing in another clone, so it cannot be stored to resolve later.
-        if (!found && /^(thought:)?#?\d+$/.test(String(typed))) {
-          refs.record(String(typed), ['thought']);
-        }
-        if (!found?.startsWith('thought:')) continue;
-        links[key] = found.slice('thought:'.length);
-        resolved.add(key);
+    const refs = new TypedRefs(db, workspace.repository);
+    const resolved = new Set<string>();
+    for (const key of THOUGHT_LINKS) {
+      const typed = links[key];
+      const found =
+        typeof typed === 'string' && typed !== id ? refs.findRecord(typed, ['thought']) : undefined;
+      // A number means nothing in another clone, so it cannot be stored to resolve later.
+      if (!found && /^(thought:)?#?\d+$/.test(String(typed))) {
+        refs.record(String(typed), ['thought']);
       }
-      const notes = THOUGHT.tidy?.(links, id) ?? [];
-      if (links.confidence !== undefined && links.confidence !== Number(input.confidence)) {
-        notes.push(`confidence was clamped to ${links.confidence}`);
-      }
-      const data = { content, created: new Date().toISOString(), ...links };
-      for (const typed of input.affects)
-        addManualEdge(db, `thought:${id}`, data, { relation: 'affects', to: refs.any(typed) });
-      edits.create(THOUGHT, id, data);
-      return {
-        id,
-        links,
-        remarks: refs.remarks,
-        telemetry: {
-          notes,
-          unresolved: THOUGHT_LINKS.filter((key) => links[key] !== undefined && !resolved.has(key)),
-        },
-      };
-    },
-    { deferCode: true },
-  );
+      if (!found?.startsWith('thought:')) continue;
+      links[key] = found.slice('thought:'.length);
+      resolved.add(key);
+    }
+    const notes = THOUGHT.tidy?.(links, id) ?? [];
+    if (links.confidence !== undefined && links.confidence !== Number(input.confidence)) {
+      notes.push(`confidence was clamped to ${links.confidence}`);
+    }
+    const data = { content, created: new Date().toISOString(), ...links };
+    for (const typed of input.affects)
+      addManualEdge(db, `thought:${id}`, data, { relation: 'affects', to: refs.any(typed) });
+    edits.create(THOUGHT, id, data);
+    return {
+      id,
+      links,
+      remarks: refs.remarks,
+      telemetry: {
+        notes,
+        unresolved: THOUGHT_LINKS.filter((key) => links[key] !== undefined && !resolved.has(key)),
+      },
+    };
+  });
   const written = await applyEdits(workspace, plan, { reason: 'recording a thought' });
   const { id, links, telemetry, remarks } = plan.value;
   const { number, created, ...name } = await workspace.reread((db) =>

@@ -4,7 +4,7 @@ import { smudged } from '../../git/filters.ts';
 import { fetching } from '../../git/repository.ts';
 import { type Content, commitTree, resolveCommit, type Tree } from '../../git/tree.ts';
 import { badInput, ReconError } from '../../platform/errors.ts';
-import { isReconPath, locateRecord } from '../../records/layout.ts';
+import { isReconPath, locateRecord } from '../../records/record-paths.ts';
 import { takeCheckpoint } from '../../workspace/checkpoint.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';

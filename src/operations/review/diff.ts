@@ -1,44 +1,43 @@
-import { waitForChecks } from '../../analysis/checks/check-time.ts';
-import { resolveRefs } from '../../analysis/refs/ref-states.ts';
-import type { Ranked, Relevant } from '../../analysis/review/context.ts';
-import { rankContext } from '../../analysis/review/context.ts';
+import { type Finding, inOrder } from '../../analysis/findings/finding.ts';
+import { concerns, type Knowledge, type KnownRecord } from '../../analysis/records/knowledge.ts';
+import { type Base, baseOf } from '../../analysis/review/between-trees.ts';
+import { compareFindings } from '../../analysis/review/compare-findings.ts';
+import { type Ranked, type Relevant, rankContext } from '../../analysis/review/context.ts';
 import {
+  breaksOf,
+  EFFECT_TYPES,
   type Effect,
-  effectsOnDocuments,
-  effectsOnFiles,
-  effectsOnRecord,
+  mendsOf,
+  switchedOff,
 } from '../../analysis/review/effects.ts';
-import {
-  addCitations,
-  concerns,
-  type Knowledge,
-  type KnownRecord,
-} from '../../analysis/review/knowledge.ts';
-import { renamesBetween, worsenedChecks } from '../../analysis/review/new-hits.ts';
 import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
 import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
-import type { Outline } from '../../code/model/outline.ts';
+import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
 import { fetching } from '../../git/repository.ts';
 import { messagesBetween, webAddressOf } from '../../git/revisions.ts';
-import type { FileChange } from '../../git/tree.ts';
-import { contentChanges } from '../../git/tree.ts';
+import { contentChanges, type FileChange } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { isData, listAt } from '../../records/fields.ts';
-import { isReconPath } from '../../records/layout.ts';
-import type { RecordName } from '../../records/record.ts';
-import { recordNamed } from '../../records/record.ts';
+import { type RecordName, recordNamed } from '../../records/record.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, flag, optionalArgument, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import type { ChangeNotes } from '../flows/change-notes.ts';
-import { pathIn, reviewed, sidesOf, steadily } from './sides.ts';
+import { pathIn, sidesOf } from './sides.ts';
 
 export interface Report {
   from: string;
   to: string;
   /** Whether there is nothing for a reviewer to look at. */
   empty: boolean;
+  /** Those that the change adds. They lead the report. */
+  waivers: Waiver[];
+  /** All that `verify` would find in the change. `breaks` has those that call for a reviewer. */
+  findings: Finding[];
   breaks: Effect[];
   records: RecordChange[];
   /** Governing records whose code changed while they did not. */
@@ -55,64 +54,65 @@ export interface Report {
   titles: Record<string, string>;
 }
 
-interface Comparison extends Pick<Report, 'breaks' | 'records' | 'mends'> {
+interface Comparison extends Pick<Report, 'records'> {
   /** Records that bind code on both sides and that nobody revised, with the refs that they had. */
   unrevised: KnownRecord[];
 }
 
 /** What a change does to the knowledge. It reads two trees, and leaves the index as it is. */
-function reportOn(
+async function reportOn(
   workspace: Workspace,
   input: { range?: string; staged?: boolean; path?: string; flows?: boolean },
 ): Promise<Report> {
-  return steadily(async () => {
-    const facts = waitForChecks(await workspace.facts(fetching(workspace.repository)));
+  const facts = await workspace.facts(fetching(workspace.repository));
+  return withSnapshots(facts, async (snapshots) => {
     const [from, to] = await sidesOf(workspace, facts.repository, input.range, input.staged);
-    const outlines = new Map<string, Outline>();
-    const before = await reviewed(facts, from.tree, outlines);
-    const after = await reviewed(facts, to.tree, outlines);
     const path =
       input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
-
     const changes = contentChanges(from.tree, to.tree);
+    const [later, earlier] = [await snapshots.of(to.tree), await snapshots.of(from.tree)];
     // A record that stops governing may be cited anywhere.
-    const retires = [...before.records.values()].some(
-      ({ ref, governs }) => governs && !after.records.get(ref)?.governs,
+    const [had = [], has] = [earlier, later].map(({ db }) =>
+      db.column<string>('SELECT ref FROM records WHERE governs'),
     );
-    for (const side of [after, before])
-      await addCitations(
-        side,
-        retires ? side.view.filesBelow('.') : changes.map((change) => change.path),
-        [before, after],
+    const kept = new Set(has);
+    const citedIn = had.every((ref) => kept.has(ref))
+      ? changes.map((change) => change.path)
+      : undefined;
+    const after = await later.judged(citedIn);
+    const before = await baseOf(await earlier.judged(citedIn), after);
+    const isWanted = ({ record, path: file }: Pick<Effect, 'record' | 'path'>) => {
+      const versions = [before, after].flatMap(
+        ({ records }) => records.get(record?.ref ?? '') ?? [],
       );
-    await followOldRefs(
-      after,
-      [...before.records.values()].filter(({ live }) => live),
-    );
-    const { breaks, records, mends, unrevised } = await compare(before, after, path);
-
+      return (
+        path === undefined ||
+        (isReconPath(file) && !record) ||
+        isWithin(file, path) ||
+        versions.some((one) => concerns(one, path))
+      );
+    };
+    const weakened = await weakenedRules(after, [before]);
+    const { waivers } = weakened;
+    const findings = inOrder([
+      ...(await compareFindings(after, [before])).fresh,
+      ...weakened.findings,
+    ]).filter(isWanted);
+    const breaks = [...breaksOf(findings, after), ...switchedOff(before, after).filter(isWanted)];
+    const mends = mendsOf(before, after).filter(isWanted);
+    const { records, unrevised } = await compare(before, after, path);
     const review = new CodeReview(before, after, changes);
-    const ranked = contextOf(before, after, changes, path);
+    const ranked = await contextOf(later, before, after, changes, path);
     const { touched, nearby } = await review.review(unrevised, ranked);
     const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
     const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
-    const gravity = ({ type }: Effect) =>
-      [
-        'evidence',
-        'check_off',
-        'check_weakened',
-        'record',
-        'ref',
-        'citation',
-        'number',
-        'moved',
-      ].indexOf(type);
+    const gravity = ({ type }: Effect) => EFFECT_TYPES.indexOf(type);
     breaks.sort((a, b) => gravity(a) - gravity(b));
     const flows = input.flows
-      ? await (await import('../flows/change-notes.ts')).notesBetween(before.view, after.view)
+      ? await (await import('../flows/change-notes.ts')).notesBetween(earlier, later)
       : undefined;
 
-    const lists = [breaks, records, touched, mends, flows?.pathways ?? []];
+    const lists = [waivers, breaks, records, touched, mends, flows?.pathways ?? []];
     const empty = lists.every((list) => list.length === 0);
     const reported = new Set(
       [...breaks.map(({ record }) => record), ...records].map((one) => one?.ref),
@@ -122,6 +122,8 @@ function reportOn(
       from: from.name,
       to: to.name,
       empty,
+      waivers,
+      findings,
       breaks,
       records,
       touched,
@@ -135,12 +137,13 @@ function reportOn(
   });
 }
 
-function contextOf(
+async function contextOf(
+  snapshot: Snapshot,
   before: Knowledge,
   after: Knowledge,
   changes: FileChange[],
   path: string | undefined,
-): Ranked[] {
+): Promise<Ranked[]> {
   const { view } = after;
   const documents = new Set(
     [before, after].flatMap(({ records }) =>
@@ -156,38 +159,25 @@ function contextOf(
     before,
     after,
     records,
-    changed,
+    await snapshot.governing(changed),
     messagesBetween(view.facts.repository, before.view.tree.head, view.tree.head),
   );
 }
 
 async function compare(
-  before: Knowledge,
+  before: Base,
   after: Knowledge,
   path: string | undefined,
 ): Promise<Comparison> {
-  const worsened = await worsenedChecks([before], after);
-  const found: Comparison = { ...effectsOnFiles(before, after), records: [], unrevised: [] };
-  found.breaks.push(
-    ...effectsOnDocuments(before, after).filter((effect) => isWithin(effect.path, path ?? '.')),
-  );
-  const origins = await renamedDocuments(before, after);
-  const renamed = new Set(origins.values());
+  const found: Comparison = { records: [], unrevised: [] };
+  const origins = new Map([...before.renamed].map(([old, now]) => [now, old]));
   for (const ref of unique([...after.records.keys(), ...before.records.keys()])) {
-    if (renamed.has(ref)) continue;
+    if (before.renamed.has(ref)) continue;
     const [old, now] = [before.records.get(origins.get(ref) ?? ref), after.records.get(ref)];
     // A file that does not load is not a record that is gone.
     if (before.recordAt(ref) === 'broken' || after.recordAt(ref) === 'broken') continue;
     if (path !== undefined && ![old, now].some((one) => one && concerns(one, path))) continue;
-    const effects = effectsOnRecord(
-      { state: before, record: old },
-      { state: after, record: now },
-      worsened,
-    );
-    found.breaks.push(...effects.breaks);
-    found.mends.push(...effects.mends);
-
-    const change = await changeOf(old && withTargets(old, origins), now);
+    const change = await changeOf(old && withTargets(old, before.renamed), now);
     if (old?.supersededBy.length === 0 && now && now.supersededBy.length > 0) {
       const own = change ?? emptyChange(now);
       found.records.push({ ...own, change: 'superseded', superseded_by: now.supersededBy });
@@ -201,22 +191,9 @@ async function compare(
   return found;
 }
 
-/** New ref → old ref, for each document that is the same record under another name. */
-async function renamedDocuments(before: Knowledge, after: Knowledge): Promise<Map<string, string>> {
-  const follow = renamesBetween(before, after);
-  const origins = new Map<string, string>();
-  for (const { ref, document } of before.records.values()) {
-    const now =
-      document && !after.records.has(ref) && after.recordOfDocument(await follow(document.path));
-    if (now && !before.records.has(now)) origins.set(now, ref);
-  }
-  return origins;
-}
-
 /** A document's link to one that was renamed is the same link. */
-function withTargets(record: KnownRecord, origins: Map<string, string>): KnownRecord {
-  if (!record.document || origins.size === 0) return record;
-  const renamed = new Map([...origins].map(([now, old]) => [old, now]));
+function withTargets(record: KnownRecord, renamed: Map<string, string>): KnownRecord {
+  if (!record.document || renamed.size === 0) return record;
   const edges = listAt(record.data, 'edges')
     .filter(isData)
     .map((edge) => ({ ...edge, to: renamed.get(String(edge.to)) ?? edge.to }));
@@ -230,15 +207,6 @@ function revises(change: RecordChange | undefined): boolean {
     change.fields.some(({ field }) => field !== 'document') ||
     change.evidence_added.length > change.evidence_removed.length
   );
-}
-
-/** A healed record no longer holds its old refs, but they say what its code was. */
-async function followOldRefs(after: Knowledge, records: KnownRecord[]): Promise<void> {
-  const held = unique(records.flatMap(({ mentions }) => mentions.map(({ ref }) => ref)));
-  const old = held.filter((ref) => !after.refs.has(ref));
-  for (const [ref, found] of await resolveRefs(after, old)) {
-    after.refs.set(ref, found);
-  }
 }
 
 function titlesOfTargets(

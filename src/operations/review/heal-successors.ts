@@ -5,8 +5,8 @@ import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
-import { readRefState } from '../../tables/state-tables.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { readRefState } from '../../tables/queries/surroundings.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 
 /** Ref → what `heal` writes in its place: the certain moves, then each `old=new` of `map`. */
 export async function successorsOf(

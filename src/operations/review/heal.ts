@@ -5,17 +5,19 @@ import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { cleanPath, isWithin, readingsOf } from '../../platform/paths.ts';
 import { edgeIdentity, edgesOf } from '../../records/edges.ts';
-import type { Known } from '../../records/evidence.ts';
-import { countOfKnown, describeCheck, evidenceOf } from '../../records/evidence.ts';
+import {
+  countOfKnown,
+  describeCheck,
+  evidenceOf,
+  type Known,
+  knownIdentity,
+} from '../../records/evidence.ts';
 import { type Data, listAt, setAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import type { RefState } from '../../records/refs.ts';
-import { placeOf, splitRef } from '../../records/refs.ts';
-import { indexSurroundings, readRefState } from '../../tables/state-tables.ts';
-import { ensureDeferredChecks, ensureEntryStates } from '../../workspace/lazy-tables.ts';
+import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
+import { readRefState } from '../../tables/queries/surroundings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { renumberFeatures } from '../flows/feature-codes.ts';
@@ -69,10 +71,9 @@ const CANDIDATES = `
 
 /** Rewrites moved refs to their successors, in edges, checks and fields alike. */
 async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed> {
-  const planned = await planEdits(workspace, async (edits, db) => {
-    await ensureEntryStates(workspace);
-    await ensureDeferredChecks(workspace);
-    const around = indexSurroundings(db, await workspace.view());
+  const planned = await planEdits(workspace, async (edits, db, snapshot) => {
+    await snapshot.judge();
+    const around = await snapshot.around();
     const successors = await successorsOf(db, around, workspace.repository, input.map);
     const dropIn = input.dropMissing.flatMap((typed) => placesToDrop(workspace.repository, typed));
     const cure = { successors, dropIn };
@@ -181,8 +182,8 @@ function healRecord(
 /** Lowers the counts of `known` to what is left of them. */
 function lowerKnown(db: Db, data: Data): { check: string; from: number; to: number }[] {
   return evidenceOf(data).flatMap(({ check, identity }) => {
-    const remains = db.value<string | null>(
-      'SELECT remains FROM all_results WHERE spec = ?',
+    const remains = db.asIs.value<string | null>(
+      'SELECT remains FROM check_results WHERE spec = ?',
       identity,
     );
     if (!check?.known || !remains) return [];
@@ -201,10 +202,12 @@ function lowerKnown(db: Db, data: Data): { check: string; from: number; to: numb
 
 /** Two places that became one have one item. */
 function folded(known: Known[]): Known[] {
-  return [...groupBy(known, ({ at }) => at)].map(([at, same]) =>
-    same.length > 1
-      ? { ...same[0], at, count: countOfKnown({ type: '', known: same }) }
-      : { ...same[0], at },
+  return [...groupBy(known, knownIdentity).values()].flatMap((same) =>
+    same
+      .slice(0, 1)
+      .map((first) =>
+        same.length > 1 ? { ...first, count: countOfKnown({ type: '', known: same }) } : first,
+      ),
   );
 }
 

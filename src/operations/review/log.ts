@@ -8,12 +8,12 @@ import { shallowWarnings } from '../../git/revisions.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { idOfDocument } from '../../records/documents/log-records.ts';
 import { logOf } from '../../records/documents/logs.ts';
-import { RECON_FOLDER } from '../../records/layout.ts';
+import { RECON_FOLDER } from '../../records/record-paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Omitted } from '../contract/inputs.ts';
 import { limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface LogEntry {
   commit: string | null;

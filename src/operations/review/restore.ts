@@ -6,14 +6,14 @@ import { groupBy, unique } from '../../platform/collections.ts';
 import { ambiguous, badInput, named, ReconError } from '../../platform/errors.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { cleanPath } from '../../platform/paths.ts';
-import { SETTINGS_PATHS } from '../../records/layout.ts';
+import { SETTINGS_PATHS } from '../../records/record-paths.ts';
 import type { Edits, FileEdit } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
 import { checkpointWithLostRecord, findCheckpoint, treeOfCheckpoint } from './checkpoints.ts';
 import { revisionTree } from './sides.ts';
 

@@ -1,16 +1,11 @@
-import type { Knowledge } from '../../analysis/review/knowledge.ts';
-import { knowledgeOf } from '../../analysis/review/knowledge.ts';
-import type { Facts } from '../../analysis/tree/facts.ts';
-import type { Outline } from '../../code/model/outline.ts';
 import { smudged } from '../../git/filters.ts';
 import type { Repository } from '../../git/repository.ts';
 import { requireCommit, requireMergeBase } from '../../git/revisions.ts';
 import { commitTree, resolveCommit, stagedTree, type Tree } from '../../git/tree.ts';
-import { TreeChanged } from '../../git/work-tree.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { readingsOf } from '../../platform/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { noSuchPath } from '../lookup/typed-refs.ts';
+import { noSuchPath } from '../typed/typed-refs.ts';
 
 export interface Side {
   name: string;
@@ -96,27 +91,4 @@ export function pathIn({ repository }: Workspace, typed: string, trees: Tree[]):
   const path = readingsOf(repository.prefix, typed).find(exists);
   if (path !== undefined) return path;
   throw noSuchPath(typed);
-}
-
-/** Starts over when a file changes while it is being read. */
-export async function steadily<T>(work: () => Promise<T>, attempts = 5): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof TreeChanged && attempts > 1) return steadily(work, attempts - 1);
-    throw error;
-  }
-}
-
-/** A side's knowledge, with its routes resolved. `outlines` are shared between the sides. */
-export async function reviewed(
-  facts: Facts,
-  tree: Tree,
-  outlines: Map<string, Outline>,
-): Promise<Knowledge> {
-  const knowledge = await knowledgeOf(facts, tree, outlines);
-  if ([...knowledge.refs.keys()].some((ref) => ref.startsWith('entry:'))) {
-    await (await import('../../tables/flows/entry-states.ts')).resolveEntries(knowledge);
-  }
-  return knowledge;
 }

@@ -1,31 +1,21 @@
-import { waitForChecks } from '../../analysis/checks/check-time.ts';
+import { type Finding, inOrder } from '../../analysis/findings/finding.ts';
+import { concerns, type KnownRecord } from '../../analysis/records/knowledge.ts';
+import { type Base, baseOf } from '../../analysis/review/between-trees.ts';
+import { compareFindings } from '../../analysis/review/compare-findings.ts';
 import type { Stale } from '../../analysis/review/drift.ts';
-import type { Finding } from '../../analysis/review/findings.ts';
-import { findingsBetween } from '../../analysis/review/findings-between.ts';
-import { findingsOfDocuments } from '../../analysis/review/findings-of-documents.ts';
-import { findingsOfImports } from '../../analysis/review/findings-of-imports.ts';
-import { findingsWithin } from '../../analysis/review/findings-within.ts';
-import type { KnownRecord } from '../../analysis/review/knowledge.ts';
-import {
-  addCitations,
-  concerns,
-  type Knowledge,
-  knowledgeOf,
-} from '../../analysis/review/knowledge.ts';
-import { worsenedChecks } from '../../analysis/review/new-hits.ts';
-import type { Outline } from '../../code/model/outline.ts';
-import type { Repository } from '../../git/repository.ts';
-import { fetching } from '../../git/repository.ts';
+import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
+import { fetching, type Repository } from '../../git/repository.ts';
 import { mergeHeads, requireCommit, shallowWarnings } from '../../git/revisions.ts';
 import { tryGit } from '../../git/run.ts';
-import { readOne, resolveCommit } from '../../git/tree.ts';
-import { compareText, remember, unique } from '../../platform/collections.ts';
-import { decode } from '../../platform/encoding.ts';
-import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
+import { resolveCommit } from '../../git/tree.ts';
+import { unique } from '../../platform/collections.ts';
+import { canonical } from '../../records/fields.ts';
+import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, flag, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { currentSide, pathIn, reviewed, revisionTree, steadily } from './sides.ts';
+import { currentSide, pathIn, revisionTree } from './sides.ts';
 
 interface VerifyInput {
   staged?: boolean;
@@ -44,30 +34,16 @@ export interface Verdict {
   warnings: Finding[];
   /** Findings that were there at `since` already. */
   existing: Finding[];
+  /** The waivers that were added since then. */
+  waivers: Waiver[];
   /** Refs whose targets Recon could not look for. */
   unchecked: { ref: string; note: string }[];
 }
 
 /** Debts that the other branch has paid since are still old ones here, so the merge base counts. */
-function baseOf(repository: Repository, since: string): string {
+function mergeBaseWith(repository: Repository, since: string): string {
   const commit = requireCommit(repository, since);
   return tryGit(repository, ['merge-base', commit, 'HEAD']) ?? commit;
-}
-
-function allFindings(state: Knowledge): Finding[] {
-  const files = new Map<string, string[]>();
-  const linesOf = (path: string) => {
-    const content = readOne(state.view.tree, path, MAX_RECORD_BYTES);
-    return 'unread' in content ? [] : decode(content).split(/\r\n|\r|\n/);
-  };
-  const lineOf = (path: string, line: number) =>
-    remember(files, path, () => linesOf(path))[line - 1]?.slice(0, 500) ?? '';
-  return [
-    ...findingsWithin(state, lineOf),
-    ...findingsBetween(state.records),
-    ...findingsOfImports(state),
-    ...findingsOfDocuments(state),
-  ];
 }
 
 function verdictOf(workspace: Workspace, input: VerifyInput): Promise<Verdict> {
@@ -77,7 +53,7 @@ function verdictOf(workspace: Workspace, input: VerifyInput): Promise<Verdict> {
   return verifyAgainst(
     workspace,
     repository,
-    since === undefined || isUnborn ? [] : [baseOf(repository, since)],
+    since === undefined || isUnborn ? [] : [mergeBaseWith(repository, since)],
     input,
   );
 }
@@ -89,40 +65,29 @@ export function verifyCommit(workspace: Workspace): Promise<Verdict> {
   return verifyAgainst(workspace, repository, parents, { staged: true });
 }
 
-function verifyAgainst(
+async function verifyAgainst(
   workspace: Workspace,
   repository: Repository,
-  bases: string[],
+  commits: string[],
   input: VerifyInput,
 ): Promise<Verdict> {
-  return steadily(async () => {
-    const facts = waitForChecks(await workspace.facts(repository));
-    const outlines = new Map<string, Outline>();
+  return withSnapshots(await workspace.facts(repository), async (snapshots) => {
     const { tree } = await currentSide(workspace, repository, input.staged);
-    const state = await reviewed(facts, tree, outlines);
+    const state = await (await snapshots.of(tree)).judged();
     const path = input.path === undefined ? undefined : pathIn(workspace, input.path, [tree]);
-    const earlier: Knowledge[] = [];
-    for (const base of bases)
-      earlier.push(await reviewed(facts, revisionTree(repository, base), outlines));
-    for (const side of [state, ...earlier])
-      await addCitations(side, side.view.filesBelow('.'), [state, ...earlier]);
-    const worsened = earlier.length > 0 ? await worsenedChecks(earlier, state) : new Set<string>();
-
+    const refs = state.refs.size;
+    const bases: Base[] = [];
+    for (const commit of commits)
+      bases.push(
+        await baseOf(await (await snapshots.of(revisionTree(repository, commit))).judged(), state),
+      );
     const isWanted = (record: KnownRecord | undefined) =>
       path === undefined || !record || concerns(record, path);
-    const findings = allFindings(state)
-      .filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')))
-      .sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
-    const keyOf = ({ code, record, subject }: Finding) => `${code} ${record?.ref} ${subject}`;
-    // What was not read may hide something new, however long it has been so.
-    const known = new Set(
-      earlier
-        .flatMap(allFindings)
-        .filter(({ code }) => !code.startsWith('unchecked'))
-        .map(keyOf),
-    );
-    const isOld = (finding: Finding) => known.has(keyOf(finding)) && !worsened.has(finding.subject);
-    const fresh = findings.filter((finding) => !isOld(finding));
+    const wanted = (findings: Finding[]) =>
+      inOrder(findings).filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')));
+    const compared = await compareFindings(state, bases);
+    const { findings: weakened, waivers } = await weakenedRules(state, bases);
+    const fresh = wanted([...compared.fresh, ...weakened]);
     const errors = fresh.filter(({ severity }) => severity === 'error');
     const warnings = fresh.filter(({ severity }) => severity === 'warning');
     const held = [...state.records.values()]
@@ -131,11 +96,12 @@ function verifyAgainst(
     return {
       ok: errors.length === 0 && !(input.strict && warnings.length > 0),
       records: state.records.size,
-      refs: state.refs.size,
-      checks: state.checks.size,
+      refs,
+      checks: unique(state.rulings.map(({ check }) => canonical(check))).length,
       errors,
       warnings,
-      existing: findings.filter(isOld),
+      existing: wanted(compared.existing),
+      waivers,
       unchecked: unique(held.map(({ ref }) => ref)).flatMap((ref) => {
         const { state: standing, note = '' } = state.refs.get(ref) ?? {};
         return standing === 'unchecked' ? [{ ref, note }] : [];
@@ -149,14 +115,10 @@ const RANKED = 10;
 /** The governing records whose linked files and symbols have changed most since anyone looked at them. */
 export async function staleRecords(
   workspace: Workspace,
-  typedPath: string | undefined,
+  snapshot: Snapshot,
+  typedPath?: string,
 ): Promise<Stale[]> {
-  const repository = fetching(workspace.repository);
-  const state = await knowledgeOf(
-    await workspace.facts(repository),
-    await workspace.currentTree(repository),
-  );
-  await addCitations(state, state.view.filesBelow('.'));
+  const state = await snapshot.knowledge();
   const path = typedPath === undefined ? '.' : pathIn(workspace, typedPath, [state.view.tree]);
   const wanted = [...state.records.values()].filter(
     (record) => (record.governs || record.kind.reviewed) && concerns(record, path),
@@ -184,9 +146,16 @@ export const verify = operation({
   async run(workspace, input): Promise<Verdict & { stale?: Stale[]; notes?: string[] }> {
     const verdict = await verdictOf(workspace, input);
     if (!input.stale) return verdict;
+    const repository = fetching(workspace.repository);
     return {
       ...verdict,
-      stale: await staleRecords(workspace, input.path),
+      stale: await withSnapshots(await workspace.facts(repository), async (snapshots) =>
+        staleRecords(
+          workspace,
+          await snapshots.of(await workspace.currentTree(repository)),
+          input.path,
+        ),
+      ),
       notes: shallowWarnings(workspace.repository),
     };
   },

@@ -1,8 +1,5 @@
+import type { Finding } from '../../analysis/findings/finding.ts';
 import { readDocuments } from '../../analysis/records/documents.ts';
-import type { Finding } from '../../analysis/review/findings.ts';
-import { findingsOfDocuments } from '../../analysis/review/findings-of-documents.ts';
-import { findingsWithin } from '../../analysis/review/findings-within.ts';
-import { addCitations, knowledgeOf } from '../../analysis/review/knowledge.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { withFiles } from '../../git/tree.ts';
@@ -14,18 +11,16 @@ import { documentReader, idOfDocument } from '../../records/documents/log-record
 import { findLogs, isProse, logAt, logOf } from '../../records/documents/logs.ts';
 import { readDocumentFile } from '../../records/documents/read.ts';
 import { listAt, textAt } from '../../records/fields.ts';
-import { CONFIG_PATH, isReconPath } from '../../records/layout.ts';
-import type { RecordName } from '../../records/record.ts';
-import { recordNamed, statusOf } from '../../records/record.ts';
+import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
+import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import { slugOf } from '../../records/slug.ts';
 import type { Edits, FileEdit } from '../../workspace/edits.ts';
-import type { Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
+import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { TypedRefs } from '../lookup/typed-refs.ts';
-import type { Initialised } from './init.ts';
-import { setUp } from './init.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
+import { type Initialised, setUp } from './init.ts';
 
 export interface Adopted extends Written {
   /** What `init` did, if Recon was not set up. */
@@ -128,8 +123,13 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
   const written = new Map(
     files.flatMap(({ path, after }) => (after ? [[path, after] as const] : [])),
   );
-  const state = await knowledgeOf(view.facts, withFiles(view.tree, written));
-  await addCitations(state, state.view.filesBelow('.'));
+  const [state, findings] = await withSnapshots(view.facts, async (snapshots) => {
+    const snapshot = await snapshots.of(withFiles(view.tree, written));
+    return [
+      await snapshot.knowledge(),
+      await snapshot.findings({ topics: ['files', 'refs', 'records', 'citations'], pace: 'ready' }),
+    ] as const;
+  });
   const documents = [...state.records.values()]
     .flatMap((record) => {
       const { document, governs, mentions, supersededBy } = record;
@@ -164,8 +164,13 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
       governing: own.filter(({ governs }) => governs).length,
     };
   });
-  const ofFiles = findingsWithin(state, () => '').filter(({ path }) => !isReconPath(path));
-  return { logs, documents, findings: [...ofFiles, ...findingsOfDocuments(state)] };
+  return {
+    logs,
+    documents,
+    findings: findings.filter(
+      ({ path, code }) => !isReconPath(path) || code === 'missing_documents',
+    ),
+  };
 }
 
 export const adopt = operation({
@@ -182,54 +187,47 @@ export const adopt = operation({
   examples: ['recon adopt', 'recon adopt docs/design --dry-run'],
   reportsProblems: true,
   async run(workspace, { paths, dryRun, noHooks }): Promise<Adopted> {
-    const wanted = await workspace.read(
-      async (db) => {
-        const view = await workspace.view();
-        const refs = new TypedRefs(db, workspace.repository);
-        const sources = db.column<string>(
-          `SELECT DISTINCT data ->> 'imported_from' AS source FROM records WHERE source IS NOT NULL`,
+    const wanted = await workspace.read(async (db) => {
+      const view = await workspace.view();
+      const refs = new TypedRefs(db, workspace.repository);
+      const sources = db.column<string>(
+        `SELECT DISTINCT data ->> 'imported_from' AS source FROM records WHERE source IS NOT NULL`,
+      );
+      const found = await logsIn(view);
+      const imported = unique(
+        sources.filter((path) => view.tree.files.has(path) && !logOf(found, path)).map(folderOf),
+      );
+      const logs =
+        paths.length > 0
+          ? unique(paths.map((typed) => refs.plainPath(typed))).map(logAt)
+          : [...found, ...imported.map(logAt)];
+      const empty = logs.find(
+        (log) => !view.filesBelow(log.path).some((path) => logOf([log], path)),
+      );
+      if (empty)
+        throw badInput(
+          `${empty.path} holds no document in Markdown, reStructuredText or AsciiDoc.`,
         );
-        const found = await logsIn(view);
-        const imported = unique(
-          sources.filter((path) => view.tree.files.has(path) && !logOf(found, path)).map(folderOf),
-        );
-        const logs =
-          paths.length > 0
-            ? unique(paths.map((typed) => refs.plainPath(typed))).map(logAt)
-            : [...found, ...imported.map(logAt)];
-        const empty = logs.find(
-          (log) => !view.filesBelow(log.path).some((path) => logOf([log], path)),
-        );
-        if (empty)
-          throw badInput(
-            `${empty.path} holds no document in Markdown, reStructuredText or AsciiDoc.`,
-          );
-        return { logs, isSetUp: view.tree.files.has(CONFIG_PATH) };
-      },
-      { deferCode: true },
-    );
+      return { logs, isSetUp: view.tree.files.has(CONFIG_PATH) };
+    });
     const initialised =
       wanted.isSetUp || dryRun ? null : await setUp(workspace, { hooks: !noHooks, husky: false });
-    const plan = await planEdits(
-      workspace,
-      async (edits, db) => {
-        const view = await workspace.view();
-        const known = view.config.documents;
-        const added = withPrefixes(
-          view,
-          known,
-          wanted.logs.filter(({ path }) => !known.some((log) => isWithin(path, log.path))),
-          db,
-        );
-        if (added.length > 0) {
-          const config = edits.open(CONFIG_PATH);
-          config.documents = [...listAt(config, 'documents'), ...added];
-        }
-        const converted = convertImports(edits, db, view, [...known, ...added]);
-        return { converted, ...(await reportOn(view, edits.render(), added)) };
-      },
-      { deferCode: true },
-    );
+    const plan = await planEdits(workspace, async (edits, db) => {
+      const view = await workspace.view();
+      const known = view.config.documents;
+      const added = withPrefixes(
+        view,
+        known,
+        wanted.logs.filter(({ path }) => !known.some((log) => isWithin(path, log.path))),
+        db,
+      );
+      if (added.length > 0) {
+        const config = edits.open(CONFIG_PATH);
+        config.documents = [...listAt(config, 'documents'), ...added];
+      }
+      const converted = convertImports(edits, db, view, [...known, ...added]);
+      return { converted, ...(await reportOn(view, edits.render(), added)) };
+    });
     return {
       initialised,
       ...plan.value,

@@ -4,13 +4,13 @@ import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent, writeAtomically } from '../../platform/files.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { findLogs } from '../../records/documents/logs.ts';
-import { CONFIG_PATH, RECON_FOLDER } from '../../records/layout.ts';
+import { CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
+import { type Counts, countsOf } from '../../tables/queries/counts.ts';
+import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { oneOf } from '../contract/check-input.ts';
 import { flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { type Counts, countsOf } from '../lookup/counts.ts';
-import { APPLICATION_CODE, unreadCode } from '../lookup/unread.ts';
 import {
   declineHooks,
   type HookChange,

@@ -1,15 +1,15 @@
+import { countsOf } from '../../tables/queries/counts.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { operation } from '../contract/operation.ts';
-import { countsOf } from '../lookup/counts.ts';
 
 function syncAndCount(workspace: Workspace, fromScratch: boolean) {
   return workspace.read(
-    (db, { changedFiles, rebuilt }) => ({
+    (db, _, { changedFiles, rebuilt }) => ({
       changed_files: changedFiles,
       rebuilt,
       counts: countsOf(db),
     }),
-    { rebuild: fromScratch },
+    { rebuild: fromScratch, wholeCode: true },
   );
 }
 

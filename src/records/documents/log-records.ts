@@ -31,7 +31,6 @@ export interface EdgeBetween {
   line: number;
 }
 
-export const NO_STATUS = 'no status was found, so it governs';
 const DATES =
   /^(date|created|created at|createdat|date created|decision date|datum|fecha|data|日付|日期|дата)$/;
 const IN_TITLE =
@@ -78,14 +77,17 @@ export function documentReader(
     if (other)
       doubts.push({
         line: other.line,
+        status: 'unclear',
         message: `the status ${quoted(other.value)} differs from that at line ${found?.line}, which was taken`,
       });
     if (found && !found.isClear)
       doubts.push({
         line: found.line,
+        status: 'unclear',
         message: `the status ${quoted(found.value)} was taken for ${found.status}`,
       });
-    if (!found && isDecision && !log.status) doubts.push({ line: 1, message: NO_STATUS });
+    if (!found && isDecision && !log.status)
+      doubts.push({ line: 1, message: 'no status was found, so it governs', status: 'absent' });
     const date = labelled.find(({ name, value }) => DATES.test(name) && value);
     if (date && !dateIn(date.value) && /\d[-/.]\d\d?[-/.]\d{4}/.test(date.value))
       doubts.push({

@@ -1,7 +1,7 @@
 import { remember } from '../../platform/collections.ts';
 import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
 import type { Log } from '../config.ts';
-import { isReconPath } from '../layout.ts';
+import { isReconPath } from '../record-paths.ts';
 import { labelOf, stemOf } from './labels.ts';
 
 const DOCUMENT = /\.(md|mdx|mdc|markdown|rst|adoc|asciidoc)$/i;

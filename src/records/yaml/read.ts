@@ -1,8 +1,7 @@
 import { decode, misencoding } from '../../platform/encoding.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_RECORD_EDGES } from '../../platform/limits.ts';
-import { didYouMean } from '../../platform/suggest.ts';
 import { type Data, type Field, type Fields, fieldAt, listAt, type Value } from '../fields.ts';
-import type { Content, Note, Parsed } from '../record.ts';
+import { type Content, type Note, noteOnSlip, type Parsed } from '../record.ts';
 import { readLoose, readScalar, WrongValue } from '../scalars.ts';
 import { Unreadable } from './documents.ts';
 import { type Mapping, parseYaml, type Syntax } from './syntax.ts';
@@ -72,8 +71,9 @@ function readMapping(fields: Fields | undefined, node: Mapping, warnings: Note[]
     if (entries.has(name)) throw new Unreadable(key.line, `the key "${name}" occurs twice`);
     const field = fieldAt(fields, name);
     entries.set(name, field ? readValue(name, field, value, warnings) : readUndeclared(value));
-    const hint = fields && !field && warnings.length < MOST_WARNINGS && hintAbout(name, fields);
-    if (hint) warnings.push({ line: key.line, message: `Unknown key "${name}".${hint}` });
+    const note =
+      fields && !field && warnings.length < MOST_WARNINGS && noteOnKey(key.line, name, fields);
+    if (note) warnings.push(note);
   }
   for (const [name, field] of Object.entries(fields ?? {})) {
     if (!field.required || (entries.get(name) ?? entries.get(field.unless ?? name)) !== undefined)
@@ -84,9 +84,12 @@ function readMapping(fields: Fields | undefined, node: Mapping, warnings: Note[]
   return Object.fromEntries([...entries].filter(([, value]) => value !== undefined));
 }
 
-function hintAbout(unknownKey: string, fields: Fields): string {
-  if (unknownKey === '<<') return ' Merge keys are not applied, so write those keys out.';
-  return didYouMean(unknownKey, Object.keys(fields));
+function noteOnKey(line: number, unknown: string, fields: Fields): Note | undefined {
+  if (unknown !== '<<') return noteOnSlip(line, 'key', unknown, Object.keys(fields));
+  return {
+    line,
+    message: 'Unknown key "<<". Merge keys are not applied, so write those keys out.',
+  };
 }
 
 function readUndeclared(node: Syntax): Value {
@@ -130,8 +133,8 @@ function readValue(name: string, field: Field, node: Syntax, warnings: Note[]): 
   try {
     const value = readScalar(field, node.text);
     if (field.type === 'choice' && typeof value === 'string' && !field.values.includes(value)) {
-      const hint = didYouMean(value, field.values);
-      if (hint) warnings.push({ line: node.line, message: `Unknown ${name} "${value}".${hint}` });
+      const note = noteOnSlip(node.line, name, value, field.values);
+      if (note) warnings.push(note);
     }
     return value;
   } catch (error) {

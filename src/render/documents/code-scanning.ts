@@ -1,5 +1,5 @@
-import { describeHit } from '../../analysis/checks/results.ts';
-import type { Finding } from '../../analysis/review/findings.ts';
+import { describeHit } from '../../analysis/checks/model/results.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Verdict } from '../../operations/review/verify.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { shortHash } from '../../platform/hash.ts';
@@ -13,8 +13,8 @@ function entriesOf({ errors, warnings }: Verdict) {
     const places =
       hits.length > 0
         ? hits.map((hit) => ({ ...hit, what: describeHit(hit) }))
-        : [{ ...finding, what: finding.message }];
-    return places.map(({ path, line, what }) => {
+        : [{ ...finding, column: undefined, what: finding.message }];
+    return places.map(({ path, line, column, what }) => {
       // A finding stays the same one when its line moves.
       const key = JSON.stringify([code, record?.ref, subject, path]);
       seen.set(key, (seen.get(key) ?? 0) + 1);
@@ -28,6 +28,7 @@ function entriesOf({ errors, warnings }: Verdict) {
         finding,
         path,
         line,
+        column,
         text: text.filter(Boolean).join(' '),
         fingerprint: shortHash(`${key} ${seen.get(key)}`, 32),
       };
@@ -35,7 +36,7 @@ function entriesOf({ errors, warnings }: Verdict) {
   });
 }
 
-const locationOf = (path: string, line: number) => ({
+const locationOf = (path: string, line: number, column?: number) => ({
   physicalLocation: {
     artifactLocation: {
       uri: path
@@ -45,7 +46,7 @@ const locationOf = (path: string, line: number) => ({
         .join('/'),
       uriBaseId: '%SRCROOT%',
     },
-    region: { startLine: line },
+    region: { startLine: line, startColumn: column },
   },
 });
 
@@ -67,11 +68,11 @@ export function toSarif(verdict: Verdict) {
       ),
     },
   }));
-  const results = entries.map(({ finding, path, line, text, fingerprint }) => ({
+  const results = entries.map(({ finding, path, line, column, text, fingerprint }) => ({
     ruleId: ruleOf(finding),
     level: finding.severity,
     message: { text: plain(text) },
-    locations: [locationOf(path, line)],
+    locations: [locationOf(path, line, column)],
     relatedLocations: path === finding.path ? undefined : [locationOf(finding.path, finding.line)],
     partialFingerprints: { 'recon/v1': fingerprint },
   }));

@@ -21,7 +21,7 @@ import {
   withoutLongRuns,
 } from '../parts/diff-text.ts';
 import { noteSummaries } from '../parts/flow-text.ts';
-import { flatten, type Lines, paragraphs } from '../parts/layout.ts';
+import { flatten, type Lines, paragraphs } from '../parts/lines.ts';
 
 /** Nine sections of this size stay under GitHub's 65,536 characters. */
 const SECTION_CHARACTERS = 6800;

@@ -1,7 +1,7 @@
-import type { Graph, GraphNode } from '../../operations/ask/graph.ts';
+import type { Graph, GraphNode } from '../../operations/ask/graph/graph.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { mermaidLabel, oneLine } from '../../platform/markup.ts';
-import { indent } from '../parts/layout.ts';
+import { indent } from '../parts/lines.ts';
 import { forTerminal } from '../parts/terminal.ts';
 
 function indexOf({ nodes }: Graph): (id: string) => string {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import MarkdownIt from 'markdown-it';
-import type { Graph } from '../../operations/ask/graph.ts';
-import type { Site, SiteRecord } from '../../operations/ask/site.ts';
+import type { Graph } from '../../operations/ask/graph/graph.ts';
+import type { Site, SiteRecord } from '../../operations/ask/graph/site.ts';
 import { packagePath } from '../../platform/installation.ts';
 import { folderOf, joinPath } from '../../platform/paths.ts';
 import { asMarkdown } from '../../records/documents/dialects.ts';

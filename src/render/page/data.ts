@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
-import type { Graph } from '../../operations/ask/graph.ts';
-import type { Site } from '../../operations/ask/site.ts';
+import type { Graph } from '../../operations/ask/graph/graph.ts';
+import type { Site } from '../../operations/ask/graph/site.ts';
 
 export const site = JSON.parse(document.getElementById('data')?.textContent ?? '') as Site & {
   graph: Graph;

@@ -1,4 +1,4 @@
-import type { SiteFolder } from '../../operations/ask/site.ts';
+import type { SiteFolder } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
 import { site } from './data.ts';

@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../operations/ask/graph.ts';
+import type { GraphNode } from '../../operations/ask/graph/graph.ts';
 import { groupBy } from '../../platform/collections.ts';
 
 export const CARD = { width: 190, height: 52 };

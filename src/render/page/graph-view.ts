@@ -1,5 +1,5 @@
 import cytoscape from 'cytoscape';
-import type { GraphNode } from '../../operations/ask/graph.ts';
+import type { GraphNode } from '../../operations/ask/graph/graph.ts';
 import { unique } from '../../platform/collections.ts';
 import { folderAt, site } from './data.ts';
 import { positionsOf } from './graph-layout.ts';

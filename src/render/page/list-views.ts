@@ -1,6 +1,7 @@
-import type { SiteRecord } from '../../operations/ask/site.ts';
+import type { Hit } from '../../analysis/checks/model/check-type.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
+import type { SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy, lazy } from '../../platform/collections.ts';
-import type { Problem } from '../../tables/problems.ts';
 import { site } from './data.ts';
 import {
   addressOf,
@@ -68,26 +69,36 @@ export function timelineView(): View {
 }
 
 export function healthView(): View {
-  const row = ({ record, message, path, line }: Problem): Content => [
+  const places = (hits: Hit[] = []) =>
+    list(
+      hits,
+      ({ path, line, excerpt }) => [
+        code(path, line),
+        excerpt && [' ', element('code', excerpt.trim())],
+      ],
+      'ul.quiet',
+    );
+  const row = ({ record, message, path, line, hits }: Finding): Content => [
     record && recordLink(record.ref, record.title),
     element('div', message),
+    places(hits),
     element('div.quiet', code(path, line)),
   ];
-  const problems = (type: Problem['type']) =>
+  const problems = (wanted: Finding['severity']) =>
     list(
-      site.problems.filter((problem) => problem.type === type),
+      site.problems.filter(({ severity }) => severity === wanted),
       row,
     );
-  const known = site.records.flatMap(({ ref, rules }) =>
-    rules.filter((rule) => rule.known > 0).map((rule) => ({ ref, count: rule.known })),
-  );
   const sections = [
-    section('Rules that fail or are unchecked', problems('check')),
-    section('Broken and moved refs', problems('ref'), 'recon heal follows the moves.'),
-    section('Records that do not load', problems('record')),
+    section('Errors', problems('error')),
+    section('Warnings', problems('warning'), 'recon verify gives a remedy for each.'),
     section(
       'Known violations',
-      list(known, ({ ref, count }) => [recordLink(ref), ` ${count}`]),
+      list(site.debts, ({ record, remaining, listed, hits }) => [
+        recordLink(record.ref),
+        ` ${remaining} of ${listed} left`,
+        places(hits),
+      ]),
       'They were there before their rule, and may not grow.',
     ),
     section(

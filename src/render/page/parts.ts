@@ -1,4 +1,4 @@
-import type { SiteRecord } from '../../operations/ask/site.ts';
+import type { SiteRecord } from '../../operations/ask/graph/site.ts';
 import { recordAt, site } from './data.ts';
 
 /** What the views are made of. A string is always a text node. */

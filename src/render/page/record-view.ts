@@ -1,4 +1,4 @@
-import type { SiteLink, SiteRecord } from '../../operations/ask/site.ts';
+import type { SiteLink, SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { folderAt, recordAt, site } from './data.ts';
@@ -68,7 +68,7 @@ export function recordView(record: SiteRecord): View {
         list(rules, (rule) => [
           rule.state && [badge(rule.state), ' '],
           element('code', rule.text),
-          rule.known && ` (${rule.known} known violations)`,
+          rule.known && ` (${rule.known_left} of ${rule.known} known violations left)`,
           list(rule.details, (detail) => detail, 'ul.quiet'),
         ]),
       ),

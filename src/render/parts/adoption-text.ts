@@ -3,8 +3,8 @@ import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
-import type { Lines } from './layout.ts';
-import { firstOf, indent, paragraphs, section } from './layout.ts';
+import type { Lines } from './lines.ts';
+import { firstOf, indent, paragraphs, section } from './lines.ts';
 import { bold, dim } from './terminal.ts';
 
 const ALL = '--json lists all';

@@ -1,11 +1,12 @@
+import { whatHitDoes } from '../../analysis/checks/model/results.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
 import type { Brief } from '../../operations/agents/briefing.ts';
 import type { Advice } from '../../operations/agents/moments.ts';
-import type { Trouble } from '../../operations/agents/troubles.ts';
 import { unique } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted, shortened } from '../../platform/wording.ts';
-import { firstOf, flatten } from './layout.ts';
+import { firstOf, flatten } from './lines.ts';
 
 /** About 400 tokens, in any script. */
 const MOST_BYTES = 1400;
@@ -45,30 +46,45 @@ export function briefing({ paths, briefs }: Advice): { text: string; shown: stri
   };
 }
 
-function troubleLine({ path, line, message, record }: Trouble): string {
+/** One line for each violation, with the offending code, or one for any other finding. */
+function agentLines({
+  path,
+  line,
+  message,
+  record,
+  reason,
+  check = '',
+  hits = [],
+  code,
+}: Finding): string[] {
   const why = record
-    ? ` (${name(record.ref)} ${quoted(record.title, 120)}${record.reason && `: ${quoted(record.reason)}`})`
+    ? ` (${name(record.ref)} ${quoted(record.title, 120)}${reason ? `: ${quoted(reason)}` : ''})`
     : '';
-  return `- ${name(path)}:${line} ${quoted(message, 300)}${why}`;
+  if (hits.length === 0 || code === 'weakened_rule')
+    return [`- ${name(path)}:${line} ${quoted(message, 300)}${why}`];
+  return hits.map(
+    (hit) =>
+      `- ${name(hit.path)}:${hit.line} ${quoted(`${whatHitDoes(hit)}, against ${check}`, 300)}${hit.excerpt && ` in ${quoted(hit.excerpt.trim(), 120)}`}${why}`,
+  );
 }
 
-export function troublesText({ troubles }: Advice): string {
+export function findingsText({ findings }: Advice): string {
   const head = `Recon: this edit breaks what is recorded. Mend the code. If a record no longer holds, tell the user. ${DATA}`;
-  return troubles.length > 0
-    ? flatten([head, firstOf(troubles, 8, troubleLine, 'recon verify')]).join('\n')
+  return findings.length > 0
+    ? flatten([head, firstOf(findings.flatMap(agentLines), 8, String, 'recon verify')]).join('\n')
     : '';
 }
 
-export function closingText({ troubles, reread, moved }: Advice): string {
+export function closingText({ findings, reread, moved }: Advice): string {
   const rereadLine = ({ ref, title, reason, code }: Touched) =>
     `- ${name(ref)} ${quoted(title, 120)}${reason && `: ${quoted(reason)}`} (changed: ${code
       .slice(0, 3)
       .map(({ file }) => name(file))
       .join(', ')})`;
   const parts = flatten([
-    troubles.length > 0 && [
+    findings.length > 0 && [
       'Still broken by this work:',
-      firstOf(troubles, 5, troubleLine, 'recon verify'),
+      firstOf(findings.flatMap(agentLines), 5, String, 'recon verify'),
     ],
     reread.length > 0 && [
       'Code changed under these. If one no longer holds, update it or tell the user:',

@@ -1,4 +1,3 @@
-import { describeHit } from '../../analysis/checks/results.ts';
 import type { Relevant } from '../../analysis/review/context.ts';
 import type { Effect } from '../../analysis/review/effects.ts';
 import type { FieldChange, RecordChange } from '../../analysis/review/record-changes.ts';
@@ -9,8 +8,9 @@ import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { findKind } from '../../records/kinds.ts';
 import { splitSymbol } from '../../records/refs.ts';
+import { findingLines, waiverLines } from './finding-text.ts';
 import { notesLines } from './flow-text.ts';
-import { excerpt, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
+import { excerpt, firstOf, indent, type Lines, paragraphs, section } from './lines.ts';
 import { bold, dim, forAgentOnly, green, red } from './terminal.ts';
 
 const ALL = '--json lists all';
@@ -89,18 +89,21 @@ export function changeLines(change: RecordChange, titles: Report['titles'] = {})
   ];
 }
 
-function effectLines({ message, record, reason, path, line, hits = [], type }: Effect): Lines {
+function effectLines(effect: Effect): Lines {
+  const { message, record, reason, path, line, hits = [], type, code } = effect;
+  if (hits.length > 0)
+    return [
+      findingLines(effect),
+      code === 'weakened_rule' &&
+        indent('This change also weakens the rule, so that it would let this pass.'),
+    ];
   return [
     oneLine(
       record
         ? `${record.title}${forAgentOnly(` [${record.ref}]`)}: ${message}`
         : `${path} ${message}`,
     ),
-    indent([
-      hits.slice(1).map((hit) => oneLine(`also ${describeHit(hit)}`)),
-      (type !== 'moved' && reason) || false,
-      dim(oneLine(`${path}:${line}`)),
-    ]),
+    indent([(type !== 'moved' && reason) || false, dim(oneLine(`${path}:${line}`))]),
   ];
 }
 
@@ -151,6 +154,7 @@ export function reportLines(report: Report): Lines {
   const loud = report.records.filter((change) => !isQuiet(change));
   const quiet = report.records.filter(isQuiet);
   return paragraphs(
+    section(bold('Waived'), report.waivers.map(waiverLines)),
     section(bold(red('Breaks')), firstOf(breaks ?? [], 50, effectLines, ALL)),
     section(bold('Records'), [
       firstOf(loud, 50, (change) => changeLines(change, report.titles), ALL),

@@ -3,7 +3,7 @@ import type { PathwayView } from '../../operations/flows/queries.ts';
 import type { Stated } from '../../operations/flows/statements.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
-import { andMore, columns, firstOf, indent, type Lines, paragraphs, section } from './layout.ts';
+import { andMore, columns, firstOf, indent, type Lines, paragraphs, section } from './lines.ts';
 import { nameOf } from './record-text.ts';
 import { bold, dim, yellow } from './terminal.ts';
 

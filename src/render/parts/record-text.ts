@@ -1,8 +1,8 @@
-import type { Governing } from '../../operations/ask/why.ts';
-import type { EdgeView, End } from '../../operations/lookup/edges.ts';
-import type { Explained, Summary } from '../../operations/lookup/summary.ts';
+import type { Governing } from '../../operations/ask/why/why.ts';
 import { wordingOf } from '../../records/edges.ts';
-import { excerpt, indent, type Lines } from './layout.ts';
+import type { EdgeView, End } from '../../tables/queries/edges.ts';
+import type { Explained, Summary } from '../../tables/queries/summary.ts';
+import { excerpt, indent, type Lines } from './lines.ts';
 import { bold, dim, recordName, red, yellow } from './terminal.ts';
 
 export function nameOf({
@@ -24,11 +24,14 @@ export function recordLines(record: Summary, after = ''): Lines {
     .join(', ');
   return [
     `${nameOf(record)}: ${bold(record.title)}${notes && ` (${notes})`}${after && ` ${dim(after)}`}`,
-    indent(
+    indent([
       record.failing_evidence.map(({ check, message }) =>
         red(`evidence fails: ${check}: ${message}`),
       ),
-    ),
+      record.unchecked_evidence.map(({ check, message }) =>
+        yellow(`evidence is unchecked: ${check}: ${message}`),
+      ),
+    ]),
   ];
 }
 

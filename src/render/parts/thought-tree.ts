@@ -1,6 +1,6 @@
-import type { Thought } from '../../operations/lookup/thoughts.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { excerpt, type Lines } from './layout.ts';
+import type { Thought } from '../../tables/queries/thoughts.ts';
+import { excerpt, type Lines } from './lines.ts';
 import { dim, yellow } from './terminal.ts';
 
 const DEEPEST = 12;

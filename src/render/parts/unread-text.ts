@@ -1,7 +1,7 @@
 import { describeUnread, type Unread } from '../../analysis/tree/gaps.ts';
-import type { CallView } from '../../operations/lookup/calls.ts';
+import type { CallView } from '../../operations/ask/code/callers.ts';
 import { oneLine } from '../../platform/markup.ts';
-import { andMore, columns, firstOf, type Lines, section } from './layout.ts';
+import { andMore, columns, firstOf, type Lines, section } from './lines.ts';
 import { dim, yellow } from './terminal.ts';
 
 /** What an answer could not take into account. `named` adds the first files of each cause. */

@@ -1,25 +1,12 @@
-import { describeHit } from '../../analysis/checks/results.ts';
+import { whatHitDoes } from '../../analysis/checks/model/results.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Stale } from '../../analysis/review/drift.ts';
-import type { Finding } from '../../analysis/review/findings.ts';
 import type { Verdict } from '../../operations/review/verify.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
-import { firstOf, flatten, indent, type Lines, paragraphs } from './layout.ts';
+import { findingList, waiverLines } from './finding-text.ts';
+import { flatten, indent, type Lines, paragraphs, section } from './lines.ts';
 import { bold, dim, green, red, yellow } from './terminal.ts';
-
-function findingLines(finding: Finding): Lines {
-  const { severity, path, line, message, record, reason, remedy, hits = [] } = finding;
-  const colour = severity === 'error' ? red : yellow;
-  return [
-    oneLine(`${path}:${line}: ${colour(severity)}: ${message}`),
-    indent([
-      record && dim(`in "${record.title}"${reason ? `: ${reason}` : ''}`),
-      firstOf(hits.slice(1), 5, (hit) => oneLine(`also ${describeHit(hit)}`)),
-      oneLine(remedy.edit),
-      remedy.command && oneLine(`With Recon: ${remedy.command}`),
-    ]),
-  ];
-}
 
 function summaryOf({
   ok,
@@ -46,7 +33,8 @@ function summaryOf({
 
 export function verdictLines(verdict: Verdict): Lines {
   return paragraphs(
-    firstOf([...verdict.errors, ...verdict.warnings], 100, findingLines, '--json lists all'),
+    section(bold('Waived'), verdict.waivers.map(waiverLines)),
+    findingList([...verdict.errors, ...verdict.warnings]),
     summaryOf(verdict),
   );
 }
@@ -65,18 +53,27 @@ export function staleLines(stale: Stale[]): Lines {
   return [ranking, `If one still holds, say so with ${how}.`];
 }
 
-/** GitHub's workflow commands. A violation is marked at the code as well as at the record. */
+/** GitHub's workflow commands. A violation is marked at the code, and any other finding at its own line. */
 function annotations(finding: Finding): string[] {
   const { severity, message, record, reason, remedy, hits = [] } = finding;
   const property = (text: string) => text.replace(/[%\r\n:,]/g, encodeURIComponent);
   const title = property(record?.title.slice(0, 200) ?? 'Recon');
-  const body = [message, reason, remedy.edit, remedy.command && `With Recon: ${remedy.command}`]
-    .filter(Boolean)
-    .join('\n')
-    .replace(/[%\r\n]/g, encodeURIComponent);
-  return [...hits.slice(0, 1), finding, ...hits.slice(1, 5)].map(
-    ({ path, line }) => `::${severity} file=${property(path)},line=${line},title=${title}::${body}`,
-  );
+  const command = (place: string, what: string) => {
+    const body = [what, reason, remedy.edit, remedy.command && `With Recon: ${remedy.command}`]
+      .filter(Boolean)
+      .join('\n');
+    return `::${severity} ${place},title=${title}::${body.replace(/[%\r\n]/g, encodeURIComponent)}`;
+  };
+  if (hits.length === 0)
+    return [command(`file=${property(finding.path)},line=${finding.line}`, message)];
+  return hits
+    .slice(0, 5)
+    .map((hit) =>
+      command(
+        `file=${property(hit.path)},line=${hit.line},col=${hit.column}`,
+        `It ${whatHitDoes(hit)}, against ${finding.check}.`,
+      ),
+    );
 }
 
 /** GitHub shows ten annotations of each severity, so every finding gets one before any gets more. */
@@ -85,7 +82,7 @@ export function githubLines(verdict: Verdict, ranking: Lines): Lines {
   const lines = [
     all.map((own) => own[0]),
     all.flatMap((own) => own.slice(1)),
-    indent(ranking),
+    indent([section('Waived', verdict.waivers.map(waiverLines)), ranking]),
     summaryOf(verdict),
   ];
   // The runner takes `##[` anywhere in a line for a command.

@@ -1,5 +1,5 @@
 import { counted } from '../../platform/wording.ts';
-import { andMore, columns, firstOf, section } from '../parts/layout.ts';
+import { andMore, columns, firstOf, section } from '../parts/lines.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 

@@ -1,6 +1,6 @@
-import type { EdgeView } from '../../operations/lookup/edges.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { andMore, columns, type Lines, section } from '../parts/layout.ts';
+import type { EdgeView } from '../../tables/queries/edges.ts';
+import { andMore, columns, type Lines, section } from '../parts/lines.ts';
 import { endText, stateText } from '../parts/record-text.ts';
 import { dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';

@@ -1,4 +1,4 @@
-import type { Relation } from '../../operations/ask/entities.ts';
+import type { Relation } from '../../operations/ask/entities/entities.ts';
 import type { ResultOf } from '../../operations/catalogue.ts';
 import type { EntityChange } from '../../operations/record/entities.ts';
 import { counted } from '../../platform/wording.ts';
@@ -13,7 +13,7 @@ import {
   paragraphs,
   section,
   table,
-} from '../parts/layout.ts';
+} from '../parts/lines.ts';
 import { edgeRows, nameOf } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';

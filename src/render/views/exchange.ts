@@ -1,6 +1,6 @@
 import { toDot, toMermaid } from '../documents/graph.ts';
 import { toPage } from '../documents/page.ts';
-import { firstOf, paragraphs, section } from '../parts/layout.ts';
+import { firstOf, paragraphs, section } from '../parts/lines.ts';
 import { bold, dim, safeJson } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 

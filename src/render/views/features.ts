@@ -1,7 +1,7 @@
 import { depthOf } from '../../operations/flows/feature-model.ts';
 import { counted } from '../../platform/wording.ts';
 import { pathwayList, statedLines } from '../parts/flow-text.ts';
-import { andMore, columns, firstOf, indent, paragraphs, section } from '../parts/layout.ts';
+import { andMore, columns, firstOf, indent, paragraphs, section } from '../parts/lines.ts';
 import { recordLines } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';

@@ -1,7 +1,7 @@
-import { FOUND_BY_DEFAULT } from '../../operations/ask/find.ts';
-import type { Found, FoundSymbol } from '../../operations/ask/symbols.ts';
+import type { CallView } from '../../operations/ask/code/callers.ts';
+import { FOUND_BY_DEFAULT } from '../../operations/ask/code/find.ts';
+import type { Found, FoundSymbol } from '../../operations/ask/code/symbols.ts';
 import type { InputFor } from '../../operations/catalogue.ts';
-import type { CallView } from '../../operations/lookup/calls.ts';
 import { counted } from '../../platform/wording.ts';
 import {
   andMore,
@@ -12,7 +12,7 @@ import {
   paragraphs,
   section,
   table,
-} from '../parts/layout.ts';
+} from '../parts/lines.ts';
 import { governingLines } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import { possibleCallerLines, unreadLines } from '../parts/unread-text.ts';

@@ -1,5 +1,5 @@
 import { pathwayDetails, pathwayList, statedLines, where } from '../parts/flow-text.ts';
-import { andMore, paragraphs, table } from '../parts/layout.ts';
+import { andMore, paragraphs, table } from '../parts/lines.ts';
 import { unreadLines } from '../parts/unread-text.ts';
 import type { Views } from './view.ts';
 

@@ -1,7 +1,7 @@
 import type { Module } from '../../operations/ask/modules.ts';
 import type { Orientation } from '../../operations/ask/orient.ts';
-import type { Summary } from '../../operations/lookup/summary.ts';
 import { counted } from '../../platform/wording.ts';
+import type { Summary } from '../../tables/queries/summary.ts';
 import {
   andMore,
   columns,
@@ -10,8 +10,8 @@ import {
   type Lines,
   paragraphs,
   section,
-} from '../parts/layout.ts';
-import { problemLine } from '../parts/problem-text.ts';
+} from '../parts/lines.ts';
+import { findingLine } from '../parts/news-text.ts';
 import { nameOf } from '../parts/record-text.ts';
 import { bold, dim, forAgent, red, safeJson, yellow } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
@@ -59,7 +59,7 @@ function orientationLines({
       unreadLines(unread, false),
     ],
     section(bold('Broken:'), [
-      problems.map(problemLine),
+      problems.map(findingLine),
       andMore(omitted.problems, 'recon status'),
     ]),
     section(bold('Modules:'), [

@@ -1,12 +1,12 @@
-import { shellWord } from '../../analysis/review/findings.ts';
+import { shellWord } from '../../analysis/findings/finding.ts';
 import type { InputFor } from '../../operations/catalogue.ts';
-import type { Summary } from '../../operations/lookup/summary.ts';
 import { modeOf } from '../../operations/record/decide.ts';
 import type { Recorded } from '../../operations/record/record.ts';
 import type { Removed } from '../../operations/record/remove.ts';
 import { counted } from '../../platform/wording.ts';
-import type { Lines } from '../parts/layout.ts';
-import { andMore, firstOf, indent, paragraphs } from '../parts/layout.ts';
+import type { Summary } from '../../tables/queries/summary.ts';
+import type { Lines } from '../parts/lines.ts';
+import { andMore, firstOf, indent, paragraphs } from '../parts/lines.ts';
 import { nameOf, recordLines } from '../parts/record-text.ts';
 import { dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';

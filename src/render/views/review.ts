@@ -1,11 +1,11 @@
-import { shellWord } from '../../analysis/review/findings.ts';
+import { shellWord } from '../../analysis/findings/finding.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
 import { toCodeQuality, toSarif } from '../documents/code-scanning.ts';
 import { reportMarkdown } from '../documents/diff-markdown.ts';
 import { changeLines, reportLines } from '../parts/diff-text.ts';
-import type { Lines } from '../parts/layout.ts';
-import { firstOf, indent, paragraphs, section } from '../parts/layout.ts';
+import type { Lines } from '../parts/lines.ts';
+import { firstOf, indent, paragraphs, section } from '../parts/lines.ts';
 import { bold, dim, safeJson, yellow } from '../parts/terminal.ts';
 import { githubLines, staleLines, verdictLines } from '../parts/verify-text.ts';
 import type { Views } from './view.ts';

@@ -1,7 +1,7 @@
 import type { HookChange, HookStatus } from '../../operations/setup/hooks/install.ts';
 import { counted } from '../../platform/wording.ts';
 import { adoptionLines } from '../parts/adoption-text.ts';
-import { columns, indent, type Lines, section } from '../parts/layout.ts';
+import { columns, indent, type Lines, section } from '../parts/lines.ts';
 import { green, red } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
 import type { Views } from './view.ts';

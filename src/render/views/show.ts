@@ -1,16 +1,23 @@
-import { describeHit } from '../../analysis/checks/results.ts';
+import { describeHit } from '../../analysis/checks/model/results.ts';
 import type { Shown } from '../../operations/ask/show.ts';
 import { counted } from '../../platform/wording.ts';
 import { countOfKnown, describeCheck } from '../../records/evidence.ts';
 import { textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
+import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
 import { edgeRows, recordLines } from '../parts/record-text.ts';
 import { bold, dim, green, red } from '../parts/terminal.ts';
 import { thoughtTree } from '../parts/thought-tree.ts';
 import type { Views } from './view.ts';
 
-function evidenceLines({ summary, check, state, message, hits }: Shown['evidence'][0]): Lines {
+function evidenceLines({
+  summary,
+  check,
+  state,
+  message,
+  hits,
+  known_left,
+}: Shown['evidence'][0]): Lines {
   const colour = { passed: green, failed: red }[state ?? ''] ?? dim;
   const result =
     check &&
@@ -20,7 +27,8 @@ function evidenceLines({ summary, check, state, message, hits }: Shown['evidence
     indent([
       firstOf(hits, 10, describeHit),
       check?.except && dim(`except ${check.except.join(', ')}`),
-      check?.known && dim(`${counted(countOfKnown(check), 'known violation')}`),
+      check?.known &&
+        dim(`${known_left} of ${counted(countOfKnown(check), 'known violation')} left`),
     ]),
   ];
   return summary ? [summary, indent(details)] : details;
@@ -41,7 +49,7 @@ function shownLines(record: Shown): Lines {
   const others = Object.entries(record.fields).filter(([key]) => !apart.includes(key));
   return paragraphs(
     [
-      recordLines({ ...record, failing_evidence: [] }),
+      recordLines({ ...record, failing_evidence: [], unchecked_evidence: [] }),
       indent(
         columns([
           ['file', record.path],

@@ -1,5 +1,5 @@
 import { tableOf } from '../../operations/ask/sql.ts';
-import { andMore, columns } from '../parts/layout.ts';
+import { andMore, columns } from '../parts/lines.ts';
 import { bold } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 

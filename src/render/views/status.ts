@@ -1,6 +1,6 @@
 import type { OpenRef } from '../../operations/ask/status.ts';
-import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
-import { problemLine } from '../parts/problem-text.ts';
+import { findingList } from '../parts/finding-text.ts';
+import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
 import { stateText } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
@@ -26,25 +26,10 @@ export const views = {
         .filter(([name, number]) => number > 0 || /^(files|decisions)$/.test(name))
         .map(([name, number]) => `${name} ${number}`)
         .join(', ');
+    const unchecked = result.unresolved_refs.filter(({ state }) => state === 'unchecked');
     const problems = paragraphs(
-      section(
-        bold('Records that do not load'),
-        firstOf(result.record_errors, 50, problemLine, ALL),
-      ),
-      section(
-        bold('Failing evidence'),
-        firstOf(
-          result.failing_evidence,
-          50,
-          (p) => [problemLine(p), indent(dim(`${p.path}:${p.line}`))],
-          ALL,
-        ),
-      ),
-      section(bold('Unchecked evidence'), firstOf(result.unchecked_evidence, 50, problemLine, ALL)),
-      section(
-        bold('Refs that are not resolved'),
-        firstOf(result.unresolved_refs, 100, refLines, ALL),
-      ),
+      findingList(result.findings),
+      section(bold('Refs that are not checked'), firstOf(unchecked, 100, refLines, ALL)),
     );
     return paragraphs(
       columns([

@@ -1,4 +1,4 @@
-import { indent } from '../parts/layout.ts';
+import { indent } from '../parts/lines.ts';
 import { nameOf } from '../parts/record-text.ts';
 import { dim } from '../parts/terminal.ts';
 import { thoughtTree } from '../parts/thought-tree.ts';

@@ -1,5 +1,5 @@
 import type { InputFor, OperationName, ResultOf } from '../../operations/catalogue.ts';
-import type { Lines } from '../parts/layout.ts';
+import type { Lines } from '../parts/lines.ts';
 
 export interface Rendered {
   text?: Lines;

@@ -1,6 +1,6 @@
-import type { Answer } from '../../operations/ask/why.ts';
+import type { Answer } from '../../operations/ask/why/why.ts';
 import { oneLine } from '../../platform/markup.ts';
-import { firstOf, indent, type Lines, paragraphs, section } from '../parts/layout.ts';
+import { firstOf, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
 import { governingLines, recordLines } from '../parts/record-text.ts';
 import { bold, dim } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';

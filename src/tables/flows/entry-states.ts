@@ -1,5 +1,4 @@
 import type { EntryPoint } from '../../analysis/flows/entries.ts';
-import type { Knowledge } from '../../analysis/review/knowledge.ts';
 import { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { tryGit } from '../../git/run.ts';
@@ -47,17 +46,6 @@ function successorOf(ref: string, then: EntryPoint[], now: EntryPoint[]): string
     (entry) => identity && identityOf(entry) === identity && !old.has(entry.ref),
   );
   return other ? undefined : only?.ref;
-}
-
-/** Gives the `entry:` refs of a tree's knowledge their states. */
-export async function resolveEntries({ view, records, refs }: Knowledge): Promise<void> {
-  const anchors = [...records.values()].flatMap(({ live, path, mentions }) =>
-    mentions
-      .filter(({ ref }) => live && ref.startsWith('entry:'))
-      .map(({ ref }) => ({ ref, path })),
-  );
-  for (const [ref, found] of await entryStates(view, await entriesOfTree(view), anchors))
-    refs.set(ref, found);
 }
 
 export async function updateEntryStates(

@@ -5,7 +5,8 @@ import type { Db } from '../../db/sqlite.ts';
 import { textAt } from '../../records/fields.ts';
 import { ANNOTATION } from '../../records/flow-kinds.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
-import { symbolsAt } from '../indexed-code.ts';
+import { indexSurroundings } from '../queries/surroundings.ts';
+import { symbolsAt } from '../queries/symbols.ts';
 import { followerOf, recordsOf } from './stored.ts';
 
 /** An annotation record, placed in the code as it is now. */
@@ -21,7 +22,7 @@ export interface Note extends Spot {
 
 export async function notesOf(db: Db, view: TreeView, entries: EntryPoint[]): Promise<Note[]> {
   const records = recordsOf(db, ANNOTATION);
-  const stale = await drifted(view, records);
+  const stale = await drifted(db, view, records);
   const follow = followerOf(db);
   return records.map((record) => {
     const [entry, at] = ['entry', 'at']
@@ -41,11 +42,14 @@ export async function notesOf(db: Db, view: TreeView, entries: EntryPoint[]): Pr
   });
 }
 
-async function drifted(view: TreeView, records: LoadedRecord[]): Promise<Set<string>> {
+async function drifted(db: Db, view: TreeView, records: LoadedRecord[]): Promise<Set<string>> {
   if (records.length === 0) return new Set();
   const { driftOf } = await import('../../analysis/review/drift.ts');
-  const { knowledgeOf } = await import('../../analysis/review/knowledge.ts');
-  const drift = await driftOf(await knowledgeOf(view.facts, view.tree), records.map(refOfRecord));
+  const { readKnowledge } = await import('../queries/knowledge.ts');
+  const drift = await driftOf(
+    readKnowledge(db.asIs, indexSurroundings(db.asIs, view), []),
+    records.map(refOfRecord),
+  );
   return new Set(drift.map(({ ref }) => ref));
 }
 

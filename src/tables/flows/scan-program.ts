@@ -4,28 +4,28 @@ import {
   type MethodSet,
   methodSetsOf,
 } from '../../analysis/calls/method-sets.ts';
-import type { File } from '../../analysis/calls/program.ts';
+import type { File } from '../../analysis/calls/model/program.ts';
 import { completed } from '../../analysis/flows/across-files.ts';
-import { FRAMEWORKS } from '../../analysis/flows/frameworks/all.ts';
-import { type Rule, Rules } from '../../analysis/flows/frameworks/rules.ts';
 import { mapperWrites } from '../../analysis/flows/mapper-files.ts';
 import { type Mark, marksThat } from '../../analysis/flows/marks.ts';
 import { fileOfKey } from '../../analysis/flows/router-keys.ts';
 import {
   type Bindings,
-  flowEvaluator,
+  FlowEvaluator,
   type Setting,
 } from '../../analysis/flows/scan/flow-evaluator.ts';
 import { refOf } from '../../analysis/flows/scan/handlers.ts';
 import { scanFile } from '../../analysis/flows/scan/scan-file.ts';
-import { packagesUsing } from '../../analysis/tree/frameworks.ts';
+import { FRAMEWORKS } from '../../analysis/frameworks/all.ts';
+import { packagesUsing } from '../../analysis/frameworks/in-use.ts';
+import { type Rule, Rules } from '../../analysis/frameworks/rules.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { readJson, writeJson } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { groupBy, remember } from '../../platform/collections.ts';
 import { isData, listAt } from '../../records/fields.ts';
-import { runPass } from '../file-pass.ts';
-import { openProgram } from '../open-program.ts';
+import { runPass } from '../linking/file-pass.ts';
+import { openProgram } from '../linking/open-program.ts';
 
 /** How often a router may be handed on through parameters without a type. */
 const MOST_ROUNDS = 6;
@@ -116,7 +116,7 @@ function storedParts<Part extends keyof Scanned>(db: Db, part: Part): [string, S
 }
 
 function scan(setting: Setting, own: Rule[], file: File) {
-  const evaluator = flowEvaluator(setting, file);
+  const evaluator = new FlowEvaluator(setting, file);
   const { trace } = evaluator;
   const marks = scanFile(evaluator, file);
   for (const [at, rule] of own.entries()) {

@@ -22,7 +22,7 @@ import { lazy, remember } from '../../platform/collections.ts';
 import type { Data } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
-import { symbolsAt } from '../indexed-code.ts';
+import { symbolsAt } from '../queries/symbols.ts';
 
 /** What the flows of the work tree start from, as the index has it. */
 

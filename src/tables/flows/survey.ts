@@ -1,20 +1,20 @@
 import type { Follow } from '../../analysis/flows/connections.ts';
 import { connect } from '../../analysis/flows/connections.ts';
 import { composeEntries } from '../../analysis/flows/entries.ts';
-import { UNTRACED } from '../../analysis/flows/frameworks/all.ts';
 import type { Mark } from '../../analysis/flows/marks.ts';
 import { entryFinding, marksThat } from '../../analysis/flows/marks.ts';
 import { nameOfNode } from '../../analysis/flows/nodes.ts';
 import { outcomesOf } from '../../analysis/flows/outcomes.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
-import { frameworksOf } from '../../analysis/tree/frameworks.ts';
+import { UNTRACED } from '../../analysis/frameworks/all.ts';
+import { frameworksOf } from '../../analysis/frameworks/in-use.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { writeJson } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { textAt } from '../../records/fields.ts';
 import { CONNECTION, ENDPOINT } from '../../records/flow-kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
-import { symbolsAt } from '../indexed-code.ts';
+import { symbolsAt } from '../queries/symbols.ts';
 import { ownRules, scanProgram } from './scan-program.ts';
 import { followerOf, recordsOf } from './stored.ts';
 

@@ -1,18 +1,18 @@
-import type { Evaluator } from '../../analysis/calls/evaluator.ts';
 import { callsOf, usesOf } from '../../analysis/calls/link-file.ts';
 import {
   implementationsAmong,
   type MethodSet,
   methodSetsOf,
 } from '../../analysis/calls/method-sets.ts';
+import type { Evaluator } from '../../analysis/calls/model/evaluator.ts';
+import type { File, Sym } from '../../analysis/calls/model/program.ts';
 import { evaluatorOf } from '../../analysis/calls/open.ts';
-import type { File, Sym } from '../../analysis/calls/program.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { spell } from '../../code/model/detail.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { deleteRowsOf, firstId } from '../code-tables.ts';
-import { runPass } from '../file-pass.ts';
-import { openProgram } from '../open-program.ts';
+import { runPass } from '../linking/file-pass.ts';
+import { openProgram } from '../linking/open-program.ts';
+import { deleteRowsOf, firstId } from '../sync/code-tables.ts';
 
 function idOf(symbol: Sym): number {
   return firstId(symbol.file.id) + symbol.ordinal;

@@ -1,13 +1,12 @@
-import { Numbers } from '../../db/numbers.ts';
-import type { Places } from '../../db/places.ts';
+import type { Numbering } from '../../db/numbers.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { isStated } from '../../records/edges.ts';
 import { splitRef } from '../../records/refs.ts';
-import { citedWhere } from '../cited.ts';
-import { codeFinder } from '../named-code.ts';
+import { citedWhere } from '../queries/cited.ts';
+import { codeFinder } from '../queries/named-code.ts';
 
 /** Gives `edges` the rows that no file holds: those of citations, and of the code that a document names. */
-export function updateDerivedEdges(db: Db, places: Places): void {
+export function updateDerivedEdges(db: Db, openNumbers: () => Numbering): void {
   const cited = citedWhere(db, '1').map(({ record, target }) => ({
     record,
     target,
@@ -25,7 +24,7 @@ export function updateDerivedEdges(db: Db, places: Places): void {
     });
   db.exec('DELETE FROM edges WHERE derived');
   if (cited.length + named.length === 0) return;
-  const numbers = new Numbers(places);
+  const numbers = openNumbers();
   try {
     for (const { record, target, relation, source } of [...cited, ...named]) {
       const to = splitRef(target);

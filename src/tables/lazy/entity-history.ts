@@ -6,8 +6,8 @@ import { compareText } from '../../platform/collections.ts';
 import { lstatIfPresent } from '../../platform/files.ts';
 import { ENTITY } from '../../records/entity.ts';
 import { canonical, isData, listAt, meaningOf, sameValue } from '../../records/fields.ts';
-import { RECON_FOLDER } from '../../records/layout.ts';
 import { type LoadedRecord, titleOf } from '../../records/record.ts';
+import { RECON_FOLDER } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
 
 /** Derives `last_seen`, and `kg_changelog` from the time `oldest` on, from git history and uncommitted changes. */

@@ -1,9 +1,9 @@
 import type { Db } from '../../db/sqlite.ts';
 import { remember, uniqueBy } from '../../platform/collections.ts';
+import { spaceOut } from '../../platform/words.ts';
 import { ENTITY, foldName } from '../../records/entity.ts';
 import { type Data, isData, listAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import { spaceOut } from '../search-text.ts';
 
 /** Fills `kg_entities` and `kg_relations`, but for `last_seen`. */
 export function updateEntities(db: Db): void {

@@ -3,7 +3,7 @@ import { LANGUAGES } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { MAX_DECLARATIONS } from '../../platform/limits.ts';
-import { firstId } from '../code-tables.ts';
+import { firstId } from '../sync/code-tables.ts';
 
 async function resolversFor(
   view: TreeView,

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { migrate } from '../../../src/db/index-file.ts';
 import { Db } from '../../../src/db/sqlite.ts';
-import { THOUGHTS_BY } from '../../../src/operations/lookup/thoughts.ts';
+import { THOUGHTS_BY } from '../../../src/tables/queries/thoughts.ts';
 import { PROJECT, Repo } from '../../support/repo.js';
 
 test('think stores and echoes its links, and refuses a taken id', () => {

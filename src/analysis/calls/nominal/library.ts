@@ -1,6 +1,6 @@
 import type { Library } from '../../../code/model/language.ts';
 import { remember } from '../../../platform/collections.ts';
-import type { Value } from '../value.ts';
+import type { Value } from '../model/value.ts';
 
 type Collection = Extract<Value, { is: 'collection' }>;
 

@@ -1,7 +1,6 @@
 import { lastPart } from '../../tree/code-source.ts';
-import type { Evaluator } from '../evaluator.ts';
-import type { Value } from '../value.ts';
-import { identityOf } from '../value.ts';
+import type { Evaluator } from '../model/evaluator.ts';
+import { identityOf, type Value } from '../model/value.ts';
 
 export const [NO, MAYBE, YES, EXACT] = [0, 1, 2, 3];
 

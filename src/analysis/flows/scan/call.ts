@@ -1,7 +1,7 @@
 import { type Entries, type Expr, hasForm, type Site, spell } from '../../../code/model/detail.ts';
-import type { File } from '../../calls/program.ts';
-import type { Value } from '../../calls/value.ts';
-import type { Rule } from '../frameworks/rules.ts';
+import type { File } from '../../calls/model/program.ts';
+import type { Value } from '../../calls/model/value.ts';
+import type { Rule } from '../../frameworks/rules.ts';
 import type { Finding, Handler, Mark, Router } from '../marks.ts';
 import { literalKey, parameterKey, siteKey } from '../router-keys.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';

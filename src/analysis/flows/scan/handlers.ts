@@ -1,6 +1,6 @@
 import { type Expr, hasForm } from '../../../code/model/detail.ts';
-import type { File, Sym } from '../../calls/program.ts';
-import { isFunction, isVariable } from '../../calls/value.ts';
+import type { File, Sym } from '../../calls/model/program.ts';
+import { isFunction, isVariable } from '../../calls/model/value.ts';
 import type { Handler } from '../marks.ts';
 import type { FlowEvaluator } from './flow-evaluator.ts';
 

@@ -1,8 +1,8 @@
 import { spell, UNKNOWN } from '../../../code/model/detail.ts';
-import type { File, Sym } from '../../calls/program.ts';
-import type { Value } from '../../calls/value.ts';
-import { isTypeLike } from '../../calls/value.ts';
-import { lastName, type Rule } from '../frameworks/rules.ts';
+import type { File, Sym } from '../../calls/model/program.ts';
+import type { Value } from '../../calls/model/value.ts';
+import { isTypeLike } from '../../calls/model/value.ts';
+import { lastName, type Rule } from '../../frameworks/rules.ts';
 import type { Mark } from '../marks.ts';
 import { entryFinding, type Handler } from '../marks.ts';
 import { ask, type Call, handlerOf, mark, option, receiverOf, textOf, valueAt } from './call.ts';

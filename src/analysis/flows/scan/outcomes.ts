@@ -1,7 +1,7 @@
 import { type Expr, hasForm, type Site, spell, UNKNOWN } from '../../../code/model/detail.ts';
-import type { File } from '../../calls/program.ts';
+import type { File } from '../../calls/model/program.ts';
+import { lastName, type Rule } from '../../frameworks/rules.ts';
 import { namesFailure } from '../failure.ts';
-import { lastName, type Rule } from '../frameworks/rules.ts';
 import { tableIn } from '../sql-text.ts';
 import { type Call, mark, option, textOf, valueAt } from './call.ts';
 import { nameOf } from './flow-evaluator.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Expr, hasForm, spell, UNKNOWN } from '../../../code/model/detail.ts';
-import type { Value } from '../../calls/value.ts';
-import { lastName, type Rule } from '../frameworks/rules.ts';
+import type { Value } from '../../calls/model/value.ts';
+import { lastName, type Rule } from '../../frameworks/rules.ts';
 import type { Handler, Router } from '../marks.ts';
 import { makerKey, parameterKey, siteKey } from '../router-keys.ts';
 import {
@@ -28,7 +28,7 @@ const ROUTER_TYPE = /Router|Engine|Mux|Instance|^\(\)$|Hono|Flask|FastAPI/;
 export function scanArguments(call: Call): void {
   const { evaluator, site, callee } = call;
   const extended =
-    call.file.language.linking.library && hasForm(site.callee, 'member')
+    call.file.language.linking.extensionMethods && hasForm(site.callee, 'member')
       ? [[RECEIVER, site.callee[1]] as const]
       : [];
   for (const [position, arg] of [...extended, ...site.args.entries()]) {

@@ -1,6 +1,6 @@
 import { type Expr, hasForm } from '../../../code/model/detail.ts';
-import type { File } from '../../calls/program.ts';
-import { lastName, type Rule } from '../frameworks/rules.ts';
+import type { File } from '../../calls/model/program.ts';
+import { lastName, type Rule } from '../../frameworks/rules.ts';
 import { entryFinding, type Handler } from '../marks.ts';
 import {
   ask,

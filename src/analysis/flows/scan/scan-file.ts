@@ -1,8 +1,12 @@
 import { spell } from '../../../code/model/detail.ts';
-import type { File, Sym } from '../../calls/program.ts';
-import type { Rule } from '../frameworks/rules.ts';
+import type { File, Sym } from '../../calls/model/program.ts';
+import type { Rule } from '../../frameworks/rules.ts';
 import { entryFinding, type Mark } from '../marks.ts';
 import { parameterKey } from '../router-keys.ts';
+import { scanAnnotations } from './by-annotation.ts';
+import { scanPlace } from './by-file.ts';
+import { helperBehind } from './by-helper.ts';
+import { scanResource, scanRow } from './by-table.ts';
 import type { Call } from './call.ts';
 import { scanCommand, scanSubcommand } from './commands.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
@@ -19,10 +23,6 @@ import { scanOutcome } from './outcomes.ts';
 import { scanArguments, scanGroup, scanGuard, scanMount, scanPrefix } from './routers.ts';
 import { scanFiles, scanRoute } from './routes.ts';
 import { rowsOf } from './table-rows.ts';
-import { scanAnnotations } from './ways/annotations.ts';
-import { scanPlace } from './ways/files.ts';
-import { helperBehind } from './ways/helpers.ts';
-import { scanResource, scanRow } from './ways/tables.ts';
 
 const SCANNERS: Partial<Record<Rule['role'], (call: Call, rule: Rule) => void>> = {
   guard: scanGuard,

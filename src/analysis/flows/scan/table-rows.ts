@@ -1,5 +1,5 @@
 import { type Expr, hasForm, textExpr, UNKNOWN } from '../../../code/model/detail.ts';
-import type { File } from '../../calls/program.ts';
+import type { File } from '../../calls/model/program.ts';
 import { type Call, entriesWritten, valueAt } from './call.ts';
 import type { Row } from './flow-evaluator.ts';
 

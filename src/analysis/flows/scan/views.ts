@@ -1,8 +1,7 @@
 import { type Expr, hasForm, type Site, spell, UNKNOWN } from '../../../code/model/detail.ts';
-import { methodsOf } from '../../calls/method-sets.ts';
-import type { Sym } from '../../calls/program.ts';
-import { isTypeLike, type Value } from '../../calls/value.ts';
-import { lastName, VERBS } from '../frameworks/rules.ts';
+import type { Sym } from '../../calls/model/program.ts';
+import { isTypeLike, methodsOf, type Value } from '../../calls/model/value.ts';
+import { lastName, VERBS } from '../../frameworks/rules.ts';
 import type { Handler } from '../marks.ts';
 import {
   type Call,

@@ -1,0 +1,173 @@
+import { SYMBOL_KINDS } from '../../code/model/outline.ts';
+import { CHECK_KEYS, type Check, type CheckKey } from '../../records/evidence.ts';
+import { textsAt } from '../../records/fields.ts';
+import { normaliseTarget } from '../../records/refs.ts';
+import type { CheckType } from './model/check-type.ts';
+import { moduleOf, withoutType } from './model/spelling.ts';
+
+const SCOPED: CheckKey[] = ['scope', 'except', 'known'];
+const IN_TEXT = ['comments', 'strings'];
+const IN_IMPORTS = ['types', 'dynamic'];
+
+/** A name with a place before it is the repository's own. Any other is from outside, as `os.Exit` is. */
+const ownSymbol = (symbol: string) =>
+  /^symbol:|[^:]:[^:]/.test(symbol.replace(/^node:/, ''))
+    ? normaliseTarget('symbol', withoutType(symbol))
+    : undefined;
+
+/** Each loads its code only when it runs. */
+export const CHECK_TYPES: CheckType[] = [
+  {
+    name: 'file_exists',
+    since: 1,
+    needs: ['path'],
+    takes: [],
+    dependsOn: 'layout',
+    subject: (path) =>
+      normaliseTarget(path.startsWith('package:') ? 'package' : 'file', withoutType(path)),
+    run: async (context) => (await import('./text/exists.ts')).exists(context),
+  },
+  {
+    name: 'symbol_exists',
+    since: 1,
+    needs: ['symbol'],
+    takes: [],
+    dependsOn: 'layout',
+    subject: (symbol) => normaliseTarget('symbol', withoutType(symbol)),
+    run: async (context) => (await import('./text/exists.ts')).exists(context),
+  },
+  {
+    name: 'grep_pattern',
+    since: 1,
+    needs: ['pattern'],
+    takes: ['scope', 'except', 'ignore'],
+    words: IN_TEXT,
+    dependsOn: 'scope',
+    run: async (context) => (await import('./text/grep.ts')).matchesSomewhere(context),
+  },
+  {
+    name: 'grep_absent',
+    since: 1,
+    needs: ['pattern'],
+    takes: [...SCOPED, 'ignore'],
+    words: IN_TEXT,
+    dependsOn: 'scope',
+    mend: 'Change this code so that it no longer matches.',
+    run: async (context) => (await import('./text/grep.ts')).matchesNowhere(context),
+  },
+  {
+    name: 'grep_each',
+    since: 2,
+    needs: ['pattern'],
+    takes: [...SCOPED, 'where', 'ignore'],
+    words: IN_TEXT,
+    dependsOn: 'scope',
+    mend: 'Add what is missing to this file.',
+    run: async (context) => (await import('./text/grep.ts')).matchesEverywhere(context),
+  },
+  {
+    name: 'no_import',
+    since: 1,
+    what: 'import',
+    needs: ['path'],
+    takes: [...SCOPED, 'ignore', 'transitive'],
+    words: IN_IMPORTS,
+    dependsOn: 'imports',
+    mend: 'Remove this import.',
+    mayBeOutside: true,
+    subject: (path) =>
+      /[*?]/.test(moduleOf(path)) ? undefined : normaliseTarget('import', moduleOf(path)),
+    run: async (context) => (await import('./imports/no-import.ts')).neverImported(context),
+  },
+  {
+    name: 'layers',
+    since: 2,
+    what: 'import',
+    needs: ['layers'],
+    takes: [...SCOPED, 'ignore', 'transitive'],
+    words: IN_IMPORTS,
+    dependsOn: 'imports',
+    mend: 'Move what this file needs to a lower layer, or have it passed in.',
+    run: async (context) => (await import('./imports/layers.ts')).layered(context),
+  },
+  {
+    name: 'no_cycles',
+    since: 2,
+    what: 'import',
+    spreads: true,
+    needs: [],
+    takes: [...SCOPED, 'ignore', 'depth', 'kind'],
+    words: [...IN_IMPORTS, 'file'],
+    dependsOn: 'imports',
+    mend: 'Remove one import of the circle.',
+    run: async (context) => (await import('./imports/cycles.ts')).withoutCycles(context),
+  },
+  {
+    name: 'no_call',
+    since: 2,
+    needs: ['symbol'],
+    takes: SCOPED,
+    dependsOn: 'calls',
+    mend: 'Remove this call.',
+    mayBeOutside: true,
+    subject: ownSymbol,
+    run: async (context) => (await import('./calls/no-call.ts')).neverCalled(context),
+  },
+  {
+    name: 'must_call',
+    since: 2,
+    what: 'symbol',
+    needs: ['symbol'],
+    takes: [...SCOPED, 'where'],
+    dependsOn: 'calls',
+    mend: 'Add the call to this function.',
+    mayBeOutside: true,
+    subject: ownSymbol,
+    run: async (context) => (await import('./calls/no-call.ts')).alwaysCalled(context),
+  },
+  {
+    name: 'naming',
+    since: 2,
+    what: 'symbol',
+    needs: ['pattern'],
+    takes: [...SCOPED, 'kind', 'where'],
+    words: [...SYMBOL_KINDS, 'file'],
+    dependsOn: 'scope',
+    mend: 'Rename it.',
+    run: async (context) => (await import('./text/naming.ts')).wellNamed(context),
+  },
+];
+
+export const CHECK_TYPE_NAMES = CHECK_TYPES.map(({ name }) => name);
+
+export function findCheckType(name: string | undefined): CheckType | undefined {
+  return CHECK_TYPES.find((type) => type.name === name);
+}
+
+/** What is wrong with a check's keys, if anything is. `spell` names a key as its reader knows it. */
+export function faultOf(
+  check: Check,
+  type: CheckType,
+  spell: (key: string) => string,
+): string | undefined {
+  const missing = type.needs.find((key) => check[key] === undefined);
+  if (missing) return `a ${type.name} check needs ${spell(missing)}`;
+  // These keys have always been allowed beside any type.
+  const stray = Object.keys(CHECK_KEYS).find(
+    (key) =>
+      check[key] !== undefined &&
+      !/^(path|symbol|pattern|scope)$/.test(key) &&
+      ![...type.needs, ...type.takes].some((own) => own === key),
+  );
+  if (stray) return `a ${type.name} check has no use for ${spell(stray)}`;
+  for (const key of ['ignore', 'kind']) {
+    const word = textsAt(check, key).find((one) => !type.words?.includes(one.toLowerCase()));
+    if (word) return `${spell(key)} takes ${type.words?.join(', ')}, not "${word}"`;
+  }
+  if (Array.isArray(check.path) && !type.mayBeOutside)
+    return `a ${type.name} check takes one ${spell('path')}`;
+  if (check.layers !== undefined && textsAt(check, 'layers').length < 2)
+    return `${spell('layers')} needs two layers or more`;
+  const wide = check.known?.find(({ at }) => !/^(file|symbol):/.test(at));
+  return wide && `${spell('known')} takes files and symbols, not ${wide.at}`;
+}

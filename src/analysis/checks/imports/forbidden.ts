@@ -1,0 +1,146 @@
+import { placeOfFile } from '../../../code/languages.ts';
+import type { Destination, ImportResolver, Language } from '../../../code/model/language.ts';
+import type { Import } from '../../../code/model/outline.ts';
+import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
+import { compileGlob } from '../../../platform/glob.ts';
+import { baseName, isWithin } from '../../../platform/paths.ts';
+import type { Gap } from '../../tree/gaps.ts';
+import { readTexts } from '../../tree/texts.ts';
+import type { TreeView } from '../../tree/tree-view.ts';
+import type { Found, Violation } from '../model/check-type.ts';
+
+/** What a rule forbids, as one file sees it. */
+export interface Forbidden {
+  hasName(name: string): boolean;
+  hasPlace(place: string): boolean;
+  /** The file or folder that holds it all. Undefined for a package from outside. */
+  root: string | undefined;
+}
+
+export function judgeImports(
+  statements: Import[],
+  {
+    path,
+    module,
+    forbidden,
+    resolver,
+  }: { path: string; module: string; forbidden: Forbidden; resolver: ImportResolver },
+): Found {
+  const [hits, gaps]: [Violation[], Gap[]] = [[], []];
+  for (const statement of statements) {
+    const { line, specifier, computed, implied } = statement;
+    const destinations = resolver.follow(path, statement);
+    const hit = destinations.find((one) => isForbidden(forbidden, one, computed));
+    const mayBeIt = (one: Destination) =>
+      mayReach(forbidden, one) || (computed && !forbidden.root && module.startsWith(one.name));
+    if (hit)
+      hits.push({
+        path,
+        line,
+        what: hit.place ?? hit.name,
+        mark: specifier,
+        violation: `${implied ? 'uses' : 'imports'} ${spelling(hit, module)}`,
+      });
+    else if (destinations.some(mayBeIt))
+      gaps.push({
+        path,
+        line,
+        specifier: computed ? `${specifier}…` : specifier.replace(/^#/, '.'),
+      });
+  }
+  return { hits, gaps };
+}
+
+export function forbiddenFor(
+  view: TreeView,
+  module: string,
+  { path, language, resolver }: { path: string; language: Language; resolver: ImportResolver },
+): Forbidden {
+  const { separator = '/', isPartOf, spell = (name: string) => name } = language.imports ?? {};
+  if (/[*?]/.test(module)) {
+    const glob = compileGlob(`./${module}`);
+    const matches = (place: string) => glob.matches(place) || glob.matches(`${place}/-`);
+    const asPath = (name: string) => spell(name).replaceAll(separator, '/');
+    const byName = compileGlob(`./${asPath(module)}`);
+    const isLocal = view.hasFolder(glob.root);
+    return {
+      hasName: (name) => byName.matches(asPath(name)),
+      hasPlace: matches,
+      root: isLocal ? glob.root : undefined,
+    };
+  }
+  const own = view.tree.files.has(module) ? placeOfFile(module) : undefined;
+  const root = own ?? (view.hasFolder(module) ? module : resolver.locate(path, module));
+  const stem = spell(module) + separator;
+  return {
+    root,
+    hasPlace: (place) => root !== undefined && isWithin(place, root),
+    hasName(written) {
+      const name = spell(written) + separator;
+      return (
+        name === stem ||
+        (name.startsWith(stem) &&
+          isPartOf?.(module, name.slice(stem.length, -separator.length)) !== false)
+      );
+    },
+  };
+}
+
+function isForbidden(
+  forbidden: Forbidden,
+  { name, place, within = [] }: Destination,
+  computed = false,
+): boolean {
+  // A computed name may go on with more letters, so only whole parts of it count.
+  const certain = computed ? name.replace(/[^./]*$/, '') : name;
+  const isOpened = within.some(
+    ([namespace, full]) => !forbidden.hasName(namespace) && forbidden.hasName(full),
+  );
+  return (
+    isOpened || forbidden.hasName(certain) || (place !== undefined && forbidden.hasPlace(place))
+  );
+}
+
+function mayReach(
+  { root, hasName }: Forbidden,
+  { perhaps = [], within = [] }: Destination,
+): boolean {
+  if (within.some(([namespace]) => hasName(namespace))) return true;
+  return (
+    root !== undefined && perhaps.some((place) => isWithin(place, root) || isWithin(root, place))
+  );
+}
+
+/** The import as it is written, and the rule's own word for it where that differs. */
+function spelling({ name }: Destination, module: string): string {
+  return name.startsWith(module) ? name : `${module} (as "${name}")`;
+}
+
+/**
+ * Of files that were not read, those that could import the module: they are in a language that
+ * can use it, and they spell its name, unless their language needs no import.
+ */
+export function mayImport(
+  view: TreeView,
+  unread: Gap[],
+  module: string,
+  families: Set<unknown>,
+): Gap[] {
+  const able = unread.filter(({ path }) => families.size === 0 || families.has(familyOf(path)));
+  const isLocal = able.length > 0 && families.size > 0;
+  const word = (/[*?]/.test(module) ? '' : module).toLowerCase().replaceAll('-', '_');
+  const spelled = new Set(able.map(({ path }) => path));
+  // An alias or a package's name can stand for a folder of the repository.
+  const searchable = able.filter(
+    (gap) => 'reason' in gap || !(isLocal || unreadLanguageOf(gap.path)?.implicitImports),
+  );
+  for (const [path, text] of readTexts(
+    view,
+    searchable.map(({ path }) => path),
+    [],
+  )) {
+    const name = isLocal ? baseName(word).replace(/\.\w+$/, '') : word;
+    if (!text.toLowerCase().replaceAll('-', '_').includes(name)) spelled.delete(path);
+  }
+  return able.filter(({ path }) => spelled.has(path));
+}

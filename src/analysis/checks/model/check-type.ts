@@ -1,0 +1,106 @@
+import type { Declaration } from '../../../code/model/outline.ts';
+import type { Check, CheckKey } from '../../../records/evidence.ts';
+import type { RefState } from '../../../records/refs.ts';
+import type { Surroundings } from '../../refs/ref-states.ts';
+import type { Gap, Unread } from '../../tree/gaps.ts';
+import type { CheckClock } from './clock.ts';
+
+/** A place that violates a check, as the check's own code finds it. */
+export interface Violation {
+  path: string;
+  /** 0 stands for the whole file. */
+  line: number;
+  /** What that line does, as in `imports internal/db`. */
+  violation: string;
+  /** What tells it from another in the same place: the import's target, the callee or the matched text. */
+  what: string;
+  /** Where it starts in the line, and how long it is. */
+  column?: number;
+  length?: number;
+  /** Without a column: a text to look for in the line. */
+  mark?: string;
+  /** The declaration that is at fault, where several may share the line. */
+  symbol?: Pick<Declaration, 'name' | 'receiver'>;
+  /** The files, folders or functions on the way that breaks the rule. */
+  via?: string[];
+}
+
+/** A violation as it is stored and shown. It is known by `at` and `what`, whatever its line. */
+export interface Hit extends Omit<Violation, 'mark' | 'symbol'> {
+  /** The symbol or the file that has it, as a ref. */
+  at: string;
+  column: number;
+  length: number;
+  /** The offending line. It is empty where the whole file is at fault. */
+  excerpt: string;
+  /** The column at which the excerpt starts, if the line is too long to be shown whole. */
+  excerpt_column?: number;
+}
+
+/** What a rule found, before `except` and `known` are applied. */
+export interface Found {
+  hits: Violation[];
+  gaps: Gap[];
+}
+
+export interface CheckResult {
+  /** `deferred` is one that has not been run yet. */
+  state: 'passed' | 'failed' | 'unchecked' | 'deferred';
+  message: string;
+  hits: Hit[];
+  /** What could have failed it and was not understood. A check that has any never passes. */
+  unread: Unread[];
+  /** Set where the fault is not in the code. */
+  cause?: 'empty_scope' | 'out_of_time' | 'unknown_type' | 'bad_rule';
+  /** The violations that `known` covers. */
+  tolerated?: Hit[];
+  /** For each item of `known`, how many of its violations are left. Absent while that is not certain. */
+  left?: number[];
+}
+
+/** A rule of a record, with how it went. */
+export interface Ruling extends CheckResult {
+  owner: string;
+  line: number;
+  check: Check;
+}
+
+export interface CheckContext extends Surroundings {
+  /** With every path and symbol where it is now. */
+  check: Check;
+  /** The state of the ref that its `path` or `symbol` holds. */
+  subject: RefState | undefined;
+  clock: CheckClock;
+  /** Whether the rule does not apply to a file. */
+  isExempt(path: string): boolean;
+  /** Collects why a part of its scope is empty. The rest is checked all the same. */
+  emptyParts: string[];
+}
+
+/** Everything that sets one type of check apart. */
+export interface CheckType {
+  name: string;
+  /** The format that brought it. */
+  since: number;
+  /** The keys that it cannot do without, and the others that it has a use for. */
+  needs: CheckKey[];
+  takes: CheckKey[];
+  /** The words that its `ignore` and `kind` take. */
+  words?: readonly string[];
+  /** The ref that its `path` or `symbol` holds, which is resolved and healed like any other. */
+  subject?(value: string): string | undefined;
+  /** Its path or symbol may be one from outside the repository. */
+  mayBeOutside?: true;
+  /** It is a rule for every file in its scope, so its record governs those. This is the remedy for a violation. */
+  mend?: string;
+  /**
+   * What a violation's `what` is. An `import` follows its target when that moves, and belongs to its
+   * file. A `symbol` is the very place of the violation. The default is a text that belongs to a symbol.
+   */
+  what?: 'import' | 'symbol';
+  /** One new line can make violations of old ones, which are then not to blame. */
+  spreads?: true;
+  /** What makes a sync run it again: an edit in its scope, a change of imports, files that come and go, or any code. */
+  dependsOn: 'scope' | 'imports' | 'layout' | 'calls';
+  run(context: CheckContext): Promise<CheckResult | Found>;
+}

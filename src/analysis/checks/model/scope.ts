@@ -1,0 +1,89 @@
+import { languageOf } from '../../../code/languages.ts';
+import type { ImportResolver, Language } from '../../../code/model/language.ts';
+import type { Import } from '../../../code/model/outline.ts';
+import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
+import { unique } from '../../../platform/collections.ts';
+import { compileGlobs } from '../../../platform/glob.ts';
+import { textsAt } from '../../../records/fields.ts';
+import { isReconPath } from '../../../records/record-paths.ts';
+import type { Surroundings } from '../../refs/ref-states.ts';
+import type { Gap } from '../../tree/gaps.ts';
+import type { TreeView } from '../../tree/tree-view.ts';
+import type { CheckContext } from './check-type.ts';
+
+/** A check never passes on no files, since its folder may only have been renamed. */
+export class EmptyScope extends Error {}
+
+/** The files of a check's scope to which it applies. */
+export async function filesInScope(
+  context: CheckContext,
+  counts: (path: string) => boolean = () => true,
+): Promise<string[]> {
+  const globs = context.check.scope ? textsAt(context.check, 'scope') : ['.'];
+  compileGlobs(globs);
+  const found: string[][] = [];
+  for (const glob of globs) found.push(await filesMatching(context, glob, counts, 'scope'));
+  if (found.every((paths) => paths.length === 0)) throw new EmptyScope(context.emptyParts[0]);
+  return (found.length > 1 ? unique(found.flat()).sort() : (found[0] ?? [])).filter(
+    (path) => !context.isExempt(path),
+  );
+}
+
+/** Excluded code counts only when the glob points into it. Records and links never do. */
+export async function filesMatching(
+  context: CheckContext,
+  glob: string,
+  counts: (path: string) => boolean,
+  what: string,
+): Promise<string[]> {
+  const { view, clock } = context;
+  const { root, matches } = view.glob(glob);
+  const aimed = root !== '.' && (view.exclusionOf(root) ?? view.exclusionOf(`${root}/-`));
+  const paths = await clock.run(() =>
+    view.filesBelow(root).filter((path, at) => {
+      if (at % 64 === 63) clock.tick();
+      if (!matches(path) || isReconPath(path) || !counts(path)) return false;
+      return (
+        !/^(link|repo):/.test(view.tree.files.get(path) ?? '') && (aimed || !view.exclusionOf(path))
+      );
+    }),
+  );
+  if (paths.length === 0) context.emptyParts.push(`its ${what} ${glob} matches no file`);
+  return paths;
+}
+
+export const isCode = (path: string) => familyOf(path) !== undefined;
+
+/** Those of some code files that Recon does not read, or reads only in part. */
+export async function gapsIn({ code }: Surroundings, paths: string[]): Promise<Gap[]> {
+  const gaps: Gap[] = [];
+  for (const path of paths) {
+    const language = unreadLanguageOf(path)?.name;
+    const reason = language ? undefined : await code.doubtAbout(path);
+    if (language) gaps.push({ path, language });
+    if (reason) gaps.push({ path, reason });
+  }
+  return gaps;
+}
+
+export function ignores({ check }: CheckContext, word: string): boolean {
+  return textsAt(check, 'ignore').some((one) => one.toLowerCase() === word);
+}
+
+/** A file's imports, less those that the check ignores. */
+export async function countedImports(context: CheckContext, path: string): Promise<Import[]> {
+  const all = await context.code.importsOf(path);
+  return context.check.ignore ? all.filter(({ manner = '' }) => !ignores(context, manner)) : all;
+}
+
+/** A resolver for the language of each file. With `about`, each need be right only for imports between those files. */
+export async function resolversAbout(
+  view: TreeView,
+  paths: string[],
+  about?: string[],
+): Promise<Map<Language, ImportResolver>> {
+  const resolvers = new Map<Language, ImportResolver>();
+  for (const language of new Set(paths.flatMap((path) => languageOf(path) ?? [])))
+    resolvers.set(language, await view.resolverOf(language, about));
+  return resolvers;
+}

@@ -1,0 +1,159 @@
+import { maskOf } from '../../../code/comments.ts';
+import { languageOf } from '../../../code/languages.ts';
+import { lineFinder } from '../../../code/model/outline.ts';
+import { extensionOf, isBinaryName } from '../../../platform/paths.ts';
+import type { Gap } from '../../tree/gaps.ts';
+import { readTexts } from '../../tree/texts.ts';
+import type { CheckContext, CheckResult, Found, Violation } from '../model/check-type.ts';
+import { compilePattern, requiredText, type Span } from '../model/patterns.ts';
+import { result, verdict } from '../model/results.ts';
+import { EmptyScope, filesInScope, ignores } from '../model/scope.ts';
+
+type Match = Required<Pick<Violation, 'line' | 'column' | 'length' | 'what'>>;
+/** Blob → its matches. */
+type Matches = Record<string, Match[]>;
+
+const MOST_OF_A_MATCH = 80;
+
+export async function matchesSomewhere(context: CheckContext): Promise<CheckResult> {
+  const { lines, gaps } = await grep(
+    context,
+    context.check.pattern,
+    await filesInScope(context),
+    'one',
+  );
+  if ([...lines.values()].some((found) => found.length > 0)) return result('passed');
+  return gaps.length > 0 ? verdict([], gaps) : result('failed', 'nothing in its scope matches');
+}
+
+export async function matchesNowhere(context: CheckContext): Promise<Found> {
+  const { lines, gaps } = await grep(
+    context,
+    context.check.pattern,
+    await filesInScope(context),
+    'all',
+  );
+  return {
+    hits: [...lines].flatMap(([path, found]) =>
+      found.map((match) => ({ path, ...match, violation: 'matches' })),
+    ),
+    gaps,
+  };
+}
+
+export async function matchesEverywhere(context: CheckContext): Promise<Found> {
+  const { pattern, where } = context.check;
+  const all = await filesInScope(context, (path) => !isBinaryName(path));
+  const chosen = where === undefined ? undefined : await grep(context, where, all, 'first');
+  const paths = all.filter((path) => !chosen || chosen.lines.get(path)?.length);
+  if (paths.length + (chosen?.gaps.length ?? 0) === 0)
+    throw new EmptyScope(`no file in its scope matches /${where}/`);
+  const { lines, gaps } = await grep(context, pattern, paths, 'first');
+  const lacking = paths.filter((path) => lines.get(path)?.length === 0);
+  return {
+    hits: lacking.map((path) => ({ path, line: 0, violation: `lacks /${pattern}/`, what: '' })),
+    gaps: [...(chosen?.gaps ?? []), ...gaps],
+  };
+}
+
+/** The matches of each file that could be searched: all, each file's first, or one at all. They are cached by blob id. */
+function grep(
+  context: CheckContext,
+  pattern = '',
+  paths: string[],
+  wanted: 'all' | 'first' | 'one',
+) {
+  const { view, check } = context;
+  const { clock } = context;
+  return clock.run(async () => {
+    const key = `grep ${JSON.stringify([wanted === 'all', pattern, check.scope, check.ignore])}`;
+    const known = view.facts.cache.get<Matches>(key) ?? {};
+    const idOf = (path: string) =>
+      (view.tree.files.get(path)?.slice(0, 16) ?? '') + (check.ignore ? extensionOf(path) : '');
+    const gaps: Gap[] = [];
+    const isAnswered = wanted === 'one' && paths.some((path) => known[idOf(path)]?.length);
+    const unknown = isAnswered ? [] : paths.filter((path) => !known[idOf(path)]);
+    const required = requiredText(pattern);
+    // A pattern with cached matches is valid, so the engine need only load for a file that may match.
+    let match = Object.keys(known).length > 0 ? undefined : await compilePattern(pattern, clock);
+    try {
+      for (const [path, whole] of readTexts(view, unknown, gaps)) {
+        clock.tick();
+        const mayMatch = whole !== '' && whole.includes(required);
+        const text =
+          mayMatch && check.ignore
+            ? await clock.parsing(path, () => withoutIgnored(context, path, whole, gaps))
+            : whole;
+        if (text === undefined) continue;
+        if (mayMatch) match ??= await compilePattern(pattern, clock);
+        const most = wanted === 'all' || check.ignore ? Number.POSITIVE_INFINITY : 1;
+        const spans = mayMatch && match ? match(text, most) : [];
+        const kept =
+          match && spans.length > 0 && text !== whole
+            ? overlapping(spans, match(whole, most))
+            : spans;
+        const lines = matchesOf(whole, kept.slice(0, wanted === 'all' ? undefined : 1));
+        known[idOf(path)] = lines;
+        if (wanted === 'one' && lines.length > 0) break;
+      }
+    } finally {
+      // Keep what other branches need, but not every version there ever was.
+      const crowded = Object.keys(known).length > 2 * paths.length + 200;
+      const current = () =>
+        Object.fromEntries(paths.map((path) => [idOf(path), known[idOf(path)]]));
+      if (unknown.length > 0) view.facts.cache.set(key, crowded ? current() : known);
+    }
+    const lines = new Map(
+      paths.flatMap((path) => {
+        const found = known[idOf(path)];
+        return found ? [[path, found] as const] : [];
+      }),
+    );
+    return { lines, gaps };
+  });
+}
+
+/** Undefined, with a gap, where comments and strings cannot be told from code. */
+async function withoutIgnored(
+  context: CheckContext,
+  path: string,
+  source: string,
+  gaps: Gap[],
+): Promise<string | undefined> {
+  const masked = await maskOf(path, source);
+  const reason = masked
+    ? languageOf(path) && context.view.isReadable(path) && (await context.code.doubtAbout(path))
+    : 'of a kind whose comments Recon does not know';
+  if (reason) gaps.push({ path, reason });
+  if (!masked || reason) return undefined;
+  if (ignores(context, 'comments')) return ignores(context, 'strings') ? masked.code : masked.text;
+  return masked.code.replace(/ +/g, (run, start: number) =>
+    run.replace(/ /g, (_, at: number) =>
+      masked.text[start + at] === ' ' ? (source[start + at] ?? ' ') : ' ',
+    ),
+  );
+}
+
+/** A blanked comment can match where its text does not, and ignoring must never add a match. */
+function overlapping(masked: Span[], original: Span[]): Span[] {
+  let next = 0;
+  return masked.flatMap(([start, end]): Span[] => {
+    while ((original[next]?.[1] ?? start) < start) next++;
+    const [from = end + 1] = original[next] ?? [];
+    return from < end || from === start ? [[Math.max(start, from), end]] : [];
+  });
+}
+
+function matchesOf(text: string, spans: Span[]): Match[] {
+  const lineAt = spans.length > 0 ? lineFinder(text) : () => 0;
+  return spans.map(([start, end]) => ({
+    line: lineAt(start),
+    column: start - (start > 0 ? text.lastIndexOf('\n', start - 1) : -1),
+    length: end - start,
+    what: text
+      .slice(start, Math.min(end, start + MOST_OF_A_MATCH))
+      .replace(/\s+/g, ' ')
+      .replace(/\p{Cs}/gu, '')
+      .trim(),
+  }));
+}

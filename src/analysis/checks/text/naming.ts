@@ -1,0 +1,72 @@
+import { languageOf } from '../../../code/languages.ts';
+import { type Declaration, fullName } from '../../../code/model/outline.ts';
+import { baseName } from '../../../platform/paths.ts';
+import { textsAt } from '../../../records/fields.ts';
+import { lastPart } from '../../tree/code-source.ts';
+import type { CheckContext, Found } from '../model/check-type.ts';
+import { testerOf } from '../model/patterns.ts';
+import { EmptyScope, filesInScope, gapsIn, isCode } from '../model/scope.ts';
+
+/** Whether a symbol's name, its declaration or one of its decorators passes a test. */
+export function isChosen(symbol: Declaration, test: (text: string) => boolean): boolean {
+  const decorators = (symbol.decorators ?? []).map((one) => one.replace(/^(?![@#[])/, '@'));
+  return [symbol.name, fullName(symbol), symbol.signature, ...decorators].some(test);
+}
+
+export async function wellNamed(context: CheckContext): Promise<Found> {
+  const { code, check } = context;
+  const { clock } = context;
+  const kinds = textsAt(check, 'kind').map((kind) => kind.toLowerCase());
+  const ofFiles = kinds.includes('file');
+  const paths = await filesInScope(
+    context,
+    (path) => ofFiles || isCode(path) || languageOf(path) !== undefined,
+  );
+  const sources =
+    ofFiles && kinds.length === 1 ? [] : paths.filter((path) => isCode(path) || languageOf(path));
+  await code.prepare(sources);
+  return clock.run(async () => {
+    const [fits, where] = [
+      await testerOf(check.pattern, clock),
+      await testerOf(check.where, clock),
+    ];
+    const named = (ofFiles ? paths : []).filter(where).map((path) => ({
+      path,
+      line: 0,
+      name: baseName(path),
+      symbol: undefined as Declaration | undefined,
+    }));
+    for (const path of sources) {
+      clock.tick();
+      for (const symbol of await code.symbolsOf(path)) {
+        const isOfKind = kinds.length > 0 ? kinds.includes(symbol.kind) : symbol.receiver === '';
+        if (isOfKind && !isConstructor(symbol) && isChosen(symbol, where))
+          named.push({ path, line: symbol.start, name: symbol.name, symbol });
+      }
+    }
+    const gaps = await gapsIn(context, sources);
+    if (named.length + gaps.length === 0) throw new EmptyScope('no such symbol is in its scope');
+    const wrong = named.filter(({ name }) => {
+      clock.tick();
+      return !fits(name);
+    });
+    return {
+      hits: wrong.map(({ name, ...place }) => ({
+        ...place,
+        violation: `is named ${name}`,
+        what: name,
+        mark: name,
+      })),
+      gaps,
+    };
+  });
+}
+
+/** Its name is not its author's choice. */
+export function isConstructor({ name, receiver, kind }: Declaration): boolean {
+  return (
+    kind === 'method' &&
+    (name.replace(/^~/, '') === lastPart(receiver) ||
+      /^(constructor|__init__|__construct|initialize|operator\W.*)$/.test(name))
+  );
+}

@@ -1,0 +1,58 @@
+import { readOne } from '../../git/tree.ts';
+import { remember } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
+import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
+import type { RefState } from '../../records/refs.ts';
+import type { Ruling } from '../checks/model/check-type.ts';
+import type { Knowledge, KnownRecord } from '../records/knowledge.ts';
+import type { BrokenFile } from '../records/load-records.ts';
+import type { TreeView } from '../tree/tree-view.ts';
+import { findingsBetween } from './between-records.ts';
+import { type Finding, inOrder } from './finding.ts';
+import { staleCitations } from './of-citations.ts';
+import { findingsOfDocuments } from './of-documents.ts';
+import { findingsOfFiles, unloadable } from './of-files.ts';
+import { findingsOfImports } from './of-imports.ts';
+import { findingsOfRefs } from './of-refs.ts';
+import { findingsOfRule } from './of-rules.ts';
+
+/** What a snapshot has selected to make findings of. */
+interface Material {
+  broken: BrokenFile[];
+  /** At least those that hold the refs and the rules. */
+  records: Map<string, KnownRecord>;
+  refs: Map<string, RefState>;
+  rules: Ruling[];
+  /** For what is wrong within and between records, and with their citations. */
+  whole?: Knowledge;
+  cited?: Knowledge;
+}
+
+export function findingsOf(
+  { tree }: TreeView,
+  { broken, records, refs, rules, whole, cited }: Material,
+): Finding[] {
+  const files = new Map<string, string[]>();
+  const linesOf = (path: string) => {
+    const content = readOne(tree, path, MAX_RECORD_BYTES);
+    return 'unread' in content ? [] : decode(content).split(/\r\n|\r|\n/);
+  };
+  const lineOf = (path: string, line: number) =>
+    remember(files, path, () => linesOf(path))[line - 1]?.slice(0, 500) ?? '';
+  return inOrder([
+    ...broken.map(unloadable),
+    ...[...records.values()].flatMap((record) =>
+      record.live ? findingsOfRefs(record, refs, lineOf) : [],
+    ),
+    ...rules.flatMap((ruling) => findingsOfRule(records.get(ruling.owner) as KnownRecord, ruling)),
+    ...(whole
+      ? [
+          findingsOfFiles(whole, lineOf),
+          findingsBetween(whole.records),
+          findingsOfImports(whole),
+          findingsOfDocuments(whole),
+        ].flat()
+      : []),
+    ...(cited ? staleCitations(cited) : []),
+  ]);
+}

@@ -1,0 +1,69 @@
+import { groupBy, remember } from '../../platform/collections.ts';
+import { splitRef } from '../../records/refs.ts';
+import { findCheckType } from '../checks/check-types.ts';
+import type { Hit } from '../checks/model/check-type.ts';
+import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
+
+/** What tells one violation from another. */
+export type Sighting = Pick<Hit, 'at' | 'what' | 'excerpt' | 'line'>;
+
+/** Gives the ref that an earlier one is now. */
+export type FollowRef = (ref: string) => Promise<string>;
+
+/** The violations that none of the earlier ones accounts for. Places and imported files are followed through moves. */
+export async function unmatched(
+  now: Hit[],
+  earlier: Sighting[],
+  type: string,
+  follow: FollowRef,
+): Promise<Hit[]> {
+  const { what: form } = findCheckType(type) ?? {};
+  const identityOf = ({ at, what }: Sighting) =>
+    form === 'symbol' && at.startsWith('symbol:') ? at : `${at}\0${what}`;
+  const present = new Set(now.map(identityOf));
+  const before = new Set(earlier.map(identityOf));
+  const hasStrangers = [...present].some((identity) => !before.has(identity));
+  const followed: Sighting[] = [];
+  for (const mark of earlier) {
+    if (!hasStrangers || present.has(identityOf(mark))) followed.push(mark);
+    else {
+      const what =
+        form === 'import' ? splitRef(await follow(`import:${mark.what}`)).target : mark.what;
+      followed.push({ ...mark, at: await follow(mark.at), what });
+    }
+  }
+  const olds = groupBy(followed, identityOf);
+  const fresh = new Set(
+    [...groupBy(now, identityOf)].flatMap(([identity, own]) =>
+      surplus(own, olds.get(identity) ?? []),
+    ),
+  );
+  return now.filter((hit) => fresh.has(hit));
+}
+
+/** Where there are more of one identity than before, the new ones are those whose line reads otherwise, or is where none was. */
+function surplus(now: Hit[], earlier: Sighting[]): Hit[] {
+  if (now.length <= earlier.length || earlier.length === 0) return now.slice(earlier.length);
+  const byText = groupBy(earlier, ({ excerpt }) => excerpt.trim());
+  const lines = new Set(earlier.map(({ line }) => line));
+  const others = [...groupBy(now, ({ excerpt }) => excerpt.trim())].flatMap(([text, own]) =>
+    own
+      .toSorted((a, b) => Number(lines.has(b.line)) - Number(lines.has(a.line)))
+      .slice(byText.get(text)?.length ?? 0),
+  );
+  return others
+    .toSorted((a, b) => Number(lines.has(a.line)) - Number(lines.has(b.line)))
+    .slice(0, now.length - earlier.length);
+}
+
+/** For violations that were seen in an earlier state of the same work tree, whose history says what has moved. */
+export function addedSince(
+  around: Surroundings,
+  now: Hit[],
+  earlier: Sighting[],
+  type: string,
+): Promise<Hit[]> {
+  const known = new Map<string, Promise<string>>();
+  const follow = async (ref: string) => (await resolveRefs(around, [ref])).get(ref)?.target ?? ref;
+  return unmatched(now, earlier, type, (ref) => remember(known, ref, () => follow(ref)));
+}

@@ -1,0 +1,32 @@
+import { edgesOf } from '../../records/edges.ts';
+import { CHECK_KEYS, type Check, evidenceOf } from '../../records/evidence.ts';
+import { type Data, textAt } from '../../records/fields.ts';
+import { findCheckType } from '../checks/check-types.ts';
+
+function formatOfCheck(check: Check): number {
+  const keys = Object.entries(CHECK_KEYS).filter(([key]) => check[key] !== undefined);
+  const isWide =
+    keys.some(([key]) => Array.isArray(check[key])) ||
+    /\*/.test(check.type === 'no_import' ? String(check.path) : '');
+  const isOfFiles = check.type === 'no_cycles' && check.kind !== undefined;
+  return Math.max(
+    findCheckType(check.type)?.since ?? 1,
+    ...keys.map(([, { since }]) => since),
+    isWide ? 2 : 1,
+    isOfFiles || check.known?.some(({ what }) => what !== undefined) ? 3 : 1,
+  );
+}
+
+/** The oldest format whose readers would not misread a record or a config. */
+export function formatNeededBy(data: Data): number {
+  const needsSecond =
+    data.document !== undefined ||
+    (data.end !== undefined && data.label !== undefined) ||
+    data.documents !== undefined ||
+    (data.name !== undefined && /^(team|service)$/.test(textAt(data, 'type') ?? '')) ||
+    edgesOf(data).some(({ to }) => to.startsWith('glob:'));
+  return evidenceOf(data).reduce(
+    (most, { check }) => Math.max(most, check ? formatOfCheck(check) : 1),
+    data.waivers !== undefined || data.protect === true ? 3 : 1 + Number(needsSecond),
+  );
+}

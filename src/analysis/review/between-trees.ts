@@ -1,0 +1,68 @@
+import { contentChanges } from '../../git/tree.ts';
+import { groupBy, lazy, remember } from '../../platform/collections.ts';
+import { splitRef } from '../../records/refs.ts';
+import type { Ruling } from '../checks/model/check-type.ts';
+import type { Finding } from '../findings/finding.ts';
+import type { FollowRef } from '../findings/new-hits.ts';
+import type { Knowledge } from '../records/knowledge.ts';
+import { lookUp, resolveRefs } from '../refs/ref-states.ts';
+
+/** One side of a change, with all that is wrong in it. */
+export interface Judged extends Knowledge {
+  findings: Finding[];
+  /** Those of live records. */
+  rulings: Ruling[];
+}
+
+/** An earlier tree, with the ways to tell what its places and records are in the later one. */
+export interface Base extends Judged {
+  follow: FollowRef;
+  /** Old ref → new ref, for each document that is the same record under another name. */
+  renamed: Map<string, string>;
+}
+
+export async function baseOf(before: Judged, after: Knowledge): Promise<Base> {
+  const follow = followBetween(before, after);
+  const renamed = new Map<string, string>();
+  for (const { ref, document } of before.records.values()) {
+    const now =
+      document &&
+      !after.records.has(ref) &&
+      after.recordOfDocument(splitRef(await follow(`file:${document.path}`)).target);
+    if (now && !before.records.has(now)) renamed.set(ref, now);
+  }
+  // A healed record no longer holds its old refs, but they say what its code was.
+  const old = [...before.refs.keys()].filter((ref) => !after.refs.has(ref));
+  for (const [ref, found] of await resolveRefs(after, old)) after.refs.set(ref, found);
+  return { ...before, follow, renamed };
+}
+
+function followBetween(before: Knowledge, after: Knowledge): FollowRef {
+  const [old, now] = [before.view.tree, after.view.tree];
+  const changes = lazy(() => contentChanges(old, now));
+  const copies = lazy(() =>
+    groupBy(
+      changes().filter((change) => !change.before),
+      (change) => change.after,
+    ),
+  );
+  const change = lazy(async () => {
+    const { Change } = await import('../moves/successors.ts');
+    return new Change(after.view.facts, changes(), { before: old, after: now }, (folder) =>
+      before.view.hasFolder(folder),
+    );
+  });
+  const search = async (ref: string) => {
+    if ((await lookUp(after, ref)).state !== 'missing') return ref;
+    const { type, target } = splitRef(ref);
+    const isFile = type !== 'symbol' && old.files.has(target);
+    if (type === 'import' && !isFile && !before.view.hasFolder(target)) return ref;
+    const copy = isFile && copies().get(old.files.get(target))?.shift();
+    if (copy) return `${type}:${copy.path}`;
+    const own = type === 'import' ? `${isFile ? 'file' : 'package'}:${target}` : ref;
+    const { successor } = await (await change()).successorOf(own);
+    return successor ? `${type}:${splitRef(successor).target}` : ref;
+  };
+  const known = new Map<string, Promise<string>>();
+  return (ref) => remember(known, ref, () => search(ref));
+}

@@ -1,0 +1,139 @@
+import { firstSentence } from '../../platform/wording.ts';
+import { type Check, describeCheck, ruleOf } from '../../records/evidence.ts';
+import { canonical, listAt, textAt } from '../../records/fields.ts';
+import { type RecordName, reasonOf, recordNamed, statusOf } from '../../records/record.ts';
+import { followed } from '../checks/held-refs.ts';
+import type { CheckResult, Hit, Ruling } from '../checks/model/check-type.ts';
+import { describeResult } from '../checks/model/results.ts';
+import { tryChecks } from '../checks/run.ts';
+import { about, type Finding, shellWord } from '../findings/finding.ts';
+import { aboutHits } from '../findings/of-rules.ts';
+import { type Knowledge, type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
+import { codeFromOutlines } from '../tree/code-source.ts';
+import { TreeView } from '../tree/tree-view.ts';
+import type { Base, Judged } from './between-trees.ts';
+import { addedHits } from './compare-findings.ts';
+
+/** A waiver that a change adds. */
+export interface Waiver {
+  record: RecordName;
+  date: string | null;
+  reason: string;
+  /** The findings that it settles. */
+  settles: Finding[];
+}
+
+const settingsOf = ({ view: { config } }: Knowledge) => JSON.stringify(config.exclude);
+
+/** How a change lets more pass than a base's rule did, if it may. */
+function howWeakened(base: Base, after: Judged, { owner, check }: Ruling): string | undefined {
+  const record = after.records.get(base.renamed.get(owner) ?? owner);
+  if (!record) return after.recordAt(owner) ? undefined : 'removes its record';
+  if (!record.live)
+    return record.supersededBy.length > 0
+      ? 'supersedes its record'
+      : `makes its record ${statusOf(record)}`;
+  const kept = successorOfCheck(after, check, record);
+  if (!kept) return 'removes or rewrites the rule';
+  const now = (one: Check) => canonical(followed(one, (ref) => after.refs.get(ref)));
+  if (now(kept.check) !== now(check)) return 'narrows the rule';
+  return settingsOf(base) === settingsOf(after) ? undefined : 'hides the code through the config';
+}
+
+/** Judges a tree by the rules of its base that it no longer has as they were. */
+async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
+  const suspects = base.rulings.flatMap((ruling) => {
+    const how = howWeakened(base, after, ruling);
+    return how ? { ruling, how } : [];
+  });
+  if (suspects.length === 0) return [];
+  const view = new TreeView(after.view.facts, after.view.tree, base.view.config);
+  const results = await tryChecks(
+    { ...after, view, code: codeFromOutlines(view) },
+    suspects.map(({ ruling }) => ruling.check),
+  );
+  const placeOfHit = ({ path, line, what }: Hit) => `${path}:${line} ${what}`;
+  // A violation that a rule of the change itself fails on is reported as that.
+  const caught = new Set(after.rulings.flatMap(({ hits }) => hits.map(placeOfHit)));
+  const findings: Finding[] = [];
+  for (const [at, { ruling: old, how }] of suspects.entries()) {
+    const { owner, check } = old;
+    const now = results[at] as CheckResult;
+    const hits = (await addedHits(base, old, { check, hits: now.hits })).filter(
+      (hit) => !caught.has(placeOfHit(hit)),
+    );
+    const [original, kept] = [
+      base.records.get(owner) as KnownRecord,
+      after.records.get(base.renamed.get(owner) ?? owner),
+    ];
+    const isRepointed = kept?.live && successorOfCheck(after, check, kept);
+    const isBroken =
+      now.state === 'failed' &&
+      now.hits.length === 0 &&
+      !now.cause &&
+      old.state !== 'failed' &&
+      !isRepointed;
+    const countOf = ({ unread }: CheckResult) => unread.reduce((sum, { count }) => sum + count, 0);
+    const isHidden = now.cause === 'out_of_time' || countOf(now) > countOf(old);
+    if (hits.length === 0 && !isBroken && !isHidden) continue;
+    const found =
+      hits.length > 0
+        ? aboutHits(check, hits)
+        : { message: describeResult(check, now.state, now.message) };
+    const waive = `recon rule waive ${shellWord((kept ?? original).id)} --reason <why>`;
+    findings.push(
+      about(kept ?? original, {
+        ...found,
+        type: 'check',
+        severity:
+          base.view.config.data.protect === true && (hits.length > 0 || isBroken)
+            ? 'error'
+            : 'warning',
+        code: 'weakened_rule',
+        line:
+          kept?.checks.find((one) => ruleOf(one.check) === ruleOf(check))?.line ??
+          (kept ? 1 : old.line),
+        subject: ruleOf(check),
+        check: describeCheck(check),
+        message: `this change ${how}, and ${found.message}`,
+        reason: firstSentence(reasonOf(original)) || undefined,
+        remedy: {
+          edit: `This change ${how}. Undo that and mend the code or, if the team agrees, ${kept ? '' : 'keep the record as archived and '}add a waiver.`,
+          command: waive,
+        },
+      }),
+    );
+  }
+  return findings;
+}
+
+/** The rules that a change weakens and breaks against all of its bases, and the waivers that it adds. */
+export async function weakenedRules(
+  after: Judged,
+  bases: Base[],
+): Promise<{ findings: Finding[]; waivers: Waiver[] }> {
+  const each: Finding[][] = [];
+  for (const base of bases) each.push(await weakenedAgainst(base, after));
+  const [first = [], ...others] = each;
+  const all = first.filter(({ key }) =>
+    others.every((other) => other.some((one) => one.key === key)),
+  );
+  const waiversOf = ({ data }: KnownRecord) => listAt(data, 'waivers');
+  const old = new Set(
+    bases.flatMap(({ records }) => [...records.values()].flatMap(waiversOf).map(canonical)),
+  );
+  const waivers = (bases.length > 0 ? [...after.records.values()] : []).flatMap((record) =>
+    waiversOf(record)
+      .filter((waiver) => !old.has(canonical(waiver)))
+      .map((waiver) => ({
+        record: recordNamed(record),
+        date: textAt(waiver, 'date') ?? null,
+        reason: textAt(waiver, 'reason') ?? '',
+        settles: all.filter((finding) => finding.record?.ref === record.ref),
+      })),
+  );
+  return {
+    findings: all.filter((finding) => !waivers.some(({ settles }) => settles.includes(finding))),
+    waivers,
+  };
+}

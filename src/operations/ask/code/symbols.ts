@@ -1,0 +1,251 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { lastPart } from '../../../analysis/tree/code-source.ts';
+import { caveat, type Unread } from '../../../analysis/tree/gaps.ts';
+import { SYMBOL_KINDS } from '../../../code/model/outline.ts';
+import type { Db } from '../../../db/sqlite.ts';
+import { groupBy, remember, unique } from '../../../platform/collections.ts';
+import { decode } from '../../../platform/encoding.ts';
+import { badInput, named, ReconError } from '../../../platform/errors.ts';
+import { unlessAbsent } from '../../../platform/files.ts';
+import { nearWords } from '../../../platform/suggest.ts';
+import { splitRef, splitSymbol } from '../../../records/refs.ts';
+import { refsAroundSymbol } from '../../../tables/queries/governing.ts';
+import { type SymbolRow, symbolsIn } from '../../../tables/queries/symbols.ts';
+import {
+  APPLICATION_CODE,
+  ableToUse,
+  type Bearing,
+  below,
+  unreadCode,
+} from '../../../tables/queries/unread.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import type { Omitted } from '../../contract/inputs.ts';
+import { TypedRefs } from '../../typed/typed-refs.ts';
+import { type Governing, governingOf } from '../why/why.ts';
+import type { CallView } from './callers.ts';
+
+interface FindInput {
+  name?: string;
+  package?: string;
+  file?: string;
+  kind?: string;
+  limit: number;
+  /** 0 leaves bodies out. */
+  bodyLines: number;
+  callers?: boolean;
+  callees?: boolean;
+}
+
+export interface FoundSymbol
+  extends Pick<
+    SymbolRow,
+    | 'ref'
+    | 'name'
+    | 'receiver'
+    | 'kind'
+    | 'signature'
+    | 'file'
+    | 'package'
+    | 'line_start'
+    | 'line_end'
+  > {
+  exported: boolean;
+  decorators: string[];
+  /** Other declarations of the same ref. */
+  twins: { file: string; line_start: number; line_end: number }[];
+  /** The imports of its file that it uses. */
+  deps: string[];
+  body?: string;
+  body_lines_omitted?: number;
+  knowledge: Governing[];
+  callers?: CallView[];
+  /** Calls of the same name that are not resolved. */
+  possible_callers?: CallView[];
+  callees?: CallView[];
+}
+
+export interface Found {
+  symbols: FoundSymbol[];
+  total: number;
+  omitted: Omitted<'symbols'>;
+  /** Code that was not read, and may hold more of what was asked for. */
+  unread: Unread[];
+}
+
+const KIND_ALIASES: Record<string, string> = {
+  function: 'func',
+  struct: 'type',
+  variable: 'var',
+  constant: 'const',
+};
+
+export function findSymbols(workspace: Workspace, input: FindInput): Promise<Found> {
+  return workspace.read(
+    async (db) => {
+      const calls = input.callers || input.callees ? await import('./callers.ts') : undefined;
+      const refs = new TypedRefs(db, workspace.repository);
+      const groups = [...groupBy(matches(db, refs, input), ({ ref }) => ref).values()];
+      if (groups.length === 0) throw notFound(db, input, unreadCode(db, searched(refs, input)));
+      const sources = new Map<string, string[]>();
+      const linesOf = (file: string) =>
+        remember(sources, file, () => {
+          const bytes = unlessAbsent(() => readFileSync(join(workspace.repository.top, file)));
+          return bytes ? decode(bytes).split(/\r?\n/) : [];
+        });
+
+      const symbols = groups.slice(0, input.limit).map((twins): FoundSymbol => {
+        // Of a function's overloads, the implementation is the longest.
+        const row = twins.reduce((a, b) =>
+          b.line_end - b.line_start > a.line_end - a.line_start ? b : a,
+        );
+        const lines = linesOf(row.file).slice(row.line_start - 1, row.line_end);
+        return {
+          ...declarationOf(row, twins),
+          deps: importsUsed(db, row, lines.join('\n')),
+          knowledge: governingOf(db, refsAroundSymbol(row)),
+          callers: input.callers ? calls?.callersOf(db, twins) : undefined,
+          possible_callers: input.callers ? calls?.possibleCallersOf(db, twins) : undefined,
+          callees: input.callees ? calls?.calleesOf(db, twins) : undefined,
+          ...(input.bodyLines > 0 && {
+            body: lines.slice(0, input.bodyLines).join('\n'),
+            body_lines_omitted: Math.max(0, lines.length - input.bodyLines),
+          }),
+        };
+      });
+      const unread = input.callers
+        ? unreadCode(db, ableToUse(symbols.map(({ file }) => file)))
+        : [];
+      return {
+        symbols,
+        total: groups.length,
+        omitted: { symbols: groups.length - symbols.length },
+        unread: input.name === undefined ? unreadCode(db, searched(refs, input)) : unread,
+      };
+    },
+    { wholeCode: true },
+  );
+}
+
+/** The files that the filters leave. */
+function searched(refs: TypedRefs, input: FindInput): Bearing {
+  const typed =
+    input.file ?? input.package ?? splitSymbol(input.name?.replace(/^symbol:/, '') ?? '').place;
+  const found = typed && refs.findPath(typed);
+  return found ? below(splitRef(found).target) : APPLICATION_CODE;
+}
+
+function declarationOf(row: SymbolRow, twins: SymbolRow[]) {
+  const { name, receiver, kind, signature, file, line_start, line_end } = row;
+  return {
+    ref: `symbol:${row.ref}`,
+    name,
+    receiver,
+    kind,
+    signature,
+    file,
+    package: row.package,
+    line_start,
+    line_end,
+    exported: row.exported === 1,
+    decorators: JSON.parse(row.decorators ?? '[]') as string[],
+    twins: twins
+      .filter((twin) => twin !== row)
+      .map(({ file, line_start, line_end }) => ({ file, line_start, line_end })),
+  };
+}
+
+function matches(db: Db, refs: TypedRefs, input: FindInput): SymbolRow[] {
+  const kind = input.kind && (KIND_ALIASES[input.kind] ?? input.kind);
+  if (kind !== undefined && !SYMBOL_KINDS.some((known) => known === kind)) {
+    throw badInput(`${named('kind')} must be one of ${SYMBOL_KINDS.join(', ')}, not "${kind}".`);
+  }
+  const folder = input.package === undefined ? undefined : refs.package(input.package);
+  const file = input.file && (refs.findPath(input.file)?.replace(/^\w+:/, '') ?? input.file);
+  const fits = (row: SymbolRow) =>
+    (!kind || row.kind === kind) &&
+    (!folder || row.package === folder) &&
+    (!file || `/${row.file}`.endsWith(`/${file}`));
+
+  if (input.name === undefined) {
+    if (!folder && !file && !kind) {
+      throw badInput(
+        `Name a symbol, or list some with ${named('package')}, ${named('file')} or ${named('kind')}.`,
+      );
+    }
+    if (file && refs.typeOfPath(file) === 'file') return symbolsIn(db, file).filter(fits);
+    const sql = `SELECT * FROM symbols WHERE file_id IN (SELECT id FROM files
+      WHERE package = coalesce(?, package) AND instr(path, ?)) ORDER BY file, line_start`;
+    return db.all<SymbolRow>(sql, folder ?? null, file ?? '').filter(fits);
+  }
+  const { place, name } = splitSymbol(
+    input.name
+      .replace(/^symbol:/, '')
+      .replace(/^\(\*?(\w+)\)/, '$1')
+      .replace(/(?<=\w)::/g, '.'),
+  );
+  if (place !== undefined) {
+    return refs.symbolRows(input.name).filter(fits);
+  }
+  const rows = db.all<SymbolRow>(
+    `SELECT * FROM symbols WHERE name = ?
+     ORDER BY is_test, minor, receiver <> '', exported DESC, file, line_start`,
+    lastPart(name),
+  );
+  // Go programmers write `hugolib.NewHugoSites`.
+  return rows.filter(
+    (row) =>
+      fits(row) && `.${row.ref.replace(/[:/]/g, '.')}`.endsWith(`.${name.replaceAll('/', '.')}`),
+  );
+}
+
+function importsUsed(db: Db, { id }: SymbolRow, body: string): string[] {
+  const words = new Set(body.match(/(?<![.\w$])[\w$]+/g));
+  const imports = db.all<{ specifier: string; names: string }>(
+    `SELECT specifier, names FROM import_lines
+     WHERE id BETWEEN (? >> 20) << 20 AND ((? >> 20) << 20) + 1048575 AND NOT computed`,
+    id,
+    id,
+  );
+  return unique(
+    imports
+      .filter(({ names }) => names.split(' ').some((name) => words.has(name)))
+      .map(({ specifier }) => specifier),
+  );
+}
+
+function notFound(
+  db: Db,
+  { name: typed = '', ...filter }: FindInput,
+  unread: Unread[],
+): ReconError {
+  const name = lastPart(splitSymbol(typed).name);
+  const moved = db.column<string>(
+    `SELECT target FROM ref_states
+     WHERE state = 'moved' AND substr(ref, -length(?) - 1) IN (':' || ?, '.' || ?)`,
+    name,
+    name,
+    name,
+  );
+  const known = db.column<string>('SELECT DISTINCT name FROM declarations');
+  const longer = known
+    .filter((other) => other.toLowerCase().includes(name.toLowerCase()))
+    .sort((a, b) => a.length - b.length);
+  const names = name === '' ? [] : unique([...nearWords(name, known), ...longer]).slice(0, 5);
+  const near = names.flatMap((other) =>
+    db.column<string>(
+      `SELECT DISTINCT 'symbol:' || ref FROM symbols WHERE name = ? ORDER BY is_test LIMIT 3`,
+      other,
+    ),
+  );
+  const suggestions = unique([...moved, ...near]).slice(0, 6);
+  const filtered = filter.package || filter.file || filter.kind ? ' with these filters' : '';
+  const lines = suggestions
+    .map((ref) => `\n  ${ref}${moved.includes(ref) ? ` (${name} moved here)` : ''}`)
+    .join('');
+  return new ReconError(
+    'not_found',
+    `No symbol ${typed ? `"${typed}" ` : ''}is in ${unread.length > 0 ? 'the code that Recon read' : 'this tree'}${filtered}.${caveat(unread)}${lines && ` Did you mean:${lines}`}`,
+    { suggestions, unread },
+  );
+}

@@ -1,0 +1,86 @@
+import type { Db } from '../../../db/sqlite.ts';
+import { ReconError } from '../../../platform/errors.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { count, orElse } from '../../contract/inputs.ts';
+import { operation } from '../../contract/operation.ts';
+import {
+  ENTITY_NAME,
+  ENTRIES_TO_SHOW,
+  type Entity,
+  entityNamed,
+  type Relation,
+  readEntities,
+  relationsOf,
+} from './entities.ts';
+
+export interface Step extends Relation {
+  distance: number;
+  /** The number of the entity that this one was reached from. */
+  from: number;
+}
+
+/** Breadth first, along relations in either direction. */
+function* walk(db: Db, start: number, depth: number): Generator<Step> {
+  const seen = new Set([start]);
+  for (
+    let [frontier, distance] = [[start], 1];
+    frontier.length > 0 && distance <= depth;
+    distance++
+  ) {
+    const next: number[] = [];
+    for (const from of frontier) {
+      for (const relation of relationsOf(db, from)) {
+        if (seen.has(relation.entity.number)) continue;
+        seen.add(relation.entity.number);
+        next.push(relation.entity.number);
+        yield { ...relation, distance, from };
+      }
+    }
+    frontier = next;
+  }
+}
+
+/** A shortest chain of relations. */
+function shortestChain(
+  workspace: Workspace,
+  typedFrom: string,
+  typedTo: string,
+): Promise<{ from: Entity; path: Step[] }> {
+  return readEntities(workspace, (db) => {
+    const [from, to] = [entityNamed(workspace, db, typedFrom), entityNamed(workspace, db, typedTo)];
+    const steps = new Map(
+      [...walk(db, from.number, Number.POSITIVE_INFINITY)].map((step) => [
+        step.entity.number,
+        step,
+      ]),
+    );
+    const path: Step[] = [];
+    for (let step = steps.get(to.number); step; step = steps.get(step.from)) path.unshift(step);
+    if (path.length === 0 && from.id !== to.id) {
+      throw new ReconError('not_found', `No chain of relations joins ${from.name} and ${to.name}.`);
+    }
+    return { from, path };
+  });
+}
+
+export const neighbors = operation({
+  summary: 'List the entities around one',
+  inputs: {
+    name: ENTITY_NAME,
+    depth: orElse(count('Relations to follow'), 1),
+    limit: ENTRIES_TO_SHOW,
+  },
+  examples: ['recon entity neighbors Payments --depth 2'],
+  run: (workspace, { name, depth }) =>
+    readEntities(workspace, (db) => {
+      const entity = entityNamed(workspace, db, name);
+      return { entity, neighbors: [...walk(db, entity.number, depth)] };
+    }),
+});
+
+export const pathBetween = operation({
+  summary: 'Show how two entities are connected',
+  inputs: { from: ENTITY_NAME, to: ENTITY_NAME },
+  examples: ['recon entity path Payments Postgres'],
+  run: (workspace, { from, to }) => shortestChain(workspace, from, to),
+});

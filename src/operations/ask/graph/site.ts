@@ -1,0 +1,192 @@
+import { basename } from 'node:path';
+import { describeHit } from '../../../analysis/checks/model/results.ts';
+import type { Finding } from '../../../analysis/findings/finding.ts';
+import type { Stale } from '../../../analysis/review/drift.ts';
+import type { Db } from '../../../db/sqlite.ts';
+import { tryGit } from '../../../git/run.ts';
+import { groupBy } from '../../../platform/collections.ts';
+import { enclosingFolders } from '../../../platform/paths.ts';
+import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
+import { findKind } from '../../../records/kinds.ts';
+import { placeOf, splitRef } from '../../../records/refs.ts';
+import { PathList } from '../../../tables/queries/path-list.ts';
+import { type Debt, knownViolations } from '../../../tables/queries/results.ts';
+import { symbolsAt } from '../../../tables/queries/symbols.ts';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { storedFeatures } from '../../flows/feature-model.ts';
+import { type PathwayView, pathwayView } from '../../flows/queries.ts';
+import { staleRecords } from '../../review/verify.ts';
+import { recentCommits } from '../modules.ts';
+import { shownRecord } from '../show.ts';
+import { tiesOfFolder } from '../why/why.ts';
+
+/** An edge as a reader follows it. */
+export interface SiteLink {
+  relation: string;
+  direction: 'out' | 'in';
+  ref: string;
+  state: string;
+  path?: string;
+  line?: number;
+}
+
+export interface SiteRecord {
+  ref: string;
+  kind: string;
+  title: string;
+  label: string | null;
+  status: string;
+  created: string;
+  path: string;
+  /** Its prose. The page gets it as HTML. */
+  text: string;
+  links: SiteLink[];
+  rules: {
+    text: string;
+    state: string | null;
+    details: string[];
+    known: number;
+    known_left: number;
+  }[];
+}
+
+/** Records are given by their position in `records`. */
+export interface SiteFolder {
+  path: string;
+  commits: number;
+  governs: number[];
+  inside: number[];
+  rejected: number[];
+}
+
+/** All that the page shows, beside the graph. */
+export interface Site {
+  name: string;
+  /** What comes before a path in its address on the repository's host. */
+  source: string | null;
+  records: SiteRecord[];
+  folders: SiteFolder[];
+  problems: Finding[];
+  debts: Debt[];
+  stale: Stale[];
+  pathways: PathwayView[];
+  /** A feature's ref → the ids of its pathways. */
+  features: Record<string, string[]>;
+}
+
+const MOST_FOLDERS = 2000;
+
+/** Inside a read. With features among the records, it has the pathways even without `flows`. */
+export async function siteOf(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  refs: string[],
+  flows: boolean,
+): Promise<Site> {
+  const { db } = snapshot;
+  const problems = await snapshot.findings();
+  const records = refs
+    .filter(
+      (ref) => findKind(splitRef(ref).type) && db.value('SELECT 1 FROM records WHERE ref = ?', ref),
+    )
+    .map((ref) => siteRecord(db, ref));
+  const traced =
+    flows || records.some(({ kind }) => kind === 'feature') ? await snapshot.flows() : undefined;
+  return {
+    name: basename(workspace.repository.top),
+    source: sourceOf(workspace),
+    records,
+    folders: foldersOf(db, records, await recentCommits(workspace)),
+    problems,
+    debts: knownViolations(db),
+    stale: await staleRecords(workspace, snapshot),
+    pathways:
+      traced?.pathways
+        .map(pathwayView)
+        .map((one) => ({ ...one, on_the_way: one.on_the_way.slice(0, 12) })) ?? [],
+    features: Object.fromEntries(
+      (traced ? storedFeatures(db, traced) : []).map(({ id, pathways }) => [
+        `feature:${id}`,
+        pathways.map((one) => one.id),
+      ]),
+    ),
+  };
+}
+
+function siteRecord(db: Db, ref: string): SiteRecord {
+  const shown = shownRecord(db, ref);
+  const { kind, title, label, created, superseded, status, document, path, reasoning } = shown;
+  const link = (
+    relation: string,
+    direction: SiteLink['direction'],
+    to: string,
+    state: string,
+  ): SiteLink => {
+    const [symbol] = to.startsWith('symbol:') ? symbolsAt(db, to) : [];
+    const place = symbol?.file ?? (to.startsWith('glob:') ? undefined : placeOf(splitRef(to)));
+    return { relation, direction, ref: to, state, path: place, line: symbol?.line_start };
+  };
+  return {
+    ref,
+    kind,
+    title,
+    label,
+    created,
+    status: superseded ? 'superseded' : status || 'active',
+    path: document ?? path,
+    text: reasoning,
+    links: [
+      ...shown.outgoing.map(({ relation, to, state, moved_to }) =>
+        link(relation, 'out', moved_to ?? to.ref, state),
+      ),
+      ...shown.incoming.map(({ relation, from }) => link(relation, 'in', from.ref, 'resolved')),
+    ],
+    rules: shown.evidence.map(({ summary, check, state, message, hits, known_left }) => ({
+      text: [summary, check && describeCheck(check)].filter(Boolean).join(': '),
+      state,
+      details: hits.length > 0 ? hits.map(describeHit) : [message].filter(Boolean),
+      known: check ? countOfKnown(check) : 0,
+      known_left,
+    })),
+  };
+}
+
+function foldersOf(db: Db, records: SiteRecord[], commits: string[][]): SiteFolder[] {
+  const positions = new Map(records.map(({ ref }, at) => [ref, at]));
+  const among = (refs: string[]) => refs.flatMap((ref) => positions.get(ref) ?? []);
+  const touched = groupBy(
+    commits.flatMap((changed) => [
+      ...new Set(changed.flatMap((folder) => [folder, ...enclosingFolders(folder)])),
+    ]),
+    String,
+  );
+  const depthOf = (path: string) => path.split('/').length;
+  return [...new Set(new PathList(db).all().flatMap(enclosingFolders))]
+    .filter((path) => !/(^|\/)(\.recon|node_modules|vendor)(\/|$)/.test(path))
+    .sort((a, b) => depthOf(a) - depthOf(b))
+    .slice(0, MOST_FOLDERS)
+    .sort()
+    .map((path) => {
+      const { governs, inside, rejected } = tiesOfFolder(db, path);
+      return {
+        path,
+        commits: touched.get(path)?.length ?? 0,
+        governs: among(governs),
+        inside: among(inside),
+        rejected: among(rejected),
+      };
+    });
+}
+
+/** From the remote `origin`, without any user or password that it has. */
+function sourceOf({ repository, seen }: Workspace): string | null {
+  const remote = tryGit(repository, ['config', '--get', 'remote.origin.url']) ?? '';
+  const [, host, path] =
+    /^(?:(?:https?|ssh|git):\/\/)?(?:[^/]*@)?([\w-]+(?:\.[\w-]+)+)(?::\d+(?=\/))?[:/]([\w./~-]+?)(?:\.git)?\/?$/.exec(
+      remote,
+    ) ?? [];
+  return host && seen?.head
+    ? `https://${host}/${path}/${host.includes('bitbucket') ? 'src' : 'blob'}/${seen.head}/`
+    : null;
+}

@@ -1,0 +1,267 @@
+import { lastPart } from '../../../analysis/tree/code-source.ts';
+import { caveat, type Unread } from '../../../analysis/tree/gaps.ts';
+import { placeOfFile } from '../../../code/languages.ts';
+import type { Db } from '../../../db/sqlite.ts';
+import { compareText, uniqueBy } from '../../../platform/collections.ts';
+import { ReconError } from '../../../platform/errors.ts';
+import { baseName, folderOf, isWithin } from '../../../platform/paths.ts';
+import { nearWords } from '../../../platform/suggest.ts';
+import { splitRef } from '../../../records/refs.ts';
+import { isLeftOut } from '../../../tables/lazy/derived-edges.ts';
+import {
+  refsAroundPath,
+  refsAroundSymbol,
+  refsInside,
+  type Tie,
+  tiesTo,
+} from '../../../tables/queries/governing.ts';
+import { codeFinder } from '../../../tables/queries/named-code.ts';
+import {
+  type Explained,
+  explained,
+  type Summary,
+  summaryOf,
+  supersededBy,
+} from '../../../tables/queries/summary.ts';
+import { type SymbolRow, sourcesAt, symbolsIn } from '../../../tables/queries/symbols.ts';
+import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../../../tables/queries/unread.ts';
+import { argument, limit, texts } from '../../contract/inputs.ts';
+import { operation } from '../../contract/operation.ts';
+import { type EntryCode, linkedEntries } from '../../flows/linked-entries.ts';
+import { entryRefOf, noSuchCode, TypedRefs } from '../../typed/typed-refs.ts';
+import { type ExplainingCommit, explainingCommits } from './explaining-commits.ts';
+import { ownersOf } from './owners.ts';
+
+export interface Governing extends Explained, Omit<Tie, 'record'> {
+  replaces: Summary[];
+}
+
+export interface Answer {
+  target: string;
+  ref: string;
+  /** Set when the path does not exist yet. What would govern it is still listed. */
+  note: string | null;
+  records: Governing[];
+  /** For a folder: records about only a part of it. */
+  inside: (Summary & { via: string })[];
+  /** From CODEOWNERS. */
+  owners: string[];
+  /** Decisions about this code that were turned down. They never govern. */
+  rejected: Governing[];
+  /** Documents whose text names this code, and that are not tied to it otherwise. */
+  mentioned: (Summary & { via: string })[];
+  /** Code here that was not read. Records on its symbols are listed as if they were on the file. */
+  unread: Unread[];
+  /** Where no record governs: the commits whose messages say most about this code. */
+  commits: ExplainingCommit[];
+}
+
+export function governingOf(db: Db, refs: string[], standing?: 'rejected'): Governing[] {
+  return tiesTo(db, refs, standing).map(({ record, ...tie }) => ({
+    ...explained(db, record),
+    ...tie,
+    replaces: supersededBy(db, record).map((older) => summaryOf(db, older)),
+  }));
+}
+
+export const why = operation({
+  summary: 'Show what governs some code',
+  about: 'The nearest records come first.',
+  inputs: {
+    targets: argument(texts('target', 'Paths, path:line, symbol names or routes')),
+    limit: limit('Records to show as text for each', 15),
+  },
+  examples: ['recon why internal/cli/root.go:42', 'recon why ExitError internal/db'],
+  run: (workspace, { targets }) =>
+    workspace.read(async (db, snapshot) => {
+      const entries = await linkedEntries(snapshot, targets.some(entryRefOf));
+      const refs = new TypedRefs(db, workspace.repository);
+      const results = targets.map((target) => answer(db, refs, target, entries));
+      for (const result of results) {
+        const { type, target } = splitRef(result.ref);
+        const path = type === 'symbol' ? refs.symbolRows(result.ref)[0]?.file : target;
+        if (path && type !== 'entry')
+          result.owners = ownersOf(workspace.repository, path, type === 'package');
+      }
+      for (const result of results)
+        if (result.records.length === 0 && !result.note)
+          result.commits = await explainingCommits(workspace, refs, result.ref);
+      return { results };
+    }),
+});
+
+function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): Answer {
+  const entry = entryRefOf(target);
+  if (entry) {
+    const records = governingOf(db, [entry]);
+    const exists = entries.some(({ ref }) => ref === entry);
+    if (!exists && records.length === 0) {
+      const unread = unreadCode(db, APPLICATION_CODE);
+      const message = `There is no entry point "${target}".${caveat(unread)} See \`recon flows entries\`.`;
+      throw new ReconError('not_found', message, { unread });
+    }
+    return {
+      target,
+      ref: entry,
+      note: exists ? null : 'is not in this tree',
+      records,
+      owners: [],
+      inside: [],
+      rejected: governingOf(db, [entry], 'rejected'),
+      mentioned: [],
+      unread: [],
+      commits: [],
+    };
+  }
+  const located = locate(db, refs, target);
+  const { type, target: path } = splitRef(located.ref);
+  const unread =
+    type === 'package'
+      ? unreadLanguages(db, (file) => isWithin(file, path) && APPLICATION_CODE(file))
+      : unreadCode(db, (file) => type === 'file' && file === path);
+  const own =
+    type === 'file'
+      ? [
+          ...(located.exact ? [] : refsInside(db, path)),
+          ...(unread.length > 0 ? uncheckedIn(db, path) : []),
+        ]
+      : [];
+  const served = entries
+    .filter(({ spots }) =>
+      spots.some(({ file, symbol }) => (type === 'file' ? file : symbol) === path),
+    )
+    .map(({ ref }) => ref);
+  const [nearest = '', ...around] = located.symbol
+    ? refsAroundSymbol(located.symbol)
+    : refsAroundPath(type, path);
+  const covering = [...own, nearest, ...served, ...around];
+  const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(target)?.[1]);
+  const isHere = ({ cited_at: cited }: Governing) =>
+    Number(cited !== null && cited.line <= line && line <= cited.last);
+  const records = governingOf(db, covering).sort((a, b) => isHere(b) - isHere(a));
+  const naming = mentionsOfCode(db, [...own, nearest]).filter(
+    ({ ref }) => !records.some((record) => record.ref === ref),
+  );
+  const rejected = uniqueBy(
+    [
+      ...governingOf(db, covering, 'rejected'),
+      ...naming
+        .filter(({ status }) => status === 'rejected')
+        .map(
+          ({ ref, via }): Governing => ({
+            ...explained(db, ref),
+            via,
+            covers: via,
+            moved_from: null,
+            relation: 'related',
+            source: 'auto',
+            cited_at: null,
+            replaces: [],
+          }),
+        ),
+    ],
+    ({ ref }) => ref,
+  );
+  const inside = (type === 'package' ? tiesTo(db, refsInside(db, path)) : [])
+    .filter(({ record }) => !records.some(({ ref }) => ref === record))
+    .map(({ record, via }) => ({ ...summaryOf(db, record), via }));
+  return {
+    target,
+    ref: located.ref,
+    note: located.note ?? null,
+    records,
+    owners: [],
+    inside,
+    rejected,
+    mentioned: naming.filter(
+      ({ governs, ref }) => governs && !inside.some((one) => one.ref === ref),
+    ),
+    unread,
+    commits: [],
+  };
+}
+
+/** The documents whose text names any of these refs. */
+function mentionsOfCode(db: Db, refs: string[]): Answer['mentioned'] {
+  if (!db.value('SELECT 1 FROM document_names')) return [];
+  const words = refs
+    .map((ref) => /[^:/.]*$/.exec(ref)?.[0])
+    .concat(refs.map((ref) => baseName(splitRef(ref).target)));
+  const ends = new Set(words);
+  const find = codeFinder(db);
+  const found = db
+    .all<{ name: string; owner: string }>('SELECT name, owner FROM document_names')
+    .flatMap(({ name, owner }) => {
+      const last = baseName(name.replace(/\/$/, ''));
+      const isAlike =
+        ends.has(last) ||
+        (!name.includes('/') &&
+          !refs.some((ref) => ref.startsWith('file:') && ref.endsWith(`.${lastPart(name)}`)) &&
+          ends.has(lastPart(name)));
+      const via = isAlike ? find(name) : undefined;
+      return via && refs.includes(via) && !isLeftOut(db, owner, via)
+        ? { ...summaryOf(db, owner), via }
+        : [];
+    });
+  return uniqueBy(found, ({ ref }) => ref).sort((a, b) => compareText(a.ref, b.ref));
+}
+
+/** The symbol refs that a file which was not read may hold the targets of. */
+function uncheckedIn(db: Db, path: string): string[] {
+  const sql = `SELECT target FROM ref_states WHERE place = ? AND state = 'unchecked' ORDER BY ref`;
+  return db.asIs.column<string>(sql, placeOfFile(path));
+}
+
+/** Says so if `path:line` names a line that the file does not have. */
+function lineNote(db: Db, ref: string, typed: string): string | undefined {
+  const lines = sourcesAt(db, splitRef(ref).target).get(splitRef(ref).target);
+  const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(typed)?.[1]);
+  return lines && (line < 1 || line > lines) ? `has no line ${line}` : undefined;
+}
+
+/** Those in the file that was typed, if one was. */
+function declarationsOf(db: Db, refs: TypedRefs, ref: string, typed: string): SymbolRow[] {
+  const file = refs.findPath(typed.replace(/:[^/]*$/, ''));
+  const own = file?.startsWith('file:')
+    ? symbolsIn(db, splitRef(file).target).filter((row) => `symbol:${row.ref}` === ref)
+    : [];
+  return own.length > 0 ? own : refs.symbolRows(ref);
+}
+
+function locate(
+  db: Db,
+  refs: TypedRefs,
+  target: string,
+): { ref: string; symbol?: SymbolRow; exact?: boolean; note?: string } {
+  const typed = target.replace(/^(file|package):/, '');
+  const path = refs.findPath(typed, typed !== target);
+  if (path) return { ref: path };
+  const ref = refs.atLine(typed) ?? refs.findSymbol(target);
+  const twins = ref?.startsWith('symbol:') ? declarationsOf(db, refs, ref, typed) : [];
+  if (ref) {
+    return {
+      ref,
+      symbol: twins[0],
+      exact: true,
+      note: twins.length > 0 ? undefined : lineNote(db, ref, typed),
+    };
+  }
+  if (!/[/\\]/.test(typed) || typed.includes(':')) throw noSuchCode(db, target);
+  const planned = refs.path(typed);
+  const wanted = splitRef(planned).target;
+  const [near] = nearWords(wanted, sourcesAt(db, folderOf(wanted)).keys());
+  return { ref: planned, note: `does not exist yet${near ? `; did you mean ${near}?` : ''}` };
+}
+
+/** The refs of the records that `why` lists for a folder, in its order. */
+export function tiesOfFolder(
+  db: Db,
+  path: string,
+): Record<'governs' | 'inside' | 'rejected', string[]> {
+  const recordsOf = (refs: string[], standing?: 'rejected') =>
+    tiesTo(db, refs, standing).map(({ record }) => record);
+  const around = refsAroundPath('package', path);
+  const governs = recordsOf(around);
+  const inside = recordsOf(refsInside(db, path)).filter((ref) => !governs.includes(ref));
+  return { governs, inside, rejected: recordsOf(around, 'rejected') };
+}

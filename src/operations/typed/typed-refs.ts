@@ -1,0 +1,356 @@
+import { isAbsolute, relative } from 'node:path';
+import { lastPart, preferExact } from '../../analysis/tree/code-source.ts';
+import { caveat } from '../../analysis/tree/gaps.ts';
+import { inRef } from '../../code/data/parts.ts';
+import { formatOfFile, languageOf, placeOfFile } from '../../code/languages.ts';
+import type { Db } from '../../db/sqlite.ts';
+import type { Repository } from '../../git/repository.ts';
+import { lazy, unique } from '../../platform/collections.ts';
+import { ambiguous, badInput, ReconError } from '../../platform/errors.ts';
+import { compileGlob } from '../../platform/glob.ts';
+import { cleanPath, extensionOf, isWithin, joinPath, readingsOf } from '../../platform/paths.ts';
+import { labelKey, meansLabel, stemOf } from '../../records/documents/labels.ts';
+import { foldName } from '../../records/entity.ts';
+import { findKind, KINDS } from '../../records/kinds.ts';
+import { ADDRESS, isCodeType, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import { PathList } from '../../tables/queries/path-list.ts';
+import { type SymbolRow, symbolsIn, symbolsNamed } from '../../tables/queries/symbols.ts';
+import { APPLICATION_CODE, below, unreadCode } from '../../tables/queries/unread.ts';
+
+/** Turns what people type into full refs: bare paths and names, id prefixes and numbers. */
+export class TypedRefs {
+  /** One for each target that was not found and was taken as typed. */
+  readonly warnings: string[] = [];
+  /** One for each target that was found, but is wider than what was typed. */
+  readonly notes: string[] = [];
+  readonly #files = lazy(() => new PathList(this.db));
+
+  constructor(
+    private readonly db: Db,
+    private readonly repository: Pick<Repository, 'top' | 'prefix'>,
+  ) {}
+
+  /** A record that must exist. `kinds` says what a bare number, id or prefix may be. */
+  record(typed: string, kinds?: string[]): string {
+    const found = this.findRecord(typed, kinds);
+    if (found) return found;
+    const what = kinds?.length === 1 ? kinds[0] : 'record';
+    // A record that does not load has no number to be found by.
+    const broken = /^([a-z]+:)?#?\d+$/.test(typed) && this.#broken()[0];
+    if (broken) {
+      const message = `No ${what} that loads is called "${typed}". If you mean ${broken.path}, mend it first: ${broken.message}.`;
+      throw new ReconError('not_found', message, { ref: typed });
+    }
+    throw new ReconError(
+      'not_found',
+      `No ${what} is called "${typed}". \`recon recall <text>\` finds records and their numbers.`,
+      { ref: typed },
+    );
+  }
+
+  findRecord(typed: string, kinds?: string[]): string | undefined {
+    const [, written, key = ''] = /^(?:([a-z]+)(?::|\s*(?=#)))?#?(.*)$/is.exec(typed.trim()) ?? [];
+    const kind = written?.toLowerCase();
+    // `C#` and `Acme: Europe` are names, not a kind and a key.
+    if (kind && !findKind(kind)) {
+      const [labelled, rival] = this.#labelled(typed) ?? [];
+      if (labelled && !rival) return labelled;
+
+      return this.#named(typed).find((ref) => kinds?.includes(splitRef(ref).type) ?? true);
+    }
+    if (key === '') return undefined;
+    const allowed = (ref: string) =>
+      (kind ? [kind] : kinds)?.includes(ref.slice(0, ref.indexOf(':'))) ?? true;
+    const where = (condition: string, ...params: string[]) =>
+      this.db
+        .column<string>(`SELECT ref FROM records WHERE ${condition} ORDER BY ref`, ...params)
+        .filter(allowed);
+    const broken = this.#broken().filter(
+      ({ ref }) => allowed(ref) && ref.startsWith(key, ref.indexOf(':') + 1),
+    );
+
+    const isNumber = /^\d+$/.test(key);
+    const labelled = /^[1-9]\d*$/.test(key) ? undefined : this.#labelled(key);
+    const byKey =
+      isNumber && !labelled
+        ? where('number = ?', key)
+        : where('key = ? OR path = ? OR document = ?', key, key, key);
+    const exact = byKey.length > 0 ? byKey : (labelled ?? this.#named(key)).filter(allowed);
+    const isPrefix = exact.length === 0 && !isNumber && !labelled;
+    const found = isPrefix ? where('substr(key, 1, length(?)) = ?', key, key) : exact;
+    const [bad] = isPrefix ? broken : [];
+    if (bad && (found.length === 0 || bad.ref.endsWith(`:${key}`))) {
+      throw new ReconError(
+        'invalid_record',
+        `${bad.path}:${bad.line} does not load: ${bad.message}. Mend the file first.`,
+        bad,
+      );
+    }
+    if (found.length + (bad ? 1 : 0) > 1) {
+      throw ambiguous(typed, [...found, ...(bad ? [bad.ref] : [])]);
+    }
+    return found[0];
+  }
+
+  #broken(): { ref: string; path: string; line: number; message: string }[] {
+    return this.db.all('SELECT * FROM record_errors WHERE ref IS NOT NULL ORDER BY path');
+  }
+
+  /** The documents that a label or a file's stem means. Undefined if it is neither, or no log has such labels. */
+  #labelled(typed: string): string[] | undefined {
+    const documents = this.db.all<{ ref: string; document: string; label: string | null }>(
+      'SELECT ref, document, label FROM records WHERE document IS NOT NULL ORDER BY ref',
+    );
+    const key = labelKey(typed);
+    const found = documents.filter(({ document, label }) =>
+      key ? meansLabel(key, label) : stemOf(document) === typed,
+    );
+    const isLabel =
+      key &&
+      documents.some(
+        ({ label }) => label && meansLabel(key.replace(/\d+$/, '1'), label.replace(/\d+$/, '1')),
+      );
+    return found.length > 0 || isLabel ? found.map(({ ref }) => ref) : undefined;
+  }
+
+  /** Entities go by their names. */
+  #named(name: string): string[] {
+    const kinds = KINDS.filter(({ uniqueAs }) => uniqueAs).map((kind) => kind.name);
+    const titles = this.db.map<string, string>(
+      'SELECT ref, title FROM records WHERE kind IN (SELECT value FROM json_each(?)) ORDER BY ref',
+      JSON.stringify(kinds),
+    );
+    return [...titles]
+      .filter(([, title]) => foldName(title) === foldName(name))
+      .map(([ref]) => ref);
+  }
+
+  /** A record, or else the ref as typed, with a warning. A number must exist: it cannot be stored. */
+  recordOrDangling(typed: string, kinds: string[]): string {
+    const found = this.findRecord(typed, kinds);
+    if (found) return found;
+    if (/^([a-z]+:)?#?\d*$/i.test(typed.trim())) return this.record(typed, kinds);
+    return this.#dangling(
+      findKind(typed.split(':')[0] ?? '') && typed.includes(':') ? typed : `${kinds[0]}:${typed}`,
+    );
+  }
+
+  /** Any ref. Without a type it is tried as a path, as a symbol and as a record of `kinds`. */
+  any(typed: string, kinds?: string[]): string {
+    const [, type = '', rest = ''] = /^([a-z]+):(.*)$/s.exec(typed) ?? [];
+    if (findKind(type)) return this.recordOrDangling(typed, [type]);
+    const entry = entryRefOf(typed);
+    if (entry) return entry;
+    if (type === 'symbol') return this.symbol(rest);
+    const wide = this.#addressOrGlob(typed);
+    if (wide) return wide;
+    if (isCodeType(type)) return this.path(rest, type);
+    if (typed.trim() === '') throw badInput('A ref must not be empty.');
+    const path = this.findPath(typed);
+    const found =
+      (path &&
+        this.db.value<string>(
+          `SELECT ref FROM records WHERE document = ?`,
+          splitRef(path).target,
+        )) ??
+      path ??
+      this.atLine(typed) ??
+      this.findSymbol(typed) ??
+      this.findRecord(typed, kinds);
+    if (found) return found;
+    if (/^#?\d+$/.test(typed)) return this.record(typed, kinds);
+    const isName = typed.includes(':') || /^[A-Z][\w$]*(\.[A-Z]\w*)?$|^[a-z]+[A-Z]\w*$/.test(typed);
+    return isName && !isAbsolute(typed) ? this.symbol(typed) : this.path(typed);
+  }
+
+  /** A path from the current folder or else from the top level, as a `file:` or `package:` ref. */
+  findPath(typed: string, fromTop = false): string | undefined {
+    const paths = this.#readings(typed);
+    for (const path of fromTop ? paths.toReversed() : paths) {
+      const type = this.typeOfPath(path);
+      if (type) return `${type}:${path}`;
+    }
+    return undefined;
+  }
+
+  /** `path:line` means the innermost symbol there, or else the file. */
+  atLine(typed: string): string | undefined {
+    const [, written, line] = /^(.+?):(\d+)(?:[:-]\d+)?$/s.exec(typed) ?? [];
+    const file = written && this.findPath(written);
+    if (!file) return undefined;
+    const around = (file.startsWith('file:') ? symbolsIn(this.db, splitRef(file).target) : [])
+      .filter((row) => row.line_start <= Number(line) && Number(line) <= row.line_end)
+      .sort((a, b) => b.line_end - b.line_start - (a.line_end - a.line_start));
+    const symbol = around.length > 0 ? `symbol:${around.at(-1)?.ref}` : undefined;
+    if (!symbol) this.notes.push(`Recon knows no symbol at ${typed}, so the whole file is linked.`);
+    return symbol ?? file;
+  }
+
+  path(typed: string, type?: string): string {
+    const found = this.findPath(typed, type !== undefined);
+    if (found) return found;
+    const readings = this.#readings(typed);
+    const path = type || !/^\.\.?[/\\]/.test(typed) ? readings.at(-1) : readings[0];
+    if (path === undefined) throw badInput(`"${typed}" is not a path inside the repository.`);
+    return this.#dangling(`${type ?? (extensionOf(path) ? 'file' : 'package')}:${path}`);
+  }
+
+  /** A path that need not exist, for a filter. */
+  plainPath(typed: string): string {
+    const found = this.findPath(typed);
+    if (found) return found.slice(found.indexOf(':') + 1);
+    throw noSuchPath(typed);
+  }
+
+  /** A package's path, from that or, if only one has it, from its short name. */
+  package(typed: string): string {
+    const path = this.findPath(typed.replace(/^package:/, ''));
+    if (path?.startsWith('package:')) return path.slice('package:'.length);
+    const found = this.db.column<string>(
+      `SELECT path FROM packages, (SELECT ? AS typed)
+       WHERE name = typed OR substr(path, -length(typed) - 1) = '/' || typed ORDER BY path`,
+      typed,
+    );
+    if (found.length > 1) throw ambiguous(typed, found);
+    if (found[0]) return found[0];
+    const advice = '`recon find --list-packages` lists them.';
+    throw new ReconError(
+      'not_found',
+      `No package is called "${typed}".${caveat(unreadCode(this.db, APPLICATION_CODE))} ${advice}`,
+    );
+  }
+
+  /** A file, folder or symbol that must exist. */
+  code(typed: string): string {
+    const found = this.findPath(typed.replace(/^(file|package):/, '')) ?? this.findSymbol(typed);
+    if (found) return found;
+    throw noSuchCode(this.db, typed);
+  }
+
+  /** Every symbol that a name, a `Type.Method` or a `<path>:<name>` may mean. */
+  symbols(typed: string): string[] {
+    return unique(this.symbolRows(typed).map(({ ref }) => `symbol:${ref}`));
+  }
+
+  /** The declarations of those symbols. */
+  symbolRows(typed: string): SymbolRow[] {
+    const { place, name } = splitTyped(typed);
+    for (const path of place === undefined ? [undefined] : this.#readings(place).toReversed()) {
+      const rows = this.#declared(path, lastPart(name));
+      const meant = preferExact(rows, name);
+      if (meant.length > 0) return meant.flatMap((ref) => rows.filter((row) => row.ref === ref));
+    }
+    return [];
+  }
+
+  #declared(path: string | undefined, name: string): SymbolRow[] {
+    const rows = symbolsNamed(this.db, name, path && symbolPlace(path));
+    if (rows.length > 0 || !path || this.typeOfPath(path) !== 'file') return rows;
+    return symbolsIn(this.db, path).filter((row) => row.name === name);
+  }
+
+  findSymbol(typed: string): string | undefined {
+    const found = this.symbols(typed);
+    if (found.length > 1) throw ambiguous(typed, found);
+    return found[0];
+  }
+
+  symbol(typed: string): string {
+    const found = this.findSymbol(typed);
+    if (found) return found;
+    const { place, name } = splitTyped(typed);
+    const path = place === undefined ? '' : this.#readings(place).at(-1);
+    if (name === '' || path === undefined) {
+      throw badInput(`"${typed}" is not a symbol. Write Name, Type.Method or <path>:<name>.`);
+    }
+    return this.#dangling(path ? `symbol:${symbolPlace(path)}:${name}` : `symbol:${name}`);
+  }
+
+  typeOfPath(path: string): 'file' | 'package' | undefined {
+    return this.#files().typeOf(path);
+  }
+
+  #readings(typed: string): string[] {
+    const { top, prefix } = this.repository;
+    if (typed === '') return [];
+    const paths = isAbsolute(typed)
+      ? [cleanPath(relative(top, typed)) ?? []].flat()
+      : readingsOf(prefix, typed);
+    // macOS hands over decomposed names, where git has composed ones.
+    return [...new Set(paths.flatMap((path) => [path.normalize('NFC'), path]))];
+  }
+
+  /** A path with brackets, such as `app/[id]/page.tsx`, is no glob. */
+  #addressOrGlob(typed: string): string | undefined {
+    const address = typed.trim().replace(/^url:\s*/i, '');
+    if (ADDRESS.test(address)) return `url:${address}`;
+    if (address !== typed.trim())
+      throw badInput(`"${typed}" is no address. Write it whole, from https:// on.`);
+    const written = typed.replace(/^(glob|file|package):/, '');
+    const isGlob =
+      typed.startsWith('glob:') ||
+      (/(?<!\()\*|\{.*,|\?.*\./.test(typed) && !this.findPath(written) && !this.findRecord(typed));
+    if (!isGlob) return undefined;
+    const matches = (glob: string) => {
+      const { root, matches: test } = compileGlob(glob);
+      return this.#files()
+        .all()
+        .some((path) => isWithin(path, root) && test(path));
+    };
+    const fromHere = joinPath(this.repository.prefix, written);
+    const isRelative =
+      this.repository.prefix !== '.' && !typed.startsWith('glob:') && fromHere && matches(fromHere);
+    if (isRelative) return `glob:${fromHere}`;
+    return matches(written) ? `glob:${written}` : this.#dangling(`glob:${written}`);
+  }
+
+  /** All that the user should hear about what was typed. */
+  get remarks(): string[] {
+    return [...this.warnings, ...this.notes];
+  }
+
+  #dangling(ref: string): string {
+    const place = placeOf(splitRef(ref));
+    const unread = ref.startsWith('symbol:')
+      ? unreadCode(this.db, place ? below(place) : APPLICATION_CODE)
+      : [];
+    this.warnings.push(`${ref} does not resolve in this tree.${caveat(unread)}`);
+    return ref;
+  }
+}
+
+/** A route may be typed as its label alone, as in `POST /api/orders`. */
+export function entryRefOf(typed: string): string | undefined {
+  if (typed.startsWith('entry:')) return typed;
+  return /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY) \//.test(typed)
+    ? `entry:http:${typed}`
+    : undefined;
+}
+
+export function noSuchPath(typed: string): ReconError {
+  const message = `There is no file or folder "${typed}" that git tracks or would track.`;
+  return new ReconError('not_found', message);
+}
+
+export function noSuchCode(db: Db, typed: string): ReconError {
+  const unread = unreadCode(db, APPLICATION_CODE);
+  const advice = '`recon find <name>` suggests names.';
+  return new ReconError(
+    'not_found',
+    `"${typed}" is no file, folder or symbol here.${caveat(unread)} ${advice}`,
+    { unread },
+  );
+}
+
+/** People write `package.json:scripts.test:unit` and `Store::open`, where a ref has no colon in the name. */
+function splitTyped(typed: string): ReturnType<typeof splitSymbol> {
+  const text = typed.replace(/^symbol:/, '').trim();
+  const [, file = '', part = ''] = /^([^:]+):(.*)$/s.exec(text) ?? [];
+  if (formatOfFile(file)?.data) return { place: file, name: inRef(part) };
+  return splitSymbol(text.replace(/(?<=\w)::/g, '.'));
+}
+
+/** People name a Go symbol by its file too. */
+function symbolPlace(path: string): string {
+  return languageOf(path) ? placeOfFile(path) : path;
+}

@@ -1,0 +1,101 @@
+import type { Hit } from '../../analysis/checks/model/check-type.ts';
+import { describeHit, whatHitDoes } from '../../analysis/checks/model/results.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
+import type { Waiver } from '../../analysis/review/weakened.ts';
+import { oneLine } from '../../platform/markup.ts';
+import { counted } from '../../platform/wording.ts';
+import { andMore, excerpt, firstOf, indent, type Lines, paragraphs } from './lines.ts';
+import { bold, dim, forAgentOnly, red, widthOf, yellow } from './terminal.ts';
+
+/** How many of a rule's violations are shown with their line of code. */
+const IN_FULL = 3;
+
+/** The line, and under it a mark at what offends. */
+function sourceLines({ line, column, length, excerpt: text, excerpt_column = 1 }: Hit): Lines {
+  if (text.trim() === '') return [];
+  const spaced = (part: string) => part.replaceAll('\t', '    ').replaceAll('\r', ' ');
+  const start = column - excerpt_column;
+  const [before, marked] = [
+    spaced(text.slice(0, start)),
+    spaced(text.slice(start, start + length)),
+  ];
+  const margin = `${' '.repeat(String(line).length)} |`;
+  return [
+    `${dim(`${line} |`)} ${spaced(text)}`,
+    `${dim(margin)} ${' '.repeat(widthOf(before))}${red('^'.repeat(Math.max(widthOf(marked), 1)))}`,
+  ];
+}
+
+type Shown = Pick<
+  Finding,
+  'path' | 'line' | 'message' | 'record' | 'reason' | 'hits' | 'hit_count'
+> &
+  Partial<Pick<Finding, 'severity' | 'remedy'>>;
+
+/** As a compiler would put it: the place in the code, that line, the reason, and one remedy. */
+export function findingLines({
+  severity,
+  path,
+  line,
+  message,
+  record,
+  reason,
+  remedy,
+  hits = [],
+  hit_count = hits.length,
+}: Shown): Lines {
+  const level = severity ? `${(severity === 'error' ? red : yellow)(severity)}: ` : '';
+  const advice = remedy && [
+    oneLine(remedy.edit),
+    remedy.command && oneLine(`With Recon: ${remedy.command}`),
+  ];
+  const title = record ? record.title + forAgentOnly(` [${record.ref}]`) : '';
+  if (hits.length === 0) {
+    return [
+      oneLine(`${path}:${line}: ${level}${message}`),
+      indent([record && dim(oneLine(`in "${title}"${reason ? `: ${reason}` : ''}`)), advice]),
+    ];
+  }
+  const placeOfHit = (hit: Hit) => `${hit.path}:${hit.line}:${hit.column}`;
+  const detail = (hit: Hit) =>
+    (hit.violation !== 'matches' || hit.via) && oneLine(`It ${whatHitDoes(hit)}.`);
+  const [full, brief] = [hits.slice(0, IN_FULL), hits.slice(IN_FULL, IN_FULL + 7)];
+  return [
+    full.map((hit) => [
+      oneLine(`${placeOfHit(hit)}: ${level}${bold(title)}`),
+      indent([sourceLines(hit), detail(hit)]),
+    ]),
+    indent(
+      [
+        brief.map((hit) => oneLine(`also ${placeOfHit(hit)} ${whatHitDoes(hit)}`)),
+        andMore(hit_count - full.length - brief.length),
+        reason && oneLine(reason),
+        advice,
+        dim(oneLine(`${path}:${line}`)),
+      ].map((part) => part || false),
+    ),
+  ];
+}
+
+export function waiverLines({ record, reason, settles }: Waiver): Lines {
+  const count = settles.reduce((sum, { hit_count = 1 }) => sum + hit_count, 0);
+  return [
+    oneLine(`${bold(record.title)}: ${excerpt(reason, 1, 300)}`),
+    indent([
+      firstOf(
+        settles.flatMap(({ hits = [] }) => hits),
+        5,
+        (hit) => oneLine(describeHit(hit)),
+      ),
+      dim(oneLine(`It lets ${counted(count, 'violation')} pass. ${record.path}`)),
+    ]),
+  ];
+}
+
+export function findingList(findings: Finding[]): Lines {
+  const most = 100;
+  return paragraphs(
+    ...findings.slice(0, most).map(findingLines),
+    andMore(findings.length - most, '--json lists all'),
+  );
+}

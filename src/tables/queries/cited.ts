@@ -1,0 +1,28 @@
+import type { Citation } from '../../analysis/records/citations.ts';
+import { citedFinder } from '../../analysis/records/citations.ts';
+import { type Db, list } from '../../db/sqlite.ts';
+
+/** The citations that meet a condition on the table, each with the one record that it means. */
+export function citedWhere(
+  db: Db,
+  condition: string,
+  ...params: string[]
+): (Citation & { record: string })[] {
+  const rows = db.all<Citation>(
+    `SELECT * FROM citations WHERE ${condition} ORDER BY path, line, token`,
+    ...params,
+  );
+  if (rows.length === 0) return [];
+  const ids = rows.map(({ token }) => token.replace(/^.*[: ]/, ''));
+  const find = citedFinder(
+    db.all(
+      `SELECT ref, coalesce(document, '') AS path, label FROM records
+       WHERE document IS NOT NULL OR (kind <> 'thought' AND key IN (SELECT value FROM json_each(?))) ORDER BY ref`,
+      list(ids),
+    ),
+  );
+  return rows.flatMap((row) => {
+    const [record, rival] = find(row) ?? [];
+    return record && !rival ? { ...row, record } : [];
+  });
+}

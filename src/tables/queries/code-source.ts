@@ -1,0 +1,71 @@
+import {
+  type CodeSource,
+  codeFromOutlines,
+  lastPart,
+  type Named,
+  preferExact,
+} from '../../analysis/tree/code-source.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { placeOfFile } from '../../code/languages.ts';
+import type { Import } from '../../code/model/outline.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { lazy } from '../../platform/collections.ts';
+import { pendingCode } from '../model/pending.ts';
+
+/** The work tree's code, as refs and checks need it. What the index lacks comes from outlines. */
+export function codeFromIndex(db: Db, view: TreeView): CodeSource {
+  const outlines = codeFromOutlines(view);
+  const pending = lazy(() => new Set(pendingCode(db)));
+  const pendingPlaces = lazy(() => new Set([...pending()].map(placeOfFile)));
+  const isStored = (path: string) => !pending().has(path) && view.isIndexed(path);
+  return {
+    async declares(place, name) {
+      if (pendingPlaces().has(place)) return outlines.declares(place, name);
+      const sql = 'SELECT 1 FROM symbols WHERE name = ? AND +place = ? AND ref = ?';
+      return (
+        db.value(sql, lastPart(name), place, `${place}:${name}`) === 1 ||
+        outlines.declares(place, name)
+      );
+    },
+    async named(name) {
+      const stored = db.all<Named & { file: string }>(
+        'SELECT ref, minor, file FROM symbols WHERE name = ?',
+        lastPart(name),
+      );
+      const fresh = await outlines.namedIn([...pending()], lastPart(name));
+      return preferExact([...stored.filter(({ file }) => isStored(file)), ...fresh], name);
+    },
+    async doubtAbout(path) {
+      if (!isStored(path)) return outlines.doubtAbout(path);
+      return (
+        db.value<string | null>('SELECT reason FROM file_manifest WHERE path = ?', path) ??
+        undefined
+      );
+    },
+    outlineOf: outlines.outlineOf,
+    symbolsOf: outlines.symbolsOf,
+    async importsOf(path) {
+      if (!isStored(path)) return outlines.importsOf(path);
+      const rows = db.all<{
+        specifier: string;
+        line: number;
+        members: string | null;
+        computed: number;
+        manner: Import['manner'] | 'opens' | null;
+      }>(
+        `SELECT specifier, line, members, computed, manner FROM file_manifest f CROSS JOIN import_lines i
+         WHERE f.path = ? AND i.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575 AND NOT implied`,
+        path,
+      );
+      return rows.map((row) => ({
+        ...row,
+        names: [],
+        members: row.members?.split(' '),
+        computed: row.computed ? true : undefined,
+        manner: row.manner === 'opens' ? undefined : (row.manner ?? undefined),
+        opens: row.manner === 'opens' ? 'file' : undefined,
+      }));
+    },
+    prepare: (paths) => outlines.prepare(paths.filter((path) => !isStored(path))),
+  };
+}

@@ -1,0 +1,120 @@
+import type { Db } from '../../db/sqlite.ts';
+import { TypedRefs } from '../../operations/typed/typed-refs.ts';
+import { badInput } from '../../platform/errors.ts';
+import { didYouMean } from '../../platform/suggest.ts';
+import { RELATIONS, TWO_WAY } from '../../records/edges.ts';
+import { splitRef } from '../../records/refs.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+
+export interface End {
+  ref: string;
+  /** A record's. Code has none of these. */
+  kind: string | null;
+  path: string | null;
+  id: string | null;
+  number: number | null;
+  title: string | null;
+  label: string | null;
+  /** False for a record that is proposed, rejected, archived or superseded. */
+  current: boolean;
+}
+
+export interface EdgeView {
+  number: number;
+  relation: string;
+  from: End;
+  to: End;
+  source: string;
+  confidence: string;
+  state: string;
+  moved_to: string | null;
+}
+
+interface Row extends Omit<EdgeView, 'from' | 'to'> {
+  from: string;
+  to: string;
+}
+
+function endOf(db: Db, ref: string): End {
+  const row = db.get<{
+    kind: string;
+    path: string;
+    id: string;
+    number: number;
+    title: string;
+    label: string | null;
+    current: number;
+  }>(
+    `SELECT kind, path, key AS id, number, title, label, governs OR status = '' AS current
+     FROM records WHERE ref = ?`,
+    ref,
+  );
+  return {
+    ref,
+    kind: row?.kind ?? null,
+    path: row?.path ?? null,
+    id: row?.id ?? null,
+    number: row?.number ?? null,
+    title: row?.title ?? null,
+    label: row?.label ?? null,
+    current: row?.current !== 0,
+  };
+}
+
+/** The edges that meet a condition on `e` (the edge), `r` (its record) and `s` (its target's state). */
+export function edgesWhere(db: Db, condition: string, ...params: (string | number)[]): EdgeView[] {
+  const rows = db.all<Row>(
+    `SELECT e.id AS number, e.relation, r.ref AS "from", e.target AS "to", e.source, e.confidence,
+            coalesce(s.state, 'resolved') AS state, iif(s.state = 'moved', s.target, NULL) AS moved_to
+     FROM edges e JOIN records r ON r.kind = e.from_type AND r.number = e.from_id
+     LEFT JOIN ref_states s ON s.ref = e.target
+     WHERE ${condition} ORDER BY r.kind, r.number, e.relation, e.target`,
+    ...params,
+  );
+  return rows.map((row) => ({ ...row, from: endOf(db, row.from), to: endOf(db, row.to) }));
+}
+
+/** A record's own edges, and the one-way edges that point at it. */
+export function edgesAround(db: Db, ref: string): { outgoing: EdgeView[]; incoming: EdgeView[] } {
+  const number = String(db.value('SELECT number FROM records WHERE ref = ?', ref));
+  const incoming = edgesWhere(db, 'e.to_type = ? AND e.to_ref = ?', splitRef(ref).type, number);
+  return {
+    outgoing: edgesWhere(db, 'r.ref = ?', ref),
+    incoming: incoming.filter(({ relation }) => !TWO_WAY.includes(relation)),
+  };
+}
+
+export interface EdgeFilter {
+  from?: string;
+  to?: string;
+  relation?: string;
+  unresolved?: boolean;
+}
+
+export function knownRelation(relation: string): string {
+  const name = relation.toLowerCase().replaceAll('-', '_');
+  if (RELATIONS.some((known) => known === name)) return name;
+  throw badInput(
+    `The relation must be one of ${RELATIONS.join(', ')}.${didYouMean(name, RELATIONS)}`,
+  );
+}
+
+export function listEdges(workspace: Workspace, filter: EdgeFilter): Promise<EdgeView[]> {
+  return workspace.read(async (db) => {
+    const refs = new TypedRefs(db, workspace.repository);
+    const conditions: [string, string][] = [];
+    const { from, to, relation } = filter;
+    if (from !== undefined) conditions.push(['r.ref = ?', refs.record(from)]);
+    if (to !== undefined) conditions.push(['? IN (e.target, s.target)', refs.any(to)]);
+    if (relation !== undefined) {
+      const inUse = db.value('SELECT 1 FROM edges WHERE relation = ?', relation);
+      conditions.push(['e.relation = ?', inUse ? relation : knownRelation(relation)]);
+    }
+    if (filter.unresolved) conditions.push(['s.state <> ?', 'resolved']);
+    return edgesWhere(
+      db,
+      conditions.map(([sql]) => sql).join(' AND ') || '1',
+      ...conditions.map(([, value]) => value),
+    );
+  });
+}

@@ -1,0 +1,145 @@
+import { type Citation, citedFinder } from '../../analysis/records/citations.ts';
+import type { Knowledge, KnownRecord } from '../../analysis/records/knowledge.ts';
+import { mentionsOf } from '../../analysis/records/mentions.ts';
+import type { Surroundings } from '../../analysis/refs/ref-states.ts';
+import type { Governed } from '../../analysis/review/context.ts';
+import { placeOfFile } from '../../code/languages.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { evidenceOf } from '../../records/evidence.ts';
+import { kindNamed } from '../../records/kinds.ts';
+import {
+  type IncomingEdge,
+  type LoadedRecord,
+  standingOf,
+  statusOf,
+} from '../../records/record.ts';
+import { forFiles } from '../model/pending.ts';
+import { citedWhere } from './cited.ts';
+import { governing, refsAroundPath, targetsStarting } from './governing.ts';
+import { brokenFiles, refStates } from './surroundings.ts';
+
+interface Row {
+  kind: string;
+  id: string;
+  ref: string;
+  title: string;
+  path: string;
+  governs: number;
+  live: number;
+  superseded: number;
+  data: string;
+  part: string | null;
+  lines: string;
+  warnings: string | null;
+}
+
+/** The records that meet a condition, by their refs. */
+export function knownRecords(
+  db: Db,
+  condition = '1',
+  ...params: string[]
+): Map<string, KnownRecord> {
+  const rows = db.all<Row>(
+    `SELECT kind, key AS id, ref, title, path, governs, live, superseded, data, part, lines, warnings
+     FROM records WHERE ${condition} ORDER BY path`,
+    ...params,
+  );
+  return new Map(rows.map((row) => [row.ref, knownRecord(db, row)]));
+}
+
+function knownRecord(db: Db, { id, ref, title, path, ...row }: Row): KnownRecord {
+  const loaded: LoadedRecord = {
+    kind: kindNamed(row.kind),
+    id,
+    path,
+    data: JSON.parse(row.data),
+    lines: JSON.parse(row.lines),
+    warnings: JSON.parse(row.warnings ?? '[]'),
+    document: row.part ? JSON.parse(row.part) : undefined,
+  };
+  const { kind, data, lines } = loaded;
+  const incoming = row.superseded
+    ? db.all<IncomingEdge>(
+        `SELECT owner AS "from", role AS relation, status FROM mentions m JOIN records r ON r.ref = owner
+         WHERE m.ref = ? ORDER BY path`,
+        ref,
+      )
+    : [];
+  return {
+    ...loaded,
+    ...standingOf({ kind, ref, status: statusOf(loaded) }, incoming),
+    ref,
+    title,
+    mentions: mentionsOf(loaded),
+    checks: (kind.fields.evidence ? evidenceOf(data) : []).flatMap(({ check, ...item }) =>
+      check ? { ...item, check, line: lines[`evidence.${item.index}`] ?? lines.evidence ?? 1 } : [],
+    ),
+  };
+}
+
+/** Each record also gets the code that cites it, in the files of `citedIn`. */
+export function readKnowledge(
+  index: Db,
+  around: Surroundings,
+  citedIn: string[] | undefined,
+): Knowledge {
+  const wanted = citedIn && new Set(citedIn);
+  const isWanted = (path: string) => wanted?.has(path) !== false;
+  const citations = forFiles(index, isWanted, 'comments')
+    .all<Citation>('SELECT * FROM citations ORDER BY path, line, token')
+    .filter(({ path }) => isWanted(path));
+  const refs = refStates(
+    index,
+    'ref IN (SELECT m.ref FROM mentions m JOIN records r ON r.ref = owner WHERE live)',
+  );
+  const records = knownRecords(index);
+  const find = citedFinder(
+    [...records.values()]
+      .filter(({ kind }) => !kind.quiet)
+      .map(({ ref, document }) => ({ ref, path: document?.path ?? '', label: document?.label })),
+  );
+  const knowledge: Knowledge = {
+    ...around,
+    records,
+    refs,
+    broken: brokenFiles(index),
+    citations: [],
+  };
+  for (const citation of citations) {
+    const { path, line, last: end, target: ref } = citation;
+    const meant = find(citation);
+    if (meant) knowledge.citations.push({ ...citation, records: meant });
+    const record = meant?.length === 1 ? records.get(meant[0] ?? '') : undefined;
+    record?.mentions.push({ ref, at: [], line, end, path, source: 'cited', role: 'affects' });
+    if (record?.live) refs.set(ref, { state: 'resolved', target: ref });
+  }
+  return knowledge;
+}
+
+/** A file need not exist any more, so its symbols are those that records and comments name there. */
+export function tiesOfFiles(index: Db, paths: string[]): Governed[] {
+  const wanted = new Set(paths);
+  const cited = groupBy(
+    citedWhere(
+      forFiles(index, (path) => wanted.has(path), 'comments'),
+      '1',
+    ),
+    ({ path }) => path,
+  );
+  const tiesTo = governing(index, 'live', (path) => wanted.has(path));
+  return paths.flatMap((path) =>
+    tiesTo([
+      ...targetsStarting(index, `symbol:${placeOfFile(path)}:`),
+      ...(cited.get(path) ?? []).map(({ target }) => target),
+      ...refsAroundPath('file', path),
+    ])
+      .filter(({ relation }) => relation === 'affects' || relation === 'checks')
+      .map(({ record, via, glob, written }) => ({
+        record,
+        path,
+        via: written ? `glob:${written}` : via,
+        glob,
+      })),
+  );
+}

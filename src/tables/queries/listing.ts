@@ -1,0 +1,26 @@
+import { type Db, list } from '../../db/sqlite.ts';
+import { fieldInput } from '../../operations/typed/field-input.ts';
+import { DECISION, type Kind } from '../../records/kinds.ts';
+import { REF_TYPES } from '../../records/refs.ts';
+
+const TYING = REF_TYPES.filter(({ ties }) => ties).map(({ name }) => `'${name}'`);
+
+const IS_LINKED = `EXISTS (
+  SELECT 1 FROM edges WHERE from_type = r.kind AND from_id = r.number
+    AND to_type IN (${TYING}) AND NOT (derived AND relation = 'related'))`;
+
+/** Records of some kinds, those that govern first. `unlinked` keeps the ones tied to no code. */
+export function listRecords(
+  db: Db,
+  kinds: Kind[],
+  filter: { unlinked: boolean; status: string | undefined },
+): string[] {
+  const status = fieldInput('status', DECISION.fields.status, filter.status);
+  return db.column<string>(
+    `SELECT ref FROM json_each(?) wanted CROSS JOIN records r ON r.kind = wanted.value
+     WHERE status = coalesce(?, status) AND NOT ${filter.unlinked ? IS_LINKED : 0}
+     ORDER BY wanted.key, governs DESC, number`,
+    list(kinds.map(({ name }) => name)),
+    status === undefined ? null : String(status),
+  );
+}

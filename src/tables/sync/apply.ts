@@ -1,0 +1,123 @@
+import type { Facts } from '../../analysis/facts/facts.ts';
+import { mayBeMisplaced, misplacedRecords } from '../../analysis/records/misplaced.ts';
+import { isAttributesFile } from '../../analysis/tree/generated.ts';
+import { type LoadedConfig, loadConfig, TreeView } from '../../analysis/tree/tree-view.ts';
+import { LANGUAGES, languageOf } from '../../code/languages.ts';
+import { readJson, readMetadata, writeJson, writeMetadata } from '../../db/index-file.ts';
+import type { Numbering } from '../../db/numbers.ts';
+import { type Db, IndexVoid } from '../../db/sqlite.ts';
+import { changesBetween, type FileChange, type Tree } from '../../git/tree.ts';
+import { baseName } from '../../platform/paths.ts';
+import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
+import type { Deferring } from '../model/pending.ts';
+import { indexedFiles } from '../queries/surroundings.ts';
+import { changedRecords } from './changed-records.ts';
+import { noteChangedComments } from './citation-tables.ts';
+import { noteChangedCode } from './read-code.ts';
+import { updateRecords } from './record-tables.ts';
+import { updateStates } from './state-tables.ts';
+
+/**
+ * Makes the index fit a tree, within the caller's transaction:
+ * tree → facts → tables → ref states → evidence. Returns how many files had changed.
+ */
+export async function applyTree(
+  db: Db,
+  openNumbers: () => Numbering,
+  facts: Facts,
+  tree: Tree,
+  defers: Deferring,
+): Promise<number> {
+  const files = changesBetween(indexedFiles(db), tree.files);
+  const paths = files.map(({ path }) => path);
+  const oldConfig = readJson<LoadedConfig>(db, 'config');
+  const config =
+    oldConfig && !paths.some((path) => path === CONFIG_PATH || isAttributesFile(path))
+      ? oldConfig
+      : await loadConfig(facts, tree);
+  const view = new TreeView(facts, tree, config);
+  const everything =
+    JSON.stringify([config.exclude, config.marks]) !==
+    JSON.stringify([oldConfig?.exclude, oldConfig?.marks]);
+  if (config !== oldConfig) storeConfig(db, config);
+  if (files.length > 0) storeFiles(db, tree);
+  if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);
+
+  await noteChangedCode(
+    db,
+    view,
+    everything && oldConfig ? [...new Set([...paths, ...tree.files.keys()])] : paths,
+    defers,
+  );
+
+  const { refs: records, records: loaded } = await changedRecords(db, view, paths);
+  let mentioned = new Set<string>();
+  if (records.size > 0) {
+    const numbers = openNumbers();
+    try {
+      if ((readMetadata(db, 'numbers') ?? numbers.epoch) !== numbers.epoch) {
+        throw new IndexVoid('The numbers were lost or replaced');
+      }
+      writeMetadata(db, 'numbers', numbers.epoch);
+      mentioned = updateRecords(db, numbers, records, loaded);
+    } finally {
+      numbers.close();
+    }
+  }
+
+  await noteChangedComments(db, view, paths, everything || paths.includes(CONFIG_PATH), defers);
+  const reshaped = everything || files.some(reshapes);
+  await updateStates(db, view, {
+    files,
+    records,
+    mentioned,
+    reshaped,
+    everything,
+    runsChecks: defers === 'nothing' || (defers === 'much' && oldConfig !== undefined),
+  });
+  if (files.length + records.size > 0) advance(db, 'generation');
+  if (reshaped) advance(db, 'layout');
+  advance(db, 'syncs');
+  return files.length;
+}
+
+function advance(db: Db, counter: string): void {
+  writeMetadata(db, counter, `${Number(readMetadata(db, counter) ?? 0) + 1}`);
+}
+
+/** Whether a change can alter where the imports of other files lead. */
+function reshapes({ path, before, after }: FileChange): boolean {
+  if (isReconPath(path)) return false;
+  // Where imports name declarations, any edit can.
+  if (!before || !after || languageOf(path)?.imports?.outlines) return true;
+  const name = baseName(path);
+  return LANGUAGES.some(
+    ({ imports }) => imports?.isManifest(name) || imports?.mayBeExtended?.(name),
+  );
+}
+
+/** Path, entry, path, entry, with NULs between: one value is read and written faster than a table. */
+function storeFiles(db: Db, tree: Tree): void {
+  const listing: string[] = [];
+  for (const [path, entry] of tree.files) listing.push(path, entry);
+  writeMetadata(db, 'tree', listing.join('\0'));
+}
+
+function storeConfig(db: Db, config: LoadedConfig): void {
+  writeJson(db, 'config', config);
+  db.run('DELETE FROM record_errors WHERE path = ?', CONFIG_PATH);
+  if (!config.error) return;
+  db.run(
+    'INSERT INTO record_errors VALUES (?, NULL, ?, ?)',
+    CONFIG_PATH,
+    config.error.line,
+    config.error.message,
+  );
+}
+
+function storeMisplaced(db: Db, view: TreeView): void {
+  db.run('DELETE FROM record_errors WHERE ref IS NULL AND path <> ?', CONFIG_PATH);
+  for (const { path, line, message } of misplacedRecords(view).filter(({ isError }) => isError)) {
+    db.run('INSERT INTO record_errors VALUES (?, NULL, ?, ?)', path, line, message);
+  }
+}

@@ -1,0 +1,173 @@
+import { findCheckType } from '../../analysis/checks/check-types.ts';
+import { followed, refsOfCheck } from '../../analysis/checks/held-refs.ts';
+import type { CheckResult } from '../../analysis/checks/model/check-type.ts';
+import type { Pace } from '../../analysis/checks/model/clock.ts';
+import { result } from '../../analysis/checks/model/results.ts';
+import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
+import { factKey } from '../../analysis/facts/facts.ts';
+import { resolveRefs, type Surroundings } from '../../analysis/refs/ref-states.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { languageOf } from '../../code/languages.ts';
+import type { Outline } from '../../code/model/outline.ts';
+import { type Db, list } from '../../db/sqlite.ts';
+import type { FileChange } from '../../git/tree.ts';
+import { lazy } from '../../platform/collections.ts';
+import { globIfValid } from '../../platform/glob.ts';
+import { enclosingFolders } from '../../platform/paths.ts';
+import type { Check } from '../../records/evidence.ts';
+import { findKind } from '../../records/kinds.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import { placeOf, splitRef } from '../../records/refs.ts';
+import { indexSurroundings, readRefState } from '../queries/surroundings.ts';
+
+/** What a sync changed, which bounds the refs and checks that it must look at again. */
+export interface SyncReach {
+  files: FileChange[];
+  records: ReadonlySet<string>;
+  /** Refs that the changed records mention or used to. */
+  mentioned: ReadonlySet<string>;
+  /** Whether imports that were not edited may lead elsewhere now. */
+  reshaped: boolean;
+  everything: boolean;
+  /** A first index leaves its checks for later, so that the first answer is quick. */
+  runsChecks: boolean;
+}
+
+export async function updateStates(db: Db, view: TreeView, reach: SyncReach): Promise<void> {
+  const around = indexSurroundings(db, view);
+  const changedRefs = await updateRefs(db, around, reach);
+  await updateChecks(db, around, reach, changedRefs);
+}
+
+/** Returns the refs whose state or target changed. */
+async function updateRefs(db: Db, around: Surroundings, reach: SyncReach): Promise<Set<string>> {
+  const due = new Set<string>();
+  for (const ref of reach.mentioned) {
+    if (db.value('SELECT 1 FROM mentions WHERE ref = ?', ref)) due.add(ref);
+    else db.run('DELETE FROM ref_states WHERE ref = ?', ref);
+  }
+  const places = new Set(['', ...reach.records]);
+  for (const { path } of reach.everything ? [] : reach.files) {
+    for (const place of [path, ...enclosingFolders(path)]) places.add(place);
+  }
+  // What is not resolved depends on history too, and a forbidden import may have been a folder.
+  const affected = reach.everything
+    ? db.column<string>('SELECT ref FROM ref_states')
+    : db.column<string>(
+        `SELECT ref FROM ref_states WHERE place IN (SELECT value FROM json_each(?))
+         UNION ALL SELECT ref FROM ref_states WHERE state <> 'resolved'
+         UNION ALL SELECT ref FROM ref_states WHERE ref GLOB 'import:*'`,
+        list(places),
+      );
+  for (const ref of affected) due.add(ref);
+
+  const changed = new Set<string>();
+  for (const [ref, { state, target, note, candidates, cause }] of await resolveRefs(around, [
+    ...due,
+  ])) {
+    const parts = splitRef(ref);
+    const wrote = db.value(
+      `INSERT INTO ref_states VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+       SET (state, target, note, candidates, cause)
+         = (excluded.state, excluded.target, excluded.note, excluded.candidates, excluded.cause)
+       WHERE (state, target, note, candidates)
+         IS NOT (excluded.state, excluded.target, excluded.note, excluded.candidates)
+       RETURNING 1`,
+      ref,
+      findKind(parts.type) ? ref : (placeOf(parts) ?? ''),
+      state,
+      target,
+      note ?? null,
+      candidates ? JSON.stringify(candidates) : null,
+      cause ?? null,
+    );
+    if (wrote) changed.add(ref);
+  }
+  return changed;
+}
+
+async function updateChecks(
+  db: Db,
+  around: Surroundings,
+  reach: SyncReach,
+  changedRefs: Set<string>,
+): Promise<void> {
+  if (reach.records.size > 0) {
+    db.exec(
+      `DELETE FROM check_results
+       WHERE NOT EXISTS (SELECT 1 FROM evidence_lines e WHERE e.spec = check_results.spec)`,
+    );
+  }
+  const code = reach.files.filter(({ path }) => !isReconPath(path));
+  const { reshaped } = reach;
+  const importing = lazy(() => code.filter((change) => changesImports(around.view, change)));
+  const stateOf = (ref: string) => readRefState(db, ref);
+  const isAffected = (written: Check) => {
+    if (reach.everything || refsOfCheck(written).some(({ ref }) => changedRefs.has(ref)))
+      return true;
+    const check = followed(written, stateOf);
+    const { dependsOn } = findCheckType(check.type) ?? {};
+    if (dependsOn === 'calls') return code.length > 0;
+    if (dependsOn === 'scope') return touchesScope(globsOfCheck(check), code);
+    if (dependsOn !== 'imports') return dependsOn === 'layout' && reshaped;
+    const namesSymbols = refsOfCheck(check).some(({ ref }) => ref.startsWith('symbol:'));
+    return (
+      reshaped ||
+      touchesScope(check.transitive ? [] : globsOfCheck(check), namesSymbols ? code : importing())
+    );
+  };
+  // A check that ran out of time is tried again, since what slowed it may be gone.
+  const checks = db.all<{ spec: string; state: string | null; cause: string | null }>(
+    `SELECT DISTINCT spec, state, cause FROM evidence_lines LEFT JOIN check_results USING (spec) WHERE spec IS NOT NULL`,
+  );
+  const now: string[] = [];
+  for (const { spec, state, cause } of checks.filter(({ state }) => state !== 'deferred')) {
+    const check = JSON.parse(spec) as Check;
+    if (state && cause !== 'out_of_time' && !isAffected(check)) continue;
+    if (reach.runsChecks && findCheckType(check.type)?.dependsOn !== 'calls') now.push(spec);
+    else storeResult(db, spec, result('deferred'));
+  }
+  await updateResults(db, around, now, 'hurried');
+}
+
+function storeResult(
+  db: Db,
+  spec: string,
+  { state, message, hits, cause, tolerated, left, unread }: CheckResult,
+): void {
+  const lists = [left, hits, tolerated, unread].map((list) => (list ? JSON.stringify(list) : null));
+  const sql = 'INSERT OR REPLACE INTO check_results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)';
+  db.run(sql, spec, state, message, cause ?? null, tolerated?.length ?? null, ...lists);
+}
+
+/** Runs some checks, and stores how they went. */
+export async function updateResults(
+  db: Db,
+  around: Surroundings,
+  specs: string[],
+  pace: Pace,
+): Promise<void> {
+  if (specs.length === 0) return;
+  const { runChecks } = await import('../../analysis/checks/run.ts');
+  const checks = specs.map((spec) => JSON.parse(spec) as Check);
+  const results = await runChecks(around, checks, (ref) => readRefState(db, ref), pace);
+  for (const [at, outcome] of results.entries()) storeResult(db, specs[at] ?? '', outcome);
+}
+
+/** Most edits leave a file's imports as they are, on the same lines. */
+function changesImports({ facts }: TreeView, { path, before, after }: FileChange): boolean {
+  if (!languageOf(path)) return true;
+  const [old, now] = [before, after].map((entry) =>
+    facts.cache.get<Outline>(factKey('outline', path, entry ?? '')),
+  );
+  const seen = ({ imports, problem, skipped }: Outline) =>
+    JSON.stringify([imports, problem, skipped]);
+  return !old || !now || seen(old) !== seen(now);
+}
+
+/** A glob that is no glob has failed its check, and no change to the code mends that. */
+function touchesScope(globs: string[], changes: FileChange[]): boolean {
+  return changes.some(
+    ({ path }) => globs.length === 0 || globs.some((glob) => globIfValid(glob)?.matches(path)),
+  );
+}

@@ -1,0 +1,153 @@
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { readMetadata } from '../../db/index-file.ts';
+import type { Numbering } from '../../db/numbers.ts';
+import type { Db } from '../../db/sqlite.ts';
+import type { Repository } from '../../git/repository.ts';
+import { stampShallow } from '../../git/status.ts';
+import { toSeconds } from '../../records/scalars.ts';
+import { type Part, pendingCode } from '../../tables/model/pending.ts';
+import { indexSurroundings } from '../../tables/queries/surroundings.ts';
+
+/** What loading a part may look at. */
+export interface Source {
+  db: Db;
+  repository: Repository;
+  /** The commit whose history leads to the tree. */
+  head: string | undefined;
+  openNumbers(): Numbering;
+}
+
+/** A part of the index that a sync leaves for later. */
+export interface Deferred {
+  /** A statement that matches needs the part. */
+  readBy?: RegExp;
+  /** What is loaded before it. */
+  after?(db: Db): Part[];
+  /** The files or checks that are still to do, for a part that can be loaded bit by bit. */
+  pending?(db: Db): string[];
+  /** Whether there is nothing to build it from. */
+  isIdle?(db: Db): boolean;
+  /** What it depends on besides the tree. */
+  alsoOn?(source: Source): string | undefined;
+  load(source: Source, view: TreeView, some: string[]): Promise<void>;
+}
+
+const HISTORY_DAYS = 90;
+const oldestShown = () => toSeconds(new Date(Date.now() - HISTORY_DAYS * 24 * 3600 * 1000));
+const has = (db: Db, rows: string) => db.value(`SELECT 1 FROM ${rows}`) !== undefined;
+const ENTRY_MENTIONS = `mentions m JOIN records r ON r.ref = m.owner WHERE m.ref > 'entry:' AND m.ref < 'entry;'`;
+const code = (): Part[] => ['code'];
+/** History decides where a ref has moved, so tracing depends on HEAD too. */
+const head = (source: Source) => source.head;
+
+export const DEFERRED: Record<Part, Deferred> = {
+  code: {
+    readBy: /\b(symbols|declarations|files|file_manifest|packages|import_lines)\b/i,
+    pending: (db) => pendingCode(db),
+    load: async ({ db }, view, paths) =>
+      (await import('../../tables/sync/read-code.ts')).readCode(db, view, paths),
+  },
+  comments: {
+    readBy: /\bcitations\b/i,
+    pending: (db) => pendingCode(db, 'comments'),
+    load: async ({ db }, view, paths) =>
+      (await import('../../tables/sync/citation-tables.ts')).readComments(db, view, paths),
+  },
+  results: {
+    readBy: /\b(check_results|evidence)\b/i,
+    pending: (db) =>
+      db.column(`SELECT spec FROM check_results WHERE state <> 'passed' AND state = 'deferred'`),
+    load: async ({ db }, view, specs) =>
+      (await import('../../tables/sync/state-tables.ts')).updateResults(
+        db,
+        indexSurroundings(db, view),
+        specs,
+        'hurried',
+      ),
+  },
+  imports: {
+    readBy: /\bimport(s|_targets|_places)\b/i,
+    after: code,
+    load: async ({ db }, view) =>
+      (await import('../../tables/lazy/import-tables.ts')).updateImports(db, view),
+  },
+  calls: {
+    readBy: /\b(calls|call_rows|symbol_deps)\b/i,
+    after: code,
+    load: async ({ db }, view) =>
+      (await import('../../tables/lazy/call-tables.ts')).updateCalls(db, view),
+  },
+  overview: {
+    after: code,
+    load: async ({ db }, view) =>
+      (await import('../../tables/lazy/overview.ts')).updateOverview(db, view),
+  },
+  entities: {
+    readBy: /\bkg_/i,
+    load: async ({ db }) => (await import('../../tables/lazy/entity-tables.ts')).updateEntities(db),
+  },
+  'entity history': {
+    readBy: /\b(kg_changelog|last_seen)\b|\*.*\bkg_/is,
+    after: () => ['entities'],
+    alsoOn: (source) =>
+      `${source.head} ${stampShallow(source.repository)} ${oldestShown().slice(0, 10)}`,
+    load: async ({ db }, view) =>
+      (await import('../../tables/lazy/entity-history.ts')).updateEntityHistory(
+        db,
+        view,
+        oldestShown(),
+      ),
+  },
+  survey: {
+    after: code,
+    alsoOn: head,
+    load: async ({ db }, view) =>
+      (await import('../../tables/flows/survey.ts')).updateSurvey(db, view),
+  },
+  'entry states': {
+    readBy: /\b(refs|ref_states)\b/i,
+    isIdle: (db) => !has(db, ENTRY_MENTIONS),
+    after: () => ['survey'],
+    alsoOn: ({ db }) => readMetadata(db, 'syncs'),
+    load: async ({ db }, view) =>
+      (await import('../../tables/flows/entry-states.ts')).updateEntryStates(
+        db,
+        view,
+        db.all(`SELECT m.ref, path FROM ${ENTRY_MENTIONS} ORDER BY path`),
+      ),
+  },
+  traces: {
+    after: () => ['survey', 'entry states'],
+    alsoOn: head,
+    load: async ({ db }) => (await import('../../tables/flows/trace.ts')).updateTraces(db),
+  },
+  'connection tables': {
+    readBy: /\b(calls|(unresolved_)?connections|connection_hints)\b/i,
+    after: () => ['survey'],
+    alsoOn: head,
+    load: async ({ db }) => (await import('../../tables/flows/tables.ts')).storeConnections(db),
+  },
+  'flow tables': {
+    readBy:
+      /\b(entry_points|final_outcomes|pathway\w+|fan_out_\w+|infrastructure\w*|graph_validation|annotation_source_maps)\b/i,
+    after: () => ['traces'],
+    alsoOn: head,
+    load: async ({ db }, view) =>
+      (await import('../../tables/flows/tables.ts')).storeFlows(db, view),
+  },
+  'derived edges': {
+    readBy: /\bedges\b(?!.*\bNOT derived\b)/is,
+    isIdle: (db) =>
+      pendingCode(db, 'comments').length === 0 &&
+      !['document_names', 'citations', 'edges WHERE derived'].some((rows) => has(db, rows)),
+    after: (db) => (has(db, 'document_names') ? ['comments', 'code'] : ['comments']),
+    load: async ({ db, openNumbers }) =>
+      (await import('../../tables/lazy/derived-edges.ts')).updateDerivedEdges(db, openNumbers),
+  },
+};
+
+const PARTS = Object.keys(DEFERRED) as Part[];
+
+export function partsReadBy(sql: string): Part[] {
+  return PARTS.filter((part) => DEFERRED[part].readBy?.test(sql));
+}

@@ -1,0 +1,72 @@
+import type { Pace } from '../../analysis/checks/model/clock.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
+import type { Knowledge } from '../../analysis/records/knowledge.ts';
+import { type Db, list } from '../../db/sqlite.ts';
+import type { RefState } from '../../records/refs.ts';
+import { rulings, rulingsSoFar } from '../../tables/queries/results.ts';
+import { brokenFiles, refStates } from '../../tables/queries/surroundings.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** What a finding can be about. Each has its own cost. */
+export const TOPICS = ['files', 'rules', 'refs', 'records', 'citations'] as const;
+export type Topic = (typeof TOPICS)[number];
+
+export interface Selection {
+  /** Without this, all. */
+  topics?: readonly Topic[];
+  /**
+   * How long it may take. `patient`, the default, waits for every verdict. `hurried` gives the
+   * rules a hook's time, and traces no entry point. `ready` runs nothing.
+   */
+  pace?: Pace | 'ready';
+}
+
+const OPEN_RULES = `live AND state <> 'passed'`;
+
+/** The one answer to "what is wrong?". The code that words a finding loads only if there is one. */
+export async function selectFindings(
+  snapshot: Snapshot,
+  { topics = TOPICS, pace = 'patient' }: Selection,
+  given?: Knowledge,
+): Promise<Finding[]> {
+  const db = pace === 'patient' ? snapshot.db : snapshot.db.asIs;
+  const wants = (topic: Topic) => topics.includes(topic);
+  const knowledge =
+    given ??
+    (wants('records') || wants('citations')
+      ? await snapshot.knowledge(wants('citations') ? undefined : [])
+      : undefined);
+  const refs = wants('refs') ? openRefs(db) : new Map<string, RefState>();
+  if (wants('rules') && pace === 'patient') await snapshot.judge();
+  const open = wants('rules') ? (pace === 'ready' ? rulingsSoFar : rulings)(db, OPEN_RULES) : [];
+  const rules = open.filter(({ state }) => state !== 'deferred');
+  const broken = wants('files') ? brokenFiles(db) : [];
+  if (!knowledge && refs.size + rules.length + broken.length === 0) return [];
+
+  const [{ findingsOf }, { knownRecords }] = await Promise.all([
+    import('../../analysis/findings/all.ts'),
+    import('../../tables/queries/knowledge.ts'),
+  ]);
+  const records =
+    knowledge?.records ??
+    knownRecords(
+      db,
+      `ref IN (SELECT value FROM json_each(?) UNION SELECT owner FROM json_each(?) CROSS JOIN mentions m ON m.ref = value)`,
+      list(rules.map(({ owner }) => owner)),
+      list(refs.keys()),
+    );
+  return findingsOf(await snapshot.view(), {
+    broken,
+    records,
+    refs,
+    rules,
+    whole: wants('records') ? knowledge : undefined,
+    cited: wants('citations') ? knowledge : undefined,
+  });
+}
+
+function openRefs(db: Db): Map<string, RefState> {
+  const isHeld =
+    'EXISTS (SELECT 1 FROM mentions m JOIN records r ON r.ref = owner WHERE m.ref = ref_states.ref AND live)';
+  return refStates(db, `state <> 'resolved' AND ${isHeld}`);
+}

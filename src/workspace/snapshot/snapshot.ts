@@ -1,0 +1,167 @@
+import type { Finding } from '../../analysis/findings/finding.ts';
+import type { Flows } from '../../analysis/flows/pathways.ts';
+import type { Survey } from '../../analysis/flows/survey.ts';
+import type { Knowledge } from '../../analysis/records/knowledge.ts';
+import type { Surroundings } from '../../analysis/refs/ref-states.ts';
+import type { Judged } from '../../analysis/review/between-trees.ts';
+import type { Governed } from '../../analysis/review/context.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { readJson, readMetadata, writeMetadata } from '../../db/index-file.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { lazy } from '../../platform/collections.ts';
+import type { Overview } from '../../tables/lazy/overview.ts';
+import { NotLoaded, type Part } from '../../tables/model/pending.ts';
+import { rulingsSoFar } from '../../tables/queries/results.ts';
+import { indexSurroundings } from '../../tables/queries/surroundings.ts';
+import { DEFERRED, partsReadBy, type Source } from './deferred.ts';
+import { type Selection, selectFindings } from './findings.ts';
+
+/** Where a snapshot's index lies, and how it is changed. */
+export interface Storage extends Source {
+  view(): Promise<TreeView>;
+  /** Changes the index, and goes on with the result. */
+  write(change: () => Promise<void>): Promise<void>;
+  /** Waits for another process that may be parsing these very files. */
+  beforeParsing?(view: TreeView, paths: string[]): Promise<void>;
+}
+
+/**
+ * One tree with its records: the work tree, the staged files or a commit. Every answer comes from
+ * here. A query asks `db` or an accessor, and never knows what was left for later: when it meets
+ * such a part, that part is loaded and the query runs again.
+ */
+export class Snapshot {
+  readonly db: Db;
+  readonly view = lazy(() => this.storage.view());
+  readonly #loaded = new Set<Part>();
+  readonly #admitted = new Set<string>();
+
+  constructor(private readonly storage: Storage) {
+    this.db = storage.db.guardedBy((sql) => {
+      if (this.#admitted.has(sql)) return;
+      for (const part of partsReadBy(sql)) if (this.#isBehind(part)) throw new NotLoaded(part);
+      this.#admitted.add(sql);
+    });
+  }
+
+  /** Runs a query until it has all that it asks for. It must not change anything before then. */
+  async ask<T>(query: (db: Db) => T | Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await query(this.db);
+      } catch (error) {
+        if (!(error instanceof NotLoaded)) throw error;
+        await this.#load(error.part, error.only);
+      }
+    }
+  }
+
+  /** What is wrong, errors first. Commands differ only in what they select. */
+  findings(selection: Selection = {}): Promise<Finding[]> {
+    return this.ask(() => selectFindings(this, selection));
+  }
+
+  /** Every tie of a governing record to some files. */
+  governing(paths: string[]): Promise<Governed[]> {
+    return this.ask(async (db) =>
+      (await import('../../tables/queries/knowledge.ts')).tiesOfFiles(db, paths),
+    );
+  }
+
+  /** All the records as plain data, with the citations in some files or in all. */
+  knowledge(citedIn?: string[]): Promise<Knowledge> {
+    return this.ask(async (db) =>
+      (await import('../../tables/queries/knowledge.ts')).readKnowledge(
+        db,
+        await this.around(),
+        citedIn,
+      ),
+    );
+  }
+
+  /** All that a comparison with another tree needs. */
+  async judged(citedIn?: string[]): Promise<Judged> {
+    const knowledge = await this.knowledge(citedIn);
+    const findings = await this.ask(() => selectFindings(this, {}, knowledge));
+    return { ...knowledge, findings, rulings: rulingsSoFar(this.db, 'live') };
+  }
+
+  /** The tree's files, symbols and imports, as refs and checks need them. */
+  async around(): Promise<Surroundings> {
+    return indexSurroundings(this.storage.db, await this.view());
+  }
+
+  /** Gives the checks of live records that have no verdict yet the time that one takes. */
+  async judge(): Promise<void> {
+    const { db } = this.storage;
+    if (this.#judged) return;
+    const specs = db.column<string>(
+      `SELECT DISTINCT spec FROM check_results CROSS JOIN evidence_lines USING (spec) CROSS JOIN records ON ref = owner
+       WHERE state <> 'passed' AND (state = 'deferred' OR cause = 'out_of_time') AND live ORDER BY path, position`,
+    );
+    this.#judged = true;
+    if (specs.length === 0) return;
+    const { updateResults } = await import('../../tables/sync/state-tables.ts');
+    const around = await this.around();
+    await this.storage.write(() => updateResults(db, around, specs, 'patient'));
+  }
+  #judged = false;
+
+  /** Does now what a sync may have left for later. */
+  async complete(): Promise<void> {
+    for (const part of ['code', 'comments', 'results'] as const) await this.#load(part);
+  }
+
+  /** The languages, frameworks and folders. */
+  async overview(): Promise<Overview> {
+    await this.#load('overview');
+    return (
+      readJson<Overview>(this.db, 'overview') ?? { languages: [], frameworks: [], folders: [] }
+    );
+  }
+
+  /** The entry points and outcomes. */
+  async survey(): Promise<Survey> {
+    await this.#load('survey');
+    return (await import('../../tables/flows/stored.ts')).storedSurvey(this.storage.db);
+  }
+
+  async flows(): Promise<Flows> {
+    await this.#load('traces');
+    return (await import('../../tables/flows/stored.ts')).storedFlows(
+      this.storage.db,
+      await this.survey(),
+    );
+  }
+
+  #stampOf(part: Part): string {
+    return `${readMetadata(this.storage.db, 'generation')} ${DEFERRED[part].alsoOn?.(this.storage) ?? ''}`;
+  }
+
+  #isBehind(part: Part): boolean {
+    if (this.#loaded.has(part)) return false;
+    const { db } = this.storage;
+    const { pending, isIdle } = DEFERRED[part];
+    const isBehind = pending
+      ? pending(db).length > 0
+      : readMetadata(db, `built ${part}`) !== this.#stampOf(part) && !isIdle?.(db);
+    if (!isBehind) this.#loaded.add(part);
+    return isBehind;
+  }
+
+  async #load(part: Part, only?: string[]): Promise<void> {
+    const { storage } = this;
+    const { after, pending, load } = DEFERRED[part];
+    if (!only && !this.#isBehind(part)) return;
+    for (const earlier of after?.(storage.db) ?? []) await this.#load(earlier);
+    const view = await this.view();
+    const some = only ?? pending?.(storage.db) ?? [];
+    if (part === 'code') await storage.beforeParsing?.(view, some);
+    await storage.write(async () => {
+      // Another process may have done it while this one waited for the lock.
+      if (!only && !this.#isBehind(part)) return;
+      await load(storage, view, some);
+      if (!pending) writeMetadata(storage.db, `built ${part}`, this.#stampOf(part));
+    });
+  }
+}
