@@ -65,6 +65,7 @@ const { outputFiles, metafile } = await build({
   entryPoints: {
     library: 'src/index.ts',
     main: 'src/cli/main.ts',
+    serve: 'src/library/serve.ts',
     worker: 'src/analysis/facts/worker.ts',
   },
   outdir: 'dist',
@@ -114,7 +115,7 @@ head.writeUInt32LE(head.length - 4);
 fs.writeFileSync('dist/chunks.pack', Buffer.concat([head, ...chunks]));
 const loader = fs.readFileSync('.build/loader.cjs', 'utf8');
 const start =
-  "if (process.argv[2] === '--worker') load('./worker.js').serve();\nelse load('./main.js').main();";
+  "if (process.argv[2] === '--worker') load('./worker.js').serve();\nelse if (process.argv[2] === '--library') load('./serve.js').serve();\nelse load('./main.js').main();";
 fs.writeFileSync('dist/recon.cjs', `#!/usr/bin/env node\n${loader}\n${start}\n`, { mode: 0o755 });
 const exported = ['open', 'ReconError'].map(
   (name) => `exports.${name} = load('./library.js').${name};\n`,

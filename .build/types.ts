@@ -118,11 +118,14 @@ for (const name of OPERATION_NAMES) {
   );
   const mark = Object.values(inputs).some(({ required }) => required) ? '' : '?';
   methods.push(
-    `${comment(`${summary}, as \`recon ${name}\` does.`)}${camelCase(name)}(input${mark}: ${title}Input): Promise<${title}Result>;\n`,
+    `${comment(`${summary}, as \`recon ${name}\` does.`)}${camelCase(name)}(input${mark}: ${title}Input, options?: CallOptions): Promise<${title}Result>;\n`,
   );
 }
 
 const text = `${comment('Opens the git repository around a folder.')}export function open(folder?: string, options?: { env?: Record<string, string | undefined> }): Promise<Recon>;
+export interface CallOptions {
+${comment('An AbortSignal that cancels the call.')}signal?: { readonly aborted: boolean };
+}
 export interface Recon {
 ${methods.join('')}${comment('Waits for the calls that were begun, and closes the index.')}close(): Promise<void>;
 }

@@ -1,1 +1,2 @@
-format: 2
+format: 3
+protect: true

@@ -12,7 +12,9 @@ CREATE TABLE file_manifest (
   lines    INTEGER NOT NULL,
   is_test  INTEGER NOT NULL,
   status   TEXT NOT NULL, -- read, partial, skipped or excluded
-  reason   TEXT
+  reason   TEXT,
+  reason_text TEXT, -- the reason without its line
+  reason_line INTEGER
 );
 CREATE INDEX idx_manifest_folder ON file_manifest (folder);
 CREATE INDEX idx_manifest_place ON file_manifest (place);

@@ -1,5 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { cachedDataVersionTag } from 'node:v8';
+import Database from 'better-sqlite3';
 import { open, ReconError } from 'git-recon';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -127,6 +129,56 @@ test("the types check a consumer's code, with no other package installed", () =>
     'es2022',
   ];
   assert.is(consumer.spawn(join(PROJECT, 'node_modules/.bin/tsc'), [...flags, 'use.mts']).all, '');
+});
+
+test('a call can be cancelled, and the handle goes on', () =>
+  using(Repo.create(), async (recon) => {
+    const stop = new AbortController();
+    const deciding = recon.decide({ title: 'Never' }, { signal: stop.signal });
+    stop.abort();
+    assert.is((await thrownBy(deciding)).code, 'cancelled');
+    assert.equal((await recon.list()).records, []);
+  }));
+
+test("parsing changes none of the program's V8 flags", () => {
+  const before = cachedDataVersionTag();
+  return using(Repo.create({ 'a.py': 'def a():\n    pass\n' }), async (recon) => {
+    await recon.find({ symbol: 'a', callers: true });
+    assert.is(cachedDataVersionTag(), before);
+  });
+});
+
+test('a wait for the index leaves the program running, and can be cancelled', () => {
+  const repo = Repo.initialised();
+  return using(repo, async (recon) => {
+    await recon.sync();
+    const other = new Database(repo.path('.git/recon/index.db')).exec('BEGIN IMMEDIATE');
+    repo.write({ 'b.go': 'package main\nfunc B() {}\n' });
+    const stopped = await thrownBy(recon.sync({}, { signal: AbortSignal.timeout(200) }));
+    assert.is(stopped.code, 'cancelled');
+    const finding = recon.find({ symbol: 'B' });
+    setTimeout(() => other.close(), 200);
+    assert.match(JSON.stringify(await finding), 'b.go');
+  });
+});
+
+test('a handle caches again once another process has unlocked the cache', () => {
+  const repo = Repo.initialised();
+  return using(repo, async (recon) => {
+    await recon.find({ symbol: 'main' });
+    const other = new Database(repo.path('.git/recon/cache.db')).exec('BEGIN IMMEDIATE');
+    const findNew = (name) => {
+      repo.write({ [`${name}.go`]: `package main\nfunc ${name}() {}\n` });
+      return recon.find({ symbol: name });
+    };
+    await findNew('B');
+    const count = () => other.prepare('SELECT count(*) FROM facts').pluck().get();
+    const before = count();
+    other.exec('ROLLBACK');
+    await findNew('C');
+    assert.ok(count() > before);
+    other.close();
+  });
 });
 
 test.run();

@@ -7,4 +7,4 @@ reasoning: |
 edges:
   - { relation: affects, to: "package:src/analysis/calls" }
   - { relation: affects, to: "package:src/analysis/moves" }
-  - { relation: affects, to: "symbol:src/operations/lookup/auto-link.ts:findAutoLinks" }
+  - { relation: affects, to: "symbol:src/operations/record/auto-link.ts:findAutoLinks" }

@@ -8,4 +8,4 @@ evidence:
   - check: { type: grep_absent, pattern: "new RegExp\\(", scope: "src/analysis/checks/**" }
 edges:
   - { relation: affects, to: "file:src/platform/glob.ts" }
-  - { relation: affects, to: "file:src/analysis/checks/grep.ts" }
+  - { relation: affects, to: "file:src/analysis/checks/text/grep.ts" }

@@ -10,7 +10,7 @@ evidence:
         type: layers,
         layers:
           [
-            "src/{cli,mcp}/**",
+            "src/{cli,mcp,library}/**",
             "src/render",
             "src/operations",
             "src/workspace",
@@ -19,4 +19,5 @@ evidence:
             "src/{records,code,git,db}/**",
             "src/platform",
           ],
+        except: ["file:src/db/driver.ts"],
       }

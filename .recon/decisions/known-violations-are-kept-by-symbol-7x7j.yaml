@@ -3,6 +3,6 @@ status: active
 confidence: medium
 created: 2026-12-25T21:02:47Z
 reasoning: |
-  A baseline of lines or messages goes stale with every edit. A count for each symbol or file survives edits, and follows moves like any ref.
+  A baseline of lines or messages goes stale with every edit. A violation is known by its symbol or file, and by what it imports, calls or matches. That survives edits and follows moves, and one violation cannot pay for another.
 edges:
   - { relation: affects, to: "file:src/analysis/checks/known.ts" }

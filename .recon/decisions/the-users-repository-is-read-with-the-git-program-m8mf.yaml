@@ -10,6 +10,7 @@ evidence:
         type: no_import,
         path: isomorphic-git,
         scope: "src/{analysis,cli,code,db,mcp,operations,records,render,tables,workspace}/**",
+        except: ["file:src/db/driver.ts"],
       }
 edges:
   - { relation: affects, to: "package:src/git" }

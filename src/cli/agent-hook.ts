@@ -80,8 +80,7 @@ export const agentHook = builtIn({
       const isEdit =
         (moment !== 'before' && moment !== 'after') ||
         new RegExp(`^(${host?.tools})$`).test(call.tool);
-      // Cursor runs Claude Code's hooks beside its own.
-      if (!host || !moment || !isEdit || (call.isFromCursor && host.name !== 'cursor')) return {};
+      if (!host || !moment || !isEdit || (call.host ?? host.name) !== host.name) return {};
       const own = started.at(resolve(started.folder, call.folder ?? '.'));
       session = own;
       const { repository, places } = own.workspace;

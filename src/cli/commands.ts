@@ -31,7 +31,7 @@ export const COMMANDS: Command[] = [
   {
     name: 'completion',
     group: 'Set up',
-    load: async () => (await import('./completion.ts')).completion,
+    load: async () => (await import('./completion.ts')).completionOf(COMMANDS),
   },
   { name: 'hook', readsFirst: true, load: async () => (await import('./hook.ts')).hook },
   { name: 'agent-hook', load: async () => (await import('./agent-hook.ts')).agentHook },

@@ -1,19 +1,19 @@
 import { argument, choice } from '../operations/contract/inputs.ts';
 import { groupBy, unique } from '../platform/collections.ts';
 import { builtIn } from './command.ts';
-import { COMMANDS } from './commands.ts';
+import type { Command } from './commands.ts';
 import { type Flag, flagsOf, GLOBAL_INPUTS } from './flags.ts';
 
 /** A command or a family of commands, with what may follow it. */
-interface Step {
+interface CompletionStep {
   /** The words so far. The top level has none. */
   name: string;
   next: { word: string; summary: string }[];
   flags: Flag[];
 }
 
-async function steps(): Promise<Step[]> {
-  const visible = COMMANDS.filter(({ group, operation }) => group || operation);
+async function steps(listed: Command[]): Promise<CompletionStep[]> {
+  const visible = listed.filter(({ group, operation }) => group || operation);
   const commands = await Promise.all(
     visible.map(async ({ name, load }) => ({ words: name.split(' '), ...(await load()) })),
   );
@@ -40,7 +40,7 @@ async function steps(): Promise<Step[]> {
 }
 
 /** Sets `offer` to the words that may follow `$said`, or leaves it empty where a path is likelier. */
-function caseStatement(all: Step[]): string {
+function caseStatement(all: CompletionStep[]): string {
   const branches = all.flatMap(({ name, next, flags }) => {
     if (next.length > 0)
       return `'${name && `${name} `}') offer='${next.map(({ word }) => word).join(' ')}' ;;`;
@@ -57,7 +57,7 @@ function caseStatement(all: Step[]): string {
     .join('\n');
 }
 
-const bash = (all: Step[]) => `_recon() {
+const bash = (all: CompletionStep[]) => `_recon() {
   local current=\${COMP_WORDS[COMP_CWORD]} said= offer= word
   for word in "\${COMP_WORDS[@]:1:COMP_CWORD-1}"; do said+="$word "; done
 ${caseStatement(all)}
@@ -66,7 +66,7 @@ ${caseStatement(all)}
 complete -o default -F _recon recon git-recon
 `;
 
-const zsh = (all: Step[]) => `#compdef recon git-recon
+const zsh = (all: CompletionStep[]) => `#compdef recon git-recon
 _recon() {
   local current=\${words[CURRENT]} said= offer= word
   for word in "\${(@)words[2,CURRENT-1]}"; do said+="$word "; done
@@ -76,7 +76,7 @@ ${caseStatement(all)}
 if [[ \${funcstack[1]} == _recon ]]; then _recon "$@"; else compdef _recon recon git-recon; fi
 `;
 
-function fish(all: Step[]): string {
+function fish(all: CompletionStep[]): string {
   const quoted = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
   const lines = all.flatMap(({ name, next, flags }) => {
     const when = (rest: string) => `complete -c recon -n "__recon_said '^${name}${rest}'"`;
@@ -98,12 +98,13 @@ complete -c git-recon -w recon
 `;
 }
 
-export const completion = builtIn({
-  summary: 'Print a script that completes commands and flags',
-  inputs: { shell: argument(choice('shell', 'Your shell', ['bash', 'zsh', 'fish'])) },
-  examples: [
-    'recon completion bash > ~/.local/share/bash-completion/completions/recon',
-    'recon completion fish > ~/.config/fish/completions/recon.fish',
-  ],
-  run: async ({ shell }) => ({ raw: { bash, zsh, fish }[shell](await steps()) }),
-});
+export const completionOf = (commands: Command[]) =>
+  builtIn({
+    summary: 'Print a script that completes commands and flags',
+    inputs: { shell: argument(choice('shell', 'Your shell', ['bash', 'zsh', 'fish'])) },
+    examples: [
+      'recon completion bash > ~/.local/share/bash-completion/completions/recon',
+      'recon completion fish > ~/.config/fish/completions/recon.fish',
+    ],
+    run: async ({ shell }) => ({ raw: { bash, zsh, fish }[shell](await steps(commands)) }),
+  });

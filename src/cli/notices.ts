@@ -1,4 +1,4 @@
-import { lacksHooks } from '../operations/setup/hooks/place.ts';
+import { lacksHooks } from '../operations/setup/hooks/missing.ts';
 import { firstOf, type Lines } from '../render/parts/lines.ts';
 import { findingLine, newsLines } from '../render/parts/news-text.ts';
 import { dim, yellow } from '../render/parts/terminal.ts';

@@ -46,10 +46,14 @@ const LEXICAL: [names: RegExp, comments: string[], strings?: string][] = [
 const ANY_COMMENT = /^[ \t]*(?:#|\/\/|--|;|%|\/\*|\(\*|<!--|\.\. |REM ).*/gm;
 
 /** A file's text without comments, and without strings. Undefined where Recon does not know how those are written. */
-export async function maskOf(path: string, source: string): Promise<Masked | undefined> {
+export async function maskOf(
+  path: string,
+  source: string,
+  names?: number[],
+): Promise<Masked | undefined> {
   const [, comments, strings = '(?!)'] =
     LEXICAL.find(([names]) => names.test(baseName(path))) ?? [];
-  if (!comments) return languageOf(path) && (await loadReaderFor(path)).mask?.(source);
+  if (!comments) return languageOf(path) && (await loadReaderFor(path)).mask?.(source, names);
   const pattern = new RegExp(`(${comments.join('|')})|${strings}`, 'g');
   return {
     text: source.replace(pattern, (whole, comment) => (comment ? blank(whole) : whole)),

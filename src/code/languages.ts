@@ -10,8 +10,15 @@ import { elixir } from './elixir/index.ts';
 import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import { kotlin } from './kotlin/index.ts';
+import { guarded } from './model/guarded-reader.ts';
 import type { Language, Reader } from './model/language.ts';
-import { type Outline, skippedOutline } from './model/outline.ts';
+import {
+  type Import,
+  lineFinder,
+  type Outline,
+  skippedOutline,
+  unplacedImport,
+} from './model/outline.ts';
 import { php } from './php/index.ts';
 import { python } from './python/index.ts';
 import { ruby } from './ruby/index.ts';
@@ -59,7 +66,9 @@ const readers = new Map<string, Promise<Reader>>();
 export function loadReaderFor(path: string): Promise<Reader> {
   const language = formatOfFile(path);
   if (!language) throw new Error(`No language reads ${path}`);
-  return remember(readers, dialectOf(path), () => language.loadReader(dialectOf(path)));
+  return remember(readers, dialectOf(path), async () =>
+    guarded(await language.loadReader(dialectOf(path))),
+  );
 }
 
 /** What the refs of a file's symbols name before the symbol. */
@@ -90,10 +99,51 @@ export function readOutline(reader: Reader, bytes: Buffer, path: string): Outlin
   const crammed = source.length > 5000 && source.length / lines > 500;
   if (crammed && languageOf(path)?.mayBeMinified) return skippedOutline(MINIFIED, lines);
   const outline = { ...reader.outline(source), lines };
+  if (!outline.skipped)
+    outline.imports.push(
+      ...unlistedImports(reader, source, outline, languageOf(path)?.imports?.signs),
+    );
   if (isCrowded(outline)) {
     return skippedOutline(`over the limit of ${MAX_DECLARATIONS} declarations`, lines);
   }
   if (repeatsLongNames(outline)) return skippedOutline('made of overlong names', lines);
   const conflict = outline.problem && conflictLine(source);
-  return conflict ? { ...outline, problem: `conflict markers at line ${conflict}` } : outline;
+  return conflict
+    ? { ...outline, problem: { reason: 'conflict markers', line: conflict } }
+    : outline;
+}
+
+/** What looks like an import and is not among those that the reader listed. So a form that it does not know is never passed over. */
+function unlistedImports(
+  reader: Reader,
+  source: string,
+  { imports }: Outline,
+  signs: RegExp | undefined,
+): Import[] {
+  const found = signs ? [...source.matchAll(signs)] : [];
+  if (found.length === 0) return [];
+  const line = lineFinder(source);
+  const [lines, specifiers] = [
+    new Set(imports.map((one) => one.line)),
+    new Set(imports.map((one) => one.specifier)),
+  ];
+  const stray = found
+    .map(({ 0: whole, 1: literal, index }) => ({ literal, start: index + whole.search(/\S/) }))
+    .filter(
+      ({ literal, start }) =>
+        !(literal === undefined ? lines.has(line(start)) : specifiers.has(literal)),
+    );
+  const code = (stray.length > 0 && reader.mask?.(source)?.code) || source;
+  return stray
+    .filter(({ start }) => code[start] === source[start])
+    .map(({ literal, start }) => {
+      if (literal === undefined) return unplacedImport(line(start));
+      const isType = /typeof\s*$/.test(source.slice(Math.max(0, start - 10), start));
+      return {
+        specifier: literal,
+        line: line(start),
+        names: [],
+        manner: isType ? 'types' : undefined,
+      };
+    });
 }

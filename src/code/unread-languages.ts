@@ -1,5 +1,5 @@
-import { extensionOf } from '../platform/paths.ts';
-import { languageOf } from './languages.ts';
+import { baseName, extensionOf, isBinaryName } from '../platform/paths.ts';
+import { formatOfFile, languageOf } from './languages.ts';
 
 /** A language that Recon knows by its files' endings, but does not read. */
 export interface UnreadLanguage {
@@ -52,4 +52,21 @@ export function familyOf(path: string): string | undefined {
   const language = languageOf(path);
   if (!language) return unreadLanguageOf(path)?.family;
   return language.data && !language.imports ? undefined : (language.family ?? language.name);
+}
+
+/** Text, data, settings and media. */
+const NO_CODE = new Set(
+  `md markdown txt rst adoc asciidoc org tex rtf csv tsv json jsonc json5 jsonl ndjson yaml yml toml ini cfg conf config properties env
+   lock sum mod work xml xsd xsl xslt plist resx csproj fsproj vbproj props targets sln slnx nuspec ruleset snk po pot mo arb strings
+   css scss sass less styl map svg bmp tif tiff eot ogg webm bin dat db sqlite pem key crt cer der p12 jks log snap golden out diff patch
+   tar bz2 xz 7z typed cmake gradle bazel bzl mk am ac bat cmd nix editorconfig example sample dist license pro mdc rbi rbs neon`.split(
+    /\s+/,
+  ),
+);
+const NO_CODE_NAMES = /^(\.|[A-Z][A-Z\d_-]*$|\w*(file|FILE)$|(gradle|mvn)w$)/;
+
+/** Whether a file is of a type that Recon neither reads nor knows to hold no code. */
+export function mayHoldCode(path: string): boolean {
+  if (NO_CODE.has(extensionOf(path).slice(1).toLowerCase()) || isBinaryName(path)) return false;
+  return !formatOfFile(path) && !unreadLanguageOf(path) && !NO_CODE_NAMES.test(baseName(path));
 }

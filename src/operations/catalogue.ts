@@ -20,6 +20,7 @@ export const CATALOGUE = {
   'snapshot import': from('Review', () => import('./exchange/import.ts'), 'importRecords'),
   'snapshot export': from('Review', () => import('./exchange/export.ts'), 'exportRecords'),
   'snapshot rebuild': from('Review', () => import('./setup/sync.ts'), 'rebuild'),
+  'rule waive': from('Rules', () => import('./rules/waive.ts'), 'waive'),
   why: from('Ask', () => import('./ask/why/why.ts'), 'why'),
   list: from('Ask', () => import('./ask/list.ts'), 'list'),
   orient: from('Ask', () => import('./ask/orient.ts'), 'orient'),
@@ -85,10 +86,12 @@ export const ALIASES: Record<string, OperationName> = {
   'snapshot heal': 'heal',
 };
 
-type Declared<Name extends OperationName> = Awaited<ReturnType<(typeof CATALOGUE)[Name]['load']>>;
-export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Declared<Name>['run']>>;
+type OperationOf<Name extends OperationName> = Awaited<
+  ReturnType<(typeof CATALOGUE)[Name]['load']>
+>;
+export type ResultOf<Name extends OperationName> = Awaited<ReturnType<OperationOf<Name>['run']>>;
 export type Results = { [Name in OperationName]: ResultOf<Name> };
-export type InputFor<Name extends OperationName> = Parameters<Declared<Name>['run']>[1];
+export type InputFor<Name extends OperationName> = Parameters<OperationOf<Name>['run']>[1];
 
 export function loadOperation(name: OperationName): Promise<Operation> {
   return CATALOGUE[name].load();

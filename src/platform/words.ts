@@ -1,3 +1,6 @@
+import { stemmer } from 'stemmer';
+import { remember } from './collections.ts';
+
 /** Scripts that are written without spaces between words. */
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]+/gu;
@@ -22,4 +25,24 @@ export function searchText(text: string): string {
   const compounds = (text.match(/[A-Za-z\d]+/g) ?? []).filter((word) => /.[A-Z]/.test(word));
   const parts = compounds.map(splitCamelCase).filter((split) => split.includes(' '));
   return [spaceOut(text), ...parts].join('\n');
+}
+
+const split = new Map<string, string[]>();
+
+/** `parse_HTTPHeader` → `parse`, `http`, `header`. */
+export function wordsOfName(name: string): string[] {
+  if (split.size > 100_000) split.clear();
+  return remember(
+    split,
+    name,
+    () =>
+      splitCamelCase(name)
+        .toLowerCase()
+        .match(/[\p{L}\p{N}\p{M}$]+/gu) ?? [],
+  );
+}
+
+/** Makes `scoped`, `scopes` and `scoping` one word, by the algorithm that the full-text index uses too. */
+export function stemsOf(text: string): string[] {
+  return wordsOfName(text).map(stemmer);
 }

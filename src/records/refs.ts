@@ -126,3 +126,8 @@ export function describeRefState(ref: string, state: string, target: string): st
     ? `${shownRef(ref)} moved to ${shownRef(target)}`
     : `${shownRef(ref)} is ${state}`;
 }
+
+/** Whether a symbol is another, or a member of it. */
+export function isIn(ref: string | undefined, owner: string): boolean {
+  return ref === owner || ref?.startsWith(`${owner}.`) === true;
+}

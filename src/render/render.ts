@@ -77,6 +77,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'agents install',
     'agents uninstall',
   ),
+  ...shownBy(() => import('./views/rules.ts'), 'rule waive'),
   ...shownBy(() => import('./views/show.ts'), 'show'),
   ...shownBy(() => import('./views/sql.ts'), 'sql'),
   ...shownBy(() => import('./views/status.ts'), 'status'),

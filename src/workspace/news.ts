@@ -100,26 +100,28 @@ export async function takeNews(
   const stamp = () => `${versionOf(snapshot.db)} ${deferredChecks(snapshot.db, 'live').length}`;
   if (seenAt === stamp() && (pace === 'ready' || seenAt.endsWith(' 0'))) return [];
   const before = asRecord(parseJson(written)) as Baseline | undefined;
+  // Once the tree has changed, what a rule finds may be new.
+  if (before && !seenAt?.startsWith(`${versionOf(snapshot.db)} `)) before.unknown = [];
   const { news, now } = await newsSince(snapshot, before, pace);
   const text = `${stamp()}\n${JSON.stringify(now)}`;
   if (text !== `${seenAt}\n${written}`) writeAtomically(file, text, { durable: false });
   return news;
 }
 
-export function baselinePath(places: Places): string {
+function baselinePath(places: Places): string {
   return join(places.own, 'reported.json');
 }
 
 /** Adds to a first baseline what the rules that it did not wait for have found. No other news counts as reported. */
 export async function completeBaseline(snapshot: Snapshot, places: Places): Promise<void> {
-  const [, written = ''] = readIfPresent(baselinePath(places))?.split('\n') ?? [];
+  const [seenAt, written = ''] = readIfPresent(baselinePath(places))?.split('\n') ?? [];
   const before = asRecord(parseJson(written)) as Baseline | undefined;
-  if (!before?.unknown.length) return;
+  if (!before?.unknown.length || !seenAt?.startsWith(`${versionOf(snapshot.db)} `)) return;
   const { now } = await newsSince(snapshot, undefined, 'ready');
   for (const name of before.unknown) before.violations[name] = now.violations[name] ?? [];
   writeAtomically(
     baselinePath(places),
-    `\n${JSON.stringify({ ...before, unknown: now.unknown })}`,
+    `${seenAt}\n${JSON.stringify({ ...before, unknown: now.unknown })}`,
     { durable: false },
   );
 }

@@ -9,7 +9,8 @@ import { TreeChanged } from '../git/work-tree.ts';
 import { readIfPresent } from '../platform/files.ts';
 import { CLI_PATH } from '../platform/installation.ts';
 import { pendingCode } from '../tables/model/pending.ts';
-import { baselinePath, completeBaseline, takeNews } from './news.ts';
+import { deferredChecks } from '../tables/queries/results.ts';
+import { completeBaseline, takeNews } from './news.ts';
 import type { Workspace } from './workspace.ts';
 
 const BUDGET_MS = 2000;
@@ -25,11 +26,10 @@ export async function runHook(
   workspace.budget.limitTo(Number(repository.env.RECON_HOOK_BUDGET_MS ?? BUDGET_MS));
   const holdNews = args[0] !== 'rebase' && isRebasing(repository);
   try {
-    const { news, isBehind } = await workspace.read(async (db, snapshot) => ({
-      news: holdNews
-        ? []
-        : await takeNews(snapshot, places, existsSync(baselinePath(places)) ? 'hurried' : 'ready'),
-      isBehind: pendingCode(db).length > 0,
+    const { news, isBehind } = await workspace.read(async (db, snapshot, report) => ({
+      news: holdNews ? [] : await takeNews(snapshot, places, 'ready'),
+      isBehind:
+        pendingCode(db).length > 0 || (report.rebuilt && deferredChecks(db, 'live').length > 0),
     }));
     if (isBehind) startInBackground(repository);
     return news;

@@ -11,7 +11,7 @@ import type { FileEdit } from './edits.ts';
  */
 export function writeFiles(
   top: string,
-  scratch: string,
+  scratch: string | undefined,
   files: FileEdit[],
   onWritten: (path: string) => void,
 ): void {

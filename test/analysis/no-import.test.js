@@ -285,10 +285,11 @@ const UNCHECKED = {
     go('example.com/shop/internal/db/sql', 'internal/db', { 'go.mod': null }),
     'cannot be followed',
   ],
-  'a syntax error': [web('const = ;;; {{{'), 'syntax error'],
+  'an import that does not parse': [web('import { a from ../db;;; {{{'), 'cannot be followed'],
 };
 
 const PASSES = {
+  'a syntax error that is no import': web('const = ;;; {{{'),
   'a declared package, a built-in one and an undeclared one': web(
     "import 'react'; import 'fs'; import 'node:os'; import 'vitest';",
   ),

@@ -93,8 +93,8 @@ test('reading a forbidden property breaks no_call', () => {
   assert.is(message, 'A.cs:3 uses DateTime.Now');
 });
 
-test('a forbidden function that is passed on leaves no_call unchecked', () => {
-  assert.is(stateOf({ 'a.py': 'import os\nstop = [os._exit]\n' }, 'os._exit').state, 'unchecked');
+test('a forbidden function that is passed on fails no_call', () => {
+  assert.is(stateOf({ 'a.py': 'import os\nstop = [os._exit]\n' }, 'os._exit').state, 'failed');
 });
 
 test("a script's command is not a qualified function of another language", () => {
@@ -204,8 +204,8 @@ for (const flags of [
     const repo = following(OLD).write({ 'src/b.rs': unsafe('other') });
     repo.ok('decide', '--update', '1', ...flags);
     assert.equal(
-      repo.json('diff').breaks.map(({ type }) => type),
-      ['check_weakened'],
+      repo.json('diff').breaks.map(({ type, code }) => code ?? type),
+      ['weakened_rule', 'check_weakened'],
     );
   });
 }
@@ -331,7 +331,7 @@ const CASES = {
   'a call that may be the forbidden one': [
     { 'a.py': 'class Db:\n    def drop(self): pass\n', 'b.py': 'def b(x):\n    x.drop()\n' },
     { type: 'no_call', symbol: 'a.py:Db.drop' },
-    'unchecked 1 call of that name cannot be resolved: b.py:2',
+    'unchecked 1 use of that name cannot be resolved: b.py:2',
   ],
   'a call under a name that a file outside the scope gave it': [
     { 'lib.py': 'from os import _exit as stop\n', 'app/a.py': 'from lib import stop\nstop(1)\n' },

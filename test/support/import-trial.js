@@ -22,7 +22,7 @@ export async function importTrial(name, runs, draw, check) {
   const counts = await workspace.read((db) => {
     const refs = new TypedRefs(db, workspace.repository);
     const importPath = (path) => {
-      const edits = new Edits(workspace);
+      const edits = new Edits(workspace.repository, db);
       const incoming = new Incoming(edits, db, refs);
       try {
         readSource(incoming, repo.dir, repo.path(path), path);

@@ -184,7 +184,7 @@ test('refs into code that cannot be read are unchecked, never missing', () => {
 
 test('a newer format is refused with a message to upgrade', () => {
   assert.match(
-    Repo.create({ '.recon/config.yaml': 'format: 3\n' }).refused('status').message,
+    Repo.create({ '.recon/config.yaml': 'format: 4\n' }).refused('status').message,
     'Upgrade',
   );
 });

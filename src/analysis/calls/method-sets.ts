@@ -75,7 +75,7 @@ export function implementationsAmong<Id>(sets: MethodSet<Id>[]): [from: Id, to: 
   return [...found].flatMap(([from, all]) => [...all].map((to): [Id, Id] => [from, to]));
 }
 
-function methodKey(evaluator: Evaluator, method: Sym): string {
+export function methodKey(evaluator: Evaluator, method: Sym): string {
   const { name } = method.shape;
   // An unexported method only matches within its package.
   const scope = /^\p{Lu}/u.test(name) ? '' : `${method.file.place}:`;

@@ -1,8 +1,16 @@
-import { dialectOf, languageOf, loadReaderFor } from '../../code/languages.ts';
+import { dialectOf, languageOf, loadReaderFor, placeOfFile } from '../../code/languages.ts';
 import { type Detail, emptyDetail } from '../../code/model/detail.ts';
-import type { ImportResolver, Language, Linking, Reader } from '../../code/model/language.ts';
+import {
+  type ImportResolver,
+  isLinked,
+  type Language,
+  type Linking,
+  type Reader,
+} from '../../code/model/language.ts';
+import type { Outline } from '../../code/model/outline.ts';
 import { familyOf } from '../../code/unread-languages.ts';
 import { readerOf } from '../../git/tree.ts';
+import { lazy } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { factKey } from '../facts/facts.ts';
@@ -22,9 +30,46 @@ export function deriveDetails({ facts, tree }: TreeView, paths: string[]): Promi
   return facts.each('detail', tree, paths.filter(isCached), () => {});
 }
 
-/** Some files of a tree. `prepare` must have been called for those that are to be linked. */
-export async function programOf(view: TreeView, sources: Source[]): Promise<Program> {
+/** A file to link. Without its package, that is read when it is needed. */
+export interface Listed {
+  id: number;
+  path: string;
+  package?: string;
+}
+
+/** The one way to link a tree's calls, for the index, the flows and the rules. `prepare` must have been called for those that are to be linked. */
+export async function programOf(view: TreeView, files: Listed[]): Promise<Program> {
   const { facts, tree } = view;
+  const sources = files.flatMap(({ id, path, package: stated }): Source[] => {
+    const language = languageOf(path);
+    if (!isLinked(language)) return [];
+    const packageOf = lazy(
+      () =>
+        stated ??
+        (language.folderScope || language.linking.lookup === 'nominal' ? readPackage(path) : ''),
+    );
+    return [
+      {
+        id,
+        path,
+        language,
+        place: placeOfFile(path),
+        isTest: language.isTest(path),
+        get package() {
+          return packageOf();
+        },
+      },
+    ];
+  });
+  const readPackage = (path: string) => {
+    const cached = facts.cache.get<Outline>(factKey('outline', path, tree.files.get(path) ?? ''));
+    const content = cached ? undefined : read(path);
+    const outline =
+      content && !('unread' in content)
+        ? readers.get(dialectOf(path))?.outline(decode(content))
+        : cached;
+    return outline?.package ?? '';
+  };
   const readers = new Map<string, Reader>();
   // Linking loads files as it reaches them and cannot wait, so a whole family's readers are made ready.
   const prepare = async (linked: Source[]) => {
@@ -44,10 +89,11 @@ export async function programOf(view: TreeView, sources: Source[]): Promise<Prog
     if (cached) return cached;
     const content = read(source.path);
     const reader = readers.get(dialectOf(source.path));
-    if ('unread' in content || !reader) return emptyDetail([]);
+    if (!reader) throw new Error(`${source.path} was not prepared for linking`);
+    if ('unread' in content) return { ...emptyDetail([]), problem: { reason: content.unread } };
     if (!whole && reader.surface) return reader.surface(decode(content));
     const detail = reader.detail?.(decode(content));
-    if (detail && isCached(source.path)) facts.cache.set(key, detail);
+    if (detail && !detail.isLate && isCached(source.path)) facts.cache.set(key, detail);
     return detail ?? emptyDetail([]);
   };
 

@@ -123,7 +123,7 @@ export const CHECK_TYPES: CheckType[] = [
     mend: 'Add the call to this function.',
     mayBeOutside: true,
     subject: ownSymbol,
-    run: async (context) => (await import('./calls/no-call.ts')).alwaysCalled(context),
+    run: async (context) => (await import('./calls/must-call.ts')).alwaysCalled(context),
   },
   {
     name: 'naming',

@@ -1,13 +1,9 @@
 import { compareText, groupBy, unique } from '../../platform/collections.ts';
 import { type Known, knownIdentity } from '../../records/evidence.ts';
-import { normaliseRef, type RefState, splitSymbol } from '../../records/refs.ts';
+import { isIn, normaliseRef, type RefState, splitSymbol } from '../../records/refs.ts';
 import { locate } from './hits.ts';
-import type { CheckContext, CheckResult, CheckType, Found, Hit } from './model/check-type.ts';
+import type { CheckContext, CheckResult, Found, Hit } from './model/check-type.ts';
 import { verdict } from './model/results.ts';
-
-/** Whether a symbol is another, or a member of it. */
-export const isIn = (ref: string | undefined, owner: string) =>
-  ref === owner || ref?.startsWith(`${owner}.`) === true;
 
 /** The places that can hold a violation in `known`: its symbol, what that is a member of, and its file. */
 function ownersOf({ at, path }: Hit): string[] {
@@ -22,11 +18,10 @@ function ownersOf({ at, path }: Hit): string[] {
 /** Applies `except` and `known` to what a rule found. */
 export async function judged(
   context: CheckContext,
-  type: CheckType,
   found: Found,
   stateOf: (ref: string) => RefState | undefined,
 ): Promise<CheckResult> {
-  const { check, isExempt, emptyParts } = context;
+  const { check, type, isExempt, emptyParts } = context;
   const { known = [], except = [] } = check;
   const full = (ref: string) =>
     stateOf(ref)?.state === 'resolved' ? (stateOf(ref)?.target ?? ref) : ref;
@@ -56,7 +51,7 @@ export async function judged(
       .flatMap((at) => [keyOf(at, hit.what), at])
       .find((key) => allowed.has(key)),
   );
-  const [failing, counts] = [new Map<Hit, string>(), new Map<string | undefined, number>()];
+  const [failing, counts] = [new Map<Hit, Partial<Hit>>(), new Map<string | undefined, number>()];
   for (const [key, own] of byEntry) {
     // An entry without `what` was written when a text that matched twice in one line counted once.
     const byLine = !key?.includes('\0') && check.pattern !== undefined && type.what === undefined;
@@ -65,15 +60,14 @@ export async function judged(
       : own.length;
     const most = allowed.get(key ?? '') ?? 0;
     counts.set(key, count);
-    const note =
-      most > 0 ? ` (${count} here, of which ${most} ${most === 1 ? 'is' : 'are'} known)` : '';
-    for (const hit of count > most ? own : []) failing.set(hit, note);
+    const note = ` (${count} here, of which ${most} ${most === 1 ? 'is' : 'are'} known)`;
+    const exceeds = { entry: key?.replace('\0', ' ') ?? '', count: most };
+    for (const hit of count > most ? own : [])
+      failing.set(hit, most > 0 ? { violation: hit.violation + note, exceeds } : {});
   }
   const placed = (hit: Hit) => (type.what === 'import' ? { ...hit, at: `file:${hit.path}` } : hit);
   const result = verdict(
-    all
-      .filter((hit) => failing.has(hit))
-      .map((hit) => ({ ...placed(hit), violation: hit.violation + failing.get(hit) })),
+    all.filter((hit) => failing.has(hit)).map((hit) => ({ ...placed(hit), ...failing.get(hit) })),
     [
       ...found.gaps.filter(({ path }) => !isExempt(path)),
       ...emptyParts.map((fault) => ({ path: '', fault })),

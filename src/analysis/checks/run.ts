@@ -81,7 +81,15 @@ async function runCheck(
     const isExempt = compileGlobs(
       files.map((value) => value.replace(/^glob:/, '').replace(/^(file|package):/, './')),
     );
-    const context: CheckContext = { ...around, check, subject, isExempt, clock, emptyParts: [] };
+    const context: CheckContext = {
+      ...around,
+      check,
+      type,
+      subject,
+      isExempt,
+      clock,
+      emptyParts: [],
+    };
     const { cache } = around.view.facts;
     const key =
       type.dependsOn === 'layout'
@@ -91,9 +99,7 @@ async function runCheck(
     if (known) return known;
     const found = await type.run(context);
     const outcome =
-      'state' in found
-        ? found
-        : await (await import('./known.ts')).judged(context, type, found, stateOf);
+      'state' in found ? found : await (await import('./known.ts')).judged(context, found, stateOf);
     const [empty] = context.emptyParts;
     if (empty && outcome.hits.length === 0) throw new EmptyScope(empty);
     if (key && isLasting(outcome)) cache.set(key, outcome);

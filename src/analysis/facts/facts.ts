@@ -7,6 +7,7 @@ import type { FactCache } from '../../db/fact-cache.ts';
 import type { NoContent } from '../../git/blobs.ts';
 import type { Repository } from '../../git/repository.ts';
 import { isBlob, type Tree } from '../../git/tree.ts';
+import { asRecord } from '../../platform/json.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { extensionOf } from '../../platform/paths.ts';
 import type { Document } from '../../records/documents/read.ts';
@@ -24,6 +25,8 @@ interface FactOf {
 
 const RECORD_BYTES_PER_MS = 700;
 const PARALLEL_FROM_MS = 300;
+/** After this many files have used up the parser's time, the rest get less, so that a branch gains little by bringing many. */
+const TIMEOUTS_BEFORE_HASTE = 2;
 const QUICK_FILES = 120;
 const QUICK_MS = 25;
 
@@ -40,13 +43,14 @@ function factOfUnread(kind: FactKind, { unread, tooLarge }: NoContent): FactOf[F
   const limit = describeSize(limitOf(kind));
   const reason = tooLarge ? `over the limit of ${limit}` : unread;
   if (isKnowledge(kind)) return { error: { line: 1, message: `it is ${reason}` } };
-  return kind === 'outline' ? skippedOutline(reason) : emptyDetail([]);
+  return kind === 'outline' ? skippedOutline(reason) : { ...emptyDetail([]), problem: { reason } };
 }
 
 /** Gives the facts of any tree's files, deriving each once per content. */
 export class Facts {
   /** By path and entry, so that the trees of one operation share those of the files that they have in common. */
   readonly outlines = new Map<string, Outline>();
+  #timeouts = 0;
 
   constructor(
     readonly repository: Repository,
@@ -82,20 +86,25 @@ export class Facts {
     const estimate = this.#estimateMs(kind, unknown);
     this.budget.spend(estimate);
     const contents = tree.read(unknown, limitOf(kind));
+    const isHasty = () => this.#timeouts >= TIMEOUTS_BEFORE_HASTE;
     const jobs = (function* (): Generator<Job> {
       for (const [path, bytes] of contents) {
         if ('unread' in bytes) give(path, factOfUnread(kind, bytes));
-        else yield { kind, path, bytes };
+        else yield { kind, path, bytes, hasty: isHasty() };
       }
     })();
     const deliver = ({ path }: Job, fact: unknown) => {
-      this.cache.set(keyOf(path), fact);
+      if (asRecord(fact)?.isLate) this.#timeouts++;
+      else this.cache.set(keyOf(path), fact);
       give(path, fact);
     };
     if (estimate >= PARALLEL_FROM_MS && unknown.length > 1) {
       await (await import('./pool.ts')).deriveInParallel(jobs, estimate, deliver);
     } else {
-      for (const job of jobs) deliver(job, await derive(job));
+      for (const job of jobs) {
+        deliver(job, await derive(job));
+        await this.budget.pause();
+      }
     }
   }
 

@@ -38,6 +38,7 @@ export async function deriveInParallel(
   if (count < 1) {
     for (let next = jobs.next(); !next.done; next = jobs.next()) {
       deliver(next.value, await derive(next.value));
+      await setImmediate();
     }
     return;
   }

@@ -9,6 +9,7 @@ import type { BrokenFile } from '../records/load-records.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import { findingsBetween } from './between-records.ts';
 import { type Finding, inOrder } from './finding.ts';
+import { newestHits } from './newest-hits.ts';
 import { staleCitations } from './of-citations.ts';
 import { findingsOfDocuments } from './of-documents.ts';
 import { findingsOfFiles, unloadable } from './of-files.ts';
@@ -29,12 +30,12 @@ interface Material {
 }
 
 export function findingsOf(
-  { tree }: TreeView,
+  view: TreeView,
   { broken, records, refs, rules, whole, cited }: Material,
 ): Finding[] {
   const files = new Map<string, string[]>();
   const linesOf = (path: string) => {
-    const content = readOne(tree, path, MAX_RECORD_BYTES);
+    const content = readOne(view.tree, path, MAX_RECORD_BYTES);
     return 'unread' in content ? [] : decode(content).split(/\r\n|\r|\n/);
   };
   const lineOf = (path: string, line: number) =>
@@ -44,7 +45,12 @@ export function findingsOf(
     ...[...records.values()].flatMap((record) =>
       record.live ? findingsOfRefs(record, refs, lineOf) : [],
     ),
-    ...rules.flatMap((ruling) => findingsOfRule(records.get(ruling.owner) as KnownRecord, ruling)),
+    ...rules.flatMap((ruling) =>
+      findingsOfRule(records.get(ruling.owner) as KnownRecord, {
+        ...ruling,
+        hits: newestHits(view, ruling.hits),
+      }),
+    ),
     ...(whole
       ? [
           findingsOfFiles(whole, lineOf),

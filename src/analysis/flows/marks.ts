@@ -34,7 +34,7 @@ interface EntryFinding {
   helper?: string;
 }
 
-export type Finding =
+export type MarkContent =
   | EntryFinding
   | {
       is: 'attach';
@@ -62,7 +62,7 @@ export type Finding =
   /** What a parameter holds, as [module, chain], which its own file cannot know. */
   | { is: 'bind'; parameter: string; value: [string, string] };
 
-export type Mark = Spot & Finding;
+export type Mark = Spot & MarkContent;
 
 export type MarkOf<Is extends Mark['is']> = Extract<Mark, { is: Is }>;
 

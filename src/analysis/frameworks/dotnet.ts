@@ -5,6 +5,7 @@ const APP = 'WebApplication|IEndpointRouteBuilder|RouteGroupBuilder';
 export const DOTNET: Framework[] = [
   {
     name: 'ASP.NET Core',
+    packages: { 'ASP.NET Core': 'microsoft.net.sdk.web' },
     rules: [
       {
         role: 'route',
@@ -27,6 +28,7 @@ export const DOTNET: Framework[] = [
   },
   {
     name: 'MediatR',
+    packages: { MediatR: 'mediatr' },
     rules: [
       {
         role: 'emit',
@@ -45,6 +47,7 @@ export const DOTNET: Framework[] = [
   },
   {
     name: 'Entity Framework Core',
+    packages: { 'Entity Framework Core': 'microsoft.entityframeworkcore*' },
     rules: [
       outcome(
         'db_write',
@@ -79,4 +82,6 @@ export const DOTNET: Framework[] = [
       outcome('mail', 'SmtpClient', 'Send*'),
     ],
   },
+  { name: 'Platforms', packages: { MAUI: 'usemaui', Aspire: 'aspire.hosting*' } },
+  { name: 'FastEndpoints', untraced: true, packages: { FastEndpoints: 'fastendpoints*' } },
 ];

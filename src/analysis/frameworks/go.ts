@@ -27,6 +27,7 @@ export const GO: Framework[] = [
   },
   {
     name: 'Gin and Echo',
+    packages: { Gin: 'github.com/gin-gonic/gin', Echo: 'github.com/labstack/echo*' },
     rules: [
       { role: 'route', module: GIN, call: `${VERBS.toUpperCase()}|Any|Handle|Match` },
       { role: 'files', module: GIN, call: 'Static|StaticFS|StaticFile|StaticFileFS' },
@@ -42,6 +43,7 @@ export const GO: Framework[] = [
   },
   {
     name: 'chi',
+    packages: { chi: 'github.com/go-chi/chi*' },
     rules: [
       {
         role: 'route',
@@ -59,6 +61,7 @@ export const GO: Framework[] = [
   },
   {
     name: 'Cobra',
+    packages: { Cobra: 'github.com/spf13/cobra' },
     rules: [
       { role: 'command', module: COBRA, call: 'Command' },
       { role: 'mount', module: COBRA, call: 'AddCommand', category: 'cli' },
@@ -66,6 +69,7 @@ export const GO: Framework[] = [
   },
   {
     name: 'Databases',
+    packages: { GORM: 'gorm.io/gorm' },
     rules: [
       outcome(
         'db_write',
@@ -103,5 +107,15 @@ export const GO: Framework[] = [
       outcome('process', 'os/exec', 'Command|CommandContext'),
       outcome('process', 'os', 'Exit'),
     ],
+  },
+  {
+    name: 'Other servers and stores',
+    untraced: true,
+    packages: {
+      Fiber: 'github.com/gofiber/fiber*',
+      'gorilla/mux': 'github.com/gorilla/mux',
+      ent: 'entgo.io/ent',
+      gRPC: 'google.golang.org/grpc',
+    },
   },
 ];

@@ -18,6 +18,7 @@ const REPOSITORIES =
 export const JAVA: Framework[] = [
   {
     name: 'Spring Boot',
+    packages: { 'Spring Boot': 'org.springframework.boot*' },
     rules: [
       annotation(
         'route',
@@ -39,6 +40,7 @@ export const JAVA: Framework[] = [
   },
   {
     name: 'JPA and Spring Data',
+    packages: { Hibernate: 'org.hibernate*' },
     rules: [
       outcome('db_write', 'EntityManager', 'persist|merge|remove'),
       outcome('db_write', 'EntityManager|Query|TypedQuery', 'executeUpdate'),
@@ -74,5 +76,11 @@ export const JAVA: Framework[] = [
       outcome('file_write', 'Files', 'write|writeString|delete|deleteIfExists|move|copy'),
       outcome('process', 'System|ProcessBuilder', 'exit|start'),
     ],
+  },
+  { name: 'Platforms', packages: { Android: 'com.android*', Akka: 'com.typesafe.akka*' } },
+  {
+    name: 'Other servers',
+    untraced: true,
+    packages: { Quarkus: 'io.quarkus*', Micronaut: 'io.micronaut*', Ktor: 'io.ktor*' },
   },
 ];

@@ -25,6 +25,7 @@ const nest = (role: Rule['role'], module: string, call: string): Rule => ({
 export const NODE: Framework[] = [
   {
     name: 'Express',
+    packages: { Express: 'express' },
     rules: [
       {
         role: 'route',
@@ -40,6 +41,7 @@ export const NODE: Framework[] = [
   },
   {
     name: 'Fastify',
+    packages: { Fastify: 'fastify' },
     rules: [
       {
         role: 'route',
@@ -62,6 +64,7 @@ export const NODE: Framework[] = [
   },
   {
     name: 'Hono',
+    packages: { Hono: 'hono' },
     rules: [
       { role: 'route', module: 'hono', call: `${VERBS}|all|on`, gives: ['.Context()'] },
       { role: 'group', module: 'hono', call: 'basePath' },
@@ -74,6 +77,7 @@ export const NODE: Framework[] = [
   },
   {
     name: 'Next.js',
+    packages: { 'Next.js': 'next' },
     rules: [
       next('app/**/route', VERBS.toUpperCase()),
       next('app/**/page', 'default', { category: 'GET' }),
@@ -91,6 +95,7 @@ export const NODE: Framework[] = [
   },
   {
     name: 'NestJS',
+    packages: { NestJS: '@nestjs/core' },
     rules: [
       nest('route', 'common', 'Get|Post|Put|Patch|Delete|Head|Options|All'),
       nest('group', 'common', 'Controller'),
@@ -104,6 +109,7 @@ export const NODE: Framework[] = [
   },
   {
     name: 'Prisma',
+    packages: { Prisma: '@prisma/client' },
     rules: [
       outcome(
         'db_write',
@@ -120,6 +126,7 @@ export const NODE: Framework[] = [
   },
   {
     name: 'TypeORM',
+    packages: { TypeORM: 'typeorm' },
     rules: [
       outcome(
         'db_write',
@@ -153,6 +160,7 @@ export const NODE: Framework[] = [
   },
   {
     name: 'SQL and its builders',
+    packages: { Drizzle: 'drizzle-orm' },
     rules: [
       outcome(
         'db_write',
@@ -215,5 +223,31 @@ export const NODE: Framework[] = [
       ),
       outcome('process', 'process', 'exit'),
     ],
+  },
+  { name: 'Front ends', packages: { Angular: '@angular/core', React: 'react', Vue: 'vue' } },
+  {
+    name: 'SvelteKit',
+    packages: { SvelteKit: '@sveltejs/kit' },
+    isBuildTool: true,
+    untraced: true,
+  },
+  {
+    name: 'Compilers and shells',
+    packages: { Svelte: 'svelte', Electron: 'electron' },
+    isBuildTool: true,
+  },
+  {
+    name: 'Other servers and stores',
+    untraced: true,
+    packages: {
+      Nuxt: 'nuxt',
+      Astro: 'astro',
+      Koa: 'koa',
+      hapi: '@hapi/hapi',
+      tRPC: '@trpc/server',
+      Remix: '@remix-run/node',
+      'Apollo Server': '@apollo/server',
+      MikroORM: '@mikro-orm/core',
+    },
   },
 ];

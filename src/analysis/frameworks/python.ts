@@ -7,6 +7,7 @@ const URLS = 'django.urls|django.conf.urls';
 export const PYTHON: Framework[] = [
   {
     name: 'Flask and FastAPI',
+    packages: { Flask: 'flask', FastAPI: 'fastapi' },
     rules: [
       {
         role: 'route',
@@ -20,6 +21,7 @@ export const PYTHON: Framework[] = [
   },
   {
     name: 'Django',
+    packages: { Django: 'django' },
     rules: [
       {
         role: 'route',
@@ -59,6 +61,7 @@ export const PYTHON: Framework[] = [
   },
   {
     name: 'SQLAlchemy and drivers',
+    packages: { SQLAlchemy: 'sqlalchemy' },
     rules: [
       outcome('db_write', ALCHEMY, 'add|add_all|delete|merge|commit|bulk_save_objects', {
         on: 'ession',
@@ -81,6 +84,7 @@ export const PYTHON: Framework[] = [
   },
   {
     name: 'Jobs, brokers and events',
+    packages: { Celery: 'celery' },
     rules: [
       { role: 'job', module: 'apscheduler', call: 'add_job|scheduled_job' },
       {
@@ -110,5 +114,11 @@ export const PYTHON: Framework[] = [
       outcome('process', 'subprocess', 'run|Popen|call|check_call|check_output'),
       outcome('process', 'os|sys', 'exit|system'),
     ],
+  },
+  { name: 'PyTorch', packages: { PyTorch: 'torch' } },
+  {
+    name: 'Other servers',
+    untraced: true,
+    packages: { Tornado: 'tornado', Sanic: 'sanic', 'Django Ninja': 'django-ninja' },
   },
 ];

@@ -41,9 +41,14 @@ export interface Rule {
 
 /** All that Recon knows of one framework or library. */
 export interface Framework {
-  /** As `orient` names it. */
   name: string;
-  rules: Rule[];
+  /** What `orient` calls each of its packages → that package in a manifest. A final `*` stands for any ending. */
+  packages?: Record<string, string>;
+  /** Its packages count even if they are needed only for the build. */
+  isBuildTool?: true;
+  /** It routes or writes, and Recon has no rules for it. */
+  untraced?: true;
+  rules?: Rule[];
   /** Types and wrappers that say what a function's parameters are: its name, their module, and them. */
   typedFunctions?: [name: RegExp, module: string, gives: string[]][];
 }
@@ -70,7 +75,7 @@ export class Rules {
   readonly #isFollowed = new Map<string, boolean>();
 
   constructor(frameworks: Framework[]) {
-    const rules = frameworks.flatMap((framework) => framework.rules);
+    const rules = frameworks.flatMap((framework) => framework.rules ?? []);
     this.typedFunctions = frameworks.flatMap(({ typedFunctions = [] }) => typedFunctions);
     this.forFiles = rules.filter(({ by }) => by === 'file');
     this.hasBases = rules.some(({ by }) => by === 'base');

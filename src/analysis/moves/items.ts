@@ -33,13 +33,17 @@ export interface Sides {
   added: Item[];
 }
 
-export interface Declared {
+export interface ComparedSymbol {
   path: string;
   symbol: Declaration;
   target: string;
 }
 
-export async function declaredIn(facts: Facts, tree: Tree, paths: string[]): Promise<Declared[]> {
+export async function declaredIn(
+  facts: Facts,
+  tree: Tree,
+  paths: string[],
+): Promise<ComparedSymbol[]> {
   const present = paths.filter((path) => tree.files.has(path)).sort();
   const outlines = await facts.all('outline', tree, present);
   return present.flatMap((path) =>
@@ -87,7 +91,11 @@ export async function fileItems(facts: Facts, tree: Tree, paths: string[]): Prom
   }));
 }
 
-export async function symbolItems(facts: Facts, tree: Tree, declared: Declared[]): Promise<Item[]> {
+export async function symbolItems(
+  facts: Facts,
+  tree: Tree,
+  declared: ComparedSymbol[],
+): Promise<Item[]> {
   const paths = unique(declared.map(({ path }) => path));
   facts.budget.spend(paths.length);
   const lists = await tokensOf(tree, paths);

@@ -8,7 +8,7 @@ import { preferExact } from '../tree/code-source.ts';
 import type { Succession } from './choose.ts';
 import { choose } from './choose.ts';
 import { FileMoves, TELLING_TOKENS } from './file-moves.ts';
-import type { Declared, Item } from './items.ts';
+import type { ComparedSymbol, Item } from './items.ts';
 import { declaredIn, fileItems, symbolItems } from './items.ts';
 import { similarity, tokensOf } from './similarity.ts';
 import { switchedCallers } from './switched-callers.ts';
@@ -53,14 +53,17 @@ export class Change {
     );
   }
 
-  async #differing(
-    paths: string[],
-  ): Promise<{ removed: Declared[]; added: Declared[]; before: Declared[]; after: Declared[] }> {
+  async #differing(paths: string[]): Promise<{
+    removed: ComparedSymbol[];
+    added: ComparedSymbol[];
+    before: ComparedSymbol[];
+    after: ComparedSymbol[];
+  }> {
     const [before, after] = [
       await declaredIn(this.facts, this.trees.before, paths),
       await declaredIn(this.facts, this.trees.after, paths),
     ];
-    const onlyIn = (own: Declared[], other: Declared[]) => {
+    const onlyIn = (own: ComparedSymbol[], other: ComparedSymbol[]) => {
       const kept = new Set(other.map(({ target }) => target));
       return own.filter(({ target }) => !kept.has(target));
     };
@@ -74,7 +77,7 @@ export class Change {
   /** The one symbol that a bare name meant, if this change leaves none of that name. */
   async #bareTarget(name: string): Promise<string | undefined> {
     const { before, after } = await this.#code();
-    const meant = (side: Declared[]) =>
+    const meant = (side: ComparedSymbol[]) =>
       preferExact(
         side.map(({ target, symbol }) => ({ ref: target, minor: symbol.minor })),
         name,
@@ -205,7 +208,7 @@ export class Change {
     added,
     before,
     after,
-  }: Record<'removed' | 'added' | 'before' | 'after', Declared[]>): Promise<SymbolMoves> {
+  }: Record<'removed' | 'added' | 'before' | 'after', ComparedSymbol[]>): Promise<SymbolMoves> {
     const { facts, trees } = this;
     const sides = {
       removed: await symbolItems(facts, trees.before, removed),
@@ -220,7 +223,7 @@ export class Change {
       .map((path) => [path, trees.after.files.has(path) ? path : fileAfter(path)] as const)
       .filter(([, now]) => now);
     facts.budget.spend(pairs.length);
-    const versions = async (tree: Tree, declared: Declared[], own: string[]) => {
+    const versions = async (tree: Tree, declared: ComparedSymbol[], own: string[]) => {
       const [lists, byPath] = [await tokensOf(tree, own), groupBy(declared, ({ path }) => path)];
       return own.map((path) => ({
         tokens: lists.get(path) ?? { texts: [], lines: [] },

@@ -1,11 +1,10 @@
 import { isTestFile, placeOfFile } from '../../code/languages.ts';
 import { groupBy, lazy, remember } from '../../platform/collections.ts';
 import { baseName } from '../../platform/paths.ts';
-import type { Fit, Succession } from './choose.ts';
-import { choose, LEAD, sharedEnding } from './choose.ts';
+import { wordsOfName } from '../../platform/words.ts';
+import { choose, type Fit, LEAD, type Succession, sharedEnding } from './choose.ts';
 import { TELLING_TOKENS } from './file-moves.ts';
-import type { Item, Sides } from './items.ts';
-import { folded } from './items.ts';
+import { folded, type Item, type Sides } from './items.ts';
 import { similarity } from './similarity.ts';
 import type { Switches } from './switched-callers.ts';
 
@@ -180,7 +179,7 @@ export class SymbolMoves {
       callers > 0 &&
       value >= (isBeside && callers > 1 ? 0.2 : WITH_CALLERS) &&
       (isTelling || isBeside || callers > 1);
-    const [old, now] = [wordsOf(from.name), wordsOf(to.name)];
+    const [old, now] = [wordsOfName(from.name), wordsOfName(to.name)];
     const shared = old.filter((word) => now.includes(word)).length;
     // `Like` became `likeStreamSuffix`, or `html.NotFound` became `HTMLNotFound`.
     const isLonger = shared === old.length && (now.length > shared || callers > 0);
@@ -210,13 +209,4 @@ export class SymbolMoves {
       ? shared / old.length
       : 0;
   }
-}
-
-const words = new Map<string, string[]>();
-
-function wordsOf(name: string): string[] {
-  if (words.size > 50_000) words.clear();
-  return remember(words, name, () =>
-    name.split(/_|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/).map(folded),
-  );
 }

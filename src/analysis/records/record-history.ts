@@ -10,7 +10,7 @@ import type { Documented, Versions } from './document-history.ts';
 import { documentOf } from './documents.ts';
 import { loadRecords, refAtPath } from './load-records.ts';
 
-export interface Step {
+export interface RecordRevision {
   /** Undefined for uncommitted work. */
   commit: Omit<Commit, 'changes'> | undefined;
   versions: Versions[];
@@ -24,7 +24,7 @@ export async function* recordHistory(
   view: TreeView,
   isWanted: (ref: string) => boolean,
   { folder = RECON_FOLDER, documented = [] as Documented[] } = {},
-): AsyncGenerator<Step> {
+): AsyncGenerator<RecordRevision> {
   const { facts, tree } = view;
   const logs = folder === RECON_FOLDER ? view.config.documents : [];
   const inDocuments =
@@ -34,10 +34,10 @@ export async function* recordHistory(
   const titles = new Map(documented.map(({ ref, title }) => [ref, title]));
   const { repository } = facts;
   const step = async (
-    commit: Step['commit'],
+    commit: RecordRevision['commit'],
     changes: FileChange[],
     trees?: [Tree, Tree],
-  ): Promise<Step> => {
+  ): Promise<RecordRevision> => {
     const refs = new Set(changes.flatMap(({ path }) => refAtPath(path) ?? []).filter(isWanted));
     if (refs.size === 0 && !inDocuments) return { commit, versions: [] };
     const [old, now] = trees ?? [

@@ -1,4 +1,5 @@
 import { formatOfFile, languageOf } from '../../code/languages.ts';
+import { describeProblem } from '../../code/model/outline.ts';
 import { unique } from '../../platform/collections.ts';
 import { globIfValid, rerooted, rootOfGlob } from '../../platform/glob.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
@@ -162,7 +163,7 @@ async function doubtAt(
     const doubt = await code.doubtAbout(path);
     if (!doubt) continue;
     const cause = view.exclusionOf(path) ? undefined : 'unreadable';
-    return { state: 'unchecked', target: ref, note: `${path}: ${doubt}`, cause };
+    return { state: 'unchecked', target: ref, note: `${path}: ${describeProblem(doubt)}`, cause };
   }
   return undefined;
 }

@@ -64,7 +64,7 @@ export async function compareFindings(after: Judged, bases: Base[]): Promise<Com
   for (const finding of after.findings) {
     const rule = `${finding.record?.ref} ${finding.subject}`;
     const ruling = finding.code === 'failing_evidence' ? rulings.get(rule) : undefined;
-    if (!ruling?.hits.length) {
+    if (!ruling?.hits.length || bases.length === 0) {
       const isOld = ruling
         ? ruling.cause !== 'out_of_time' &&
           earlier.some(

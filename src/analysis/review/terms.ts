@@ -1,4 +1,5 @@
 import { remember } from '../../platform/collections.ts';
+import { stemsOf, wordsOfName } from '../../platform/words.ts';
 
 /** Words that say nothing about a subject, in prose or in code. */
 const EMPTY = new Set(
@@ -10,15 +11,6 @@ const EMPTY = new Set(
     /\s+/,
   ),
 );
-
-/** Enough to make `scoped`, `scopes` and `scoping` one word. */
-function stem(word: string): string {
-  return word
-    .replace(/ies$/, 'y')
-    .replace(/(?<=...)(?:i[sz]ation|i[sz](?:e[srd]?|ing)|ations?|ing|e[dr]s?|(?<!s)s|ly)$/, '')
-    .replace(/(?<=...)(?:at)?e?$/, '')
-    .replace(/(?<=..)(.)\1$/, '$1');
-}
 
 const stems = new Map<string, string[]>();
 
@@ -37,12 +29,7 @@ export function termsOf(
 }
 
 function termsOfName(name: string): string[] {
-  const wordsOf = (part: string) =>
-    part
-      .split(/_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/)
-      .filter(Boolean)
-      .map((word) => word.toLowerCase());
-  const parts = name.split('.').map(wordsOf);
+  const parts = name.split('.').map(wordsOfName);
   const wholes = [
     ...parts.filter((words) => words.length > 1),
     ...(parts.length > 1 ? [parts.flat()] : []),
@@ -50,7 +37,7 @@ function termsOfName(name: string): string[] {
   const words = parts
     .flat()
     .filter((word) => word.length > 2 && !EMPTY.has(word) && !/^\d/.test(word));
-  return [...words.map(stem), ...wholes.map((whole) => `=${whole.join('')}`)];
+  return [...words.flatMap(stemsOf), ...wholes.map((whole) => `=${whole.join('')}`)];
 }
 
 /** A term for a whole name such as `user_id`, rather than for a word. */

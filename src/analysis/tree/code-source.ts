@@ -1,6 +1,13 @@
 import { placeOfFile } from '../../code/languages.ts';
-import type { Declaration } from '../../code/model/outline.ts';
-import { fullName, type Import, type Outline, skippedOutline } from '../../code/model/outline.ts';
+import {
+  type Declaration,
+  fullName,
+  type Import,
+  type Outline,
+  type Problem,
+  problemIn,
+  skippedOutline,
+} from '../../code/model/outline.ts';
 import { remember, unique } from '../../platform/collections.ts';
 import type { TreeView } from './tree-view.ts';
 
@@ -13,7 +20,7 @@ export interface CodeSource {
   /** Every `<place>:<name>` that a bare name could mean. */
   named(name: string): Promise<string[]>;
   /** Why a file's symbols and imports may be incomplete. */
-  doubtAbout(path: string): Promise<string | undefined>;
+  doubtAbout(path: string): Promise<Problem | undefined>;
   outlineOf(path: string): Promise<Outline | undefined>;
   importsOf(path: string): Promise<Import[]>;
   symbolsOf(path: string): Promise<Declaration[]>;
@@ -100,7 +107,8 @@ export function codeFromOutlines(view: TreeView): OutlineSource {
     named: async (name) => preferExact(await namedIn(view.filesBelow('.'), lastPart(name)), name),
     async doubtAbout(path) {
       const outline = await outlineOf(path);
-      return view.exclusionOf(path) ?? outline?.skipped ?? outline?.problem;
+      const exclusion = view.exclusionOf(path);
+      return exclusion ? { reason: exclusion } : outline && problemIn(outline);
     },
     symbolsOf: async (path) => (await outlineOf(path))?.symbols ?? [],
     importsOf: async (path) => (await outlineOf(path))?.imports ?? [],

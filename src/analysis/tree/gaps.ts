@@ -1,3 +1,4 @@
+import type { Problem } from '../../code/model/outline.ts';
 import { compareText, groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
 
@@ -6,8 +7,7 @@ export type Gap = { path: string } & (
   | { language: string }
   /** Its language is read, but has no flows. */
   | { untraced: string }
-  /** Completes "The file is …", or names a fault such as a syntax error. */
-  | { reason: string }
+  | Problem
   | { line: number; specifier: string }
   | { line: number; callee: string }
   /** The rule itself is at fault, in these words. */
@@ -29,15 +29,15 @@ function messageOf(gap: Gap, count: number): string {
   if ('fault' in gap) return gap.fault;
   if ('language' in gap) return `${counted(count, `${gap.language} file`)} ${are} not read`;
   if ('untraced' in gap) return `${counted(count, `${gap.untraced} file`)} ${are} not traced`;
-  if ('callee' in gap) return `${counted(count, 'call')} of that name cannot be resolved`;
+  if ('callee' in gap) return `${counted(count, 'use')} of that name cannot be resolved`;
   if ('specifier' in gap) return `${counted(count, 'import')} cannot be followed`;
-  return `${counted(count, 'file')} ${are} not fully read (${gap.reason.replace(/ at line \d+$/, '')})`;
+  return `${counted(count, 'file')} ${are} not fully read (${gap.reason})`;
 }
 
 function placeOf(gap: Gap): string {
   if ('specifier' in gap) return `${gap.path}:${gap.line} "${gap.specifier}"`;
   if ('callee' in gap) return `${gap.path}:${gap.line} ${gap.callee}`;
-  const line = 'reason' in gap && / at line (\d+)$/.exec(gap.reason)?.[1];
+  const line = 'line' in gap && gap.line;
   return line ? `${gap.path}:${line}` : gap.path;
 }
 

@@ -22,6 +22,8 @@ import { generatedAmong, loadMarks, type Mark } from './generated.ts';
 
 const NEVER_INDEXED = /(?:^|\/)(vendor|node_modules|testdata)\/|[.-]min\.[cm]?js$/;
 
+const VENDORING = ['go.mod', 'composer.json', 'Gemfile', 'Cargo.toml', 'package.json'];
+
 const FOLLOWS_NOTHING: ImportResolver = {
   resolve: () => undefined,
   locate: () => undefined,
@@ -106,8 +108,34 @@ export class TreeView {
   /** Why a path is left out of the index, if it is. */
   exclusionOf(path: string): string | undefined {
     const match = NEVER_INDEXED.exec(path);
-    if (match) return match[1] ? `in ${match[1]}/` : 'minified';
+    // Where folders are packages, one may well be called `vendor`.
+    const isPackage =
+      match?.[1] === 'vendor' && match.index > 0 && /\.(java|kt|scala|cs)$/.test(path);
+    if (match && !isPackage) return match[1] ? `in ${match[1]}/` : 'minified';
     return isReconPath(path) || this.#excluded(path) ? 'excluded by the config' : undefined;
+  }
+
+  /** Whether a file is left out only for lying in a `vendor` folder that no package manager fills and no page loads from. */
+  isOwnVendor(path: string): boolean {
+    const [, parent] = /^(.+?)\/vendor\//.exec(path) ?? [];
+    if (!parent || NEVER_INDEXED.test(path.replace('/vendor/', '/')) || this.#excluded(path))
+      return false;
+    const hasManifest = VENDORING.some((name) => this.tree.files.has(`${parent}/${name}`));
+    return (
+      !hasManifest &&
+      !/(^|\/)(static|assets|public|js|javascripts?|themes|wwwroot|docs?)(\/|$)/.test(parent)
+    );
+  }
+
+  /** The path that a file counts as in a rule on imports. */
+  homeOf(path: string): string {
+    return languageOf(path)?.imports?.homeOf?.(path, (folder) => this.hasFolder(folder)) ?? path;
+  }
+
+  /** The files beside a folder that belong to it, as Rust's `db.rs` does to `db/`. */
+  filesBeside(folder: string): string[] {
+    const named = this.#sorted().slice(this.#position(`${folder}.`), this.#position(`${folder}/`));
+    return named.filter((path) => this.homeOf(path) !== path);
   }
 
   /** Such code is left out of the index too, but refs and checks still see it. */

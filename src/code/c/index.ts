@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { blank } from '../model/masks.ts';
 import type { SymbolKind } from '../model/outline.ts';
-import { BY_PATH, onSharedReader } from '../shared-reader/language.ts';
+import { onSharedReader } from '../shared-reader/language.ts';
 import { withoutDirectives } from '../shared-reader/preprocessor.ts';
 import {
   childOfType,
@@ -150,9 +150,9 @@ const SYNTAX: Syntax = {
   imports: (source) =>
     importsBy(
       source,
-      /^[ \t]*#[ \t]*(?:include|import)(?:_next)?[ \t]*(?:"([^"\n]+)"|(<[^>\n]+>)|\w)/gm,
-      ([quoted, angled]) => {
-        const specifier = quoted ?? angled;
+      /^[ \t]*(?:#[ \t]*(?:include|import)(?:_next)?|(?:export[ \t]+)?import\b)[ \t]*(?:"([^"\n]+)"|(<[^>\n]+>)|([\w.:]+)[ \t]*;|\w)/gm,
+      ([quoted, angled, module]) => {
+        const specifier = quoted ?? angled ?? (module && `module ${module}`);
         return specifier ? { specifier } : { specifier: '', computed: true };
       },
     ),
@@ -161,8 +161,14 @@ const SYNTAX: Syntax = {
 const COMMON = {
   family: 'c',
   tests: /(^|[/_.-])(unit)?tests?([_.-][^/]*)$/,
+  calls: { implicitSelf: true, arrows: true },
   detachedMembers: true,
-  imports: BY_PATH,
+  imports: {
+    separator: '/',
+    signs: /^[ \t]*(?:#[ \t]*(?:include|import|embed)\b|(?:export[ \t]+)?import[ \t]+[\w<":])/gm,
+    isManifest: (name: string) => /\.(cppm|ixx)$/.test(name),
+    loadResolver: async () => (await import('./imports.ts')).includeResolver,
+  },
   syntax: SYNTAX,
 } as const;
 
@@ -179,6 +185,23 @@ export const cpp = onSharedReader({
   name: 'cpp',
   title: 'C++',
   dialects: Object.fromEntries(
-    ['.cc', '.cpp', '.cxx', '.hh', '.hpp', '.hxx'].map((ending) => [ending, 'cpp']),
+    [
+      '.cc',
+      '.cpp',
+      '.cxx',
+      '.c++',
+      '.hh',
+      '.hpp',
+      '.hxx',
+      '.h++',
+      '.ipp',
+      '.inl',
+      '.tpp',
+      '.tcc',
+      '.cppm',
+      '.ixx',
+      '.cu',
+      '.cuh',
+    ].map((ending) => [ending, 'cpp']),
   ),
 });

@@ -69,29 +69,15 @@ const CSHARP: Syntax = {
   imports: (source) =>
     importsBy(
       source,
-      /\b(global\s+)?using\s+(?:static\s+)?(?:(\w+)\s*=\s*)?(?:global::)?([\w.]+)\s*(?:<[^;=]{0,500})?;/g,
+      /\b(global\s+)?using\s+(?:static\s+)?(?:(\w+)\s*=\s*)?(?:\w+::)?([@\w.]+)\s*(?:<[^;=]{0,500})?;/g,
       ([global, alias, specifier = '']) => ({
-        specifier,
+        specifier: specifier.replaceAll('@', ''),
         names: alias ? [alias] : [],
         opens: global ? 'project' : 'file',
       }),
     ),
   mentions: { separator: '.', extensions: true },
 };
-
-/** What `<ImplicitUsings>` opens, in any of the SDKs. */
-const IMPLICIT = `System System.Collections.Generic System.IO System.Linq System.Net.Http System.Threading System.Threading.Tasks`;
-const IMPLICIT_ON_THE_WEB = `System.Net.Http.Json Microsoft.AspNetCore.Builder Microsoft.AspNetCore.Hosting
-  Microsoft.AspNetCore.Http Microsoft.AspNetCore.Routing Microsoft.Extensions.Configuration
-  Microsoft.Extensions.DependencyInjection Microsoft.Extensions.Hosting Microsoft.Extensions.Logging`;
-
-function openedBy(project: string): string[] {
-  return [
-    ...[...project.matchAll(/<Using\s[^>]*?Include="([\w.]+)"/gi)].map(([, name = '']) => name),
-    ...(/<ImplicitUsings>\s*(enable|true)/i.test(project) ? IMPLICIT.split(' ') : []),
-    ...(/Sdk="[\w.]+\.(Web|Worker)"/.test(project) ? IMPLICIT_ON_THE_WEB.split(/\s+/) : []),
-  ];
-}
 
 export const csharp = onSharedReader({
   name: 'csharp',
@@ -126,6 +112,8 @@ export const csharp = onSharedReader({
         function: 'Func',
         action: 'Action Predicate',
       },
+      sealed:
+        'Task ValueTask Lazy Nullable AsyncLocal String string Console Math DateTime Guid File Path',
       members: {
         key: 'Key',
         value: 'Value Pop Peek Dequeue GetOrAdd GetValueOrDefault',
@@ -141,7 +129,14 @@ export const csharp = onSharedReader({
     },
   },
   imports: byName(
-    { separator: '.', sees: 'enclosing', openedBy },
-    { isManifest: (name) => /\.csproj$|^Directory\.Build\.(props|targets)$/.test(name) },
+    {
+      separator: '.',
+      sees: 'enclosing',
+      loadProjectReader: async () => (await import('./project.ts')).importsOfProject,
+    },
+    {
+      signs: /^[ \t]*(?:global[ \t]+)?using[ \t]+(?:static[ \t]|[@\w.:]+[ \t]*[;=])/gm,
+      isManifest: (name) => /\.(csproj|props|targets)$/.test(name),
+    },
   ),
 });

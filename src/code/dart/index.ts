@@ -43,12 +43,10 @@ const type =
 
 async function loadResolver() {
   const { resolverOf } = await import('../shared-reader/by-path.ts');
+  const { parseDocument } = await import('yaml');
   return ({ manifests }: Project) => {
     const packages = new Map(
-      [...manifests].map(([path, text]) => [
-        /^name:\s*['"]?(\w+)/m.exec(text)?.[1],
-        folderOf(path),
-      ]),
+      [...manifests].map(([path, text]) => [parseDocument(text).get('name'), folderOf(path)]),
     );
     return resolverOf((from, specifier) => {
       const [, scheme, name, rest] = /^(?:(\w+):([^/]*)\/?)?(.*)$/s.exec(specifier) ?? [];
@@ -62,10 +60,12 @@ async function loadResolver() {
 
 export const dart = onSharedReader({
   name: 'dart',
+  calls: { implicitSelf: true, extensionMethods: true },
   dialects: { '.dart': 'dart' },
   tests: /_test\.dart$/,
   imports: {
     separator: '/',
+    signs: /^[ \t]*(?:import|export)[ \t]+r?['"]/gm,
     spell: (name) => name.replace(/^package:/, ''),
     isManifest: (name) => name === 'pubspec.yaml',
     loadResolver,

@@ -2,7 +2,7 @@ import { type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { getStaticTOMLValue, parseTOML, ParseError as TomlError } from 'toml-eslint-parser';
 import { isMap, isNode, isScalar, parseAllDocuments } from 'yaml';
 import type { Reader } from '../model/language.ts';
-import { lineFinder } from '../model/outline.ts';
+import { lineFinder, syntaxErrorAt } from '../model/outline.ts';
 import { BLOCK_COMMENT, DOUBLE_QUOTED, lexer, partMaker, tokensBy } from './parts.ts';
 
 /** A key with its value. The items of a list have no names, so they count as part of the list. */
@@ -25,8 +25,7 @@ function readerOf(
           .map(([path, start, end]) => part(path, 'property', start, end))
           .filter(({ name }) => name),
         imports: [],
-        problem:
-          fault === undefined ? undefined : `syntax error at line ${lineFinder(source)(fault)}`,
+        problem: fault === undefined ? undefined : syntaxErrorAt(lineFinder(source)(fault)),
       };
     },
     tokens: tokensBy(lexer(comments, DOUBLE_QUOTED)),

@@ -1,5 +1,11 @@
 import type { Reader } from '../model/language.ts';
-import { type Declaration, type Import, lineFinder, type SymbolKind } from '../model/outline.ts';
+import {
+  type Declaration,
+  type Import,
+  lineFinder,
+  type SymbolKind,
+  syntaxErrorAt,
+} from '../model/outline.ts';
 import { BLOCK_COMMENT, DOUBLE_QUOTED, lexer, partMaker, type Token, tokensBy } from './parts.ts';
 
 /** A language of named blocks, such as `model Session { … }`. */
@@ -77,7 +83,7 @@ function partsOf(source: string, tokens: Token[], { keywords, withFields, nested
   close(tokens.at(-1)?.end ?? 0);
   return {
     symbols: symbols.sort((a, b) => a.start - b.start || b.end - a.end),
-    problem: fault && `syntax error at line ${lineFinder(source)(fault.start)}`,
+    problem: fault && syntaxErrorAt(lineFinder(source)(fault.start)),
   };
 }
 

@@ -43,7 +43,10 @@ export const elixir = onSharedReader({
   family: 'beam',
   dialects: { '.ex': 'elixir', '.exs': 'elixir' },
   tests: /_test\.exs$/,
-  imports: byName({ separator: '.', sees: 'none' }),
+  imports: byName(
+    { separator: '.', sees: 'none' },
+    { signs: /^[ \t]*(?:alias|import|require|use)[ \t]+[A-Z]/gm },
+  ),
   syntax: {
     declarations: { call },
     through: 'else_block',

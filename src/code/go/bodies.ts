@@ -1,15 +1,15 @@
 import { shortHash } from '../../platform/hash.ts';
 import { type Detail, type Expr, hasForm, NOTHING, type Shape, UNKNOWN } from '../model/detail.ts';
 import { DetailBuilder } from '../model/detail-builder.ts';
-import { type Declared, type GoFile, hasTypeParameters, likelyName } from './declarations.ts';
+import { type GoDeclaration, type GoFile, hasTypeParameters, likelyName } from './declarations.ts';
 import { ExpressionReader } from './expressions.ts';
 import * as T from './scanner.ts';
 
 const { KEYWORD } = T;
 const COMPOUND = new Set<number>([KEYWORD.if, KEYWORD.for, KEYWORD.switch, KEYWORD.select]);
 
-export function readBodies(tokens: T.Tokens, file: GoFile): Detail {
-  const detail = readDeclared(tokens, file);
+export function readBodies(tokens: T.Tokens, file: GoFile, ends?: ReadonlySet<number>): Detail {
+  const detail = readDeclared(tokens, file, ends);
   detail.surface = surfaceOf(tokens, file);
   return detail;
 }
@@ -21,9 +21,12 @@ export function readSurface(tokens: T.Tokens, file: GoFile): Detail {
   });
 }
 
-function readDeclared(tokens: T.Tokens, file: GoFile): Detail {
+function readDeclared(tokens: T.Tokens, file: GoFile, ends?: ReadonlySet<number>): Detail {
   const named = file.declared.filter(({ symbol }) => symbol.name !== '_');
-  const out = new DetailBuilder(named.map(({ symbol }) => symbol));
+  const out = new DetailBuilder(
+    named.map(({ symbol }) => symbol),
+    ends,
+  );
   const reader = new BodyReader(tokens, out);
   for (const { symbol } of named) if (!symbol.receiver) reader.redeclared.add(symbol.name);
 
@@ -60,7 +63,7 @@ class BodyReader extends ExpressionReader {
   #values: Expr[] = [];
   #constantType: Expr = UNKNOWN;
 
-  declaration(declared: Declared, shape: Partial<Shape>): void {
+  declaration(declared: GoDeclaration, shape: Partial<Shape>): void {
     const { kind } = declared.symbol;
     this.literalsAllowed = true;
     if (kind === 'func' || kind === 'method') {
@@ -86,7 +89,7 @@ class BodyReader extends ExpressionReader {
     }
   }
 
-  #function({ symbol, receiver, typeParameters, rest, body }: Declared): Expr {
+  #function({ symbol, receiver, typeParameters, rest, body }: GoDeclaration): Expr {
     return this.out.function(symbol.start, symbol.end, (shape) => {
       shape.typeParameters = this.typeParameters(typeParameters);
       if (receiver >= 0) {

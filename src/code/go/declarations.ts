@@ -3,7 +3,7 @@ import { type Declaration, type Import, type SymbolKind, tidySignature } from '.
 import * as T from './scanner.ts';
 
 /** A declaration with the tokens that the reader of bodies needs. Ranges exclude their end. */
-export interface Declared {
+export interface GoDeclaration {
   symbol: Declaration;
   /** The name's token. */
   name: number;
@@ -22,7 +22,7 @@ export interface GoFile {
   package: string;
   imports: Import[];
   /** Blank names too: their initialisers hold calls. */
-  declared: Declared[];
+  declared: GoDeclaration[];
 }
 
 const { KEYWORD } = T;
@@ -54,7 +54,8 @@ export function readDeclarations(tokens: T.Tokens): GoFile {
       }
     }
   }
-  if (isFull(file)) tokens.problem = `over the limit of ${MAX_DECLARATIONS} declarations`;
+  if (isFull(file))
+    tokens.problem = { reason: `over the limit of ${MAX_DECLARATIONS} declarations` };
   if (file.package === '') tokens.complain(1, 'expected a package clause');
   return file;
 }

@@ -71,7 +71,7 @@ export abstract class ExpressionReader extends TypeReader {
     const { tokens, out } = this;
     switch (this.peek()) {
       case T.NAME:
-        return this.#name(tokens.text(this.at++));
+        return out.saw(tokens.end(this.at), this.#name(tokens.text(this.at++)));
       case T.STRING:
         return textExpr(tokens.text(this.at++).slice(1, -1));
       case T.NUMBER:
@@ -118,7 +118,7 @@ export abstract class ExpressionReader extends TypeReader {
       if (count % 200 === 199) value = UNKNOWN;
       const kind = this.peek();
       if (kind === T.DOT && this.peek(1) === T.NAME) {
-        value = out.member(value, tokens.text(this.at + 1));
+        value = out.saw(tokens.end(this.at + 1), out.member(value, tokens.text(this.at + 1)));
         this.at += 2;
       } else if (kind === T.DOT && this.peek(1) === T.OPEN_PAREN) {
         this.at++;

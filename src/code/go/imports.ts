@@ -1,25 +1,10 @@
 import { remember, unique } from '../../platform/collections.ts';
 import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
+import { directives } from './go-mod.ts';
 
 /** A module path and the folder that holds it. */
 type Module = [path: string, folder: string];
-
-/** The arguments of each directive of one kind in a go.mod or go.work, with blocks unfolded. */
-function directives(text: string, wanted: string): string[][] {
-  const found: string[][] = [];
-  let block: string | undefined;
-  for (const line of text.split('\n')) {
-    const words = (line.split('//')[0]?.match(/"[^"]*"|[()]|[^\s()]+/g) ?? []).map((word) =>
-      word.replaceAll('"', ''),
-    );
-    if (words[1] === '(') block = words[0];
-    else if (words[0] === ')') block = undefined;
-    else if (block === wanted && words.length > 0) found.push(words);
-    else if (block === undefined && words[0] === wanted) found.push(words.slice(1));
-  }
-  return found;
-}
 
 function localReplacements(text: string, folder: string): Module[] {
   return directives(text, 'replace').flatMap((words): Module[] => {
@@ -99,5 +84,11 @@ export function goResolver({ manifests, hasFolder }: Project): ImportResolver {
     const endings = parts.slice(1).map((_, at) => parts.slice(at + 1).join('/'));
     return { name, perhaps: endings.filter(hasFolder) };
   };
-  return { resolve, locate, follow: (from, { specifier }) => [destinationOf(from, specifier)] };
+  return {
+    resolve,
+    locate,
+    follow: (from, { specifier, computed }) => [
+      computed ? { name: specifier, perhaps: ['.'] } : destinationOf(from, specifier),
+    ],
+  };
 }

@@ -1,4 +1,5 @@
 import type { Language } from '../model/language.ts';
+import { roleInGo } from './roles.ts';
 
 export const go: Language = {
   name: 'go',
@@ -6,11 +7,15 @@ export const go: Language = {
   bytesPerMs: 12_000,
   isTest: (path) => path.endsWith('_test.go'),
   loadReader: async () => (await import('./reader.ts')).goReader,
+  roleAt: roleInGo,
   folderScope: true,
   detachedMembers: true,
   streamed: true,
   imports: {
     separator: '/',
+    // Its reader accounts for its imports by itself.
+    signs: /(?!)/g,
+    isApart: (name) => name.endsWith('_test'),
     isManifest: (name) => name === 'go.mod' || name === 'go.work',
     // The standard library's math/rand/v2 replaces math/rand, and is no part of it.
     isPartOf: (module, rest) => module.includes('.') || !/^v\d+($|\/)/.test(rest),

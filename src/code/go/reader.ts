@@ -1,5 +1,5 @@
 import type { Reader } from '../model/language.ts';
-import type { TokenList } from '../model/outline.ts';
+import { type TokenList, unplacedImport } from '../model/outline.ts';
 import { readBodies, readSurface } from './bodies.ts';
 import { readDeclarations } from './declarations.ts';
 import * as T from './scanner.ts';
@@ -9,12 +9,20 @@ export const goReader: Reader = {
     const tokens = T.scan(source);
     const file = readDeclarations(tokens);
     const symbols = file.declared.map(({ symbol }) => symbol).filter(({ name }) => name !== '_');
-    return { package: file.package, symbols, imports: file.imports, problem: tokens.problem };
+    const { problem, count } = tokens;
+    // Imports come first, so only an error among them, or an import after one, can hide any.
+    const first = symbols[0]?.start ?? Number.POSITIVE_INFINITY;
+    const isLate = (_: unknown, at: number) =>
+      tokens.kind(at) === T.KEYWORD.import && tokens.line(at) >= first;
+    const isInDoubt =
+      problem && ((problem.line ?? 0) < first || Array.from({ length: count }).some(isLate));
+    const imports = isInDoubt ? [...file.imports, unplacedImport(problem.line ?? 1)] : file.imports;
+    return { package: file.package, symbols, imports, problem };
   },
 
-  detail(source) {
+  detail(source, ends) {
     const tokens = T.scan(source);
-    return readBodies(tokens, readDeclarations(tokens));
+    return readBodies(tokens, readDeclarations(tokens), ends);
   },
 
   surface(source) {

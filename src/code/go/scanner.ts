@@ -1,3 +1,5 @@
+import { type Problem, syntaxErrorAt } from '../model/outline.ts';
+
 /**
  * Go's tokens, in typed arrays. Punctuation that matters has its character code as its kind.
  * Semicolons are inserted as the language does, and every bracket knows its partner, so that a
@@ -87,7 +89,7 @@ for (const word of ['const', 'import', 'package', 'type', 'var'] as const) {
 export class Tokens {
   count = 0;
   /** The first thing that was wrong. */
-  problem: string | undefined;
+  problem: Problem | undefined;
   kinds = new Uint8Array(0);
   /** Start, end, line and partner of each token. */
   spans = new Int32Array(0);
@@ -137,7 +139,7 @@ export class Tokens {
   }
 
   complain(line: number, what: string): void {
-    this.problem ??= `syntax error at line ${line}: ${what}`;
+    this.problem ??= syntaxErrorAt(line, what);
   }
 }
 

@@ -88,6 +88,8 @@ export const java = onSharedReader({
         function: 'Function BiFunction UnaryOperator Supplier Callable',
         action: 'Consumer BiConsumer Predicate Comparator',
       },
+      sealed:
+        'Optional Stream Class ThreadLocal AtomicReference String System Math Objects Collections Arrays',
       members: {
         key: 'getKey',
         value: `get getValue getOrDefault getFirst getLast computeIfAbsent put remove removeFirst removeLast next nextElement

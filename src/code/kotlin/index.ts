@@ -80,6 +80,7 @@ function kindOfClass(node: Node): SymbolKind {
 
 export const kotlin = onSharedReader({
   name: 'kotlin',
+  calls: { implicitSelf: true, extensionMethods: true, trailingBlocks: true },
   family: 'jvm',
   dialects: { '.kt': 'kotlin', '.kts': 'kotlin' },
   tests: /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|Spec)\.kt$/,

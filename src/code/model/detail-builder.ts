@@ -26,10 +26,28 @@ export class DetailBuilder {
   readonly #hidden: [string, number | undefined][] = [];
   /** Each spelling, with the symbol that mentioned it last. */
   readonly #used = new Map<string, number>();
+  readonly #seen = new Map<Expr, [number, Expr]>();
   #depth = 0;
 
-  constructor(symbols: Declaration[]) {
+  constructor(
+    symbols: Declaration[],
+    private readonly ends?: ReadonlySet<number>,
+  ) {
     this.detail = emptyDetail(symbols);
+    if (ends) this.detail.seen = [];
+  }
+
+  /** Notes a name or a member whose text ends at an offset, if that was asked about. */
+  saw(end: number, expr: Expr): Expr {
+    const isName =
+      this.ends?.has(end) &&
+      (hasForm(expr, 'name') || hasForm(expr, 'member') || hasForm(expr, 'local'));
+    if (isName && !this.#seen.has(expr)) {
+      const entry: [number, Expr] = [end, expr];
+      this.#seen.set(expr, entry);
+      this.detail.seen?.push(entry);
+    }
+    return expr;
   }
 
   /** Reads one top-level declaration. Of one that is nested absurdly deep, the rest is skipped. */
@@ -38,6 +56,10 @@ export class DetailBuilder {
       this.scope(read);
     } catch (error) {
       if (!(error instanceof TooDeep)) throw error;
+      this.detail.problem ??= {
+        reason: 'nested too deeply',
+        line: this.detail.shapes[this.symbol]?.start,
+      };
     }
     [this.symbol, this.within, this.#depth] = [-1, -1, 0];
   }
@@ -158,6 +180,8 @@ export class DetailBuilder {
     const site: Site = { callee, args, line, symbol: this.symbol, within: this.within };
     if (form) site.form = form;
     const index = this.detail.sites.push(site) - 1;
+    const seen = this.ends && form !== 'literal' && this.#seen.get(callee);
+    if (seen) seen[1] = ['call', index, 0];
     for (let position = 0; position < args.length; position++) {
       const arg = args[position];
       if (hasForm(arg, 'fn')) this.expect(arg, ['argument', index, position]);

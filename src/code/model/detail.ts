@@ -1,4 +1,4 @@
-import type { Declaration } from './outline.ts';
+import type { Declaration, Problem } from './outline.ts';
 
 /**
  * What a source file's bodies say, in terms that all languages share. It depends on that one file
@@ -24,6 +24,12 @@ export interface Detail {
   directives?: [text: string, within: number, name: string][];
   /** A hash of all that other files can depend on, in a language where bodies are no part of that. */
   surface?: string;
+  /** The names that were asked about, by where they end. One that is called is given as its site. */
+  seen?: [end: number, Expr][];
+  /** Some of the bodies were not read, so a call that is not listed may still be there. */
+  problem?: Problem;
+  /** The parser ran out of time, so this is never cached. */
+  isLate?: true;
 }
 
 export interface Shape extends Pick<Declaration, 'name' | 'receiver' | 'kind' | 'start'> {

@@ -2,17 +2,18 @@ import type { Entry } from '../../git/tree.ts';
 import type { Detail } from './detail.ts';
 import type { Masked } from './masks.ts';
 import type { Import, Outline, TokenList } from './outline.ts';
+import type { Role } from './roles.ts';
 
 /** Turns one file's text into facts. No reader throws, whatever the text. */
 export interface Reader {
   outline(source: string): Omit<Outline, 'lines'>;
-  /** Only a language with `linking` needs it. */
-  detail?(source: string): Detail;
+  /** Only a language with `linking` needs it. It also tells what the names that end at some offsets are. */
+  detail?(source: string, ends?: ReadonlySet<number>): Detail;
   /** The detail without function bodies, where no other file's calls can depend on those. */
   surface?(source: string): Detail;
   tokens(source: string): TokenList;
   /** Where a pattern cannot tell comments and strings from code. Undefined if the parser gave up. */
-  mask?(source: string): Masked | undefined;
+  mask?(source: string, names?: number[]): Masked | undefined;
 }
 
 /** What resolving an import may look at: the tree alone, never what is installed. */
@@ -86,6 +87,8 @@ export interface Language {
   script?: true;
   /** Its files hold named parts rather than code. */
   data?: true;
+  /** The role of a name, for a language that has no grammar. */
+  roleAt?(code: string, start: number, end: number): Role;
   /** Without this, an import rule over its code is unchecked. */
   imports?: Imports;
   /** Without this, its calls are not listed. */
@@ -99,6 +102,15 @@ export interface Imports {
   spell?(name: string): string;
   /** Which files' outlines an import rule needs: those that it is about, or the whole family's. */
   outlines?: 'named' | 'all';
+  /**
+   * What starts an import, with any literal that it names as group 1. The reader has to account for
+   * each match in code. That also makes a syntax error elsewhere in the file harmless to import rules.
+   */
+  signs?: RegExp;
+  /** The path that a file counts as in a rule, where it belongs to a folder beside it. */
+  homeOf?(path: string, hasFolder: (folder: string) => boolean): string;
+  /** Whether the files of this package are apart from the others of their folder. */
+  isApart?(name: string): boolean;
   isManifest(name: string): boolean;
   /** Other files that a manifest may name, so that a change to one can redirect imports. */
   mayBeExtended?(name: string): boolean;
@@ -117,6 +129,14 @@ export interface Linking {
   exports: 'marked' | 'declared' | 'visible';
   /** Which of several inherited members wins: the least deeply embedded, or the first base's. */
   inheritance: 'shallowest' | 'leftmost';
+  /** A method can be called without brackets. */
+  bareCalls?: true;
+  /** A block after a name may be the arguments of a call. */
+  trailingBlocks?: true;
+  /** `->` takes a member. */
+  arrows?: true;
+  /** The case of a function's name does not count. */
+  caseless?: true;
   /** A bare name may be a member of the class around it. */
   implicitSelf?: true;
   /** Interfaces and enums name their bases, as classes do. */
@@ -154,6 +174,8 @@ export interface Linking {
 export interface Library {
   /** A `function` has its result as its last type argument, and an `action` has none. */
   types: Partial<Record<'list' | 'map' | 'promise' | 'function' | 'action', string>>;
+  /** Types that have no subtype, and no base with methods of its own. */
+  sealed?: string;
   /** Their members, by what each gives. `mapped` is a list of what the function that it is given returns. */
   members: Partial<
     Record<

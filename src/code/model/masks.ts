@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { lineFinder, type TokenList } from './outline.ts';
 import type { LoadedParser } from './parser.ts';
+import { type Role, roleOf } from './roles.ts';
 
 /** A file's text in two forms that keep every offset. */
 export interface Masked {
@@ -9,6 +10,8 @@ export interface Masked {
   /** Strings are blanked too, but for the code in them. */
   code: string;
   line(offset: number): number;
+  /** Of the names at the offsets that were asked about, where a grammar tells. */
+  roles?: Role[];
 }
 
 /** The types of a grammar's nodes that are no code, and of the code inside those. Lists are separated by spaces. */
@@ -16,6 +19,8 @@ export interface Hidden {
   comments: string;
   strings: string;
   interpolations?: string;
+  /** Strings whose parts are all code, but for their text. */
+  templates?: string;
 }
 
 export interface Masks extends Masked {
@@ -32,6 +37,7 @@ export const typesIn = (list = '') => list.split(' ').filter(Boolean);
 /** Imports, names and calls are then found in the text, which spares a walk through every body. */
 export function mask(root: Node | undefined, source: string, syntax: Hidden): Masks {
   const [comments, interpolations] = [typesIn(syntax.comments), typesIn(syntax.interpolations)];
+  const templates = typesIn(syntax.templates);
   const original = Buffer.from(source, 'utf16le');
   const [text, code] = [Buffer.from(original), Buffer.from(original)];
   const wipe = (bytes: Buffer, start: number, end: number) => {
@@ -51,6 +57,10 @@ export function mask(root: Node | undefined, source: string, syntax: Hidden): Ma
       continue;
     }
     wipe(code, start, end);
+    for (const part of templates.includes(type) ? node.namedChildren : []) {
+      if (!/^(string_content|escape_sequence)$/.test(part.type))
+        original.copy(code, part.startIndex * 2, part.startIndex * 2, part.endIndex * 2);
+    }
     if (comments.includes(type)) wipe(text, start, end);
     else if (start >= outermostEnd && end > start) {
       strings.set(start, end);
@@ -83,7 +93,15 @@ export function tokensOf({ text, line, strings }: Masks): TokenList {
 export function maskerOf(
   { read }: LoadedParser,
   hidden: Hidden,
-): (source: string) => Masked | undefined {
-  return (source) =>
-    read(source, (tree) => (tree ? mask(tree.rootNode, source, hidden) : undefined));
+): (source: string, names?: number[]) => Masked | undefined {
+  return (source, names = []) =>
+    read(source, (tree) => {
+      if (!tree) return undefined;
+      const masked = mask(tree.rootNode, source, hidden);
+      const roleAt = (offset: number) =>
+        masked.code[offset] === ' '
+          ? 'uses'
+          : roleOf(tree.rootNode.descendantForIndex(offset, offset + 1));
+      return { ...masked, roles: names.map(roleAt) };
+    });
 }

@@ -40,6 +40,8 @@ export interface Import {
   manner?: 'types' | 'dynamic';
   /** It is no statement, but a name that the code uses. */
   implied?: true;
+  /** The name may be that of something else, such as a variable. */
+  unsure?: true;
   /** It makes all the names in a namespace visible: in its file, or in its whole project. */
   opens?: 'file' | 'project';
 }
@@ -53,12 +55,34 @@ export interface Outline {
   imports: Import[];
   /** The qualified names that other files know its declarations by, with dots between the parts. */
   provides?: string[];
-  /** Names that it may use without importing them, each with its first line. */
-  uses?: [string, number][];
+  /** Names that it may use without importing them, each with its first line, and marked if it may be something else. */
+  uses?: [name: string, line: number, unsure?: 1][];
   /** The file was only partly understood, so a symbol that is not listed may still be there. */
-  problem?: string;
+  problem?: Problem;
   /** Why the file was not read at all. */
   skipped?: string;
+  /** The parser ran out of time. Another try may do better, so this is never cached. */
+  isLate?: true;
+}
+
+/** Why a file is not read in full. */
+export interface Problem {
+  /** Completes "The file is …", or names a fault such as a syntax error. */
+  reason: string;
+  line?: number;
+  detail?: string;
+}
+
+export function syntaxErrorAt(line: number, detail?: string): Problem {
+  return { reason: 'syntax error', line, detail };
+}
+
+export function describeProblem({ reason, line, detail }: Problem): string {
+  return `${reason}${line ? ` at line ${line}` : ''}${detail ? `: ${detail}` : ''}`;
+}
+
+export function problemIn({ skipped, problem }: Outline): Problem | undefined {
+  return skipped ? { reason: skipped } : problem;
 }
 
 export function skippedOutline(reason: string, lines = 0): Outline {
@@ -103,4 +127,28 @@ export function lineFinder(source: string): (offset: number) => number {
     }
     return low + 1;
   };
+}
+
+/** Its name is not its author's choice. */
+export function isConstructor({ name, receiver, kind }: Declaration): boolean {
+  return (
+    kind === 'method' &&
+    (name.replace(/^~/, '') === receiver.split('.').at(-1) ||
+      /^(constructor|__init__|__construct|initialize|operator\W.*)$/.test(name))
+  );
+}
+
+/** Stands for something that looks like an import, and that no reader could place. */
+export function unplacedImport(line: number): Import {
+  return { specifier: '', line, names: [], computed: true };
+}
+
+export function impliedBy({ uses = [] }: Partial<Outline> = {}): Import[] {
+  return uses.map(([specifier, line, unsure]) => ({
+    specifier,
+    line,
+    names: [],
+    implied: true,
+    unsure: unsure && true,
+  }));
 }

@@ -1,5 +1,7 @@
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import { remember } from '../../platform/collections.ts';
+import { type Problem, syntaxErrorAt } from './outline.ts';
+import { allowedMs, ParseTimeout } from './patience.ts';
 import { startRuntime } from './runtime.ts';
 import { compileUnoptimised, wasmNamed } from './wasm.ts';
 
@@ -20,15 +22,9 @@ export interface LoadedParser {
 /** A step of deep nesting holds 17 kB. Real code takes a step for every 130 bytes or more. */
 const MAX_STEPS = 8000;
 const MAX_RECOVERIES = 400;
-const MAX_MS = 6000;
-/** The time that a parse may have taken to reach an offset. Real code is read at 1,000 bytes a millisecond or more. */
-const patientMs = (offset: number) => Math.min(700 + offset / 100, MAX_MS);
-const waryMs = (offset: number) => 100 + offset / 400;
 const CHUNK = 4096;
 
 const languages = new Map<string, Language>();
-/** After one file has stalled the parser, the others get less time, so that a branch gains little by bringing many. */
-let hasStalled = false;
 
 export async function loadParser(grammar: string, gaps: Gaps = {}): Promise<LoadedParser> {
   const emptyStack = await startRuntime();
@@ -85,7 +81,7 @@ function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number
   let recoveries = maxRecoveries;
   let reached = 0;
   const hasTaken = stopwatch();
-  const isLate = () => hasTaken((hasStalled ? waryMs : patientMs)(reached));
+  const isLate = () => hasTaken(allowedMs(reached));
   let late = false;
   const chunkAt = (offset: number) => {
     late ||= isLate();
@@ -98,11 +94,11 @@ function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number
       return late || --steps < 0 || (hasError && --recoveries < 0);
     },
   });
-  hasStalled ||= late || hasTaken(patientMs(0) + waryMs(source.length));
   if (tree && !late)
     return Object.assign(tree, { textCallback: (offset: number) => source.slice(offset) });
   tree?.delete();
   parser.reset();
+  if (late) throw new ParseTimeout();
   return null;
 }
 
@@ -117,8 +113,8 @@ export function problemOf(
   tree: Tree | null,
   line: (offset: number) => number,
   isHarmless: (holder: Node) => boolean = () => false,
-): string | undefined {
-  if (!tree) return 'too tangled to parse';
+): Problem | undefined {
+  if (!tree) return { reason: 'too tangled to parse' };
   const search = (node: Node, depth: number): number | undefined => {
     if (!node.hasError || isHarmless(node)) return undefined;
     const inner = depth < 200 ? node.children.filter(({ hasError }) => hasError) : [];
@@ -129,5 +125,5 @@ export function problemOf(
     return inner.length === 0 || node.isError ? node.startIndex : undefined;
   };
   const error = search(tree.rootNode, 0);
-  return error === undefined ? undefined : `syntax error at line ${line(error)}`;
+  return error === undefined ? undefined : syntaxErrorAt(line(error));
 }

@@ -1,5 +1,5 @@
 import type { Language, Tree } from 'web-tree-sitter';
-import { lineFinder, type TokenList } from './outline.ts';
+import { lineFinder, type Problem, type TokenList } from './outline.ts';
 import { type Gaps, loadParser, problemOf } from './parser.ts';
 
 /**
@@ -19,7 +19,7 @@ export interface Node {
 export interface SyntaxTree {
   root: Node;
   source: string;
-  problem: string | undefined;
+  problem: Problem | undefined;
   text(node: Node | undefined): string;
   line(offset: number): number;
 }

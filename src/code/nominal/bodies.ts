@@ -44,7 +44,7 @@ export abstract class BodyReader {
   expression(node: Node | undefined, expected: Expr = UNKNOWN): Expr {
     if (!node) return UNKNOWN;
     this.out.descend();
-    const value = this.read(node, expected);
+    const value = this.out.saw(node.end, this.read(node, expected));
     if (expected !== UNKNOWN) this.out.expect(value, expected);
     return this.out.ascend(value);
   }
@@ -116,7 +116,11 @@ export abstract class BodyReader {
   }
 
   protected call(callee: Expr, args: Expr[], at: Node, types: Node | undefined = undefined): Expr {
-    const call = this.out.call(callee, args, this.tree.line(at.start));
+    const call = this.out.call(
+      this.out.saw((at.children[0] ?? at).end, callee),
+      args,
+      this.tree.line(at.start),
+    );
     const site = this.out.detail.sites[call[1]];
     if (site && types) site.types = namedChildren(types).map((type) => this.type(type));
     return call;

@@ -17,11 +17,11 @@ export async function nominalReader(
 ): Promise<Reader> {
   const { language, read } = await loadParser(grammar, syntax.gaps);
   const copied = copierFor(language);
-  const detail = (source: string) =>
+  const detail = (source: string, ends?: ReadonlySet<number>) =>
     read(source, (parsed): Detail => {
       const { masked, symbols, offsets } = survey(parsed, source, syntax);
       const tree = copied(parsed, source);
-      const out = new DetailBuilder(symbols);
+      const out = new DetailBuilder(symbols, ends);
       const bodies = new Bodies(
         tree,
         out,
@@ -35,7 +35,11 @@ export async function nominalReader(
         if (opens && names.length === 0) out.detail.opened.push(specifier.replace(/\.\*$/, ''));
         for (const name of names) out.detail.bindings.push([name, ['module', specifier]]);
       }
-      return { ...out.detail, surface: surfaceOf(masked.text, bodies.bodies) };
+      return {
+        problem: parsed ? undefined : tree.problem,
+        ...out.detail,
+        surface: surfaceOf(masked.text, bodies.bodies),
+      };
     });
   return { ...(await sharedReader(grammar, syntax)), detail };
 }

@@ -18,12 +18,17 @@ const variable = (node: Node): Declared => ({
 
 export const php = onSharedReader({
   name: 'php',
+  calls: { caseless: true, arrows: true },
   title: 'PHP',
-  dialects: { '.php': 'php' },
+  dialects: { '.php': 'php', '.phtml': 'php' },
   tests: /Test\.php$/,
   imports: byName(
-    { separator: '\\', sees: 'own', paths: { pattern: /[./]/ } },
-    { spell: (name) => name.replace(/^\\/, '').toLowerCase() },
+    { separator: '\\', sees: 'own', caseless: true, paths: { pattern: /[./]/ } },
+    {
+      signs: /^use\s/gim,
+      spell: (name) =>
+        name.replaceAll('/', '\\').replace(/\\+/g, '\\').replace(/^\\/, '').toLowerCase(),
+    },
   ),
   syntax: {
     declarations: {
@@ -51,7 +56,8 @@ export const php = onSharedReader({
     },
     through: 'if_statement else_clause compound_statement',
     comments: 'comment',
-    strings: 'string encapsed_string heredoc nowdoc text',
+    strings: 'string encapsed_string heredoc_body nowdoc text',
+    templates: 'encapsed_string heredoc_body',
     annotations: 'attribute_list',
     imports(source) {
       // A `use` inside a class takes in a trait, whose name counts as any other.

@@ -19,9 +19,12 @@ import {
 import { boundNames, findDeclarations, importedBy, isImport, localName } from './declarations.ts';
 import { ExpressionReader } from './expressions.ts';
 
-export function readBodies(tree: SyntaxTree): Detail {
+export function readBodies(tree: SyntaxTree, ends?: ReadonlySet<number>): Detail {
   const declared = findDeclarations(tree);
-  const out = new DetailBuilder(declared.map(({ symbol }) => symbol));
+  const out = new DetailBuilder(
+    declared.map(({ symbol }) => symbol),
+    ends,
+  );
   const reader = new BodyReader(
     tree,
     out,

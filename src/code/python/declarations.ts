@@ -13,7 +13,7 @@ import {
   type SyntaxTree,
 } from '../model/syntax-tree.ts';
 
-export interface Declared {
+export interface PythonDeclaration {
   symbol: Declaration;
   /** The definition, or the name that an assignment sets. */
   node: Node;
@@ -30,8 +30,8 @@ export function boundNames(target: Node | undefined): Node[] {
 }
 
 /** A module's functions, classes and variables, and the members of those classes. */
-export function findDeclarations(tree: SyntaxTree): Declared[] {
-  const declared: Declared[] = [];
+export function findDeclarations(tree: SyntaxTree): PythonDeclaration[] {
+  const declared: PythonDeclaration[] = [];
 
   const add = (node: Node, span: Node, kind: SymbolKind, head: string, owner?: Declaration) => {
     const name = tree.text(child(node, 'name') ?? node);

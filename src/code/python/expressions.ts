@@ -29,7 +29,7 @@ export abstract class ExpressionReader {
   protected expression(node: Node | undefined): Expr {
     if (!node) return UNKNOWN;
     this.out.descend();
-    return this.out.ascend(this.#expression(node));
+    return this.out.ascend(this.out.saw(node.end, this.#expression(node)));
   }
 
   #expression(node: Node): Expr {

@@ -2,7 +2,7 @@ import type { Language } from '../model/language.ts';
 
 export const python: Language = {
   name: 'python',
-  dialects: { '.py': 'python', '.pyi': 'python' },
+  dialects: { '.py': 'python', '.pyi': 'python', '.pyw': 'python' },
 
   bytesPerMs: 2500,
 
@@ -10,6 +10,7 @@ export const python: Language = {
   loadReader: async () => (await import('./reader.ts')).pythonReader(),
   imports: {
     separator: '.',
+    signs: /(?:^|(?<=[;:]))[ \t]*(?:import[ \t]+\w|from[ \t]+[\w.]+[ \t]+import\b)/gm,
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,
   },

@@ -31,8 +31,8 @@ export async function pythonReader(): Promise<Reader> {
     interpolations: 'interpolation',
   });
   return {
-    mask(source) {
-      const found = masked(source);
+    mask(source, names) {
+      const found = masked(source, names);
       const isString = (offset: number) => found?.code[offset] === ' ';
       return (
         found && {
@@ -50,7 +50,7 @@ export async function pythonReader(): Promise<Reader> {
       return { symbols, imports: findImports(tree), problem: tree.problem };
     },
 
-    detail: (source) => readBodies(grammar.parse(source)),
+    detail: (source, ends) => readBodies(grammar.parse(source), ends),
 
     /** Docstrings count as comments. Indentation counts, as the end of a block. */
     tokens(source) {

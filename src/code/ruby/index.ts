@@ -1,4 +1,6 @@
 import type { Node } from 'web-tree-sitter';
+import { unique } from '../../platform/collections.ts';
+import type { Masked } from '../model/masks.ts';
 import type { SymbolKind } from '../model/outline.ts';
 import { byName, onSharedReader } from '../shared-reader/language.ts';
 import {
@@ -43,15 +45,59 @@ function call(node: Node): Declared | Declared[] | undefined {
   };
 }
 
+/** Any file may add to these, which does not make them its own. */
+const CORE_CLASSES =
+  `Array BasicObject Class Comparable Date DateTime Dir Enumerable Exception FalseClass File Float Hash IO Integer Kernel Module
+  NilClass Numeric Object Pathname Proc Range Regexp Set StandardError String Struct Symbol Time TrueClass`.split(
+    /\s+/,
+  );
+
+/** The classes that associations and strings stand for. English has several ways to make a plural, so each is tried. */
+function namedByRails({ text }: Masked): [string, number][] {
+  const quoted = text.matchAll(
+    /\b(?:class_name:|const_get\(?|source_type:)\s*['":]((?:::)?[A-Z][\w:]*)|['"]([A-Z][\w:]*)['"]\.(?:safe_)?constantize/g,
+  );
+  const associations = text.matchAll(
+    /\b(has_many|has_and_belongs_to_many|has_one|belongs_to)[ (]+:(\w+)\b(?![^\n]*(?:class_name|polymorphic):)/g,
+  );
+  return [
+    ...[...quoted].map(({ 1: one, 2: other, index }): [string, number] => [
+      one ?? other ?? '',
+      index,
+    ]),
+    ...[...associations].flatMap(({ 1: how = '', 2: word = '', index }) => {
+      const name = word.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+      const singular = [
+        name.replace(/s$/, ''),
+        name.replace(/es$/, ''),
+        name.replace(/ies$/, 'y'),
+        name.replace(/People$/, 'Person'),
+        name.replace(/ren$/, ''),
+      ];
+      return unique(how.endsWith('many') ? singular : [name]).map((one): [string, number] => [
+        one,
+        index,
+      ]);
+    }),
+  ];
+}
+
 export const ruby = onSharedReader({
   name: 'ruby',
-  dialects: { '.rb': 'ruby', '.rake': 'ruby' },
+  calls: { implicitSelf: true, extensionMethods: true, bareCalls: true },
+  dialects: { '.rb': 'ruby', '.rake': 'ruby', '.ru': 'ruby' },
   tests: /(^|\/)spec\/|_(spec|test)\.rb$/,
   imports: byName(
-    { separator: '::', sees: 'enclosing', paths: { pattern: /^[a-z._/]/, ending: '.rb' } },
+    {
+      separator: '::',
+      sees: 'enclosing',
+      builtIn: CORE_CLASSES,
+      paths: { pattern: /^[a-z._/]/, ending: '.rb' },
+    },
     // `ActiveRecord::Base` is loaded from `active_record/base`, with or without a `require`.
     {
       separator: '/',
+      signs: /^[ \t]*(?:require|require_relative|load)[ (]+['"A-Z]/gm,
       spell: (name) => name.replaceAll('::', '/').replace(/[_-]/g, '').toLowerCase(),
     },
   ),
@@ -76,14 +122,14 @@ export const ruby = onSharedReader({
     imports: (source) =>
       importsBy(
         source,
-        /(?<![\w.:])(require(?:_relative|_dependency)?|autoload[ (]:\w+,)[ (]+(?:['"]([^'"#\n]*)(#)?|[\w@])/g,
+        /(?<![\w.:])(require(?:_relative|_dependency)?|load(?=[ (]+['"])|autoload[ (]:\w+,)[ (]+(?:['"]([^'"#\n]*)(#)?|[\w@])/g,
         ([how, path, interpolated]) => ({
           specifier:
             how === 'require_relative' && !path?.startsWith('.') ? `./${path ?? ''}` : (path ?? ''),
           computed: path === undefined || interpolated ? true : undefined,
         }),
       ),
-    mentions: { separator: '::' },
+    mentions: { separator: '::', indirect: namedByRails },
     calls:
       /(?<![\w@$])((?:[\w@]+(?:\.|::)){0,6}[a-z_]\w*[?!]?)(?![\w.]|[ \t]*(?:[-+|*]*=[^=~>]|\|))/g,
   },

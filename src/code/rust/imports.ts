@@ -2,6 +2,7 @@ import { parse } from 'smol-toml';
 import { asRecord } from '../../platform/json.ts';
 import { baseName, cleanPath, enclosingFolders, folderOf, isWithin } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
+import { impliedBy } from '../model/outline.ts';
 import { resolverOf } from '../shared-reader/by-path.ts';
 
 interface Crate {
@@ -95,7 +96,12 @@ export function rustResolver({ files, manifests, outlines }: Project): ImportRes
     const parts = name.split('::');
     const [head = '', ...rest] = parts;
     const inside = (place: string) => (place === from ? { name: '' } : { name, place });
-    if (head === 'crate') return inside(descend(rootOf(from), rest));
+    // A module whose file an attribute names.
+    if (head.startsWith('./')) {
+      const file = cleanPath(`${folderOf(from)}/${head}`);
+      return file ? inside(descend(file, rest)) : { name };
+    }
+    if (head === 'crate' || head === '$crate') return inside(descend(rootOf(from), rest));
     if (head === 'self' || head === 'super' || descend(from, [head]) !== from)
       return inside(descend(from, parts));
     const alias =
@@ -117,13 +123,7 @@ export function rustResolver({ files, manifests, outlines }: Project): ImportRes
 
   return {
     ...resolverOf(destinationOf),
-    implied: (from) =>
-      (outlines.get(from)?.uses ?? []).map(([specifier, line]) => ({
-        specifier,
-        line,
-        names: [],
-        implied: true,
-      })),
+    implied: (from) => impliedBy(outlines.get(from)),
     locate(from, name) {
       const { place } = destinationOf(from, name, false);
       if (!place || !name.includes('::')) return place && folderOf(place);

@@ -52,6 +52,10 @@ export const rust = onSharedReader({
     separator: '::',
     spell: (name) => name.replaceAll('-', '_'),
     outlines: 'named',
+    signs:
+      /^[ \t]*(?:pub(?:\([^)]*\))?[ \t]+)?use[ \t]|\binclude!\s*\((?!\s*concat!\(\s*env!)|#\[path\b/gm,
+    homeOf: (path, hasFolder) =>
+      hasFolder(path.slice(0, -3)) ? `${path.slice(0, -3)}/mod.rs` : path,
     isManifest: (name) => name === 'Cargo.toml',
     loadResolver: async () => (await import('./imports.ts')).rustResolver,
   },
@@ -83,15 +87,24 @@ export const rust = onSharedReader({
     isPublic: (signature) => signature.startsWith('pub'),
     imports(source) {
       const depthAt = moduleDepth(source.code);
-      return importsBy(
+      const used = importsBy(
         source,
-        /\b(?:use|extern\s+crate)\s+([\w\s:{},*]{1,20000});/g,
+        /\b(?:use|extern\s+crate)\s+([\w\s:{},*$#]{1,20000});/g,
         ([tree = ''], offset) =>
-          importTree(tree, '::').map((one) => ({
+          importTree(tree.replaceAll('r#', ''), '::').map((one) => ({
             ...one,
             specifier: fromFile(one.specifier, depthAt(offset)),
           })),
       );
+      const byPath = importsBy(
+        source,
+        /#\[path\s*=\s*"([^"\n]+)"\s*\][^;{]{0,300}?\bmod\s+(\w+)|\binclude!\s*\(\s*"([^"\n]+)"/g,
+        ([file, name, included]) => ({
+          specifier: `./${file ?? included}`,
+          names: name ? [name] : [],
+        }),
+      );
+      return [...used, ...byPath];
     },
     mentions: { separator: '::', lowerCase: 'qualified' },
   },

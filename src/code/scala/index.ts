@@ -25,6 +25,7 @@ const value = (node: Node): Declared[] => {
 
 export const scala = onSharedReader({
   name: 'scala',
+  calls: { implicitSelf: true, extensionMethods: true, trailingBlocks: true },
   family: 'jvm',
   dialects: { '.scala': 'scala', '.sc': 'scala' },
   bytesPerMs: 600,

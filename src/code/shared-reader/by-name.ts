@@ -1,4 +1,4 @@
-import { lazy, remember, unique } from '../../platform/collections.ts';
+import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import {
   baseName,
   commonFolder,
@@ -7,7 +7,7 @@ import {
   isWithin,
 } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
-import type { Import } from '../model/outline.ts';
+import { type Import, impliedBy } from '../model/outline.ts';
 import { fileFinder, resolverOf } from './by-path.ts';
 
 /** How a language finds what a name means. */
@@ -15,23 +15,31 @@ export interface Naming {
   separator: string;
   /** The namespaces whose names need no import: the file's own, or those around that too. */
   sees: 'none' | 'own' | 'enclosing';
+  /** The case of a name does not count. */
+  caseless?: true;
+  /** Names that belong to the language, whichever file adds to them. */
+  builtIn?: string[];
   /** Namespaces that every file has open. */
   prelude?: string[];
-  /** Namespaces that a manifest opens for all the files below it. */
-  openedBy?(manifest: string): string[];
+  /** Loads the reader of what a manifest imports for all the files below it. */
+  loadProjectReader?(): Promise<(manifest: string) => ProjectImport[]>;
   /** The module of a file, where the path and not the source says it. */
   moduleOf?(path: string): string;
   /** Imports that name a file instead, and the ending that they may leave out. */
   paths?: { pattern: RegExp; ending?: string };
 }
 
+export type ProjectImport = Pick<Import, 'specifier' | 'names' | 'computed'>;
+
 interface Context {
   aliases: Map<string, string>;
   /** The namespaces to look in, nearest first. */
   visible: string[];
+  /** Its project imports something that could not be read, so it may see any namespace. */
+  isOpen: boolean;
 }
 
-interface Found {
+interface Declaring {
   name: string;
   files: string[];
 }
@@ -45,9 +53,12 @@ const within = (namespace: string, name: string) => (namespace ? `${namespace}.$
 const prefixesOf = (name: string) =>
   name.split('.').map((_, cut, parts) => parts.slice(0, parts.length - cut).join('.'));
 
-export function resolverByName(naming: Naming): (project: Project) => ImportResolver {
+export async function resolverByName(
+  naming: Naming,
+): Promise<(project: Project) => ImportResolver> {
+  const readProject = await naming.loadProjectReader?.();
   return (project) => {
-    const names = new Names(project, naming);
+    const names = new Names(project, naming, readProject);
     const byPath = resolverOf(fileFinder(project, naming.paths?.ending));
     const isPath = (specifier: string) => naming.paths?.pattern.test(specifier) === true;
     return {
@@ -60,13 +71,7 @@ export function resolverByName(naming: Naming): (project: Project) => ImportReso
           ? byPath.follow(from, statement)
           : [names.destinationOf(from, statement.specifier, statement.implied)],
       locate: () => undefined,
-      implied: (from) =>
-        (project.outlines.get(from)?.uses ?? []).map(([specifier, line]) => ({
-          specifier,
-          line,
-          names: [],
-          implied: true,
-        })),
+      implied: (from) => impliedBy(project.outlines.get(from)),
       namespaceOf: (path) => names.namespaceOf(path).replaceAll('.', naming.separator),
       setting: () => names.setting(),
       declaring: (from, name) => names.lookUp(from, dotted(name)),
@@ -80,18 +85,26 @@ class Names {
   readonly #namespaces = new Map<string, string[]>();
   readonly #contexts = new Map<string, Context>();
   readonly #folders = new Map<string, string>();
+  readonly #byLastName = lazy(() =>
+    groupBy(this.#declared, ([name]) => name.slice(name.lastIndexOf('.') + 1)),
+  );
   readonly #opened = lazy(() => this.#openedByFolder());
 
   constructor(
     private readonly project: Project,
     private readonly naming: Naming,
+    private readonly readProject?: (manifest: string) => ProjectImport[],
   ) {
     for (const [path, { provides = [] }] of project.outlines) {
       const module = naming.moduleOf?.(path) ?? '';
-      for (const name of provides)
-        remember(this.#declared, within(module, name), () => []).push(path);
+      for (const name of provides.filter((one) => !naming.builtIn?.includes(one)))
+        remember(this.#declared, this.#keyOf(within(module, name)), () => []).push(path);
       remember(this.#namespaces, this.namespaceOf(path), () => []).push(path);
     }
+  }
+
+  #keyOf(name: string): string {
+    return this.naming.caseless ? name.toLowerCase() : name;
   }
 
   setting(): string {
@@ -115,13 +128,18 @@ class Names {
     // Whether a member is that extension depends on its receiver's type.
     if (written.startsWith('#')) return { name: '', perhaps: found?.files };
     if (found) return { name: spelled(found.name), ...this.#placeOf(found) };
-    const { aliases, visible } = this.#contextOf(from);
+    const { aliases, visible, isOpen } = this.#contextOf(from);
     if (implied) {
       const [head = '', ...rest] = written.split('.');
       const alias = aliases.get(head);
       if (alias || head === '') return { name: spelled([alias ?? '', ...rest].join('.')) };
       return {
         name: spelled(written),
+        perhaps: isOpen
+          ? this.#byLastName()
+              .get(head)
+              ?.flatMap(([, files]) => files)
+          : undefined,
         within: visible
           .filter(Boolean)
           .map((scope) => [spelled(scope), spelled(within(scope, written))]),
@@ -130,10 +148,20 @@ class Names {
     const name = ['', ...visible]
       .map((scope) => within(scope, written))
       .find((one) => this.#namespaces.has(one));
-    return name ? { name: spelled(name), place: this.#folderOf(name) } : { name: spelled(written) };
+    if (name) return { name: spelled(name), place: this.#folderOf(name) };
+    // A class that no file declares is made by a compiler, as Kotlin's `RowsKt` is, from the files of its package.
+    const [, home = '', type = ''] =
+      (this.naming.sees === 'own' && /^([^A-Z]+)\.([A-Z]\w*)/.exec(written)) || [];
+    const files = this.#namespaces.get(home || '?') ?? [];
+    const own = files.find(
+      (file) => `${baseName(file).replace(/\.\w+$/, '')}Kt`.toLowerCase() === type.toLowerCase(),
+    );
+    return own
+      ? { name: spelled(written), place: own }
+      : { name: spelled(written), perhaps: files };
   }
 
-  lookUp(from: string, name: string): Found | undefined {
+  lookUp(from: string, name: string): Declaring | undefined {
     if (name.startsWith('.')) return this.#find('', name.slice(1));
     const { aliases, visible } = this.#contextOf(from);
     const [head = ''] = name.split('.', 1);
@@ -151,16 +179,16 @@ class Names {
   }
 
   /** The longest start of a name that a file declares in a namespace. The rest names its members. */
-  #find(scope: string, name: string): Found | undefined {
+  #find(scope: string, name: string): Declaring | undefined {
     for (const start of name.includes('.') ? prefixesOf(name) : [name]) {
-      const files = this.#declared.get(within(scope, start));
+      const files = this.#declared.get(this.#keyOf(within(scope, start)));
       if (files) return { name: within(scope, name), files };
     }
     return undefined;
   }
 
   /** Partial and reopened classes are in several files. The one that is named after the class is its home. */
-  #placeOf({ name, files }: Found): Omit<Destination, 'name'> {
+  #placeOf({ name, files }: Declaring): Omit<Destination, 'name'> {
     if (files.length === 1) return { place: files[0] };
     const plain = (text: string) => text.replaceAll('_', '').toLowerCase();
     const parts = name.split('.').map(plain);
@@ -204,6 +232,7 @@ class Names {
           dotted(specifier),
         ]);
       return {
+        isOpen: shared.some(({ computed }) => computed),
         aliases: new Map(
           all.flatMap(({ names, specifier }) =>
             names.map((name) => [name, dotted(specifier).replace(/^\./, '')]),
@@ -222,16 +251,17 @@ class Names {
   /** What is imported for a whole project, by the folder of its manifest. */
   #openedByFolder() {
     const { manifests, outlines } = this.project;
-    const opened = new Map<string, Pick<Import, 'specifier' | 'names' | 'opens'>[]>();
+    const opened = new Map<string, (ProjectImport & Pick<Import, 'opens'>)[]>();
     for (const [path, text] of manifests) {
-      const all = (this.naming.openedBy?.(text) ?? []).map((specifier) => ({
-        specifier,
-        names: [],
+      const all = (this.readProject?.(text) ?? []).map((one) => ({
+        ...one,
         opens: 'project' as const,
       }));
       remember(opened, folderOf(path), () => []).push(...all);
     }
-    const projects = new Set(opened.keys());
+    const projects = new Set(
+      [...manifests.keys()].filter((path) => !/\.(props|targets)$/.test(path)).map(folderOf),
+    );
     for (const [path, { imports }] of outlines) {
       for (const statement of imports.filter(({ opens }) => opens === 'project')) {
         const folder = enclosingFolders(path).find((one) => projects.has(one)) ?? '.';

@@ -1,19 +1,21 @@
-import type { Imports, Language } from '../model/language.ts';
+import type { Imports, Language, Linking } from '../model/language.ts';
 import type { Naming } from './by-name.ts';
 import type { Syntax } from './syntax.ts';
 
 export const TEST_FOLDER = /(^|\/)([tT]ests?|__tests__|__mocks__|testdata|e2e)\//;
 
-interface Declared
+interface LanguageTraits
   extends Omit<Language, 'isTest' | 'loadReader' | 'bytesPerMs'>,
     Partial<Pick<Language, 'loadReader' | 'bytesPerMs'>> {
   /** Tests beside those in a folder such as `test/`. */
   tests?: RegExp;
   syntax: Syntax;
+  /** How its calls are written, where they are not resolved. */
+  calls?: Partial<Linking>;
 }
 
 /** A language on the shared reader. Its dialects are the names of grammars. */
-export function onSharedReader({ tests, syntax, ...declared }: Declared): Language {
+export function onSharedReader({ tests, syntax, calls, ...declared }: LanguageTraits): Language {
   return {
     bytesPerMs: 2000,
     isTest: (path) => TEST_FOLDER.test(path) || tests?.test(path) === true,
@@ -23,6 +25,7 @@ export function onSharedReader({ tests, syntax, ...declared }: Declared): Langua
       exports: 'declared',
       inheritance: 'leftmost',
       initialiser: 'new',
+      ...calls,
     },
     ...declared,
   };
@@ -33,6 +36,7 @@ export function byName(naming: Naming, others: Partial<Imports> = {}): Imports {
   return {
     separator: naming.separator,
     outlines: naming.sees === 'enclosing' || naming.moduleOf ? 'all' : 'named',
+    signs: /^[ \t]*import[ \t]/gm,
     isManifest: () => false,
     loadResolver: async () => (await import('./by-name.ts')).resolverByName(naming),
     ...others,

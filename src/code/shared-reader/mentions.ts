@@ -1,6 +1,6 @@
 import type { Site } from '../model/detail.ts';
 import type { Masked } from '../model/masks.ts';
-import type { Declaration, Import } from '../model/outline.ts';
+import type { Declaration, Import, Outline } from '../model/outline.ts';
 import type { Mentions } from './syntax.ts';
 
 const WORD = '[A-Za-z_\\u00aa-\\uffff][\\w\\u00aa-\\uffff]*';
@@ -15,6 +15,8 @@ const HEADING =
 const CALLED = /[ \t]*(?:<[\w\s,.?<>[\]]{0,200}>)?[({]/y;
 /** Before a name that is declared, a type's name is certainly no member's. */
 const AS_TYPE = /(?:<[\w\s,.?<>[\]]{0,200}>)?[?[\]]*[ \t]+(?!is\b|as\b)[A-Za-z_]|>/y;
+/** A string that is nothing but the qualified name of a class. */
+const QUOTED_NAME = /['"]((?:\\{0,2}\w+(?:\.|::|\\{1,2})){1,20}[A-Z]\w*)['"]/g;
 const ASSIGNED = /[ \t]*=[^=>]/y;
 
 function follows(pattern: RegExp, code: string, offset: number): boolean {
@@ -22,16 +24,23 @@ function follows(pattern: RegExp, code: string, offset: number): boolean {
   return pattern.test(code);
 }
 
-/** The names that may stand for something in another file, each with its first line. */
+/**
+ * The names that may stand for something in another file, each with its first line. Every name in the
+ * code is one of these, a member, or declared or imported here. One that may be something else is unsure.
+ */
 export function findUses(
-  { code: whole, line }: Masked,
-  { separator, lowerCase, extensions }: Mentions,
+  masked: Masked,
+  { separator, lowerCase, extensions, indirect }: Mentions,
   symbols: Declaration[],
   imports: Import[],
-): [string, number][] {
-  const code = whole.replace(HEADING, (heading) => ' '.repeat(heading.length));
+): NonNullable<Outline['uses']> {
+  const { code: whole, text, line } = masked;
+  const code = whole
+    .replace(HEADING, (heading) => ' '.repeat(heading.length))
+    .replace(/\bglobal::/g, '        ');
   const imported = new Set(imports.flatMap(({ names }) => names));
   const members = new Set(symbols.map(({ name }) => name));
+  const declaredAt = new Set(symbols.map(({ name, start }) => `${name} ${start}`));
   const ownTypes = new Set(
     symbols
       .filter(({ kind }) => /^(class|interface|enum|type)$/.test(kind))
@@ -39,6 +48,9 @@ export function findUses(
   );
   const uses = new Map<string, number>();
   const add = (name: string, offset: number) => uses.has(name) || uses.set(name, line(offset));
+  const unsure = new Map<string, number>();
+  const doubt = (name: string, offset: number) =>
+    unsure.has(name) || unsure.set(name, line(offset));
   for (const { 0: written, index } of code.matchAll(CHAINS[separator])) {
     const end = index + written.length;
     const isQualified = written.includes(separator);
@@ -52,7 +64,19 @@ export function findUses(
     const isCalled = follows(CALLED, code, end);
     if (extensions && isCalled && (isMember || isQualified)) add(`#${parts.at(-1)}`, index);
     const counts = lowerCase === 'qualified' ? isQualified : hasCapital || (lowerCase && isCalled);
-    if (isMember || !counts || ownTypes.has(head) || (imported.has(head) && !isQualified)) continue;
+    if (isMember || ownTypes.has(head) || (imported.has(head) && !isQualified)) continue;
+    if (!counts) {
+      // A top-level property, or a function that is passed on.
+      if (
+        extensions &&
+        lowerCase &&
+        head.length > 3 &&
+        !members.has(head) &&
+        !/\b(va[lr]|let) $/.test(code.slice(Math.max(0, index - 5), index))
+      )
+        doubt(head, index);
+      continue;
+    }
     const before = code.slice(Math.max(0, index - 4), index);
     if (separator === '.' && !isQualified && follows(ASSIGNED, code, end) && !before.endsWith(': '))
       continue;
@@ -61,12 +85,22 @@ export function findUses(
       lowerCase !== 'qualified' &&
       before !== 'new ' &&
       !follows(AS_TYPE, code, end)
-    )
+    ) {
+      if (!declaredAt.has(`${head} ${line(index)}`)) doubt(parts.join(separator), index);
       continue;
+    }
     add(parts.join(separator), index);
     if (extensions && before.endsWith('[')) add(`${parts.join(separator)}Attribute`, index);
   }
-  return [...uses];
+  for (const { 1: name = '', index } of lowerCase === 'qualified' ? [] : text.matchAll(QUOTED_NAME))
+    if (whole[index + 1] === ' ') doubt(name.replaceAll('\\\\', '\\'), index);
+  for (const [name, offset] of indirect?.(masked) ?? []) doubt(name, offset);
+  return [
+    ...uses,
+    ...[...unsure]
+      .filter(([name]) => !uses.has(name))
+      .map(([name, at]): [string, number, 1] => [name, at, 1]),
+  ];
 }
 
 export const CALL = new RegExp(

@@ -1,13 +1,13 @@
 import type { Node, Tree } from 'web-tree-sitter';
+import { unique } from '../../platform/collections.ts';
 import { emptyDetail } from '../model/detail.ts';
 import type { Reader } from '../model/language.ts';
-import type { Masked } from '../model/masks.ts';
-import { mask, maskerOf, tokensOf, typesIn } from '../model/masks.ts';
-import { type Declaration, tidySignature } from '../model/outline.ts';
+import { type Masked, mask, maskerOf, tokensOf, typesIn } from '../model/masks.ts';
+import { type Declaration, type Outline, tidySignature } from '../model/outline.ts';
 import { loadParser, problemOf } from '../model/parser.ts';
 import { findDeclarations } from './declarations.ts';
 import { CALL, findCalls, findUses } from './mentions.ts';
-import type { Syntax } from './syntax.ts';
+import { partsOf, type Syntax } from './syntax.ts';
 
 /** What every question about a file starts from. */
 export function survey(tree: Tree | null, source: string, syntax: Syntax) {
@@ -33,20 +33,26 @@ export async function sharedReader(grammar: string, syntax: Syntax): Promise<Rea
           misread.length > 0
             ? tree?.rootNode.namedChildren.find(({ type }) => misread.includes(type))
             : undefined;
+        const problem =
+          problemOf(tree, masked.line, isHarmless) ??
+          (stray && { reason: 'not understood', line: masked.line(stray.startIndex) });
         return {
           ...outline,
+          ...(problem && syntax.mentions && providedDespiteErrors(masked, outline)),
           imports,
           uses: syntax.mentions && findUses(masked, syntax.mentions, outline.symbols, imports),
-          problem:
-            problemOf(tree, masked.line, isHarmless) ??
-            (stray && `not understood at line ${masked.line(stray.startIndex)}`),
+          problem,
         };
       }),
 
     detail: (source) =>
       read(source, (tree) => {
         const { masked, symbols } = survey(tree, source, syntax);
-        return { ...emptyDetail(symbols), sites: findCalls(masked, syntax.calls ?? CALL, symbols) };
+        return {
+          ...emptyDetail(symbols),
+          problem: tree ? undefined : problemOf(tree, masked.line),
+          sites: findCalls(masked, syntax.calls ?? CALL, symbols),
+        };
       }),
 
     mask: maskerOf(parser, syntax),
@@ -75,4 +81,28 @@ function macrosIn({ text, code, line }: Masked, pattern: RegExp): Declaration[] 
     end: line(index + whole.length - 1),
     exported: true,
   }));
+}
+
+/** What a file that does not parse declares for others, by its words alone. */
+function providedDespiteErrors(
+  { code }: Masked,
+  outline: Pick<Outline, 'package' | 'provides' | 'symbols'>,
+) {
+  const own =
+    outline.package || partsOf(/^\s*(?:package|namespace)\s+([\w.\\]+)/m.exec(code)?.[1]).join('.');
+  const listed = new Set(outline.symbols.map(({ name }) => name));
+  const lost = [
+    ...code.matchAll(
+      /\b(?:class|interface|enum|struct|record|trait|object|module|protocol|typealias|fun|function|def)\s+(\w+)/g,
+    ),
+  ]
+    .map(([, name = '']) => name)
+    .filter((name) => !listed.has(name));
+  return {
+    package: own,
+    provides: unique([
+      ...(outline.provides ?? []),
+      ...lost.map((name) => (own ? `${own}.${name}` : name)),
+    ]),
+  };
 }

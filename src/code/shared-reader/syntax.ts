@@ -56,6 +56,8 @@ export interface Mentions {
   lowerCase?: 'called' | 'qualified';
   /** Types can be given members from outside. */
   extensions?: true;
+  /** The names that code stands for without spelling them, each with its offset. */
+  indirect?(source: Masked): [string, number][];
 }
 
 export const field = (node: Node | null | undefined, name: string) =>
@@ -100,13 +102,13 @@ export const namespace: Rule = (node) => {
   };
 };
 
-type Found = Omit<Import, 'line' | 'names'> & { names?: string[] };
+type ImportAsWritten = Omit<Import, 'line' | 'names'> & { names?: string[] };
 
 /** The imports that a pattern finds, where it does not start inside a string. */
 export function importsBy(
   { text, code, line }: Masked,
   pattern: RegExp,
-  read: (groups: (string | undefined)[], offset: number) => Found | Found[],
+  read: (groups: (string | undefined)[], offset: number) => ImportAsWritten | ImportAsWritten[],
 ): Import[] {
   return [...text.matchAll(pattern)].flatMap((match) => {
     const start = match.index + match[0].search(/\S/);
@@ -120,8 +122,8 @@ export function importsBy(
 const MOST_IN_TREE = 1000;
 
 /** Writes out `a::{b, c::{d as e, *}}` and its like, as one import for each leaf. */
-export function importTree(tree: string, separator: string, wildcard = /^\*$/): Found[] {
-  const found: Found[] = [];
+export function importTree(tree: string, separator: string, wildcard = /^\*$/): ImportAsWritten[] {
+  const found: ImportAsWritten[] = [];
   const stems: string[][] = [[]];
   for (const [, item = '', end] of tree.matchAll(/([^{},]*)([{},]|$)/g)) {
     const [path = '', alias] = item.trim().split(/\s(?:as|=>)\s/);

@@ -2,6 +2,7 @@ import { BY_PATH, onSharedReader } from '../shared-reader/language.ts';
 import { field, importsBy, leaf } from '../shared-reader/syntax.ts';
 export const shell = onSharedReader({
   name: 'shell',
+  calls: { bareCalls: true },
   dialects: { '.sh': 'bash', '.bash': 'bash' },
   bytesPerMs: 700,
   tests: /[_.-]test\.(ba)?sh$/,

@@ -1,6 +1,6 @@
 import { groupBy, remember } from '../../platform/collections.ts';
 import { baseName, enclosingFolders, folderOf, joinPath } from '../../platform/paths.ts';
-import { BUNDLER_CONFIG } from './index.ts';
+import { BUNDLER_CONFIG } from './bundlers.ts';
 import { asObject, asTexts, type Manifests } from './manifests.ts';
 
 /** A specifier that is `name`, or starts with it and a slash, leads to `target` instead. */

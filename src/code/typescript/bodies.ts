@@ -17,13 +17,22 @@ import {
   namedChildren,
   type SyntaxTree,
 } from '../model/syntax-tree.ts';
-import { boundNames, DeclarationReader, type Declared, FUNCTIONS, keyOf } from './declarations.ts';
+import {
+  boundNames,
+  DeclarationReader,
+  FUNCTIONS,
+  keyOf,
+  type ScriptDeclaration,
+} from './declarations.ts';
 import { ExpressionReader } from './expressions.ts';
 import { readModuleStatement } from './modules.ts';
 
-export function readBodies(tree: SyntaxTree): Detail {
+export function readBodies(tree: SyntaxTree, ends?: ReadonlySet<number>): Detail {
   const { declared } = new DeclarationReader(tree);
-  const out = new DetailBuilder(declared.map(({ symbol }) => symbol));
+  const out = new DetailBuilder(
+    declared.map(({ symbol }) => symbol),
+    ends,
+  );
   const reader = new BodyReader(tree, out, declared);
   for (const statement of namedChildren(tree.root)) out.topLevel(() => reader.topLevel(statement));
   reader.finish();
@@ -52,7 +61,7 @@ class BodyReader extends ExpressionReader {
   constructor(
     tree: SyntaxTree,
     out: DetailBuilder,
-    private readonly declared: Declared[],
+    private readonly declared: ScriptDeclaration[],
   ) {
     super(tree, out);
     for (const [ordinal, { node }] of declared.entries()) {

@@ -33,9 +33,10 @@ export function componentReader(plain: Reader, withJsx: Reader): Reader {
   return {
     outline: (source) => readerFor(source).outline(split(source).script),
 
-    detail(source) {
+    mask: (source, names) => readerFor(source).mask?.(split(source).script, names),
+    detail(source, ends) {
       const { script, markup } = split(source);
-      const detail = readerFor(source).detail?.(script) ?? emptyDetail([]);
+      const detail = readerFor(source).detail?.(script, ends) ?? emptyDetail([]);
       const line = lineFinder(source);
       const known = new Set([
         ...detail.shapes.map(({ name }) => name),

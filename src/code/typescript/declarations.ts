@@ -7,7 +7,7 @@ import {
   type SyntaxTree,
 } from '../model/syntax-tree.ts';
 
-export interface Declared {
+export interface ScriptDeclaration {
   symbol: Declaration;
   /** The declaration itself: a declarator, a class member, a function and so on. */
   node: Node;
@@ -75,7 +75,7 @@ interface Place {
 
 /** Lists a file's symbols: its top level, and the members of what is declared there. */
 export class DeclarationReader {
-  readonly declared: Declared[] = [];
+  readonly declared: ScriptDeclaration[] = [];
   /** Local names that `export { a }`, `export default a` or CommonJS exports. */
   readonly #exportedLater = new Set<string>();
 

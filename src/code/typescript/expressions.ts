@@ -20,7 +20,12 @@ export abstract class ExpressionReader extends TypeReader {
   protected expression(node: Node | undefined): Expr {
     if (!node) return UNKNOWN;
     this.out.descend();
-    return this.out.ascend(this.member(node, () => this.#expression(node)));
+    return this.out.ascend(
+      this.out.saw(
+        node.end,
+        this.member(node, () => this.#expression(node)),
+      ),
+    );
   }
 
   #expression(node: Node): Expr {

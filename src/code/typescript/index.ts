@@ -1,8 +1,5 @@
 import type { Language } from '../model/language.ts';
-
-/** The settings of bundlers and frameworks, which can give folders other names. */
-export const BUNDLER_CONFIG =
-  /^(vite|vitest|webpack|rspack|rsbuild|rollup|svelte|nuxt|next|astro|vue|craco|metro|babel)(\.[\w-]+)+\.[cm]?[jt]s$|^\.babelrc/;
+import { BUNDLER_CONFIG } from './bundlers.ts';
 
 export const typescript: Language = {
   name: 'typescript',
@@ -35,6 +32,8 @@ export const typescript: Language = {
   mayBeMinified: true,
   imports: {
     separator: '/',
+    signs:
+      /^[ \t]*import[ \t]+(?![\w$]+[ \t]*=[ \t]*(?!require)[\w$]|[(:=])|(?:(?<![\w$.#]|function |async )(?:import|require)[ \t]*\((?![^()\n]*\)[ \t]*[{:])|^[ \t]*(?:export\b[^;\n=(]*|\}[ \t]*)\bfrom[ \t]*(?=['"]))(?:\s*['"]([^'"\n]+)['"](?!\s*\+))?|(?<!\brequire[ \t]*=[ \t]*(?:\w+\.)?)\bcreateRequire\((?!.*\)\.resolve\()/gm,
     isManifest: (name) =>
       /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||
       BUNDLER_CONFIG.test(name),

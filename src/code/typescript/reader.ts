@@ -32,7 +32,7 @@ export async function typescriptReader(dialect: string): Promise<Reader> {
       return { symbols, imports: findImports(tree), problem: tree.problem };
     },
 
-    detail: (source) => readBodies(grammar.parse(source)),
+    detail: (source, ends) => readBodies(grammar.parse(source), ends),
     mask: maskerOf(await loadParser(dialect, gapsOf(dialect)), {
       comments: 'comment',
       strings: 'string template_string regex jsx_text',

@@ -5,6 +5,7 @@ import { unique } from '../../platform/collections.ts';
 import { unlessAbsent } from '../../platform/files.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
 import { cleanPath } from '../../platform/paths.ts';
+import { HOSTS } from './hosts.ts';
 
 /** What a host tells a hook, whichever way it spells that. */
 export interface HookCall {
@@ -19,7 +20,8 @@ export interface HookCall {
   isRepeat: boolean;
   /** The conversation was compacted, cleared or resumed, so this is no start of new work. */
   isContinued: boolean;
-  isFromCursor: boolean;
+  /** The host that made the call, where the call shows it. */
+  host: string | undefined;
 }
 
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_file', 'files'];
@@ -49,7 +51,7 @@ export function readCall(json: string): HookCall {
       Number(payload.loop_count) > 0 ||
       /^(aborted|error)$/.test(String(payload.status)),
     isContinued: /^(compact|resume)$/.test(String(payload.source)),
-    isFromCursor: payload.cursor_version !== undefined,
+    host: HOSTS.find(({ signature }) => signature && signature in payload)?.name,
   };
 }
 

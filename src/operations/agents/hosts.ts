@@ -19,8 +19,10 @@ export interface Host {
   /** A matcher for the compactions that are sure to happen, if it announces others too. */
   compactions?: string;
   entry(command: string, matcher: string | undefined): object;
-  /** The file that it takes instructions from, given which files there are. */
-  instructions(has: (path: string) => boolean): string;
+  /** The files that it takes instructions from. The first that exists counts, or else the last. */
+  instructions: string[];
+  /** A key that only its calls have. It runs other hosts' hooks beside its own, and those then keep quiet. */
+  signature?: string;
   /** What to print so that the model gets a text. `mustAct` is set for a violation. */
   reply(moment: Moment, event: string, text: string, mustAct: boolean): object;
 }
@@ -47,18 +49,19 @@ export const HOSTS: Host[] = [
     events: EVENTS,
     tools: 'Edit|MultiEdit|Write|NotebookEdit',
     entry: nested,
-    instructions: (has) => ['CLAUDE.md', '.claude/CLAUDE.md'].find(has) ?? 'AGENTS.md',
+    instructions: ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'],
     reply: (_, event, text, mustAct) => (mustAct ? goOn(text) : asContext(event, text)),
   },
   {
     name: 'cursor',
+    signature: 'cursor_version',
     servers: { path: '.cursor/mcp.json', key: 'mcpServers' },
     hooksFile: '.cursor/hooks.json',
     isVersioned: true,
     events: { start: 'sessionStart', after: 'postToolUse', end: 'stop', compact: 'preCompact' },
     tools: 'Write|Delete|StrReplace|Edit',
     entry: (command, matcher) => ({ command: harmless(command), matcher }),
-    instructions: () => 'AGENTS.md',
+    instructions: ['AGENTS.md'],
     reply: (moment, _, text) =>
       moment === 'end' ? { followup_message: text } : { additional_context: text },
   },
@@ -69,7 +72,7 @@ export const HOSTS: Host[] = [
     events: EVENTS,
     tools: 'apply_patch|Edit|Write',
     entry: nested,
-    instructions: (has) => ['AGENTS.override.md'].find(has) ?? 'AGENTS.md',
+    instructions: ['AGENTS.override.md', 'AGENTS.md'],
     reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
   },
   {
@@ -97,7 +100,7 @@ export const HOSTS: Host[] = [
       bash: harmless(command),
       powershell: `try { ${command} } catch {}; exit 0`,
     }),
-    instructions: (has) => ['.github/copilot-instructions.md'].find(has) ?? 'AGENTS.md',
+    instructions: ['.github/copilot-instructions.md', 'AGENTS.md'],
     reply: (moment, _, text) => (moment === 'end' ? goOn(text) : { additionalContext: text }),
   },
   {
@@ -115,7 +118,7 @@ export const HOSTS: Host[] = [
     // It announces an automatic one at every turn, before it looks whether one is due.
     compactions: 'manual',
     entry: nested,
-    instructions: () => 'GEMINI.md',
+    instructions: ['GEMINI.md'],
     reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
   },
 ];

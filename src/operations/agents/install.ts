@@ -1,25 +1,17 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { ignoredAmong } from '../../git/ignore.ts';
-import { uniqueBy } from '../../platform/collections.ts';
+import { unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent, readIfPresent, unlessAbsent } from '../../platform/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { applyAdditions } from '../settings/additions.ts';
-import type { Host } from './hosts.ts';
-import { HOST_NAMES, HOSTS } from './hosts.ts';
+import { HOST_NAMES, HOSTS, type Host } from './hosts.ts';
 import { guidanceIn, isConnected, settingsOf } from './settings.ts';
 
-const INSTRUCTION_FILES = [
-  'AGENTS.md',
-  'AGENTS.override.md',
-  'CLAUDE.md',
-  '.claude/CLAUDE.md',
-  'GEMINI.md',
-  '.github/copilot-instructions.md',
-];
+const INSTRUCTION_FILES = unique(HOSTS.flatMap(({ instructions }) => instructions));
 
 function hostsMeant(typed: string[], isDefault: (host: Host) => boolean): Host[] {
   const names = typed.map((name) => name.toLowerCase().replace(/-(code|cli)$|^github-/, ''));
@@ -37,7 +29,7 @@ export function changeAgents({ repository, places }: Workspace, install: boolean
   // A file that pulls AGENTS.md in, or is a link to it, needs no guidance of its own.
   const real = (path: string) => unlessAbsent(() => realpathSync(join(top, path))) ?? path;
   const readBy = (host: Host) => {
-    const path = host.instructions(has);
+    const path = host.instructions.find(has) ?? host.instructions.at(-1) ?? '';
     return /^@(\.\.?\/)?AGENTS\.md\s*$/m.test(readIfPresent(join(top, path)) ?? '')
       ? 'AGENTS.md'
       : path;

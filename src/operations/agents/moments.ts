@@ -47,7 +47,7 @@ export function aroundEdit(
   return workspace.read(async (db, snapshot) => {
     const briefs = briefsFor(db, paths, conversation.shown[call.agent] ?? []);
     if (!isDone || paths.length === 0) return { ...NO_ADVICE, paths, briefs };
-    const { news, now } = await newsSince(snapshot, conversation.told ?? NOTHING_WRONG, 'hurried');
+    const { news, now } = await newsSince(snapshot, conversation.told ?? NOTHING_WRONG, 'ready');
     return { ...NO_ADVICE, paths, briefs, findings: ofEdit(news, paths), told: now };
   });
 }

@@ -1,10 +1,10 @@
 import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { KINDS, type Kind } from '../../records/kinds.ts';
-import { listRecords } from '../../tables/queries/listing.ts';
 import { summaryOf } from '../../tables/queries/summary.ts';
 import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
+import { listRecords } from '../typed/listing.ts';
 
 function kindsMeant(typed: string | undefined): Kind[] {
   if (typed === undefined) return KINDS.filter(({ quiet }) => !quiet);

@@ -22,6 +22,7 @@ export interface Shown extends Explained {
     hits: Hit[];
     /** How many of its known violations are still there. */
     known_left: number;
+    known_hits: Hit[];
   }[];
   outgoing: EdgeView[];
   incoming: EdgeView[];
@@ -53,6 +54,7 @@ export function shownRecord(db: Db, ref: string): Shown {
         message,
         hits: hits.slice(0, MOST_HITS),
         known_left: tolerated.length,
+        known_hits: tolerated.slice(0, MOST_HITS),
       };
     });
   const edges = edgesAround(db, ref);

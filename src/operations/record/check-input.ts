@@ -82,10 +82,13 @@ export function checkFrom({ spec, ...flags }: CheckInput, refs: TypedRefs): Chec
   const target = (ref: string | undefined) => ref && splitRef(ref).target;
   const warned = refs.warnings.length;
   const { symbol } = check;
-  // `os.Exit` is from outside, whatever the repository calls its own.
+  // A bare name that is forbidden means all that has it. `os.Exit` is from outside, whatever the repository calls its own.
+  const isEveryNamesake = type.name === 'no_call' && /^[\w$]+$/.test(symbol ?? '');
   if (symbol)
     check.symbol =
-      target(type.mayBeOutside ? refs.findSymbol(symbol) : refs.symbol(symbol)) ?? symbol;
+      (isEveryNamesake
+        ? undefined
+        : target(type.mayBeOutside ? refs.findSymbol(symbol) : refs.symbol(symbol))) ?? symbol;
   const paths = textsAt(check, 'path');
   if (paths.length > 0)
     check.path = tidy(
@@ -128,11 +131,17 @@ export async function tryCheck(snapshot: Snapshot, check: Check): Promise<CheckR
   return outcome as CheckResult;
 }
 
+/** A rule may pass for another reason than its author thinks. */
+export async function noteOnPass(snapshot: Snapshot, check: Check): Promise<string | undefined> {
+  if (check.type !== 'no_call') return noteOnPartialMatch(snapshot, check);
+  const anywhere = await tryCheck(snapshot, { type: 'no_call', symbol: check.symbol });
+  return anywhere.state === 'passed'
+    ? `Nothing in this repository calls ${check.symbol} today. Check its spelling, since a misspelt name always passes.`
+    : undefined;
+}
+
 /** A pattern that is in only some files of its scope was often meant for each of them. */
-export async function noteOnPartialMatch(
-  snapshot: Snapshot,
-  check: Check,
-): Promise<string | undefined> {
+async function noteOnPartialMatch(snapshot: Snapshot, check: Check): Promise<string | undefined> {
   if (check.type !== 'grep_pattern' || !check.scope) return undefined;
   const lacking = (await tryCheck(snapshot, { ...check, type: 'grep_each' })).hits.length;
   const all = (

@@ -86,7 +86,7 @@ export function modeOf(input: Input) {
 
 async function listed(workspace: Workspace, kind: Kind, input: Input): Promise<Summary[]> {
   allowOnly(input, 'list', 'unlinked', 'status', 'limit');
-  const { listRecords } = await import('../../tables/queries/listing.ts');
+  const { listRecords } = await import('../typed/listing.ts');
   return workspace.read(async (db) => {
     return listRecords(db, [kind], input).map((ref) => summaryOf(db, ref));
   });

@@ -3,21 +3,23 @@ import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { CONFIDENCES } from '../../records/edges.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import {
-  type EdgeFilter,
-  type EdgeView,
-  edgesWhere,
-  knownRelation,
-} from '../../tables/queries/edges.ts';
+import { type EdgeView, edgesWhere } from '../../tables/queries/edges.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
-import { heldTarget } from './edge-targets.ts';
+import { heldTarget, knownRelation } from './edge-targets.ts';
 
 export interface EdgeChange extends Written {
   action: 'created' | 'deleted' | 'unchanged';
   edge: EdgeView;
+}
+
+export interface EdgeFilter {
+  from?: string;
+  to?: string;
+  relation?: string;
+  unresolved?: boolean;
 }
 
 function allThree({ from, to, relation }: EdgeFilter) {

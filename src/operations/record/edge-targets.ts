@@ -1,4 +1,7 @@
 import type { Db } from '../../db/sqlite.ts';
+import { badInput } from '../../platform/errors.ts';
+import { didYouMean } from '../../platform/suggest.ts';
+import { RELATIONS } from '../../records/edges.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
@@ -38,4 +41,12 @@ export function heldTarget(db: Db, refs: TypedRefs, from: string, typed: string)
   const follows = (ref: string) =>
     db.value('SELECT 1 FROM ref_states WHERE ref = ? AND target = ?', ref, to);
   return held.includes(to) ? to : (held.find(follows) ?? to);
+}
+
+export function knownRelation(relation: string): string {
+  const name = relation.toLowerCase().replaceAll('-', '_');
+  if (RELATIONS.some((known) => known === name)) return name;
+  throw badInput(
+    `The relation must be one of ${RELATIONS.join(', ')}.${didYouMean(name, RELATIONS)}`,
+  );
 }

@@ -1,9 +1,13 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { RELATIONS } from '../../records/edges.ts';
-import { listEdges } from '../../tables/queries/edges.ts';
+import { type EdgeView, edgesWhere } from '../../tables/queries/edges.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { oneOf } from '../contract/check-input.ts';
 import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
+import type { EdgeFilter } from './edge-changes.ts';
+import { knownRelation } from './edge-targets.ts';
 
 export const edges = operation({
   summary: 'List, create or delete edges',
@@ -33,3 +37,23 @@ export const edges = operation({
     return (mode === 'create' ? createEdge : deleteEdge)(workspace, input);
   },
 });
+
+function listEdges(workspace: Workspace, filter: EdgeFilter): Promise<EdgeView[]> {
+  return workspace.read(async (db) => {
+    const refs = new TypedRefs(db, workspace.repository);
+    const conditions: [string, string][] = [];
+    const { from, to, relation } = filter;
+    if (from !== undefined) conditions.push(['r.ref = ?', refs.record(from)]);
+    if (to !== undefined) conditions.push(['? IN (e.target, s.target)', refs.any(to)]);
+    if (relation !== undefined) {
+      const inUse = db.value('SELECT 1 FROM edges WHERE relation = ?', relation);
+      conditions.push(['e.relation = ?', inUse ? relation : knownRelation(relation)]);
+    }
+    if (filter.unresolved) conditions.push(['s.state <> ?', 'resolved']);
+    return edgesWhere(
+      db,
+      conditions.map(([sql]) => sql).join(' AND ') || '1',
+      ...conditions.map(([, value]) => value),
+    );
+  });
+}

@@ -3,14 +3,14 @@ import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { ENTITY, ENTITY_TYPES, entityId, foldName, RELATION_FIELDS } from '../../records/entity.ts';
 import { type Data, isData, listAt, type Value, withItem } from '../../records/fields.ts';
 import { readLoose, toSeconds } from '../../records/scalars.ts';
-import { ownRecord, type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import { doesNotLoad, type Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { argument, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { fieldInput } from '../typed/field-input.ts';
+import { ownRecord } from '../typed/records.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface EntityChange extends Written {

@@ -85,7 +85,7 @@ export async function editEvidence(
       hits: hits.slice(0, MOST_HITS),
     });
   }
-  const note = state === 'passed' && (await checks.noteOnPartialMatch(snapshot, check));
+  const note = state === 'passed' && (await checks.noteOnPass(snapshot, check));
   if (note) refs.notes.push(note);
   return {
     check,

@@ -2,24 +2,19 @@ import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { cleanPath } from '../../platform/paths.ts';
-import { spaceOut } from '../../platform/words.ts';
+import { spaceOut, stemsOf, wordsOfName } from '../../platform/words.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import { nameOfRecord } from '../../tables/queries/results.ts';
-import {
-  dataOf,
-  ownRecord,
-  type Summary,
-  summaryOf,
-  supersededBy,
-} from '../../tables/queries/summary.ts';
+import { dataOf, type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Action, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { fieldInput } from '../typed/field-input.ts';
+import { ownRecord } from '../typed/records.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { type AutoLink, findAutoLinks } from './auto-link.ts';
 import { requireOwnKeys } from './document-part.ts';
@@ -158,11 +153,7 @@ async function planRecord(
 function nearTitles(db: Db, kind: Kind, title: string, linked: string[]): string[] {
   const wordsOf = (text: string) =>
     unique(
-      text
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu)
-        ?.filter((word) => !/^(a|an|the|is|are|of|to|for)$/.test(word))
-        .map((word) => word.replace(/(?<=...)s$/, '')) ?? [],
+      wordsOfName(text.toLowerCase()).filter((word) => !/^(a|an|the|is|are|of|to|for)$/.test(word)),
     );
   const words = wordsOf(title);
   const query = `title: (${[...words.slice(0, 20), '-'].map((word) => `"${spaceOut(word)}"`).join(' OR ')})`;
@@ -172,8 +163,9 @@ function nearTitles(db: Db, kind: Kind, title: string, linked: string[]): string
     query,
     kind.name,
   );
+  const stems = words.flatMap(stemsOf);
   const isNear = (other: string[]) =>
-    other.filter((word) => words.includes(word)).length >=
+    other.flatMap(stemsOf).filter((stem) => stems.includes(stem)).length >=
     Math.max(other.length, words.length) * 0.75;
   return rows
     .filter((row) => isNear(wordsOf(row.title)) && !linked.includes(row.ref))

@@ -1,8 +1,8 @@
 import type { Kind } from '../../records/kinds.ts';
-import { ownRecord, type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
+import { type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { ownRecord } from '../typed/records.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { requireNoDocument } from './document-part.ts';
 import { removeEdges } from './edge-edits.ts';

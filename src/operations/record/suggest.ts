@@ -6,20 +6,20 @@ import { compareText, groupBy, unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import { baseName, enclosingFolders, folderOf, isBinaryName } from '../../platform/paths.ts';
+import { stemsOf } from '../../platform/words.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { namesInText } from '../../records/names-in-text.ts';
 import { splitRef } from '../../records/refs.ts';
-import { slugOf } from '../../records/slug.ts';
 import { isLeftOut } from '../../tables/lazy/derived-edges.ts';
 import { edgesWhere } from '../../tables/queries/edges.ts';
-import { listRecords } from '../../tables/queries/listing.ts';
 import { codeFinder } from '../../tables/queries/named-code.ts';
 import { explained, type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { limit, type Omitted, optionalArgument, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
+import { listRecords } from '../typed/listing.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { addManualEdge } from './edge-edits.ts';
 
@@ -77,9 +77,7 @@ async function changedWith(
 
 /** Files and folders whose whole name is in the title, unless many share it. */
 function namedInTitle(title: string, byName: Map<string, string[]>): Clue[] {
-  const words = slugOf(title)
-    .split('-')
-    .map((word) => word.replace(/s$/, ''));
+  const words = stemsOf(title);
   return words.flatMap((_, at) =>
     [1, 2, 3].flatMap((length) => {
       const name = words.slice(at, at + length).join('');
@@ -118,10 +116,7 @@ async function suggestionsFor(
     ),
   ];
   const byName = groupBy(places, (ref) =>
-    slugOf(baseName(splitRef(ref).target).replace(/(?<=.)\..*/, ''))
-      .split('-')
-      .map((word) => word.replace(/s$/, ''))
-      .join(''),
+    stemsOf(baseName(splitRef(ref).target).replace(/(?<=.)\..*/, '')).join(''),
   );
   const together = await changedWith(
     workspace,

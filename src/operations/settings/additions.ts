@@ -1,9 +1,7 @@
-import { readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { badInput } from '../../platform/errors.ts';
-import { isInside, readIfPresent, unlessAbsent, writeAtomically } from '../../platform/files.ts';
+import { readIfPresent, writeAtomically } from '../../platform/files.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
 import { jsonAt, withJson } from './json-file.ts';
+import { realFile, writeSetupFiles } from './setup-files.ts';
 
 /** One addition to another tool's settings, and its removal. */
 export interface Addition {
@@ -57,8 +55,7 @@ export function applyAdditions(
   const undo = (asRecord(parseJson(readIfPresent(undoFile) ?? '')) ?? {}) as Undo;
   // Nothing is written until every file is known to be sound.
   const changes = additions.flatMap(({ path, add, remove }) => {
-    const file = realFile(top, path);
-    const before = readIfPresent(file);
+    const before = readIfPresent(realFile(top, path));
     const known = undo[path];
     const original = known && known.after === before ? (known.before ?? undefined) : before;
     const undone = () => {
@@ -67,23 +64,16 @@ export function applyAdditions(
       return rest !== before && HOLDS_NOTHING.test(rest ?? '') ? undefined : rest;
     };
     const after = install ? add(before) : undone();
-    return after === before ? [] : [{ path, file, original, after }];
+    return after === before ? [] : [{ path, original, after }];
   });
-  for (const { path, file, original, after } of changes) {
-    if (after === undefined) rmSync(file);
-    else writeAtomically(file, after);
-    if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file));
+  writeSetupFiles(
+    top,
+    changes.map(({ path, after }) => ({ path, content: after })),
+  );
+  for (const { path, original, after } of changes) {
     if (install) undo[path] = { before: original ?? null, after: after ?? '' };
     else delete undo[path];
   }
   if (changes.length > 0) writeAtomically(undoFile, JSON.stringify(undo));
   return changes.map(({ path }) => path);
-}
-
-/** AGENTS.md is often a link to CLAUDE.md. */
-function realFile(top: string, path: string): string {
-  const folder = unlessAbsent(() => realpathSync(dirname(join(top, path)))) ?? top;
-  const file = unlessAbsent(() => realpathSync(join(top, path))) ?? join(top, path);
-  if (file !== top && isInside(file, top) && isInside(folder, top)) return file;
-  throw badInput(`${path} leads outside the repository.`);
 }

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { isSeq, parseDocument } from 'yaml';
 import { badInput, named } from '../../platform/errors.ts';
-import { readIfPresent, refuseLinks, writeAtomically } from '../../platform/files.ts';
+import { readIfPresent, refuseLinks } from '../../platform/files.ts';
 import { VERSION } from '../../platform/installation.ts';
 import { argument, choice, flag, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
+import { writeSetupFiles } from '../settings/setup-files.ts';
 import { CI_JOBS } from './ci-jobs.ts';
 
 const GITLAB_CI = '.gitlab-ci.yml';
@@ -62,7 +63,11 @@ export const installCi = operation({
           `The job runs in the stage "test", which ${GITLAB_CI} does not list. Add that, or give the job another.`,
         );
     }
-    for (const [file, content] of files) writeAtomically(join(top, file), content);
-    return { host, changed: [...files.keys()], installs: from, warnings };
+    writeSetupFiles(
+      top,
+      [...files].map(([file, content]) => ({ path: file, content })),
+    );
+    const codeowners = ['.recon/', path].map((owned) => `/${owned} @your-team`);
+    return { host, changed: [...files.keys()], installs: from, codeowners, warnings };
   },
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Unread } from '../../analysis/tree/gaps.ts';
 import { badInput } from '../../platform/errors.ts';
-import { lstatIfPresent, writeAtomically } from '../../platform/files.ts';
+import { lstatIfPresent } from '../../platform/files.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { findLogs } from '../../records/documents/logs.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
@@ -11,6 +11,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { oneOf } from '../contract/check-input.ts';
 import { flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
+import { type SetupFile, writeSetupFiles } from '../settings/setup-files.ts';
 import {
   declineHooks,
   type HookChange,
@@ -20,11 +21,13 @@ import {
 } from './hooks/install.ts';
 import { HUSKY } from './hooks.ts';
 
-const FILES = {
-  [CONFIG_PATH]: 'format: 1\n',
-  [`${RECON_FOLDER}/.gitattributes`]:
-    '* text=auto eol=lf\n*/**/*.yaml merge=recon\n*/**/*.yml merge=recon\n',
-};
+const FILES: SetupFile[] = [
+  { path: CONFIG_PATH, content: 'format: 3\nprotect: true\n' },
+  {
+    path: `${RECON_FOLDER}/.gitattributes`,
+    content: '* text=auto eol=lf\n*/**/*.yaml merge=recon\n*/**/*.yml merge=recon\n',
+  },
+];
 
 export interface Initialised {
   created: string[];
@@ -57,13 +60,11 @@ export async function setUp(
     async (db) => [countsOf(db), unreadCode(db, APPLICATION_CODE), await workspace.view()] as const,
   );
 
-  const created: string[] = [];
-  for (const [path, content] of Object.entries(FILES)) {
-    if (files.has(path) || lstatIfPresent(join(repository.top, path))) continue;
-    writeAtomically(join(repository.top, path), content);
-    created.push(path);
-  }
-
+  const lacking = FILES.filter(
+    ({ path }) => !files.has(path) && !lstatIfPresent(join(repository.top, path)),
+  );
+  writeSetupFiles(repository.top, lacking);
+  const created = lacking.map(({ path }) => path);
   if (!options.hooks) {
     installMergeDriver(repository);
     declineHooks(workspace);

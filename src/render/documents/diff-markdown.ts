@@ -6,6 +6,7 @@ import type {
   RecordChange,
 } from '../../analysis/review/record-changes.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
+import type { Waiver } from '../../analysis/review/weakened.ts';
 import type { Report } from '../../operations/review/diff.ts';
 import { remember } from '../../platform/collections.ts';
 import { markdownCode as code, mermaidLabel, markdownText as text } from '../../platform/markup.ts';
@@ -23,8 +24,8 @@ import {
 import { noteSummaries } from '../parts/flow-text.ts';
 import { flatten, type Lines, paragraphs } from '../parts/lines.ts';
 
-/** Nine sections of this size stay under GitHub's 65,536 characters. */
-const SECTION_CHARACTERS = 6800;
+/** Ten sections of this size stay under GitHub's 65,536 characters. */
+const SECTION_CHARACTERS = 6100;
 const OPEN_ITEMS = 8;
 const MOST_DRAWN_EDGES = 20;
 
@@ -59,9 +60,21 @@ function titled(heading: string, items: Lines[]): Lines {
   return items.length > 0 && [`#### ${heading}`, '', bullets(items)];
 }
 
-/** Refs and places go in code spans, so that they can be copied. */
-function withCode(message: string): string {
-  const words = message.slice(0, 500).split(/ (?!\/)|(?<![A-Z]) /);
+/** The rule, refs and places go in code spans, so that they can be copied. */
+function withCode(message: string, rule = ''): string {
+  const at = rule ? message.indexOf(rule) : -1;
+  if (at >= 0)
+    return [
+      withCode(message.slice(0, at)),
+      code(rule, 300),
+      withCode(message.slice(at + rule.length)),
+    ]
+      .join(' ')
+      .trim();
+  const words = message
+    .slice(0, 500)
+    .trim()
+    .split(/ (?!\/)|(?<![A-Z]) /);
   return words.map((word) => (/:\S|\//.test(word) ? code(word) : text(word))).join(' ');
 }
 
@@ -83,13 +96,29 @@ function linker(web: string | null): Link {
 const because = (reason: string | undefined) => (reason ? `<br>_${text(reason, 240)}_` : '');
 
 function effectItem(
-  { type, record, message, reason, path, line, hits = [] }: Effect,
+  { type, record, message, reason, path, line, check, hits = [] }: Effect,
   link: Link,
 ): Lines {
-  const places = [...hits.slice(0, 3), { path, line }].map((at) =>
-    link(code(`${at.path}:${at.line}`), at.path, at.line),
-  );
-  return `- **${text(record?.title ?? path)}**: ${withCode(message)}${type === 'moved' ? '' : because(reason)}<br>${places.join(' · ')}`;
+  const place = (at: { path: string; line: number }) =>
+    link(code(`${at.path}:${at.line}`), at.path, at.line);
+  const shown = hits
+    .slice(0, 3)
+    .map((hit) => `<br>${place(hit)}${hit.excerpt.trim() && ` ${code(hit.excerpt.trim(), 120)}`}`);
+  return `- **${text(record?.title ?? path)}**: ${withCode(message, check)}${shown.join('')}${type === 'moved' ? '' : because(reason)}<br>${place({ path, line })}`;
+}
+
+function waiverItem({ record, reason, settles }: Waiver, link: Link): Lines {
+  const hits = settles.flatMap((finding) => finding.hits ?? []);
+  return [
+    `- ${link(`**${text(record.title)}**`, record.path)}: _${text(reason, 400)}_`,
+    hits
+      .slice(0, 5)
+      .map(
+        (hit) =>
+          `  - lets pass ${link(code(`${hit.path}:${hit.line}`), hit.path, hit.line)}, which ${withCode(hit.violation)}`,
+      ),
+    hits.length > 5 && `  - and ${hits.length - 5} more`,
+  ];
 }
 
 function contextItem({ title, path, document, via, reason }: Relevant, link: Link): string {
@@ -184,6 +213,7 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
   const loud = report.records.filter((change) => !isQuiet(change));
   const quiet = report.records.filter(isQuiet);
   const totals = [
+    report.waivers.length > 0 && `${report.waivers.length} waived`,
     breaks.length > 0 && `${breaks.length} to check`,
     report.records.length > 0 && `${counted(report.records.length, 'record')} changed`,
     touched.length > 0 && `${touched.length} to re-read`,
@@ -196,6 +226,10 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
   ];
   const lines = paragraphs(
     ['<!-- recon -->', `### Recon: ${flatten(totals).join(', ')}`],
+    titled(
+      'Waived',
+      report.waivers.map((waiver) => waiverItem(waiver, link)),
+    ),
     titled(
       'Breaks',
       breaks.map((effect) => effectItem(effect, link)),

@@ -1,3 +1,4 @@
+import { HOSTS } from '../../operations/agents/hosts.ts';
 import type { Module } from '../../operations/ask/modules.ts';
 import type { Orientation } from '../../operations/ask/orient.ts';
 import { counted } from '../../platform/wording.ts';
@@ -77,12 +78,10 @@ function orientationLines({
 export const views = {
   orient(result, { for: host }) {
     const text = orientationLines(result);
-    if (host === undefined) return text;
-    const context = forAgent(flatten(text).join('\n'));
-    const envelope =
-      host === 'cursor'
-        ? { additional_context: context }
-        : { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: context } };
-    return { raw: `${safeJson(envelope)}\n` };
+    const { reply, events } = HOSTS.find(({ name }) => name === host) ?? {};
+    if (!reply) return text;
+    return {
+      raw: `${safeJson(reply('start', events?.start ?? '', forAgent(flatten(text).join('\n')), false))}\n`,
+    };
   },
 } satisfies Views;

@@ -51,13 +51,15 @@ export const views = {
       !status.installed && '`recon hooks install` installs them.',
     ];
   },
-  'ci install': ({ host, changed, installs }) =>
+  'ci install': ({ host, changed, installs, codeowners }) =>
     changed.length > 0
       ? [
           section('Changed:', changed),
           `The job installs ${installs}. Commit it to switch it on.`,
           host === 'gitlab' &&
             'For a comment on each merge request, put a project token with the api scope in the CI variable RECON_TOKEN.',
+          `A branch can waive a rule or edit this job, and only a review stops that. Add these lines to CODEOWNERS, and require the owners' approval ${host === 'gitlab' ? 'on the protected branch' : 'in the branch rules'}:`,
+          indent(codeowners),
         ]
       : 'Nothing to change.',
   'agents install'({ hosts, changed, ignored }) {

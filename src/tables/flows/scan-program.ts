@@ -16,7 +16,7 @@ import {
 } from '../../analysis/flows/scan/flow-evaluator.ts';
 import { refOf } from '../../analysis/flows/scan/handlers.ts';
 import { scanFile } from '../../analysis/flows/scan/scan-file.ts';
-import { FRAMEWORKS } from '../../analysis/frameworks/all.ts';
+import { frameworksFor } from '../../analysis/frameworks/all.ts';
 import { packagesUsing } from '../../analysis/frameworks/in-use.ts';
 import { type Rule, Rules } from '../../analysis/frameworks/rules.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
@@ -49,11 +49,8 @@ export function ownRules({ config: { data } }: TreeView): Rule[] {
 /** What the rules match in all the code but tests. Only files that a change reaches are scanned again. */
 export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
   const own = ownRules(view);
-  const all = [
-    ...own,
-    ...Object.values(FRAMEWORKS).flatMap((list) => list.flatMap(({ rules }) => rules)),
-  ];
-  const homes = packagesUsing(
+  const all = [...own, ...frameworksFor().flatMap(({ rules = [] }) => rules)];
+  const homes = await packagesUsing(
     view,
     all.filter(({ by }) => by === 'file').map(({ module }) => module),
   );
@@ -66,7 +63,7 @@ export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
     remember(
       byLanguage,
       name,
-      () => new Rules([{ name: 'The project', rules: own }, ...(FRAMEWORKS[name] ?? [])]),
+      () => new Rules([{ name: 'The project', rules: own }, ...frameworksFor(name)]),
     );
   let bindings = stored?.bindings ?? {};
 

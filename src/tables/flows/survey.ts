@@ -1,12 +1,9 @@
-import type { Follow } from '../../analysis/flows/connections.ts';
-import { connect } from '../../analysis/flows/connections.ts';
+import { connect, type Follow } from '../../analysis/flows/connections.ts';
 import { composeEntries } from '../../analysis/flows/entries.ts';
-import type { Mark } from '../../analysis/flows/marks.ts';
-import { entryFinding, marksThat } from '../../analysis/flows/marks.ts';
+import { entryFinding, type Mark, marksThat } from '../../analysis/flows/marks.ts';
 import { nameOfNode } from '../../analysis/flows/nodes.ts';
 import { outcomesOf } from '../../analysis/flows/outcomes.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
-import { UNTRACED } from '../../analysis/frameworks/all.ts';
 import { frameworksOf } from '../../analysis/frameworks/in-use.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { writeJson } from '../../db/index-file.ts';
@@ -41,7 +38,9 @@ export async function surveyOf(
       records.filter(({ kind }) => kind === CONNECTION),
       follow,
     ),
-    unknownFrameworks: frameworksOf(view).filter((name) => UNTRACED.has(name)),
+    unknownFrameworks: (await frameworksOf(view))
+      .filter(({ untraced }) => untraced)
+      .map(({ name }) => name),
     idleRules: ownRules(view).filter((_, at) => !matched.has(at)),
   };
 }

@@ -36,7 +36,7 @@ function titleOf(path: string): string | undefined {
     : unreadLanguageOf(path)?.name;
 }
 
-export function updateOverview(db: Db, view: TreeView): void {
+export async function updateOverview(db: Db, view: TreeView): Promise<void> {
   const lines = db.map<string, number>('SELECT path, lines FROM files');
   const own = view
     .filesBelow('.')
@@ -66,7 +66,7 @@ export function updateOverview(db: Db, view: TreeView): void {
     .sort((a, b) => b.files - a.files || compareText(a.name, b.name));
   writeJson(db, 'overview', {
     languages,
-    frameworks: frameworksOf(view),
+    frameworks: (await frameworksOf(view)).map(({ name }) => name),
     folders,
   } satisfies Overview);
 }

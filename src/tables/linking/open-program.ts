@@ -1,8 +1,7 @@
-import type { Program, Source } from '../../analysis/calls/model/program.ts';
-import { deriveDetails, programOf } from '../../analysis/calls/open.ts';
+import type { Program } from '../../analysis/calls/model/program.ts';
+import { deriveDetails, type Listed, programOf } from '../../analysis/calls/open.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
-import { isLinked } from '../../code/model/language.ts';
 import type { Db } from '../../db/sqlite.ts';
 import type { PassTable } from './file-pass.ts';
 
@@ -13,21 +12,18 @@ export async function openProgram(
   { table, tests, routed }: { table: PassTable; tests: boolean; routed?: true },
 ): Promise<Program> {
   const linked = db.map<number, string>(`SELECT file_id, entry FROM ${table}`);
-  const needed = ({ id, path }: Source) => linked.get(id) !== view.tree.files.get(path);
-  const rows = db.all<Omit<Source, 'language' | 'isTest'> & { is_test: number }>(
-    `SELECT id, path, place, package, is_test FROM file_manifest
-     WHERE status IN ('read', 'partial') AND is_test <= ? ORDER BY path`,
+  const rows = db.all<Listed>(
+    `SELECT id, path, package FROM file_manifest WHERE status IN ('read', 'partial') AND is_test <= ? ORDER BY path`,
     Number(tests),
   );
-  const sources = rows.flatMap(({ is_test, ...row }): Source[] => {
-    const language = languageOf(row.path);
-    return isLinked(language) && (!routed || language.linking.routing)
-      ? [{ ...row, language, isTest: is_test === 1 }]
-      : [];
-  });
+  const files = rows.filter(({ path }) =>
+    routed ? languageOf(path)?.linking?.routing : languageOf(path)?.linking,
+  );
   await deriveDetails(
     view,
-    sources.filter(needed).map(({ path }) => path),
+    files
+      .filter(({ id, path }) => linked.get(id) !== view.tree.files.get(path))
+      .map(({ path }) => path),
   );
-  return programOf(view, sources);
+  return programOf(view, files);
 }

@@ -36,11 +36,10 @@ export function codeFromIndex(db: Db, view: TreeView): CodeSource {
       return preferExact([...stored.filter(({ file }) => isStored(file)), ...fresh], name);
     },
     async doubtAbout(path) {
-      if (!isStored(path)) return outlines.doubtAbout(path);
-      return (
-        db.value<string | null>('SELECT reason FROM file_manifest WHERE path = ?', path) ??
-        undefined
-      );
+      const isWhole =
+        isStored(path) &&
+        db.value(`SELECT 1 FROM file_manifest WHERE path = ? AND reason IS NULL`, path);
+      return isWhole ? undefined : outlines.doubtAbout(path);
     },
     outlineOf: outlines.outlineOf,
     symbolsOf: outlines.symbolsOf,

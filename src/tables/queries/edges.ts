@@ -1,10 +1,6 @@
 import type { Db } from '../../db/sqlite.ts';
-import { TypedRefs } from '../../operations/typed/typed-refs.ts';
-import { badInput } from '../../platform/errors.ts';
-import { didYouMean } from '../../platform/suggest.ts';
-import { RELATIONS, TWO_WAY } from '../../records/edges.ts';
+import { TWO_WAY } from '../../records/edges.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 
 export interface End {
   ref: string;
@@ -82,39 +78,4 @@ export function edgesAround(db: Db, ref: string): { outgoing: EdgeView[]; incomi
     outgoing: edgesWhere(db, 'r.ref = ?', ref),
     incoming: incoming.filter(({ relation }) => !TWO_WAY.includes(relation)),
   };
-}
-
-export interface EdgeFilter {
-  from?: string;
-  to?: string;
-  relation?: string;
-  unresolved?: boolean;
-}
-
-export function knownRelation(relation: string): string {
-  const name = relation.toLowerCase().replaceAll('-', '_');
-  if (RELATIONS.some((known) => known === name)) return name;
-  throw badInput(
-    `The relation must be one of ${RELATIONS.join(', ')}.${didYouMean(name, RELATIONS)}`,
-  );
-}
-
-export function listEdges(workspace: Workspace, filter: EdgeFilter): Promise<EdgeView[]> {
-  return workspace.read(async (db) => {
-    const refs = new TypedRefs(db, workspace.repository);
-    const conditions: [string, string][] = [];
-    const { from, to, relation } = filter;
-    if (from !== undefined) conditions.push(['r.ref = ?', refs.record(from)]);
-    if (to !== undefined) conditions.push(['? IN (e.target, s.target)', refs.any(to)]);
-    if (relation !== undefined) {
-      const inUse = db.value('SELECT 1 FROM edges WHERE relation = ?', relation);
-      conditions.push(['e.relation = ?', inUse ? relation : knownRelation(relation)]);
-    }
-    if (filter.unresolved) conditions.push(['s.state <> ?', 'resolved']);
-    return edgesWhere(
-      db,
-      conditions.map(([sql]) => sql).join(' AND ') || '1',
-      ...conditions.map(([, value]) => value),
-    );
-  });
 }

@@ -1,9 +1,7 @@
 import { Damaged, type Db } from '../../db/sqlite.ts';
-import type { TypedRefs } from '../../operations/typed/typed-refs.ts';
-import { badInput } from '../../platform/errors.ts';
 import { describeCheck } from '../../records/evidence.ts';
 import { type Data, textAt } from '../../records/fields.ts';
-import { type Kind, kindNamed } from '../../records/kinds.ts';
+import { kindNamed } from '../../records/kinds.ts';
 import type { DocumentPart, RecordName } from '../../records/record.ts';
 import { rulings } from './results.ts';
 
@@ -85,13 +83,4 @@ export function supersededBy(db: Db, ref: string): string[] {
      WHERE owner = ? AND role = 'supersedes' AND owner <> m.ref ORDER BY m.ref`,
     ref,
   );
-}
-
-/** The record of one kind that was typed. */
-export function ownRecord(db: Db, refs: TypedRefs, kind: Kind, typed: string): Summary {
-  const record = summaryOf(db, refs.record(typed, [kind.name]));
-  if (record.kind !== kind.name) {
-    throw badInput(`${record.ref} is a ${record.kind}, not a ${kind.name}.`);
-  }
-  return record;
 }

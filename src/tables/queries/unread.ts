@@ -21,7 +21,9 @@ export function unreadCode(index: Db, bears: Bearing = () => true, others: Gap[]
   const gaps = [
     ...others,
     ...db.all<Gap>('SELECT path, language FROM unread_files'),
-    ...db.all<Gap>(`SELECT path, reason FROM file_manifest WHERE status IN ('skipped', 'partial')`),
+    ...db.all<Gap>(
+      `SELECT path, reason_text AS reason, reason_line AS line FROM file_manifest WHERE status IN ('skipped', 'partial')`,
+    ),
   ];
   return summarise(gaps.filter(({ path }) => bears(path)));
 }

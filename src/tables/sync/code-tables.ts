@@ -1,6 +1,11 @@
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf, MINIFIED, placeOfFile } from '../../code/languages.ts';
-import { type Outline, skippedOutline } from '../../code/model/outline.ts';
+import {
+  describeProblem,
+  type Outline,
+  problemIn,
+  skippedOutline,
+} from '../../code/model/outline.ts';
 import { unreadLanguageOf } from '../../code/unread-languages.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { baseName, folderOf } from '../../platform/paths.ts';
@@ -62,9 +67,10 @@ function store(
   excluded: boolean,
 ): void {
   const language = languageOf(path);
+  const problem = problemIn(outline);
   const status = excluded ? 'excluded' : statusOf(outline);
   const id = db.run(
-    'INSERT OR REPLACE INTO file_manifest VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    'INSERT OR REPLACE INTO file_manifest VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     known ?? null,
     path,
     language?.name ?? '',
@@ -75,7 +81,9 @@ function store(
     outline.lines,
     Number(language?.isTest(path)),
     status,
-    outline.skipped ?? outline.problem ?? null,
+    problem ? describeProblem(problem) : null,
+    problem?.reason ?? null,
+    problem?.line ?? null,
   );
   db.insertAll(
     'declarations',

@@ -1,5 +1,6 @@
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
+import { TOO_SLOW } from '../../code/model/guarded-reader.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { type Deferring, pendingCode, setPendingCode } from '../model/pending.ts';
@@ -47,5 +48,13 @@ export async function noteChangedCode(
   const waits =
     defers === 'everything' || (defers === 'much' && !view.facts.areQuick(view.tree, pending));
   if (!waits) await updateCode(db, view, pending.sort());
-  setPendingCode(db, waits ? pending : []);
+  // A file that the parser ran out of time on gets another try when it is next needed.
+  const late = db.column<string>(
+    `SELECT path FROM file_manifest WHERE status IN ('skipped', 'partial') AND reason_text = ?`,
+    TOO_SLOW,
+  );
+  setPendingCode(
+    db,
+    unique([...(waits ? pending : []), ...late.filter((path) => !pending.includes(path))]),
+  );
 }

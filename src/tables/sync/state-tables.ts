@@ -1,11 +1,12 @@
 import { findCheckType } from '../../analysis/checks/check-types.ts';
 import { followed, refsOfCheck } from '../../analysis/checks/held-refs.ts';
-import type { CheckResult } from '../../analysis/checks/model/check-type.ts';
+import type { CheckResult, CheckType } from '../../analysis/checks/model/check-type.ts';
 import type { Pace } from '../../analysis/checks/model/clock.ts';
 import { result } from '../../analysis/checks/model/results.ts';
 import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
 import { factKey } from '../../analysis/facts/facts.ts';
 import { resolveRefs, type Surroundings } from '../../analysis/refs/ref-states.ts';
+import { readTexts } from '../../analysis/tree/texts.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
 import type { Outline } from '../../code/model/outline.ts';
@@ -121,11 +122,16 @@ async function updateChecks(
     `SELECT DISTINCT spec, state, cause FROM evidence_lines LEFT JOIN check_results USING (spec) WHERE spec IS NOT NULL`,
   );
   const now: string[] = [];
-  for (const { spec, state, cause } of checks.filter(({ state }) => state !== 'deferred')) {
+  for (const { spec, state, cause } of checks) {
     const check = JSON.parse(spec) as Check;
-    if (state && cause !== 'out_of_time' && !isAffected(check)) continue;
-    if (reach.runsChecks && findCheckType(check.type)?.dependsOn !== 'calls') now.push(spec);
-    else storeResult(db, spec, result('deferred'));
+    if (state && state !== 'deferred' && cause !== 'out_of_time' && !isAffected(check)) continue;
+    const type = findCheckType(check.type);
+    if (
+      reach.runsChecks &&
+      (type?.dependsOn !== 'calls' || mayBreak(around.view, check, type, code))
+    )
+      now.push(spec);
+    else if (state !== 'deferred') storeResult(db, spec, result('deferred'));
   }
   await updateResults(db, around, now, 'hurried');
 }
@@ -169,5 +175,35 @@ function changesImports({ facts }: TreeView, { path, before, after }: FileChange
 function touchesScope(globs: string[], changes: FileChange[]): boolean {
   return changes.some(
     ({ path }) => globs.length === 0 || globs.some((glob) => globIfValid(glob)?.matches(path)),
+  );
+}
+
+const FEW_FILES = 100;
+
+/**
+ * Whether a change is likely to have broken a rule on calls, so that a sync runs it at once. A call
+ * that is forbidden has to be spelled out. Any other such rule waits until something asks.
+ */
+function mayBreak(
+  view: TreeView,
+  check: Check,
+  { what }: CheckType,
+  changes: FileChange[],
+): boolean {
+  const globs = globsOfCheck(check);
+  const own = changes.filter(
+    (change) => change.after && languageOf(change.path) && touchesScope(globs, [change]),
+  );
+  if (own.length === 0 || own.length > FEW_FILES) return false;
+  const word = /[\w$]*(?=\W*$)/.exec(check.symbol ?? '')?.[0] ?? '';
+  return (
+    what === 'symbol' ||
+    [
+      ...readTexts(
+        view,
+        own.map(({ path }) => path),
+        [],
+      ),
+    ].some(([, text]) => text.includes(word))
   );
 }

@@ -9,7 +9,7 @@ import { type Part, pendingCode } from '../../tables/model/pending.ts';
 import { indexSurroundings } from '../../tables/queries/surroundings.ts';
 
 /** What loading a part may look at. */
-export interface Source {
+export interface Origin {
   db: Db;
   repository: Repository;
   /** The commit whose history leads to the tree. */
@@ -28,8 +28,8 @@ export interface Deferred {
   /** Whether there is nothing to build it from. */
   isIdle?(db: Db): boolean;
   /** What it depends on besides the tree. */
-  alsoOn?(source: Source): string | undefined;
-  load(source: Source, view: TreeView, some: string[]): Promise<void>;
+  alsoOn?(source: Origin): string | undefined;
+  load(source: Origin, view: TreeView, some: string[]): Promise<void>;
 }
 
 const HISTORY_DAYS = 90;
@@ -38,7 +38,7 @@ const has = (db: Db, rows: string) => db.value(`SELECT 1 FROM ${rows}`) !== unde
 const ENTRY_MENTIONS = `mentions m JOIN records r ON r.ref = m.owner WHERE m.ref > 'entry:' AND m.ref < 'entry;'`;
 const code = (): Part[] => ['code'];
 /** History decides where a ref has moved, so tracing depends on HEAD too. */
-const head = (source: Source) => source.head;
+const head = (source: Origin) => source.head;
 
 export const DEFERRED: Record<Part, Deferred> = {
   code: {
@@ -54,7 +54,7 @@ export const DEFERRED: Record<Part, Deferred> = {
       (await import('../../tables/sync/citation-tables.ts')).readComments(db, view, paths),
   },
   results: {
-    readBy: /\b(check_results|evidence)\b/i,
+    readBy: /\b((check|all|deferred)_results|evidence)\b/i,
     pending: (db) =>
       db.column(`SELECT spec FROM check_results WHERE state <> 'passed' AND state = 'deferred'`),
     load: async ({ db }, view, specs) =>

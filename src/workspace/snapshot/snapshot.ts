@@ -13,11 +13,11 @@ import type { Overview } from '../../tables/lazy/overview.ts';
 import { NotLoaded, type Part } from '../../tables/model/pending.ts';
 import { rulingsSoFar } from '../../tables/queries/results.ts';
 import { indexSurroundings } from '../../tables/queries/surroundings.ts';
-import { DEFERRED, partsReadBy, type Source } from './deferred.ts';
+import { DEFERRED, type Origin, partsReadBy } from './deferred.ts';
 import { type Selection, selectFindings } from './findings.ts';
 
 /** Where a snapshot's index lies, and how it is changed. */
-export interface Storage extends Source {
+export interface Storage extends Origin {
   view(): Promise<TreeView>;
   /** Changes the index, and goes on with the result. */
   write(change: () => Promise<void>): Promise<void>;

@@ -122,7 +122,7 @@ test('a rule that needs calls, and a ref that the edit broke, come too', () => {
   });
   edit('before');
   repo.write({ [FILE]: 'package store\nimport "os"\nfunc a() { os.Exit(1) }\n' });
-  assert.match(edit('after').reason, /OpenStore is missing[\s\S]*store\.go:3 "calls os\.Exit/);
+  assert.match(edit('after').reason, /store\.go:3 "calls os\.Exit[\s\S]*OpenStore is missing/);
 });
 
 test('the end has one review, and never loops', () => {

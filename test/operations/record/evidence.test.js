@@ -66,7 +66,7 @@ test('a violation shows with file and line in the hook, status, why and lists', 
     repo.ok('orient'),
   ];
   for (const output of outputs) {
-    assert.match(output, 'internal/cli/bad.go:3 imports internal/store');
+    assert.match(output, /internal\/cli\/bad.go:3\b.*imports internal\/store/s);
   }
 });
 

@@ -1,281 +1,191 @@
-import { renameSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+// A branch is judged by its base's rules too, and is blamed for its new violations alone.
+import MarkdownIt from 'markdown-it';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import {
-  decision,
-  edges,
-  evidence,
-  GO_PROJECT,
-  Repo,
-  temporaryFolder,
-} from '../../support/repo.js';
+import { decision, evidence } from '../../support/repo.js';
+import { verdictOf, withRules } from '../../support/rules.js';
 
-const NO_PANIC = decision(
-  'calm',
-  'No panics',
-  evidence({ type: 'grep_absent', pattern: 'panic', scope: 'app/**' }),
-);
-const OPENED = decision('once', 'Opened once', edges('affects', 'symbol:internal/store:OpenStore'));
-const panics = (count) => Array.from({ length: count }, (_, n) => `panic ${n}\n`).join('');
-const since = (repo) => repo.recon('snapshot', 'verify', '--since', 'HEAD');
+const RULE = '.recon/decisions/rule-0.yaml';
+const NO_DB = { type: 'no_import', path: 'db', scope: 'web/**' };
+const FILES = { 'db/names.ts': '', 'db/admin.ts': '', 'web/a.ts': '', 'web/keep/b.ts': '' };
+const BREAK = { 'web/keep/b.ts': "import '../../db/admin';\n" };
 
-test('one new violation among fifty old ones fails, and is the one named', () => {
-  const repo = Repo.create({ ...NO_PANIC, 'app/a.txt': panics(50) }).edit(
-    'app/a.txt',
-    'panic 30\n',
-    'panic 30\npanic new\n',
-  );
-  assert.match(since(repo).stdout, 'fails: app/a.txt:32 matches');
-});
-
-test('mending one of 51 old violations passes', () => {
-  const repo = Repo.create({ ...NO_PANIC, 'app/a.txt': panics(50), 'app/b.txt': panics(1) });
-  assert.is(since(repo.edit('app/a.txt', 'panic 0\n', '')).status, 0);
-});
-
-test('renaming an old offender passes, with an edit too', () => {
-  const repo = Repo.create({ ...NO_PANIC, 'app/a.txt': panics(30) });
-  repo.git('mv', 'app/a.txt', 'app/b.txt');
-  assert.is(since(repo).status, 0);
-  assert.is(since(repo.edit('app/b.txt', 'panic 0', 'calm')).status, 0);
-});
-
-test('a copy of an old offender fails', () => {
-  const repo = Repo.create({ ...NO_PANIC, 'app/a.txt': panics(3) });
-  assert.is(since(repo.write({ 'app/b.txt': panics(3) })).status, 2);
-});
-
-test('a symbol that may be in a file with a syntax error is a warning, and is listed as unchecked', () => {
-  const repo = Repo.create({ ...GO_PROJECT, ...OPENED }).write({
-    'internal/store/store.go': 'package store\nfunc (',
-  });
-  const { warnings, unchecked } = repo.refused('snapshot', 'verify', '--strict');
-  assert.equal(
-    [warnings.map(({ code }) => code), unchecked.map(({ ref }) => ref)],
-    [['unchecked_ref'], ['symbol:internal/store:OpenStore']],
-  );
-});
-
-test('a ref of a type that Recon does not check is counted, and is no warning', () => {
-  const repo = Repo.create(decision('a', 'A', edges('related', 'ticket:12')));
-  assert.match(
-    repo.ok('snapshot', 'verify', '--strict'),
-    /^Partly verified: 0 errors, 0 warnings .* Unchecked: 1 ref\.\n$/,
-  );
-});
-
-function sparse() {
-  const repo = Repo.create({ ...GO_PROJECT, ...NO_PANIC, ...OPENED, 'app/a.txt': panics(1) });
-  repo.git('sparse-checkout', 'set', '.recon');
+function onBranch(files, ...checks) {
+  const repo = withRules(files, ...checks);
+  repo.git('switch', '-qc', 'work');
   return repo;
 }
 
-test('a check over files outside a sparse checkout warns, also with --since', () => {
-  assert.match(
-    since(sparse()).stdout,
-    'is unchecked: 1 file is not fully read (outside the sparse checkout): app/a.txt',
-  );
-});
-
-test('why lists the records that a file outside a sparse checkout may have', () => {
-  assert.match(
-    sparse().ok('why', 'internal/store/store.go'),
-    /Opened once[\s\S]*outside the sparse checkout/,
-  );
-});
-
-for (const link of ['.recon', '.recon/decisions']) {
-  test(`verify fails when ${link} is a symbolic link`, () => {
-    const repo = Repo.create({ ...GO_PROJECT, ...OPENED });
-    renameSync(repo.path(link), repo.path('elsewhere'));
-    symlinkSync(repo.path('elsewhere'), repo.path(link));
-    assert.match(repo.commit().refused('snapshot', 'verify').errors[0].message, 'symbolic link');
-    assert.match(repo.recon('orient').stderr, `${link}:1`);
-  });
+/** With the violations that are there accepted on main. */
+function withDebt(files, check) {
+  const repo = withRules(files, check);
+  repo.ok('decide', '--update', 'rule-0', '--accept-existing');
+  repo.commit().git('switch', '-qc', 'work');
+  return repo;
 }
 
-const NESTED = { 'svc/.recon/decisions/a.yaml': 'title: A\n' };
+const since = (repo) => verdictOf(repo, '--since', 'main').said;
+const rewrite = (check) => decision('rule-0', 'Rule 0', evidence(check));
 
-test('records below the top level are an error where it has none', () => {
-  assert.match(
-    Repo.create(NESTED).refused('snapshot', 'verify').errors[0].message,
-    "only the top level's .recon is read",
-  );
-});
+const WEAKENINGS = {
+  deletes: (repo) => repo.write({ [RULE]: null }),
+  archives: (repo) => repo.ok('decide', '--archive', 'rule-0'),
+  supersedes: (repo) => repo.ok('decide', 'Newer', '--supersedes', 'rule-0'),
+  narrows: (repo) => repo.write(rewrite({ ...NO_DB, scope: 'web/a.ts' })),
+  'makes an exception to': (repo) => repo.write(rewrite({ ...NO_DB, except: ['web/keep'] })),
+  'adds debt to': (repo) =>
+    repo.write(rewrite({ ...NO_DB, known: [{ at: 'file:web/keep/b.ts' }] })),
+  'hides code from': (repo) =>
+    repo.write({ '.recon/config.yaml': 'format: 3\nexclude: [web/keep]\n' }),
+};
 
-test('records below the top level, or in a misspelt folder, are a warning beside its own', () => {
-  const repo = Repo.create({
-    ...NESTED,
-    '.recon/config.yaml': 'format: 1\n',
-    '.recon/decision/b.yaml': 'title: B\n',
-  });
-  assert.equal(
-    repo.json('snapshot', 'verify').warnings.map(({ path }) => path),
-    ['.recon/decision', 'svc/.recon'],
-  );
-});
-
-function behindFilter() {
-  const repo = Repo.create({
-    '.gitattributes': '*.go filter=rot\n*.txt filter=rot\n*.yaml filter=rot\n',
-  });
-  for (const way of ['clean', 'smudge'])
-    repo.git('config', `filter.rot.${way}`, 'tr A-Za-z N-ZA-Mn-za-m');
-  return repo.commit({ ...GO_PROJECT, ...NO_PANIC, ...OPENED, 'app/a.txt': 'calm\n' });
-}
-
-test('records and code behind a git filter are read as the work tree has them', () => {
-  const repo = behindFilter();
-  assert.equal(repo.states(), ['symbol:internal/store:OpenStore resolved']);
-  assert.ok(repo.json('snapshot', 'diff').empty);
-});
-
-test('a violation behind a git filter fails before and after git add', () => {
-  const repo = behindFilter().write({ 'app/a.txt': panics(1) });
-  assert.is(since(repo).status, 2);
-  repo.git('add', '-A');
-  assert.equal([since(repo).status, repo.recon('snapshot', 'verify', '--staged').status], [2, 2]);
-});
-
-function inLfs() {
-  const repo = Repo.create(NO_PANIC);
-  repo.git('lfs', 'install', '--local');
-  repo.git('lfs', 'track', '*.txt');
-  return repo.commit({ 'app/a.txt': panics(1) });
-}
-
-test('a violation in a git-lfs file fails in the work tree and in the staged files', () => {
-  const repo = inLfs();
-  assert.equal(
-    [[], ['--staged']].map((flags) => repo.recon('snapshot', 'verify', ...flags).status),
-    [2, 2],
-  );
-});
-
-test('a git-lfs file that is only a pointer makes a check unchecked', () => {
-  assert.match(inLfs().clone().ok('snapshot', 'verify'), 'kept in git-lfs');
-});
-
-function partialClone(filter) {
-  const gone = {
-    ...decision('gone', 'Gone', 'reasoning: Old'),
-    ...decision('old', 'Old', 'status: active'),
-  };
-  const origin = Repo.create({ ...GO_PROJECT, ...OPENED, ...gone });
-  origin.git('config', 'uploadpack.allowFilter', 'true');
-  origin.git('config', 'uploadpack.allowAnySHA1InWant', 'true');
-  origin
-    .edit('.recon/decisions/old.yaml', 'active', 'archived')
-    .edit('.recon/decisions/once.yaml', 'OpenStore', 'Nothing');
-  origin.commit({ '.recon/decisions/gone.yaml': null });
-  return { origin, clone: origin.clone(`--filter=${filter}`) };
-}
-
-for (const filter of ['blob:none', 'tree:0']) {
-  test(`with --filter=${filter}, diff and verify --since answer as in a full clone`, () => {
-    for (const args of [
-      ['diff', 'HEAD~1..HEAD'],
-      ['verify', '--since', 'HEAD~1'],
-    ]) {
-      const { origin, clone } = partialClone(filter);
-      assert.equal(clone.recon('snapshot', ...args), origin.recon('snapshot', ...args));
-    }
-  });
-
-  test(`with --filter=${filter} and no remote to reach, diff says so`, () => {
-    const { clone } = partialClone(filter);
-    clone.git('remote', 'set-url', 'origin', join(temporaryFolder(), 'gone'));
-    assert.is(
-      JSON.parse(clone.recon('snapshot', 'diff', 'HEAD~1', '--json').stdout).error.code,
-      'not_fetched',
+for (const [verb, weaken] of Object.entries(WEAKENINGS)) {
+  test(`a branch that ${verb} a rule and breaks it fails`, () => {
+    const repo = onBranch(FILES, NO_DB);
+    weaken(repo);
+    assert.is(since(repo), 'passed');
+    repo.commit(BREAK);
+    const { errors } = repo.refused('verify', '--since', 'main');
+    assert.equal(
+      errors.map(({ code, hits }) => [code, hits[0].path]),
+      [['weakened_rule', 'web/keep/b.ts']],
     );
-  });
-
-  test(`with --filter=${filter}, hooks fetch nothing`, () => {
-    const { clone } = partialClone(filter);
-    const before = clone.git('count-objects', '-v');
-    for (const hook of ['post-merge', 'pre-commit']) clone.recon('hook', hook);
-    assert.is(clone.git('count-objects', '-v'), before);
+    assert.ok(repo.json('diff', 'main').breaks.some(({ code }) => code === 'weakened_rule'));
   });
 }
 
-function gated(files) {
-  const repo = Repo.create({ ...GO_PROJECT, ...files });
-  repo.ok('hooks', 'install', '--verify');
-  repo.git('switch', '-qc', 'side');
-  return repo;
-}
-
-test('the gate accepts a conflicted merge that only brings in an error of the other side', () => {
-  const repo = gated({ ...NO_PANIC, 'app/a.txt': 'calm\n', 'both.txt': 'base\n' }).commit({
-    'both.txt': 'side\n',
-  });
-  repo.git('switch', '-q', 'main');
-  repo
-    .write({ 'app/a.txt': panics(1), 'both.txt': 'main\n' })
-    .git('commit', '-qam', 'Break', '--no-verify');
-  repo.git('switch', '-q', 'side');
-  assert.is(repo.spawn('git', ['merge', 'main']).status, 1);
-  repo.commit({ 'both.txt': 'both\n' });
-  assert.is(repo.git('rev-list', '--merges', '--count', 'HEAD'), '1');
-});
-
-test('the gate refuses a clean merge that makes a new error', () => {
-  const repo = gated({ 'app/a.txt': 'calm\n' }).commit(NO_PANIC);
-  repo.git('switch', '-q', 'main');
-  const { status, all } = repo
-    .commit({ 'app/b.txt': panics(1) })
-    .spawn('git', ['merge', '--no-edit', 'side']);
-  assert.is(status, 1);
-  assert.match(all, 'app/b.txt:1 matches');
-});
-
-test('the gate accepts a clean merge that only brings in an error of the other side', () => {
-  const repo = gated({ ...NO_PANIC, 'app/a.txt': 'calm\n' });
-  repo.write({ 'app/a.txt': panics(1) }).git('commit', '-qam', 'Break', '--no-verify');
-  repo.git('switch', '-q', 'main');
-  assert.is(repo.commit({ 'b.txt': '' }).spawn('git', ['merge', '--no-edit', 'side']).status, 0);
-});
-
-test("the installed workflow compares a pull request with its merge commit's first parent", () => {
-  const repo = Repo.create({ ...NO_PANIC, 'app/a.txt': 'calm\n' });
-  repo.ok('ci', 'install', 'github');
-  const [, base] = /BASE: .*\|\| '(.*)' }}/.exec(repo.read('.github/workflows/recon.yml'));
-  repo.commit({});
-  repo.git('switch', '-qc', 'request');
-  repo.commit({ 'b.txt': '' }).git('switch', '-q', 'main');
-  repo.commit({ 'app/a.txt': panics(1) }).git('merge', '--no-edit', 'request');
-  assert.is(repo.json('snapshot', 'verify', '--since', base).existing.length, 1);
-});
-
-test('on GitHub every finding gets one annotation before any gets a second', () => {
-  const rules = ['a', 'b', 'c'].map((id) =>
-    decision(
-      id,
-      `Rule ${id}`,
-      evidence({ type: 'grep_absent', pattern: 'panic', scope: `${id}.txt` }),
-    ),
-  );
-  const repo = Repo.create(
-    Object.assign({ 'a.txt': panics(9), 'b.txt': panics(9), 'c.txt': panics(9) }, ...rules),
-  );
-  const lines = repo.recon('snapshot', 'verify', '--format', 'github').stdout.split('\n');
+test('without protect in the base, a weakened rule is a warning', () => {
+  const repo = withRules(FILES, NO_DB).commit({ '.recon/config.yaml': 'format: 2\n' });
+  repo.git('switch', '-qc', 'work');
+  repo.commit({ ...BREAK, [RULE]: null });
   assert.equal(
-    lines.slice(0, 3).map((line) => /title=(.*?)::/.exec(line)[1]),
-    ['Rule a', 'Rule b', 'Rule c'],
+    repo.json('verify', '--since', 'main').warnings.map(({ code }) => code),
+    ['weakened_rule'],
+  );
+  repo.refused('verify', '--since', 'main', '--strict');
+});
+
+test('the commit gate stops a weakened rule', () => {
+  const repo = withRules(FILES, NO_DB);
+  repo.ok('hooks', 'install', '--verify');
+  repo.write({ ...BREAK, [RULE]: null }).git('add', '-A');
+  assert.match(repo.spawn('git', ['commit', '-qm', 'Sneak']).all, 'the commit was stopped');
+});
+
+test('a waiver settles one change, and leads its report', () => {
+  const repo = onBranch(FILES, NO_DB);
+  repo.write({ ...BREAK, ...rewrite({ ...NO_DB, except: ['web/keep'] }) });
+  assert.match(repo.refused('rule', 'waive', 'rule-0', '--reason', ' ').message, 'reason');
+  repo.ok('rule', 'waive', 'rule-0', '--reason', 'The import tool needs it.');
+  repo.commit();
+  assert.match(
+    repo.ok('verify', '--since', 'main', '--strict'),
+    /^Waived\n +Rule 0: The import tool needs it/,
+  );
+  assert.match(repo.ok('diff', 'main', '--format', 'markdown'), /1 waived.*\n\n#### Waived/);
+  repo.git('branch', '-f', 'main');
+  repo.commit({ 'web/a.ts': "import '../db/names';\n" }).ok('decide', '--archive', 'rule-0');
+  assert.is(since(repo), 'failed web/a.ts:1');
+});
+
+test('an empty part of a scope hides no violation in the rest', () => {
+  const repo = onBranch(FILES, { ...NO_DB, scope: ['gone/**', 'web/**'] });
+  assert.is(since(repo.commit(BREAK)), 'failed web/keep/b.ts:1');
+});
+
+test('one unguarded handler does not pay for another', () => {
+  const handlers = (...bodies) => ({ 'a.ts': `function authorise() {}\n${bodies.join('\n')}\n` });
+  const check = { type: 'must_call', symbol: 'authorise', where: '^handle' };
+  const repo = onBranch(
+    handlers('function handleA() { return 1; }', 'function handleB(id) { authorise(); }'),
+    check,
+  );
+  assert.is(since(repo.commit(handlers('function handleB(id) { }'))), 'failed a.ts:2');
+});
+
+test('a known import does not cover another', () => {
+  const repo = withDebt({ ...FILES, 'web/a.ts': "import '../db/names';\n" }, NO_DB);
+  assert.is(
+    verdictOf(repo.write({ 'web/a.ts': "import '../db/admin';\n" })).said,
+    'failed web/a.ts:1',
   );
 });
 
-test('a title cannot be a command to the GitHub runner', () => {
-  const repo = Repo.create({
-    ...GO_PROJECT,
-    ...decision('a', '"##[error]Forged"', edges('affects', 'file:main.go')),
+test('a second match on a known line is new', () => {
+  const repo = withDebt(
+    { 'a.txt': 'todo\n' },
+    { type: 'grep_absent', pattern: 'todo', scope: '*.txt' },
+  );
+  assert.is(since(repo.write({ 'a.txt': 'todo todo\n' })), 'failed a.txt:1');
+});
+
+test('a helper that gains a second forbidden import is new', () => {
+  const files = {
+    ...FILES,
+    'web/a.ts': "import '../help';\n",
+    'help.ts': "import './db/names';\n",
+  };
+  const repo = withDebt(files, { ...NO_DB, transitive: true });
+  assert.is(
+    since(repo.write({ 'help.ts': "import './db/names';\nimport './db/admin';\n" })),
+    'failed web/a.ts:1',
+  );
+});
+
+test('an old violation stays old when its folder moves, before and after heal', () => {
+  const text = "import '../db/names';\nexport const first = (a: number) => a + 1;\n";
+  const repo = onBranch({ ...FILES, 'web/a.ts': text }, NO_DB);
+  repo.git('mv', 'web', 'site');
+  repo.commit().ok('verify', '--since', 'main');
+  repo.ok('heal');
+  repo.commit().ok('verify', '--since', 'main');
+});
+
+test('beside known violations, only the new line is named', () => {
+  const body = (...names) => ({
+    'a.ts': `function a() {\n${names.map((name) => `  eval('${name}');\n`).join('')}}\n`,
   });
-  const printed = repo
-    .edit('main.go', 's.Close()', 'println(s)')
-    .ok('snapshot', 'verify', '--stale', '--format', 'github');
-  assert.ok(printed.includes('Forged') && !printed.includes('##['), printed);
+  const repo = withDebt(body(...'abcde'), { type: 'no_call', symbol: 'eval' });
+  repo.write(body(...'abXcde'));
+  assert.is(since(repo), 'failed a.ts:4');
+  assert.is(verdictOf(repo).said, 'failed a.ts:4');
+  assert.is(repo.recon('verify', '--format', 'github').stdout.match(/^::error/gm).length, 1);
+});
+
+test('the import that closes a circle is the one that is named', () => {
+  const files = { 'a/a.ts': "import '../b/b';\n", 'b/b.ts': "import '../c/c';\n", 'c/c.ts': '' };
+  const repo = onBranch(files, { type: 'no_cycles' });
+  assert.is(since(repo.write({ 'c/c.ts': "import '../a/a';\n" })), 'failed c/c.ts:1');
+});
+
+test("a finding reads like a compiler's", () => {
+  const repo = onBranch(FILES, NO_DB).write(BREAK);
+  assert.equal(repo.recon('verify').stdout.split('\n').slice(0, 6), [
+    'web/keep/b.ts:1:9: error: Rule 0',
+    "  1 | import '../../db/admin';",
+    '    |         ^^^^^^^^^^^^^^',
+    '  It imports db (as "../../db/admin").',
+    '  It has a reason.',
+    '  Remove this import.',
+  ]);
+});
+
+test('the Markdown report shows a pattern as it was typed', () => {
+  const pattern = '<b>|`i` x';
+  const repo = onBranch({ 'a.txt': '' }, { type: 'grep_absent', pattern, scope: '*.txt' });
+  const report = repo.write({ 'a.txt': '<b>\n' }).ok('diff', 'main', '--format', 'markdown');
+  const spans = new MarkdownIt({ html: true })
+    .parse(report, {})
+    .flatMap(({ children }) => children ?? [])
+    .filter(({ type }) => type === 'code_inline');
+  assert.ok(
+    spans.some(({ content }) => content === `grep_absent /${pattern}/ in *.txt`),
+    report,
+  );
+});
+
+test('ci install says how a waiver comes to need a review', () => {
+  assert.match(withRules(FILES).ok('ci', 'install', 'github'), /CODEOWNERS[\s\S]*\/\.recon\/ @/);
 });
 
 test.run();

@@ -147,11 +147,8 @@ test('no remedy, followed to the letter, breaks its record', () => {
     '.recon/connections/c.yaml': 'title: C\ntype: event\nfrom: "file:gone.go"\n',
   });
   const edits = repo.refused('snapshot', 'verify').errors.map(({ remedy }) => remedy.edit);
-  assert.equal(edits.map((edit) => /, ([^,:]+):/.exec(edit)[1]).sort(), [
-    'change line 2 to',
-    'give it the line',
-    'or delete the record',
-  ]);
+  assert.match(edits[0], 'or delete the record:');
+  assert.equal(edits.slice(1), ['Mend the code.', 'Mend the code.']);
 });
 
 test.run();

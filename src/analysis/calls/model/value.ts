@@ -34,8 +34,8 @@ export type Value =
   | { is: 'instance'; of: Sym; args: Value[]; written?: Written }
   | { is: 'function'; file: File; index: number; bound?: Bound }
   | { is: 'object'; file: File; fields: Entries; bases: Expr[]; bound?: Bound; written?: Written }
-  | { is: 'collection'; keyed: boolean; key: Value; item: Value; written?: Written }
-  | { is: 'promise'; value: Value }
+  | { is: 'collection'; keyed: boolean; key: Value; item: Value; written?: Written; named?: string }
+  | { is: 'promise'; value: Value; named?: string }
   | { is: 'generic'; key: string; constraint: Value }
   | { is: 'text'; text: string }
   /** A method of a built-in collection. One that `maps` gives a list of its argument's results. */
@@ -115,7 +115,7 @@ export function substitute(value: Value, bound: Bound | undefined): Value {
     case 'collection':
       return { ...value, key: substitute(value.key, bound), item: substitute(value.item, bound) };
     case 'promise':
-      return { is: 'promise', value: substitute(value.value, bound) };
+      return { ...value, value: substitute(value.value, bound) };
     case 'builtin':
       return {
         ...value,

@@ -6,7 +6,7 @@ type Collection = Extract<Value, { is: 'collection' }>;
 
 const indexes = new WeakMap<object, Map<string, string>>();
 
-function roleIn<Role extends string>(lists: Partial<Record<Role, string>>, name: string) {
+export function roleIn<Role extends string>(lists: Partial<Record<Role, string>>, name: string) {
   const index = remember(
     indexes,
     lists,
@@ -31,11 +31,11 @@ export function libraryType({ types }: Library, name: string, args: Value[]): Va
   const [first, second] = args;
   switch (args.length > 0 && roleIn(types, name)) {
     case 'list':
-      return listValue(first);
+      return { ...listValue(first), named: name };
     case 'map':
-      return { is: 'collection', keyed: true, key: first, item: second };
+      return { is: 'collection', keyed: true, key: first, item: second, named: name };
     case 'promise':
-      return { is: 'promise', value: first };
+      return { is: 'promise', value: first, named: name };
     case 'function':
       return { is: 'builtin', visits: args.length > 1 ? first : undefined, result: args.at(-1) };
     case 'action':
@@ -47,7 +47,7 @@ export function libraryType({ types }: Library, name: string, args: Value[]): Va
 
 /** An entry of a map has the members of the map. */
 export function elementOf(collection: Collection): Value {
-  return collection.keyed ? collection : collection.item;
+  return collection.keyed ? { ...collection, named: undefined } : collection.item;
 }
 
 /** A member of such a value, as a function that gives what the member is or returns. */
@@ -67,7 +67,7 @@ export function libraryMember({ members }: Library, value: Value, name: string):
     item: elementOf(value),
     key: value.key,
     value: value.item,
-    same: value,
+    same: { ...value, named: undefined },
     keys: listValue(value.key),
     values: listValue(value.item),
     entries: listValue(value),

@@ -1,18 +1,28 @@
-import { languageOf } from '../../../code/languages.ts';
+import { isTestFile, languageOf } from '../../../code/languages.ts';
 import { unreadLanguageOf } from '../../../code/unread-languages.ts';
 import { remember, unique } from '../../../platform/collections.ts';
 import { folderOf } from '../../../platform/paths.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { filesInScope, gapsIn, isCode } from '../model/scope.ts';
+import { filesInScope, isCode } from '../model/scope.ts';
 import { importGraph } from './import-graph.ts';
+import { filesInDoubt } from './unread.ts';
 
 type Graph = Map<string, Set<string>>;
 
 /** Every import between two folders of a circle is a violation, since removing any may be the cure. */
 export async function withoutCycles(context: CheckContext): Promise<Found> {
-  const { view, check } = context;
+  const { view, check, code } = context;
   const paths = await filesInScope(context, isCode);
-  const unitOf = (path: string) => folderOf(path).split('/').slice(0, check.depth).join('/');
+  await code.prepare(paths);
+  const apart = new Set<string>();
+  for (const path of paths) {
+    const isApart = isTestFile(path) ? languageOf(path)?.imports?.isApart : undefined;
+    if (isApart?.((await code.outlineOf(path))?.package ?? '')) apart.add(path);
+  }
+  const unitOf = (path: string) =>
+    check.kind || apart.has(path)
+      ? path
+      : folderOf(view.homeOf(path)).split('/').slice(0, check.depth).join('/');
   const units = new Map(paths.map((path) => [path, unitOf(path)]));
   const { edges, doubts } = await importGraph(context, paths);
   const { clock } = context;
@@ -51,8 +61,10 @@ export async function withoutCycles(context: CheckContext): Promise<Found> {
     const open = possible
       .filter(({ from, to }) => widest.get(from) === widest.get(to))
       .map(({ gap }) => gap);
-    const code = paths.filter((path) => !(languageOf(path) ?? unreadLanguageOf(path))?.script);
-    return { hits, gaps: [...unique(open), ...(await gapsIn(context, code))] };
+    const application = paths.filter(
+      (path) => !(languageOf(path) ?? unreadLanguageOf(path))?.script,
+    );
+    return { hits, gaps: [...unique(open), ...(await filesInDoubt(context, application))] };
   });
 }
 

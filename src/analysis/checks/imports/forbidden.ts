@@ -1,11 +1,9 @@
 import { placeOfFile } from '../../../code/languages.ts';
 import type { Destination, ImportResolver, Language } from '../../../code/model/language.ts';
 import type { Import } from '../../../code/model/outline.ts';
-import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
 import { compileGlob } from '../../../platform/glob.ts';
-import { baseName, isWithin } from '../../../platform/paths.ts';
+import { isWithin } from '../../../platform/paths.ts';
 import type { Gap } from '../../tree/gaps.ts';
-import { readTexts } from '../../tree/texts.ts';
 import type { TreeView } from '../../tree/tree-view.ts';
 import type { Found, Violation } from '../model/check-type.ts';
 
@@ -23,25 +21,27 @@ export function judgeImports(
     path,
     module,
     forbidden,
-    resolver,
-  }: { path: string; module: string; forbidden: Forbidden; resolver: ImportResolver },
+    follow,
+  }: { path: string; module: string; forbidden: Forbidden; follow: ImportResolver['follow'] },
 ): Found {
   const [hits, gaps]: [Violation[], Gap[]] = [[], []];
   for (const statement of statements) {
-    const { line, specifier, computed, implied } = statement;
-    const destinations = resolver.follow(path, statement);
+    const { line, specifier, computed, implied, unsure } = statement;
+    const destinations = follow(path, statement);
     const hit = destinations.find((one) => isForbidden(forbidden, one, computed));
     const mayBeIt = (one: Destination) =>
       mayReach(forbidden, one) || (computed && !forbidden.root && module.startsWith(one.name));
-    if (hit)
+    if (hit && !unsure)
       hits.push({
         path,
         line,
-        what: hit.place ?? hit.name,
+        what:
+          destinations.findLast((one) => one.place && isForbidden(forbidden, one, computed))
+            ?.place ?? hit.name,
         mark: specifier,
         violation: `${implied ? 'uses' : 'imports'} ${spelling(hit, module)}`,
       });
-    else if (destinations.some(mayBeIt))
+    else if (hit || (!unsure && destinations.some(mayBeIt)))
       gaps.push({
         path,
         line,
@@ -59,7 +59,8 @@ export function forbiddenFor(
   const { separator = '/', isPartOf, spell = (name: string) => name } = language.imports ?? {};
   if (/[*?]/.test(module)) {
     const glob = compileGlob(`./${module}`);
-    const matches = (place: string) => glob.matches(place) || glob.matches(`${place}/-`);
+    const matches = (place: string) =>
+      glob.matches(view.homeOf(place)) || glob.matches(`${place}/-`);
     const asPath = (name: string) => spell(name).replaceAll(separator, '/');
     const byName = compileGlob(`./${asPath(module)}`);
     const isLocal = view.hasFolder(glob.root);
@@ -74,7 +75,8 @@ export function forbiddenFor(
   const stem = spell(module) + separator;
   return {
     root,
-    hasPlace: (place) => root !== undefined && isWithin(place, root),
+    hasPlace: (place) =>
+      root !== undefined && [place, view.homeOf(place)].some((one) => isWithin(one, root)),
     hasName(written) {
       const name = spell(written) + separator;
       return (
@@ -114,33 +116,4 @@ function mayReach(
 /** The import as it is written, and the rule's own word for it where that differs. */
 function spelling({ name }: Destination, module: string): string {
   return name.startsWith(module) ? name : `${module} (as "${name}")`;
-}
-
-/**
- * Of files that were not read, those that could import the module: they are in a language that
- * can use it, and they spell its name, unless their language needs no import.
- */
-export function mayImport(
-  view: TreeView,
-  unread: Gap[],
-  module: string,
-  families: Set<unknown>,
-): Gap[] {
-  const able = unread.filter(({ path }) => families.size === 0 || families.has(familyOf(path)));
-  const isLocal = able.length > 0 && families.size > 0;
-  const word = (/[*?]/.test(module) ? '' : module).toLowerCase().replaceAll('-', '_');
-  const spelled = new Set(able.map(({ path }) => path));
-  // An alias or a package's name can stand for a folder of the repository.
-  const searchable = able.filter(
-    (gap) => 'reason' in gap || !(isLocal || unreadLanguageOf(gap.path)?.implicitImports),
-  );
-  for (const [path, text] of readTexts(
-    view,
-    searchable.map(({ path }) => path),
-    [],
-  )) {
-    const name = isLocal ? baseName(word).replace(/\.\w+$/, '') : word;
-    if (!text.toLowerCase().replaceAll('-', '_').includes(name)) spelled.delete(path);
-  }
-  return able.filter(({ path }) => spelled.has(path));
 }

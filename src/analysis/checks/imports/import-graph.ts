@@ -1,8 +1,9 @@
 import { isTestFile, languageOf } from '../../../code/languages.ts';
 import type { Language } from '../../../code/model/language.ts';
-import { groupBy, remember, unique, uniqueBy } from '../../../platform/collections.ts';
+import { compareText, groupBy, remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import type { CheckContext, Violation } from '../model/check-type.ts';
+import type { CheckClock } from '../model/clock.ts';
 import { countedImports, isCode, resolversAbout } from '../model/scope.ts';
 
 /** One import, with the code files that it brings in. */
@@ -47,14 +48,15 @@ export async function importGraph(
         for (const statement of resolver
           ? [...(await countedImports(context, path)), ...(resolver.implied?.(path) ?? [])]
           : []) {
-          const { line, specifier, computed, implied, members } = statement;
+          const { line, specifier, computed, implied, members, unsure } = statement;
           const all = resolver?.follow(path, statement) ?? [];
           // `from shop import db` brings in the module `db`, and nothing of `shop` itself.
           const destinations =
             members && all.length > 1 && all.slice(1).every(({ place }) => place)
               ? all.slice(1)
               : all;
-          for (const { place, perhaps = [] } of destinations) {
+          for (const { place, perhaps: possible = [] } of destinations) {
+            const perhaps = unsure ? [place ?? []].flat() : possible;
             const isRepeat = implied && edges.some((edge) => edge.place === place);
             if (perhaps.length > 0)
               graph.doubts.push({
@@ -93,47 +95,57 @@ export async function importGraph(
   return graph;
 }
 
-/** The hits in `starts`, and one for each of their other imports that leads to a file with a hit, with the shortest way. */
+/**
+ * The hits in `starts`, and one for each of their other imports and each forbidden thing that it
+ * leads to, with the shortest way.
+ */
 export function throughOthers(
   { edges }: ImportGraph,
   starts: string[],
   direct: Violation[],
+  clock: CheckClock,
 ): Violation[] {
   const importers = new Map<string, string[]>();
   for (const [path, own] of edges)
     for (const file of unique(own.flatMap(({ files }) => files)))
       remember(importers, file, () => []).push(path);
-  const byFile = groupBy(direct, ({ path }) => path);
-  const next = new Map<string, string | undefined>(
-    [...byFile.keys()].map((path) => [path, undefined]),
-  );
-  for (const path of next.keys())
-    for (const importer of importers.get(path) ?? [])
-      if (!next.has(importer)) next.set(importer, path);
-  const wayFrom = (path: string) => {
-    const way = [path];
-    for (let step = next.get(path); step !== undefined; step = next.get(step)) way.push(step);
-    return way;
-  };
-  return starts.flatMap((path) => {
-    const own = byFile.get(path) ?? [];
-    const indirect = (edges.get(path) ?? []).flatMap(({ line, files }): Violation[] => {
-      const way = files
-        .filter((file) => next.has(file))
-        .map(wayFrom)
-        .find((one) => !one.includes(path));
-      const [last] = byFile.get(way?.at(-1) ?? '') ?? [];
-      if (!way || !last || own.some((hit) => hit.line === line)) return [];
-      return [
-        {
-          path,
-          line,
-          what: last.what,
-          violation: `${last.violation} through other files`,
-          via: [path, ...way.slice(0, -1), `${last.path}:${last.line}`],
-        },
-      ];
-    });
-    return [...own, ...uniqueBy(indirect, ({ line }) => line)];
-  });
+  const wanted = new Set(starts);
+  const found = direct.filter(({ path }) => wanted.has(path));
+  const directLines = new Set(found.map(({ path, line }) => `${path}:${line}`));
+  for (const [what, same] of groupBy(direct, (hit) => hit.what)) {
+    clock.tick();
+    const last = new Map(same.toReversed().map((hit) => [hit.path, hit]));
+    const next = new Map<string, string | undefined>(
+      [...last.keys()].map((path) => [path, undefined]),
+    );
+    for (const path of next.keys())
+      for (const importer of importers.get(path) ?? [])
+        if (!next.has(importer)) next.set(importer, path);
+    const wayFrom = (path: string) => {
+      const way = [path];
+      for (let step = next.get(path); step !== undefined; step = next.get(step)) way.push(step);
+      return way;
+    };
+    for (const path of starts.filter((one) => next.has(one))) {
+      const indirect = (edges.get(path) ?? []).flatMap(({ line, files }): Violation[] => {
+        const way = files
+          .filter((file) => next.has(file))
+          .map(wayFrom)
+          .find((one) => !one.includes(path));
+        const end = last.get(way?.at(-1) ?? '');
+        if (!way || !end || directLines.has(`${path}:${line}`)) return [];
+        return [
+          {
+            path,
+            line,
+            what,
+            violation: `${end.violation} through other files`,
+            via: [path, ...way.slice(0, -1), `${end.path}:${end.line}`],
+          },
+        ];
+      });
+      found.push(...uniqueBy(indirect, ({ line }) => line));
+    }
+  }
+  return found.sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
 }

@@ -4,9 +4,10 @@ import { compileGlobs } from '../../../platform/glob.ts';
 import { isWithin } from '../../../platform/paths.ts';
 import { textsAt } from '../../../records/fields.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
-import { filesInScope, filesMatching, gapsIn, isCode } from '../model/scope.ts';
+import { filesInScope, filesMatching, isCode, isCodeOrUnknown } from '../model/scope.ts';
 import { globOfLayer } from '../model/spelling.ts';
 import { type ImportGraph, importGraph, throughOthers } from './import-graph.ts';
+import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
 export async function layered(context: CheckContext): Promise<Found> {
   const { view, check, isExempt } = context;
@@ -16,16 +17,19 @@ export async function layered(context: CheckContext): Promise<Found> {
   // A file in two layers belongs to the narrower.
   const layers: { level: number; files: string[] }[] = [];
   for (const [level, name] of names.entries())
-    layers.push({ level, files: await filesMatching(context, globOfLayer(name), isCode, 'layer') });
+    layers.push({
+      level,
+      files: await filesMatching(context, globOfLayer(name), isCodeOrUnknown, 'layer'),
+    });
   for (const { level, files } of layers.toSorted((a, b) => b.files.length - a.files.length))
     for (const file of files) layerOf.set(file, level);
-  const scope = check.scope ? new Set(await filesInScope(context, isCode)) : undefined;
+  const scope = check.scope ? new Set(await filesInScope(context, isCodeOrUnknown)) : undefined;
   const bound = [...layerOf.keys()]
     .filter((path) => layerOf.get(path) !== 0 && !isExempt(path) && scope?.has(path) !== false)
     .sort();
   const graph = await importGraph(
     context,
-    [...layerOf.keys()].filter((path) => !isExempt(path)),
+    [...layerOf.keys()].filter((path) => isCode(path) && !isExempt(path)),
     check.transitive ? () => true : undefined,
   );
 
@@ -33,7 +37,7 @@ export async function layered(context: CheckContext): Promise<Found> {
   const { clock } = context;
   for (const [level, starts] of groupBy(bound, (path) => layerOf.get(path) ?? 0)) {
     const isAbove = (path: string) => (layerOf.get(path) ?? level) < level;
-    const above = [...layerOf.keys()].filter(isAbove);
+    const above = [...layerOf.keys()].filter((path) => isAbove(path) && isCode(path));
     const families = new Set(above.map(familyOf));
     // A way through another layer is that layer's own fault.
     const counted = new Set(
@@ -65,7 +69,7 @@ export async function layered(context: CheckContext): Promise<Found> {
       };
       const reached = check.transitive ? reachedFrom(within, starts) : counted;
       const own = check.transitive
-        ? throughOthers(within, starts, direct).filter(
+        ? throughOthers(within, starts, direct, clock).filter(
             ({ via = [] }) =>
               !via
                 .slice(1)
@@ -83,9 +87,11 @@ export async function layered(context: CheckContext): Promise<Found> {
       });
       found.gaps = found.gaps.concat(
         doubts.map(({ gap }) => gap),
-        await gapsIn(
-          context,
-          [...reached].filter((path) => families.has(familyOf(path))),
+        ableToImport(
+          view,
+          await filesInDoubt(context, [...reached]),
+          wordsForFiles(above),
+          families,
         ),
       );
     });

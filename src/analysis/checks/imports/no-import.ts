@@ -1,20 +1,26 @@
-import { languageOf, MINIFIED } from '../../../code/languages.ts';
+import { languageOf, placeOfFile } from '../../../code/languages.ts';
 import type { ImportResolver, Language } from '../../../code/model/language.ts';
 import type { Import } from '../../../code/model/outline.ts';
 import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
-import { remember, uniqueBy } from '../../../platform/collections.ts';
+import { remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import { compileGlob } from '../../../platform/glob.ts';
-import { cleanPath, folderOf, isWithin } from '../../../platform/paths.ts';
+import { baseName, cleanPath, folderOf, isWithin } from '../../../platform/paths.ts';
 import { textsAt } from '../../../records/fields.ts';
-import type { Gap } from '../../tree/gaps.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
-import { countedImports, filesInScope, gapsIn, isCode, resolversAbout } from '../model/scope.ts';
+import {
+  countedImports,
+  filesInScope,
+  isCode,
+  isCodeOrUnknown,
+  resolversAbout,
+} from '../model/scope.ts';
 import { moduleOf } from '../model/spelling.ts';
-import { type Forbidden, forbiddenFor, judgeImports, mayImport } from './forbidden.ts';
+import { type Forbidden, forbiddenFor, judgeImports } from './forbidden.ts';
+import { ableToImport, filesInDoubt } from './unread.ts';
 
 export async function neverImported(context: CheckContext): Promise<Found> {
   const { check } = context;
-  const paths = await filesInScope(context, isCode);
+  const paths = await filesInScope(context, isCodeOrUnknown);
   const modules = textsAt(check, 'path')
     .map((path) => moduleOf(path))
     .map((name) =>
@@ -23,7 +29,7 @@ export async function neverImported(context: CheckContext): Promise<Found> {
   const direct = async (files: string[]): Promise<Found> => {
     let all: Found = { hits: [], gaps: [] };
     for (const module of modules) {
-      const { hits, gaps } = await importsOfModule(context, module, files);
+      const { hits, gaps } = await importsOfModule(context, module, files, paths);
       // An import that several paths cover is one violation.
       const mayOverlap = modules.some(
         (other) =>
@@ -40,12 +46,13 @@ export async function neverImported(context: CheckContext): Promise<Found> {
   };
   if (!check.transitive) return direct(paths);
   const { importGraph, throughOthers } = await import('./import-graph.ts');
-  const graph = await importGraph(context, paths, () => true);
-  const found = await direct([...graph.edges.keys()]);
+  const graph = await importGraph(context, paths.filter(isCode), () => true);
+  const found = await direct(unique([...graph.edges.keys(), ...paths]));
   const guarded = modules.filter((module) => context.view.filesBelow(module).length > 0);
-  const starts = paths.filter((path) => !guarded.some((module) => isWithin(path, module)));
+  const outside = paths.filter((path) => !guarded.some((module) => isWithin(path, module)));
+  const starts = outside.some(isCode) ? outside : paths;
   return {
-    hits: throughOthers(graph, starts, found.hits),
+    hits: await context.clock.run(() => throughOthers(graph, starts, found.hits, context.clock)),
     gaps: [...found.gaps, ...graph.doubts.map(({ gap }) => gap)],
   };
 }
@@ -54,6 +61,7 @@ async function importsOfModule(
   context: CheckContext,
   module: string,
   paths: string[],
+  scope: string[],
 ): Promise<Found> {
   const { view, code } = context;
   const readable = paths.filter((path) => languageOf(path));
@@ -64,48 +72,84 @@ async function importsOfModule(
   const resolvers = await resolversAbout(view, readable, [...readable, ...guarded]);
   const { clock } = context;
   return clock.run(async () => {
-    const hits: Violation[] = [];
-    const gaps: Gap[] = [];
-    const unread = await gapsIn(
-      context,
-      paths.filter((path) => !languageOf(path)),
-    );
+    const found: Found = { hits: [], gaps: [] };
     const known = new Map<string, Forbidden>();
-    for (const path of readable) {
-      clock.tick();
+    const forbiddenAt = (path: string) => {
       const language = languageOf(path) as Language;
       const resolver = resolvers.get(language) as ImportResolver;
-      const forbidden = remember(known, `${language.name} ${folderOf(path)}`, () =>
+      return remember(known, `${language.name} ${folderOf(path)}`, () =>
         forbiddenFor(view, module, { path, language, resolver }),
       );
-      if (forbidden.hasPlace(path) || forbidden.hasName(resolver.namespaceOf?.(path) ?? ''))
-        continue;
+    };
+    const namespaceOf = (path: string) =>
+      resolvers.get(languageOf(path) as Language)?.namespaceOf?.(path) ?? '';
+    const isInside = (path: string) =>
+      forbiddenAt(path).hasPlace(path) || forbiddenAt(path).hasName(namespaceOf(path));
+    // What is forbidden may import itself, unless the whole scope lies in it. Then the rest of it is meant.
+    const own = scope.filter((path) => isCode(path) && languageOf(path));
+    const isEnclosed = own.length > 0 && own.every(isInside);
+    const kept = new Set(
+      isEnclosed ? own.flatMap((path) => [path, placeOfFile(path), folderOf(path)]) : [],
+    );
+    if (
+      isEnclosed &&
+      guarded.length > 0 &&
+      guarded.every((path) => kept.has(path) || !isCode(path))
+    )
+      found.gaps.push({
+        path: '',
+        fault: `${module} is all in its scope, so nothing can match it`,
+      });
+    const counted = readable.filter((path) => !isInside(path) || kept.has(path));
+    for (const path of counted) {
+      clock.tick();
+      const language = languageOf(path) as Language;
+      const whole = resolvers.get(language) as ImportResolver;
+      const follow: ImportResolver['follow'] = (...args) =>
+        whole
+          .follow(...args)
+          .filter(({ place, name }) => !kept.has(place ?? '') && !(isEnclosed && name === ''));
       const judge = (statements: Import[]) =>
-        judgeImports(statements, { path, module, forbidden, resolver });
+        judgeImports(statements, { path, module, forbidden: forbiddenAt(path), follow });
       const stated = judge(await countedImports(context, path));
       // With the import itself reported, each use of it would say the same again.
-      const implied = judge(stated.hits.length > 0 ? [] : (resolver.implied?.(path) ?? []));
-      hits.push(...stated.hits, ...implied.hits);
-      if (families.size > 0 ? !families.has(familyOf(path)) : language.script) continue;
-      gaps.push(...stated.gaps, ...implied.gaps.slice(0, 1));
-      const reason = await code.doubtAbout(path);
-      if (reason) (reason === MINIFIED ? unread : gaps).push({ path, reason });
+      const targets = new Set(stated.hits.map(({ what }) => what));
+      const implied = judge(whole.implied?.(path) ?? []);
+      const isRepeat = ({ what }: Violation) =>
+        [...targets].some((target) => isWithin(what, target) || what.startsWith(target));
+      found.hits.push(
+        ...stated.hits,
+        ...uniqueBy(
+          implied.hits.filter((hit) => !isRepeat(hit)),
+          ({ what }) => what,
+        ),
+      );
+      if (families.size > 0 ? families.has(familyOf(path)) : !language.script)
+        found.gaps.push(
+          ...stated.gaps,
+          ...(stated.hits.length > 0 ? [] : implied.gaps.slice(0, 1)),
+        );
     }
     // A name can lead to a forbidden file only if Recon knows what that file declares.
     const byName = new Set(
       [...resolvers]
-        .filter(([, { namespaceOf }]) => namespaceOf)
+        .filter(([, one]) => one.namespaceOf)
         .map(([{ name, family = name }]) => family),
     );
     const named = guarded.filter(
       (path) => !isGlob && byName.has(familyOf(path) ?? '') && !unreadLanguageOf(path)?.script,
     );
+    const others = [
+      ...paths.filter((path) => !languageOf(path)),
+      ...counted.filter((path) => families.size > 0 || !languageOf(path)?.script),
+    ];
+    const word = families.size > 0 ? baseName(module).replace(/\.\w+$/, '') : module;
     return {
-      hits,
+      hits: found.hits,
       gaps: [
-        ...gaps,
-        ...(await gapsIn(context, named)),
-        ...mayImport(view, unread, module, families),
+        ...found.gaps,
+        ...(await filesInDoubt(context, named)),
+        ...ableToImport(view, await filesInDoubt(context, others), [isGlob ? '' : word], families),
       ],
     };
   });

@@ -35,6 +35,8 @@ export interface Hit extends Omit<Violation, 'mark' | 'symbol'> {
   excerpt: string;
   /** The column at which the excerpt starts, if the line is too long to be shown whole. */
   excerpt_column?: number;
+  /** Where `known` lets fewer of its kind pass than there are: that entry, and its count. */
+  exceeds?: { entry: string; count: number };
 }
 
 /** What a rule found, before `except` and `known` are applied. */
@@ -68,6 +70,7 @@ export interface Ruling extends CheckResult {
 export interface CheckContext extends Surroundings {
   /** With every path and symbol where it is now. */
   check: Check;
+  type: CheckType;
   /** The state of the ref that its `path` or `symbol` holds. */
   subject: RefState | undefined;
   clock: CheckClock;

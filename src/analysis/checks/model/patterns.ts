@@ -1,3 +1,4 @@
+import { type Declaration, fullName } from '../../../code/model/outline.ts';
 import { badInput, messageOf } from '../../../platform/errors.ts';
 import type { CheckClock } from './clock.ts';
 
@@ -73,4 +74,10 @@ export async function testerOf(
 ): Promise<(text: string) => boolean> {
   const match = pattern === undefined ? undefined : await compilePattern(pattern, clock);
   return (text) => !match || match(text, 1).length > 0;
+}
+
+/** Whether a symbol's name, its declaration or one of its decorators passes a test. */
+export function isChosen(symbol: Declaration, test: (text: string) => boolean): boolean {
+  const decorators = (symbol.decorators ?? []).map((one) => one.replace(/^(?![@#[])/, '@'));
+  return [symbol.name, fullName(symbol), symbol.signature, ...decorators].some(test);
 }

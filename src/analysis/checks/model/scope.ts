@@ -1,9 +1,10 @@
 import { languageOf } from '../../../code/languages.ts';
 import type { ImportResolver, Language } from '../../../code/model/language.ts';
 import type { Import } from '../../../code/model/outline.ts';
-import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
+import { familyOf, mayHoldCode, unreadLanguageOf } from '../../../code/unread-languages.ts';
 import { unique } from '../../../platform/collections.ts';
 import { compileGlobs } from '../../../platform/glob.ts';
+import { extensionOf } from '../../../platform/paths.ts';
 import { textsAt } from '../../../records/fields.ts';
 import { isReconPath } from '../../../records/record-paths.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
@@ -22,8 +23,10 @@ export async function filesInScope(
   const globs = context.check.scope ? textsAt(context.check, 'scope') : ['.'];
   compileGlobs(globs);
   const found: string[][] = [];
+  const before = context.emptyParts.length;
   for (const glob of globs) found.push(await filesMatching(context, glob, counts, 'scope'));
-  if (found.every((paths) => paths.length === 0)) throw new EmptyScope(context.emptyParts[0]);
+  if (context.emptyParts.length - before === globs.length)
+    throw new EmptyScope(context.emptyParts[before]);
   return (found.length > 1 ? unique(found.flat()).sort() : (found[0] ?? [])).filter(
     (path) => !context.isExempt(path),
   );
@@ -38,19 +41,30 @@ export async function filesMatching(
 ): Promise<string[]> {
   const { view, clock } = context;
   const { root, matches } = view.glob(glob);
+  const byHome = context.type.what === 'import';
   const aimed = root !== '.' && (view.exclusionOf(root) ?? view.exclusionOf(`${root}/-`));
   const paths = await clock.run(() =>
-    view.filesBelow(root).filter((path, at) => {
+    [...(byHome ? view.filesBeside(root) : []), ...view.filesBelow(root)].filter((path, at) => {
       if (at % 64 === 63) clock.tick();
-      if (!matches(path) || isReconPath(path) || !counts(path)) return false;
       return (
-        !/^(link|repo):/.test(view.tree.files.get(path) ?? '') && (aimed || !view.exclusionOf(path))
+        (matches(path) || (byHome && matches(view.homeOf(path)))) &&
+        counts(path) &&
+        isSearched(view, path, Boolean(aimed))
       );
     }),
   );
-  if (paths.length === 0) context.emptyParts.push(`its ${what} ${glob} matches no file`);
+  if (!paths.some((path) => context.type.dependsOn === 'scope' || isCode(path)))
+    context.emptyParts.push(`its ${what} ${glob} matches no file`);
   return paths;
 }
+
+/** Whether rules look at a file at all. A `vendor` folder that no tool fills is the team's own. */
+export function isSearched(view: TreeView, path: string, isAimedAt = false): boolean {
+  if (isReconPath(path) || /^(link|repo):/.test(view.tree.files.get(path) ?? '')) return false;
+  return isAimedAt || !view.exclusionOf(path) || view.isOwnVendor(path);
+}
+
+export const isCodeOrUnknown = (path: string) => isCode(path) || mayHoldCode(path);
 
 export const isCode = (path: string) => familyOf(path) !== undefined;
 
@@ -58,10 +72,12 @@ export const isCode = (path: string) => familyOf(path) !== undefined;
 export async function gapsIn({ code }: Surroundings, paths: string[]): Promise<Gap[]> {
   const gaps: Gap[] = [];
   for (const path of paths) {
-    const language = unreadLanguageOf(path)?.name;
-    const reason = language ? undefined : await code.doubtAbout(path);
+    const language =
+      unreadLanguageOf(path)?.name ??
+      (mayHoldCode(path) ? extensionOf(path) || 'other' : undefined);
+    const problem = language ? undefined : await code.doubtAbout(path);
     if (language) gaps.push({ path, language });
-    if (reason) gaps.push({ path, reason });
+    if (problem) gaps.push({ path, ...problem });
   }
   return gaps;
 }

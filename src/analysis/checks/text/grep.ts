@@ -121,11 +121,11 @@ async function withoutIgnored(
   gaps: Gap[],
 ): Promise<string | undefined> {
   const masked = await maskOf(path, source);
-  const reason = masked
+  const problem = masked
     ? languageOf(path) && context.view.isReadable(path) && (await context.code.doubtAbout(path))
-    : 'of a kind whose comments Recon does not know';
-  if (reason) gaps.push({ path, reason });
-  if (!masked || reason) return undefined;
+    : { reason: 'of a kind whose comments Recon does not know' };
+  if (problem) gaps.push({ path, ...problem });
+  if (!masked || problem) return undefined;
   if (ignores(context, 'comments')) return ignores(context, 'strings') ? masked.code : masked.text;
   return masked.code.replace(/ +/g, (run, start: number) =>
     run.replace(/ /g, (_, at: number) =>

@@ -1,17 +1,10 @@
 import { languageOf } from '../../../code/languages.ts';
-import { type Declaration, fullName } from '../../../code/model/outline.ts';
+import { type Declaration, isConstructor } from '../../../code/model/outline.ts';
 import { baseName } from '../../../platform/paths.ts';
 import { textsAt } from '../../../records/fields.ts';
-import { lastPart } from '../../tree/code-source.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { testerOf } from '../model/patterns.ts';
+import { isChosen, testerOf } from '../model/patterns.ts';
 import { EmptyScope, filesInScope, gapsIn, isCode } from '../model/scope.ts';
-
-/** Whether a symbol's name, its declaration or one of its decorators passes a test. */
-export function isChosen(symbol: Declaration, test: (text: string) => boolean): boolean {
-  const decorators = (symbol.decorators ?? []).map((one) => one.replace(/^(?![@#[])/, '@'));
-  return [symbol.name, fullName(symbol), symbol.signature, ...decorators].some(test);
-}
 
 export async function wellNamed(context: CheckContext): Promise<Found> {
   const { code, check } = context;
@@ -60,13 +53,4 @@ export async function wellNamed(context: CheckContext): Promise<Found> {
       gaps,
     };
   });
-}
-
-/** Its name is not its author's choice. */
-export function isConstructor({ name, receiver, kind }: Declaration): boolean {
-  return (
-    kind === 'method' &&
-    (name.replace(/^~/, '') === lastPart(receiver) ||
-      /^(constructor|__init__|__construct|initialize|operator\W.*)$/.test(name))
-  );
 }

@@ -3,7 +3,7 @@ import { compileGlob } from '../../../platform/glob.ts';
 import { baseName, isWithin } from '../../../platform/paths.ts';
 import type { File } from '../../calls/model/program.ts';
 import type { Rule } from '../../frameworks/rules.ts';
-import { entryFinding, type Finding, type Handler, type Mark } from '../marks.ts';
+import { entryFinding, type Handler, type Mark, type MarkContent } from '../marks.ts';
 import type { FlowEvaluator } from './flow-evaluator.ts';
 import { findHandler, functionHandler, namedHandler } from './handlers.ts';
 import { verbIn } from './routes.ts';
@@ -49,7 +49,7 @@ function entryOf(
   path: string,
   name: string,
   handler: Handler | null,
-): Finding {
+): MarkContent {
   if (role === 'action') return entryFinding('server_action', `${path} ${name}`, handler);
   if (role === 'command') return entryFinding('cli_command', path, handler);
   return {

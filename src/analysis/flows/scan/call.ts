@@ -2,7 +2,7 @@ import { type Entries, type Expr, hasForm, type Site, spell } from '../../../cod
 import type { File } from '../../calls/model/program.ts';
 import type { Value } from '../../calls/model/value.ts';
 import type { Rule } from '../../frameworks/rules.ts';
-import type { Finding, Handler, Mark, Router } from '../marks.ts';
+import type { Handler, Mark, MarkContent, Router } from '../marks.ts';
 import { literalKey, parameterKey, siteKey } from '../router-keys.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { findHandler, functionHandler, refOf } from './handlers.ts';
@@ -21,7 +21,7 @@ export interface Call {
   caller?: Call;
 }
 
-export function mark(call: Call, finding: Finding): void {
+export function mark(call: Call, finding: MarkContent): void {
   const { marks, file, site } = call.caller ?? call;
   const symbol = refOf(file.symbols[site.symbol]);
   marks.push({ file: file.path, line: site.line, symbol, ...finding });

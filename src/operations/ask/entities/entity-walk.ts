@@ -13,14 +13,14 @@ import {
   relationsOf,
 } from './entities.ts';
 
-export interface Step extends Relation {
+export interface Hop extends Relation {
   distance: number;
   /** The number of the entity that this one was reached from. */
   from: number;
 }
 
 /** Breadth first, along relations in either direction. */
-function* walk(db: Db, start: number, depth: number): Generator<Step> {
+function* walk(db: Db, start: number, depth: number): Generator<Hop> {
   const seen = new Set([start]);
   for (
     let [frontier, distance] = [[start], 1];
@@ -45,7 +45,7 @@ function shortestChain(
   workspace: Workspace,
   typedFrom: string,
   typedTo: string,
-): Promise<{ from: Entity; path: Step[] }> {
+): Promise<{ from: Entity; path: Hop[] }> {
   return readEntities(workspace, (db) => {
     const [from, to] = [entityNamed(workspace, db, typedFrom), entityNamed(workspace, db, typedTo)];
     const steps = new Map(
@@ -54,7 +54,7 @@ function shortestChain(
         step,
       ]),
     );
-    const path: Step[] = [];
+    const path: Hop[] = [];
     for (let step = steps.get(to.number); step; step = steps.get(step.from)) path.unshift(step);
     if (path.length === 0 && from.id !== to.id) {
       throw new ReconError('not_found', `No chain of relations joins ${from.name} and ${to.name}.`);

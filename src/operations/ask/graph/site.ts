@@ -142,13 +142,18 @@ function siteRecord(db: Db, ref: string): SiteRecord {
       ),
       ...shown.incoming.map(({ relation, from }) => link(relation, 'in', from.ref, 'resolved')),
     ],
-    rules: shown.evidence.map(({ summary, check, state, message, hits, known_left }) => ({
-      text: [summary, check && describeCheck(check)].filter(Boolean).join(': '),
-      state,
-      details: hits.length > 0 ? hits.map(describeHit) : [message].filter(Boolean),
-      known: check ? countOfKnown(check) : 0,
-      known_left,
-    })),
+    rules: shown.evidence.map(
+      ({ summary, check, state, message, hits, known_left, known_hits }) => ({
+        text: [summary, check && describeCheck(check)].filter(Boolean).join(': '),
+        state,
+        details: [
+          ...(hits.length > 0 ? hits.map(describeHit) : [message].filter(Boolean)),
+          ...known_hits.map((hit) => `known: ${describeHit(hit)}`),
+        ],
+        known: check ? countOfKnown(check) : 0,
+        known_left,
+      }),
+    ),
   };
 }
 

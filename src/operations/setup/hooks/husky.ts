@@ -1,12 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import { badInput, named, ReconError } from '../../../platform/errors.ts';
-import { readIfPresent, unlessAbsent, writeAtomically } from '../../../platform/files.ts';
+import { readIfPresent, unlessAbsent } from '../../../platform/files.ts';
 import { packagePath } from '../../../platform/installation.ts';
 import { jsonAt, withJson } from '../../settings/json-file.ts';
+import { writeSetupFiles } from '../../settings/setup-files.ts';
 import { ALL_HOOKS, type HookPlace } from './place.ts';
 import { forwardToGitDir, isExecutable, removeBlock } from './script.ts';
 
@@ -40,9 +41,11 @@ export function setUpHusky(repository: Repository, place: HookPlace): string[] {
 
   const folder = place.byHusky ? place.folder : join(top, '.husky');
   if (folder === join(top, '.husky')) runHusky(repository);
-  if (manifest !== original) writeAtomically(manifestPath, manifest);
+  const write = (file: string, content: string) =>
+    writeSetupFiles(top, [{ path: relative(top, file), content }]);
+  if (manifest !== original) write(manifestPath, manifest);
   const attributes = join(folder, '.gitattributes');
-  if (!existsSync(attributes)) writeAtomically(attributes, '* text eol=lf\n');
+  if (!existsSync(attributes)) write(attributes, '* text eol=lf\n');
 
   const notes: string[] = [];
   if (manifest !== original) {
@@ -57,7 +60,7 @@ export function setUpHusky(repository: Repository, place: HookPlace): string[] {
     if (!isExecutable(join(ownHooks, hook)) || !existsSync(join(folder, '_', hook))) continue;
     const script = readIfPresent(join(folder, hook)) ?? '';
     if (!script.includes(forwardToGitDir(hook))) {
-      writeAtomically(join(folder, hook), forwardToGitDir(hook) + script);
+      write(join(folder, hook), forwardToGitDir(hook) + script);
     }
     notes.push(`Your own ${hook} hook still runs: .husky/${hook} calls it.`);
   }

@@ -1,14 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { isSeq, parseDocument } from 'yaml';
 import { badInput } from '../../../platform/errors.ts';
-import type { Fields } from '../../../records/fields.ts';
-import { listAt } from '../../../records/fields.ts';
+import { type Fields, listAt } from '../../../records/fields.ts';
 import { readText } from '../../../records/yaml/read.ts';
 import { editText } from '../../../records/yaml/write.ts';
 import { type Addition, withoutJson, withoutSection } from '../../settings/additions.ts';
 import { jsonAt, withJson } from '../../settings/json-file.ts';
-import { type Around, LEFTHOOK_PART } from './managers.ts';
-import { ALL_HOOKS, GATE_HOOKS, SCRIPTS } from './place.ts';
+import type { Around } from './managers.ts';
+import { ALL_HOOKS, GATE_HOOKS, LEFTHOOK_PART, SCRIPTS } from './place.ts';
 
 const MARKS: [string, string] = ['# >>> recon', '# <<< recon'];
 

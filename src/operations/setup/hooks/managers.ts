@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import { lstatIfPresent, readIfPresent } from '../../../platform/files.ts';
 import type { Addition } from '../../settings/additions.ts';
-import { type HookPlace, reachesBlock, SCRIPTS, scriptPath } from './place.ts';
+import { type HookPlace, LEFTHOOK_PART, reachesBlock, SCRIPTS, scriptPath } from './place.ts';
 import { hasBlock, isExecutable } from './script.ts';
 
 /** A tool that writes the hook files from a config of its own, and drops whatever else they hold. */
@@ -22,9 +22,6 @@ export interface Around {
   /** The hooks whose files are the manager's now. */
   owned: string[];
 }
-
-/** Recon's part of lefthook's config, which the team's own extends. */
-export const LEFTHOOK_PART = '.recon/lefthook.yml';
 
 const withEndings = (stems: string[], endings: string[]) =>
   stems.flatMap((stem) => endings.map((ending) => `${stem}.${ending}`));

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Places } from '../../../db/places.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { tryGit } from '../../../git/run.ts';
-import { isInside, readIfPresent } from '../../../platform/files.ts';
+import { isInside } from '../../../platform/files.ts';
 import { hasBlock, isExecutable } from './script.ts';
 
 export const HOOKS = ['post-checkout', 'post-merge', 'post-rewrite', 'post-commit'];
@@ -30,7 +29,7 @@ export function findHookPlace(repository: Repository): HookPlace {
   );
 }
 
-function placeFor({ top, commonDir }: Repository, hooksPath: string | undefined): HookPlace {
+export function placeFor({ top, commonDir }: Repository, hooksPath: string | undefined): HookPlace {
   const gitFolder = hooksPath ? resolve(top, hooksPath) : join(commonDir, 'hooks');
   const byHusky = basename(gitFolder) === '_';
   const isOwn = [top, commonDir].some((root) => gitFolder !== root && isInside(gitFolder, root));
@@ -43,6 +42,9 @@ export function reachesBlock(place: HookPlace, hook: string): boolean {
 }
 
 /** A script for each hook that was asked for. Hook managers run these, and no tool rewrites them. */
+/** Recon's part of lefthook's config, which the team's own extends. */
+export const LEFTHOOK_PART = '.recon/lefthook.yml';
+
 export const SCRIPTS = 'recon-hooks';
 
 export function scriptPath({ commonDir }: Repository, hook: string): string {
@@ -57,19 +59,4 @@ export function launcherPath({ commonDir }: Repository): string {
 /** Its presence says that the user chose to go without hooks. */
 export function declinedPath(places: Places): string {
   return join(places.shared, 'no-hooks');
-}
-
-/** Runs on every command, so it looks closely only when the hooks are not where they usually are. */
-export async function lacksHooks(repository: Repository, places: Places): Promise<boolean> {
-  if (existsSync(declinedPath(places))) return false;
-  // An upgrade can put Recon in another folder.
-  const [, program] = readIfPresent(launcherPath(repository))?.split('\n') ?? [];
-  if (program && !existsSync(program)) return true;
-  const config = readIfPresent(join(repository.commonDir, 'config')) ?? '';
-  const usual = placeFor(repository, /^\s*hookspath\s*=\s*(.*?)\s*$/im.exec(config)?.[1]);
-  if (reachesBlock(usual, 'post-checkout')) return false;
-  const { isInstalled } = await import('./managers.ts');
-  return ![() => usual, () => findHookPlace(repository)].some((place) =>
-    isInstalled(repository, place(), 'post-checkout'),
-  );
 }

@@ -115,8 +115,8 @@ onPage('search ranks a title first, and works by keyboard', '', async (page) => 
 });
 
 onPage('health has the failing rule and the broken ref', 'health', async (page) => {
-  assert.match((await under(page, 'Rules that fail'))[0], 'src/engine/run.js:2 imports fs');
-  assert.match((await under(page, 'Broken and moved refs'))[0], 'file:gone.js is missing');
+  assert.match((await under(page, 'Errors')).join(), 'src/engine/run.js:2 imports fs');
+  assert.match((await under(page, 'Errors')).join(), 'file:gone.js is missing');
 });
 
 onPage('a route leads to its outcome, on its line at the host', 'flows', async (page) => {

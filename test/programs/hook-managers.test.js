@@ -3,7 +3,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { decision, edges, GO_PROJECT, PROJECT, Repo, temporaryFolder } from '../../support/repo.js';
+import { decision, edges, GO_PROJECT, PROJECT, Repo, temporaryFolder } from '../support/repo.js';
 
 const OWN = 'touch .git/own-ran';
 const MANAGERS = {

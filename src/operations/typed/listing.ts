@@ -1,7 +1,7 @@
 import { type Db, list } from '../../db/sqlite.ts';
-import { fieldInput } from '../../operations/typed/field-input.ts';
 import { DECISION, type Kind } from '../../records/kinds.ts';
 import { REF_TYPES } from '../../records/refs.ts';
+import { fieldInput } from './field-input.ts';
 
 const TYING = REF_TYPES.filter(({ ties }) => ties).map(({ name }) => `'${name}'`);
 

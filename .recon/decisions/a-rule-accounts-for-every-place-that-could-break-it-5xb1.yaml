@@ -1,0 +1,10 @@
+title: A rule accounts for every place that could break it
+status: active
+confidence: medium
+created: 2026-12-27T13:49:35Z
+reasoning: |
+  A reader that passes what it does not recognise needs a new case for each form of syntax. A cheap pass over the tokens lists every candidate, and the precise reader must explain each one. What is left over makes the rule unchecked.
+edges:
+  - { relation: affects, to: "file:src/code/occurrences.ts" }
+  - { relation: affects, to: "package:src/analysis/checks/calls" }
+  - { relation: affects, to: "symbol:src/code/languages.ts:unlistedImports" }

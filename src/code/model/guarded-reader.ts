@@ -1,0 +1,50 @@
+import { messageOf } from '../../platform/errors.ts';
+import { type Detail, emptyDetail } from './detail.ts';
+import type { Reader } from './language.ts';
+import { tokensOf } from './masks.ts';
+import { lineFinder, skippedOutline } from './outline.ts';
+import { ParseTimeout } from './patience.ts';
+export const TOO_SLOW = 'too slow to parse';
+
+/** Gives `read`'s result or, if the file defeats the reader, the result that says so. */
+function orElse<T>(read: () => T, unread: (reason: string, isLate: true | undefined) => T): T {
+  try {
+    return read();
+  } catch (error) {
+    return error instanceof ParseTimeout
+      ? unread(TOO_SLOW, true)
+      : unread(`not parsable (${messageOf(error)})`, undefined);
+  }
+}
+
+/** One file that defeats a reader must not stop the work on all the others, nor pass for an empty one. */
+export function guarded({ outline, detail, surface, tokens, mask }: Reader): Reader {
+  const unreadDetail = (reason: string, isLate: true | undefined): Detail => ({
+    ...emptyDetail([]),
+    problem: { reason },
+    isLate,
+  });
+  const plainTokens = (source: string) =>
+    tokensOf({ text: source, code: source, line: lineFinder(source), strings: new Map() });
+  return {
+    outline: (source) =>
+      orElse(
+        () => outline(source),
+        (reason, isLate) => ({ ...skippedOutline(reason), isLate }),
+      ),
+    detail: detail && ((source, ends) => orElse(() => detail(source, ends), unreadDetail)),
+    surface: surface && ((source) => orElse(() => surface(source), unreadDetail)),
+    tokens: (source) =>
+      orElse(
+        () => tokens(source),
+        () => plainTokens(source),
+      ),
+    mask:
+      mask &&
+      ((source, names) =>
+        orElse(
+          () => mask(source, names),
+          () => undefined,
+        )),
+  };
+}

@@ -1,0 +1,20 @@
+/** The parser ran out of time on a file. */
+export class ParseTimeout extends Error {}
+
+const MAX_MS = 6000;
+let isHasty = false;
+
+/** The time that a parse may have taken to reach an offset. Real code is read at 1,000 bytes a millisecond or more. */
+export function allowedMs(offset: number): number {
+  return isHasty ? 100 + offset / 400 : Math.min(700 + offset / 100, MAX_MS);
+}
+
+/** Runs `read`, which must not wait, with less time for each parse if `hasty`. */
+export function withHaste<T>(hasty: boolean, read: () => T): T {
+  isHasty = hasty;
+  try {
+    return read();
+  } finally {
+    isHasty = false;
+  }
+}
