@@ -14,7 +14,8 @@ CREATE TABLE file_manifest (
   status   TEXT NOT NULL, -- read, partial, skipped or excluded
   reason   TEXT,
   reason_text TEXT, -- the reason without its line
-  reason_line INTEGER
+  reason_line INTEGER,
+  timed_out   INTEGER -- the parser ran out of time, so the file gets another try
 );
 CREATE INDEX idx_manifest_folder ON file_manifest (folder);
 CREATE INDEX idx_manifest_place ON file_manifest (place);

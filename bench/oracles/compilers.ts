@@ -34,7 +34,12 @@ function javac(dir: string, paths: string[], withCalls: boolean): string {
 }
 
 /** Uses the compiler's own libraries from the SDK, so that no package need be fetched. */
-function roslyn(dir: string, paths: string[], withCalls: boolean): string {
+export function roslyn(
+  dir: string,
+  paths: string[],
+  withCalls: boolean,
+  source = 'Symbols.cs',
+): string {
   const [, version = '', sdks = ''] =
     /(\S+) \[(.*)\]\s*$/.exec(run('dotnet', ['--list-sdks'], dir)) ?? [];
   const compiler = join(sdks, version, 'Roslyn', 'bincore');
@@ -53,7 +58,12 @@ function roslyn(dir: string, paths: string[], withCalls: boolean): string {
     );
     run(
       'dotnet',
-      [join(compiler, 'csc.dll'), ...references, join(import.meta.dirname, 'Symbols.cs')],
+      [
+        join(compiler, 'csc.dll'),
+        ...references,
+        '-out:Symbols.exe',
+        join(import.meta.dirname, source),
+      ],
       build,
     );
     const framework = {

@@ -29,14 +29,23 @@ export function markdownText(text: string, most = 200): string {
     .replace(/^(\d+)\./, '$1\\.');
 }
 
-/** The text as it is, in one code span. Its fence is longer than any run of backticks inside. */
+/** A name in a code span, with look-alikes for the signs of markup. */
 export function markdownCode(text: string, most = 200): string {
+  const inert = excerptOf(text, most).replace(
+    /[`<>]/g,
+    (sign) => ({ '<': '‹', '>': '›' })[sign] ?? "'",
+  );
+  return markdownVerbatim(inert, most + 1);
+}
+
+/** The text as it is, in one code span. Its fence is longer than any run of backticks inside, and an invisible break keeps bots from seeing a mention. */
+export function markdownVerbatim(text: string, most = 200): string {
   const line = (text.length > most ? `${text.slice(0, most)}…` : text)
     .replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, ' ')
     .replace(/\p{Cs}/gu, '');
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   const pad = /^[` ]|[` ]$|^$/.test(line) ? ' ' : '';
-  return `${fence}${pad}${line}${pad}${fence}`;
+  return `${fence}${pad}${line.replaceAll('@', `@${BREAK}`)}${pad}${fence}`;
 }
 
 /** A quoted label. All that is not plainly harmless is written as a character code. */

@@ -45,7 +45,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'features show',
     'features export',
   ),
-  ...shownBy(() => import('./views/find.ts'), 'find'),
+  ...shownBy(() => import('./views/ask/find.ts'), 'find'),
   ...shownBy(
     () => import('./views/flows.ts'),
     'flows list',
@@ -60,9 +60,9 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'flows import',
   ),
 
-  ...shownBy(() => import('./views/impact.ts'), 'impact'),
-  ...shownBy(() => import('./views/orient.ts'), 'orient'),
-  ...shownBy(() => import('./views/recall.ts'), 'recall'),
+  ...shownBy(() => import('./views/ask/impact.ts'), 'impact'),
+  ...shownBy(() => import('./views/ask/orient.ts'), 'orient'),
+  ...shownBy(() => import('./views/ask/recall.ts'), 'recall'),
   ...shownBy(() => import('./views/record.ts'), 'list', 'decide', 'pattern', 'suggest'),
   ...shownBy(() => import('./views/review.ts'), 'diff', 'verify', 'heal', 'snapshot log'),
   ...shownBy(
@@ -78,12 +78,12 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'agents uninstall',
   ),
   ...shownBy(() => import('./views/rules.ts'), 'rule waive'),
-  ...shownBy(() => import('./views/show.ts'), 'show'),
-  ...shownBy(() => import('./views/sql.ts'), 'sql'),
-  ...shownBy(() => import('./views/status.ts'), 'status'),
+  ...shownBy(() => import('./views/ask/show.ts'), 'show'),
+  ...shownBy(() => import('./views/ask/sql.ts'), 'sql'),
+  ...shownBy(() => import('./views/ask/status.ts'), 'status'),
   ...shownBy(() => import('./views/sync.ts'), 'snapshot rebuild', 'sync'),
-  ...shownBy(() => import('./views/thoughts.ts'), 'thoughts', 'think'),
-  ...shownBy(() => import('./views/why.ts'), 'why'),
+  ...shownBy(() => import('./views/ask/thoughts.ts'), 'thoughts', 'think'),
+  ...shownBy(() => import('./views/ask/why.ts'), 'why'),
 };
 
 export async function render({

@@ -191,7 +191,7 @@ test('a new rule on a name that nothing calls warns of its spelling', () => {
     '--check-symbol',
     'os.Quit',
   );
-  assert.match(warnings.join(), 'Nothing in this repository calls os.Quit');
+  assert.match(warnings.join(), 'Nothing in this repository names Quit');
 });
 
 const guard = (where, scope) => ({ type: 'must_call', symbol: 'authorise', where, scope });

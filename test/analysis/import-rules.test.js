@@ -11,6 +11,12 @@ const INVOICE = { 'packs/billing/app/models/invoice.rb': 'class Invoice\nend\n' 
 
 testVerdicts([
   [
+    'a future statement is no import',
+    ban('db', 'web/**'),
+    { 'db/a.py': '', 'web/a.py': 'from __future__ import annotations\n' },
+    'passed',
+  ],
+  [
     'an include in an .ipp file',
     ban('db', 'web/**'),
     { 'db/pool.h': 'int pool();\n', 'web/a.cpp': '', 'web/a.ipp': '#include "../db/pool.h"\n' },

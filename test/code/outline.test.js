@@ -157,7 +157,10 @@ test('an ampersand in JSX changes no operator and hides no real error', async ()
     `type T = { a: A } & { b: B };\nconst c = f(d && e);\nconst g = <p>x ${word} y</p>;\n`;
   assert.equal(reader.detail(source('&')), reader.detail(source('+')));
   assert.ok(reader.tokens(source('&')).texts.join(' ').includes('x & y'));
-  assert.match((await outlineOf('a.tsx', `${source('&')}const = ;\n`)).problem, /syntax error/);
+  assert.match(
+    (await outlineOf('a.tsx', `${source('&')}const = ;\n`)).problem.reason,
+    /syntax error/,
+  );
 });
 
 test('JavaScript: CommonJS exports and prototypes', async () => {

@@ -3,8 +3,7 @@ import { type Detail, emptyDetail } from './detail.ts';
 import type { Reader } from './language.ts';
 import { tokensOf } from './masks.ts';
 import { lineFinder, skippedOutline } from './outline.ts';
-import { ParseTimeout } from './patience.ts';
-export const TOO_SLOW = 'too slow to parse';
+import { ParseTimeout, TOO_TANGLED } from './patience.ts';
 
 /** Gives `read`'s result or, if the file defeats the reader, the result that says so. */
 function orElse<T>(read: () => T, unread: (reason: string, isLate: true | undefined) => T): T {
@@ -12,7 +11,7 @@ function orElse<T>(read: () => T, unread: (reason: string, isLate: true | undefi
     return read();
   } catch (error) {
     return error instanceof ParseTimeout
-      ? unread(TOO_SLOW, true)
+      ? unread(TOO_TANGLED, true)
       : unread(`not parsable (${messageOf(error)})`, undefined);
   }
 }

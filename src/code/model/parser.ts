@@ -1,7 +1,7 @@
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import { remember } from '../../platform/collections.ts';
 import { type Problem, syntaxErrorAt } from './outline.ts';
-import { allowedMs, ParseTimeout } from './patience.ts';
+import { allowedMs, ParseTimeout, TOO_TANGLED } from './patience.ts';
 import { startRuntime } from './runtime.ts';
 import { compileUnoptimised, wasmNamed } from './wasm.ts';
 
@@ -114,7 +114,7 @@ export function problemOf(
   line: (offset: number) => number,
   isHarmless: (holder: Node) => boolean = () => false,
 ): Problem | undefined {
-  if (!tree) return { reason: 'too tangled to parse' };
+  if (!tree) return { reason: TOO_TANGLED };
   const search = (node: Node, depth: number): number | undefined => {
     if (!node.hasError || isHarmless(node)) return undefined;
     const inner = depth < 200 ? node.children.filter(({ hasError }) => hasError) : [];

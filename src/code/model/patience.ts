@@ -1,6 +1,8 @@
 /** The parser ran out of time on a file. */
 export class ParseTimeout extends Error {}
 
+export const TOO_TANGLED = 'too tangled to parse';
+
 const MAX_MS = 6000;
 let isHasty = false;
 

@@ -10,7 +10,8 @@ export const python: Language = {
   loadReader: async () => (await import('./reader.ts')).pythonReader(),
   imports: {
     separator: '.',
-    signs: /(?:^|(?<=[;:]))[ \t]*(?:import[ \t]+\w|from[ \t]+[\w.]+[ \t]+import\b)/gm,
+    signs:
+      /(?:^|(?<=[;:]))[ \t]*(?:import[ \t]+\w|from[ \t]+(?!__future__\b)[\w.]+[ \t]+import\b)/gm,
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,
   },

@@ -134,10 +134,14 @@ export async function tryCheck(snapshot: Snapshot, check: Check): Promise<CheckR
 /** A rule may pass for another reason than its author thinks. */
 export async function noteOnPass(snapshot: Snapshot, check: Check): Promise<string | undefined> {
   if (check.type !== 'no_call') return noteOnPartialMatch(snapshot, check);
-  const anywhere = await tryCheck(snapshot, { type: 'no_call', symbol: check.symbol });
-  return anywhere.state === 'passed'
-    ? `Nothing in this repository calls ${check.symbol} today. Check its spelling, since a misspelt name always passes.`
-    : undefined;
+  for (const symbol of textsAt(check, 'symbol')) {
+    const [word] = /\w+(?=\W*$)/.exec(symbol) ?? [];
+    const spelled =
+      word && (await tryCheck(snapshot, { type: 'grep_pattern', pattern: `\\b${word}\\b` }));
+    if (spelled && spelled.state === 'failed')
+      return `Nothing in this repository names ${word} today. Check its spelling, since a misspelt name always passes.`;
+  }
+  return undefined;
 }
 
 /** A pattern that is in only some files of its scope was often meant for each of them. */

@@ -9,7 +9,12 @@ import type { Touched } from '../../analysis/review/touched.ts';
 import type { Waiver } from '../../analysis/review/weakened.ts';
 import type { Report } from '../../operations/review/diff.ts';
 import { remember } from '../../platform/collections.ts';
-import { markdownCode as code, mermaidLabel, markdownText as text } from '../../platform/markup.ts';
+import {
+  markdownCode as code,
+  markdownVerbatim,
+  mermaidLabel,
+  markdownText as text,
+} from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import {
@@ -66,7 +71,7 @@ function withCode(message: string, rule = ''): string {
   if (at >= 0)
     return [
       withCode(message.slice(0, at)),
-      code(rule, 300),
+      markdownVerbatim(rule, 300),
       withCode(message.slice(at + rule.length)),
     ]
       .join(' ')
@@ -103,7 +108,10 @@ function effectItem(
     link(code(`${at.path}:${at.line}`), at.path, at.line);
   const shown = hits
     .slice(0, 3)
-    .map((hit) => `<br>${place(hit)}${hit.excerpt.trim() && ` ${code(hit.excerpt.trim(), 120)}`}`);
+    .map(
+      (hit) =>
+        `<br>${place(hit)}${hit.excerpt.trim() && ` ${markdownVerbatim(hit.excerpt.trim(), 120)}`}`,
+    );
   return `- **${text(record?.title ?? path)}**: ${withCode(message, check)}${shown.join('')}${type === 'moved' ? '' : because(reason)}<br>${place({ path, line })}`;
 }
 

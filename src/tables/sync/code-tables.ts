@@ -70,7 +70,7 @@ function store(
   const problem = problemIn(outline);
   const status = excluded ? 'excluded' : statusOf(outline);
   const id = db.run(
-    'INSERT OR REPLACE INTO file_manifest VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    'INSERT OR REPLACE INTO file_manifest VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     known ?? null,
     path,
     language?.name ?? '',
@@ -84,6 +84,7 @@ function store(
     problem ? describeProblem(problem) : null,
     problem?.reason ?? null,
     problem?.line ?? null,
+    Number(outline.isLate ?? false),
   );
   db.insertAll(
     'declarations',

@@ -1,6 +1,5 @@
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
-import { TOO_SLOW } from '../../code/model/guarded-reader.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { type Deferring, pendingCode, setPendingCode } from '../model/pending.ts';
@@ -50,8 +49,7 @@ export async function noteChangedCode(
   if (!waits) await updateCode(db, view, pending.sort());
   // A file that the parser ran out of time on gets another try when it is next needed.
   const late = db.column<string>(
-    `SELECT path FROM file_manifest WHERE status IN ('skipped', 'partial') AND reason_text = ?`,
-    TOO_SLOW,
+    `SELECT path FROM file_manifest WHERE status IN ('skipped', 'partial') AND timed_out`,
   );
   setPendingCode(
     db,

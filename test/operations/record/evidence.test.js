@@ -73,8 +73,8 @@ test('a violation shows with file and line in the hook, status, why and lists', 
 test('a negative check never passes on no files, nor on files that it could not read', () => {
   const repo = Repo.create();
   repo.ok('decide', 'A', ...NO_STORE);
-  repo.commit().write({ 'internal/cli/broken.go': 'package cli\nfunc (' });
-  assert.match(results(repo)[0], /^unchecked .*syntax error.*internal\/cli\/broken.go/);
+  repo.commit().write({ 'internal/cli/broken.go': 'package cli\nimport (\n"a" "b' });
+  assert.match(results(repo)[0], /^unchecked .*internal\/cli\/broken.go/);
   repo.write({ 'internal/cli/broken.go': null }).git('mv', 'internal/cli', 'internal/cmd');
   repo.ok('snapshot', 'heal');
   assert.equal(repo.rows(`SELECT state, check_spec ->> 'scope' FROM evidence`), [

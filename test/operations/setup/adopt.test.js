@@ -41,7 +41,7 @@ test('adopt lists the logs in the config, and writes nothing else', () => {
   const repo = adopted();
   assert.is(
     repo.read('.recon/config.yaml'),
-    'format: 2\ndocuments:\n  - { path: ".cursor/rules", kind: pattern }\n  - "docs/adr"\n',
+    'format: 3\nprotect: true\ndocuments:\n  - { path: ".cursor/rules", kind: pattern }\n  - "docs/adr"\n',
   );
   assert.is(repo.git('ls-files', '.recon'), '.recon/.gitattributes\n.recon/config.yaml');
   assert.equal(repo.rows('SELECT key, title, status, governs FROM decisions ORDER BY key'), [
@@ -327,7 +327,7 @@ test('suggest gives reasons, and links only what is named', () => {
 });
 
 test('a glob ref raises the format, and heals when its folder moves', () => {
-  const repo = Repo.initialised();
+  const repo = Repo.initialised().commit({ '.recon/config.yaml': 'format: 1\n' });
   repo.ok(
     'decide',
     'Stores',

@@ -1,10 +1,10 @@
-import type { OpenRef } from '../../operations/ask/status.ts';
-import { findingList } from '../parts/finding-text.ts';
-import { columns, firstOf, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
-import { stateText } from '../parts/record-text.ts';
-import { bold, dim } from '../parts/terminal.ts';
-import { unreadLines } from '../parts/unread-text.ts';
-import type { Views } from './view.ts';
+import type { OpenRef } from '../../../operations/ask/status.ts';
+import { findingList } from '../../parts/finding-text.ts';
+import { columns, firstOf, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
+import { stateText } from '../../parts/record-text.ts';
+import { bold, dim } from '../../parts/terminal.ts';
+import { unreadLines } from '../../parts/unread-text.ts';
+import type { Views } from '../view.ts';
 
 const ALL = '--json lists all';
 

@@ -1,7 +1,7 @@
-import { tableOf } from '../../operations/ask/sql.ts';
-import { andMore, columns } from '../parts/lines.ts';
-import { bold } from '../parts/terminal.ts';
-import type { Views } from './view.ts';
+import { tableOf } from '../../../operations/ask/sql.ts';
+import { andMore, columns } from '../../parts/lines.ts';
+import { bold } from '../../parts/terminal.ts';
+import type { Views } from '../view.ts';
 
 export const views = {
   sql(result, { limit }) {

@@ -1,10 +1,10 @@
-import type { Neighbor, Recalled } from '../../operations/ask/recall.ts';
-import { groupBy } from '../../platform/collections.ts';
-import { counted } from '../../platform/wording.ts';
-import { andMore, firstOf, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
-import { endText, gistOf, recordLines, stateText } from '../parts/record-text.ts';
-import { dim } from '../parts/terminal.ts';
-import type { Views } from './view.ts';
+import type { Neighbor, Recalled } from '../../../operations/ask/recall.ts';
+import { groupBy } from '../../../platform/collections.ts';
+import { counted } from '../../../platform/wording.ts';
+import { andMore, firstOf, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
+import { endText, gistOf, recordLines, stateText } from '../../parts/record-text.ts';
+import { dim } from '../../parts/terminal.ts';
+import type { Views } from '../view.ts';
 
 function neighborLines(neighbors: Neighbor[]): Lines {
   return [...groupBy(neighbors, ({ wording }) => wording)].map(([wording, group]) =>

@@ -1,8 +1,8 @@
-import { HOSTS } from '../../operations/agents/hosts.ts';
-import type { Module } from '../../operations/ask/modules.ts';
-import type { Orientation } from '../../operations/ask/orient.ts';
-import { counted } from '../../platform/wording.ts';
-import type { Summary } from '../../tables/queries/summary.ts';
+import { HOSTS } from '../../../operations/agents/hosts.ts';
+import type { Module } from '../../../operations/ask/modules.ts';
+import type { Orientation } from '../../../operations/ask/orient.ts';
+import { counted } from '../../../platform/wording.ts';
+import type { Summary } from '../../../tables/queries/summary.ts';
 import {
   andMore,
   columns,
@@ -11,12 +11,12 @@ import {
   type Lines,
   paragraphs,
   section,
-} from '../parts/lines.ts';
-import { findingLine } from '../parts/news-text.ts';
-import { nameOf } from '../parts/record-text.ts';
-import { bold, dim, forAgent, red, safeJson, yellow } from '../parts/terminal.ts';
-import { unreadLines } from '../parts/unread-text.ts';
-import type { Views } from './view.ts';
+} from '../../parts/lines.ts';
+import { findingLine } from '../../parts/news-text.ts';
+import { nameOf } from '../../parts/record-text.ts';
+import { bold, dim, forAgent, red, safeJson, yellow } from '../../parts/terminal.ts';
+import { unreadLines } from '../../parts/unread-text.ts';
+import type { Views } from '../view.ts';
 
 function recordLine(record: Summary): string {
   return `${nameOf(record)}: ${record.title}${record.failing_evidence.length > 0 ? red(' [evidence fails]') : ''}`;

@@ -1,11 +1,11 @@
-import type { Impact } from '../../operations/ask/code/impact.ts';
-import { counted } from '../../platform/wording.ts';
-import { notesLines } from '../parts/flow-text.ts';
-import { andMore, columns, type Lines, paragraphs, section } from '../parts/lines.ts';
-import { recordLines } from '../parts/record-text.ts';
-import { bold, dim } from '../parts/terminal.ts';
-import { possibleCallerLines, unreadLines } from '../parts/unread-text.ts';
-import type { Views } from './view.ts';
+import type { Impact } from '../../../operations/ask/code/impact.ts';
+import { counted } from '../../../platform/wording.ts';
+import { notesLines } from '../../parts/flow-text.ts';
+import { andMore, columns, type Lines, paragraphs, section } from '../../parts/lines.ts';
+import { recordLines } from '../../parts/record-text.ts';
+import { bold, dim } from '../../parts/terminal.ts';
+import { possibleCallerLines, unreadLines } from '../../parts/unread-text.ts';
+import type { Views } from '../view.ts';
 
 function impactLines(result: Impact): Lines {
   const { targets, levels, tests, records } = result;

@@ -1,8 +1,8 @@
-import type { CallView } from '../../operations/ask/code/callers.ts';
-import { FOUND_BY_DEFAULT } from '../../operations/ask/code/find.ts';
-import type { Found, FoundSymbol } from '../../operations/ask/code/symbols.ts';
-import type { InputFor } from '../../operations/catalogue.ts';
-import { counted } from '../../platform/wording.ts';
+import type { CallView } from '../../../operations/ask/code/callers.ts';
+import { FOUND_BY_DEFAULT } from '../../../operations/ask/code/find.ts';
+import type { Found, FoundSymbol } from '../../../operations/ask/code/symbols.ts';
+import type { InputFor } from '../../../operations/catalogue.ts';
+import { counted } from '../../../platform/wording.ts';
 import {
   andMore,
   columns,
@@ -12,11 +12,11 @@ import {
   paragraphs,
   section,
   table,
-} from '../parts/lines.ts';
-import { governingLines } from '../parts/record-text.ts';
-import { bold, dim } from '../parts/terminal.ts';
-import { possibleCallerLines, unreadLines } from '../parts/unread-text.ts';
-import type { Views } from './view.ts';
+} from '../../parts/lines.ts';
+import { governingLines } from '../../parts/record-text.ts';
+import { bold, dim } from '../../parts/terminal.ts';
+import { possibleCallerLines, unreadLines } from '../../parts/unread-text.ts';
+import type { Views } from '../view.ts';
 
 const MOST_DEPS = 6;
 

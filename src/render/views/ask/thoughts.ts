@@ -1,8 +1,8 @@
-import { indent } from '../parts/lines.ts';
-import { nameOf } from '../parts/record-text.ts';
-import { dim } from '../parts/terminal.ts';
-import { thoughtTree } from '../parts/thought-tree.ts';
-import type { Views } from './view.ts';
+import { indent } from '../../parts/lines.ts';
+import { nameOf } from '../../parts/record-text.ts';
+import { dim } from '../../parts/terminal.ts';
+import { thoughtTree } from '../../parts/thought-tree.ts';
+import type { Views } from '../view.ts';
 
 export const views = {
   think: (result) => [

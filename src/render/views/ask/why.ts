@@ -1,10 +1,10 @@
-import type { Answer } from '../../operations/ask/why/why.ts';
-import { oneLine } from '../../platform/markup.ts';
-import { firstOf, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
-import { governingLines, recordLines } from '../parts/record-text.ts';
-import { bold, dim } from '../parts/terminal.ts';
-import { unreadLines } from '../parts/unread-text.ts';
-import type { Views } from './view.ts';
+import type { Answer } from '../../../operations/ask/why/why.ts';
+import { oneLine } from '../../../platform/markup.ts';
+import { firstOf, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
+import { governingLines, recordLines } from '../../parts/record-text.ts';
+import { bold, dim } from '../../parts/terminal.ts';
+import { unreadLines } from '../../parts/unread-text.ts';
+import type { Views } from '../view.ts';
 
 /** Documents are many and wide, so only the nearest come with their text. */
 const IN_FULL = 5;
