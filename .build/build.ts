@@ -4,14 +4,14 @@ import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { build, transform } from 'esbuild';
+import { build, type Plugin, transform } from 'esbuild';
 import { writeNotices } from './notices.ts';
 import { bundleSqlite } from './sqlite.ts';
 
 /** The folders that hold the grammars, with the names of those taken from each. */
 const GRAMMARS = {
   '@vscode/tree-sitter-wasm/wasm':
-    'typescript tsx javascript python java c-sharp rust cpp ruby php bash',
+    'go typescript tsx javascript python java c-sharp rust cpp ruby php bash',
   '@repomix/tree-sitter-wasms/out': 'c swift dart',
   '@tree-sitter-grammars/tree-sitter-kotlin': 'kotlin',
   '@tree-sitter-grammars/tree-sitter-hcl': 'hcl',
@@ -61,7 +61,19 @@ function withPlainExports(chunk: string): string {
   });
 }
 
+/** ast-grep's glue keeps its engine in variables of the module. As a function, it can start a new one. */
+const astGrepAsFunction: Plugin = {
+  name: 'ast-grep',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /ast-grep.wasm.wasm_bg\.js$/ }, async ({ path }) => {
+      const source = fs.readFileSync(path, 'utf8').replace(/^import .*/, '');
+      const { code } = await transform(source, { format: 'iife', globalName: 'glue' });
+      return { contents: `export default function (Parser, Language) {\n${code}\nreturn glue;\n}` };
+    }),
+};
+
 const { outputFiles, metafile } = await build({
+  plugins: [astGrepAsFunction],
   entryPoints: {
     library: 'src/index.ts',
     main: 'src/cli/main.ts',
@@ -125,6 +137,7 @@ fs.copyFileSync(
   'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   'dist/wasm/web-tree-sitter.wasm',
 );
+fs.copyFileSync('node_modules/@ast-grep/wasm/wasm_bg.wasm', 'dist/wasm/ast-grep.wasm');
 for (const [folder, names] of Object.entries(GRAMMARS)) {
   for (const name of names.split(' ').map((grammar) => `tree-sitter-${grammar}.wasm`)) {
     fs.copyFileSync(`node_modules/${folder}/${name}`, `dist/wasm/${name}`);

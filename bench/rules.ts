@@ -82,7 +82,11 @@ const calls = facts('calls').filter(
     !/^(this|super|new|nameof)$/.test(what),
 );
 const used = new Set(facts('calls', 'names').map(({ folder, what }) => `${folder}\t${what}`));
-const called = unique(calls.map(({ what }) => what));
+// The name of a type stands for all its members, which the oracles do not list.
+const types = new Set(
+  scratch.column(`SELECT name FROM symbols WHERE kind IN ('class', 'type', 'interface', 'enum')`),
+);
+const called = unique(calls.map(({ what }) => what)).filter((name) => !types.has(name));
 const uncalled = whole.flatMap((folder) =>
   called.filter((name) => !used.has(`${folder}\t${name}`)).map((name) => [folder, name]),
 );

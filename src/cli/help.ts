@@ -10,6 +10,7 @@ const FIRST_STEPS = [
   ['recon init', 'Set this repository up'],
   ['recon decide "<title>" --affects <path>', 'Record why the code is the way it is'],
   ['recon why <path | symbol>', 'See what governs some code before you change it'],
+  ['recon rule discover', 'Find the rules that the code already keeps'],
   ['recon list', 'List what has been recorded'],
   ['recon diff main...', 'Review what a branch does to the knowledge'],
   ['recon verify', 'Check that every record still fits the code'],

@@ -23,6 +23,7 @@ export interface Occurrence {
 
 const LETTER = String.raw`[\p{L}\p{N}_$]`;
 const CALLED = /[?!]?(?:\?\.)?\s{0,80}(?:(?:::)?<[\w\s,.:?*&<>[\]]{0,200}>\s{0,8})?[(`]|![[{]/y;
+const INCLUDE = /[ \t]*#[ \t]*include\b/y;
 const BLOCK = /[ \t]*\{/y;
 const MEMBER = /\s{0,80}(?:[?!]?\.(?!\.)|::|->)/y;
 const LINK = /([\p{L}\p{N}_$@]*)\s*(\?\.|&\.|!\.|(?<!\.)\.|\??->|::|\\)\s*$/u;
@@ -137,6 +138,13 @@ export async function occurrencesOf(
       line: line(index),
       column: index - (index > 0 ? source.lastIndexOf('\n', index - 1) : -1),
     };
+    // Where case does not count, `new Source()` is still no call of a function `source`.
+    const isClass =
+      /^[a-z]/.test(place.word) &&
+      /^[A-Z]/.test(written) &&
+      (/\bnew\s+[\w\\]*$/.test(code.slice(Math.max(0, index - 120), index)) ||
+        !follows(CALLED, code, end));
+    if (isClass) return [];
     if (!ends.has(end)) {
       const before = text.slice(Math.max(index - place.column + 1, index - 120), index);
       const isLookedUp = text[index] !== ' ' && BY_STRING.test(before);
@@ -158,10 +166,12 @@ export async function occurrencesOf(
     return [
       {
         ...place,
-        role: roles?.[at] ?? language?.roleAt?.(code, index, end) ?? 'uses',
+        role: follows(INCLUDE, code, index - place.column + 1)
+          ? 'imports'
+          : (roles?.[at] ?? language?.roleAt?.(code, index, end) ?? 'uses'),
         ...qualifierBefore(code, index, language?.linking?.arrows === true),
         isCalled:
-          bareCalls === true ||
+          (bareCalls === true && !/^[A-Z]/.test(written)) ||
           follows(CALLED, code, end) ||
           (trailingBlocks === true && follows(BLOCK, code, end)),
         hasMember: follows(MEMBER, code, end),

@@ -15,6 +15,7 @@ import { flatten } from '../render/parts/lines.ts';
 import { findingLine } from '../render/parts/news-text.ts';
 import { forAgent } from '../render/parts/terminal.ts';
 import { render } from '../render/render.ts';
+import { draftRules } from './prompts.ts';
 import { schemaOfTool } from './schema.ts';
 import { TOOLS, type Tool, type Use } from './tools.ts';
 
@@ -149,6 +150,17 @@ export async function serve(session: Session, extra: string[], isPinned: boolean
         },
       );
     }
+    const source = { type: 'string', description: 'The path of a guide or an ADR' } as const;
+    server.registerPrompt(
+      'draft_rules',
+      {
+        description: 'Draft rules, with examples, from a guide or an ADR',
+        argsSchema: fromJsonSchema<{ source?: string }>({ type: 'object', properties: { source } }),
+      },
+      (given) => ({
+        messages: [{ role: 'user', content: { type: 'text', text: draftRules(given?.source) } }],
+      }),
+    );
     return server;
   };
   // The transport drops every reply once its input ends, so it does not hear of the end.

@@ -69,7 +69,7 @@ const RECORD_INPUTS = [
 
 const CHECK = {
   type: 'object',
-  description: `A rule to enforce: {type, pattern | path | symbol | layers, scope, where, except}. Types: ${CHECK_TYPE_NAMES.join(', ')}`,
+  description: `A rule to enforce: {type, pattern | path | symbol | layers | allow | match, scope, where, except}. Types: ${CHECK_TYPE_NAMES.join(', ')}`,
 } as const;
 
 /** The same inputs change a decision or a pattern, whichever the ref names. */
@@ -86,8 +86,7 @@ function changing(
 export const TOOLS: Tool[] = [
   {
     name: 'orient',
-    description:
-      'Start here: the modules of this repository, the decisions and patterns that govern them, and what is broken.',
+    description: 'Start here: the modules, the records that govern them, and what is broken.',
     uses: [use('orient', ['budget', 'path'])],
   },
   {
@@ -105,20 +104,19 @@ export const TOOLS: Tool[] = [
   },
   {
     name: 'recall',
-    description: 'Search the decisions, patterns and entities by words or by a plain question.',
+    description: 'Search the records by words or by a plain question.',
     uses: [use('recall', ['all', 'path', 'limit'], { renamed: { query: 'text' } })],
     schema: { query: { type: 'string' } },
   },
   {
     name: 'impact',
-    description:
-      'What depends on some code, by distance, with the tests, records and features that it reaches.',
+    description: 'What depends on some code, with the tests, records and features that it reaches.',
     uses: [use('impact', ['targets', 'since', 'limit'])],
   },
   {
     name: 'review_diff',
     description:
-      'Call before committing: what a change breaks in the recorded knowledge, and which records need a second look.',
+      'Call before committing: what a change breaks, and which records need a second look.',
     uses: [use('diff', ['range', 'staged', 'path'])],
   },
   {
@@ -159,8 +157,7 @@ export const TOOLS: Tool[] = [
   },
   {
     name: 'update',
-    description:
-      'Correct a record rather than making a second one, confirm that it still holds, or archive it.',
+    description: 'Correct a record rather than making a second one, confirm it, or archive it.',
     writes: 'replaces',
     chosenBy: 'action',
     uses: [
@@ -179,6 +176,33 @@ export const TOOLS: Tool[] = [
       unlink: { description: 'Targets to unlink' },
       check: { type: 'object', description: 'As in record' },
       removeCheck: { description: 'Remove that check, or the only one' },
+    },
+  },
+  {
+    name: 'try_rule',
+    description: 'Run a rule without storing it.',
+    uses: [use('rule try', [], { renamed: { check: 'spec' } })],
+    schema: {
+      check: {
+        type: 'object',
+        required: true,
+        description: 'As in record',
+      },
+    },
+  },
+  {
+    name: 'add_rule',
+    description: 'Store a rule that was tried.',
+    writes: 'adds',
+    uses: [
+      use('rule add', ['title', 'reason', 'to', 'acceptExisting'], { renamed: { check: 'spec' } }),
+    ],
+    schema: {
+      check: { type: 'object', required: true, description: undefined },
+      title: { description: undefined },
+      reason: { description: undefined },
+      to: { description: 'An existing record' },
+      acceptExisting: { description: undefined },
     },
   },
   {

@@ -20,6 +20,10 @@ export const CATALOGUE = {
   'snapshot import': from('Review', () => import('./exchange/import.ts'), 'importRecords'),
   'snapshot export': from('Review', () => import('./exchange/export.ts'), 'exportRecords'),
   'snapshot rebuild': from('Review', () => import('./setup/sync.ts'), 'rebuild'),
+  'rule try': from('Rules', () => import('./rules/try.ts'), 'tryRule'),
+  'rule add': from('Rules', () => import('./rules/add.ts'), 'addRule'),
+  'rule list': from('Rules', () => import('./rules/list.ts'), 'listRules'),
+  'rule discover': from('Rules', () => import('./rules/discover.ts'), 'discover'),
   'rule waive': from('Rules', () => import('./rules/waive.ts'), 'waive'),
   why: from('Ask', () => import('./ask/why/why.ts'), 'why'),
   list: from('Ask', () => import('./ask/list.ts'), 'list'),
@@ -82,6 +86,7 @@ export const OPERATION_NAMES = Object.keys(CATALOGUE) as OperationName[];
 /** Other names for operations. */
 export const ALIASES: Record<string, OperationName> = {
   'snapshot diff': 'diff',
+  check: 'verify',
   'snapshot verify': 'verify',
   'snapshot heal': 'heal',
 };

@@ -14,7 +14,11 @@ import {
 export interface Check extends Data {
   type: string;
   path?: string | string[];
-  symbol?: string;
+  symbol?: string | string[];
+  allow?: string | string[];
+  language?: string;
+  match?: string | Data;
+  lines?: number;
   pattern?: string;
   scope?: string | string[];
   where?: string;
@@ -25,6 +29,14 @@ export interface Check extends Data {
   ignore?: string | string[];
   except?: string[];
   known?: Known[];
+  message?: string;
+  examples?: { fails?: Example[]; passes?: Example[] };
+}
+
+/** Code that shows what a rule means. Without a path, it stands somewhere in the rule's scope. */
+export interface Example extends Data {
+  path?: string;
+  text: string;
 }
 
 /** Violations that were there when the rule came. */
@@ -49,16 +61,33 @@ type KeyOfCheck = Field & {
   since: number;
 };
 
+function examples(about: string): Field {
+  return {
+    type: 'list',
+    about,
+    identity: canonical,
+    item: {
+      type: 'map',
+      about: 'A snippet, or a file',
+      shorthand: 'text',
+      fields: {
+        path: { type: 'text', about: 'Where the file would be' },
+        text: { type: 'prose', required: true, about: 'The code' },
+      },
+    },
+  };
+}
+
 /** The keys that checks share. Each type says which of them it needs. Their flags and schemas follow from this. */
 export const CHECK_KEYS = {
   path: {
     type: 'texts',
     value: 'path',
     since: 1,
-    about: 'The file that must exist, or what must not be imported',
+    about: 'The file that must exist or change too, or what must not be imported',
   },
   symbol: {
-    type: 'text',
+    type: 'texts',
     value: 'name',
     since: 1,
     about: 'The symbol that must exist, must be called or must not be',
@@ -69,6 +98,21 @@ export const CHECK_KEYS = {
     since: 1,
     about: 'A regular expression in RE2 syntax',
   },
+  allow: {
+    type: 'texts',
+    value: 'path',
+    since: 3,
+    about: 'The files, folders, globs and outside packages that may be imported',
+  },
+  language: { type: 'text', value: 'name', since: 3, about: 'The language of the syntax pattern' },
+  match: {
+    type: 'metadata',
+    orText: true,
+    value: 'pattern',
+    since: 3,
+    about: 'A pattern or a rule of ast-grep',
+  },
+  lines: { type: 'count', value: 'n', since: 3, about: 'The most lines that a file may have' },
   layers: {
     type: 'texts',
     value: 'folder',
@@ -100,12 +144,24 @@ export const CHECK_KEYS = {
     since: 2,
     about: 'Take all below this many levels of folders for one folder',
   },
-  transitive: { type: 'flag', since: 2, about: 'Count imports through other files too' },
+  transitive: {
+    type: 'flag',
+    since: 2,
+    about: 'Count imports through other files, and calls through other functions',
+  },
   ignore: {
     type: 'texts',
     value: 'what',
     since: 2,
     about: 'comments and strings, or for imports types and dynamic',
+  },
+  message: { type: 'text', value: 'text', since: 3, about: 'What to tell whoever breaks the rule' },
+  examples: {
+    type: 'map',
+    value: 'yaml',
+    since: 3,
+    about: 'Code that the rule must catch, and code that it must let pass',
+    fields: { fails: examples('Each breaks the rule'), passes: examples('Each keeps it') },
   },
   except: {
     type: 'list',
@@ -192,9 +248,15 @@ export function evidenceOf(data: Data): Evidence[] {
   return uniqueBy(all, (evidence) => evidence.identity);
 }
 
-/** The same for a check whatever it lets pass. */
+/** The same for a check whatever it lets pass, and however it explains itself. */
 export function ruleOf(check: Check): string {
-  return canonical({ ...check, known: undefined, except: undefined });
+  return canonical({
+    ...check,
+    known: undefined,
+    except: undefined,
+    message: undefined,
+    examples: undefined,
+  });
 }
 
 export function countOfKnown({ known = [] }: Check): number {
@@ -202,11 +264,15 @@ export function countOfKnown({ known = [] }: Check): number {
 }
 
 export function describeCheck(check: Check): string {
-  const { type, symbol, pattern, where } = check;
+  const { type, pattern, where, match } = check;
   const all = (key: string, separator = ', ') => textsAt(check, key).join(separator);
   return [
     type,
-    pattern === undefined ? (symbol ?? (all('path') || all('layers', ' > '))) : `/${pattern}/`,
+    pattern === undefined
+      ? all('symbol') || all('path') || all('allow') || all('layers', ' > ')
+      : `/${pattern}/`,
+    check.lines,
+    match !== undefined && (isData(match) ? JSON.stringify(match) : `\`${match}\``),
     check.transitive && '(transitive)',
     check.kind && `for ${all('kind')}`,
     where !== undefined && `where /${where}/`,

@@ -18,7 +18,9 @@ export type Field = Common &
   /** `bare` writes digits without quotes. */
   (
     | { type: 'text'; bare?: true }
-    | { type: 'title' | 'prose' | 'pattern' | 'time' | 'flag' | 'metadata' }
+    | { type: 'title' | 'prose' | 'pattern' | 'time' | 'flag' }
+    /** Any keys and values or, with `orText`, one text in their place. */
+    | { type: 'metadata'; orText?: true }
     /** A word in snake case, however it is written, from a list that a higher layer keeps. */
     | { type: 'name' }
     /** `open` keeps a value that this version does not know. */

@@ -47,7 +47,7 @@ function shapeOf(field: Field, names: string[]): Schema {
     case 'flag':
       return { type: 'boolean' };
     case 'metadata':
-      return { type: 'object' };
+      return field.orText ? { anyOf: [TEXT, { type: 'object' }] } : { type: 'object' };
     case 'time':
       return { type: 'string', pattern: '^\\d{4}[-/.]' };
     default:

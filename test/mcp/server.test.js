@@ -21,7 +21,7 @@ async function withClient(repo, args, use, program = CLI) {
     return { ...result, text: result.content[0].text };
   };
   try {
-    await use(call, (await client.listTools()).tools);
+    await use(call, (await client.listTools()).tools, client);
   } finally {
     await client.close();
   }
@@ -32,9 +32,9 @@ test('the tools have hints, name records by ref, and stay fresh across a switch'
   return withClient(repo, [], async (call, tools) => {
     assert.equal(
       tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name),
-      ['orient', 'why', 'find', 'recall', 'impact', 'review_diff', 'show', 'verify'],
+      ['orient', 'why', 'find', 'recall', 'impact', 'review_diff', 'show', 'verify', 'try_rule'],
     );
-    assert.is(tools.length, 12);
+    assert.is(tools.length, 14);
     repo.git('switch', '-qc', 'side');
     const [ref] = /decision:[\w-]+/.exec(
       (await call('record', { title: '--json', reasoning: '-', affects: ['OpenStore'] })).text,
@@ -216,6 +216,28 @@ test("a server that was started elsewhere finds the repository from the client's
   await client.close();
   assert.match(content[0].text, 'store.go');
   assert.match(instructions, 'Call why');
+});
+
+test('an agent is prompted to draft rules, and can try and store them', () => {
+  const repo = Repo.create();
+  return withClient(repo, [], async (call, _, client) => {
+    const { messages } = await client.getPrompt({
+      name: 'draft_rules',
+      arguments: { source: 'AGENTS.md' },
+    });
+    assert.match(messages[0].content.text, /"AGENTS.md"[\s\S]*- no_syntax: language, match/);
+    const check = {
+      type: 'no_syntax',
+      language: 'go',
+      match: 'panic($A)',
+      examples: { fails: ['panic(1)'] },
+    };
+    assert.match((await call('try_rule', { check })).text, 'The rule holds.');
+    assert.match(
+      (await call('add_rule', { title: 'Nothing panics', check })).text,
+      'Created pattern',
+    );
+  });
 });
 
 test.run();

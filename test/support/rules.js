@@ -1,11 +1,17 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { parse } from 'yaml';
 import { decision, evidence, Repo } from './repo.js';
 
-/** A repository with these files, and one record for each check. */
+/** A repository with these files, and one record for each check, which may be given as YAML. */
 export function withRules(files, ...checks) {
   const records = checks.map((check, at) =>
-    decision(`rule-${at}`, `Rule ${at}`, 'reasoning: It has a reason.', evidence(check)),
+    decision(
+      `rule-${at}`,
+      `Rule ${at}`,
+      'reasoning: It has a reason.',
+      evidence(typeof check === 'string' ? parse(check) : check),
+    ),
   );
   return Repo.initialised(Object.assign({}, files, ...records));
 }

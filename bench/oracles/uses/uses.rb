@@ -27,6 +27,7 @@ trees.each do |path, parsed|
   walk(parsed.value) do |node, nesting|
     case node
     when Prism::ConstantReadNode, Prism::ConstantPathNode
+      puts "names\t#{path}\t#{node.name}"
       names = nesting.size.downto(0).map { |depth| [*nesting.first(depth), node.slice.delete_prefix("::")].join("::") }
       files = homes.fetch(names.find { |name| homes.key?(name) }, [])
       files.each { |file| puts "#{files.one? ? "needs" : "may_need"}\t#{path}\t#{file}" }

@@ -6,6 +6,7 @@ import type { CheckType } from './model/check-type.ts';
 import { moduleOf, withoutType } from './model/spelling.ts';
 
 const SCOPED: CheckKey[] = ['scope', 'except', 'known'];
+const IN_CODE: CheckKey[] = [...SCOPED, 'examples'];
 const IN_TEXT = ['comments', 'strings'];
 const IN_IMPORTS = ['types', 'dynamic'];
 
@@ -14,6 +15,9 @@ const ownSymbol = (symbol: string) =>
   /^symbol:|[^:]:[^:]/.test(symbol.replace(/^node:/, ''))
     ? normaliseTarget('symbol', withoutType(symbol))
     : undefined;
+
+const ownModule = (path: string) =>
+  /[*?]/.test(moduleOf(path)) ? undefined : normaliseTarget('import', moduleOf(path));
 
 /** Each loads its code only when it runs. */
 export const CHECK_TYPES: CheckType[] = [
@@ -49,7 +53,7 @@ export const CHECK_TYPES: CheckType[] = [
     name: 'grep_absent',
     since: 1,
     needs: ['pattern'],
-    takes: [...SCOPED, 'ignore'],
+    takes: [...IN_CODE, 'ignore'],
     words: IN_TEXT,
     dependsOn: 'scope',
     mend: 'Change this code so that it no longer matches.',
@@ -59,7 +63,7 @@ export const CHECK_TYPES: CheckType[] = [
     name: 'grep_each',
     since: 2,
     needs: ['pattern'],
-    takes: [...SCOPED, 'where', 'ignore'],
+    takes: [...IN_CODE, 'where', 'ignore'],
     words: IN_TEXT,
     dependsOn: 'scope',
     mend: 'Add what is missing to this file.',
@@ -70,13 +74,13 @@ export const CHECK_TYPES: CheckType[] = [
     since: 1,
     what: 'import',
     needs: ['path'],
-    takes: [...SCOPED, 'ignore', 'transitive'],
+    takes: [...IN_CODE, 'ignore', 'transitive'],
     words: IN_IMPORTS,
     dependsOn: 'imports',
     mend: 'Remove this import.',
     mayBeOutside: true,
-    subject: (path) =>
-      /[*?]/.test(moduleOf(path)) ? undefined : normaliseTarget('import', moduleOf(path)),
+    lists: ['path'],
+    subject: ownModule,
     run: async (context) => (await import('./imports/no-import.ts')).neverImported(context),
   },
   {
@@ -84,7 +88,7 @@ export const CHECK_TYPES: CheckType[] = [
     since: 2,
     what: 'import',
     needs: ['layers'],
-    takes: [...SCOPED, 'ignore', 'transitive'],
+    takes: [...IN_CODE, 'ignore', 'transitive'],
     words: IN_IMPORTS,
     dependsOn: 'imports',
     mend: 'Move what this file needs to a lower layer, or have it passed in.',
@@ -96,7 +100,7 @@ export const CHECK_TYPES: CheckType[] = [
     what: 'import',
     spreads: true,
     needs: [],
-    takes: [...SCOPED, 'ignore', 'depth', 'kind'],
+    takes: [...IN_CODE, 'ignore', 'depth', 'kind'],
     words: [...IN_IMPORTS, 'file'],
     dependsOn: 'imports',
     mend: 'Remove one import of the circle.',
@@ -106,7 +110,8 @@ export const CHECK_TYPES: CheckType[] = [
     name: 'no_call',
     since: 2,
     needs: ['symbol'],
-    takes: SCOPED,
+    takes: [...IN_CODE, 'transitive'],
+    lists: ['symbol'],
     dependsOn: 'calls',
     mend: 'Remove this call.',
     mayBeOutside: true,
@@ -118,7 +123,7 @@ export const CHECK_TYPES: CheckType[] = [
     since: 2,
     what: 'symbol',
     needs: ['symbol'],
-    takes: [...SCOPED, 'where'],
+    takes: [...IN_CODE, 'where'],
     dependsOn: 'calls',
     mend: 'Add the call to this function.',
     mayBeOutside: true,
@@ -130,11 +135,71 @@ export const CHECK_TYPES: CheckType[] = [
     since: 2,
     what: 'symbol',
     needs: ['pattern'],
-    takes: [...SCOPED, 'kind', 'where'],
+    takes: [...IN_CODE, 'kind', 'where'],
     words: [...SYMBOL_KINDS, 'file'],
     dependsOn: 'scope',
     mend: 'Rename it.',
     run: async (context) => (await import('./text/naming.ts')).wellNamed(context),
+  },
+  {
+    name: 'only_imports',
+    since: 3,
+    what: 'import',
+    needs: [],
+    takes: ['allow', ...IN_CODE, 'ignore'],
+    words: IN_IMPORTS,
+    dependsOn: 'imports',
+    mend: 'Remove this import.',
+    mayBeOutside: true,
+    subject: ownModule,
+    run: async (context) => (await import('./imports/only-imports.ts')).onlyAllowed(context),
+  },
+  {
+    name: 'no_syntax',
+    since: 3,
+    needs: ['language', 'match'],
+    takes: IN_CODE,
+    dependsOn: 'scope',
+    mend: 'Change this code so that it no longer matches.',
+    run: async (context) => (await import('./syntax/no-syntax.ts')).neverWritten(context),
+  },
+  {
+    name: 'companion',
+    since: 3,
+    needs: ['scope', 'path'],
+    takes: SCOPED,
+    dependsOn: 'layout',
+    mend: 'Add the missing file.',
+    run: async (context) => (await import('./files/companion.ts')).accompanied(context),
+  },
+  {
+    name: 'max_lines',
+    since: 3,
+    needs: ['lines'],
+    takes: SCOPED,
+    dependsOn: 'scope',
+    mend: 'Split this file.',
+    run: async (context) => (await import('./files/max-lines.ts')).shortEnough(context),
+  },
+  {
+    name: 'changes_with',
+    since: 3,
+    needs: ['scope', 'path'],
+    takes: ['except'],
+    dependsOn: 'layout',
+    mend: 'Change that too.',
+    run: async (context) => (await import('./files/changes.ts')).ableToJudge(context),
+    judge: async (...given) => (await import('./files/changes.ts')).changedAlone(...given),
+  },
+  {
+    name: 'frozen',
+    since: 3,
+    needs: ['scope'],
+    takes: ['except'],
+    dependsOn: 'layout',
+    mend: 'Put this file back as it was, and add a new one.',
+    run: async (context) => (await import('./files/changes.ts')).ableToJudge(context),
+    judge: async (...given) => (await import('./files/changes.ts')).rewritten(...given),
   },
 ];
 
@@ -156,7 +221,7 @@ export function faultOf(
   const stray = Object.keys(CHECK_KEYS).find(
     (key) =>
       check[key] !== undefined &&
-      !/^(path|symbol|pattern|scope)$/.test(key) &&
+      !/^(path|symbol|pattern|scope|message)$/.test(key) &&
       ![...type.needs, ...type.takes].some((own) => own === key),
   );
   if (stray) return `a ${type.name} check has no use for ${spell(stray)}`;
@@ -164,8 +229,10 @@ export function faultOf(
     const word = textsAt(check, key).find((one) => !type.words?.includes(one.toLowerCase()));
     if (word) return `${spell(key)} takes ${type.words?.join(', ')}, not "${word}"`;
   }
-  if (Array.isArray(check.path) && !type.mayBeOutside)
-    return `a ${type.name} check takes one ${spell('path')}`;
+  const several = (['path', 'symbol'] as const).find(
+    (key) => Array.isArray(check[key]) && !type.lists?.includes(key),
+  );
+  if (several) return `a ${type.name} check takes one ${spell(several)}`;
   if (check.layers !== undefined && textsAt(check, 'layers').length < 2)
     return `${spell('layers')} needs two layers or more`;
   const wide = check.known?.find(({ at }) => !/^(file|symbol):/.test(at));

@@ -4,6 +4,7 @@ import { setAt, textsAt } from '../../records/fields.ts';
 import { normaliseRef, type RefState, splitRef } from '../../records/refs.ts';
 import { findCheckType } from './check-types.ts';
 import { globOfLayer } from './model/spelling.ts';
+import { widened } from './model/variables.ts';
 
 /** A ref that a check holds. An `import:` is a file, a folder, or a package from outside. */
 export interface Held {
@@ -27,15 +28,17 @@ export function refsOfCheck(check: Check): Held[] {
         })
       : [];
   const subject = (value: string) => {
-    const ref = type?.subject?.(value);
-    if (!ref) return type?.needs[0] === 'path' ? folder(value) : undefined;
-    return { ref, spell: targetOf };
+    const ref = widened(check, value) === value ? type?.subject?.(value) : undefined;
+    if (ref) return { ref, spell: targetOf };
+    return type?.needs[0] === 'symbol' ? undefined : folder(value);
   };
   const folder = (glob: string) => {
-    const root = rootOfGlob(glob);
-    return root
-      ? { ref: `import:${root}`, spell: (successor: string) => rerooted(glob, targetOf(successor)) }
-      : undefined;
+    const wide = widened(check, glob);
+    const root = rootOfGlob(wide);
+    if (!root) return undefined;
+    const moved = (to: string) =>
+      wide === glob ? rerooted(glob, to) : glob.replace(root, () => to);
+    return { ref: `import:${root}`, spell: (successor: string) => moved(targetOf(successor)) };
   };
   const place = (value: string) =>
     /^(file|package|symbol):/.test(value)
@@ -51,6 +54,7 @@ export function refsOfCheck(check: Check): Held[] {
     ...each('path', subject),
     ...each('symbol', subject),
     ...each('scope', folder),
+    ...each('allow', subject),
     ...each('layers', layer),
     ...each('except', place),
     ...(check.known ?? []).map(({ at: ref }, index) => ({

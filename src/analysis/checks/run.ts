@@ -1,3 +1,4 @@
+import type { FileChange } from '../../git/tree.ts';
 import { remember, unique } from '../../platform/collections.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { compileGlobs, globIfValid } from '../../platform/glob.ts';
@@ -11,7 +12,7 @@ import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import { CHECK_TYPE_NAMES, faultOf, findCheckType } from './check-types.ts';
 import { followed, refsOfCheck } from './held-refs.ts';
-import type { CheckContext, CheckResult, CheckType } from './model/check-type.ts';
+import type { CheckContext, CheckResult, CheckType, Hit } from './model/check-type.ts';
 import { CheckClock, OutOfTime, type Pace } from './model/clock.ts';
 import { result } from './model/results.ts';
 import { EmptyScope } from './model/scope.ts';
@@ -54,6 +55,73 @@ export async function tryChecks(around: Surroundings, checks: Check[]): Promise<
   return runChecks(around, checks, (ref) => states.get(ref), 'patient');
 }
 
+/** The files to which a rule applies. Undefined for a check that has no scope. */
+export async function filesOfRule(
+  around: Surroundings,
+  check: Check,
+): Promise<string[] | undefined> {
+  const type = findCheckType(check.type);
+  if (!type || ![...type.needs, ...type.takes].includes('scope')) return undefined;
+  const { filesMatching, isCode } = await import('./model/scope.ts');
+  const clock = new CheckClock(around.view, 'patient');
+  clock.allow(1);
+  const context = contextOf(around, check, type, () => undefined, clock);
+  const isOfCode = type.what !== undefined || type.dependsOn === 'calls';
+  const counts = check.language
+    ? (await import('../../code/snippets.ts')).writtenIn(check.language)
+    : (path: string) => !isOfCode || isCode(path);
+  const globs = globsOfCheck(check);
+  const files: string[][] = [];
+  for (const glob of globs.length > 0 ? globs : ['.'])
+    files.push(await filesMatching(context, glob, counts, 'scope'));
+  return unique(files.flat()).filter((path) => !context.isExempt(path));
+}
+
+/** The violations of a rule about changes. */
+export async function judgeChange(
+  around: Surroundings,
+  check: Check,
+  changes: FileChange[],
+): Promise<Hit[]> {
+  const type = findCheckType(check.type);
+  if (!type?.judge) return [];
+  const context = contextOf(
+    around,
+    check,
+    type,
+    () => undefined,
+    new CheckClock(around.view, 'patient'),
+  );
+  return (await import('./hits.ts')).locate(around, await type.judge(context, changes), false);
+}
+
+function contextOf(
+  around: Surroundings,
+  written: Check,
+  type: CheckType,
+  stateOf: StateOf,
+  clock: CheckClock,
+): CheckContext {
+  const check = followed(written, stateOf);
+  const held = refsOfCheck(written).filter(({ at }) => at[0] === 'path' || at[0] === 'symbol');
+  const files = (check.except ?? []).filter((value) => !value.startsWith('symbol:'));
+  const subjects: CheckContext['subjects'] = [];
+  for (const { ref, at } of held)
+    subjects[Number(at[1] ?? 0)] = stateOf(ref) ?? { state: 'missing', target: ref };
+  return {
+    ...around,
+    check,
+    type,
+    subject: subjects[0],
+    subjects,
+    isExempt: compileGlobs(
+      files.map((value) => value.replace(/^glob:/, '').replace(/^(file|package):/, './')),
+    ),
+    clock,
+    emptyParts: [],
+  };
+}
+
 /** Checks are data: none runs a command, leaves the tree or backtracks. */
 async function runCheck(
   around: Surroundings,
@@ -72,24 +140,9 @@ async function runCheck(
   }
   const fault = faultOf(written, type, (key) => `"${key}"`);
   if (fault) return result('failed', fault, 'bad_rule');
-  const check = followed(written, stateOf);
-  const ref = refsOfCheck(written).find(({ at }) => at[0] === 'path' || at[0] === 'symbol')?.ref;
-  const subject =
-    ref === undefined ? undefined : (stateOf(ref) ?? { state: 'missing' as const, target: ref });
   try {
-    const files = (check.except ?? []).filter((value) => !value.startsWith('symbol:'));
-    const isExempt = compileGlobs(
-      files.map((value) => value.replace(/^glob:/, '').replace(/^(file|package):/, './')),
-    );
-    const context: CheckContext = {
-      ...around,
-      check,
-      type,
-      subject,
-      isExempt,
-      clock,
-      emptyParts: [],
-    };
+    const context = contextOf(around, written, type, stateOf, clock);
+    const { check } = context;
     const { cache } = around.view.facts;
     const key =
       type.dependsOn === 'layout'
@@ -98,10 +151,12 @@ async function runCheck(
     const known = key && cache.get<CheckResult>(key);
     if (known) return known;
     const found = await type.run(context);
-    const outcome =
+    let outcome =
       'state' in found ? found : await (await import('./known.ts')).judged(context, found, stateOf);
     const [empty] = context.emptyParts;
     if (empty && outcome.hits.length === 0) throw new EmptyScope(empty);
+    if (check.examples)
+      outcome = await (await import('./examples.ts')).withExamples(context, outcome, stateOf);
     if (key && isLasting(outcome)) cache.set(key, outcome);
     return outcome;
   } catch (error) {

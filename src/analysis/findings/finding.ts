@@ -83,6 +83,10 @@ export function archiving(record: KnownRecord, condition: string): Remedy {
   };
 }
 
+export function waiving({ id }: KnownRecord): string {
+  return `recon rule waive ${shellWord(id)} --reason <why>`;
+}
+
 export function unlinkCommand(from: string, relation: string, to: string): string {
   const edge = `--from ${shellWord(from)} --relation ${shellWord(relation)} --to ${shellWord(to)}`;
   return `recon edges --delete ${edge}`;

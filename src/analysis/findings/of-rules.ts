@@ -15,10 +15,16 @@ export function aboutHits(
   hits: Hit[],
 ): Pick<Finding, 'message' | 'hits' | 'hit_count'> {
   return {
-    message: describeResult(check, 'failed', describeHits(hits)),
+    message: check.message
+      ? `${describeHits(hits)}: ${check.message}`
+      : describeResult(check, 'failed', describeHits(hits)),
     hits: hits.slice(0, MOST_HITS),
     hit_count: hits.length,
   };
+}
+
+export function reasonForRule(record: KnownRecord, { message }: Check): string | undefined {
+  return message ?? (firstSentence(reasonOf(record)) || undefined);
 }
 
 /** A rule that fails, one that could not be checked, or both. */
@@ -49,7 +55,7 @@ export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
     ...(hits.length > 0
       ? aboutHits(check, hits)
       : { message: describeResult(check, state, message), hits }),
-    reason: firstSentence(reasonOf(record)) || undefined,
+    reason: reasonForRule(record, check),
     remedy: {
       edit: cause
         ? remedyForCause(cause, line)
@@ -73,6 +79,7 @@ function remedyForCause(cause: NonNullable<Ruling['cause']>, line: number): stri
     empty_scope: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
     out_of_time: 'Narrow the scopes or simplify the patterns of the slowest checks.',
     bad_rule: `Correct the check at line ${line}.`,
+    bad_example: `Correct the check at line ${line}, or its example.`,
     unknown_type: 'Upgrade Recon.',
   }[cause];
 }

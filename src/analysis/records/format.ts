@@ -2,6 +2,7 @@ import { edgesOf } from '../../records/edges.ts';
 import { CHECK_KEYS, type Check, evidenceOf } from '../../records/evidence.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import { findCheckType } from '../checks/check-types.ts';
+import { hasVariables } from '../checks/model/variables.ts';
 
 function formatOfCheck(check: Check): number {
   const keys = Object.entries(CHECK_KEYS).filter(([key]) => check[key] !== undefined);
@@ -9,11 +10,17 @@ function formatOfCheck(check: Check): number {
     keys.some(([key]) => Array.isArray(check[key])) ||
     /\*/.test(check.type === 'no_import' ? String(check.path) : '');
   const isOfFiles = check.type === 'no_cycles' && check.kind !== undefined;
+  const isNewCall = check.type === 'no_call' && (Array.isArray(check.symbol) || check.transitive);
   return Math.max(
     findCheckType(check.type)?.since ?? 1,
     ...keys.map(([, { since }]) => since),
     isWide ? 2 : 1,
-    isOfFiles || check.known?.some(({ what }) => what !== undefined) ? 3 : 1,
+    isOfFiles ||
+      isNewCall ||
+      hasVariables(check) ||
+      check.known?.some(({ what }) => what !== undefined)
+      ? 3
+      : 1,
   );
 }
 

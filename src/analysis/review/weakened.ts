@@ -1,17 +1,17 @@
-import { firstSentence } from '../../platform/wording.ts';
 import { type Check, describeCheck, ruleOf } from '../../records/evidence.ts';
 import { canonical, listAt, textAt } from '../../records/fields.ts';
-import { type RecordName, reasonOf, recordNamed, statusOf } from '../../records/record.ts';
+import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
 import { followed } from '../checks/held-refs.ts';
 import type { CheckResult, Hit, Ruling } from '../checks/model/check-type.ts';
 import { describeResult } from '../checks/model/results.ts';
 import { tryChecks } from '../checks/run.ts';
-import { about, type Finding, shellWord } from '../findings/finding.ts';
-import { aboutHits } from '../findings/of-rules.ts';
+import { about, type Finding, waiving } from '../findings/finding.ts';
+import { aboutHits, reasonForRule } from '../findings/of-rules.ts';
 import { type Knowledge, type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
 import { codeFromOutlines } from '../tree/code-source.ts';
 import { TreeView } from '../tree/tree-view.ts';
 import type { Base, Judged } from './between-trees.ts';
+import { brokenByChange } from './change-rules.ts';
 import { addedHits } from './compare-findings.ts';
 
 /** A waiver that a change adds. */
@@ -80,7 +80,6 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
       hits.length > 0
         ? aboutHits(check, hits)
         : { message: describeResult(check, now.state, now.message) };
-    const waive = `recon rule waive ${shellWord((kept ?? original).id)} --reason <why>`;
     findings.push(
       about(kept ?? original, {
         ...found,
@@ -96,10 +95,10 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
         subject: ruleOf(check),
         check: describeCheck(check),
         message: `this change ${how}, and ${found.message}`,
-        reason: firstSentence(reasonOf(original)) || undefined,
+        reason: reasonForRule(original, check),
         remedy: {
           edit: `This change ${how}. Undo that and mend the code or, if the team agrees, ${kept ? '' : 'keep the record as archived and '}add a waiver.`,
-          command: waive,
+          command: waiving(kept ?? original),
         },
       }),
     );
@@ -107,13 +106,14 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
   return findings;
 }
 
-/** The rules that a change weakens and breaks against all of its bases, and the waivers that it adds. */
+/** What only a comparison finds, against all of a change's bases: weakened rules, rules about changes, and new waivers. */
 export async function weakenedRules(
   after: Judged,
   bases: Base[],
 ): Promise<{ findings: Finding[]; waivers: Waiver[] }> {
   const each: Finding[][] = [];
-  for (const base of bases) each.push(await weakenedAgainst(base, after));
+  for (const base of bases)
+    each.push([...(await weakenedAgainst(base, after)), ...(await brokenByChange(base, after))]);
   const [first = [], ...others] = each;
   const all = first.filter(({ key }) =>
     others.every((other) => other.some((one) => one.key === key)),

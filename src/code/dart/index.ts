@@ -60,7 +60,7 @@ async function loadResolver() {
 
 export const dart = onSharedReader({
   name: 'dart',
-  calls: { implicitSelf: true, extensionMethods: true },
+  calls: { methodValues: true, implicitSelf: true, extensionMethods: true },
   dialects: { '.dart': 'dart' },
   tests: /_test\.dart$/,
   imports: {

@@ -133,6 +133,8 @@ export interface Linking {
   bareCalls?: true;
   /** A block after a name may be the arguments of a call. */
   trailingBlocks?: true;
+  /** Where calls are only listed: `a.b` without a call may be a method that is passed on. */
+  methodValues?: true;
   /** `->` takes a member. */
   arrows?: true;
   /** The case of a function's name does not count. */

@@ -14,12 +14,16 @@ const DECLARING =
 const NAMING_FIELDS = ['name', 'declarator', 'pattern', 'label', 'parameter'];
 /** Nodes in which a plain name, without any field, is something new. */
 const BINDING =
-  /^((formal_|lambda_|method_|block_|closure_|inferred_)?parameters|(array|tuple|rest|list_splat|dictionary_splat|mut|ref)_pattern|pattern_list|left_assignment_list|as_pattern_target|exception_variable|variable_name|implicit_parameter)$/;
+  /^((formal_|lambda_|method_|block_|closure_|inferred_)?parameters|(array|tuple|rest|list_splat|dictionary_splat|mut|ref)_pattern|pattern_list|left_assignment_list|as_pattern_target|exception_variable|variable_name|implicit_parameter|destructured_parameter)$/;
 /** Those in which only the first name is, since a type or a value may follow. */
 const BINDING_FIRST =
   /^(variable_declaration|class_parameter|parameter|typed_parameter|enum_entry|const_element|reference_declarator)$/;
 const ASSIGNING =
   /^(assignment|assignment_expression|for_statement|for_in_clause|for_in_statement|foreach_statement)$/;
+
+/** The keywords that people ban as if they were functions. */
+const CALLABLE_KEYWORD =
+  /^(exit|die|echo|print|exec|eval|isset|empty|unset|(include|require)(_once)?|assert|import|super|delete|new|throw|yield|await|(type|size)of|goto|debugger|unsafe|\w+_cast)$/;
 
 const isField = (parent: Node, field: string, node: Node) =>
   parent.childrenForFieldName(field).some((one) => one.id === node.id);
@@ -40,6 +44,10 @@ export function roleOf(leaf: Node | null): Role {
     node = node.parent;
   const parent = node?.parent;
   if (!node || !parent) return 'uses';
+  // A keyword, or Ruby's `@name`, is no use of a function that has its letters.
+  const isKeyword = !node.isNamed && !/identifier$|^name$/.test(parent.type);
+  if (isKeyword ? !CALLABLE_KEYWORD.test(node.type) : /^(instance|class)_variable$/.test(node.type))
+    return 'declares';
   if (node.type === 'shorthand_property_identifier_pattern') return 'takes';
   if (parent.type === 'pair_pattern') return isField(parent, 'key', node) ? 'takes' : 'declares';
   const isNew =

@@ -25,7 +25,7 @@ const value = (node: Node): Declared[] => {
 
 export const scala = onSharedReader({
   name: 'scala',
-  calls: { implicitSelf: true, extensionMethods: true, trailingBlocks: true },
+  calls: { methodValues: true, implicitSelf: true, extensionMethods: true, trailingBlocks: true },
   family: 'jvm',
   dialects: { '.scala': 'scala', '.sc': 'scala' },
   bytesPerMs: 600,

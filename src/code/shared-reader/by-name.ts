@@ -59,7 +59,7 @@ export async function resolverByName(
   const readProject = await naming.loadProjectReader?.();
   return (project) => {
     const names = new Names(project, naming, readProject);
-    const byPath = resolverOf(fileFinder(project, naming.paths?.ending));
+    const byPath = resolverOf(fileFinder(project, naming.paths?.ending), project);
     const isPath = (specifier: string) => naming.paths?.pattern.test(specifier) === true;
     return {
       resolve: (from, specifier) =>
@@ -158,7 +158,14 @@ class Names {
     );
     return own
       ? { name: spelled(written), place: own }
-      : { name: spelled(written), perhaps: files };
+      : { name: spelled(written), perhaps: files.filter((file) => this.#mayMake(file, type)) };
+  }
+
+  #mayMake(file: string, type: string): boolean {
+    const { problem, skipped } = this.project.outlines.get(file) ?? {};
+    if (problem || skipped) return true;
+    // `@file:JvmName("Rows")`
+    return !file.endsWith('.java') && this.project.textOf(file)?.includes(`"${type}"`) !== false;
   }
 
   lookUp(from: string, name: string): Declaring | undefined {

@@ -1,26 +1,33 @@
-import { groupBy, lazy } from '../../platform/collections.ts';
+import { groupBy, lazy, unique } from '../../platform/collections.ts';
 import { baseName, cleanPath, folderOf } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
 
 /** A resolver whose imports each lead to one destination. */
 export function resolverOf(
   destinationOf: (from: string, specifier: string) => Destination,
+  project?: Project,
 ): ImportResolver {
   return {
     resolve: (from, specifier) => destinationOf(from, specifier).place,
     follow: (from, { specifier, computed }) => [
       computed
-        ? { name: specifier || '…', perhaps: [folderOfComputed(from, specifier)] }
+        ? { name: specifier || '…', perhaps: foldersOfComputed(from, specifier, project) }
         : destinationOf(from, specifier),
     ],
     locate: () => undefined,
   };
 }
 
-function folderOfComputed(from: string, start: string): string {
-  return (
-    (start.startsWith('.') && cleanPath(`${folderOf(from)}/${start.replace(/[^/]*$/, '')}`)) || '.'
-  );
+/** Where a path that is computed can lead, by the folders that it starts with. */
+function foldersOfComputed(from: string, start: string, project: Project | undefined): string[] {
+  const folder = start.replace(/\/?[^/]*$/, '');
+  if (start.startsWith('.')) return [cleanPath(`${folderOf(from)}/${folder}`) || '.'];
+  if (!project || folder === '') return ['.'];
+  const all = [...project.files.keys()].flatMap((path) => {
+    const at = `/${path}`.indexOf(`/${folder}/`);
+    return at < 0 ? [] : path.slice(0, at + folder.length);
+  });
+  return unique(all);
 }
 
 /** Finds a file beside the one that names it, or else by the end of its path. `<a.h>` is never beside it. */

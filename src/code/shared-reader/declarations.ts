@@ -129,7 +129,7 @@ function sharedNamespace(entries: Entry[]): string[] | undefined {
 
 /** An extension goes by `#name` in its namespace. A module that only wraps others provides nothing. */
 function provided(
-  { symbol, namespace, owners, declared }: Entry,
+  { symbol, namespace, owners, declared, atWrapper }: Entry,
   next: Entry | undefined,
 ): string[] {
   const qualified = (name: string) => [...namespace, name].join('.');
@@ -137,6 +137,9 @@ function provided(
   return [
     ...(declared.extension ? [qualified(`#${symbol.name}`)] : []),
     ...(owners.length === 0 && !onlyWraps ? [qualified(symbol.name)] : []),
+    ...(atWrapper && symbol.kind === 'const'
+      ? [qualified([...owners, symbol.name].join('.'))]
+      : []),
   ];
 }
 

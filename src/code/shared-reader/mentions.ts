@@ -64,7 +64,9 @@ export function findUses(
     const isCalled = follows(CALLED, code, end);
     if (extensions && isCalled && (isMember || isQualified)) add(`#${parts.at(-1)}`, index);
     const counts = lowerCase === 'qualified' ? isQualified : hasCapital || (lowerCase && isCalled);
-    if (isMember || ownTypes.has(head) || (imported.has(head) && !isQualified)) continue;
+    // A module that this file reopens, as Ruby's are, has members in other files too.
+    const isOwn = ownTypes.has(head) && (separator !== '::' || !isQualified);
+    if (isMember || isOwn || (imported.has(head) && !isQualified)) continue;
     if (!counts) {
       // A top-level property, or a function that is passed on.
       if (
@@ -82,6 +84,7 @@ export function findUses(
       continue;
     if (
       members.has(head) &&
+      !ownTypes.has(head) &&
       lowerCase !== 'qualified' &&
       before !== 'new ' &&
       !follows(AS_TYPE, code, end)

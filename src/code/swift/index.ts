@@ -35,7 +35,7 @@ const names =
 
 export const swift = onSharedReader({
   name: 'swift',
-  calls: { implicitSelf: true, extensionMethods: true, trailingBlocks: true },
+  calls: { methodValues: true, implicitSelf: true, extensionMethods: true, trailingBlocks: true },
   dialects: { '.swift': 'swift' },
   bytesPerMs: 350,
   tests: /Tests?(\/|\.swift$)/,

@@ -14,7 +14,7 @@ const CALL =
 const blank = (text: string) => text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length));
 
 /** A component's scripts and its markup, each with the other blanked, so that lines stay as they are. */
-function split(source: string): { script: string; markup: string } {
+export function splitComponent(source: string): { script: string; markup: string } {
   let [script, markup, done] = ['', '', 0];
   for (const { 0: whole, 1: tag = '', 2: code, index } of source.matchAll(SCRIPT)) {
     const isCode = code !== undefined && !/type=["'][^"']*json/.test(tag);
@@ -31,11 +31,11 @@ export function componentReader(plain: Reader, withJsx: Reader): Reader {
   const readerFor = (source: string) =>
     /<script[^>]{0,200}lang=["'][jt]sx/.test(source) ? withJsx : plain;
   return {
-    outline: (source) => readerFor(source).outline(split(source).script),
+    outline: (source) => readerFor(source).outline(splitComponent(source).script),
 
-    mask: (source, names) => readerFor(source).mask?.(split(source).script, names),
+    mask: (source, names) => readerFor(source).mask?.(splitComponent(source).script, names),
     detail(source, ends) {
-      const { script, markup } = split(source);
+      const { script, markup } = splitComponent(source);
       const detail = readerFor(source).detail?.(script, ends) ?? emptyDetail([]);
       const line = lineFinder(source);
       const known = new Set([
@@ -51,7 +51,7 @@ export function componentReader(plain: Reader, withJsx: Reader): Reader {
     },
 
     tokens(source) {
-      const { script, markup } = split(source);
+      const { script, markup } = splitComponent(source);
       const { texts, lines } = readerFor(source).tokens(script);
       const line = lineFinder(source);
       const all = [

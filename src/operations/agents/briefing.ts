@@ -27,7 +27,7 @@ export function briefsFor(db: Db, paths: string[], shown: string[]): Brief[] {
   return ties.slice(0, 30).flatMap(({ record: ref }) => {
     const { title, status, summary, reasoning, kind } = explained(db, ref);
     const checks = evidenceOf(dataOf(db, ref)).flatMap(({ check }) =>
-      check && findCheckType(check.type)?.mend ? describeCheck(check) : [],
+      check && findCheckType(check.type)?.mend ? (check.message ?? describeCheck(check)) : [],
     );
     const reason = shortened((summary ?? reasoning).slice(0, 1000).replace(/\s+/g, ' '), 240);
     return kindNamed(kind).governs

@@ -38,3 +38,8 @@ export const CHECK_FLAGS = Object.fromEntries(
 ) as {
   [Key in CheckKey as `check${Capitalize<Key>}`]: FlagOf<Key>;
 };
+
+/** The same without their prefix, for `recon rule`. */
+export const RULE_FLAGS = Object.fromEntries(KEYS.map((key) => [key, flagOf(key)])) as {
+  [Key in CheckKey]: FlagOf<Key>;
+};

@@ -1,6 +1,12 @@
-import { CHECK_TYPE_NAMES, faultOf, findCheckType } from '../../analysis/checks/check-types.ts';
-import type { CheckResult } from '../../analysis/checks/model/check-type.ts';
+import {
+  CHECK_TYPE_NAMES,
+  CHECK_TYPES,
+  faultOf,
+  findCheckType,
+} from '../../analysis/checks/check-types.ts';
+import type { CheckResult, CheckType } from '../../analysis/checks/model/check-type.ts';
 import { moduleOf } from '../../analysis/checks/model/spelling.ts';
+import { widened } from '../../analysis/checks/model/variables.ts';
 import { tryChecks } from '../../analysis/checks/run.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
@@ -22,32 +28,57 @@ export type CheckInput = Partial<
 > & {
   /** The same keys as JSON. `name` is another word for `symbol`. */
   spec?: string;
+  /** Snippets for `examples`. */
+  fails?: string[];
+  passes?: string[];
+  /** The keys were typed as flags of their own names, without `check`. */
+  isPlain?: boolean;
 };
 
-function inputOf(key: string): string {
-  return named(camelCase(`check ${key}`));
-}
-
-function parseSpec(spec: string): Record<string, unknown> {
+function parseSpec(spec: string, input: string): Record<string, unknown> {
   const { name, ...parsed } = asRecord(parseJson(spec)) ?? { '': 0 };
   const keys = ['type', ...Object.keys(CHECK_KEYS)];
   if (Object.keys(parsed).every((key) => keys.includes(key))) return { symbol: name, ...parsed };
   throw badInput(
-    `${named('checkSpec')} must be a JSON object with keys among ${keys.join(', ')}, such as {"type": "file_exists", "path": "go.mod"}.`,
+    `${input} must be a JSON object with keys among ${keys.join(', ')}, such as {"type": "file_exists", "path": "go.mod"}.`,
   );
+}
+
+const SYNTAX_RULE =
+  /^\s*\{?\s*"?(rule|pattern|kind|regex|all|any|not|has|inside|follows|precedes|nthChild)"?\s*:\s/;
+
+/** A key that only one type has a use for says the type. */
+const TELLING_KEYS = ['allow', 'match', 'lines', 'layers'] as const;
+
+function typeOf(typed: Record<string, unknown>): CheckType | undefined {
+  const key = TELLING_KEYS.find((one) => typed[one] !== undefined);
+  if (typed.type !== undefined || !key) return findCheckType(String(typed.type));
+  return CHECK_TYPES.find(({ needs, takes }) => [...needs, ...takes].includes(key));
 }
 
 /** Several words may be given as one, with commas. One value stands alone, as it does in a file. */
 function tidy(key: string, value: CheckInput['type']): unknown {
+  if (
+    typeof value === 'string' &&
+    (key === 'examples' || (key === 'match' && SYNTAX_RULE.test(value)))
+  ) {
+    const parsed = readDocument({}, Buffer.from(value));
+    if ('error' in parsed) throw badInput(`In the check's ${key}, ${parsed.error.message}.`);
+    return parsed.data;
+  }
   if (!Array.isArray(value)) return value;
-  const items = /^(ignore|kind|layers)$/.test(key)
+  const items = /^(ignore|kind|layers|allow)$/.test(key)
     ? value.flatMap((one) => one.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
     : value;
   return items.length === 1 ? items[0] : items;
 }
 
 /** The check that the flags describe, with its paths and symbols in their full form. */
-export function checkFrom({ spec, ...flags }: CheckInput, refs: TypedRefs): Check {
+export function checkFrom(
+  { spec, isPlain, fails = [], passes = [], ...flags }: CheckInput,
+  refs: TypedRefs,
+): Check {
+  const inputOf = (key: string) => named(isPlain ? key : camelCase(`check ${key}`));
   const known = [...groupBy([flags.known ?? []].flat(), (typed) => refs.any(String(typed)))].map(
     ([at, same]) => ({ at, count: same.length }),
   );
@@ -56,23 +87,24 @@ export function checkFrom({ spec, ...flags }: CheckInput, refs: TypedRefs): Chec
     key === 'known' ? known : tidy(key, flags[key as CheckKey]),
   ]);
   const typed: Record<string, unknown> = {
-    ...(spec === undefined ? {} : parseSpec(spec)),
+    ...(spec === undefined ? {} : parseSpec(spec, inputOf('spec'))),
+    ...(fails.length + passes.length > 0 && { examples: { fails, passes } }),
     ...Object.fromEntries(given),
   };
-  const type = findCheckType(String(typed.type));
+  const type = typeOf(typed);
   if (!type)
     throw badInput(
-      `${named('checkType')} must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(String(typed.type ?? ''), CHECK_TYPE_NAMES)}`,
+      `${inputOf('type')} must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(String(typed.type ?? ''), CHECK_TYPE_NAMES)}`,
     );
   // JSON is YAML, so the reader of records is the judge.
   const parsed = readDocument(
     { type: { type: 'name', about: '' }, ...CHECK_KEYS },
-    Buffer.from(JSON.stringify(typed)),
+    Buffer.from(JSON.stringify({ ...typed, type: type.name })),
   );
   if ('error' in parsed) throw badInput(`In the check, ${parsed.error.message}.`);
   const check = parsed.data as Check;
   const stray = Object.keys(check).find(
-    (key) => !['type', ...type.needs, ...type.takes].includes(key),
+    (key) => !['type', 'message', ...type.needs, ...type.takes].includes(key),
   );
   const fault =
     faultOf(check, type, inputOf) ??
@@ -81,22 +113,26 @@ export function checkFrom({ spec, ...flags }: CheckInput, refs: TypedRefs): Chec
 
   const target = (ref: string | undefined) => ref && splitRef(ref).target;
   const warned = refs.warnings.length;
-  const { symbol } = check;
   // A bare name that is forbidden means all that has it. `os.Exit` is from outside, whatever the repository calls its own.
-  const isEveryNamesake = type.name === 'no_call' && /^[\w$]+$/.test(symbol ?? '');
-  if (symbol)
-    check.symbol =
-      (isEveryNamesake
-        ? undefined
-        : target(type.mayBeOutside ? refs.findSymbol(symbol) : refs.symbol(symbol))) ?? symbol;
-  const paths = textsAt(check, 'path');
-  if (paths.length > 0)
-    check.path = tidy(
-      'path',
-      paths.map(
-        (path) => target(type.mayBeOutside ? refs.findPath(path) : refs.path(path)) ?? path,
-      ),
-    ) as Check['path'];
+  const fullSymbol = (symbol: string) =>
+    type.name === 'no_call' && /^[\w$]+$/.test(symbol)
+      ? undefined
+      : target(type.mayBeOutside ? refs.findSymbol(symbol) : refs.symbol(symbol));
+  const fullPath = (path: string) => {
+    if (widened(check, path) !== path) return undefined;
+    return target(type.name === 'file_exists' ? refs.path(path) : refs.findPath(path));
+  };
+  for (const [key, full] of Object.entries({
+    symbol: fullSymbol,
+    path: fullPath,
+    allow: fullPath,
+  })) {
+    const values = textsAt(check, key).map((value) => full(value) ?? value);
+    if (values.length > 0) check[key] = values.length > 1 ? values : values[0];
+  }
+  const paths = [...textsAt(check, 'path'), ...textsAt(check, 'allow')].map((path) =>
+    widened(check, path),
+  );
   check.except &&= check.except.map((value) => exception(refs, value));
   // The check's own result will say that its subject is missing.
   refs.warnings.length = warned;
@@ -137,7 +173,9 @@ export async function noteOnPass(snapshot: Snapshot, check: Check): Promise<stri
   for (const symbol of textsAt(check, 'symbol')) {
     const [word] = /\w+(?=\W*$)/.exec(symbol) ?? [];
     const spelled =
-      word && (await tryCheck(snapshot, { type: 'grep_pattern', pattern: `\\b${word}\\b` }));
+      word &&
+      !check.examples?.fails &&
+      (await tryCheck(snapshot, { type: 'grep_pattern', pattern: `\\b${word}\\b` }));
     if (spelled && spelled.state === 'failed')
       return `Nothing in this repository names ${word} today. Check its spelling, since a misspelt name always passes.`;
   }

@@ -44,25 +44,41 @@ export async function editEvidence(
   input: EvidenceInput,
 ): Promise<EvidenceEdit> {
   const { check: typed = {}, evidenceSummary: summary, removeCheck, acceptExisting } = input;
-  const isGiven = givenIn(typed).length > 0;
+  const isGiven = givenIn({ ...typed, isPlain: false }).length > 0;
   const checks = isGiven || acceptExisting ? await import('./check-input.ts') : undefined;
   const given = isGiven ? checks?.checkFrom(typed, refs) : undefined;
   if (removeCheck) return { result: null, removed: removeEvidence(data, given, summary) };
-  const check = addEvidence(data, given, summary) ?? (acceptExisting ? onlyRule(data) : undefined);
-  if (!checks || !check) return { result: null, removed: null };
+  const added = addEvidence(data, given, summary);
+  const edits: EvidenceEdit[] = [];
+  for (const check of acceptExisting && !added ? rulesOf(data) : [added ?? []].flat())
+    if (checks) edits.push(await proven(checks, snapshot, refs, check, input));
+  const [first, ...others] = edits;
+  refs.notes.push(
+    ...others.map(
+      ({ result }) => `${result?.check}: ${counted(result?.known ?? 0, 'known violation')}.`,
+    ),
+  );
+  return first ?? { result: null, removed: null };
+}
+
+async function proven(
+  checks: typeof import('./check-input.ts'),
+  snapshot: Snapshot,
+  refs: TypedRefs,
+  check: Check,
+  input: EvidenceInput,
+): Promise<EvidenceEdit> {
+  const { acceptExisting } = input;
   let outcome = await checks.tryCheck(snapshot, check);
   if (acceptExisting && outcome.hits.length > 0) {
     const tolerated = [...outcome.hits, ...(outcome.tolerated ?? [])];
     check.known = (await import('../../analysis/checks/known.ts')).knownOf(tolerated);
     const { unread } = outcome;
     const message = unread.map(describeUnread).join('; ');
-    outcome = {
-      state: unread.length > 0 ? 'unchecked' : 'passed',
-      message,
-      hits: [],
-      unread,
-      tolerated,
-    };
+    // An example that is wrong is no violation to accept.
+    outcome = check.examples
+      ? await checks.tryCheck(snapshot, check)
+      : { state: unread.length > 0 ? 'unchecked' : 'passed', message, hits: [], unread, tolerated };
   }
   const { state, message, hits, tolerated, left: _, ...rest } = outcome;
   if (state === 'failed' && input.status !== 'proposed') {
@@ -94,13 +110,13 @@ export async function editEvidence(
   };
 }
 
-function onlyRule(data: Data): Check {
-  const [rule, other] = evidenceOf(data).flatMap(({ check }) =>
-    check && findCheckType(check.type)?.mend ? check : [],
+function rulesOf(data: Data): Check[] {
+  const rules = evidenceOf(data).flatMap(({ check }) =>
+    check && findCheckType(check.type)?.takes.includes('known') ? check : [],
   );
-  if (rule && !other) return rule;
+  if (rules.length > 0) return rules;
   throw badInput(
-    `${named('acceptExisting')} needs the rule, by ${named('checkType')} with its keys.`,
+    `The record has no rule whose violations ${named('acceptExisting')} could accept.`,
   );
 }
 
@@ -122,7 +138,9 @@ function addEvidence(
   else if (summary) Object.assign(items[same.index] ?? {}, { summary });
   if (!same?.check) return check;
   if (check?.except) same.check.except = unique([...(same.check.except ?? []), ...check.except]);
-  return Object.assign(same.check, { known: check?.known ?? same.check.known });
+  for (const key of ['known', 'message', 'examples'])
+    same.check[key] = check?.[key] ?? same.check[key];
+  return same.check;
 }
 
 /** Removes the evidence that the flags describe or, with no flags, the record's only check. */

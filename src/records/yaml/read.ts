@@ -109,6 +109,7 @@ function readValue(name: string, field: Field, node: Syntax, warnings: Note[]): 
     const value = readValue(name, TEXT, node, warnings);
     return value && { [field.shorthand]: value };
   }
+  if (field.type === 'metadata' && field.orText && node.type === 'scalar') return node.text;
   if (field.type === 'list' || (field.type === 'texts' && node.type === 'list')) {
     const items = (node.type === 'list' ? node.items : [node]).map((item) => {
       const value = readValue(name, field.type === 'list' ? field.item : TEXT, item, warnings);

@@ -11,7 +11,13 @@ import { bold, dim, forAgentOnly, red, widthOf, yellow } from './terminal.ts';
 const IN_FULL = 3;
 
 /** The line, and under it a mark at what offends. */
-function sourceLines({ line, column, length, excerpt: text, excerpt_column = 1 }: Hit): Lines {
+export function sourceLines({
+  line,
+  column,
+  length,
+  excerpt: text,
+  excerpt_column = 1,
+}: Hit): Lines {
   if (text.trim() === '') return [];
   const spaced = (part: string) => part.replaceAll('\t', '    ').replaceAll('\r', ' ');
   const start = column - excerpt_column;

@@ -8,42 +8,9 @@ import type { Summary } from '../../tables/queries/summary.ts';
 import type { Lines } from '../parts/lines.ts';
 import { andMore, firstOf, indent, paragraphs } from '../parts/lines.ts';
 import { nameOf, recordLines } from '../parts/record-text.ts';
+import { recordedLines } from '../parts/recorded-text.ts';
 import { dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
-
-const DONE: Record<string, string> = {
-  create: 'Created',
-  update: 'Updated',
-  confirm: 'Confirmed',
-  archive: 'Archived',
-};
-
-function verbOf({ action, dry_run }: Recorded, mode = 'create'): string | undefined {
-  if (action === 'unchanged') return 'No change to';
-  return dry_run ? `Would ${mode}` : DONE[mode];
-}
-
-function recordedLines(result: Recorded, mode?: string): Lines {
-  const { ref, number, check } = result;
-  const name = ref && number ? nameOf({ ...result, ref, number }) : result.kind;
-  return [
-    `${verbOf(result, mode)} ${name}: ${result.title}`,
-    indent([
-      dim(result.path),
-      result.linked.map(({ relation, to }) => `${relation.replaceAll('_', ' ')}: ${to}`),
-      result.auto_linked.map(
-        ({ to, reason }) => `auto-linked: ${to.replace(/^package:/, '')} (${reason})`,
-      ),
-      result.unlinked.map(({ to }) => `unlinked: ${to}`),
-      result.removed_check && `check removed: ${result.removed_check}`,
-      check &&
-        `check ${check.state}: ${check.check}${check.message && `: ${check.message}`}${check.known ? `, with ${counted(check.known, 'known violation')}` : ''}`,
-      mode === 'archive' &&
-        result.supersedes.map((older) => `stays superseded: ${nameOf(older)}: ${older.title}`),
-    ]),
-    result.yaml && ['', result.yaml.trimEnd()],
-  ];
-}
 
 function removedLines(removed: Removed): Lines {
   const details = [

@@ -1,9 +1,118 @@
-import { indent } from '../parts/lines.ts';
+import type { Hit } from '../../analysis/checks/model/check-type.ts';
+import { describeHit, whatHitDoes } from '../../analysis/checks/model/results.ts';
+import type { Proposal } from '../../analysis/discovery/discover.ts';
+import { describeUnread } from '../../analysis/tree/gaps.ts';
+import type { ResultOf } from '../../operations/catalogue.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { oneLine } from '../../platform/markup.ts';
+import { counted, shortened } from '../../platform/wording.ts';
+import { sourceLines } from '../parts/finding-text.ts';
+import type { Lines } from '../parts/lines.ts';
+import { andMore, indent, paragraphs } from '../parts/lines.ts';
 import { nameOf } from '../parts/record-text.ts';
-import { dim } from '../parts/terminal.ts';
+import { recordedLines } from '../parts/recorded-text.ts';
+import { bold, dim, green, red, yellow } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 
+const STATES: Record<string, (text: string) => string> = {
+  passed: green,
+  failed: red,
+  unchecked: yellow,
+};
+
+const stateText = (state: string) => (STATES[state] ?? String)(state);
+
+function hitLines(hit: Hit): Lines {
+  const what = hit.violation === 'matches' ? '' : `: ${whatHitDoes(hit)}`;
+  return [oneLine(`${hit.path}:${hit.line}:${hit.column}${what}`), indent(sourceLines(hit))];
+}
+
+function triedLines(tried: ResultOf<'rule try'>): Lines {
+  const { state, message, hits, hit_count, unread, scope, examples } = tried;
+  const verdict =
+    {
+      passed: tried.judges_changes
+        ? 'The rule can run. It judges changes, so `recon diff` and `recon verify --since` apply it.'
+        : 'The rule holds.',
+      failed:
+        hit_count > 0
+          ? `The rule has ${counted(hit_count, 'violation')}.`
+          : `The rule fails: ${message}.`,
+    }[state as string] ?? 'The rule is unchecked.';
+  const more = scope && scope.count > scope.files.length ? ', …' : '';
+  return paragraphs(
+    [hits.map(hitLines), andMore(hit_count - hits.length, '--limit')],
+    [
+      (STATES[state] ?? String)(oneLine(verdict)),
+      indent([
+        unread.map((one) => oneLine(`Not checked: ${describeUnread(one)}`)),
+        scope?.count &&
+          dim(
+            oneLine(`In scope: ${counted(scope.count, 'file')}: ${scope.files.join(', ')}${more}`),
+          ),
+        examples > 0 &&
+          state === 'passed' &&
+          dim(`${counted(examples, 'example')} behaved as stated.`),
+      ]),
+    ],
+    (state !== 'failed' || hit_count > 0) &&
+      `To keep it, run \`recon rule add "<title>"\` with the same flags${hit_count > 0 ? ' and --accept-existing' : ''}.`,
+  );
+}
+
+function proposalLines({ number, title, evidence, held, exceptions }: Proposal): Lines {
+  const age = held ? `It held ${held.commits} commits ago too, on ${held.since}.` : 'It is new.';
+  return [
+    `${String(number).padStart(2)}. ${bold(oneLine(title))}`,
+    indent(
+      [dim(`${evidence} ${age}`), exceptions.map((hit) => oneLine(`except ${describeHit(hit)}`))],
+      2,
+    ),
+  ];
+}
+
 export const views = {
+  'rule try': triedLines,
+
+  'rule add': (result, { to }) => recordedLines(result, to === undefined ? 'create' : 'update'),
+
+  'rule list'({ rules }) {
+    if (rules.length === 0) return 'No rules. `recon rule discover` proposes some.';
+    const counts = [...groupBy(rules, ({ state }) => state)].map(
+      ([state, same]) => `${same.length} ${state}`,
+    );
+    const debt = rules.reduce((sum, { known }) => sum + known.remaining, 0);
+    return paragraphs(
+      rules.map(({ record, rule, state, message, known }) => [
+        `${stateText(state)}${' '.repeat(10 - state.length)}${nameOf(record)}: ${bold(oneLine(record.title))}`,
+        indent(
+          [
+            dim(oneLine(shortened(rule, 200))),
+            message !== '' && oneLine(shortened(message, 300)),
+            known.listed > 0 &&
+              `${known.remaining} of ${counted(known.listed, 'known violation')} left`,
+          ],
+          5,
+        ),
+      ]),
+      `${counted(rules.length, 'rule')}: ${counts.join(', ')}.${debt > 0 ? ` ${counted(debt, 'known violation')} left.` : ''}`,
+    );
+  },
+
+  'rule discover'(result) {
+    if ('records' in result)
+      return result.records.map(({ title, path }) => [
+        `${result.dry_run ? 'Would store' : 'Stored'}: ${oneLine(title)}`,
+        indent(dim(path)),
+      ]);
+    if (result.proposals.length === 0)
+      return 'No rule stands out in this code. `recon rule try` runs one of your own.';
+    return paragraphs(
+      result.proposals.map(proposalLines),
+      'Keep the ones that you would mind losing, as in `recon rule discover --write 1`. --json shows each rule.',
+    );
+  },
+
   'rule waive': (result) => [
     `${result.dry_run ? 'Would add' : 'Added'} a waiver to ${nameOf(result)}: ${result.title}`,
     indent([

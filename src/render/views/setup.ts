@@ -27,7 +27,8 @@ export const views = {
         `\`recon adopt\` would read the ADRs and rule files in ${result.adoptable.slice(0, 5).join(', ')}${result.adoptable.length > 5 ? ', …' : ''}.`,
       decisions + result.adoptable.length === 0 && [
         '',
-        'Record a decision, then commit .recon/:',
+        'See which rules the code already keeps, or record a decision. Then commit .recon/:',
+        indent('recon rule discover'),
         indent('recon decide "<title>" --reasoning "<why>" --affects <path>'),
       ],
     ];

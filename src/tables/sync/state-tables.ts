@@ -16,6 +16,7 @@ import { lazy } from '../../platform/collections.ts';
 import { globIfValid } from '../../platform/glob.ts';
 import { enclosingFolders } from '../../platform/paths.ts';
 import type { Check } from '../../records/evidence.ts';
+import { textsAt } from '../../records/fields.ts';
 import { findKind } from '../../records/kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
@@ -195,15 +196,16 @@ function mayBreak(
     (change) => change.after && languageOf(change.path) && touchesScope(globs, [change]),
   );
   if (own.length === 0 || own.length > FEW_FILES) return false;
-  const word = /[\w$]*(?=\W*$)/.exec(check.symbol ?? '')?.[0] ?? '';
+  const words = textsAt(check, 'symbol').map((name) => /[\w$]*(?=\W*$)/.exec(name)?.[0] ?? '');
   return (
     what === 'symbol' ||
+    check.transitive === true ||
     [
       ...readTexts(
         view,
         own.map(({ path }) => path),
         [],
       ),
-    ].some(([, text]) => text.includes(word))
+    ].some(([, text]) => words.some((word) => text.includes(word)))
   );
 }

@@ -1,8 +1,14 @@
 import { ALIAS_FORMS, WHOLE_MODULE } from '../../../code/alias-forms.ts';
+import { languageOf } from '../../../code/languages.ts';
+import { hasForm } from '../../../code/model/detail.ts';
 import { lineFinder } from '../../../code/model/outline.ts';
+import type { Role } from '../../../code/model/roles.ts';
+import type { Occurrence } from '../../../code/occurrences.ts';
 import { wordPattern } from '../../../code/occurrences.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
+import { isVariable } from './as-written.ts';
+import { occurrencesIn } from './token-pass.ts';
 
 /** Another name that some file gives to a word. */
 export interface Alias {
@@ -14,10 +20,11 @@ export interface Alias {
 
 /** The other names that a file gives to a word. They are found in its text, so there may be too many, but the reader then explains them. */
 export async function aliasesIn(
-  { code, view }: CheckContext,
+  context: CheckContext,
   path: string,
   word: string,
 ): Promise<{ aliases: Alias[]; isWholeModule: boolean }> {
+  const { code, view } = context;
   const [[, text = ''] = []] = readTexts(view, [path], []);
   const joined = text.replace(/\\\n/g, '  ');
   const aliases: Alias[] = [];
@@ -35,6 +42,7 @@ export async function aliasesIn(
       if (left === null || !name || name === word || name === 'default') continue;
       line ??= lineFinder(text);
       const at = line(index);
+      if (form.roles && !(await standsAs(context, path, word, at, form.roles))) continue;
       const around =
         form.is === 'import'
           ? []
@@ -46,4 +54,25 @@ export async function aliasesIn(
     }
   }
   return { aliases, isWholeModule };
+}
+
+/** Whether a word has one of some roles in a line, and could be a function there. */
+async function standsAs(
+  context: CheckContext,
+  path: string,
+  word: string,
+  line: number,
+  roles: Role[],
+): Promise<boolean> {
+  if (await context.code.doubtAbout(path)) return true;
+  const all = await occurrencesIn(context, path, [word], []);
+  const outline = await context.code.outlineOf(path);
+  const { lookup, methodValues } = languageOf(path)?.linking ?? {};
+  // A variable or a field had to be given its value by name, and that place counts by itself.
+  const isHolder = (one: Occurrence) => {
+    if (lookup !== 'written') return hasForm(one.expr, 'local');
+    if (one.qualifier.length > 0) return !one.isPath && !methodValues;
+    return outline !== undefined && isVariable({ outline, occurrences: all }, one);
+  };
+  return all.some((one) => one.line === line && roles.includes(one.role) && !isHolder(one));
 }

@@ -44,7 +44,8 @@ export async function judgeAsLinked(
   const isOwnWord = use.word === callee.word;
   const isCalled = site !== undefined || use.isCalled;
   const isLocal = hasForm(expr, 'local');
-  if (callee.form === 'bare' && isOwnWord && isCalled && !isLocal) return 'yes';
+  const isHeld = isLocal && value?.is !== 'function';
+  if (callee.form === 'bare' && isOwnWord && isCalled && !isHeld) return 'yes';
 
   // A variable that was set to it stands for it.
   const variable = value?.is === 'symbol' && isVariable(value.symbol) ? value.symbol : undefined;

@@ -47,12 +47,15 @@ export function spellingsOf(scene: Scene, { qualifier, word }: Occurrence): stri
   return (specifier ? [imported, written] : [written, ...opened]).map(dotted);
 }
 
-function enclosing({ outline }: Scene, line: number): Declaration | undefined {
+function enclosing({ outline }: Pick<Scene, 'outline'>, line: number): Declaration | undefined {
   return outline.symbols.findLast(({ start, end }) => start <= line && line <= end);
 }
 
 /** Whether the function around a bare name has a variable or a parameter of that name. */
-function isVariable(scene: Scene, { word, line }: Occurrence): boolean {
+export function isVariable(
+  scene: Pick<Scene, 'outline' | 'occurrences'>,
+  { word, line }: Occurrence,
+): boolean {
   const around = enclosing(scene, line);
   const isSymbol = (at: number) => enclosing(scene, at)?.name === word;
   return scene.occurrences.some(

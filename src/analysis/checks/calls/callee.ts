@@ -60,7 +60,7 @@ export function spellsAlike(written: string, name: string): boolean {
 /** Code that could call it: in the family of its language or, for one from outside, any. A script has no qualified names. */
 export function ableToCall({ view, subject, check }: CheckContext): (path: string) => boolean {
   const [home] = view.filesOfPlace(placeOf(splitRef(subject?.target ?? ':')) ?? '');
-  const isBare = !dotted(check.symbol ?? '').includes('.');
+  const isBare = !dotted(String(check.symbol)).includes('.');
   return (path) => {
     if (!isCode(path)) return mayHoldCode(path);
     if (home) return familyOf(path) === familyOf(home);

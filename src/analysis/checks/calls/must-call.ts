@@ -40,7 +40,7 @@ function hasBody(symbol: Sym, declared: Declaration | undefined, lines: string[]
 export async function alwaysCalled(context: CheckContext): Promise<Found> {
   const { view, code, check, clock } = context;
   const paths = await filesInScope(context, (path) => isCode(path) && ableToCall(context)(path));
-  const callee = await calleeOf(context, check.symbol ?? '', []);
+  const callee = await calleeOf(context, String(check.symbol), []);
   const where = await clock.run(() => testerOf(check.where, clock));
   await code.prepare(paths);
   await deriveDetails(

@@ -1,4 +1,5 @@
 import { languageOf } from '../../../code/languages.ts';
+import { textsAt } from '../../../records/fields.ts';
 import { type RefState, splitRef } from '../../../records/refs.ts';
 import { lookUp } from '../../refs/ref-states.ts';
 import type { Gap } from '../../tree/gaps.ts';
@@ -9,13 +10,25 @@ import { ableToCall, type Callee, calleeOf } from './callee.ts';
 import { occurrencesIn } from './token-pass.ts';
 
 export async function neverCalled(context: CheckContext): Promise<Found> {
-  const paths = await filesInScope(context, ableToCall(context));
+  const all: Found[] = [];
+  for (const [at, symbol] of textsAt(context.check, 'symbol').entries()) {
+    const own = { ...context, check: { ...context.check, symbol }, subject: context.subjects[at] };
+    const paths = await filesInScope(own, ableToCall(own));
+    all.push(await callsIn(own, paths));
+    if (context.check.transitive)
+      all.push(await (await import('./transitive.ts')).callsThroughOthers(own, paths, callsIn));
+  }
+  return { hits: all.flatMap(({ hits }) => hits), gaps: all.flatMap(({ gaps }) => gaps) };
+}
+
+/** The uses of one symbol in some files. */
+async function callsIn(context: CheckContext, paths: string[]): Promise<Found> {
   const unsearched: Gap[] = [];
-  const callee = await calleeOf(context, context.check.symbol ?? '', unsearched);
+  const callee = await calleeOf(context, String(context.check.symbol), unsearched);
   const isGone = await isNamedNowhere(context, callee);
   const successor = isGone && callee.form === 'bare' && (await renamedTo(context, callee.word));
   if (successor) {
-    const found = await neverCalled({ ...context, subject: successor });
+    const found = await callsIn({ ...context, subject: successor }, paths);
     const fault = `${callee.word} was renamed, so write ${splitRef(successor.target).target} in its place`;
     return { ...found, gaps: [...found.gaps, { path: '', fault }] };
   }

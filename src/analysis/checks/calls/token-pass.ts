@@ -10,43 +10,34 @@ import { shortHash } from '../../../platform/hash.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
+import { perBlob } from '../model/per-blob.ts';
 
-/** Blob → whether it has the word, or else a word that looks like a slip for it. */
-type Spellings = Record<string, 0 | 1 | string>;
+/** Whether a file has the word, or else a word that looks like a slip for it. */
+type Spelling = 0 | 1 | string;
 
 /** The first step of accounting for a name: the files that have it at all. Cached by blob, so it costs what changed. */
 export async function filesSpelling(
-  { view, clock }: CheckContext,
+  context: CheckContext,
   paths: string[],
   word: string,
   gaps: Gap[],
 ): Promise<{ paths: string[]; slips: string[] }> {
-  const key = `spelling ${word}`;
-  const known = view.facts.cache.get<Spellings>(key) ?? {};
-  const idOf = (path: string) => view.tree.files.get(path)?.slice(0, 16) ?? '';
-  const unknown = paths.filter((path) => known[idOf(path)] === undefined);
+  const { view, clock } = context;
   const [exact, loose] = [wordPattern([word]), slipPattern(word)];
-  await clock.reading(() => {
-    for (const [path, text] of readTexts(view, unknown, gaps)) {
-      view.facts.budget.spend();
-      const slip = loose.exec(text)?.[1];
-      const isThere = languageOf(path)?.linking?.caseless
-        ? text.search(wordPattern([word], true)) >= 0
-        : text.includes(word) && text.search(exact) >= 0;
-      known[idOf(path)] = isThere ? 1 : (slip ?? 0);
-    }
-  });
-  // Keep what other branches need, but not every version there ever was.
-  const isCrowded = Object.keys(known).length > 2 * view.tree.files.size + 200;
-  if (unknown.length > 0)
-    view.facts.cache.set(
-      key,
-      isCrowded ? Object.fromEntries(paths.map((path) => [idOf(path), known[idOf(path)]])) : known,
-    );
-  const found = paths.map((path) => known[idOf(path)]);
+  const found = await perBlob<Spelling>(context, `spelling ${word}`, paths, (unknown, keep) =>
+    clock.reading(() => {
+      for (const [path, text] of readTexts(view, unknown, gaps)) {
+        view.facts.budget.spend();
+        const isThere = languageOf(path)?.linking?.caseless
+          ? text.search(wordPattern([word], true)) >= 0
+          : text.includes(word) && text.search(exact) >= 0;
+        keep(path, isThere ? 1 : (loose.exec(text)?.[1] ?? 0));
+      }
+    }),
+  );
   return {
-    paths: paths.filter((_, at) => found[at] === 1),
-    slips: unique(found.filter((one) => typeof one === 'string')),
+    paths: paths.filter((path) => found.get(path) === 1),
+    slips: unique([...found.values()].filter((one) => typeof one === 'string')),
   };
 }
 

@@ -51,6 +51,7 @@ export function judgeImports(
   return { hits, gaps };
 }
 
+/** A module as one file sees it. */
 export function forbiddenFor(
   view: TreeView,
   module: string,
@@ -115,5 +116,5 @@ function mayReach(
 
 /** The import as it is written, and the rule's own word for it where that differs. */
 function spelling({ name }: Destination, module: string): string {
-  return name.startsWith(module) ? name : `${module} (as "${name}")`;
+  return name.startsWith(module) || module.includes('*') ? name : `${module} (as "${name}")`;
 }

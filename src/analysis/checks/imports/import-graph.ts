@@ -4,7 +4,7 @@ import { compareText, groupBy, remember, unique, uniqueBy } from '../../../platf
 import type { Gap } from '../../tree/gaps.ts';
 import type { CheckContext, Violation } from '../model/check-type.ts';
 import type { CheckClock } from '../model/clock.ts';
-import { countedImports, isCode, resolversAbout } from '../model/scope.ts';
+import { countedImports, destinationsOf, isCode, resolversAbout } from '../model/scope.ts';
 
 /** One import, with the code files that it brings in. */
 export interface Edge {
@@ -48,13 +48,8 @@ export async function importGraph(
         for (const statement of resolver
           ? [...(await countedImports(context, path)), ...(resolver.implied?.(path) ?? [])]
           : []) {
-          const { line, specifier, computed, implied, members, unsure } = statement;
-          const all = resolver?.follow(path, statement) ?? [];
-          // `from shop import db` brings in the module `db`, and nothing of `shop` itself.
-          const destinations =
-            members && all.length > 1 && all.slice(1).every(({ place }) => place)
-              ? all.slice(1)
-              : all;
+          const { line, specifier, computed, implied, unsure } = statement;
+          const destinations = resolver ? destinationsOf(resolver, path, statement) : [];
           for (const { place, perhaps: possible = [] } of destinations) {
             const perhaps = unsure ? [place ?? []].flat() : possible;
             const isRepeat = implied && edges.some((edge) => edge.place === place);

@@ -4,8 +4,7 @@ import type { Import } from '../../../code/model/outline.ts';
 import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
 import { remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import { compileGlob } from '../../../platform/glob.ts';
-import { baseName, cleanPath, folderOf, isWithin } from '../../../platform/paths.ts';
-import { textsAt } from '../../../records/fields.ts';
+import { baseName, folderOf, isWithin } from '../../../platform/paths.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
 import {
   countedImports,
@@ -14,18 +13,17 @@ import {
   isCodeOrUnknown,
   resolversAbout,
 } from '../model/scope.ts';
-import { moduleOf } from '../model/spelling.ts';
+import { modulesAt } from '../model/spelling.ts';
 import { type Forbidden, forbiddenFor, judgeImports } from './forbidden.ts';
+import { forEachInstance } from './instances.ts';
 import { ableToImport, filesInDoubt } from './unread.ts';
 
-export async function neverImported(context: CheckContext): Promise<Found> {
+export const neverImported = (context: CheckContext) => forEachInstance(context, importsOfScope);
+
+async function importsOfScope(context: CheckContext): Promise<Found> {
   const { check } = context;
   const paths = await filesInScope(context, isCodeOrUnknown);
-  const modules = textsAt(check, 'path')
-    .map((path) => moduleOf(path))
-    .map((name) =>
-      /^\.?\/|\/$/.test(name) ? (cleanPath(name) ?? name) : name.replace(/^node:/, ''),
-    );
+  const modules = modulesAt(check, 'path');
   const direct = async (files: string[]): Promise<Found> => {
     let all: Found = { hits: [], gaps: [] };
     for (const module of modules) {

@@ -1,4 +1,5 @@
 import type { Declaration } from '../../../code/model/outline.ts';
+import type { FileChange } from '../../../git/tree.ts';
 import type { Check, CheckKey } from '../../../records/evidence.ts';
 import type { RefState } from '../../../records/refs.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
@@ -53,7 +54,7 @@ export interface CheckResult {
   /** What could have failed it and was not understood. A check that has any never passes. */
   unread: Unread[];
   /** Set where the fault is not in the code. */
-  cause?: 'empty_scope' | 'out_of_time' | 'unknown_type' | 'bad_rule';
+  cause?: 'empty_scope' | 'out_of_time' | 'unknown_type' | 'bad_rule' | 'bad_example';
   /** The violations that `known` covers. */
   tolerated?: Hit[];
   /** For each item of `known`, how many of its violations are left. Absent while that is not certain. */
@@ -73,6 +74,8 @@ export interface CheckContext extends Surroundings {
   type: CheckType;
   /** The state of the ref that its `path` or `symbol` holds. */
   subject: RefState | undefined;
+  /** The same for each value of a list. */
+  subjects: (RefState | undefined)[];
   clock: CheckClock;
   /** Whether the rule does not apply to a file. */
   isExempt(path: string): boolean;
@@ -88,6 +91,8 @@ export interface CheckType {
   /** The keys that it cannot do without, and the others that it has a use for. */
   needs: CheckKey[];
   takes: CheckKey[];
+  /** The keys that may have several values, beside those that always may. */
+  lists?: CheckKey[];
   /** The words that its `ignore` and `kind` take. */
   words?: readonly string[];
   /** The ref that its `path` or `symbol` holds, which is resolved and healed like any other. */
@@ -106,4 +111,6 @@ export interface CheckType {
   /** What makes a sync run it again: an edit in its scope, a change of imports, files that come and go, or any code. */
   dependsOn: 'scope' | 'imports' | 'layout' | 'calls';
   run(context: CheckContext): Promise<CheckResult | Found>;
+  /** For a rule about changes, which no single tree breaks. */
+  judge?(context: CheckContext, changes: FileChange[]): Promise<Violation[]>;
 }

@@ -70,12 +70,20 @@ export class CheckClock {
 
   /** Where a verdict is due, the first parse of each file is free: the tree bounds that work, whatever the checks. */
   async parsing<T>(path: string, work: () => Promise<T>): Promise<T> {
-    if (!this.isPatient || this.#parsed.has(path)) return work();
+    const end = this.excusing(path);
+    const parsed = await work();
+    end();
+    return parsed;
+  }
+
+  /** The same, for a parse that lasts until the function that this returns is called. */
+  excusing(path: string): () => void {
+    if (!this.isPatient || this.#parsed.has(path)) return () => {};
     this.#parsed.add(path);
     const start = processorMs();
-    const parsed = await work();
-    this.#since += processorMs() - start;
-    return parsed;
+    return () => {
+      this.#since += processorMs() - start;
+    };
   }
 
   /** Reading the tree's files once is bounded by the tree, so it is not charged. It needs time to be left, though. */

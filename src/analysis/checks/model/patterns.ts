@@ -1,5 +1,6 @@
-import { type Declaration, fullName } from '../../../code/model/outline.ts';
+import { type Declaration, fullName, lineFinder } from '../../../code/model/outline.ts';
 import { badInput, messageOf } from '../../../platform/errors.ts';
+import type { Violation } from './check-type.ts';
 import type { CheckClock } from './clock.ts';
 
 const MAX_PATTERN = 1000;
@@ -80,4 +81,22 @@ export async function testerOf(
 export function isChosen(symbol: Declaration, test: (text: string) => boolean): boolean {
   const decorators = (symbol.decorators ?? []).map((one) => one.replace(/^(?![@#[])/, '@'));
   return [symbol.name, fullName(symbol), symbol.signature, ...decorators].some(test);
+}
+
+export type Match = Required<Pick<Violation, 'line' | 'column' | 'length' | 'what'>>;
+
+const MOST_OF_A_MATCH = 80;
+
+export function matchesOf(text: string, spans: Span[]): Match[] {
+  const lineAt = spans.length > 0 ? lineFinder(text) : () => 0;
+  return spans.map(([start, end]) => ({
+    line: lineAt(start),
+    column: start - (start > 0 ? text.lastIndexOf('\n', start - 1) : -1),
+    length: end - start,
+    what: text
+      .slice(start, Math.min(end, start + MOST_OF_A_MATCH))
+      .replace(/\s+/g, ' ')
+      .replace(/\p{Cs}/gu, '')
+      .trim(),
+  }));
 }

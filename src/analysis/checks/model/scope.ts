@@ -1,5 +1,5 @@
 import { languageOf } from '../../../code/languages.ts';
-import type { ImportResolver, Language } from '../../../code/model/language.ts';
+import type { Destination, ImportResolver, Language } from '../../../code/model/language.ts';
 import type { Import } from '../../../code/model/outline.ts';
 import { familyOf, mayHoldCode, unreadLanguageOf } from '../../../code/unread-languages.ts';
 import { unique } from '../../../platform/collections.ts';
@@ -11,6 +11,7 @@ import type { Surroundings } from '../../refs/ref-states.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import type { TreeView } from '../../tree/tree-view.ts';
 import type { CheckContext } from './check-type.ts';
+import { globsOfCheck } from './spelling.ts';
 
 /** A check never passes on no files, since its folder may only have been renamed. */
 export class EmptyScope extends Error {}
@@ -20,7 +21,7 @@ export async function filesInScope(
   context: CheckContext,
   counts: (path: string) => boolean = () => true,
 ): Promise<string[]> {
-  const globs = context.check.scope ? textsAt(context.check, 'scope') : ['.'];
+  const globs = context.check.scope ? globsOfCheck(context.check) : ['.'];
   compileGlobs(globs);
   const found: string[][] = [];
   const before = context.emptyParts.length;
@@ -53,7 +54,7 @@ export async function filesMatching(
       );
     }),
   );
-  if (!paths.some((path) => context.type.dependsOn === 'scope' || isCode(path)))
+  if (!paths.some((path) => /^(scope|layout)$/.test(context.type.dependsOn) || isCode(path)))
     context.emptyParts.push(`its ${what} ${glob} matches no file`);
   return paths;
 }
@@ -90,6 +91,17 @@ export function ignores({ check }: CheckContext, word: string): boolean {
 export async function countedImports(context: CheckContext, path: string): Promise<Import[]> {
   const all = await context.code.importsOf(path);
   return context.check.ignore ? all.filter(({ manner = '' }) => !ignores(context, manner)) : all;
+}
+
+/** `from shop import db` brings in the module `db`, and nothing of `shop` itself. */
+export function destinationsOf(
+  resolver: ImportResolver,
+  path: string,
+  statement: Import,
+): Destination[] {
+  const all = resolver.follow(path, statement);
+  const parts = all.slice(1);
+  return statement.members && parts.length > 0 && parts.every(({ place }) => place) ? parts : all;
 }
 
 /** A resolver for the language of each file. With `about`, each need be right only for imports between those files. */

@@ -1,19 +1,14 @@
 import { maskOf } from '../../../code/comments.ts';
 import { languageOf } from '../../../code/languages.ts';
-import { lineFinder } from '../../../code/model/outline.ts';
-import { extensionOf, isBinaryName } from '../../../platform/paths.ts';
+import { isBinaryName } from '../../../platform/paths.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import { readTexts } from '../../tree/texts.ts';
-import type { CheckContext, CheckResult, Found, Violation } from '../model/check-type.ts';
-import { compilePattern, requiredText, type Span } from '../model/patterns.ts';
+import type { CheckContext, CheckResult, Found } from '../model/check-type.ts';
+import type { Match } from '../model/patterns.ts';
+import { compilePattern, matchesOf, requiredText, type Span } from '../model/patterns.ts';
+import { perBlob } from '../model/per-blob.ts';
 import { result, verdict } from '../model/results.ts';
 import { EmptyScope, filesInScope, ignores } from '../model/scope.ts';
-
-type Match = Required<Pick<Violation, 'line' | 'column' | 'length' | 'what'>>;
-/** Blob → its matches. */
-type Matches = Record<string, Match[]>;
-
-const MOST_OF_A_MATCH = 80;
 
 export async function matchesSomewhere(context: CheckContext): Promise<CheckResult> {
   const { lines, gaps } = await grep(
@@ -67,16 +62,12 @@ function grep(
   const { clock } = context;
   return clock.run(async () => {
     const key = `grep ${JSON.stringify([wanted === 'all', pattern, check.scope, check.ignore])}`;
-    const known = view.facts.cache.get<Matches>(key) ?? {};
-    const idOf = (path: string) =>
-      (view.tree.files.get(path)?.slice(0, 16) ?? '') + (check.ignore ? extensionOf(path) : '');
     const gaps: Gap[] = [];
-    const isAnswered = wanted === 'one' && paths.some((path) => known[idOf(path)]?.length);
-    const unknown = isAnswered ? [] : paths.filter((path) => !known[idOf(path)]);
     const required = requiredText(pattern);
-    // A pattern with cached matches is valid, so the engine need only load for a file that may match.
-    let match = Object.keys(known).length > 0 ? undefined : await compilePattern(pattern, clock);
-    try {
+    const lines = await perBlob<Match[]>(context, key, paths, async (unknown, keep, known) => {
+      if (wanted === 'one' && known.some((found) => found.length > 0)) return;
+      // A pattern with cached matches is valid, so the engine need only load for a file that may match.
+      let match = known.length > 0 ? undefined : await compilePattern(pattern, clock);
       for (const [path, whole] of readTexts(view, unknown, gaps)) {
         clock.tick();
         const mayMatch = whole !== '' && whole.includes(required);
@@ -92,23 +83,10 @@ function grep(
           match && spans.length > 0 && text !== whole
             ? overlapping(spans, match(whole, most))
             : spans;
-        const lines = matchesOf(whole, kept.slice(0, wanted === 'all' ? undefined : 1));
-        known[idOf(path)] = lines;
-        if (wanted === 'one' && lines.length > 0) break;
+        keep(path, matchesOf(whole, kept.slice(0, wanted === 'all' ? undefined : 1)));
+        if (wanted === 'one' && kept.length > 0) break;
       }
-    } finally {
-      // Keep what other branches need, but not every version there ever was.
-      const crowded = Object.keys(known).length > 2 * paths.length + 200;
-      const current = () =>
-        Object.fromEntries(paths.map((path) => [idOf(path), known[idOf(path)]]));
-      if (unknown.length > 0) view.facts.cache.set(key, crowded ? current() : known);
-    }
-    const lines = new Map(
-      paths.flatMap((path) => {
-        const found = known[idOf(path)];
-        return found ? [[path, found] as const] : [];
-      }),
-    );
+    });
     return { lines, gaps };
   });
 }
@@ -142,18 +120,4 @@ function overlapping(masked: Span[], original: Span[]): Span[] {
     const [from = end + 1] = original[next] ?? [];
     return from < end || from === start ? [[Math.max(start, from), end]] : [];
   });
-}
-
-function matchesOf(text: string, spans: Span[]): Match[] {
-  const lineAt = spans.length > 0 ? lineFinder(text) : () => 0;
-  return spans.map(([start, end]) => ({
-    line: lineAt(start),
-    column: start - (start > 0 ? text.lastIndexOf('\n', start - 1) : -1),
-    length: end - start,
-    what: text
-      .slice(start, Math.min(end, start + MOST_OF_A_MATCH))
-      .replace(/\s+/g, ' ')
-      .replace(/\p{Cs}/gu, '')
-      .trim(),
-  }));
 }

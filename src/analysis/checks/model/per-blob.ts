@@ -1,0 +1,45 @@
+import { extensionOf } from '../../../platform/paths.ts';
+import type { CheckContext } from './check-type.ts';
+
+/**
+ * Something that follows from the content of each file, such as a pattern's matches. It is cached by
+ * blob, so it costs what changed. `derive` keeps what it can, even if it runs out of time.
+ */
+export async function perBlob<T>(
+  { view }: CheckContext,
+  key: string,
+  paths: string[],
+  derive: (unknown: string[], keep: (path: string, value: T) => void, known: T[]) => Promise<void>,
+): Promise<Map<string, T>> {
+  const known = view.facts.cache.get<Record<string, T>>(key) ?? {};
+  const idOf = (path: string) =>
+    (view.tree.files.get(path)?.slice(0, 16) ?? '') + extensionOf(path);
+  const valuesOf = (some: string[]) =>
+    new Map(
+      some.flatMap((path) =>
+        known[idOf(path)] === undefined ? [] : [[path, known[idOf(path)] as T]],
+      ),
+    );
+  const before = valuesOf(paths);
+  let isChanged = false;
+  try {
+    const keep = (path: string, value: T) => {
+      known[idOf(path)] = value;
+      isChanged = true;
+    };
+    await derive(
+      paths.filter((path) => !before.has(path)),
+      keep,
+      [...before.values()],
+    );
+  } finally {
+    // Keep what other branches need, but not every version there ever was.
+    const isCrowded = isChanged && Object.keys(known).length > 2 * view.tree.files.size + 200;
+    const current = () =>
+      Object.fromEntries(
+        [...valuesOf(view.filesBelow('.'))].map(([path, value]) => [idOf(path), value]),
+      );
+    if (isChanged) view.facts.cache.set(key, isCrowded ? current() : known);
+  }
+  return isChanged ? valuesOf(paths) : before;
+}

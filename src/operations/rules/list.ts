@@ -1,0 +1,50 @@
+import type { Ruling } from '../../analysis/checks/model/check-type.ts';
+import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
+import { globIfValid } from '../../platform/glob.ts';
+import { countOfKnown, describeCheck } from '../../records/evidence.ts';
+import { nameOfRecord, rulings } from '../../tables/queries/results.ts';
+import { summaryOf } from '../../tables/queries/summary.ts';
+import { text } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { pathIn } from '../review/sides.ts';
+
+export const listRules = operation({
+  summary: 'List the rules, with how each stands and its debt',
+  inputs: { path: text('path', 'Only the rules that apply to this part of the repository') },
+  examples: ['recon rule list'],
+  reportsProblems: true,
+  run: (workspace, input) =>
+    workspace.read(async (db, snapshot) => {
+      await snapshot.judge();
+      const view = await snapshot.view();
+      const files =
+        input.path === undefined
+          ? undefined
+          : view.filesBelow(pathIn(workspace, input.path, [view.tree]));
+      const applies = ({ check }: Ruling) => {
+        const globs = globsOfCheck(check);
+        return (
+          !files ||
+          globs.length === 0 ||
+          globs.some((glob) => files.some((path) => globIfValid(glob)?.matches(path)))
+        );
+      };
+      const rules = rulings(db, 'live')
+        .filter(applies)
+        .map(({ owner, check, line, state, message, hits, tolerated }) => {
+          const { ref, number, kind, label, title } = summaryOf(db, owner);
+          return {
+            record: { ref, number, kind, label, title, path: nameOfRecord(db, owner).path },
+            line,
+            rule: describeCheck(check),
+            check: { ...check, known: undefined },
+            state,
+            message,
+            hit_count: hits.length,
+            known: { listed: countOfKnown(check), remaining: tolerated?.length ?? 0 },
+          };
+        });
+      const order = ['failed', 'unchecked', 'passed'];
+      return { rules: rules.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state)) };
+    }),
+});

@@ -1,0 +1,116 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { Repo } from '../../support/repo.js';
+
+const many = (count, make) =>
+  Object.fromEntries(Array.from({ length: count }, (_, at) => make(at)));
+
+const SHOP = {
+  ...many(6, (at) => [
+    `src/web/page${at}.ts`,
+    `import '../domain/order${at}';\nexport class Page${at}Controller {}\n`,
+  ]),
+  ...many(6, (at) => [
+    `src/domain/order${at}.ts`,
+    `import '../db/table${at}';\nconsole.log(${at});\n`,
+  ]),
+  ...many(6, (at) => [`src/db/table${at}.ts`, "import pg from 'pg';\n"]),
+  ...many(6, (at) => [`src/db/table${at}.test.ts`, "import '../web/page0';\n"]),
+};
+const LOG = ['--type', 'no_call', '--symbol', 'console.log', '--scope', 'src'];
+
+test('try shows the hits and the scope, and writes nothing', () => {
+  const repo = Repo.initialised(SHOP);
+  const { state, hit_count, scope } = repo.json('rule', 'try', ...LOG);
+  assert.equal([state, hit_count, scope.count], ['failed', 6, 24]);
+  assert.match(
+    repo.ok('rule', 'try', ...LOG),
+    /order0.ts:2:9: calls console.log\n {2}2 \| console.log\(0\);/,
+  );
+  assert.is(repo.git('status', '--porcelain'), '');
+});
+
+test('a wrong key is named by its own flag', () => {
+  const repo = Repo.initialised(SHOP);
+  assert.match(repo.recon('rule', 'try', '--type', 'no_call').stderr, 'needs --symbol');
+  assert.match(repo.recon('rule', 'add', 'A title').stderr, 'Give the rule');
+});
+
+test('add refuses a rule that fails, stores its debt on request, and list shows what is left', () => {
+  const repo = Repo.initialised(SHOP);
+  const add = [
+    'rule',
+    'add',
+    'No logging',
+    ...LOG,
+    '--message',
+    'Use the logger.',
+    '--fails',
+    'console.log(1)',
+  ];
+  assert.is(repo.recon(...add).status, 2);
+  repo.ok(...add, '--accept-existing');
+  repo.write({ 'src/domain/order0.ts': '' });
+  assert.match(
+    repo.ok('rule', 'list'),
+    /passed +pattern #1: No logging[\s\S]*5 of 6 known violations left/,
+  );
+});
+
+test('a wrong example is not accepted with the violations', () => {
+  const repo = Repo.initialised(SHOP);
+  const { stderr } = repo.recon(
+    'rule',
+    'add',
+    'No logging',
+    ...LOG,
+    '--fails',
+    'warn(1)',
+    '--accept-existing',
+  );
+  assert.match(stderr, 'should fail, but passes');
+  assert.is(repo.git('status', '--porcelain'), '');
+});
+
+test('a rule of ast-grep is stored as keys, and reads back the same', () => {
+  const repo = Repo.initialised(SHOP);
+  const match = '{ pattern: "eval($A)", not: { inside: { kind: try_statement, stopBy: end } } }';
+  const { check } = repo.json('rule', 'try', '--language', 'ts', '--match', match);
+  repo.ok('rule', 'add', 'No eval', '--language', 'ts', '--match', match);
+  assert.equal(repo.json('rule', 'list').rules[0].check, check);
+  assert.is(check.match.not.inside.stopBy, 'end');
+});
+
+test('--accept-existing alone applies to all the rules of a record', () => {
+  const repo = Repo.initialised(SHOP);
+  const { ref } = repo.json('rule', 'add', 'Small and quiet', ...LOG, '--status', 'proposed');
+  repo.ok('rule', 'add', '--to', ref, '--lines', '1');
+  repo.ok('rule', 'add', '--to', ref, '--accept-existing', '--status', 'active');
+  assert.equal(
+    repo.json('rule', 'list').rules.map(({ state }) => state),
+    ['passed', 'passed'],
+  );
+});
+
+test('discover proposes what the code keeps, and stores only what is named', () => {
+  const repo = Repo.initialised(SHOP);
+  const { proposals } = repo.json('rule', 'discover');
+  assert.equal(
+    proposals.map(({ title }) => title),
+    [
+      'Imports in src point down: web > domain > db',
+      'Only src/db imports pg',
+      'Classes in src/web end in Controller',
+      'Each .ts file in src/db has its *.test.ts',
+    ],
+  );
+  assert.is(repo.git('status', '--porcelain'), '');
+  assert.match(repo.recon('rule', 'discover', '--write', '9').stderr, 'from 1 to 4');
+  repo.ok('rule', 'discover', '--write', '1,2');
+  assert.is(repo.json('rule', 'discover').proposals.length, 2);
+  repo.ok('verify', '--strict');
+  repo.write({ 'src/domain/order0.ts': "import 'pg';\nimport '../web/page1';\n" });
+  assert.is(JSON.parse(repo.recon('verify', '--json').stdout).errors.length, 2);
+});
+
+test.run();
