@@ -27,6 +27,9 @@ CREATE INDEX idx_records_document ON records (document, label, ref) WHERE docume
 CREATE TABLE document_names (name TEXT NOT NULL, owner TEXT NOT NULL, PRIMARY KEY (name, owner)) WITHOUT ROWID;
 CREATE INDEX idx_document_names_owner ON document_names (owner);
 
+-- The paths among those names that have moved, and the refs that they are now. Built when it is asked for.
+CREATE TABLE moved_names (name TEXT PRIMARY KEY, target TEXT NOT NULL) WITHOUT ROWID;
+
 -- Comments that may name a record. Which one is worked out when it is asked.
 CREATE TABLE citations (
   path   TEXT NOT NULL,

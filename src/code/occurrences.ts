@@ -15,6 +15,8 @@ export interface Occurrence {
   /** It follows `::` or `\`, so its qualifier is a type or a module. */
   isPath: boolean;
   isCalled: boolean;
+  /** Brackets or a block follow it, where a call may also be written without. */
+  hasArguments?: boolean;
   /** A member of it is taken. */
   hasMember: boolean;
   /** What the language's reader of bodies made of it. */
@@ -145,6 +147,8 @@ export async function occurrencesOf(
       (/\bnew\s+[\w\\]*$/.test(code.slice(Math.max(0, index - 120), index)) ||
         !follows(CALLED, code, end));
     if (isClass) return [];
+    const hasArguments =
+      follows(CALLED, code, end) || (trailingBlocks === true && follows(BLOCK, code, end));
     if (!ends.has(end)) {
       const before = text.slice(Math.max(index - place.column + 1, index - 120), index);
       const isLookedUp = text[index] !== ' ' && BY_STRING.test(before);
@@ -170,10 +174,8 @@ export async function occurrencesOf(
           ? 'imports'
           : (roles?.[at] ?? language?.roleAt?.(code, index, end) ?? 'uses'),
         ...qualifierBefore(code, index, language?.linking?.arrows === true),
-        isCalled:
-          (bareCalls === true && !/^[A-Z]/.test(written)) ||
-          follows(CALLED, code, end) ||
-          (trailingBlocks === true && follows(BLOCK, code, end)),
+        isCalled: hasArguments || (bareCalls === true && !/^[A-Z]/.test(written)),
+        hasArguments,
         hasMember: follows(MEMBER, code, end),
         expr: seen.get(end),
       },

@@ -121,18 +121,18 @@ export const TOOLS: Tool[] = [
   },
   {
     name: 'show',
-    description: 'One record whole, with its edges and checks.',
+    description: 'One record whole.',
     uses: [use('show', ['ref'])],
   },
   {
     name: 'verify',
-    description: 'Check that records load, refs resolve and rules hold.',
+    description: 'Check that refs resolve and rules hold.',
     uses: [use('verify', ['since'])],
   },
   {
     name: 'record',
     description:
-      'Record a decision (why the code is as it is) or a pattern (how to write more of it) as a YAML file to commit. Call recall first.',
+      'Record a decision (why the code is as it is) or a pattern (how to write more of it). Where ADRs exist, write an adr. Call recall first.',
     writes: 'adds',
     chosenBy: 'kind',
     uses: [
@@ -143,6 +143,10 @@ export const TOOLS: Tool[] = [
       use('pattern', [...RECORD_INPUTS, 'acceptExisting'], {
         choice: 'pattern',
         renamed: { check: 'checkSpec' },
+      }),
+      use('adr new', ['title', 'affects', 'supersedes', 'status'], {
+        choice: 'adr',
+        renamed: { reasoning: 'decision' },
       }),
     ],
     schema: {

@@ -45,6 +45,9 @@ export function compileGlob(written: string): Glob {
   };
 }
 
+/** A glob that matches just this path. */
+export const asGlob = (path: string) => path.replace(/[[*?{}]/g, '[$&]');
+
 export function withExceptions(glob: string, exceptions: string[]): string {
   return [glob, ...exceptions].join(EXCEPT);
 }

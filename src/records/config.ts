@@ -70,7 +70,7 @@ export const CONFIG_FIELDS: Fields = {
   },
   documents: {
     type: 'list',
-    about: 'Folders of ADRs or rule files, whose documents are records',
+    about: 'Folders of ADRs or rule files, and guides, whose documents are records',
     identity: (log) => textAt(log, 'path') ?? '',
     item: {
       type: 'map',
@@ -81,7 +81,7 @@ export const CONFIG_FIELDS: Fields = {
         prefix: { type: 'text', about: 'Makes the ids <prefix>-<stem>' },
         kind: {
           type: 'choice',
-          values: ['decision', 'pattern'],
+          values: ['decision', 'pattern', 'guide'],
           about: 'What the documents are. The default is decision',
         },
         status: {

@@ -48,6 +48,8 @@ export interface LoadedRecord extends Content {
   document?: DocumentPart;
 }
 
+export type Heading = [text: string, level: number, line: number];
+
 /** What a record has from its document, beside the keys in its `data`. */
 export interface DocumentPart {
   path: string;
@@ -57,6 +59,8 @@ export interface DocumentPart {
   summary: string;
   /** The paths and names that its text has, which may be those of code. */
   names: string[];
+  /** Set for a guide: its headings. */
+  guide?: Heading[];
   /** What was not clear, and what was made of it. */
   doubts: Note[];
   /** The line of each key that the document gives. */

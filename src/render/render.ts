@@ -21,6 +21,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'snapshot list',
     'snapshot restore',
   ),
+  ...shownBy(() => import('./views/adr.ts'), 'adr new', 'adr status', 'adr renumber'),
   ...shownBy(() => import('./views/edges.ts'), 'edges'),
   ...shownBy(
     () => import('./views/entities.ts'),

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatNeededBy } from '../analysis/records/format.ts';
@@ -126,6 +127,24 @@ export class Edits {
     const parsed = readDocument(fieldsOfFile(path), content);
     const data = 'error' in parsed ? undefined : parsed.data;
     this.#planned.set(path, { before: this.#read(path), data, after: () => content });
+  }
+
+  /** One of the team's own files, as it will be. A text that is not UTF-8 is refused, since it could not be written back. */
+  textOf(path: string): string | undefined {
+    const bytes = this.#planned.has(path) ? this.#planned.get(path)?.after() : this.#read(path);
+    if (bytes && !isUtf8(bytes)) throw badInput(`${path} is not UTF-8, so Recon does not edit it.`);
+    return bytes?.toString();
+  }
+
+  putText(path: string, text: string): void {
+    this.#planned.set(path, { before: this.#read(path), after: () => Buffer.from(text) });
+  }
+
+  move(from: string, to: string): void {
+    if (this.#read(to)) throw badInput(`${to} exists already.`);
+    const content = this.#planned.get(from)?.after() ?? this.#existing(from);
+    this.#planned.set(to, { before: undefined, after: () => content });
+    this.remove(from);
   }
 
   /** The files that really change. */

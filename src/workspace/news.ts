@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Hit, Ruling } from '../analysis/checks/model/check-type.ts';
 import type { Finding } from '../analysis/findings/finding.ts';
 import type { Sighting } from '../analysis/findings/new-hits.ts';
+import { readJson } from '../db/index-file.ts';
 import type { Places } from '../db/places.ts';
 import { groupBy, uniqueBy } from '../platform/collections.ts';
 import { readIfPresent, writeAtomically } from '../platform/files.ts';
@@ -18,6 +19,8 @@ export interface Baseline {
   violations: Record<string, Sighting[]>;
   /** The rules that had not been run yet. Whatever they first find was there before. */
   unknown: string[];
+  /** The names in guides that syncs saw go, and that have been looked into. */
+  lost?: string[];
 }
 
 /** What is worth interrupting for: files that do not load, then failing rules, then refs that broke or moved. */
@@ -82,7 +85,28 @@ export async function newsSince(
       });
     else if (!ruling && !keys.has(finding.key)) news.push(finding);
   }
-  return { news, now };
+  now.lost = readJson<string[]>(snapshot.db, 'lost names');
+  const unseen = before ? (now.lost ?? []).filter((name) => !before.lost?.includes(name)) : [];
+  return {
+    news: [...news, ...(unseen.length > 0 ? await mentionsOfLost(snapshot, unseen) : [])],
+    now,
+  };
+}
+
+/** Each name follows the number of the sync that saw it go. */
+async function mentionsOfLost(snapshot: Snapshot, lost: string[]): Promise<Finding[]> {
+  const [{ staleMentions }, { findingOfMention }, { knownRecords }] = await Promise.all([
+    import('../analysis/mentions/stale.ts'),
+    import('../analysis/findings/of-history.ts'),
+    import('../tables/queries/knowledge.ts'),
+  ]);
+  const guides = knownRecords(
+    snapshot.db.asIs,
+    `governs AND kind = 'pattern' AND document IS NOT NULL`,
+  );
+  const names = lost.map((name) => name.slice(name.indexOf(' ') + 1));
+  const stale = await staleMentions(await snapshot.around(), [...guides.values()], names);
+  return uniqueBy(stale.map(findingOfMention), ({ key }) => key);
 }
 
 /**

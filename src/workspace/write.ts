@@ -3,7 +3,7 @@ import { ignoredAmong } from '../git/ignore.ts';
 import { badInput, explain, messageOf, ReconError } from '../platform/errors.ts';
 import { removeAbandoned } from '../platform/files.ts';
 import { type RecordName, recordNamed, refOfRecord, titleOf } from '../records/record.ts';
-import { isReconPath, locateRecord } from '../records/record-paths.ts';
+import { CONFIG_PATH, isReconPath, locateRecord } from '../records/record-paths.ts';
 import type { Edits, FileEdit } from './edits.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';
@@ -87,7 +87,7 @@ export async function applyEdits(
   // From here on, a write is finished rather than cancelled.
   budget.spend();
   budget.signal = undefined;
-  const reason = `${doing}: ${firstAndMore(records.map(({ id }) => id)) ?? 'the config'}`;
+  const reason = `${doing}: ${firstAndMore(records.map(({ id }) => id)) ?? files[0]?.path.replace(CONFIG_PATH, 'the config')}`;
   removeAbandoned(places.own);
   // Where `places.own` is on another disk, temporary files lie beside the records.
   removeAbandoned(repository.top, workspace.seen?.uncommitted.filter(isReconPath) ?? []);

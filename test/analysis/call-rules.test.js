@@ -240,4 +240,37 @@ test('a guard behind an injected interface is no failure', () => {
   assert.match(verdictOf(withRules(files, guard('^handle'))).said, /^(passed|unchecked)$/);
 });
 
+testVerdicts([
+  [
+    'a Ruby method that a block defines is no variable',
+    { type: 'no_call', symbol: 'helper' },
+    { 'a.rb': 'describe "a" do\n  def helper(a) end\n  helper 1\nend\n' },
+    'failed a.rb:3',
+  ],
+  [
+    'brackets make a Ruby name a call, whatever the variables',
+    { type: 'no_call', symbol: 'host' },
+    { 'a.rb': 'def a\n  host = 1\n  @host = host\n  host(2)\nend\n' },
+    'failed a.rb:4',
+  ],
+  [
+    'a nested function has its name too',
+    { type: 'no_call', symbol: 'inner' },
+    { 'a.py': 'def outer():\n    def inner():\n        pass\n    inner()\n' },
+    'failed a.py:4',
+  ],
+  [
+    'a cast is no other name',
+    { type: 'no_call', symbol: 'search', scope: 'b.ts' },
+    { 'a.ts': 'f(url.search as unknown);\n', 'b.ts': 'let a: unknown = b.unknown;\n' },
+    'passed',
+  ],
+  [
+    'a PHP class is no function of its letters',
+    { type: 'no_call', symbol: 'source' },
+    { 'a.php': '<?php\nnew Source(1);\nSOURCE2(1);\n' },
+    'passed',
+  ],
+]);
+
 test.run();

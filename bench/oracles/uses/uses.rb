@@ -22,15 +22,19 @@ trees.each do |path, parsed|
   end
 end
 
+# A module that holds others may be a gem's, which a file only reopens.
+wrappers = homes.keys.map { |name| name.rpartition("::").first }.to_set
+
 trees.each do |path, parsed|
   puts "read\t#{path}"
   walk(parsed.value) do |node, nesting|
     case node
     when Prism::ConstantReadNode, Prism::ConstantPathNode
       puts "names\t#{path}\t#{node.name}"
-      names = nesting.size.downto(0).map { |depth| [*nesting.first(depth), node.slice.delete_prefix("::")].join("::") }
-      files = homes.fetch(names.find { |name| homes.key?(name) }, [])
-      files.each { |file| puts "#{files.one? ? "needs" : "may_need"}\t#{path}\t#{file}" }
+      names = (node.slice.start_with?("::") ? 0 : nesting.size).downto(0).map { |depth| [*nesting.first(depth), node.slice.delete_prefix("::")].join("::") }
+      found = names.find { |name| homes.key?(name) }
+      files = homes.fetch(found, [])
+      files.each { |file| puts "#{files.one? && !wrappers.include?(found) ? "needs" : "may_need"}\t#{path}\t#{file}" }
     when Prism::SymbolNode
       puts "names\t#{path}\t#{node.unescaped}" if node.unescaped.match?(/\A\w+\z/)
     when Prism::CallNode

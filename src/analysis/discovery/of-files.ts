@@ -1,5 +1,6 @@
 import { familyOf } from '../../code/unread-languages.ts';
 import { groupBy, remember, unique } from '../../platform/collections.ts';
+import { asGlob } from '../../platform/glob.ts';
 import {
   baseName,
   commonFolder,
@@ -8,7 +9,6 @@ import {
   folderOf,
   isWithin,
 } from '../../platform/paths.ts';
-import { asGlob } from '../checks/model/variables.ts';
 import type { Candidate, Structure } from './structure.ts';
 import { asidesIn, listed, scopeOf } from './structure.ts';
 

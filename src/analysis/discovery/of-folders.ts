@@ -1,9 +1,8 @@
 import { languageOf } from '../../code/languages.ts';
 import { groupBy, remember, unique } from '../../platform/collections.ts';
-import { withExceptions } from '../../platform/glob.ts';
+import { asGlob, withExceptions } from '../../platform/glob.ts';
 import { baseName, enclosingFolders, folderOf, isWithin } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
-import { asGlob } from '../checks/model/variables.ts';
 import type { Candidate, Structure } from './structure.ts';
 import { asidesIn, childOf, listed, scopeOf } from './structure.ts';
 
@@ -108,7 +107,16 @@ function neededBy({ view, imports }: Structure, paths: string[], home: string): 
     }
     return place;
   });
-  return unique(named).sort();
+  // Several loose files of one folder stand for all of them.
+  const loose = groupBy(
+    unique(named).filter((place) => view.tree.files.has(place)),
+    folderOf,
+  );
+  const widen = (place: string) =>
+    (loose.get(folderOf(place))?.length ?? 0) > 1 && view.tree.files.has(place)
+      ? `${folderOf(place)}/*`
+      : place;
+  return unique(named.map(widen)).sort();
 }
 
 /** A folder that many others stand on, and that needs little itself. */
@@ -119,9 +127,11 @@ function foundationsOf(structure: Structure, { files, uses }: Level): Candidate[
     const allow = neededBy(structure, own, folder);
     if (own.length < 2 || importers < 8 || allow.length > 6 || allow.length > users.length)
       return [];
-    const names = allow.map((place) =>
-      folderOf(place) === folderOf(folder) && !place.endsWith('*') ? baseName(place) : place,
-    );
+    const names = allow.map((place) => {
+      if (place.endsWith('/*'))
+        return `the files ${place === './*' ? 'at the top' : `directly in ${folderOf(place)}`}`;
+      return folderOf(place) === folderOf(folder) ? baseName(place) : place;
+    });
     return {
       kind: 'foundation',
       title: `${folder} imports ${allow.length > 0 ? `only ${listed(names)}` : 'no other part of the repository'}`,

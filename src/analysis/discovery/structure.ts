@@ -2,11 +2,10 @@ import { isTestFile, languageOf } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
 import { isStandard } from '../../code/standard-libraries.ts';
 import { remember, unique } from '../../platform/collections.ts';
-import { compileGlob } from '../../platform/glob.ts';
+import { asGlob, compileGlob } from '../../platform/glob.ts';
 import { baseName, enclosingFolders, isWithin } from '../../platform/paths.ts';
 import type { Check } from '../../records/evidence.ts';
 import { destinationsOf, isCode, resolversAbout } from '../checks/model/scope.ts';
-import { asGlob } from '../checks/model/variables.ts';
 import type { Surroundings } from '../refs/ref-states.ts';
 import type { CodeSource } from '../tree/code-source.ts';
 import type { TreeView } from '../tree/tree-view.ts';
@@ -34,7 +33,7 @@ export interface Structure {
 
 /** Nobody minds how these are arranged. */
 const ASIDE =
-  /(^|\/)(\.[^/]+|examples?|samples?|demos?|docs?(_src)?|bench(marks?|es)?|scripts?|fixtures?|mocks?|migrations?|third[_-]?party|e2e|playground|[\w-]*[tT]est(s|ing|utils?|helpers?|data)?)\//;
+  /(^|\/)(\.[^/]+|examples?|samples?|demos?|docs?(_src)?|bench(marks?|es)?|scripts?|fixtures?|mocks?|migrations?|third[_-]?party|e2e|playground|[\w-]*[tT]est(s|ing|-?utils?|-?helpers?|data)?)\//;
 
 export const isAside = (path: string) =>
   isTestFile(path) || ASIDE.test(path.replace(/(^|\/)(com|org)\/example\//, '/'));

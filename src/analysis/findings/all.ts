@@ -27,11 +27,12 @@ interface Material {
   /** For what is wrong within and between records, and with their citations. */
   whole?: Knowledge;
   cited?: Knowledge;
+  ofHistory: Finding[];
 }
 
 export function findingsOf(
   view: TreeView,
-  { broken, records, refs, rules, whole, cited }: Material,
+  { broken, records, refs, rules, whole, cited, ofHistory }: Material,
 ): Finding[] {
   const files = new Map<string, string[]>();
   const linesOf = (path: string) => {
@@ -60,5 +61,6 @@ export function findingsOf(
         ].flat()
       : []),
     ...(cited ? staleCitations(cited) : []),
+    ...ofHistory,
   ]);
 }

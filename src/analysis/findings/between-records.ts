@@ -21,7 +21,11 @@ export function findingsBetween(records: Records): Finding[] {
   return [
     ...cycles(records),
     ...contradictions(records),
-    ...repeats(governing, titleKey, sameTitle),
+    ...repeats(
+      governing.filter(({ document, kind }) => !document || kind.name !== 'pattern'),
+      titleKey,
+      sameTitle,
+    ),
     ...repeats(unique, uniqueKey, sameRecord),
   ];
 }

@@ -1,14 +1,14 @@
-import { groupBy } from '../../platform/collections.ts';
-import { baseName, folderOf } from '../../platform/paths.ts';
-import { labelKey, stemOf } from '../../records/documents/labels.ts';
-import { logOf } from '../../records/documents/logs.ts';
+import type { Tree } from '../../git/tree.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
+import { labelKey, labelOf, stemOf } from '../../records/documents/labels.ts';
+import { folderOfLog, isDocument, logOf } from '../../records/documents/logs.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
 import type { Knowledge } from '../records/knowledge.ts';
-import { about, type Finding } from './finding.ts';
+import { about, type Finding, shellWord } from './finding.ts';
 
 /** What is unclear in documents. */
 export function findingsOfDocuments(state: Knowledge): Finding[] {
-  return [...emptyLogs(state), ...doubts(state), ...sameNumbers(state)];
+  return [...emptyLogs(state), ...links(state), ...doubts(state), ...sameNumbers(state)];
 }
 
 function emptyLogs({ view }: Knowledge): Finding[] {
@@ -23,6 +23,24 @@ function emptyLogs({ view }: Knowledge): Finding[] {
         subject: path,
         message: `${path} is listed under "documents", but is not in this tree`,
         remedy: { command: 'recon adopt', edit: 'Put its new path there, or delete that line.' },
+      }),
+    );
+}
+
+/** Recon follows no link, since one could lead out of the repository. */
+function links({ view }: Knowledge): Finding[] {
+  const logs = view.config.documents;
+  return unique(logs.flatMap(({ path }) => view.filesBelow(path)))
+    .filter((path) => view.tree.files.get(path)?.startsWith('link:') && logOf(logs, path))
+    .map((path) =>
+      about(undefined, {
+        severity: 'warning',
+        code: 'unclear_document',
+        path,
+        line: 1,
+        subject: path,
+        message: 'is a symbolic link, which Recon does not follow',
+        remedy: { edit: 'Adopt the file that it leads to, unless that is a record already.' },
       }),
     );
 }
@@ -78,8 +96,6 @@ function sameNumbers({ records }: Knowledge): Finding[] {
   const labelled = [...records.values()].flatMap((record) =>
     record.document?.label ? { record, ...record.document } : [],
   );
-  const folderOfLog = (path: string) =>
-    folderOf(baseName(path).startsWith(stemOf(path)) ? path : folderOf(path));
   return [
     ...groupBy(
       labelled,
@@ -94,8 +110,45 @@ function sameNumbers({ records }: Knowledge): Finding[] {
         line: 1,
         subject: first?.path ?? '',
         message: `is ${label}, and so is ${first?.path}`,
-        remedy: { edit: 'Give the later one the next free number. It stays the same record.' },
+        remedy: {
+          command: 'recon adr renumber',
+          edit: 'Give the later one the next free number, and correct what cites it.',
+        },
       }),
     ),
   );
+}
+
+/** The documents that a change adds under a number which the branch that it is for has given to another. */
+export function takenNumbers(
+  base: Knowledge,
+  after: Knowledge,
+  target: { name: string; tree(): Tree },
+): Finding[] {
+  const added = [...after.records.values()].filter(
+    ({ document }) => document?.label && !base.view.tree.files.has(document.path),
+  );
+  if (added.length === 0) return [];
+  const keyOf = (path: string) => `${folderOfLog(path)} ${labelKey(labelOf(stemOf(path)) ?? '')}`;
+  const theirs = [...target.tree().files.keys()].filter(
+    (path) =>
+      isDocument(path) && !after.view.tree.files.has(path) && !base.view.tree.files.has(path),
+  );
+  return added.flatMap((record) => {
+    const { path = '', label } = record.document ?? {};
+    const rival = theirs.find((other) => keyOf(other) === keyOf(path));
+    if (!rival) return [];
+    return about(record, {
+      severity: 'warning',
+      code: 'duplicate_number',
+      path,
+      line: 1,
+      subject: rival,
+      message: `is ${label}, and so is ${rival} on ${target.name}`,
+      remedy: {
+        edit: 'Give it the next free number before the merge.',
+        command: `recon adr renumber ${shellWord(path)}`,
+      },
+    });
+  });
 }

@@ -112,21 +112,31 @@ export function findingsOfRefs(
   refs: ReadonlyMap<string, RefState>,
   lineOf: LineOf,
 ): Finding[] {
+  // A rule file lists the endings that it would apply to, whether or not a repository has each.
+  const isDeclared = ({ ref, source }: Mention) => source === 'declared' && ref.startsWith('glob:');
+  const isSpareGlob = (mention: Mention) =>
+    record.kind.name === 'pattern' &&
+    isDeclared(mention) &&
+    record.mentions.some(
+      (other) => isDeclared(other) && (refs.get(other.ref)?.state ?? 'resolved') === 'resolved',
+    );
   return record.mentions.flatMap((mention) => {
     const { ref, path, line } = mention;
     const found = refs.get(ref);
+    if (found?.state === 'missing' && isSpareGlob(mention)) return [];
     const draft =
       found &&
       found.state !== 'resolved' &&
       refFinding(record, mention, found, () => lineOf(path ?? record.path, line));
     if (!draft) return [];
-    // Recon never rewrites a document.
     return about(record, {
       ...draft,
       type: 'ref',
       path,
       reason: firstSentence(reasonOf(record)) || undefined,
-      remedy: path ? { edit: draft.remedy.edit } : draft.remedy,
+      remedy: path
+        ? { edit: draft.remedy.edit, command: draft.moved_to && 'recon heal --documents' }
+        : draft.remedy,
     });
   });
 }

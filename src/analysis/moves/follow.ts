@@ -11,8 +11,9 @@ export async function followAll(
   view: TreeView,
   refs: string[],
   exists: (ref: string) => Promise<boolean>,
+  since = 0,
 ): Promise<Map<string, RefState>> {
-  const history = new History(view);
+  const history = new History(view, since);
   const states = new Map<string, RefState>();
   let trails = refs.map((ref) => [ref]);
   while (trails.length > 0) {

@@ -30,6 +30,8 @@ interface Removal {
   commit: string | null;
 }
 
+const OTHER_PEOPLES = ['vendor', 'node_modules'].map((name) => `:(exclude,glob)**/${name}/**`);
+
 const REFS_PER_WALK = 150;
 /** A copy that is older than this many commits was no first step of a move. */
 const RECENT_COMMITS = 10;
@@ -45,7 +47,11 @@ export class History {
   readonly #ancestry = new Map<string, boolean>();
   readonly #left = new Map<string, Set<string> | undefined>();
 
-  constructor(private readonly view: TreeView) {
+  /** Commits from before `since`, in seconds, are not searched. */
+  constructor(
+    private readonly view: TreeView,
+    private readonly since = 0,
+  ) {
     this.#shallow = stampShallow(view.facts.repository);
     this.incomplete = this.#shallow !== '';
   }
@@ -167,7 +173,7 @@ export class History {
     const { cache } = this.view.facts;
     const removals = new Map<string, string>();
     if (!head) return removals;
-    const keyOf = (ref: string) => `removal ${this.#shallow} ${ref}`;
+    const keyOf = (ref: string) => `removal ${this.#shallow} ${this.since} ${ref}`;
     const settle = (ref: string, commit: string | null) => {
       if (commit) removals.set(ref, commit);
       cache.set(keyOf(ref), { head, commit } satisfies Removal);
@@ -249,11 +255,12 @@ export class History {
       repository,
       [
         '--full-history',
+        ...(this.since > 0 ? [`--max-age=${this.since}`] : []),
         '--no-merges',
         ...(isSymbol ? touchingNames(refs) : ['--diff-filter=D']),
         ...range,
       ],
-      unique(refs.flatMap(pathspecsOf)),
+      [...unique(refs.flatMap(pathspecsOf)), ...(isSymbol && this.since > 0 ? OTHER_PEOPLES : [])],
       { timeoutMs: budget.remainingMs, env: { GIT_LITERAL_PATHSPECS: '0' } },
     );
     let held: Commit[] = [];

@@ -1,21 +1,26 @@
-import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
-import { MAX_RECORD_EDGES } from '../../platform/limits.ts';
-import { cleanPath } from '../../platform/paths.ts';
+import type { Tree } from '../../git/tree.ts';
+import { compareText, groupBy, lazy, remember, unique } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
+import { MAX_RECORD_BYTES, MAX_RECORD_EDGES } from '../../platform/limits.ts';
+import { cleanPath, folderOf } from '../../platform/paths.ts';
+import { didYouMean } from '../../platform/suggest.ts';
 import type { Log } from '../../records/config.ts';
+import { anchorOf, isPointer, sectionsIn } from '../../records/documents/guides.ts';
 import {
   declaredRefs,
   documentReader,
   edgesBetween,
   idOfDocument,
+  kindOfLog,
   type Logged,
   withoutNotes,
 } from '../../records/documents/log-records.ts';
-import { logOf } from '../../records/documents/logs.ts';
+import { folderOfLog, logOf } from '../../records/documents/logs.ts';
 import { listAt, textAt } from '../../records/fields.ts';
-import { kindNamed } from '../../records/kinds.ts';
 import { type LoadedRecord, type Note, refOfRecord } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { splitRef } from '../../records/refs.ts';
+import { slugOf } from '../../records/slug.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import { type BrokenFile, type Records, refAtPath } from './load-records.ts';
 
@@ -35,20 +40,28 @@ export function documentOf({ data }: Pick<LoadedRecord, 'data'>): string | undef
 /** The paths of the documents in a tree's logs. */
 export function documentPaths(view: TreeView): string[] {
   const logs = view.config.documents;
-  return unique(logs.flatMap(({ path }) => view.filesBelow(path))).filter((path) =>
-    logOf(logs, path),
+  return unique(logs.flatMap(({ path }) => view.filesBelow(path))).filter(
+    (path) => logOf(logs, path) && !view.tree.files.get(path)?.startsWith('link:'),
   );
 }
 
 /** Adds every document of a tree. `yaml` must have all the records that name one. */
 export async function joinDocuments(view: TreeView, yaml: Records): Promise<Joined> {
-  const claiming = yaml.loaded.filter(documentOf).sort((a, b) => compareText(a.path, b.path));
+  const citing = yaml.loaded.filter((record) => citedSection(view, record));
+  const claiming = yaml.loaded
+    .filter((record) => documentOf(record) && !citing.includes(record))
+    .sort((a, b) => compareText(a.path, b.path));
   const joined: Joined = {
     loaded: yaml.loaded.filter((record) => !documentOf(record)),
     broken: [...yaml.broken],
-    documented: new Set(claiming.map(refOfRecord)),
+    documented: new Set([...claiming, ...citing].map(refOfRecord)),
     followsHistory: claiming.some((record) => !view.tree.files.has(documentOf(record) ?? '')),
   };
+  for (const record of citing) {
+    const found = await withSection(view, record);
+    if ('kind' in found) joined.loaded.push(found);
+    else joined.broken.push(found);
+  }
   if (claiming.length + view.config.documents.length === 0) return joined;
   const fail = (file: BrokenFile) => {
     joined.broken.push(file);
@@ -97,6 +110,74 @@ export async function joinDocuments(view: TreeView, yaml: Records): Promise<Join
       );
   }
   return joined;
+}
+
+/** For `document: AGENTS.md#errors`. */
+export function citedSection({ tree }: Pick<TreeView, 'tree'>, record: Pick<LoadedRecord, 'data'>) {
+  const written = documentOf(record) ?? '';
+  const [, path, anchor] = /^(.+)#([^#/]+)$/.exec(written) ?? [];
+  return path && anchor && !tree.files.has(written) ? { path, anchor } : undefined;
+}
+
+/** A record that cites a section has that section's heading and text, unless it has its own. */
+async function withSection(
+  view: TreeView,
+  record: LoadedRecord,
+): Promise<LoadedRecord | BrokenFile> {
+  const { path = '', anchor = '' } = citedSection(view, record) ?? {};
+  const document = view.tree.files.has(path)
+    ? (await view.facts.all('document', view.tree, [path])).get(path)
+    : undefined;
+  const sections =
+    document && !('error' in document)
+      ? sectionsIn(document.text, document.textLine, document.headings, true)
+      : [];
+  const section = sections.find((one) => one.anchor === anchorOf(anchor));
+  if (section) {
+    const own = {
+      title: section.heading,
+      [record.kind.proseKeys[0] ?? '']: section.text || undefined,
+    };
+    return { ...record, data: { ...own, ...record.data } };
+  }
+  const message = document
+    ? `${path} has no section "${anchor}".${didYouMean(
+        anchor,
+        sections.map((one) => one.anchor),
+      )}`
+    : `its document ${path} is gone.`;
+  const note = { line: record.lines.document ?? 1, message };
+  if (record.data.title !== undefined) return { ...record, warnings: [...record.warnings, note] };
+  return {
+    ...note,
+    message: `${message} Correct that, or give it a title`,
+    path: record.path,
+    ref: refOfRecord(record),
+  };
+}
+
+/** Kubernetes and others keep a document's status in a YAML file of its folder. */
+function statusBeside(tree: Tree, files: Map<string, string[]>, path: string): string | undefined {
+  const beside = (files.get(folderOf(path)) ?? []).slice(0, 5);
+  const texts = [...tree.read(beside, MAX_RECORD_BYTES)].map(([, content]) =>
+    'unread' in content ? '' : decode(content),
+  );
+  return /^status:[ \t]*["']?(\w[\w -]*)/im.exec(texts.join('\n'))?.[1];
+}
+
+/** Rule files in different subfolders may share a name. The later ones then go by their folders too. */
+function withDistinctIds(log: Log | undefined, documents: Logged[]): Logged[] {
+  const taken = new Set<string>();
+  return documents.map((document) => {
+    const isTwin = log?.kind === 'pattern' && taken.has(document.id);
+    taken.add(document.id);
+    return isTwin
+      ? {
+          ...document,
+          id: `${slugOf(folderOf(document.path).slice(log.path.length))}-${document.id}`,
+        }
+      : document;
+  });
 }
 
 /** Document → the YAML record that names it, or named it before it was renamed. */
@@ -154,22 +235,43 @@ export async function readDocuments(
 ) {
   const read = documentReader(config.statusWords);
   const documents = await facts.all('document', tree, paths);
+  const yamlFiles = lazy(() =>
+    groupBy(
+      [...tree.files.keys()].filter((path) => /\.ya?ml$/.test(path)),
+      folderOf,
+    ),
+  );
   const logs = new Map<Log | undefined, Logged[]>();
   const errors: (Pick<Logged, 'kind' | 'id' | 'path'> & { error: Note })[] = [];
   for (const [path, document] of [...documents].sort(([a], [b]) => compareText(a, b))) {
     const listed = logOf(config.documents, path);
-    const log = { path, ...listed, kind: owners.get(path)?.kind.name ?? listed?.kind };
+    const log = {
+      path,
+      ...listed,
+      kind: listed?.kind === 'guide' ? 'guide' : (owners.get(path)?.kind.name ?? listed?.kind),
+    };
     if ('error' in document)
       errors.push({
         ...document,
         path,
-        kind: kindNamed(log.kind ?? 'decision'),
+        kind: kindOfLog(log),
         id: idOfDocument(log, path),
       });
-    else if (!document.isStub || owners.get(path))
-      remember(logs, listed, () => []).push(read(log, path, document));
+    else if (
+      !(log.kind === 'guide' ? isPointer(document.text) : document.isStub) ||
+      owners.get(path)
+    )
+      remember(logs, listed, () => []).push(
+        read(
+          log,
+          path,
+          document,
+          folderOfLog(path) === folderOf(path) ? undefined : statusBeside(tree, yamlFiles(), path),
+        ),
+      );
   }
-  const logged = [...logs.values()].flatMap((log) => {
+  const logged = [...logs].flatMap(([listed, all]) => {
+    const log = withDistinctIds(listed, all);
     const kept = new Set(withoutNotes(log));
     return log.filter((one) => kept.has(one) || owners.get(one.path));
   });

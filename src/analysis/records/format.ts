@@ -1,6 +1,6 @@
 import { edgesOf } from '../../records/edges.ts';
 import { CHECK_KEYS, type Check, evidenceOf } from '../../records/evidence.ts';
-import { type Data, textAt } from '../../records/fields.ts';
+import { type Data, listAt, textAt } from '../../records/fields.ts';
 import { findCheckType } from '../checks/check-types.ts';
 import { hasVariables } from '../checks/model/variables.ts';
 
@@ -32,8 +32,13 @@ export function formatNeededBy(data: Data): number {
     data.documents !== undefined ||
     (data.name !== undefined && /^(team|service)$/.test(textAt(data, 'type') ?? '')) ||
     edgesOf(data).some(({ to }) => to.startsWith('glob:'));
+  const needsThird =
+    data.waivers !== undefined ||
+    data.protect === true ||
+    textAt(data, 'document')?.includes('#') ||
+    listAt(data, 'documents').some((log) => textAt(log, 'kind') === 'guide');
   return evidenceOf(data).reduce(
     (most, { check }) => Math.max(most, check ? formatOfCheck(check) : 1),
-    data.waivers !== undefined || data.protect === true ? 3 : 1 + Number(needsSecond),
+    needsThird ? 3 : 1 + Number(needsSecond),
   );
 }

@@ -64,6 +64,7 @@ const REPORTED: Record<string, Effect['type']> = {
   broken_declared_link: 'ref',
   moved_ref: 'moved',
   stale_citation: 'citation',
+  stale_mention: 'ref',
   duplicate_number: 'number',
 };
 
@@ -75,7 +76,7 @@ export function breaksOf(findings: Finding[], { records }: Knowledge): Effect[] 
       const type = REPORTED[code] ?? (severity === 'error' ? 'record' : undefined);
       const why =
         reason ??
-        (type === 'citation' || type === 'number'
+        (type === 'citation' || type === 'number' || code === 'stale_mention'
           ? undefined
           : reasonIn(records.get(record?.ref ?? '')));
       return type

@@ -1,7 +1,7 @@
 import type { Tree } from '../../git/tree.ts';
 import { compareText } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
-import { compileGlob } from '../../platform/glob.ts';
+import { compileGlob, hasWildcard } from '../../platform/glob.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
 import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
 import { isReconPath } from '../../records/record-paths.ts';
@@ -31,7 +31,8 @@ export function loadMarks(tree: Tree): Mark[] {
     const lines = !content || 'unread' in content ? [] : decode(content).split('\n');
     return lines.flatMap((line) => {
       const [pattern = '', ...attributes] = line.trim().split(/\s+/);
-      const glob = `${folderOf(path)}/${pattern.includes('/') ? '' : '**/'}${pattern}`;
+      // To git, the name of a folder matches none of its files. As a class, its last letter keeps a glob from that too.
+      const glob = `${folderOf(path)}/${pattern.includes('/') ? '' : '**/'}${hasWildcard(baseName(pattern)) ? pattern : pattern.replace(/.$/, '[$&]')}`;
       return (/^#|\/$|\.\.|\{/.test(pattern) || glob.length > 300 ? [] : attributes).flatMap(
         (attribute): Mark[] => {
           const [, unset, name, value] =

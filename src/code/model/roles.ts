@@ -1,10 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 
 /**
- * What a name does where it stands. `takes` is a key of a destructuring, and `quoted` a string that
+ * What a name does where it stands. `defines` declares a function, and `declares` anything else.
+ * `takes` is a key of a destructuring, and `quoted` a string that
  * names a member. Whatever is not recognised is `uses`, so that it has to be explained.
  */
-export type Role = 'declares' | 'imports' | 'type' | 'takes' | 'quoted' | 'uses';
+export type Role = 'declares' | 'defines' | 'imports' | 'type' | 'takes' | 'quoted' | 'uses';
 
 const IMPORT =
   /^(import(_from)?_statement|import(_declaration|_header)?|export_clause|use_declaration|using_(directive|declaration)|namespace_use_declaration|package_(declaration|header|clause)|preproc_include)$/;
@@ -64,7 +65,10 @@ export function roleOf(leaf: Node | null): Role {
     (/^(property|field)_identifier$/.test(node.type) &&
       /^(pair|jsx_attribute|field_initializer|field_definition|enum_body)$/.test(parent.type)) ||
     (parent.type === 'value_argument' && node.nextSibling?.type === '=');
-  if (isNew) return 'declares';
+  if (isNew)
+    return /method|function/.test(parent.type) && isField(parent, 'name', node)
+      ? 'defines'
+      : 'declares';
   return node.type === 'type_identifier' ||
     parent.type === 'user_type' ||
     isField(parent, 'type', node)

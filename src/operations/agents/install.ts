@@ -4,6 +4,7 @@ import { ignoredAmong } from '../../git/ignore.ts';
 import { unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent, readIfPresent, unlessAbsent } from '../../platform/files.ts';
+import { findLogs } from '../../records/documents/logs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -22,7 +23,10 @@ function hostsMeant(typed: string[], isDefault: (host: Host) => boolean): Host[]
 }
 
 /** Returns the files that changed. */
-export function changeAgents({ repository, places }: Workspace, install: boolean, typed: string[]) {
+export async function changeAgents(workspace: Workspace, install: boolean, typed: string[]) {
+  const { repository, places } = workspace;
+  const hasLog =
+    install && findLogs((await workspace.currentTree()).files).some(({ kind }) => !kind);
   const { top } = repository;
   const has = (path: string) => lstatIfPresent(join(top, path)) !== undefined;
   const hosts = hostsMeant(typed, ({ signs }) => !install || !signs || signs.some(has));
@@ -40,7 +44,10 @@ export function changeAgents({ repository, places }: Workspace, install: boolean
   const guided = install
     ? hosts.map(readBy)
     : INSTRUCTION_FILES.filter((path) => !stillRead.includes(real(path)));
-  const additions = [...hosts.flatMap(settingsOf), ...uniqueBy(guided, real).map(guidanceIn)];
+  const additions = [
+    ...hosts.flatMap(settingsOf),
+    ...uniqueBy(guided, real).map((path) => guidanceIn(path, hasLog)),
+  ];
   const changed = applyAdditions(top, join(places.own, 'agents.json'), additions, install);
   const ignored = install
     ? ignoredAmong(

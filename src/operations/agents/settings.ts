@@ -12,16 +12,16 @@ import { MOMENTS } from './hosts.ts';
 
 const SERVER = { command: 'recon', args: ['mcp'] };
 
-const GUIDANCE = `## Recorded decisions
+const guidance = (hasLog: boolean) => `## Recorded decisions
 
 This repository keeps its decisions in \`.recon/\`. Use Recon's MCP tools, or its commands:
 
 - \`recon orient\` at the start, and \`recon why <path>\` before you change code.
-- \`recon decide "<title>" --reasoning "<why>" --affects <path>\` when you settle something that the code will not show.
+- \`recon ${hasLog ? 'adr new "<title>" --decision' : 'decide "<title>" --reasoning'} "<why>" --affects <path>\` when you settle something that the code will not show.
 - \`recon diff\` before you commit.`;
 
-export const guidanceIn = (path: string) =>
-  markedSection(path, ['<!-- recon:begin -->', '<!-- recon:end -->'], GUIDANCE);
+export const guidanceIn = (path: string, hasLog: boolean) =>
+  markedSection(path, ['<!-- recon:begin -->', '<!-- recon:end -->'], guidance(hasLog));
 
 function jsonServer(path: string, key: string): Addition {
   const keys = [key, 'recon'];

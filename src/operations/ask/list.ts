@@ -2,7 +2,8 @@ import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { KINDS, type Kind } from '../../records/kinds.ts';
 import { summaryOf } from '../../tables/queries/summary.ts';
-import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
+import { readAt } from '../../workspace/read-at.ts';
+import { AT, flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { listRecords } from '../typed/listing.ts';
 
@@ -25,10 +26,11 @@ export const list = operation({
     status: text('status', 'Only active, proposed, rejected or archived ones'),
     unlinked: flag('Only those tied to no code'),
     limit: limit('Records to show', 200),
+    at: AT,
   },
   examples: ['recon list', 'recon list decisions --status proposed'],
   run: (workspace, input) =>
-    workspace.read(async (db) => {
+    readAt(workspace, input.at, async (db) => {
       const refs = listRecords(db, kindsMeant(input.kind), input);
       const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
       return { records, omitted: { records: refs.length - records.length } };

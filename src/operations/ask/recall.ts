@@ -1,14 +1,18 @@
 import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
-import { spaceOut, splitCamelCase, unspacedRuns } from '../../platform/words.ts';
+import { spaceOut, splitCamelCase, stemsOf, unspacedRuns } from '../../platform/words.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { type EdgeView, type End, edgesAround } from '../../tables/queries/edges.ts';
 import { recordsNear } from '../../tables/queries/governing.ts';
+import type { ShownSection } from '../../tables/queries/guide-sections.ts';
+import { narrowed, sectionsOfGuide } from '../../tables/queries/guide-sections.ts';
 import { type Explained, explained, summaryOf } from '../../tables/queries/summary.ts';
+import { readAt } from '../../workspace/read-at.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import {
+  AT,
   argument,
   count,
   flag,
@@ -27,6 +31,7 @@ interface RecallInput {
   kind?: string;
   path?: string;
   all?: boolean;
+  at?: string;
   depth: number;
   limit: number;
 }
@@ -39,7 +44,7 @@ export interface Neighbor extends End, Pick<EdgeView, 'relation' | 'state' | 'mo
 }
 
 export interface Recalled {
-  results: (Explained & { neighbors: Neighbor[] })[];
+  results: (Explained & { neighbors: Neighbor[]; sections?: ShownSection[] })[];
   total: number;
   /** Matches that no longer govern, or do not yet. */
   hidden: number;
@@ -110,7 +115,7 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
   if (input.kind !== undefined && !kinds.includes(input.kind)) {
     throw badInput(`${named('kind')} must be one of ${kinds.join(', ')}, not "${input.kind}".`);
   }
-  return workspace.read(async (db) => {
+  return readAt(workspace, input.at, async (db) => {
     const near =
       input.path === undefined
         ? undefined
@@ -122,6 +127,7 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
     const results = shown.slice(0, input.limit).map(({ ref }) => ({
       ...explained(db, ref),
       neighbors: neighborsOf(db, [ref], input.depth, kinds),
+      sections: ref.startsWith('pattern:') ? sectionsAbout(db, ref, input.text) : undefined,
     }));
     return {
       results,
@@ -136,6 +142,38 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
         .map(({ ref }) => explained(db, ref)),
     };
   });
+}
+
+const MOST_SECTIONS = 3;
+
+/** The sections of a guide that have most of the words. A word in the heading counts double. */
+function sectionsAbout(db: Db, ref: string, question: string): ShownSection[] | undefined {
+  const sections = sectionsOfGuide(db, ref);
+  if (sections.length === 0) return undefined;
+  const wanted = unique(
+    stemsOf(
+      question
+        .split(/\s+/)
+        .filter((word) => !STOP_WORDS.has(word.toLowerCase()))
+        .join(' '),
+    ),
+  );
+  const shared = (text: string) => {
+    const own = new Set(stemsOf(text));
+    return wanted.filter((stem) => own.has(stem)).length;
+  };
+  const scored = sections.map((section) => ({
+    section,
+    score: shared(`${section.heading} ${section.text}`) + shared(section.heading),
+  }));
+  const best = Math.max(1, ...scored.map(({ score }) => score));
+  return scored
+    .filter(({ score, section }) => score * 1.5 >= best && section.text !== '')
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_SECTIONS)
+    .map(({ section }) =>
+      shared(section.heading) > 0 ? section : narrowed(section, (text) => shared(text) > 0),
+    );
 }
 
 function neighborsOf(db: Db, trail: string[], depth: number, kinds: string[]): Neighbor[] {
@@ -174,6 +212,7 @@ export const recall = operation({
     limit: limit('Records to show', 10),
     depth: orElse(count('Edges to follow from each, up to 2', 0), 1),
     all: flag('Include records that do not govern'),
+    at: AT,
   },
   examples: ['recon recall "error handling"', 'recon recall why do we use sqlite --depth 2'],
   run: (workspace, input) => recallRecords(workspace, { ...input, text: input.text.join(' ') }),

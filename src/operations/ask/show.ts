@@ -7,7 +7,8 @@ import { type EdgeView, edgesAround } from '../../tables/queries/edges.ts';
 import { rulings } from '../../tables/queries/results.ts';
 import { dataOf, type Explained, explained } from '../../tables/queries/summary.ts';
 import { leadingTo, type Thought } from '../../tables/queries/thoughts.ts';
-import { argument, text } from '../contract/inputs.ts';
+import { readAt } from '../../workspace/read-at.ts';
+import { AT, argument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 
@@ -71,10 +72,10 @@ export function shownRecord(db: Db, ref: string): Shown {
 
 export const show = operation({
   summary: 'Show one record whole',
-  inputs: { ref: argument(text('ref', 'A ref, a number, or the start of an id')) },
+  inputs: { ref: argument(text('ref', 'A ref, a number, or the start of an id')), at: AT },
   examples: ['recon show decision:2', 'recon show exiterror-is'],
-  run: (workspace, { ref }) =>
-    workspace.read(async (db) => {
+  run: (workspace, { ref, at }) =>
+    readAt(workspace, at, async (db) => {
       return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
     }),
 });

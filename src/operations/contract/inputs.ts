@@ -57,6 +57,8 @@ export function orElse<P extends Parameter>(
 export const limit = (about: string, fallback: number) => orElse(count(about), fallback);
 
 export const DRY_RUN = flag('Show the result and write nothing');
+export const AT = text('rev', 'Answer as of this commit');
+
 export const PATH_FILTER = text('path', 'Only records about this part of the repository');
 
 type ValueOf<P extends Parameter> = P extends { choices: readonly (infer Choice)[] }

@@ -5,12 +5,15 @@ import { citedBelow } from '../../tables/queries/governing.ts';
 import type { Summary } from '../../tables/queries/summary.ts';
 import { documentPartOf } from '../../tables/queries/summary.ts';
 
-/** Recon never rewrites a document or a comment, so it says where to make the change. */
+/** These commands rewrite no document and no comment, so they say where to make the change. */
 function refusal(what: string, path: string, line: number): ReconError {
-  return badInput(`${what} ${path}:${line}, which Recon never rewrites. Change it there.`, {
-    path,
-    line,
-  });
+  return badInput(
+    `${what} ${path}:${line}, which this command never rewrites. Change it there${what.startsWith('The status') ? ', or with `recon adr status`' : ''}.`,
+    {
+      path,
+      line,
+    },
+  );
 }
 
 /** Refuses to set a key that a record has from its document. */

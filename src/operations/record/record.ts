@@ -3,8 +3,10 @@ import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { spaceOut, stemsOf, wordsOfName } from '../../platform/words.ts';
+import { folderOfLog } from '../../records/documents/logs.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
+import { DECISION } from '../../records/kinds.ts';
 import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import { nameOfRecord } from '../../tables/queries/results.ts';
@@ -133,6 +135,14 @@ async function planRecord(
         textAt(data, 'title') ?? '',
         linked.map(({ to }) => to),
       ),
+    );
+  const log =
+    input.update === undefined &&
+    kind === DECISION &&
+    db.value<string>('SELECT document FROM records WHERE label IS NOT NULL');
+  if (log)
+    refs.notes.push(
+      `This repository keeps ADRs in ${folderOfLog(log)}. \`recon adr new\` writes the next one there.`,
     );
   const pruned = new Set(unlinked.map(({ to }) => to));
   const candidates = input.autoLink === false ? [] : findAutoLinks(db, refs, written);

@@ -1,6 +1,8 @@
 import { type Finding, inOrder } from '../../analysis/findings/finding.ts';
+import { takenNumbers } from '../../analysis/findings/of-documents.ts';
 import { concerns, type Knowledge, type KnownRecord } from '../../analysis/records/knowledge.ts';
 import { type Base, baseOf } from '../../analysis/review/between-trees.ts';
+import { mentionsBrokenBy } from '../../analysis/review/broken-mentions.ts';
 import { compareFindings } from '../../analysis/review/compare-findings.ts';
 import { type Ranked, type Relevant, rankContext } from '../../analysis/review/context.ts';
 import {
@@ -21,6 +23,7 @@ import { isWithin } from '../../platform/paths.ts';
 import { isData, listAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
+import { COMPARED } from '../../workspace/snapshot/findings.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -79,8 +82,8 @@ async function reportOn(
     const citedIn = had.every((ref) => kept.has(ref))
       ? changes.map((change) => change.path)
       : undefined;
-    const after = await later.judged(citedIn);
-    const before = await baseOf(await earlier.judged(citedIn), after);
+    const after = await later.judged(citedIn, COMPARED);
+    const before = await baseOf(await earlier.judged(citedIn, COMPARED), after);
     const isWanted = ({ record, path: file }: Pick<Effect, 'record' | 'path'>) => {
       const versions = [before, after].flatMap(
         ({ records }) => records.get(record?.ref ?? '') ?? [],
@@ -97,6 +100,8 @@ async function reportOn(
     const findings = inOrder([
       ...(await compareFindings(after, [before])).fresh,
       ...weakened.findings,
+      ...(await mentionsBrokenBy(before, after)),
+      ...(from.target ? takenNumbers(before, after, from.target) : []),
     ]).filter(isWanted);
     const breaks = [...breaksOf(findings, after), ...switchedOff(before, after).filter(isWanted)];
     const mends = mendsOf(before, after).filter(isWanted);
@@ -176,6 +181,7 @@ async function compare(
     const [old, now] = [before.records.get(origins.get(ref) ?? ref), after.records.get(ref)];
     // A file that does not load is not a record that is gone.
     if (before.recordAt(ref) === 'broken' || after.recordAt(ref) === 'broken') continue;
+    if ([old, now].every((one) => !one || (one.document?.guide && !one.document.own))) continue;
     if (path !== undefined && ![old, now].some((one) => one && concerns(one, path))) continue;
     const change = await changeOf(old && withTargets(old, before.renamed), now);
     if (old?.supersededBy.length === 0 && now && now.supersededBy.length > 0) {
@@ -184,7 +190,13 @@ async function compare(
     } else if (change) {
       found.records.push(change);
     }
-    if (old && now && (now.kind.reviewed || (old.governs && now.governs)) && !revises(change)) {
+    if (
+      old &&
+      now &&
+      (now.kind.reviewed || (old.governs && now.governs)) &&
+      !revises(change) &&
+      !now.document?.guide
+    ) {
       found.unrevised.push({ ...now, mentions: old.mentions });
     }
   }

@@ -18,7 +18,7 @@ import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
 import { readRefState } from '../../tables/queries/surroundings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
-import { DRY_RUN, texts } from '../contract/inputs.ts';
+import { DRY_RUN, flag, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { renumberFeatures } from '../flows/feature-codes.ts';
 import { successorsOf } from './heal-successors.ts';
@@ -28,6 +28,7 @@ interface HealInput {
   map: string[];
   dropMissing: string[];
   dryRun?: boolean;
+  documents?: boolean;
 }
 
 interface Holder {
@@ -89,6 +90,13 @@ async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed>
       plan.unresolved.push(...found.unresolved);
     }
     plan.rewritten.push(...renumberFeatures(db, edits));
+    if (input.documents) {
+      const prose = await (await import('./heal-documents.ts')).healDocuments(snapshot, edits);
+      const isMended = ({ path, state }: Healed['unresolved'][number]) =>
+        state === 'moved' && prose.rewritten.some((one) => one.path === path);
+      plan.rewritten.push(...prose.rewritten);
+      plan.unresolved = [...plan.unresolved.filter((one) => !isMended(one)), ...prose.unresolved];
+    }
     return plan;
   });
   const written = await applyEdits(workspace, planned, { reason: 'healing', dryRun: input.dryRun });
@@ -227,6 +235,7 @@ export const heal = operation({
     'Only certain successors are followed. The rest is listed and left alone. Known violations that were mended are struck off.',
   inputs: {
     dryRun: DRY_RUN,
+    documents: flag('Also rewrite the paths and names in guides, rule files and ADRs'),
     map: texts('old=new', 'Settle where a ref, or all in a folder, went'),
     dropMissing: texts('path', 'Unlink missing code at or below this path'),
   },

@@ -10,6 +10,12 @@ import { noSuchPath } from '../typed/typed-refs.ts';
 export interface Side {
   name: string;
   tree: Tree;
+  /** Where this is a merge base: the branch that the change is for. */
+  target?: { name: string; tree(): Tree };
+}
+
+export function targetNamed(repository: Repository, name: string): Side['target'] {
+  return { name, tree: () => commitTree(repository, requireCommit(repository, name)) };
 }
 
 export function revisionTree(repository: Repository, commit: string | undefined): Tree {
@@ -75,7 +81,11 @@ export async function sidesOf(
     requireCommit(repository, right),
   );
   return [
-    { name: `the merge base with ${left}`, tree: revisionTree(repository, base) },
+    {
+      name: `the merge base with ${left}`,
+      tree: revisionTree(repository, base),
+      target: targetNamed(repository, left),
+    },
     await namedSide(workspace, repository, right),
   ];
 }

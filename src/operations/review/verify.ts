@@ -1,6 +1,8 @@
 import { type Finding, inOrder } from '../../analysis/findings/finding.ts';
+import { takenNumbers } from '../../analysis/findings/of-documents.ts';
 import { concerns, type KnownRecord } from '../../analysis/records/knowledge.ts';
 import { type Base, baseOf } from '../../analysis/review/between-trees.ts';
+import { mentionsBrokenBy } from '../../analysis/review/broken-mentions.ts';
 import { compareFindings } from '../../analysis/review/compare-findings.ts';
 import type { Stale } from '../../analysis/review/drift.ts';
 import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
@@ -10,12 +12,13 @@ import { tryGit } from '../../git/run.ts';
 import { resolveCommit } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { canonical } from '../../records/fields.ts';
+import { COMPARED } from '../../workspace/snapshot/findings.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, flag, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { currentSide, pathIn, revisionTree } from './sides.ts';
+import { currentSide, pathIn, revisionTree, targetNamed } from './sides.ts';
 
 interface VerifyInput {
   staged?: boolean;
@@ -73,13 +76,19 @@ async function verifyAgainst(
 ): Promise<Verdict> {
   return withSnapshots(await workspace.facts(repository), async (snapshots) => {
     const { tree } = await currentSide(workspace, repository, input.staged);
-    const state = await (await snapshots.of(tree)).judged();
+    const state = await (await snapshots.of(tree)).judged(
+      undefined,
+      commits.length > 0 ? COMPARED : undefined,
+    );
     const path = input.path === undefined ? undefined : pathIn(workspace, input.path, [tree]);
     const refs = state.refs.size;
     const bases: Base[] = [];
     for (const commit of commits)
       bases.push(
-        await baseOf(await (await snapshots.of(revisionTree(repository, commit))).judged(), state),
+        await baseOf(
+          await (await snapshots.of(revisionTree(repository, commit))).judged(undefined, COMPARED),
+          state,
+        ),
       );
     const isWanted = (record: KnownRecord | undefined) =>
       path === undefined || !record || concerns(record, path);
@@ -87,7 +96,13 @@ async function verifyAgainst(
       inOrder(findings).filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')));
     const compared = await compareFindings(state, bases);
     const { findings: weakened, waivers } = await weakenedRules(state, bases);
-    const fresh = wanted([...compared.fresh, ...weakened]);
+    const [base] = bases;
+    const target = input.since === undefined ? undefined : targetNamed(repository, input.since);
+    const ofDocuments =
+      base && target
+        ? [...(await mentionsBrokenBy(base, state)), ...takenNumbers(base, state, target)]
+        : [];
+    const fresh = wanted([...compared.fresh, ...weakened, ...ofDocuments]);
     const errors = fresh.filter(({ severity }) => severity === 'error');
     const warnings = fresh.filter(({ severity }) => severity === 'warning');
     const held = [...state.records.values()]

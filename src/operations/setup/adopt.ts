@@ -1,14 +1,22 @@
+import type { Proposal } from '../../analysis/discovery/discover.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
 import { readDocuments } from '../../analysis/records/documents.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { withFiles } from '../../git/tree.ts';
+import { isBlob, withFiles } from '../../git/tree.ts';
 import { compareText, unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import type { Log } from '../../records/config.ts';
-import { documentReader, idOfDocument } from '../../records/documents/log-records.ts';
-import { findLogs, isProse, logAt, logOf } from '../../records/documents/logs.ts';
+import { documentReader, idOfDocument, kindOfLog } from '../../records/documents/log-records.ts';
+import {
+  findGuides,
+  findLogs,
+  isProse,
+  logAt,
+  logOf,
+  numberedFolders,
+} from '../../records/documents/logs.ts';
 import { readDocumentFile } from '../../records/documents/read.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
@@ -19,6 +27,7 @@ import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
+import { proposalsOf } from '../rules/discover.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { type Initialised, setUp } from './init.ts';
 
@@ -39,6 +48,8 @@ export interface Adopted extends Written {
   converted: RecordName[];
   /** Documents that do not load, and what is unclear in the others. */
   findings: Finding[];
+  /** The best rules that the code keeps, where the repository has none yet. */
+  proposals: Proposal[];
 }
 
 /** The usual folders, if they hold a record or something that was meant as one. */
@@ -46,15 +57,26 @@ async function logsIn(view: TreeView): Promise<Log[]> {
   const own = view
     .filesBelow('.')
     .filter((path) => isProse(path) && !view.exclusionOf(path) && !view.isGenerated(path));
-  const documents = findLogs(new Map(own.map((path) => [path, view.tree.files.get(path) ?? ''])));
+  const files = new Map(own.map((path) => [path, view.tree.files.get(path) ?? '']));
+  const named = [...findLogs(files), ...findGuides(files)];
+  const numbered = numberedFolders(own)
+    .filter((folder) => !named.some(({ path }) => isWithin(path, folder) || isWithin(folder, path)))
+    .map(logAt);
+  const documents = [...named, ...numbered];
   const { logged, errors } = await readDocuments(
     { ...view, config: { ...view.config, documents } },
-    own.filter((path) => logOf(documents, path)),
+    own.filter((path) => logOf(documents, path) && isBlob(files.get(path) ?? '')),
     new Map(),
   );
-  return documents.filter((log) =>
-    [...logged, ...errors].some(({ path }) => isWithin(path, log.path)),
-  );
+  return documents.filter((log) => {
+    const inside = logged.filter(({ path }) => isWithin(path, log.path));
+    if (numbered.includes(log))
+      return inside.filter(({ hasStatus }) => hasStatus).length * 2 > inside.length;
+    return (
+      inside.length > 0 ||
+      (log.kind !== 'guide' && errors.some(({ path }) => isWithin(path, log.path)))
+    );
+  });
 }
 
 /** Logs whose documents have the same names get a prefix each, from the folder that tells them apart. */
@@ -68,7 +90,7 @@ function withPrefixes(view: TreeView, known: Log[], added: Log[], db: Db): Log[]
         view
           .filesBelow(log.path)
           .filter((path) => logOf([one], path))
-          .map((path) => `${log.kind ?? 'decision'}:${idOfDocument(one, path)}`);
+          .map((path) => `${kindOfLog(log).name}:${idOfDocument(one, path)}`);
       const words = log.path
         .split('/')
         .map(slugOf)
@@ -127,7 +149,10 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
     const snapshot = await snapshots.of(withFiles(view.tree, written));
     return [
       await snapshot.knowledge(),
-      await snapshot.findings({ topics: ['files', 'refs', 'records', 'citations'], pace: 'ready' }),
+      await snapshot.findings({
+        topics: ['files', 'refs', 'records', 'citations', 'history'],
+        pace: 'ready',
+      }),
     ] as const;
   });
   const documents = [...state.records.values()]
@@ -173,8 +198,10 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
   };
 }
 
+const FIRST_RULES = 3;
+
 export const adopt = operation({
-  summary: 'Read the ADRs and rule files that this repository has, where they are',
+  summary: 'Read the guides, ADRs and rule files that this repository has, where they are',
   about:
     'It sets Recon up if need be, lists them in the config, and says what governs what. Safe to repeat.',
   inputs: {
@@ -228,10 +255,12 @@ export const adopt = operation({
       const converted = convertImports(edits, db, view, [...known, ...added]);
       return { converted, ...(await reportOn(view, edits.render(), added)) };
     });
-    return {
-      initialised,
-      ...plan.value,
-      ...(await applyEdits(workspace, plan, { reason: 'adopting', dryRun })),
-    };
+    const written = await applyEdits(workspace, plan, { reason: 'adopting', dryRun });
+    const proposals = await workspace.read((db, snapshot) =>
+      paths.length > 0 || db.asIs.value('SELECT 1 FROM evidence_lines WHERE spec IS NOT NULL')
+        ? []
+        : proposalsOf(snapshot, FIRST_RULES, false),
+    );
+    return { initialised, ...plan.value, proposals, ...written };
   },
 });

@@ -3,7 +3,7 @@ import type { Unread } from '../../analysis/tree/gaps.ts';
 import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent } from '../../platform/files.ts';
 import { isWithin } from '../../platform/paths.ts';
-import { findLogs } from '../../records/documents/logs.ts';
+import { findGuides, findLogs } from '../../records/documents/logs.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
 import { type Counts, countsOf } from '../../tables/queries/counts.ts';
 import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
@@ -72,7 +72,7 @@ export async function setUp(
   const hooks = options.hooks
     ? await installHooks(workspace, options)
     : { ...hookStatus(repository), notes: [] };
-  const logs = findLogs(files).filter(
+  const logs = [...findLogs(files), ...findGuides(files)].filter(
     ({ path }) => !config.documents.some((log) => isWithin(path, log.path)),
   );
   return {

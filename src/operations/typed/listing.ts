@@ -9,7 +9,7 @@ const IS_LINKED = `EXISTS (
   SELECT 1 FROM edges WHERE from_type = r.kind AND from_id = r.number
     AND to_type IN (${TYING}) AND NOT (derived AND relation = 'related'))`;
 
-/** Records of some kinds, those that govern first. `unlinked` keeps the ones tied to no code. */
+/** Records of some kinds, a log in its own order and then the others, those that govern first. `unlinked` keeps the ones tied to no code. */
 export function listRecords(
   db: Db,
   kinds: Kind[],
@@ -19,7 +19,8 @@ export function listRecords(
   return db.column<string>(
     `SELECT ref FROM json_each(?) wanted CROSS JOIN records r ON r.kind = wanted.value
      WHERE status = coalesce(?, status) AND NOT ${filter.unlinked ? IS_LINKED : 0}
-     ORDER BY wanted.key, governs DESC, number`,
+     ORDER BY wanted.key, governs OR label IS NOT NULL DESC, label IS NULL, iif(label IS NULL, '', rtrim(label, '0123456789')),
+       CAST(substr(label, length(rtrim(label, '0123456789')) + 1) AS INTEGER), number`,
     list(kinds.map(({ name }) => name)),
     status === undefined ? null : String(status),
   );

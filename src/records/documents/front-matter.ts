@@ -30,10 +30,15 @@ export function splitFrontMatter(text: string): { matter: Matter[]; body: string
 
 /** Editors take `globs: *.ts` and `title: Use: this` for text, though YAML does not. */
 function quoteLoose(yaml: string): string {
-  return yaml.replace(
-    /^([\w -]{1,80}:|[ \t]{0,40}-(?! [\w -]{1,80}:))[ \t]+([*!@`].*|\[[^\]\n]{0,300}\]\(.*|\{[^:\n]*\}.*|[^\s"'[{|>#].{0,300}?(?:: |:$).*)$/gm,
-    (_, key, value) => `${key} ${JSON.stringify(value.trim())}`,
-  );
+  return yaml
+    .replace(
+      /^([\w -]{1,80}:)[ \t]*\[(?=(?:.*, *)? *[*!])(.{0,2000})\][ \t]*$/gm,
+      (_, key, list) => `${key} ${JSON.stringify(list)}`,
+    )
+    .replace(
+      /^([\w -]{1,80}:|[ \t]{0,40}-(?! [\w -]{1,80}:))[ \t]+([*!@`].*|\[[^\]\n]{0,300}\]\(.*|\{[^:\n]*\}.*|[^\s"'[{|>#].{0,300}?(?:: |:$).*)$/gm,
+      (_, key, value) => `${key} ${JSON.stringify(value.trim())}`,
+    );
 }
 
 function textsIn(node: Syntax): string[] {

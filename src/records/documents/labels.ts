@@ -1,7 +1,7 @@
 import { baseName, folderOf } from '../../platform/paths.ts';
 
 const LETTERS =
-  '(?:[A-Z]{2,10}(?:[-_][A-Za-z]{2,20}){0,3}|[Aa]dr|[Mm]adr|[Rr]fc|[Oo]ep|dr|[Dd]ecision)';
+  '(?:[A-Z]{2,10}(?:[-_][A-Za-z]{2,20}){0,3}|[Aa]dr|[Mm]adr|[Rr]fc|[OoPpKk]ep|[Rr]fd|dr|[Dd]ecision)';
 /** A date is no number. */
 const IN_NAME = new RegExp(String.raw`^(?:(${LETTERS})[-_ ]?)?(\d{1,5})(?![\da-zA-Z]|-\d\d-\d\d)`);
 const IN_TITLE = new RegExp(

@@ -14,7 +14,7 @@ export interface DocumentLink {
   line: number;
 }
 
-const BY = `super[sc]ee?ded(?: in part| partially)?[ -](?:by|with)|replaced by|obsoleted by|deprecated (?:by|in favou?r of)|remplacée? par|ersetzt durch|abgelöst durch|(?:reemplazad|sustituid|substituíd)[oa] p(?:or|el[oa])|sostituit[oa] da`;
+const BY = `super[sc]ee?ded(?: in part| partially|:? (?:on )?[0-9/.-]{8,10},?)?[ -](?:by|with)|replaced by|obsoleted by|deprecated (?:by|in favou?r of)|remplacée? par|ersetzt durch|abgelöst durch|(?:reemplazad|sustituid|substituíd)[oa] p(?:or|el[oa])|sostituit[oa] da`;
 const VERBS = `(${BY})|(super[sc]ee?des|replaces|obsoletes|remplace|reemplaza a|substitui)|(amended by)|(amends)`;
 const TARGET = String.raw`\[[^\]]{0,300}\]\(([^)]{1,500})\)|\[?\x60?((?:[\w./-]{0,200}\/)?(?:[A-Za-z]{2,10}(?:-[A-Za-z]{2,20})?[- #]{0,2})?\d{1,8}(?:[-_][\w.-]{1,200}\w)?)\b[\x60\]]?`;
 const VERB = new RegExp(`(?<![\\p{L}])(?:${VERBS})[ :|]+(?:the |by )?`, 'giu');

@@ -1,6 +1,7 @@
 import { uniqueBy } from '../../platform/collections.ts';
-import { hasWildcard, rootOfGlob, withExceptions } from '../../platform/glob.ts';
+import { asGlob, hasWildcard, rootOfGlob, withExceptions } from '../../platform/glob.ts';
 import { baseName, isWithin } from '../../platform/paths.ts';
+import { firstSentence } from '../../platform/wording.ts';
 import type { Log } from '../config.ts';
 import type { Data } from '../fields.ts';
 import type { Kind } from '../kinds.ts';
@@ -8,6 +9,7 @@ import { DECISION, kindNamed } from '../kinds.ts';
 import type { DocumentPart, Note } from '../record.ts';
 import { ADDRESS } from '../refs.ts';
 import { readTime, WrongValue } from '../scalars.ts';
+import { homeOf, idOfGuide } from './guides.ts';
 import { labelKey, labelOf, stemOf, titleFromStem, withoutLabel } from './labels.ts';
 import type { DocumentLink } from './links.ts';
 import { documentFinder } from './links.ts';
@@ -31,14 +33,18 @@ export interface EdgeBetween {
   line: number;
 }
 
-const DATES =
+export const DATES =
   /^(date|created|created at|createdat|date created|decision date|datum|fecha|data|日付|日期|дата)$/;
 const IN_TITLE =
   /[[(](super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed)\b[^\])]{0,80}[\])]|^(super[sc]eded|deprecated|rejected):/i;
 const IN_FOLDER =
   /(?:^|\/)_?(super[sc]eded|deprecated|obsolete|archived?|retired|rejected|withdrawn|drafts?|proposed)\//i;
 
-export function idOfDocument({ prefix }: Log, path: string): string {
+export const kindOfLog = ({ kind = 'decision' }: Log) =>
+  kindNamed(kind === 'guide' ? 'pattern' : kind);
+
+export function idOfDocument({ prefix, kind }: Log, path: string): string {
+  if (kind === 'guide' && !prefix) return idOfGuide(path);
   return prefix ? `${prefix}-${stemOf(path)}` : stemOf(path);
 }
 
@@ -47,21 +53,30 @@ const quoted = (text: string) => `"${text.replace(/\s+/g, ' ').slice(0, 80)}"`;
 /** Makes records of documents. `words` are a team's own words for statuses. */
 export function documentReader(
   words: Data,
-): (log: Log, path: string, document: Document) => Logged {
+): (log: Log, path: string, document: Document, statusBeside?: string) => Logged {
   const statuses = statusReader(words);
-  return (log, path, document) => {
-    const { title, labelled, banner, text, summary, names, globs, links } = document;
-    const kind = kindNamed(log.kind ?? 'decision');
+  return (log, path, document, statusBeside) => {
+    const { title, labelled, banner, text, summary, names, links, headings } = document;
+    const kind = kindOfLog(log);
+    const isGuide = log.kind === 'guide';
     const doubts: Note[] = [];
     const isDecision = kind === DECISION;
     const hints = [
+      statusBeside,
       IN_TITLE.exec(title?.text ?? '')?.[0],
       IN_FOLDER.exec(path.slice(log.path.length))?.[1],
     ];
     const stated = [
       ...labelled
         .filter(({ name }) => statuses.isHeading(name))
-        .filter(({ name }, at) => at === 0 || name !== 'state'),
+        .filter(({ name }, at) => at === 0 || name !== 'state')
+        // Under such a heading, prose describes how things stand.
+        .filter(
+          ({ name, value }) =>
+            !/^(current status|state)$/.test(name) ||
+            value.split(' ').length <= 3 ||
+            statuses.read(value.split(' ', 1).join()).isClear,
+        ),
       ...[banner ?? []].flat(),
       ...hints.flatMap((value) => (value ? { value, line: title?.line ?? 1 } : [])),
     ].map((one) => ({ ...one, ...statuses.read(one.value) }));
@@ -94,17 +109,19 @@ export function documentReader(
         line: date.line,
         message: `the date ${quoted(date.value)} is not year first, so only the text has it`,
       });
+    const named = titleOfDocument(log, path, document);
     const own = labelled.find(({ name }) => name === 'id')?.value ?? '';
     return {
       kind,
       path,
-      summary,
+      summary: summary || (isDecision ? named : ''),
       names,
-      globs,
-      links,
+      globs: globsOf(log, path, document),
+      links: isGuide ? [] : links,
+      guide: isGuide ? headings : undefined,
       doubts,
       id: idOfDocument(log, path),
-      label: isDecision ? (labelOf(stemOf(path)) ?? labelOf(own)) : undefined,
+      label: isDecision ? (labelIn(stemOf(path), title?.text) ?? labelOf(own)) : undefined,
       hasStatus: found !== undefined,
       lines: {
         title: title?.line ?? 1,
@@ -113,7 +130,7 @@ export function documentReader(
         [kind.proseKeys[0] ?? '']: document.textLine,
       },
       data: {
-        title: title?.text ? withoutLabel(title.text) : titleFromStem(stemOf(path)),
+        title: named,
         status: found?.status ?? log.status ?? 'active',
         created:
           dateIn(date?.value ?? '') ??
@@ -122,6 +139,56 @@ export function documentReader(
       },
     };
   };
+}
+
+/** A rule file's first heading may be a mere section. */
+function titleOfDocument(
+  { kind }: Log,
+  path: string,
+  { title, headings, labelled }: Document,
+): string {
+  const isSection =
+    kind !== undefined &&
+    kind !== 'decision' &&
+    headings.some(([, level, line]) => level > 1 && line === title?.line);
+  if (kind === 'guide')
+    return !title?.text || isSection || /\.md$/i.test(title.text) ? path : title.text;
+  if (title?.text && !isSection) return withoutLabel(title.text);
+  const description =
+    kind === 'pattern' &&
+    labelled.find(({ name, value }) => name === 'description' && value)?.value;
+  return description
+    ? firstSentence(description, 100).replace(/\.$/, '')
+    : titleFromStem(stemOf(path));
+}
+
+/** Where a file's name has only the number, its title may have the letters. */
+function labelIn(stem: string, title = ''): string | undefined {
+  const [, letters, digits] = /^([A-Z]{2,10})-(\d+)\b/.exec(title) ?? [];
+  const own = /^\d+/.exec(stem)?.[0];
+  return letters && own && Number(own) === Number(digits) && labelOf(stem)
+    ? `${letters}-${own}`
+    : labelOf(stem);
+}
+
+/** A rule file's globs start at the folder that has its tool's folder. Some tools load one without globs everywhere. */
+function globsOf({ kind }: Log, path: string, { globs, labelled }: Document): Document['globs'] {
+  const home = homeOf(path);
+  const everything = { glob: home === '.' ? '**' : `${asGlob(home)}/**`, line: 1 };
+  if (kind === 'guide') return globs.length > 0 ? globs : [everything];
+  if (kind !== 'pattern' || !/(^|\/)\.(cursor|claude)\/rules\//.test(path)) return globs;
+  const isAlways = labelled.some(
+    ({ name, value }) => name === 'alwaysapply' && /^true$/i.test(value),
+  );
+  if (isAlways || (globs.length === 0 && path.includes('.claude/rules/'))) return [everything];
+  return globs.map(({ glob, line }) => {
+    const [, not = '', own = ''] = /^(!?)(?:\.?\/)?(.*)$/s.exec(glob) ?? [];
+    if (home === '.' || isWithin(own, home)) return { glob, line };
+    return {
+      line,
+      glob: `${not}${asGlob(home)}/${hasWildcard(own) && !own.includes('/') ? '**/' : ''}${own}`,
+    };
+  });
 }
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');

@@ -1,7 +1,8 @@
-import { remember } from '../../platform/collections.ts';
+import { compareText, remember, unique, uniqueBy } from '../../platform/collections.ts';
 import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
 import type { Log } from '../config.ts';
 import { isReconPath } from '../record-paths.ts';
+import { homeOf, isGuideName } from './guides.ts';
 import { labelOf, stemOf } from './labels.ts';
 
 const DOCUMENT = /\.(md|mdx|mdc|markdown|rst|adoc|asciidoc)$/i;
@@ -38,6 +39,7 @@ export function logOf(logs: Log[], path: string): Log | undefined {
 }
 
 export function logAt(path: string): Log {
+  if (isGuideName(path)) return { path, kind: 'guide' };
   return RULE_FOLDER.test(`${path}/`) ? { path, kind: 'pattern' } : { path };
 }
 
@@ -68,5 +70,37 @@ export function findLogs(files: ReadonlyMap<string, string>): Log[] {
           (other) => other !== folder && (isWithin(folder, other) || isCopy(folder, other)),
         ),
     )
+    .map(logAt);
+}
+
+const MAYBE_LOG =
+  /(^|\/)(architecture|arch|adl|design|designs|rfcs?|rfds?|keps?|peps?|proposals)$/i;
+
+/** Folders of numbered documents under other names. They are logs if those documents have a status. */
+export function numberedFolders(paths: string[]): string[] {
+  const numbered = paths.filter(
+    (path) => isDocument(path) && !NOT_OWN.test(path) && labelOf(stemOf(path)),
+  );
+  return unique(numbered.map(folderOfLog)).filter((folder) => MAYBE_LOG.test(folder));
+}
+
+/** The folder in which a document is numbered. It may have a folder of its own in that. */
+export function folderOfLog(path: string): string {
+  return folderOf(baseName(path).startsWith(stemOf(path)) ? path : folderOf(path));
+}
+
+/** The guides among some files. A link to another, or a copy of one beside it, is left out. */
+export function findGuides(files: ReadonlyMap<string, string>): Log[] {
+  const rank = (path: string) => Number(!/AGENTS\.md$/i.test(path));
+  const paths = [...files.keys()]
+    .filter(
+      (path) =>
+        isGuideName(path) &&
+        !NOT_OWN.test(path.replace(/(^|\/)(tests?|examples?|assets)\/(?=[^/]*$)/, '$1')) &&
+        !files.get(path)?.includes(':'),
+    )
+    .sort((a, b) => rank(a) - rank(b) || compareText(a, b));
+  return uniqueBy(paths, (path) => `${homeOf(path)} ${files.get(path)}`)
+    .sort()
     .map(logAt);
 }

@@ -2,7 +2,7 @@ import { uniqueBy } from '../../platform/collections.ts';
 import { conflictLine, decode, lineAt, misencoding } from '../../platform/encoding.ts';
 import { shortened } from '../../platform/wording.ts';
 import { namesInText } from '../names-in-text.ts';
-import type { Note } from '../record.ts';
+import type { Heading, Note } from '../record.ts';
 import { tidyProse } from '../scalars.ts';
 import { Unreadable } from '../yaml/documents.ts';
 import { asMarkdown } from './dialects.ts';
@@ -35,10 +35,11 @@ export interface Document {
   names: string[];
   /** It only includes another file, for the sake of a documentation site. */
   isStub: boolean;
+  headings: Heading[];
 }
 
 const GLOB_KEYS = /^(files|affects|globs|paths|applyto)$/;
-const DECISION =
+export const DECISION_HEADING =
   /^(\d+\.? )?((the |our |final )?decisions?( outcome| made| taken)?|décision|decisión|decisão|decisione|entscheidung|besluit|решение|決定|決定事項|意思決定|决策|决定|결정)$/i;
 const PROPOSAL =
   /^(\d+\.? )?(proposal|(proposed |chosen )?solution|outcome|summary|abstract|what|résultat de la décision)$/i;
@@ -100,8 +101,15 @@ function documentOf(path: string, source: string): Document {
     ({ name, line }) => `${name} ${matter.some((one) => one.line === line)}`,
   ).slice(0, 100);
   const valued = (name: string) => labelled.find((one) => one.name === name && one.value);
+  // As in a PEP, a header may have the title, and the first heading is then a section.
+  const isHeaded =
+    !matter.some(({ key }) => key === 'title') &&
+    (valued('title')?.line ?? Infinity) < (top?.line ?? 0);
   const title =
-    top && !/^(title|status|context)$/i.test(top.heading) && (top.level === 1 || !valued('title'))
+    top &&
+    !isHeaded &&
+    !/^(title|status|context)$/i.test(top.heading) &&
+    (top.level === 1 || !valued('title'))
       ? { value: top.heading, line: top.line }
       : valued('title');
   const paragraphs = sections.map(({ lines }) => paragraphsOf(lines));
@@ -148,6 +156,9 @@ function documentOf(path: string, source: string): Document {
       line: title.line,
     },
     text: tidyProse(body),
+    headings: sections
+      .slice(1, 500)
+      .map(({ heading, level, line }) => [withoutLinks(heading), level, line]),
     textLine: lineAt(body, Math.max(0, body.search(/\S/))),
     summary: summaryOf(sections, valued('description')?.value),
     labelled,
@@ -258,7 +269,7 @@ function paragraphsOf(lines: Line[]): Line[] {
 function summaryOf(sections: Section[], description: string | undefined): string {
   const startOf = (pattern: RegExp) =>
     sections.findIndex(({ heading }) => pattern.test(heading.replace(/[:：]$/, '')));
-  const start = [DECISION, PROPOSAL].map(startOf).find((at) => at >= 0);
+  const start = [DECISION_HEADING, PROPOSAL].map(startOf).find((at) => at >= 0);
   if (start === undefined && description) return description.slice(0, SUMMARY_CHARACTERS);
   const level = sections[start ?? 0]?.level ?? 0;
   const end = sections.findIndex((section, at) => at > (start ?? 0) && section.level <= level);
@@ -276,5 +287,6 @@ function summaryOf(sections: Section[], description: string | undefined): string
     summary += `${/[^.:;!?。]$/.test(summary) ? '; ' : ' '}${paragraph}`;
     if (summary.length > SUMMARY_CHARACTERS) break;
   }
-  return shortened(summary.trim(), SUMMARY_CHARACTERS);
+  // What a colon leads to is code or a picture, so its sentence says nothing.
+  return shortened(summary.trim().replace(/(^|(?<=[.!?。]) )[^.!?。]*:$/, ''), SUMMARY_CHARACTERS);
 }

@@ -1,3 +1,4 @@
+import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Adopted } from '../../operations/setup/adopt.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
@@ -8,6 +9,10 @@ import { firstOf, indent, paragraphs, section } from './lines.ts';
 import { bold, dim } from './terminal.ts';
 
 const ALL = '--json lists all';
+
+const SHOWN = 5;
+
+const placed = ({ path, line, message }: Finding) => oneLine(`${path}:${line}: ${message}`);
 
 function someOf(refs: string[]): string {
   const shown = refs.slice(0, 3).map((ref) => ref.replace(/^\w+:(\.\/)?/, ''));
@@ -22,20 +27,33 @@ export function adoptionLines({
   findings,
   dry_run,
   checkpoint,
+  proposals,
 }: Adopted): Lines {
   const setUp =
     initialised && `Set Recon up${initialised.hooks.installed ? ', with its git hooks' : ''}.`;
+  const rules = section(bold('Rules that the code already keeps'), [
+    proposals.map(({ title }) => oneLine(title)),
+    proposals.length > 0 &&
+      dim('`recon rule discover` lists more, and stores those that you name.'),
+  ]);
   if (logs.length === 0)
-    return [
-      setUp,
-      'No ADRs or rule files were found in the usual folders. `recon adopt <folder>` reads any other.',
-    ];
+    return paragraphs(
+      [
+        setUp,
+        'No guides, ADRs or rule files were found in the usual places. `recon adopt <path>` reads any other.',
+      ],
+      rules,
+    );
+  const guides = logs.filter(({ kind }) => kind === 'guide');
+  const isGuide = ({ document }: { document: string }) =>
+    guides.some(({ path }) => path === document);
+  const stale = findings.filter(({ code }) => code === 'stale_mention');
   const alike = groupBy(documents, ({ label }) => label);
   const nameOf = ({ label, title, document }: Adopted['documents'][number]) =>
     label
       ? `${label} ${title}${alike.get(label)?.length === 1 ? '' : dim(` in ${folderOf(document)}`)}`
       : title;
-  const governing = documents.filter(({ governs }) => governs);
+  const governing = documents.filter((one) => one.governs && !isGuide(one));
   const linked = governing.filter((one) => one.linked.length + one.cited.length > 0);
   const unlinked = governing.filter((one) => !linked.includes(one));
   const others = [
@@ -49,20 +67,32 @@ export function adoptionLines({
   return paragraphs(
     [
       setUp,
-      logs.map(
-        ({ path, kind, added, documents: count, governing: live }) =>
-          `${added ? verb : 'Already adopted:'} ${bold(path)}: ${counted(count, kind)}, of which ${live} ${live === 1 ? 'governs' : 'govern'}.`,
-      ),
+      guides.length > 0 &&
+        `${guides.some(({ added }) => added) ? verb : 'Already adopted:'} ${counted(guides.length, 'guide')}.`,
+      logs
+        .filter((log) => !guides.includes(log))
+        .map(
+          ({ path, kind, added, documents: count, governing: live }) =>
+            `${added ? verb : 'Already adopted:'} ${bold(path)}: ${counted(count, kind)}, of which ${live} ${live === 1 ? 'governs' : 'govern'}.`,
+        ),
       others.length > 0 &&
         `Not governing: ${others.map(([status, own]) => `${own.length} ${status}`).join(', ')}.`,
       converted.length > 0 &&
         `${dry_run ? 'Would convert' : 'Converted'} ${counted(converted.length, 'earlier import')}${checkpoint ? `; checkpoint ${checkpoint} has the copies` : ''}.`,
     ],
-    section(
-      bold('What governs what'),
+    section(bold('What governs what'), [
+      firstOf(
+        documents
+          .filter(isGuide)
+          .sort((a, b) => a.document.split('/').length - b.document.split('/').length),
+        SHOWN,
+        ({ document, linked: refs }) =>
+          `${document} ${dim(`→ ${refs[0] === 'glob:**' ? 'the whole repository' : someOf(refs)}`)}`,
+        ALL,
+      ),
       firstOf(
         linked,
-        15,
+        SHOWN,
         (one) => [
           nameOf(one),
           indent([
@@ -72,20 +102,26 @@ export function adoptionLines({
         ],
         ALL,
       ),
-    ),
+    ]),
     section(bold(`Linked to no code yet (${unlinked.length})`), [
-      firstOf(unlinked, 10, nameOf, '`recon list --unlinked`'),
+      firstOf(unlinked, 3, nameOf, '`recon list --unlinked`'),
       unlinked.length > 0 && dim('`recon suggest` proposes links for these.'),
+    ]),
+    section(bold('Out of date'), [
+      firstOf(stale, SHOWN, placed, '`recon verify` lists all'),
+      stale.some(({ moved_to }) => moved_to) &&
+        dim('`recon heal --documents` rewrites those that moved.'),
     ]),
     section(
       bold('To look at'),
       firstOf(
-        findings,
-        10,
-        ({ path, line, message }) => oneLine(`${path}:${line}: ${message}`),
+        findings.filter((one) => !stale.includes(one)),
+        SHOWN,
+        placed,
         '`recon verify` lists all',
       ),
     ),
+    rules,
     !dry_run && isNews && 'Commit .recon/, then ask `recon why <path>`.',
   );
 }

@@ -1,8 +1,9 @@
 import type { Governing } from '../../operations/ask/why/why.ts';
 import { wordingOf } from '../../records/edges.ts';
 import type { EdgeView, End } from '../../tables/queries/edges.ts';
+import type { ShownSection } from '../../tables/queries/guide-sections.ts';
 import type { Explained, Summary } from '../../tables/queries/summary.ts';
-import { excerpt, indent, type Lines } from './lines.ts';
+import { excerpt, firstOf, indent, type Lines } from './lines.ts';
 import { bold, dim, recordName, red, yellow } from './terminal.ts';
 
 export function nameOf({
@@ -37,9 +38,23 @@ export function recordLines(record: Summary, after = ''): Lines {
 
 /** The start of a record's prose or, in a document or an imported ADR, of what was decided. */
 export function gistOf(
-  { title, reasoning, summary, document, doubts }: Explained,
+  {
+    title,
+    reasoning,
+    summary,
+    document,
+    doubts,
+    sections,
+  }: Explained & { sections?: ShownSection[] },
   lines: number,
 ): Lines {
+  if (sections)
+    return sections.length === 0
+      ? dim(document ?? '')
+      : firstOf(sections, 3, (one) => [
+          `${one.heading} ${dim(`${one.document}:${one.line}`)}`,
+          indent(excerpt(one.text, 5)),
+        ]);
   if (summary !== null) return [summary || false, dim([document, ...doubts].join('; '))];
   const heading = /^#{2,3} Decision(?: Outcome)?[ \t]*\n+/im.exec(reasoning);
   const text = heading ? reasoning.slice(heading.index + heading[0].length) : reasoning;

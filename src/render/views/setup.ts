@@ -24,7 +24,7 @@ export const views = {
         `${counted(decisions, 'decision')} and ${counted(patterns, 'pattern')}.`,
       unreadLines(result.unread, false),
       result.adoptable.length > 0 &&
-        `\`recon adopt\` would read the ADRs and rule files in ${result.adoptable.slice(0, 5).join(', ')}${result.adoptable.length > 5 ? ', …' : ''}.`,
+        `\`recon adopt\` would read ${result.adoptable.slice(0, 5).join(', ')}${result.adoptable.length > 5 ? ', …' : ''}.`,
       decisions + result.adoptable.length === 0 && [
         '',
         'See which rules the code already keeps, or record a decision. Then commit .recon/:',

@@ -1,5 +1,8 @@
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import { languageOf } from '../../code/languages.ts';
 import type { Numbering } from '../../db/numbers.ts';
 import type { Db } from '../../db/sqlite.ts';
+import { cleanPath } from '../../platform/paths.ts';
 import { isStated } from '../../records/edges.ts';
 import { splitRef } from '../../records/refs.ts';
 import { citedWhere } from '../queries/cited.ts';
@@ -14,10 +17,11 @@ export function updateDerivedEdges(db: Db, openNumbers: () => Numbering): void {
     source: 'cited',
   }));
   const find = codeFinder(db);
+  const moved = db.map<string, string>('SELECT name, target FROM moved_names');
   const named = db
     .all<{ name: string; record: string }>('SELECT name, owner AS record FROM document_names')
     .flatMap(({ name, record }) => {
-      const target = find(name);
+      const target = find(name) ?? moved.get(name);
       return target && !isLeftOut(db, record, target)
         ? { record, target, relation: 'related', source: 'auto' }
         : [];
@@ -50,4 +54,18 @@ export function isLeftOut(db: Db, record: string, target: string): boolean {
   const sql = `SELECT 1 FROM records, json_each(data, '$.unlinked') WHERE ref = ? AND value = ?
                UNION ALL SELECT 1 FROM records WHERE document = ?`;
   return db.value(sql, record, target, splitRef(target).target) !== undefined;
+}
+
+/** Follows the files that documents name from the top level, and that are gone. */
+export async function updateMovedNames(db: Db, view: TreeView): Promise<void> {
+  const gone = db
+    .column<string>(`SELECT DISTINCT name FROM document_names WHERE name GLOB '*/*.*'`)
+    .filter((name) => cleanPath(name) === name && !view.tree.files.has(name) && languageOf(name));
+  db.exec('DELETE FROM moved_names');
+  if (gone.length === 0) return;
+  const { followDocuments } = await import('../../analysis/records/documents.ts');
+  db.insertAll(
+    'moved_names',
+    [...(await followDocuments(view, gone))].map(([name, path]) => [name, `file:${path}`]),
+  );
 }

@@ -32,6 +32,7 @@ export type Part =
   | 'traces'
   | 'connection tables'
   | 'flow tables'
+  | 'moved names'
   | 'derived edges';
 
 /** Thrown by a query that meets something deferred. The snapshot loads that, and runs the query again. */

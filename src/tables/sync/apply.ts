@@ -66,6 +66,7 @@ export async function applyTree(
   }
 
   await noteChangedComments(db, view, paths, everything || paths.includes(CONFIG_PATH), defers);
+  if (oldConfig) await noteLostNames(db, facts, files);
   const reshaped = everything || files.some(reshapes);
   await updateStates(db, view, {
     files,
@@ -120,4 +121,24 @@ function storeMisplaced(db: Db, view: TreeView): void {
   for (const { path, line, message } of misplacedRecords(view).filter(({ isError }) => isError)) {
     db.run('INSERT INTO record_errors VALUES (?, NULL, ?, ?)', path, line, message);
   }
+}
+
+const MOST_LOST = 100;
+
+/** Notes the names in guides that a change may have made stale. A hook looks into those alone, which takes no long walk. */
+async function noteLostNames(db: Db, facts: Facts, files: FileChange[]): Promise<void> {
+  const names = db.column<string>(
+    `SELECT DISTINCT name FROM document_names WHERE owner > 'pattern:' AND owner < 'pattern;'`,
+  );
+  if (names.length === 0 || files.length === 0) return;
+  const { lostBy, mayBeLost } = await import('../../analysis/mentions/lost.ts');
+  const lost = await lostBy(facts, files);
+  const stamp = readMetadata(db, 'syncs');
+  const fresh = names.filter((name) => mayBeLost(lost, name)).map((name) => `${stamp} ${name}`);
+  if (fresh.length > 0)
+    writeJson(
+      db,
+      'lost names',
+      [...(readJson<string[]>(db, 'lost names') ?? []), ...fresh].slice(-MOST_LOST),
+    );
 }

@@ -3,7 +3,8 @@ import { loadRecords, refAtPath } from '../../analysis/records/load-records.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { readJson, writeJson } from '../../db/index-file.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { cleanPath } from '../../platform/paths.ts';
+import { unique } from '../../platform/collections.ts';
+import { cleanPath, isWithin } from '../../platform/paths.ts';
 import { logOf } from '../../records/documents/logs.ts';
 import { textAt } from '../../records/fields.ts';
 import { refOfRecord } from '../../records/record.ts';
@@ -34,7 +35,10 @@ export async function changedRecords(
     known.followsHistory ||
     paths.some(
       (path) =>
-        path === CONFIG_PATH || known.others.includes(path) || logOf(config.documents, path),
+        path === CONFIG_PATH ||
+        known.others.includes(path) ||
+        logOf(config.documents, path) ||
+        (/\.ya?ml$/.test(path) && config.documents.some((log) => isWithin(path, log.path))),
     );
   if (!isDue) return { refs, records: { loaded: [], broken: [] } };
   const yaml = await loadRecords(facts, tree, new Set([...refs, ...Object.keys(known.stamps)]));
@@ -58,6 +62,7 @@ export async function changedRecords(
     if (known.stamps[ref] !== stamps[ref]) refs.add(ref);
   const others = yaml.loaded
     .flatMap(({ data }) => cleanPath(textAt(data, 'document') ?? '..') ?? [])
+    .flatMap((path) => unique([path, path.replace(/#[^/]*$/, '')]))
     .filter((path) => !logOf(config.documents, path));
   writeJson(db, 'documents', { stamps, others, followsHistory } satisfies Documents);
   return {

@@ -135,12 +135,18 @@ export const DEFERRED: Record<Part, Deferred> = {
     load: async ({ db }, view) =>
       (await import('../../tables/flows/tables.ts')).storeFlows(db, view),
   },
+  'moved names': {
+    readBy: /\bmoved_names\b/i,
+    alsoOn: head,
+    load: async ({ db }, view) =>
+      (await import('../../tables/lazy/derived-edges.ts')).updateMovedNames(db, view),
+  },
   'derived edges': {
     readBy: /\bedges\b(?!.*\bNOT derived\b)/is,
     isIdle: (db) =>
       pendingCode(db, 'comments').length === 0 &&
       !['document_names', 'citations', 'edges WHERE derived'].some((rows) => has(db, rows)),
-    after: (db) => (has(db, 'document_names') ? ['comments', 'code'] : ['comments']),
+    after: (db) => (has(db, 'document_names') ? ['comments', 'code', 'moved names'] : ['comments']),
     load: async ({ db, openNumbers }) =>
       (await import('../../tables/lazy/derived-edges.ts')).updateDerivedEdges(db, openNumbers),
   },

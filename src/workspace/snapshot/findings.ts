@@ -7,9 +7,12 @@ import { rulings, rulingsSoFar } from '../../tables/queries/results.ts';
 import { brokenFiles, refStates } from '../../tables/queries/surroundings.ts';
 import type { Snapshot } from './snapshot.ts';
 
-/** What a finding can be about. Each has its own cost. */
-export const TOPICS = ['files', 'rules', 'refs', 'records', 'citations'] as const;
+/** What a finding can be about. Each has its own cost. `history` is what only older commits show, such as a stale mention. */
+export const TOPICS = ['files', 'rules', 'refs', 'records', 'citations', 'history'] as const;
 export type Topic = (typeof TOPICS)[number];
+
+/** In a comparison the base says what was there before, so no walk through history is needed. */
+export const COMPARED = TOPICS.filter((topic) => topic !== 'history');
 
 export interface Selection {
   /** Without this, all. */
@@ -33,7 +36,7 @@ export async function selectFindings(
   const wants = (topic: Topic) => topics.includes(topic);
   const knowledge =
     given ??
-    (wants('records') || wants('citations')
+    (wants('records') || wants('citations') || wants('history')
       ? await snapshot.knowledge(wants('citations') ? undefined : [])
       : undefined);
   const refs = wants('refs') ? openRefs(db) : new Map<string, RefState>();
@@ -55,7 +58,13 @@ export async function selectFindings(
       list(rules.map(({ owner }) => owner)),
       list(refs.keys()),
     );
+  const hasDocuments = [...records.values()].some(({ document }) => document);
+  const ofHistory =
+    wants('history') && knowledge && hasDocuments
+      ? await (await import('../../analysis/findings/of-history.ts')).findingsOfHistory(knowledge)
+      : [];
   return findingsOf(await snapshot.view(), {
+    ofHistory,
     broken,
     records,
     refs,

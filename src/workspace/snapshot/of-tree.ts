@@ -1,20 +1,24 @@
 import type { Facts } from '../../analysis/facts/facts.ts';
 import { TreeView } from '../../analysis/tree/tree-view.ts';
 import { resetIndex } from '../../db/index-file.ts';
+import type { Numbering } from '../../db/numbers.ts';
 import { passingNumbers } from '../../db/numbers.ts';
 import { Db, IN_MEMORY } from '../../db/sqlite.ts';
 import type { Tree } from '../../git/tree.ts';
 import { TreeChanged } from '../../git/work-tree.ts';
+import { lazy } from '../../platform/collections.ts';
 import { storedConfig } from '../../tables/queries/surroundings.ts';
 import { applyTree } from '../../tables/sync/apply.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** Snapshots of any trees, each on an index in memory. The work tree's own index stays as it is. */
 export class Snapshots {
-  readonly #numbers = passingNumbers();
   readonly #open: Db[] = [];
 
-  constructor(readonly facts: Facts) {}
+  constructor(
+    readonly facts: Facts,
+    private readonly openNumbers: () => Numbering = lazy(passingNumbers),
+  ) {}
 
   /** A tree after the first is applied as a change to the one before, so only what differs costs time. */
   async of(tree: Tree): Promise<Snapshot> {
@@ -31,7 +35,7 @@ export class Snapshots {
         db.rollBack();
       }
     };
-    const openNumbers = () => this.#numbers;
+    const { openNumbers } = this;
     await write(() => {
       if (!image) resetIndex(db);
       return applyTree(db, openNumbers, facts, tree, 'everything');

@@ -14,6 +14,7 @@ import { NotLoaded, type Part } from '../../tables/model/pending.ts';
 import { rulingsSoFar } from '../../tables/queries/results.ts';
 import { indexSurroundings } from '../../tables/queries/surroundings.ts';
 import { DEFERRED, type Origin, partsReadBy } from './deferred.ts';
+import type { Topic } from './findings.ts';
 import { type Selection, selectFindings } from './findings.ts';
 
 /** Where a snapshot's index lies, and how it is changed. */
@@ -80,9 +81,9 @@ export class Snapshot {
   }
 
   /** All that a comparison with another tree needs. */
-  async judged(citedIn?: string[]): Promise<Judged> {
+  async judged(citedIn?: string[], topics?: readonly Topic[]): Promise<Judged> {
     const knowledge = await this.knowledge(citedIn);
-    const findings = await this.ask(() => selectFindings(this, {}, knowledge));
+    const findings = await this.ask(() => selectFindings(this, { topics }, knowledge));
     return { ...knowledge, findings, rulings: rulingsSoFar(this.db, 'live') };
   }
 

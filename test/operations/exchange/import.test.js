@@ -18,7 +18,7 @@ const actions = ({ records }) => records.map(({ action }) => action);
 
 test('ADRs come with status, date, text and edges, and importing again keeps what was added', () => {
   const repo = Repo.create({ ...GO_PROJECT, ...LOG });
-  assert.match(repo.ok('init', '--no-hooks'), 'would read the ADRs and rule files in docs/adr');
+  assert.match(repo.ok('init', '--no-hooks'), 'would read docs/adr');
   repo.ok('snapshot', 'import', 'docs/adr', '--dry-run');
   assert.equal(repo.titles(), []);
   assert.is(repo.json('snapshot', 'import', 'docs/adr').skipped.length, 2);

@@ -46,7 +46,7 @@ test('every type of check passes, and then fails when the code changes', () => {
     'failed internal/cli:ExitError does not exist',
     'failed nothing in its scope matches',
   ]);
-  assert.match(repo.ok('decide', '--update', '3', '--remove-check'), 'check removed: grep_pattern');
+  assert.match(repo.ok('decide', '--update', '3', '--remove-check'), 'rule removed: grep_pattern');
   assert.is(results(repo).length, 2);
 });
 

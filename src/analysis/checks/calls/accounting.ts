@@ -63,7 +63,7 @@ export async function usesIn(
     qualifier.length === 0 &&
     outline.symbols.some(({ name, start }) => name === word && start === line);
   const open = occurrences.filter(
-    (one) => one.role !== 'declares' && one.role !== 'imports' && !isDeclaration(one),
+    (one) => !/^(declares|defines|imports)$/.test(one.role) && !isDeclaration(one),
   );
   if (open.length === 0) return [];
 

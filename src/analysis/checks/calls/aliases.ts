@@ -7,7 +7,7 @@ import type { Occurrence } from '../../../code/occurrences.ts';
 import { wordPattern } from '../../../code/occurrences.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
-import { isVariable } from './as-written.ts';
+import { isVariable } from './locals.ts';
 import { occurrencesIn } from './token-pass.ts';
 
 /** Another name that some file gives to a word. */

@@ -1,5 +1,5 @@
 import type { Linking } from '../../../code/model/language.ts';
-import type { Declaration, Import, Outline } from '../../../code/model/outline.ts';
+import type { Import, Outline } from '../../../code/model/outline.ts';
 import { type Occurrence, wordPattern } from '../../../code/occurrences.ts';
 import { baseName, folderOf } from '../../../platform/paths.ts';
 import { lastPart } from '../../tree/code-source.ts';
@@ -11,6 +11,7 @@ import {
   type Namesake,
   spellsAlike,
 } from './callee.ts';
+import { enclosing, isVariable } from './locals.ts';
 
 /** A file in which a rule's words stand. */
 export interface Scene {
@@ -47,27 +48,6 @@ export function spellingsOf(scene: Scene, { qualifier, word }: Occurrence): stri
   return (specifier ? [imported, written] : [written, ...opened]).map(dotted);
 }
 
-function enclosing({ outline }: Pick<Scene, 'outline'>, line: number): Declaration | undefined {
-  return outline.symbols.findLast(({ start, end }) => start <= line && line <= end);
-}
-
-/** Whether the function around a bare name has a variable or a parameter of that name. */
-export function isVariable(
-  scene: Pick<Scene, 'outline' | 'occurrences'>,
-  { word, line }: Occurrence,
-): boolean {
-  const around = enclosing(scene, line);
-  const isSymbol = (at: number) => enclosing(scene, at)?.name === word;
-  return scene.occurrences.some(
-    (other) =>
-      other.role === 'declares' &&
-      other.word === word &&
-      other.line <= line &&
-      enclosing(scene, other.line) === around &&
-      !isSymbol(other.line),
-  );
-}
-
 /** For a name whose receiver is some value. A member of a module hides behind one only where the module is passed on. */
 export function behindValue(scene: Scene, { name }: Callee): Answer {
   const owner = name.split('.').at(-2) ?? '';
@@ -85,7 +65,7 @@ export async function judgeAsWritten(
   const { qualifier, word, isCalled, hasMember, role } = use;
   if (role === 'quoted') return callee.form === 'qualified' ? behindValue(scene, callee) : 'maybe';
   const isBare = qualifier.length === 0 && role !== 'takes';
-  if (isBare && (!isCalled || scene.linking.bareCalls) && isVariable(scene, use)) return 'no';
+  if (isBare && !use.hasArguments && isVariable(scene, use)) return 'no';
   const spellings = spellingsOf(scene, use);
   const isAlias = !callee.words.includes(word);
   if (callee.form !== 'own' && role !== 'type') {

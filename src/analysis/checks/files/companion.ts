@@ -1,11 +1,11 @@
 import type { Glob } from '../../../platform/glob.ts';
-import { compileGlob } from '../../../platform/glob.ts';
+import { asGlob, compileGlob } from '../../../platform/glob.ts';
 import { cleanPath, folderOf } from '../../../platform/paths.ts';
 import type { Check } from '../../../records/evidence.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import { filesInScope } from '../model/scope.ts';
 import { withoutType } from '../model/spelling.ts';
-import { asGlob, bindingFinder, filledIn, hasVariables } from '../model/variables.ts';
+import { bindingFinder, filledIn, hasVariables } from '../model/variables.ts';
 
 export async function accompanied(context: CheckContext): Promise<Found> {
   const { view, clock } = context;

@@ -1,9 +1,10 @@
 import { uniqueBy } from '../../../platform/collections.ts';
+import { asGlob } from '../../../platform/glob.ts';
 import type { Check } from '../../../records/evidence.ts';
 import { textsAt } from '../../../records/fields.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import { filesInScope, isCode } from '../model/scope.ts';
-import { asGlob, bindingFinder, filledIn, hasVariables } from '../model/variables.ts';
+import { bindingFinder, filledIn, hasVariables } from '../model/variables.ts';
 
 /** Runs a rule on imports once for each value of its variables, as if each were written out. */
 export async function forEachInstance(

@@ -1,12 +1,12 @@
 import { extensionOf } from '../../../platform/paths.ts';
-import type { CheckContext } from './check-type.ts';
+import type { TreeView } from '../../tree/tree-view.ts';
 
 /**
  * Something that follows from the content of each file, such as a pattern's matches. It is cached by
  * blob, so it costs what changed. `derive` keeps what it can, even if it runs out of time.
  */
 export async function perBlob<T>(
-  { view }: CheckContext,
+  { view }: { view: TreeView },
   key: string,
   paths: string[],
   derive: (unknown: string[], keep: (path: string, value: T) => void, known: T[]) => Promise<void>,

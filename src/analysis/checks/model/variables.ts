@@ -49,8 +49,6 @@ export function filledIn(
   });
 }
 
-export const asGlob = (name: string) => name.replace(/[[*?{}]/g, '[$&]');
-
 /** Gives the values of a glob's variables in a path that it matches. */
 export function binderOf(written: string): (path: string) => Binding | undefined {
   const [glob = ''] = written.split(EXCEPT);

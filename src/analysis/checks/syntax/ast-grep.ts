@@ -1,6 +1,6 @@
 import makeGlue from '@ast-grep/wasm/wasm_bg.js';
 import { type Language, type Node, Parser, type Tree } from 'web-tree-sitter';
-import type { LoadedParser } from '../../../code/model/parser.ts';
+import type { Gaps, LoadedParser } from '../../../code/model/parser.ts';
 import { loadParser } from '../../../code/model/parser.ts';
 import { wasmNamed } from '../../../code/model/wasm.ts';
 import { syntaxOf } from '../../../code/snippets.ts';
@@ -27,8 +27,15 @@ export function engineFor(grammar: string): Promise<Engine> {
 const STEP = /^__wbg_(typeId|children|parent|nextSibling|previousSibling)_/;
 const STEPS_PER_TICK = 512;
 
+function gapsOfGrammar(grammar: string): Gaps {
+  // Go's `new` may take a value, where the grammar wants a type.
+  if (grammar === 'go')
+    return { rescue: (source, parse) => parse(source.replace(/\bnew\(/g, 'neW(')) };
+  return /script$|^tsx$/.test(grammar) ? gapsOf(grammar) : {};
+}
+
 async function start(grammar: string): Promise<Engine> {
-  const parser = await loadParser(grammar, /script$|^tsx$/.test(grammar) ? gapsOf(grammar) : {});
+  const parser = await loadParser(grammar, gapsOfGrammar(grammar));
   const { language } = parser;
   const ofPatterns = new Parser().setLanguage(language);
   /** The engine never frees a tree. */
@@ -93,6 +100,8 @@ async function start(grammar: string): Promise<Engine> {
     },
     find(text, root, parts, rule, tick) {
       onTick = tick;
+      // The tree may be that of a text that was mended for the grammar.
+      Object.assign(root.tree, { textCallback: (offset: number) => text.slice(offset) });
       // The search goes down from a root that has only those parts. Each still knows its real parent.
       parsed = parts[0] === root ? root : Object.create(root, { children: { value: parts } });
       try {

@@ -26,14 +26,25 @@ function covers(pattern: string, path: string, isFolder: boolean): boolean {
 export function ownersOf({ top }: Repository, path: string, isFolder: boolean): string[] {
   const file = FILES.map((name) => join(top, name)).find((one) => lstatIfPresent(one)?.isFile());
   if (!file || statSync(file).size > MAX_RECORD_BYTES) return [];
+  const text = decode(readFileSync(file));
+  const isGitLab =
+    file.includes('.gitlab') ||
+    /^(!|\^?\[[^\]]*\](\s|\[|$))/m.test(text) ||
+    lstatIfPresent(join(top, '.gitlab-ci.yml')) !== undefined;
   const bySection = new Map<string, string[]>();
+  const excluded = new Set<string>();
   let [section, defaults] = ['', [] as string[]];
-  for (const line of decode(readFileSync(file)).split(/\r\n?|\n/)) {
-    const [pattern = '', ...owners] =
+  for (const line of text.split(/\r\n?|\n/)) {
+    const [written = '', ...owners] =
       line.replace(/(^|\s)#.*/, '').match(/^\^?\[[^\]]*\](?:\[\d+\])?(?=\s|$)|(?:\\ |\S)+/g) ?? [];
-    if (/^\^?\[.*\]$/.test(pattern)) [section, defaults] = [pattern.toLowerCase(), owners];
-    else if (pattern && covers(pattern.replaceAll('\\ ', ' '), path, isFolder))
-      bySection.set(section, owners.length > 0 ? owners : defaults);
+    const own = written.replace(/^!/, '').replaceAll('\\ ', ' ');
+    // To GitLab, a path without a leading slash starts in any folder, and what a section excludes stays so.
+    const pattern = isGitLab && /^[^/*].*\/./.test(own) ? `**/${own}` : own;
+    if (/^\^?\[.*\]$/.test(written)) [section, defaults] = [written.toLowerCase(), owners];
+    else if (!written || !covers(pattern, path, isFolder)) continue;
+    else if (written.startsWith('!')) excluded.add(section);
+    else bySection.set(section, owners.length > 0 ? owners : defaults);
   }
+  for (const name of excluded) bySection.delete(name);
   return unique([...bySection.values()].flat()).slice(0, 20);
 }

@@ -1,13 +1,11 @@
-import { lastPart } from '../../../analysis/tree/code-source.ts';
 import { caveat, type Unread } from '../../../analysis/tree/gaps.ts';
 import { placeOfFile } from '../../../code/languages.ts';
 import type { Db } from '../../../db/sqlite.ts';
-import { compareText, uniqueBy } from '../../../platform/collections.ts';
+import { uniqueBy } from '../../../platform/collections.ts';
 import { ReconError } from '../../../platform/errors.ts';
-import { baseName, folderOf, isWithin } from '../../../platform/paths.ts';
+import { folderOf, isWithin } from '../../../platform/paths.ts';
 import { nearWords } from '../../../platform/suggest.ts';
 import { splitRef } from '../../../records/refs.ts';
-import { isLeftOut } from '../../../tables/lazy/derived-edges.ts';
 import {
   refsAroundPath,
   refsAroundSymbol,
@@ -15,7 +13,7 @@ import {
   type Tie,
   tiesTo,
 } from '../../../tables/queries/governing.ts';
-import { codeFinder } from '../../../tables/queries/named-code.ts';
+import type { ShownSection } from '../../../tables/queries/guide-sections.ts';
 import {
   type Explained,
   explained,
@@ -25,15 +23,19 @@ import {
 } from '../../../tables/queries/summary.ts';
 import { type SymbolRow, sourcesAt, symbolsIn } from '../../../tables/queries/symbols.ts';
 import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../../../tables/queries/unread.ts';
-import { argument, limit, texts } from '../../contract/inputs.ts';
+import { readAt } from '../../../workspace/read-at.ts';
+import { AT, argument, limit, texts } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';
 import { type EntryCode, linkedEntries } from '../../flows/linked-entries.ts';
 import { entryRefOf, noSuchCode, TypedRefs } from '../../typed/typed-refs.ts';
 import { type ExplainingCommit, explainingCommits } from './explaining-commits.ts';
+import { mentionsOfCode, sectionsNaming } from './named-in.ts';
 import { ownersOf } from './owners.ts';
 
 export interface Governing extends Explained, Omit<Tie, 'record'> {
   replaces: Summary[];
+  /** Of a guide: the sections that name this code. */
+  sections?: ShownSection[];
 }
 
 export interface Answer {
@@ -70,21 +72,22 @@ export const why = operation({
   inputs: {
     targets: argument(texts('target', 'Paths, path:line, symbol names or routes')),
     limit: limit('Records to show as text for each', 15),
+    at: AT,
   },
   examples: ['recon why internal/cli/root.go:42', 'recon why ExitError internal/db'],
-  run: (workspace, { targets }) =>
-    workspace.read(async (db, snapshot) => {
+  run: (workspace, { targets, at }) =>
+    readAt(workspace, at, async (db, snapshot) => {
       const entries = await linkedEntries(snapshot, targets.some(entryRefOf));
       const refs = new TypedRefs(db, workspace.repository);
       const results = targets.map((target) => answer(db, refs, target, entries));
       for (const result of results) {
         const { type, target } = splitRef(result.ref);
         const path = type === 'symbol' ? refs.symbolRows(result.ref)[0]?.file : target;
-        if (path && type !== 'entry')
+        if (path && type !== 'entry' && at === undefined)
           result.owners = ownersOf(workspace.repository, path, type === 'package');
       }
       for (const result of results)
-        if (result.records.length === 0 && !result.note)
+        if (result.records.length === 0 && !result.note && at === undefined)
           result.commits = await explainingCommits(workspace, refs, result.ref);
       return { results };
     }),
@@ -139,6 +142,8 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
   const isHere = ({ cited_at: cited }: Governing) =>
     Number(cited !== null && cited.line <= line && line <= cited.last);
   const records = governingOf(db, covering).sort((a, b) => isHere(b) - isHere(a));
+  for (const record of records)
+    record.sections = sectionsNaming(db, record, [...own, nearest, ...around.slice(0, 1)]);
   const naming = mentionsOfCode(db, [...own, nearest]).filter(
     ({ ref }) => !records.some((record) => record.ref === ref),
   );
@@ -179,31 +184,6 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
     unread,
     commits: [],
   };
-}
-
-/** The documents whose text names any of these refs. */
-function mentionsOfCode(db: Db, refs: string[]): Answer['mentioned'] {
-  if (!db.value('SELECT 1 FROM document_names')) return [];
-  const words = refs
-    .map((ref) => /[^:/.]*$/.exec(ref)?.[0])
-    .concat(refs.map((ref) => baseName(splitRef(ref).target)));
-  const ends = new Set(words);
-  const find = codeFinder(db);
-  const found = db
-    .all<{ name: string; owner: string }>('SELECT name, owner FROM document_names')
-    .flatMap(({ name, owner }) => {
-      const last = baseName(name.replace(/\/$/, ''));
-      const isAlike =
-        ends.has(last) ||
-        (!name.includes('/') &&
-          !refs.some((ref) => ref.startsWith('file:') && ref.endsWith(`.${lastPart(name)}`)) &&
-          ends.has(lastPart(name)));
-      const via = isAlike ? find(name) : undefined;
-      return via && refs.includes(via) && !isLeftOut(db, owner, via)
-        ? { ...summaryOf(db, owner), via }
-        : [];
-    });
-  return uniqueBy(found, ({ ref }) => ref).sort((a, b) => compareText(a.ref, b.ref));
 }
 
 /** The symbol refs that a file which was not read may hold the targets of. */

@@ -19,7 +19,7 @@ function recalledLines({ results, total, hidden, rejected }: Recalled): Lines {
   return paragraphs(
     ...results.map((record) => [
       recordLines(record),
-      indent([gistOf(record, 3), neighborLines(record.neighbors)]),
+      indent([gistOf(record, 3), !record.sections && neighborLines(record.neighbors)]),
     ]),
     section(
       'Rejected, so not to be followed:',

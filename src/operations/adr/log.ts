@@ -1,0 +1,82 @@
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { compareText } from '../../platform/collections.ts';
+import { badInput } from '../../platform/errors.ts';
+import { Draft } from '../../records/authoring/draft.ts';
+import { numberOfDocument } from '../../records/authoring/new-document.ts';
+import { wordFinder } from '../../records/authoring/status-line.ts';
+import type { Log } from '../../records/config.ts';
+import { labelOf, stemOf } from '../../records/documents/labels.ts';
+import { folderOfLog, isDocument, logOf } from '../../records/documents/logs.ts';
+import type { Document } from '../../records/documents/read.ts';
+import { statusReader } from '../../records/documents/status.ts';
+import { DECISION } from '../../records/kinds.ts';
+import type { Summary } from '../../tables/queries/summary.ts';
+import { summaryOf } from '../../tables/queries/summary.ts';
+import type { Edits } from '../../workspace/edits.ts';
+import type { TypedRefs } from '../typed/typed-refs.ts';
+
+/** A log of ADRs, with all that a new or changed document has to look like. */
+export interface OpenLog {
+  log: Log;
+  /** By their numbers, and then their names. */
+  documents: { path: string; document: Document }[];
+  words: ReturnType<typeof wordFinder>;
+  open(path: string): Draft;
+}
+
+export const decisionLogs = (view: TreeView) =>
+  view.config.documents.filter(({ kind = 'decision' }) => kind === 'decision');
+
+export async function openLog(view: TreeView, edits: Edits, log: Log): Promise<OpenLog> {
+  const paths = view.filesBelow(log.path).filter((path) => logOf([log], path));
+  const { statusWords } = view.config;
+  const { isHeading } = statusReader(statusWords);
+  const documents = [...(await view.facts.all('document', view.tree, paths))]
+    .flatMap(([path, document]) => ('error' in document ? [] : { path, document }))
+    .sort(
+      (a, b) => numberOfDocument(a.path) - numberOfDocument(b.path) || compareText(a.path, b.path),
+    );
+  const statuses = documents.flatMap(
+    ({ document }) => document.labelled.find(({ name }) => isHeading(name))?.value ?? [],
+  );
+  return {
+    log,
+    documents,
+    words: wordFinder(statuses, statusWords),
+    open: (path) => new Draft(path, edits.textOf(path) ?? '', statusWords),
+  };
+}
+
+/** Files that do not load have their numbers too. */
+export function nextNumber(view: TreeView, { path }: Log): number {
+  return (
+    1 +
+    view
+      .filesBelow(path)
+      .filter(isDocument)
+      .reduce((most, one) => Math.max(most, numberOfDocument(one)), 0)
+  );
+}
+
+/** The ADR that was typed. */
+export function adrNamed(db: Db, refs: TypedRefs, typed: string): Summary & { document: string } {
+  const record = summaryOf(db, refs.record(typed, [DECISION.name]));
+  if (record.document && record.kind === DECISION.name)
+    return { ...record, document: record.document };
+  throw badInput(
+    `${record.ref} is no ADR. Change it with \`recon ${record.kind === DECISION.name ? 'decide' : record.kind} --update\`.`,
+  );
+}
+
+export function logOfDocument(view: TreeView, path: string): Log {
+  return logOf(view.config.documents, path) ?? { path: folderOfLog(path) };
+}
+
+/** How one document names another: by its label in front matter, and else by a link. */
+export function naming(from: Draft, to: Draft): (isInFrontMatter: boolean) => string {
+  // log4brains takes the text of a link for the name of a document.
+  const text = (numberOfDocument(to.path) > 0 && to.read().title?.text) || stemOf(to.path);
+  return (isInFrontMatter) =>
+    isInFrontMatter ? (labelOf(stemOf(to.path)) ?? stemOf(to.path)) : from.linkTo(to.path, text);
+}

@@ -1,0 +1,40 @@
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { uniqueBy } from '../../platform/collections.ts';
+import type { Draft } from '../../records/authoring/draft.ts';
+import { setStatus } from '../../records/authoring/status-line.ts';
+import { edgeIdentity, edgesOf } from '../../records/edges.ts';
+import { evidenceIdentity } from '../../records/evidence.ts';
+import type { Data } from '../../records/fields.ts';
+import { isData, listAt } from '../../records/fields.ts';
+import { findKind } from '../../records/kinds.ts';
+import { splitRef } from '../../records/refs.ts';
+import type { Summary } from '../../tables/queries/summary.ts';
+import { dataOf } from '../../tables/queries/summary.ts';
+import type { Edits } from '../../workspace/edits.ts';
+import { logOfDocument, naming, openLog } from './log.ts';
+
+/** Marks a document as superseded, and gives its links and rules to the data of its successor's YAML. */
+export async function handOver(
+  { view, db, edits }: { view: TreeView; db: Db; edits: Edits },
+  old: Summary & { document: string },
+  successor: Draft,
+  data: Data,
+): Promise<void> {
+  const { open, words } = await openLog(view, edits, logOfDocument(view, old.document));
+  const draft = open(old.document);
+  setStatus(draft, (isKey) => `${words.supersededBy} ${naming(draft, successor)(isKey)}`);
+  edits.putText(draft.path, draft.text);
+  const before = dataOf(db, old.ref);
+  const links = edgesOf(before).filter(
+    ({ to, relation }) => relation === 'affects' && !findKind(splitRef(to).type),
+  );
+  data.edges = uniqueBy(
+    [...listAt(data, 'edges'), ...links.map(({ relation, to }) => ({ relation, to }))],
+    edgeIdentity,
+  );
+  const rules = listAt(before, 'evidence').filter((item) => isData(item) && item.check);
+  data.evidence = uniqueBy([...listAt(data, 'evidence'), ...rules], evidenceIdentity);
+  // A status in the YAML would win over the document's.
+  if (old.path !== old.document) edits.open(old.path).status = undefined;
+}

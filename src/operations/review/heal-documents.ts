@@ -1,0 +1,52 @@
+import { isGuidance } from '../../analysis/findings/of-history.ts';
+import type { StaleMention } from '../../analysis/mentions/stale.ts';
+import { staleMentions } from '../../analysis/mentions/stale.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { mentionedIn } from '../../records/documents/mentioned.ts';
+import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+
+type Named = { record: string; title: string; path: string };
+
+/** Rewrites the mentions whose successor is certain, and no other byte. */
+export async function healDocuments(snapshot: Snapshot, edits: Edits) {
+  const state = await snapshot.knowledge([]);
+  const governing = [...state.records.values()].filter(
+    ({ governs, document }) => governs && document,
+  );
+  const rewritten: (Named & { from: string; to: string })[] = [];
+  const unresolved: (Named & { ref: string; state: string; note: string; candidates: string[] })[] =
+    [];
+  for (const [path, stale] of groupBy(
+    await staleMentions(state, governing),
+    ({ document }) => document,
+  )) {
+    const text = edits.textOf(path) ?? '';
+    const [{ record }] = stale as [StaleMention];
+    const holder = { record: record.ref, title: record.title, path };
+    const successors = new Map(
+      stale.flatMap(({ name, successor }) => (successor ? [[name, successor]] : [])),
+    );
+    let healed = text;
+    // The offsets are taken again, from the text with its own line endings.
+    for (const { name, offset } of mentionedIn(text, record.kind.name === 'pattern').sort(
+      (a, b) => b.offset - a.offset,
+    )) {
+      const successor = successors.get(name);
+      if (successor)
+        healed = healed.slice(0, offset) + successor + healed.slice(offset + name.length);
+    }
+    edits.putText(path, healed);
+    rewritten.push(...[...successors].map(([from, to]) => ({ ...holder, from, to })));
+    for (const { name, line, successor } of isGuidance(record) ? stale : [])
+      if (!successor)
+        unresolved.push({
+          ...holder,
+          ref: name,
+          state: 'missing',
+          note: `mend it at ${path}:${line}`,
+          candidates: [],
+        });
+  }
+  return { rewritten, unresolved };
+}

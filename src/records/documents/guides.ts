@@ -1,0 +1,78 @@
+import { folderOf } from '../../platform/paths.ts';
+import type { Heading } from '../record.ts';
+import { slugOf } from '../slug.ts';
+
+/** A guide is a file of conventions, such as AGENTS.md. It is one pattern that governs its folder. */
+
+const GUIDE = /(^|\/)((AGENTS|CLAUDE|GEMINI)\.md|\.github\/copilot-instructions\.md)$/i;
+const OTHER_GUIDE = /\b(AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md\b/i;
+const OWN_SECTION = /<!-- recon:begin -->[\s\S]*?<!-- recon:end -->/;
+const MOST_OF_A_POINTER = 250;
+
+export const isGuideName = (path: string) => GUIDE.test(path);
+
+/** The folder that a guide or a rule file is for: the one that holds it, or holds its tool's folder. */
+export function homeOf(path: string): string {
+  return folderOf(path.replace(/(^|\/)\.(github|claude|cursor|gemini|codex)\/.*/, '$1-'));
+}
+
+export function idOfGuide(path: string): string {
+  return (
+    path
+      .replace(/\.\w+$/, '')
+      .split('/')
+      .map(slugOf)
+      .filter(Boolean)
+      .join('-') || 'guide'
+  );
+}
+
+/** Whether a text says nothing but to read another guide, beside the section that Recon itself adds. */
+export function isPointer(text: string): boolean {
+  const rest = text
+    .replace(OWN_SECTION, '')
+    .replace(/^#.*|<!--[\s\S]*?-->/gm, '')
+    .trim();
+  const isShort = rest.length < MOST_OF_A_POINTER && !/^\s*[-*] (?!.*\.md)/m.test(rest);
+  return rest === '' || /^(@\S+\s*)+$/.test(rest) || (isShort && OTHER_GUIDE.test(rest));
+}
+
+/** A heading of a guide with its text. */
+export interface GuideSection {
+  heading: string;
+  /** As in the address of the heading on GitHub. */
+  anchor: string;
+  line: number;
+  text: string;
+}
+
+export function anchorOf(heading: string): string {
+  return heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, '')
+    .trim()
+    .replaceAll(' ', '-');
+}
+
+/** `text` starts at `firstLine` of its file. A section ends at the next heading or, if `whole`, at the next of its level. */
+export function sectionsIn(
+  text: string,
+  firstLine: number,
+  headings: Heading[],
+  whole = false,
+): GuideSection[] {
+  const lines = text.split('\n');
+  return headings.map(([heading, level, line], at) => {
+    const end = headings.find(([, inner], other) => other > at && (!whole || inner <= level))?.[2];
+    const own = lines.slice(line - firstLine + 1, end === undefined ? undefined : end - firstLine);
+    return {
+      heading,
+      anchor: anchorOf(heading),
+      line,
+      text: own
+        .join('\n')
+        .replace(/^([-=~^]){3,}\s*/, '')
+        .trim(),
+    };
+  });
+}
