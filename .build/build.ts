@@ -61,6 +61,29 @@ function withPlainExports(chunk: string): string {
   });
 }
 
+/** esbuild would copy all that a module exports into an object of getters. */
+function withPlainImports(chunk: string): string {
+  return chunk
+    .replace(/^import \* as (\w+) from ("[^"]+");$/gm, 'var $1 = require($2);')
+    .replace(/\bimport\(("[^"]+")\)/g, 'Promise.resolve().then(() => require($1))');
+}
+
+/** A chunk is loaded when one of its exports is first used, so a command pays only for the code that it runs. */
+function withLazyImports(chunk: string): string {
+  const sources = new Map<string, string>();
+  const rest = chunk.replace(
+    /^var (import_\w+) = (require\("[^"]+"\));$/gm,
+    (_, name: string, source: string) => {
+      sources.set(name, source);
+      return '';
+    },
+  );
+  const lazy = rest.replace(/\b(import_\w+)(?=\.)/g, (name) =>
+    sources.has(name) ? `(${name} ??= ${sources.get(name)})` : name,
+  );
+  return sources.size > 0 ? `var ${[...sources.keys()]};${lazy}` : lazy;
+}
+
 /** ast-grep's glue keeps its engine in variables of the module. As a function, it can start a new one. */
 const astGrepAsFunction: Plugin = {
   name: 'ast-grep',
@@ -94,7 +117,7 @@ const { outputFiles, metafile } = await build({
     'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
   },
   define: {
-    BUILD: JSON.stringify({ id: buildId(), version }),
+    BUILD: JSON.stringify(`${buildId()} ${version}`),
     'import.meta.dirname': '__dirname',
     // isomorphic-git prefers these web APIs, and loading them costs more than they save.
     CompressionStream: 'undefined',
@@ -111,10 +134,12 @@ const chunks: Buffer[] = [];
 let offset = 0;
 for (const { path, text } of outputFiles) {
   // Node starts CommonJS faster than modules, but esbuild splits only modules.
-  const { code } = await transform(withPlainExports(text), {
+  const { code: eager } = await transform(withPlainImports(withPlainExports(text)), {
+    format: 'cjs',
+  });
+  const { code } = await transform(withLazyImports(eager), {
     format: 'cjs',
     minify: !process.env.RECON_DEBUG,
-    supported: { 'dynamic-import': false },
   });
   const wrapped = `(function(module,require,__dirname){"use strict";${code}\n})`;
   const chunk = Buffer.concat([Buffer.from(wrapped), compile(wrapped, basename(path))]);

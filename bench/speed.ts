@@ -20,6 +20,7 @@ const { values, positionals } = parseArgs({
     files: text,
     only: text,
     against: text,
+    syntax: text,
     'no-peer': { type: 'boolean' },
   },
 });
@@ -47,7 +48,11 @@ const { symbol, file } = own;
 interface Row {
   name: string;
   args: string[];
+  /** A second command, timed with the first. */
+  next?: string[];
   peer?: string[];
+  /** The other build may lack it. */
+  isNew?: true;
   before?(stage: Stage): void;
   slow?: true;
 }
@@ -119,6 +124,35 @@ const ROWS: Row[] = [
     slow: true,
   },
   { name: 'diff', args: ['diff', `${THERE}..${HERE}`] },
+  {
+    name: 'CI: diff and verify, with no index',
+    args: ['diff'],
+    next: ['verify', '--since', 'HEAD'],
+    before: (stage) => [stage.wipe(), stage.edit()],
+    slow: true,
+  },
+  { name: 'rule discover', args: ['rule', 'discover'], isNew: true, slow: true },
+  ...(values.syntax
+    ? ([
+        {
+          name: 'syntax rules, cold',
+          args: ['verify'],
+          before: (stage) => [stage.wipe(), stage.keepOnlySyntaxRules(values.syntax)],
+          isNew: true,
+          slow: true,
+        },
+        {
+          name: 'syntax rules, one edited file',
+          args: ['sync'],
+          before: (stage) => [
+            stage.keepOnlySyntaxRules(values.syntax),
+            stage.timeRecon(['status']),
+            stage.edit(),
+          ],
+          isNew: true,
+        },
+      ] satisfies Row[])
+    : []),
 ];
 
 function timePeer({ name, peer = [], before }: Row): number {
@@ -142,10 +176,11 @@ function settle(): void {
 
 function measure(row: Row) {
   settle();
+  const timed = row.isNew ? [own] : stages;
   const turns = Array.from({ length: row.slow ? Math.ceil(runs / 3) : runs }, (_, turn) => turn);
   // Right after a switch, git itself is slower, so those rows get the floor of a settled tree.
   const floors = row.name.startsWith('switch') ? turns.map(() => own.timeFloor()) : [];
-  const [peak] = stages.map((stage) => {
+  const [peak] = timed.map((stage) => {
     row.before?.(stage);
     return stage.peakMegabytes(row.args);
   });
@@ -153,9 +188,11 @@ function measure(row: Row) {
   for (const turn of turns) {
     if (floors.length < turns.length) floors.push(own.timeFloor());
     // Neither build always runs first.
-    for (const stage of turn % 2 === 0 ? stages : stages.toReversed()) {
+    for (const stage of turn % 2 === 0 ? timed : timed.toReversed()) {
       row.before?.(stage);
-      times.get(stage)?.push(stage.timeRecon(row.args));
+      times
+        .get(stage)
+        ?.push(stage.timeRecon(row.args) + (row.next ? stage.timeRecon(row.next) : 0));
     }
   }
   const [mine = [], theirs = []] = times.values();
@@ -182,7 +219,9 @@ for (const row of ROWS.filter(({ name }) => new RegExp(values.only ?? '').test(n
   print([
     ...cells,
     peer ? peer.toFixed(0) : '–',
-    ...(other ? [against.toFixed(0), ratio.toFixed(2)] : []),
+    ...(other
+      ? [against.toFixed(0), ratio.toFixed(2)].map((cell) => (row.isNew ? '–' : cell))
+      : []),
   ]);
   if (ratio > TOLERATED) slower.push(row.name);
 }

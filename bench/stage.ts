@@ -63,7 +63,7 @@ export class Stage extends Scratch {
   time(command: string, args: string[]): number {
     const call = { session_id: 'bench', tool_name: 'Edit', tool_input: { file_path: this.file } };
     const start = performance.now();
-    this.run(command, args, [0], JSON.stringify(call));
+    this.run(command, args, args.includes('verify') ? [0, 2] : [0], JSON.stringify(call));
     return performance.now() - start;
   }
 
@@ -100,6 +100,19 @@ export class Stage extends Scratch {
   edit(path = this.file): void {
     const start = { py: '#', md: 'An' }[path.slice(path.lastIndexOf('.') + 1)] ?? '//';
     appendFileSync(join(this.dir, path), `${start} edit ${this.#edits++}\n`);
+  }
+
+  /** Replaces the records with one for each rule of a JSON file: a list of `{ language, match }`. */
+  keepOnlySyntaxRules(file = ''): void {
+    rmSync(join(this.dir, '.recon', 'decisions'), { recursive: true, force: true });
+    for (const [at, rule] of (JSON.parse(readFileSync(file, 'utf8')) as object[]).entries())
+      this.write(
+        `.recon/patterns/syntax-${at}.yaml`,
+        JSON.stringify({
+          title: `Rule ${at}`,
+          evidence: [{ check: { type: 'no_syntax', ...rule } }],
+        }),
+      );
   }
 
   /** Goes to the other branch, does something there, and comes back. */

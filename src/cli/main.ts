@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from 'node:fs';
+import { fstatSync, statSync, writeSync } from 'node:fs';
 import { decode } from '../platform/encoding.ts';
 import { systemCode } from '../platform/errors.ts';
 import { sleep, unlessAbsent } from '../platform/files.ts';
@@ -11,8 +11,10 @@ import { run } from './run.ts';
 function streamOf(descriptor: 1 | 2): Stream {
   let isTerminal = false;
   try {
+    const stats = fstatSync(descriptor);
     isTerminal =
-      fstatSync(descriptor).isCharacterDevice() &&
+      stats.isCharacterDevice() &&
+      stats.rdev !== statSync('/dev/null', { throwIfNoEntry: false })?.rdev &&
       process.getBuiltinModule('node:tty').isatty(descriptor);
   } catch {
     // A closed descriptor is no terminal.
@@ -53,6 +55,8 @@ export function main(): void {
   };
   const finish = (code: number) => {
     process.exitCode = code;
+    // With nothing left to write or to wait for, freeing the heap would only take time.
+    if (process.getActiveResourcesInfo().every((kind) => kind === 'CloseReq')) process.exit();
   };
   run(process.argv.slice(2), io).then(finish, () => finish(1));
 }

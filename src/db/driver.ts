@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type Database from 'better-sqlite3';
 import { lazy } from '../platform/collections.ts';
@@ -29,13 +30,23 @@ function shippedBinary(): unknown {
   }
 }
 
+/** Node's search for a package takes longer than loading the binary does, so the usual places come first. */
+function compiledBinary(): unknown {
+  const name = 'better-sqlite3/build/Release/better_sqlite3.node';
+  const path = [packagePath('node_modules', name), packagePath('..', name)].find(existsSync);
+  if (!path) return load(name);
+  const addon = { exports: {} };
+  process.dlopen(addon, path);
+  return addon.exports;
+}
+
 const driver = lazy((): Driver => {
   try {
     return HAS_BINARIES
       ? { Database: load(packagePath('dist', 'sqlite', '13.cjs')), nativeBinding: shippedBinary() }
       : {
           Database: load(packagePath('dist', 'sqlite', '12.cjs')),
-          nativeBinding: load('better-sqlite3/build/Release/better_sqlite3.node'),
+          nativeBinding: compiledBinary(),
         };
   } catch (error) {
     const remedy = HAS_BINARIES

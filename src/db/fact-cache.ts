@@ -111,7 +111,8 @@ export class FactCache {
     const db = new Db(this.#path, { waitMs: WAIT_MS });
     this.#db = db;
     db.useWal();
-    db.exec(`PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000;
+    // Each fact has a checksum, and a damaged file is replaced, so nothing need wait for the disk.
+    db.exec(`PRAGMA synchronous = OFF; PRAGMA cache_size = -16000;
       CREATE TABLE IF NOT EXISTS facts (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL)`);
     return db;
   }

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { lstatIfPresent, unlessAbsent } from '../platform/files.ts';
 import { BUILD_ID, packagePath } from '../platform/installation.ts';
 import { withLockSync } from './lock.ts';
 import type { Places } from './places.ts';
-import { isSealBroken, seal, unseal } from './seal.ts';
+import { isSealBroken, isSealed, seal, unseal } from './seal.ts';
 import { BRIEFLY_MS, Db, removeDatabase } from './sqlite.ts';
 
 export function indexPath(places: Places): string {
@@ -108,4 +109,19 @@ export function readJson<T>(db: Db, key: string): T | undefined {
 
 export function writeJson(db: Db, key: string, value: unknown): void {
   writeMetadata(db, key, JSON.stringify(value));
+}
+
+/** Copying more than this takes longer than building what a comparison needs. */
+const MOST_COPIED_BYTES = 48 * 1024 * 1024;
+
+/** The index as an image for a database in memory. Undefined if there is none, or it is in use. */
+export function copyOfIndex(places: Places): Buffer | undefined {
+  const path = indexPath(places);
+  const { size = 0, mtimeMs: stamp } = lstatIfPresent(path) ?? {};
+  if (size === 0 || size > MOST_COPIED_BYTES || !isSealed(path)) return undefined;
+  const image = unlessAbsent(() => readFileSync(path));
+  // A writer breaks the seal first.
+  if (!image || !isSealed(path) || stamp !== lstatIfPresent(path)?.mtimeMs) return undefined;
+  // These two bytes ask for a write-ahead log, which a database in memory cannot have.
+  return image.fill(1, 18, 20);
 }

@@ -24,11 +24,13 @@ export interface Numbering {
   close(): void;
 }
 
+const BEYOND_REAL_NUMBERS = 2 ** 30;
+
 /** For an index that nobody types numbers from. */
 export function passingNumbers(): Numbering {
   const given = new Map<string, number>();
   const of = (series: string, key: string) =>
-    remember(given, `${series} ${key}`, () => given.size + 1);
+    remember(given, `${series} ${key}`, () => given.size + BEYOND_REAL_NUMBERS);
   return { epoch: '', of, close() {} };
 }
 

@@ -37,3 +37,8 @@ export function seal(index: string): void {
   // Another process may have begun to write since the first look.
   if (isInUse(index) || stampOf(index) !== stamp) unseal(index);
 }
+
+/** Whether the file is as the last process left it, and nobody has it open. */
+export function isSealed(index: string): boolean {
+  return readIfPresent(sealPath(index)) === stampOf(index) && !isInUse(index);
+}

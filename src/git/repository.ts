@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ReconError } from '../platform/errors.ts';
-import { readIfPresent, unlessAbsent } from '../platform/files.ts';
+import { lstatIfPresent, readIfPresent, unlessAbsent } from '../platform/files.ts';
 import { failure, type GitPlace, runGit } from './run.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -83,4 +83,8 @@ function askGit(cwd: string, env: Environment): Location {
 export function fetching(repository: Repository): Repository {
   const config = readIfPresent(join(repository.commonDir, 'config')) ?? '';
   return { ...repository, fetches: /^\s*(promisor|partialclone)\s*=/im.test(config) };
+}
+
+export function isSparse(repository: Repository): boolean {
+  return lstatIfPresent(join(repository.gitDir, 'info', 'sparse-checkout')) !== undefined;
 }

@@ -20,6 +20,8 @@ export interface Memory {
   hidden: string[];
   /** Path → [stat signature, entry], so that an uncommitted file is hashed once. */
   hashed: Record<string, [string, Entry]>;
+  /** Git's index at this stamp was the stored tree, but for these paths. Absent where the disk has a say in the listing. */
+  listed?: { stamp: string; differing: [path: string, entry: Entry | null][] };
 }
 
 export interface Observation {

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 
-/** Set by the bundler. Absent when the sources run directly, as in unit tests. */
-declare const BUILD: { id: string; version: string } | undefined;
+/** Set by the bundler: an id and a version. Absent when the sources run directly, as in unit tests. */
+declare const BUILD: string | undefined;
 
-const build = typeof BUILD === 'undefined' ? { id: 'source', version: '0.0.0' } : BUILD;
+const [id = 'source', version = '0.0.0'] = typeof BUILD === 'undefined' ? [] : BUILD.split(' ');
 
 /** A hash of Recon's own code. Derived data that another build wrote is never trusted. */
-export const BUILD_ID = build.id;
-export const VERSION = build.version;
+export const BUILD_ID = id;
+export const VERSION = version;
 
 /** A path in the installed package. This code runs from `dist/`, or in tests from its own folder. */
 export function packagePath(...parts: string[]): string {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { formatNeededBy } from '../analysis/records/format.ts';
 import type { Db } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
+import { isSparse } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
 import { TreeChanged } from '../git/work-tree.ts';
 import { badInput, ReconError } from '../platform/errors.ts';
@@ -200,10 +201,6 @@ export class Edits {
 
 function fold(path: string): string {
   return path.normalize('NFC').toLowerCase();
-}
-
-function isSparse(repository: Repository): boolean {
-  return lstatIfPresent(join(repository.gitDir, 'info', 'sparse-checkout')) !== undefined;
 }
 
 export function doesNotLoad({

@@ -1,5 +1,6 @@
 import type { Budget } from '../analysis/facts/budget.ts';
 import type { Facts } from '../analysis/facts/facts.ts';
+import { isAttributesFile } from '../analysis/tree/generated.ts';
 import {
   beginWriting,
   closeIndex,
@@ -17,6 +18,7 @@ import { Numbers } from '../db/numbers.ts';
 import type { Places } from '../db/places.ts';
 import { Damaged, type Db, isDamage } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
+import { isSparse } from '../git/repository.ts';
 import {
   type Memory,
   type Observation,
@@ -25,8 +27,12 @@ import {
   stampIndex,
   startStatus,
 } from '../git/status.ts';
-import { type Listing, listIndex, observedTree, TreeChanged } from '../git/work-tree.ts';
+import type { Entry } from '../git/tree.ts';
+import { withFiles } from '../git/tree.ts';
+import { type Listing, listIndex, observedTree, TreeChanged, workTree } from '../git/work-tree.ts';
 import { explain, ReconError, systemCode } from '../platform/errors.ts';
+import { indexedFiles } from '../tables/queries/surroundings.ts';
+import { applyTree } from '../tables/sync/apply.ts';
 
 const NO_MEMORY: Memory = { hidden: [], hashed: {} };
 
@@ -43,6 +49,8 @@ export interface SyncOptions {
   expectChanges?: boolean;
   /** Skips the look at the tree if no other process has changed the index since the latest read. */
   trustLatest?: boolean;
+  /** With `trustLatest`: files that this process has added since, and that git does not ignore. */
+  added?: Map<string, Buffer>;
 }
 
 const UNCHANGED: SyncReport = { changedFiles: 0, rebuilt: false };
@@ -81,23 +89,32 @@ export class StoredIndex {
     this.#exclusive = exclusive;
     if (trustLatest && !exclusive) {
       this.db.exec('BEGIN');
-      if (isCurrent(this.db) && versionOf(this.db) === this.#version) return UNCHANGED;
+      if (isCurrent(this.db) && versionOf(this.db) === this.#version)
+        return options.added && this.seen ? this.#add(options.added, this.seen) : UNCHANGED;
       this.db.rollBack();
     }
     if (exclusive) await this.#takeWriteLock();
     // Git looks at the tree while SQLite loads.
     const status = this.#headStart ?? startStatus(this.repository);
     this.#headStart = undefined;
-    const listing = expectChanges ? this.#startListing() : undefined;
     const { db } = this;
     if (!exclusive) db.exec('BEGIN');
     const usable = !rebuild && isCurrent(db);
     const memory = (usable && readJson<Memory>(db, 'memory')) || NO_MEMORY;
     const fingerprint = usable ? readMetadata(db, 'fingerprint') : undefined;
+    const isListed = memory.listed?.stamp === status.indexStamp;
+    // Where git's index has changed, it is listed while git still looks for changes.
+    const listing =
+      (expectChanges || memory.listed || !usable) && !isListed ? this.#startListing() : undefined;
     const seen = await observe(this.repository, status, memory);
     if (seen.fingerprint !== fingerprint)
       return this.#update(
-        { status, listing: listing ?? this.#startListing(), hidden: memory.hidden, seen },
+        {
+          status,
+          listing: listing ?? this.#listingFrom(memory, seen),
+          hidden: memory.hidden,
+          seen,
+        },
         fingerprint,
         options,
       );
@@ -166,11 +183,51 @@ export class StoredIndex {
     requireVersion(this.db, version);
   }
 
+  /** An edit leaves git's index as it is, so that need not be listed again. */
+  async #listingFrom({ listed }: Memory, seen: Observation): Promise<Listing> {
+    if (listed?.stamp !== seen.indexStamp || [...seen.dirty.keys()].some(isAttributesFile))
+      return this.#startListing();
+    const files = indexedFiles(this.db);
+    for (const [path, entry] of listed.differing) {
+      if (entry === null) files.delete(path);
+      else files.set(path, entry);
+    }
+    return { files, hidden: [] };
+  }
+
   #startListing(): Promise<Listing> {
     const listing = listIndex(this.repository, '.recon/');
     // The sync may end, or fail for another reason, before it awaits this.
     listing.catch(() => {});
     return listing;
+  }
+
+  /** The next read looks at the tree again, since the fingerprint is then that of no tree. */
+  async #add(files: Map<string, Buffer>, before: Observation): Promise<SyncReport> {
+    const { db, repository, places } = this;
+    const facts = await this.facts();
+    await this.#takeWriteLock();
+    requireVersion(db, this.#version);
+    const tree = withFiles(workTree(repository, indexedFiles(db), before), files);
+    const changedFiles = await applyTree(db, () => new Numbers(places), facts, tree, 'much');
+    const paths = [...files.keys()];
+    const memory = readJson<Memory>(db, 'memory');
+    memory?.listed?.differing.push(...paths.map((path): [string, null] => [path, null]));
+    writeJson(db, 'memory', memory);
+    writeMetadata(db, 'fingerprint', '');
+    writeMetadata(db, 'version', `${Date.now()} ${Math.random()}`);
+    this.#goOnReading();
+    const dirty = new Map([
+      ...before.dirty,
+      ...paths.map((path) => [path, tree.files.get(path)] as const),
+    ]);
+    this.seen = {
+      ...before,
+      fingerprint: '',
+      dirty,
+      uncommitted: [...before.uncommitted, ...paths],
+    };
+    return { changedFiles, rebuilt: false };
   }
 
   async #update(
@@ -179,7 +236,6 @@ export class StoredIndex {
     { rebuild = false, wholeCode }: SyncOptions,
   ): Promise<SyncReport> {
     const { db, repository, places } = this;
-    const { applyTree } = await import('../tables/sync/apply.ts');
     const facts = await this.facts();
     if (!this.#exclusive) await this.#takeWriteLock();
     const rebuilt = rebuild || !isCurrent(db);
@@ -194,6 +250,12 @@ export class StoredIndex {
       : await observe(repository, status, { hashed: first.seen.hashed, hidden });
     if (stampIndex(repository) !== seen.indexStamp) throw new TreeChanged("Git's index");
     if (rebuilt) resetIndex(db);
+    const dirty = [...seen.dirty.keys()];
+    const isPlain = hidden.length === 0 && !dirty.some(isAttributesFile) && !isSparse(repository);
+    const differing = dirty.map((path): [string, Entry | null] => [
+      path,
+      listing.files.get(path) ?? null,
+    ]);
     const tree = observedTree(repository, listing, seen);
     const changedFiles = await applyTree(
       db,
@@ -203,7 +265,11 @@ export class StoredIndex {
       wholeCode ? 'nothing' : 'much',
     );
     writeMetadata(db, 'fingerprint', seen.fingerprint);
-    writeJson(db, 'memory', { hidden, hashed: seen.hashed } satisfies Memory);
+    writeJson(db, 'memory', {
+      hidden,
+      hashed: seen.hashed,
+      listed: isPlain ? { stamp: seen.indexStamp, differing } : undefined,
+    } satisfies Memory);
     writeMetadata(db, 'version', `${Date.now()} ${Math.random()}`);
     this.#goOnReading();
     this.seen = seen;

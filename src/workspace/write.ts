@@ -4,7 +4,9 @@ import { badInput, explain, messageOf, ReconError } from '../platform/errors.ts'
 import { removeAbandoned } from '../platform/files.ts';
 import { type RecordName, recordNamed, refOfRecord, titleOf } from '../records/record.ts';
 import { CONFIG_PATH, isReconPath, locateRecord } from '../records/record-paths.ts';
-import type { Edits, FileEdit } from './edits.ts';
+import { readDocument } from '../records/yaml/read.ts';
+import { takeCheckpoint } from './checkpoint.ts';
+import { Edits, type FileEdit } from './edits.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';
 import { writeFiles } from './write-files.ts';
@@ -42,14 +44,15 @@ export async function planEdits<Value>(
   work: (edits: Edits, db: Db, snapshot: Snapshot) => Value | Promise<Value>,
 ): Promise<Plan<Value>> {
   await workspace.lockRecords();
-  // The YAML library loads while git looks at the tree.
-  const loading = import('./edits.ts');
-  return workspace.read(async (db, snapshot) => {
-    const edits = new (await loading).Edits(workspace.repository, db);
+  const reading = workspace.read(async (db, snapshot) => {
+    const edits = new Edits(workspace.repository, db);
     const value = await work(edits, db, snapshot);
     const files = edits.render();
     return { value, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
   });
+  // The YAML library loads while git looks at the tree.
+  readDocument({}, Buffer.from('key: value'));
+  return reading;
 }
 
 function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecord | undefined {
@@ -92,18 +95,14 @@ export async function applyEdits(
   // Where `places.own` is on another disk, temporary files lie beside the records.
   removeAbandoned(repository.top, workspace.seen?.uncommitted.filter(isReconPath) ?? []);
   if (checkpointFirst || files.some(({ before }) => before)) {
-    const { takeCheckpoint } = await import('./checkpoint.ts');
     const atRisk = new Set(files.map(({ path }) => path));
     written.checkpoint = await takeCheckpoint(workspace, `before ${reason}`, { atRisk });
   }
   const done: string[] = [];
   try {
     writeFiles(repository.top, places.own, files, (path) => done.push(path));
-    // The store's code loads while git looks at the tree.
-    const [, { takeCheckpoint }] = await Promise.all([
-      workspace.read(() => {}, { expectChanges: true }),
-      import('./checkpoint.ts'),
-    ]);
+    const added = onlyAdded(workspace, files);
+    await workspace.read(() => {}, added ? { trustLatest: true, added } : { expectChanges: true });
     await takeCheckpoint(workspace, reason).catch((error) =>
       written.warnings.push(messageOf(error)),
     );
@@ -112,6 +111,23 @@ export async function applyEdits(
     throw done.length > 0 ? afterWriting(done, files.length, error) : error;
   }
   return written;
+}
+
+/** New records change nothing else that git would report, so the tree needs no second look. */
+function onlyAdded(
+  { repository, seen }: Workspace,
+  files: FileEdit[],
+): Map<string, Buffer> | undefined {
+  const added = new Map(
+    files.flatMap(({ path, before, after }) =>
+      after && !before && locateRecord(path) && !seen?.uncommitted.includes(path)
+        ? [[path, after]]
+        : [],
+    ),
+  );
+  return added.size === files.length && ignoredAmong(repository, [...added.keys()]).length === 0
+    ? added
+    : undefined;
 }
 
 function firstAndMore(names: string[]): string | undefined {

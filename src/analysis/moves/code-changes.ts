@@ -3,9 +3,11 @@ import { fullName } from '../../code/model/outline.ts';
 import { smudged } from '../../git/filters.ts';
 import { requireCommit, requireMergeBase } from '../../git/revisions.ts';
 import { commitTree, contentChanges } from '../../git/tree.ts';
-import { remember, unique } from '../../platform/collections.ts';
+import { groupBy, remember, unique } from '../../platform/collections.ts';
 import { isReconPath } from '../../records/record-paths.ts';
+import { readTexts } from '../tree/texts.ts';
 import { TreeView } from '../tree/tree-view.ts';
+import type { ComparedSymbol } from './items.ts';
 import { tokensOf, tokensOfSymbol } from './similarity.ts';
 
 export interface SymbolCode {
@@ -21,22 +23,7 @@ export async function symbolCode(
   paths: string[],
   wanted?: ReadonlySet<string>,
 ): Promise<Map<string, SymbolCode>> {
-  const indexed = paths
-    .filter(
-      (path) =>
-        view.tree.files.has(path) && (wanted ? view.isReadable(path) : view.isIndexed(path)),
-    )
-    .sort();
-  const outlines = await view.facts.all('outline', view.tree, indexed);
-  const declared = indexed
-    .flatMap((path) =>
-      (outlines.get(path)?.symbols ?? []).map((symbol) => ({
-        path,
-        symbol,
-        target: `${placeOfFile(path)}:${fullName(symbol)}`,
-      })),
-    )
-    .filter(({ target }) => wanted?.has(target) !== false);
+  const declared = await declaredAmong(view, paths, wanted);
   const lists = await tokensOf(view.tree, unique(declared.map(({ path }) => path)));
   const code = new Map<string, SymbolCode>();
   for (const { path, symbol, target } of declared) {
@@ -89,4 +76,47 @@ export async function changedSince(view: TreeView, revision: string): Promise<st
     ...exact.map((target) => `symbol:${target}`),
     ...[...others, ...emptied.map(([, { path }]) => path)].map((path) => `file:${path}`),
   ]);
+}
+
+async function declaredAmong(
+  view: TreeView,
+  paths: string[],
+  wanted?: ReadonlySet<string>,
+): Promise<ComparedSymbol[]> {
+  const indexed = paths
+    .filter(
+      (path) =>
+        view.tree.files.has(path) && (wanted ? view.isReadable(path) : view.isIndexed(path)),
+    )
+    .sort();
+  const outlines = await view.facts.all('outline', view.tree, indexed);
+  return indexed
+    .flatMap((path) =>
+      (outlines.get(path)?.symbols ?? []).map((symbol) => ({
+        path,
+        symbol,
+        target: `${placeOfFile(path)}:${fullName(symbol)}`,
+      })),
+    )
+    .filter(({ target }) => wanted?.has(target) !== false);
+}
+
+/** The lines of the same symbols, as they are written. Where those are equal, no tokens are needed to say so. */
+export async function symbolTexts(
+  view: TreeView,
+  paths: string[],
+  wanted?: ReadonlySet<string>,
+): Promise<Map<string, string>> {
+  const byFile = groupBy(await declaredAmong(view, paths, wanted), ({ path }) => path);
+  const texts = new Map<string, string>();
+  for (const [path, text] of readTexts(view, [...byFile.keys()], [])) {
+    const starts = [0, 0];
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+    for (const { target, symbol } of byFile.get(path) ?? [])
+      texts.set(
+        target,
+        (texts.get(target) ?? '') + text.slice(starts[symbol.start], starts[symbol.end + 1]),
+      );
+  }
+  return texts;
 }

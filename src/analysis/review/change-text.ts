@@ -1,6 +1,8 @@
 import type { Tree } from '../../git/tree.ts';
+import { unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { isBinaryName } from '../../platform/paths.ts';
+import type { Facts } from '../facts/facts.ts';
 import { termsOf } from './terms.ts';
 
 /** What a change did to the text of one file. */
@@ -66,34 +68,49 @@ function headingsOf(lines: string[], changed: number[]): string[] {
   return [...found];
 }
 
-export function changedTexts(before: Tree, after: Tree, paths: string[]): Map<string, ChangedText> {
-  const wanted = paths.filter((path) => !isBinaryName(path)).slice(0, MOST_FILES);
-  const [olds, news] = [readAll(before, wanted), readAll(after, wanted)];
-  return new Map(
-    wanted.flatMap((path): [string, ChangedText][] => {
-      const [old = [], now = []] = [olds.get(path), news.get(path)];
-      const [removed, added] = differingLines(old, now);
-      if (old.length + now.length === 0) return [];
-      const [gone, come] = [
-        termsOf(removed.map((at) => old[at]).join('\n')),
-        termsOf(added.map((at) => now[at]).join('\n')),
-      ];
-      const shifted = new Set(
-        [...gone.keys(), ...come.keys()].filter((term) => gone.get(term) !== come.get(term)),
-      );
-      const terms = termsOf(
-        [...headingsOf(old, removed), ...headingsOf(now, added)].join('\n'),
-        1,
-        come,
-      );
-      for (const [term, count] of gone) terms.set(term, (terms.get(term) ?? 0) + count);
+type Stored = [terms: [string, number][], shifted: string[], share: number] | 0;
 
-      return [
-        [
-          path,
-          { terms, shifted, share: (removed.length + added.length) / (old.length + now.length) },
-        ],
-      ];
-    }),
+function compared(old: string[] = [], now: string[] = []): Stored {
+  if (old.length + now.length === 0) return 0;
+  const [removed, added] = differingLines(old, now);
+  const [gone, come] = [
+    termsOf(removed.map((at) => old[at]).join('\n')),
+    termsOf(added.map((at) => now[at]).join('\n')),
+  ];
+  const shifted = unique([...gone.keys(), ...come.keys()]).filter(
+    (term) => gone.get(term) !== come.get(term),
+  );
+  const terms = termsOf(
+    [...headingsOf(old, removed), ...headingsOf(now, added)].join('\n'),
+    1,
+    come,
+  );
+  for (const [term, count] of gone) terms.set(term, (terms.get(term) ?? 0) + count);
+  return [[...terms], shifted, (removed.length + added.length) / (old.length + now.length)];
+}
+
+/** Cached by the pair of blobs, since a branch is compared again after each commit to it. */
+export function changedTexts(
+  { cache }: Facts,
+  before: Tree,
+  after: Tree,
+  paths: string[],
+): Map<string, ChangedText> {
+  const keyOf = (path: string) => `changed ${before.files.get(path)} ${after.files.get(path)}`;
+  const wanted = paths.filter((path) => !isBinaryName(path)).slice(0, MOST_FILES);
+  const known = new Map(wanted.map((path) => [path, cache.get<Stored>(keyOf(path))]));
+  const unknown = wanted.filter((path) => known.get(path) === undefined);
+  const [olds, news] = [readAll(before, unknown), readAll(after, unknown)];
+  for (const path of unknown) {
+    known.set(path, compared(olds.get(path), news.get(path)));
+    if (olds.has(path) === before.files.has(path) && news.has(path) === after.files.has(path))
+      cache.set(keyOf(path), known.get(path));
+  }
+  return new Map(
+    [...known].flatMap(([path, stored]) =>
+      stored
+        ? [[path, { terms: new Map(stored[0]), shifted: new Set(stored[1]), share: stored[2] }]]
+        : [],
+    ),
   );
 }

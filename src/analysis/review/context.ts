@@ -99,6 +99,7 @@ export function rankContext(
     .map((record) => ({ record, reaches: byRecord.get(record.ref) ?? [] }))
     .filter(({ reaches }) => reaches.length > 0);
   const texts = changedTexts(
+    after.view.facts,
     before.view.tree,
     after.view.tree,
     unique(reaching.flatMap(({ reaches }) => reaches.flatMap(({ files }) => files))),

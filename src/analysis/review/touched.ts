@@ -10,11 +10,11 @@ import { reasonOf, recordNamed } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { formatRef, isCodeType, placeOf, type Ref, splitRef } from '../../records/refs.ts';
 import type { SymbolCode } from '../moves/code-changes.ts';
-import { sameTokens, symbolCode } from '../moves/code-changes.ts';
-import { tokensOf } from '../moves/similarity.ts';
+import { sameTokens, symbolCode, symbolTexts } from '../moves/code-changes.ts';
 import { Change } from '../moves/successors.ts';
 import type { Knowledge, KnownRecord } from '../records/knowledge.ts';
 import type { Mention } from '../records/mentions.ts';
+import { readTexts } from '../tree/texts.ts';
 import type { Ranked } from './context.ts';
 import { fileCode } from './file-code.ts';
 import { filesSharing, helperFinder } from './private-helpers.ts';
@@ -123,21 +123,20 @@ export class CodeReview {
     const toSymbols = links.filter(({ to }) => to.type === 'symbol');
     const names = new Set(toSymbols.flatMap(({ from, to }) => [from.target, to.target]));
     const files = unique(toSymbols.flatMap((link) => link.files));
-    const oldCode = await symbolCode(this.before.view, files, names);
-    const newCode = await symbolCode(this.after.view, files, names);
-    const helpers = await this.#changedHelpers(files.filter((path) => this.#paths.has(path)));
     // One read of each tree, rather than one for each file.
-    const toFiles = links.filter(({ to }) => to.type === 'file');
-    await tokensOf(this.before.view.tree, unique(toFiles.map(({ from }) => from.target)));
-    const helped = new Set([...helpers.values()].map(({ path }) => placeOfFile(path)));
-    await tokensOf(
-      this.after.view.tree,
-      unique([
-        ...toFiles.map(({ to }) => to.target),
-        ...[...helped].flatMap((place) => filesSharing(this.after, place)),
-      ]),
+    for (const { view } of [this.before, this.after])
+      Array.from(readTexts(view, unique(links.flatMap((link) => link.files)), []));
+    const [oldTexts, newTexts] = [
+      await symbolTexts(this.before.view, files, names),
+      await symbolTexts(this.after.view, files, names),
+    ];
+    const edited = toSymbols.filter(
+      ({ from, to }) => oldTexts.get(from.target) !== newTexts.get(to.target),
     );
-
+    const wanted = new Set(edited.flatMap(({ from, to }) => [from.target, to.target]));
+    const oldCode = await symbolCode(this.before.view, files, wanted);
+    const newCode = await symbolCode(this.after.view, files, wanted);
+    const finders = await this.#helperFinders(toSymbols);
     const touched = new Map<string, Touched>();
     for (const { record, from, to } of links) {
       const [old, now] = [oldCode.get(from.target), newCode.get(to.target)];
@@ -145,17 +144,15 @@ export class CodeReview {
         to.type === 'file'
           ? await this.#fileDiffers(from.target, to.target)
           : await this.#differs(old?.tokens ?? [], now?.tokens ?? []);
-      const mayHaveHelpers = !differs && to.type === 'symbol' && helped.has(placeOf(to) ?? '');
-      for (const ref of mayHaveHelpers ? await this.#helpersOf(to) : []) {
-        const helper = helpers.get(ref);
-        if (helper)
-          remember(touched, record.ref, () => itemOf(record)).code.push({
-            ref: `symbol:${ref}`,
-            file: helper.path,
-            line: helper.line,
-            helper_of: formatRef(to),
-          });
-      }
+      const helpers =
+        differs || to.type !== 'symbol' ? [] : await finders.get(placeOf(to) ?? '')?.(to.target);
+      for (const [ref, helper] of await this.#changedAmong(files, helpers ?? []))
+        remember(touched, record.ref, () => itemOf(record)).code.push({
+          ref: `symbol:${ref}`,
+          file: helper.path,
+          line: helper.line,
+          helper_of: formatRef(to),
+        });
       if (!differs) continue;
       const { code } = remember(touched, record.ref, () => itemOf(record));
       const target = formatRef(to);
@@ -165,24 +162,47 @@ export class CodeReview {
     return touched;
   }
 
-  readonly #helperFinders = new Map<string, ReturnType<typeof helperFinder>>();
-
-  async #helpersOf(symbol: Ref): Promise<string[]> {
-    const place = placeOf(symbol) ?? '';
-    const find = await remember(this.#helperFinders, place, () => helperFinder(this.after, place));
-    return find(symbol.target);
+  /** For each place in which a symbol that is not exported was edited: which of those are the helpers of a symbol. */
+  async #helperFinders(links: CodeEdge[]) {
+    const places = new Map<string, Set<string>>();
+    for (const [place, own] of groupBy(links, ({ to }) => placeOf(to) ?? '')) {
+      const files = unique(own.flatMap((link) => link.files)).filter(
+        (path) => this.#paths.has(path) && this.after.view.tree.files.has(path),
+      );
+      const hidden = new Set<string>();
+      for (const path of files)
+        for (const symbol of await this.after.code.symbolsOf(path))
+          if (!symbol.exported) hidden.add(`${placeOfFile(path)}:${fullName(symbol)}`);
+      const [old, now] = [
+        await symbolTexts(this.before.view, files, hidden),
+        await symbolTexts(this.after.view, files, hidden),
+      ];
+      const edited = new Set(
+        [...now].flatMap(([ref, text]) => ((old.get(ref) ?? text) === text ? [] : ref)),
+      );
+      if (edited.size > 0) places.set(place, edited);
+    }
+    const { view } = this.after;
+    Array.from(
+      readTexts(
+        view,
+        [...places.keys()].flatMap((place) => filesSharing(view, place)),
+        [],
+      ),
+    );
+    const finders = new Map<string, (target: string) => Promise<string[]>>();
+    for (const [place, edited] of places)
+      finders.set(place, await helperFinder(this.after, place, edited));
+    return finders;
   }
 
-  /** The symbols of some files that are not exported and whose code changed. */
-  async #changedHelpers(files: string[]): Promise<Map<string, SymbolCode>> {
-    const hidden = new Set<string>();
-    for (const path of files.filter((one) => this.after.view.tree.files.has(one))) {
-      for (const symbol of await this.after.code.symbolsOf(path))
-        if (!symbol.exported) hidden.add(`${placeOfFile(path)}:${fullName(symbol)}`);
-    }
+  /** Those of some symbols whose code changed. */
+  async #changedAmong(files: string[], refs: string[]): Promise<Map<string, SymbolCode>> {
+    if (refs.length === 0) return new Map();
+    const own = files.filter((path) => refs.some((ref) => ref.startsWith(`${placeOfFile(path)}:`)));
     const [old, now] = [
-      await symbolCode(this.before.view, files, hidden),
-      await symbolCode(this.after.view, files, hidden),
+      await symbolCode(this.before.view, own, new Set(refs)),
+      await symbolCode(this.after.view, own, new Set(refs)),
     ];
     for (const [ref, { tokens }] of now)
       if (!(await this.#differs(old.get(ref)?.tokens ?? tokens, tokens))) now.delete(ref);

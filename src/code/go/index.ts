@@ -14,7 +14,7 @@ export const go: Language = {
   imports: {
     separator: '/',
     // Its reader accounts for its imports by itself.
-    signs: /(?!)/g,
+    signs: /(?!)/gy,
     isApart: (name) => name.endsWith('_test'),
     isManifest: (name) => name === 'go.mod' || name === 'go.work',
     // The standard library's math/rand/v2 replaces math/rand, and is no part of it.

@@ -22,6 +22,7 @@ export interface LoadedParser {
 /** A step of deep nesting holds 17 kB. Real code takes a step for every 130 bytes or more. */
 const MAX_STEPS = 8000;
 const MAX_RECOVERIES = 400;
+const UNWATCHED_MS = 20;
 const CHUNK = 4096;
 
 const languages = new Map<string, Language>();
@@ -102,10 +103,15 @@ function parseWithinBudget(parser: Parser, source: string, maxRecoveries: number
   return null;
 }
 
-/** Time in which the process did not run, as on a busy or sleeping machine, does not count. */
+/** Time in which the process did not run, as on a busy or sleeping machine, does not count. Asking for that is slow, so most parses never do. */
 function stopwatch(): (ms: number) => boolean {
-  const [start, usage] = [performance.now(), process.cpuUsage()];
-  return (ms) => performance.now() - start > ms && process.cpuUsage(usage).user > ms * 1000;
+  const start = performance.now();
+  let usage: NodeJS.CpuUsage | undefined;
+  return (ms) => {
+    const taken = performance.now() - start;
+    if (taken > UNWATCHED_MS) usage ??= process.cpuUsage();
+    return taken > ms && process.cpuUsage(usage).user > (ms - UNWATCHED_MS) * 1000;
+  };
 }
 
 /** Why a file was only partly understood, if it was. */

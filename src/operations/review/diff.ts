@@ -68,78 +68,82 @@ async function reportOn(
   input: { range?: string; staged?: boolean; path?: string; flows?: boolean },
 ): Promise<Report> {
   const facts = await workspace.facts(fetching(workspace.repository));
-  return withSnapshots(facts, async (snapshots) => {
-    const [from, to] = await sidesOf(workspace, facts.repository, input.range, input.staged);
-    const path =
-      input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
-    const changes = contentChanges(from.tree, to.tree);
-    const [later, earlier] = [await snapshots.of(to.tree), await snapshots.of(from.tree)];
-    // A record that stops governing may be cited anywhere.
-    const [had = [], has] = [earlier, later].map(({ db }) =>
-      db.column<string>('SELECT ref FROM records WHERE governs'),
-    );
-    const kept = new Set(has);
-    const citedIn = had.every((ref) => kept.has(ref))
-      ? changes.map((change) => change.path)
-      : undefined;
-    const after = await later.judged(citedIn, COMPARED);
-    const before = await baseOf(await earlier.judged(citedIn, COMPARED), after);
-    const isWanted = ({ record, path: file }: Pick<Effect, 'record' | 'path'>) => {
-      const versions = [before, after].flatMap(
-        ({ records }) => records.get(record?.ref ?? '') ?? [],
+  return withSnapshots(
+    facts,
+    async (snapshots) => {
+      const [from, to] = await sidesOf(workspace, facts.repository, input.range, input.staged);
+      const path =
+        input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
+      const changes = contentChanges(from.tree, to.tree);
+      const [later, earlier] = [await snapshots.of(to.tree), await snapshots.of(from.tree)];
+      // A record that stops governing may be cited anywhere.
+      const [had = [], has] = [earlier, later].map(({ db }) =>
+        db.column<string>('SELECT ref FROM records WHERE governs'),
       );
-      return (
-        path === undefined ||
-        (isReconPath(file) && !record) ||
-        isWithin(file, path) ||
-        versions.some((one) => concerns(one, path))
-      );
-    };
-    const weakened = await weakenedRules(after, [before]);
-    const { waivers } = weakened;
-    const findings = inOrder([
-      ...(await compareFindings(after, [before])).fresh,
-      ...weakened.findings,
-      ...(await mentionsBrokenBy(before, after)),
-      ...(from.target ? takenNumbers(before, after, from.target) : []),
-    ]).filter(isWanted);
-    const breaks = [...breaksOf(findings, after), ...switchedOff(before, after).filter(isWanted)];
-    const mends = mendsOf(before, after).filter(isWanted);
-    const { records, unrevised } = await compare(before, after, path);
-    const review = new CodeReview(before, after, changes);
-    const ranked = await contextOf(later, before, after, changes, path);
-    const { touched, nearby } = await review.review(unrevised, ranked);
-    const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
-    const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
-    const gravity = ({ type }: Effect) => EFFECT_TYPES.indexOf(type);
-    breaks.sort((a, b) => gravity(a) - gravity(b));
-    const flows = input.flows
-      ? await (await import('../flows/change-notes.ts')).notesBetween(earlier, later)
-      : undefined;
+      const kept = new Set(has);
+      const citedIn = had.every((ref) => kept.has(ref))
+        ? changes.map((change) => change.path)
+        : undefined;
+      const after = await later.judged(citedIn, COMPARED);
+      const before = await baseOf(await earlier.judged(citedIn, COMPARED), after);
+      const isWanted = ({ record, path: file }: Pick<Effect, 'record' | 'path'>) => {
+        const versions = [before, after].flatMap(
+          ({ records }) => records.get(record?.ref ?? '') ?? [],
+        );
+        return (
+          path === undefined ||
+          (isReconPath(file) && !record) ||
+          isWithin(file, path) ||
+          versions.some((one) => concerns(one, path))
+        );
+      };
+      const weakened = await weakenedRules(after, [before]);
+      const { waivers } = weakened;
+      const findings = inOrder([
+        ...(await compareFindings(after, [before])).fresh,
+        ...weakened.findings,
+        ...(await mentionsBrokenBy(before, after)),
+        ...(from.target ? takenNumbers(before, after, from.target) : []),
+      ]).filter(isWanted);
+      const breaks = [...breaksOf(findings, after), ...switchedOff(before, after).filter(isWanted)];
+      const mends = mendsOf(before, after).filter(isWanted);
+      const { records, unrevised } = await compare(before, after, path);
+      const review = new CodeReview(before, after, changes);
+      const ranked = await contextOf(later, before, after, changes, path);
+      const { touched, nearby } = await review.review(unrevised, ranked);
+      const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
+      const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
+      const gravity = ({ type }: Effect) => EFFECT_TYPES.indexOf(type);
+      breaks.sort((a, b) => gravity(a) - gravity(b));
+      const flows = input.flows
+        ? await (await import('../flows/change-notes.ts')).notesBetween(earlier, later)
+        : undefined;
 
-    const lists = [waivers, breaks, records, touched, mends, flows?.pathways ?? []];
-    const empty = lists.every((list) => list.length === 0);
-    const reported = new Set(
-      [...breaks.map(({ record }) => record), ...records].map((one) => one?.ref),
-    );
-    const others = empty ? [] : nearby.filter(({ ref }) => !reported.has(ref));
-    return {
-      from: from.name,
-      to: to.name,
-      empty,
-      waivers,
-      findings,
-      breaks,
-      records,
-      touched,
-      context,
-      web: to.tree.committed ? webAddressOf(facts.repository, to.tree.head) : null,
-      mends,
-      flows,
-      nearby: others.map(recordNamed),
-      titles: titlesOfTargets(records, before, after),
-    };
-  });
+      const lists = [waivers, breaks, records, touched, mends, flows?.pathways ?? []];
+      const empty = lists.every((list) => list.length === 0);
+      const reported = new Set(
+        [...breaks.map(({ record }) => record), ...records].map((one) => one?.ref),
+      );
+      const others = empty ? [] : nearby.filter(({ ref }) => !reported.has(ref));
+      return {
+        from: from.name,
+        to: to.name,
+        empty,
+        waivers,
+        findings,
+        breaks,
+        records,
+        touched,
+        context,
+        web: to.tree.committed ? webAddressOf(facts.repository, to.tree.head) : null,
+        mends,
+        flows,
+        nearby: others.map(recordNamed),
+        titles: titlesOfTargets(records, before, after),
+      };
+    },
+    workspace.places,
+  );
 }
 
 async function contextOf(

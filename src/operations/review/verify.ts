@@ -74,55 +74,62 @@ async function verifyAgainst(
   commits: string[],
   input: VerifyInput,
 ): Promise<Verdict> {
-  return withSnapshots(await workspace.facts(repository), async (snapshots) => {
-    const { tree } = await currentSide(workspace, repository, input.staged);
-    const state = await (await snapshots.of(tree)).judged(
-      undefined,
-      commits.length > 0 ? COMPARED : undefined,
-    );
-    const path = input.path === undefined ? undefined : pathIn(workspace, input.path, [tree]);
-    const refs = state.refs.size;
-    const bases: Base[] = [];
-    for (const commit of commits)
-      bases.push(
-        await baseOf(
-          await (await snapshots.of(revisionTree(repository, commit))).judged(undefined, COMPARED),
-          state,
-        ),
+  return withSnapshots(
+    await workspace.facts(repository),
+    async (snapshots) => {
+      const { tree } = await currentSide(workspace, repository, input.staged);
+      const state = await (await snapshots.of(tree)).judged(
+        undefined,
+        commits.length > 0 ? COMPARED : undefined,
       );
-    const isWanted = (record: KnownRecord | undefined) =>
-      path === undefined || !record || concerns(record, path);
-    const wanted = (findings: Finding[]) =>
-      inOrder(findings).filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')));
-    const compared = await compareFindings(state, bases);
-    const { findings: weakened, waivers } = await weakenedRules(state, bases);
-    const [base] = bases;
-    const target = input.since === undefined ? undefined : targetNamed(repository, input.since);
-    const ofDocuments =
-      base && target
-        ? [...(await mentionsBrokenBy(base, state)), ...takenNumbers(base, state, target)]
-        : [];
-    const fresh = wanted([...compared.fresh, ...weakened, ...ofDocuments]);
-    const errors = fresh.filter(({ severity }) => severity === 'error');
-    const warnings = fresh.filter(({ severity }) => severity === 'warning');
-    const held = [...state.records.values()]
-      .filter((record) => record.live && isWanted(record))
-      .flatMap(({ mentions }) => mentions);
-    return {
-      ok: errors.length === 0 && !(input.strict && warnings.length > 0),
-      records: state.records.size,
-      refs,
-      checks: unique(state.rulings.map(({ check }) => canonical(check))).length,
-      errors,
-      warnings,
-      existing: wanted(compared.existing),
-      waivers,
-      unchecked: unique(held.map(({ ref }) => ref)).flatMap((ref) => {
-        const { state: standing, note = '' } = state.refs.get(ref) ?? {};
-        return standing === 'unchecked' ? [{ ref, note }] : [];
-      }),
-    };
-  });
+      const path = input.path === undefined ? undefined : pathIn(workspace, input.path, [tree]);
+      const refs = state.refs.size;
+      const bases: Base[] = [];
+      for (const commit of commits)
+        bases.push(
+          await baseOf(
+            await (await snapshots.of(revisionTree(repository, commit))).judged(
+              undefined,
+              COMPARED,
+            ),
+            state,
+          ),
+        );
+      const isWanted = (record: KnownRecord | undefined) =>
+        path === undefined || !record || concerns(record, path);
+      const wanted = (findings: Finding[]) =>
+        inOrder(findings).filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')));
+      const compared = await compareFindings(state, bases);
+      const { findings: weakened, waivers } = await weakenedRules(state, bases);
+      const [base] = bases;
+      const target = input.since === undefined ? undefined : targetNamed(repository, input.since);
+      const ofDocuments =
+        base && target
+          ? [...(await mentionsBrokenBy(base, state)), ...takenNumbers(base, state, target)]
+          : [];
+      const fresh = wanted([...compared.fresh, ...weakened, ...ofDocuments]);
+      const errors = fresh.filter(({ severity }) => severity === 'error');
+      const warnings = fresh.filter(({ severity }) => severity === 'warning');
+      const held = [...state.records.values()]
+        .filter((record) => record.live && isWanted(record))
+        .flatMap(({ mentions }) => mentions);
+      return {
+        ok: errors.length === 0 && !(input.strict && warnings.length > 0),
+        records: state.records.size,
+        refs,
+        checks: unique(state.rulings.map(({ check }) => canonical(check))).length,
+        errors,
+        warnings,
+        existing: wanted(compared.existing),
+        waivers,
+        unchecked: unique(held.map(({ ref }) => ref)).flatMap((ref) => {
+          const { state: standing, note = '' } = state.refs.get(ref) ?? {};
+          return standing === 'unchecked' ? [{ ref, note }] : [];
+        }),
+      };
+    },
+    workspace.places,
+  );
 }
 
 const RANKED = 10;

@@ -91,8 +91,7 @@ export type GlobTie = Tie & { glob?: Glob; written?: string };
 export function governing(
   index: Db,
   standing: Standing = 'live',
-  /** The files whose comments count. */
-  mayCite: (path: string) => boolean = () => true,
+  readsComments = true,
 ): (refs: string[]) => GlobTie[] {
   // Whoever asks about an entry point has had those traced.
   const db = index.asIs;
@@ -119,7 +118,7 @@ export function governing(
       return folder && isWithin(folder, root) && inFolder().some(matches) ? first : undefined;
     };
     const ranked: { tie: GlobTie; at: number }[] = [
-      ...citedTies(db, refs, standing, mayCite),
+      ...citedTies(db, refs, standing, readsComments),
       ...linked,
     ].map((tie) => ({
       tie,
@@ -151,20 +150,13 @@ export function tiesTo(db: Db, refs: string[], standing?: Standing): Tie[] {
   );
 }
 
-function citedTies(
-  index: Db,
-  refs: string[],
-  standing: Standing,
-  mayCite: (path: string) => boolean,
-): Tie[] {
+function citedTies(index: Db, refs: string[], standing: Standing, readsComments: boolean): Tie[] {
   const places = new Set(
     refs.filter((ref) => /^(file|symbol):/.test(ref)).map((ref) => placeOf(splitRef(ref))),
   );
-  const db = forFiles(
-    index,
-    (path) => mayCite(path) && (places.has(path) || places.has(placeOfFile(path))),
-    'comments',
-  );
+  const db = readsComments
+    ? forFiles(index, (path) => places.has(path) || places.has(placeOfFile(path)), 'comments')
+    : index.asIs;
   return citedWhere(db, 'target IN (SELECT value FROM json_each(?))', list(refs))
     .filter(({ record }) =>
       db.value(`SELECT 1 FROM records r WHERE ref = ? AND ${STANDINGS[standing]}`, record),

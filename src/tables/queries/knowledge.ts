@@ -127,7 +127,8 @@ export function tiesOfFiles(index: Db, paths: string[]): Governed[] {
     ),
     ({ path }) => path,
   );
-  const tiesTo = governing(index, 'live', (path) => wanted.has(path));
+  // Those comments have been read now, so no tie need ask again.
+  const tiesTo = governing(index, 'live', false);
   return paths.flatMap((path) =>
     tiesTo([
       ...targetsStarting(index, `symbol:${placeOfFile(path)}:`),

@@ -2,6 +2,7 @@ import { findCheckType } from '../../analysis/checks/check-types.ts';
 import { followed, refsOfCheck } from '../../analysis/checks/held-refs.ts';
 import type { CheckResult, CheckType } from '../../analysis/checks/model/check-type.ts';
 import type { Pace } from '../../analysis/checks/model/clock.ts';
+import { perBlob } from '../../analysis/checks/model/per-blob.ts';
 import { result } from '../../analysis/checks/model/results.ts';
 import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
 import { factKey } from '../../analysis/facts/facts.ts';
@@ -129,7 +130,7 @@ async function updateChecks(
     const type = findCheckType(check.type);
     if (
       reach.runsChecks &&
-      (type?.dependsOn !== 'calls' || mayBreak(around.view, check, type, code))
+      (type?.dependsOn !== 'calls' || (await mayBreak(around.view, check, type, code)))
     )
       now.push(spec);
     else if (state !== 'deferred') storeResult(db, spec, result('deferred'));
@@ -185,27 +186,27 @@ const FEW_FILES = 100;
  * Whether a change is likely to have broken a rule on calls, so that a sync runs it at once. A call
  * that is forbidden has to be spelled out. Any other such rule waits until something asks.
  */
-function mayBreak(
+async function mayBreak(
   view: TreeView,
   check: Check,
   { what }: CheckType,
   changes: FileChange[],
-): boolean {
+): Promise<boolean> {
   const globs = globsOfCheck(check);
   const own = changes.filter(
     (change) => change.after && languageOf(change.path) && touchesScope(globs, [change]),
   );
   if (own.length === 0 || own.length > FEW_FILES) return false;
   const words = textsAt(check, 'symbol').map((name) => /[\w$]*(?=\W*$)/.exec(name)?.[0] ?? '');
-  return (
-    what === 'symbol' ||
-    check.transitive === true ||
-    [
-      ...readTexts(
-        view,
-        own.map(({ path }) => path),
-        [],
-      ),
-    ].some(([, text]) => words.some((word) => text.includes(word)))
+  if (what === 'symbol' || check.transitive) return true;
+  const spelled = await perBlob<number>(
+    { view },
+    `has ${words}`,
+    own.map(({ path }) => path),
+    async (unknown, keep) => {
+      for (const [path, text] of readTexts(view, unknown, []))
+        keep(path, Number(words.some((word) => text.includes(word))));
+    },
   );
+  return [...spelled.values()].includes(1);
 }

@@ -19,8 +19,8 @@ export interface Origin {
 
 /** A part of the index that a sync leaves for later. */
 export interface Deferred {
-  /** A statement that matches needs the part. */
-  readBy?: RegExp;
+  /** A statement that has one of these words needs the part. A word that ends in `_` is the start of one. */
+  readBy?: string;
   /** What is loaded before it. */
   after?(db: Db): Part[];
   /** The files or checks that are still to do, for a part that can be loaded bit by bit. */
@@ -42,19 +42,19 @@ const head = (source: Origin) => source.head;
 
 export const DEFERRED: Record<Part, Deferred> = {
   code: {
-    readBy: /\b(symbols|declarations|files|file_manifest|packages|import_lines)\b/i,
+    readBy: 'symbols declarations files file_manifest packages import_lines',
     pending: (db) => pendingCode(db),
     load: async ({ db }, view, paths) =>
       (await import('../../tables/sync/read-code.ts')).readCode(db, view, paths),
   },
   comments: {
-    readBy: /\bcitations\b/i,
+    readBy: 'citations',
     pending: (db) => pendingCode(db, 'comments'),
     load: async ({ db }, view, paths) =>
       (await import('../../tables/sync/citation-tables.ts')).readComments(db, view, paths),
   },
   results: {
-    readBy: /\b((check|all|deferred)_results|evidence)\b/i,
+    readBy: 'check_results all_results deferred_results evidence',
     pending: (db) =>
       db.column(`SELECT spec FROM check_results WHERE state <> 'passed' AND state = 'deferred'`),
     load: async ({ db }, view, specs) =>
@@ -66,13 +66,13 @@ export const DEFERRED: Record<Part, Deferred> = {
       ),
   },
   imports: {
-    readBy: /\bimport(s|_targets|_places)\b/i,
+    readBy: 'imports import_targets import_places',
     after: code,
     load: async ({ db }, view) =>
       (await import('../../tables/lazy/import-tables.ts')).updateImports(db, view),
   },
   calls: {
-    readBy: /\b(calls|call_rows|symbol_deps)\b/i,
+    readBy: 'calls call_rows symbol_deps',
     after: code,
     load: async ({ db }, view) =>
       (await import('../../tables/lazy/call-tables.ts')).updateCalls(db, view),
@@ -83,11 +83,11 @@ export const DEFERRED: Record<Part, Deferred> = {
       (await import('../../tables/lazy/overview.ts')).updateOverview(db, view),
   },
   entities: {
-    readBy: /\bkg_/i,
+    readBy: 'kg_',
     load: async ({ db }) => (await import('../../tables/lazy/entity-tables.ts')).updateEntities(db),
   },
   'entity history': {
-    readBy: /\b(kg_changelog|last_seen)\b|\*.*\bkg_/is,
+    readBy: 'kg_changelog last_seen',
     after: () => ['entities'],
     alsoOn: (source) =>
       `${source.head} ${stampShallow(source.repository)} ${oldestShown().slice(0, 10)}`,
@@ -105,7 +105,7 @@ export const DEFERRED: Record<Part, Deferred> = {
       (await import('../../tables/flows/survey.ts')).updateSurvey(db, view),
   },
   'entry states': {
-    readBy: /\b(refs|ref_states)\b/i,
+    readBy: 'refs ref_states',
     isIdle: (db) => !has(db, ENTRY_MENTIONS),
     after: () => ['survey'],
     alsoOn: ({ db }) => readMetadata(db, 'syncs'),
@@ -122,27 +122,27 @@ export const DEFERRED: Record<Part, Deferred> = {
     load: async ({ db }) => (await import('../../tables/flows/trace.ts')).updateTraces(db),
   },
   'connection tables': {
-    readBy: /\b(calls|(unresolved_)?connections|connection_hints)\b/i,
+    readBy: 'calls connections unresolved_connections connection_hints',
     after: () => ['survey'],
     alsoOn: head,
     load: async ({ db }) => (await import('../../tables/flows/tables.ts')).storeConnections(db),
   },
   'flow tables': {
     readBy:
-      /\b(entry_points|final_outcomes|pathway\w+|fan_out_\w+|infrastructure\w*|graph_validation|annotation_source_maps)\b/i,
+      'entry_points final_outcomes pathways pathway_ fan_ infrastructure infrastructure_ graph_validation annotation_source_maps',
     after: () => ['traces'],
     alsoOn: head,
     load: async ({ db }, view) =>
       (await import('../../tables/flows/tables.ts')).storeFlows(db, view),
   },
   'moved names': {
-    readBy: /\bmoved_names\b/i,
+    readBy: 'moved_names',
     alsoOn: head,
     load: async ({ db }, view) =>
       (await import('../../tables/lazy/derived-edges.ts')).updateMovedNames(db, view),
   },
   'derived edges': {
-    readBy: /\bedges\b(?!.*\bNOT derived\b)/is,
+    readBy: 'edges',
     isIdle: (db) =>
       pendingCode(db, 'comments').length === 0 &&
       !['document_names', 'citations', 'edges WHERE derived'].some((rows) => has(db, rows)),
@@ -155,5 +155,11 @@ export const DEFERRED: Record<Part, Deferred> = {
 const PARTS = Object.keys(DEFERRED) as Part[];
 
 export function partsReadBy(sql: string): Part[] {
-  return PARTS.filter((part) => DEFERRED[part].readBy?.test(sql));
+  const lower = sql.toLowerCase();
+  const words = new Set(
+    lower.split(/\W+/).flatMap((word) => [word, word.slice(0, word.indexOf('_') + 1)]),
+  );
+  if (words.has('kg_') && lower.includes('*')) words.add('last_seen');
+  if (lower.lastIndexOf('not derived') > lower.lastIndexOf('edges')) words.delete('edges');
+  return PARTS.filter((part) => DEFERRED[part].readBy?.split(' ').some((word) => words.has(word)));
 }

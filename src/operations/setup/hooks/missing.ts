@@ -15,7 +15,25 @@ export async function lacksHooks(repository: Repository, places: Places): Promis
   const usual = placeFor(repository, /^\s*hookspath\s*=\s*(.*?)\s*$/im.exec(config)?.[1]);
   if (reachesBlock(usual, 'post-checkout')) return false;
   const { isInstalled } = await import('./managers.ts');
-  return ![() => usual, () => findHookPlace(repository)].some((place) =>
-    isInstalled(repository, place(), 'post-checkout'),
+  const candidates = mayRedirectHooks(repository, config)
+    ? [() => usual, () => findHookPlace(repository)]
+    : [() => usual];
+  return !candidates.some((place) => isInstalled(repository, place(), 'post-checkout'));
+}
+
+/** Whether a config could put the hooks elsewhere. Asking git costs a process. */
+function mayRedirectHooks({ env, gitDir }: Repository, own: string): boolean {
+  const home = env.HOME ?? '';
+  const others = [
+    env.GIT_CONFIG_GLOBAL ?? join(home, '.gitconfig'),
+    join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git', 'config'),
+    env.GIT_CONFIG_SYSTEM ?? '/etc/gitconfig',
+    join(gitDir, 'config.worktree'),
+  ];
+  const texts = [own, ...others.map((path) => readIfPresent(path) ?? '')];
+  return (
+    process.platform !== 'linux' ||
+    env.GIT_CONFIG_COUNT !== undefined ||
+    texts.some((text) => /hookspath|\[include/i.test(text))
   );
 }
