@@ -15,6 +15,8 @@ export interface Io {
   stdout: Stream;
   stderr: Stream;
   readStdin(limit?: number): string;
+  /** One key from a person at a terminal. Absent where there is none. */
+  readKey?(): Promise<string>;
 }
 
 export interface Output extends Rendered {

@@ -8,7 +8,7 @@ import type { Stream } from './command.ts';
 import { run } from './run.ts';
 
 /** Writes to the descriptor itself: setting up `process.stdout` takes milliseconds. */
-function streamOf(descriptor: 1 | 2): Stream {
+function streamOf(descriptor: 0 | 1 | 2): Stream {
   let isTerminal = false;
   try {
     const stats = fstatSync(descriptor);
@@ -37,6 +37,19 @@ function streamOf(descriptor: 1 | 2): Stream {
   return { isTerminal, write };
 }
 
+/** Keys that were typed ahead are kept for the next questions. */
+async function readKey(): Promise<string> {
+  const { stdin } = process;
+  stdin.setRawMode(true);
+  let key: Buffer | null = stdin.read(1);
+  while (key === null && !stdin.readableEnded) {
+    await new Promise((resolve) => stdin.ref().once('readable', resolve));
+    key = stdin.read(1);
+  }
+  stdin.setRawMode(false).unref();
+  return key?.toString() ?? '';
+}
+
 /** A checkout can remove the folder that the shell is in. Commands then say that it is gone. */
 function currentFolder(): string {
   return unlessAbsent(() => process.cwd()) ?? process.env.PWD ?? '/(removed)';
@@ -46,10 +59,12 @@ function currentFolder(): string {
 export { run };
 
 export function main(): void {
+  const stdout = streamOf(1);
   const io = {
+    readKey: stdout.isTerminal && streamOf(0).isTerminal ? readKey : undefined,
     cwd: currentFolder(),
     env: { ...process.env },
-    stdout: streamOf(1),
+    stdout,
     stderr: streamOf(2),
     readStdin: (limit = MAX_RECORD_BYTES) => decode(readUpTo(0, 'The text on stdin', limit)),
   };

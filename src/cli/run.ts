@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { checkInput } from '../operations/contract/check-input.ts';
+import type { Suggested } from '../operations/record/suggest.ts';
 import { Session } from '../operations/session.ts';
 import { explain, spellInputs } from '../platform/errors.ts';
 import { flatten, type Lines } from '../render/parts/lines.ts';
@@ -10,6 +11,7 @@ import { spelledIn } from './flags.ts';
 import { parseWords } from './parse.ts';
 import { progressOn } from './progress.ts';
 import { select } from './select.ts';
+import { walkSuggestions } from './suggest-walk.ts';
 
 /** What is known of a command line so far, for whatever has to be printed at its end. */
 interface Known {
@@ -21,13 +23,7 @@ interface Known {
 
 /** Runs one command line and returns its exit code. It never throws. */
 export async function run(argv: string[], io: Io): Promise<number> {
-  const print = (stream: Stream, lines: Lines) => {
-    const text = flatten(lines)
-      .map((line) => `${line}\n`)
-      .join('');
-    const colour = stream.isTerminal && !io.env.NO_COLOR && io.env.TERM !== 'dumb';
-    if (text) stream.write(forTerminal(text, colour));
-  };
+  const print = (stream: Stream, lines: Lines) => printTo(io, stream, lines);
   const known: Known = { json: argv.includes('--json'), spell: (input) => input };
   let exitCode: number;
   try {
@@ -87,6 +83,19 @@ async function outputOf(argv: string[], io: Io, known: Known): Promise<Output> {
     .perform(command.operation, given, { spell })
     .finally(progress.clear);
   const { operation, input, result } = performed;
+  const isWalk =
+    command.operation === 'suggest' &&
+    !wanted.json &&
+    Object.keys(given).every((name) => name === 'limit');
+  if (isWalk && io.readKey && (result as Suggested).results.length > 0)
+    return {
+      text: await walkSuggestions(
+        result as Suggested,
+        session,
+        (lines) => printTo(io, io.stdout, lines),
+        io.readKey,
+      ),
+    };
   const rendered = await render(performed);
   return { ...rendered, json: result, exitCode: operation.fails?.(result, input) ? 2 : 0 };
 }
@@ -99,4 +108,12 @@ function tryWriting(stream: Stream, line: string): boolean {
   } catch {
     return false;
   }
+}
+
+function printTo({ env }: Io, stream: Stream, lines: Lines): void {
+  const text = flatten(lines)
+    .map((line) => `${line}\n`)
+    .join('');
+  const colour = stream.isTerminal && !env.NO_COLOR && env.TERM !== 'dumb';
+  if (text) stream.write(forTerminal(text, colour));
 }

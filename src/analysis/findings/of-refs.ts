@@ -120,7 +120,13 @@ export function findingsOfRefs(
     record.mentions.some(
       (other) => isDeclared(other) && (refs.get(other.ref)?.state ?? 'resolved') === 'resolved',
     );
+  // One move of a folder would otherwise be a finding for each known violation in it.
+  const [firstKnown, ...otherKnown] = record.mentions.filter(
+    ({ at, ref }) => at.includes('known') && refs.get(ref)?.state === 'moved',
+  );
+  const folded = new Set(otherKnown);
   return record.mentions.flatMap((mention) => {
+    if (folded.has(mention)) return [];
     const { ref, path, line } = mention;
     const found = refs.get(ref);
     if (found?.state === 'missing' && isSpareGlob(mention)) return [];
@@ -131,6 +137,8 @@ export function findingsOfRefs(
     if (!draft) return [];
     return about(record, {
       ...draft,
+      ...(mention === firstKnown &&
+        folded.size > 0 && { message: `${folded.size + 1} places of known violations have moved` }),
       type: 'ref',
       path,
       reason: firstSentence(reasonOf(record)) || undefined,

@@ -67,7 +67,26 @@ export class Change {
       const kept = new Set(other.map(({ target }) => target));
       return own.filter(({ target }) => !kept.has(target));
     };
-    return { before, after, removed: onlyIn(before, after), added: onlyIn(after, before) };
+    // One more overload of a name is an addition too.
+    const [had, has] = [
+      groupBy(before, ({ target }) => target),
+      groupBy(after, ({ target }) => target),
+    ];
+    const isOverload = ({ target, symbol }: ComparedSymbol) => {
+      const olds = had.get(target) ?? [];
+      return (
+        /^(func|method)$/.test(symbol.kind) &&
+        olds.length > 0 &&
+        olds.length < (has.get(target)?.length ?? 0) &&
+        !olds.some((old) => old.symbol.signature === symbol.signature)
+      );
+    };
+    return {
+      before,
+      after,
+      removed: onlyIn(before, after),
+      added: [...onlyIn(after, before), ...after.filter(isOverload)],
+    };
   }
 
   readonly #code = lazy(() =>
@@ -101,9 +120,14 @@ export class Change {
     const { type, target } = splitRef(ref);
     const found = await this.#succession(type, target);
     const typed = (name: string) => `${type}:${name}`;
+    const stem = target.replace(/\.\w+$/, '');
+    const isSplit =
+      type === 'file' &&
+      !found.successor &&
+      this.changes.some(({ path, before }) => !before && path.startsWith(`${stem}/`));
     return {
       successor: found.successor && typed(found.successor),
-      candidates: found.candidates.map(typed),
+      candidates: [...(isSplit ? [`package:${stem}`] : []), ...found.candidates.map(typed)],
     };
   }
 

@@ -15,6 +15,8 @@ const RENAMED_AND_MOVED = 0.85;
 const WITH_CALLERS = 0.35;
 
 export const SEVERAL_WORDS = /[a-z\d][A-Z]|[A-Z]{2}[a-z]|[a-z]_[a-z]|[A-Z]_[A-Z]/;
+const routeOf = (from: Item, to: Item) =>
+  [from.path, from.receiver, to.path, to.receiver].join('\0');
 const depthOf = ({ receiver }: Item) => (receiver === '' ? 0 : receiver.split('.').length);
 const fullNameOf = ({ receiver, name }: Item) => folded(`${receiver}.${name}`);
 
@@ -58,11 +60,10 @@ export class SymbolMoves {
         .slice(0, 20)
         .filter(
           (to) =>
-            from.receiver === '' &&
-            to.receiver === '' &&
+            (from.receiver === '') === (to.receiver === '') &&
             similarity(from.profile(), to.profile()) >= SAME_NAME,
         )
-        .map((to) => ({ route: `${from.path}\0${to.path}`, from })),
+        .map((to) => ({ route: routeOf(from, to), from })),
     );
     return groupBy(pairs, ({ route }) => route);
   });
@@ -73,11 +74,21 @@ export class SymbolMoves {
     return remember(this.#known, target, () => {
       // A member goes where its type went.
       const owner = gone.receiver && this.ofSymbol(`${gone.place}:${gone.receiver}`).successor;
+      const namesakes =
+        (owner &&
+          this.#members()[1]
+            ?.get(owner)
+            ?.filter(({ name }) => folded(name) === folded(gone.name))) ||
+        [];
+      // `random()` and `RANDOM` are two members, so another spelling counts only where it can mean no other.
+      const hasRival = (this.#members()[0]?.get(`${gone.place}:${gone.receiver}`) ?? []).some(
+        (other) => other !== gone && other.key === gone.key,
+      );
       const along =
-        owner &&
-        this.#members()[1]
-          ?.get(owner)
-          ?.find(({ name }) => folded(name) === folded(gone.name));
+        namesakes.find(({ name }) => name === gone.name) ??
+        (namesakes.length === 1 && !hasRival
+          ? namesakes.find(({ sort, name }) => sort === gone.sort && !owner?.endsWith(name))
+          : undefined);
       // A symbol goes where its file went.
       const file = this.evidence.fileAfter(gone.path);
       const twin =
@@ -137,10 +148,11 @@ export class SymbolMoves {
       const [removed, added] = this.#namesakes().map((side) => side.get(folded(from.name)) ?? []);
       const isAlone = (side: Item[] = []) =>
         side.filter((item) => !keepsOwner || fullNameOf(item) === fullNameOf(from)).length <= 1;
-      const hasCompany =
+      const company =
         this.#routes()
-          .get(`${from.path}\0${to.path}`)
-          ?.some((pair) => pair.from !== from) === true;
+          .get(routeOf(from, to))
+          ?.filter((pair) => pair.from !== from).length ?? 0;
+      const hasCompany = company > 0;
       const isRare = isAlone(removed) && isAlone(added) && from.sort === to.sort;
       const qualifies = keepsOwner
         ? isBeside ||
@@ -149,12 +161,14 @@ export class SymbolMoves {
           (from.sort === to.sort && hasCompany) ||
           (isRare && value >= 0.15 && (SEVERAL_WORDS.test(from.name) || callers > 0))
         : (isTelling && value >= RENAMED) ||
+          // It went the way of its siblings.
+          (company > 1 && from.sort === to.sort && from.name === to.name && value >= 0.15) ||
           (isRare &&
             value >= (isTelling ? SAME_NAME : RENAMED) &&
             (callers > 0 || from.path === to.path)) ||
           (isRare && from.place === to.place && SEVERAL_WORDS.test(from.name) && value >= 0.2);
       const hints =
-        sharedEnding(from.path, to.path) + Number(hasCompany) + Number(from.name === to.name);
+        sharedEnding(from.path, to.path) + Math.min(company, 2) + Number(from.name === to.name);
       return {
         qualifies,
         strength:
@@ -177,7 +191,7 @@ export class SymbolMoves {
       : isBeside && value === 1 && from.profile().size > 3;
     const hasCallers =
       callers > 0 &&
-      value >= (isBeside && callers > 1 ? 0.2 : WITH_CALLERS) &&
+      value >= (isBeside ? 0.2 : WITH_CALLERS) &&
       (isTelling || isBeside || callers > 1);
     const [old, now] = [wordsOfName(from.name), wordsOfName(to.name)];
     const shared = old.filter((word) => now.includes(word)).length;

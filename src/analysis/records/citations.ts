@@ -3,10 +3,10 @@ import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
-import { baseName, folderOf, isBinaryName } from '../../platform/paths.ts';
+import { baseName, folderOf, isBinaryName, isWithin } from '../../platform/paths.ts';
 import { labelKey, labelOf, stemOf } from '../../records/documents/labels.ts';
 import { documentFinder } from '../../records/documents/links.ts';
-import { logOf } from '../../records/documents/logs.ts';
+import { isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, splitRef } from '../../records/refs.ts';
 import type { Facts } from '../facts/facts.ts';
@@ -83,7 +83,7 @@ export async function citationsIn(
       !isBinaryName(path) &&
       !view.exclusionOf(path) &&
       !view.isGenerated(path) &&
-      !logOf(view.config.documents, path),
+      !(isProse(path) && view.config.documents.some((log) => isWithin(path, log.path))),
   );
   const pattern = new RegExp(vocabulary, 'i');
   const found: Citation[] = [];

@@ -18,7 +18,8 @@ export async function citationsOf(
 ): Promise<Citation[]> {
   const code = await withoutComments(path, source);
   const matches = [...source.matchAll(new RegExp(vocabulary, 'gi'))]
-    .filter(({ index }) => code[index] === ' ')
+    // In lower case, `adr1` and `adr 27` are addresses.
+    .filter(({ 0: token, index }) => code[index] === ' ' && !/^[a-z]+ ?[1-9]\d*$/.test(token))
     .slice(0, 1000);
   if (matches.length === 0) return [];
   const outlines = view.isIndexed(path)

@@ -14,6 +14,7 @@ import {
   splitRef,
   splitSymbol,
 } from '../../records/refs.ts';
+import { behindStubs } from '../moves/stubs.ts';
 import type { CodeSource } from '../tree/code-source.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
@@ -37,6 +38,13 @@ export async function resolveRefs(
   await around.code.prepare([...places].flatMap((place) => around.view.filesOfPlace(place)));
   for (const ref of refs) states.set(ref, await lookUp(around, ref));
 
+  const files = refs.flatMap((ref) =>
+    ref.startsWith('file:') && states.get(ref)?.state === 'resolved' ? splitRef(ref).target : [],
+  );
+  const scripts = files.filter((path) => languageOf(path)?.imports?.leavesStubs);
+  if (scripts.length > 0)
+    for (const [path, home] of await behindStubs(around.view, scripts))
+      states.set(`file:${path}`, { state: 'moved', target: `file:${home}` });
   const gone = refs.filter((ref) => {
     const { state, note } = states.get(ref) ?? {};
     return state === 'missing' && note === undefined;

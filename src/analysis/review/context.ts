@@ -2,6 +2,7 @@ import { isTestFile, languageOf } from '../../code/languages.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import type { Glob } from '../../platform/glob.ts';
 import { firstSentence } from '../../platform/wording.ts';
+import { labelKey, meansLabel } from '../../records/documents/labels.ts';
 import { textAt } from '../../records/fields.ts';
 import { type RecordName, reasonOf, recordNamed } from '../../records/record.ts';
 import { splitRef } from '../../records/refs.ts';
@@ -25,6 +26,10 @@ export interface Ranked {
   isStrong: boolean;
   /** Whether the change to one of its files has nothing in common with the record. */
   isUnrelatedTo(path: string): boolean;
+  /** Whether that change adds or removes what the record's title or reason names. */
+  isAbout(path: string): boolean;
+  /** The change's own lines or messages cite the record, so its author has it in mind. */
+  isCitedByChange: boolean;
 }
 
 /** A link to changed code, with how few files it covers: 1 for one file, 0 for all. */
@@ -121,6 +126,18 @@ export function rankContext(
   const subjects = termsOf(messages.map((message) => message.split('\n')[0]).join('\n'));
   const isTidying =
     messages.length > 0 && messages.every((message) => TIDYING.test(message.split('\n')[0] ?? ''));
+  const keysIn = (text: string) =>
+    (text.match(/\b[A-Z]{2,10}[- ]?\d{1,5}\b/g) ?? []).flatMap((token) => labelKey(token) ?? []);
+  const countsOf = ({ citations }: Knowledge) =>
+    groupBy(
+      citations.filter(({ path }) => texts.has(path)),
+      ({ token }) => token,
+    );
+  const [had, has] = [countsOf(before), countsOf(after)];
+  const newlyCited = [...has].flatMap(([token, all]) =>
+    all.length > (had.get(token)?.length ?? 0) ? token : [],
+  );
+  const labelsCited = keysIn([...messages, ...newlyCited].join('\n'));
   const vectors = new Map<string, Map<string, number>>();
 
   const scored = reaching.map(({ record, reaches }) => {
@@ -164,6 +181,18 @@ export function rankContext(
       likeness,
       nearness,
       isUnrelatedTo,
+      isAbout: (path: string) => {
+        const [text, named] = [texts.get(path), termsOf(path)];
+        const shifted = (prose: string) =>
+          [...termsOf(prose).keys()].filter((term) => !named.has(term) && text?.shifted.has(term));
+        return (
+          !text ||
+          text.share >= 0.5 ||
+          shifted(record.title).length >= 2 ||
+          shifted(reasonOf(record)).some(isWholeName)
+        );
+      },
+      isCitedByChange: labelsCited.some((key) => meansLabel(key, record.document?.label)),
       // A rule that is linked by its scope alone is judged by its check.
       isStrong:
         code.length > 0 &&

@@ -31,7 +31,7 @@ export function termsOf(
 function termsOfName(name: string): string[] {
   const parts = name.split('.').map(wordsOfName);
   const wholes = [
-    ...parts.filter((words) => words.length > 1),
+    ...parts.filter((words) => words.length > 1 || /^_|_$/.test(name)),
     ...(parts.length > 1 ? [parts.flat()] : []),
   ];
   const words = parts

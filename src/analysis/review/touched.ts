@@ -1,3 +1,4 @@
+import { maskOf } from '../../code/comments.ts';
 import { isTestFile, languageOf, placeOfFile } from '../../code/languages.ts';
 import { fullName } from '../../code/model/outline.ts';
 import type { FileChange } from '../../git/tree.ts';
@@ -35,6 +36,8 @@ function itemOf(record: KnownRecord): Touched {
   };
 }
 
+const MOST_LINES_OF_A_BLOCK = 40;
+
 /** A link of a record to code in a file that changed. */
 interface CodeEdge {
   record: KnownRecord;
@@ -42,6 +45,8 @@ interface CodeEdge {
   to: Ref;
   /** Package and auto links are too broad to report. */
   counts: boolean;
+  /** The comment that makes the link, and the last line that it is about. */
+  cited?: { path: string; line: number; end: number };
   files: string[];
 }
 
@@ -81,9 +86,18 @@ export class CodeReview {
     );
     const isBeside = ({ record, to }: CodeEdge) =>
       to.type === 'file' && ranks.get(record.ref)?.isUnrelatedTo(to.target);
-    const touched = await this.#touchedBy(links.filter((link) => link.counts && !isBeside(link)));
+    const counting = links.filter((link) => link.counts && !isBeside(link));
+    const isKnownToAuthor = (record: KnownRecord) =>
+      ranks.get(record.ref)?.isCitedByChange === true;
+    const touched = await this.#touchedBy([
+      ...counting.filter(({ cited }) => !cited),
+      ...(await this.#inTheirBlocks(
+        counting.filter(({ cited, record }) => cited && !isKnownToAuthor(record)),
+        ranks,
+      )),
+    ]);
     for (const record of records.filter(
-      ({ ref }) => ranks.get(ref)?.isStrong && !touched.has(ref),
+      (one) => ranks.get(one.ref)?.isStrong && !touched.has(one.ref) && !isKnownToAuthor(one),
     )) {
       const { via = '', files = [] } = ranks.get(record.ref)?.item ?? {};
       const code = via.startsWith('symbol:') ? [] : files.filter((file) => this.#paths.has(file));
@@ -97,7 +111,40 @@ export class CodeReview {
     return { touched: [...touched.values()], nearby: unique(broad.map(({ record }) => record)) };
   }
 
-  #linkOf(record: KnownRecord, { ref, source, role }: Mention): CodeEdge | undefined {
+  /** The citations whose own lines of code changed. Above a whole class or file, the change must also be about the record. */
+  async #inTheirBlocks(links: CodeEdge[], ranks: Map<string, Ranked>): Promise<CodeEdge[]> {
+    const paths = unique(links.flatMap(({ cited }) => cited?.path ?? []));
+    const codeOf = async ({ view }: Knowledge) => {
+      const texts = new Map<string, string>();
+      for (const [path, text] of readTexts(
+        view,
+        paths.filter((one) => view.tree.files.has(one)),
+        [],
+      ))
+        texts.set(path, (await maskOf(path, text))?.text ?? text);
+      return texts;
+    };
+    const [olds, news] = [await codeOf(this.before), await codeOf(this.after)];
+    const squeezed = (text = '') => text.replace(/\s+/g, '');
+    return links.filter(
+      ({ record, cited: { path, line, end } = { path: '', line: 0, end: 0 } }) => {
+        const block = squeezed(
+          olds
+            .get(path)
+            ?.split('\n')
+            .slice(line - 1, end)
+            .join(''),
+        );
+        if (news.has(path) && squeezed(news.get(path)).includes(block)) return false;
+        return end - line < MOST_LINES_OF_A_BLOCK || ranks.get(record.ref)?.isAbout(path) !== false;
+      },
+    );
+  }
+
+  #linkOf(
+    record: KnownRecord,
+    { ref, source, role, path = '', line, end = line }: Mention,
+  ): CodeEdge | undefined {
     const [from, to] = [this.before, this.after].map(({ refs }) => {
       const found = refs.get(ref);
       const exists = found?.state === 'resolved' || found?.state === 'moved';
@@ -116,7 +163,14 @@ export class CodeReview {
     };
     if (filesOf(to).length === 0) return undefined;
     const files = [...filesOf(from), ...filesOf(to)];
-    return { record, from, to, counts: source === 'manual' || source === 'cited', files };
+    return {
+      record,
+      from,
+      to,
+      counts: source === 'manual' || source === 'cited',
+      files,
+      cited: source === 'cited' ? { path, line, end } : undefined,
+    };
   }
 
   async #touchedBy(links: CodeEdge[]): Promise<Map<string, Touched>> {

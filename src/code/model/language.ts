@@ -111,6 +111,8 @@ export interface Imports {
   homeOf?(path: string, hasFolder: (folder: string) => boolean): string;
   /** Whether the files of this package are apart from the others of their folder. */
   isApart?(name: string): boolean;
+  /** A file that moves may leave one behind that passes on all its names. */
+  leavesStubs?: true;
   isManifest(name: string): boolean;
   /** Other files that a manifest may name, so that a change to one can redirect imports. */
   mayBeExtended?(name: string): boolean;

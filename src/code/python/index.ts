@@ -12,6 +12,7 @@ export const python: Language = {
     separator: '.',
     signs:
       /(?:^|(?<=[;:]))[ \t]*(?:import[ \t]+\w|from[ \t]+(?!__future__\b)[\w.]+[ \t]+import\b)/gm,
+    leavesStubs: true,
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,
   },

@@ -1,7 +1,5 @@
 import type { Db } from '../../db/sqlite.ts';
 import { badInput, type ReconError } from '../../platform/errors.ts';
-import { placeOf, splitRef } from '../../records/refs.ts';
-import { citedBelow } from '../../tables/queries/governing.ts';
 import type { Summary } from '../../tables/queries/summary.ts';
 import { documentPartOf } from '../../tables/queries/summary.ts';
 
@@ -34,7 +32,7 @@ export function requireNoDocument({ document, label, ref, path }: Summary): void
   );
 }
 
-/** Refuses to remove an edge that a document declares or a comment makes. */
+/** Refuses to remove an edge that a document declares. */
 export function requireOwnEdge(
   db: Db,
   from: string,
@@ -48,9 +46,4 @@ export function requireOwnEdge(
     relation ?? null,
   );
   if (declared) throw refusal(`The edge to ${to} is declared at`, declared.file, declared.line);
-  const place =
-    (relation ?? 'affects') === 'affects' && /^(file|symbol):/.test(to) && placeOf(splitRef(to));
-  const cited =
-    place && citedBelow(db, place).find(({ record, target }) => record === from && target === to);
-  if (cited) throw refusal(`The edge to ${to} comes from a comment at`, cited.path, cited.line);
 }

@@ -3,7 +3,8 @@ import { badInput } from '../../platform/errors.ts';
 import { EDGES_FIELD, edgeIdentity, hasEdge, TWO_WAY } from '../../records/edges.ts';
 import { type Data, isData, listAt, textAt, withItem } from '../../records/fields.ts';
 import { DECISION, findKind, kindNamed } from '../../records/kinds.ts';
-import { splitRef } from '../../records/refs.ts';
+import { placeOf, splitRef } from '../../records/refs.ts';
+import { citedBelow } from '../../tables/queries/governing.ts';
 import { codeFinder } from '../../tables/queries/named-code.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { requireOwnEdge } from './document-part.ts';
@@ -106,9 +107,17 @@ export function removeEdges(
     (relation ?? 'related') === 'related'
       ? db.column<string>('SELECT name FROM document_names WHERE owner = ?', from)
       : [];
-  if (!names.map(codeFinder(db)).includes(to)) return [];
-  const data = edits.open(pathOfRecord(db, from) ?? '');
+  const place =
+    (relation ?? 'affects') === 'affects' && /^(file|symbol):/.test(to) && placeOf(splitRef(to));
+  const isCited =
+    place && citedBelow(db, place).some(({ record, target }) => record === from && target === to);
+  if (!isCited && !names.map(codeFinder(db)).includes(to)) return [];
+  unlinkForGood(edits.open(pathOfRecord(db, from) ?? ''), to);
+  return [isCited ? 'affects' : 'related'];
+}
+
+/** Keeps a link that Recon derives or proposes from coming back. */
+export function unlinkForGood(data: Data, to: string): void {
   if (!listAt(data, 'unlinked').includes(to))
     data.unlinked = withItem(DECISION.fields.unlinked, listAt(data, 'unlinked'), to);
-  return ['related'];
 }

@@ -42,14 +42,18 @@ export const views = {
     'patterns' in result
       ? listLines(result.patterns, 'No patterns.', input.limit)
       : changeLines(result, input),
-  suggest({ results, omitted, linked }) {
+  suggest({ results, omitted, linked, rejected = [] }, input) {
     const [first] = results;
     if (!first) return 'Every governing record is linked to code.';
-    if (linked.length > 0)
-      return [
-        `Linked ${nameOf(first)}: ${first.title}`,
-        indent(linked.map((to) => `affects: ${to}`)),
-      ];
+    const answered = (record: Summary, yes: string[], no: string[] = []) => [
+      `${yes.length > 0 ? 'Linked' : 'Updated'} ${nameOf(record)}: ${record.title}`,
+      indent([yes.map((to) => `affects: ${to}`), no.map((to) => `never proposed again: ${to}`)]),
+    ];
+    if (input.first && linked.length > 0)
+      return results.map((record) =>
+        record.suggestions.slice(0, 1).map(({ to }) => answered(record, [to])),
+      );
+    if (linked.length + rejected.length > 0) return answered(first, linked, rejected);
     const open = results.filter(({ suggestions }) => suggestions.length > 0);
     const others = results.length - open.length;
     return paragraphs(

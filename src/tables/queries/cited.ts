@@ -23,6 +23,17 @@ export function citedWhere(
   );
   return rows.flatMap((row) => {
     const [record, rival] = find(row) ?? [];
-    return record && !rival ? { ...row, record } : [];
+    return record && !rival && !isMuted(db, record, row.target) ? { ...row, record } : [];
   });
+}
+
+/** `--unlink` mutes a citation without touching its comment. */
+function isMuted(db: Db, record: string, target: string): boolean {
+  return (
+    db.value(
+      `SELECT 1 FROM records, json_each(data, '$.unlinked') WHERE ref = ? AND value = ?`,
+      record,
+      target,
+    ) !== undefined
+  );
 }

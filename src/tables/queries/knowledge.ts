@@ -7,6 +7,7 @@ import { placeOfFile } from '../../code/languages.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { evidenceOf } from '../../records/evidence.ts';
+import { listAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import {
   type IncomingEdge,
@@ -111,6 +112,7 @@ export function readKnowledge(
     const meant = find(citation);
     if (meant) knowledge.citations.push({ ...citation, records: meant });
     const record = meant?.length === 1 ? records.get(meant[0] ?? '') : undefined;
+    if (record && listAt(record.data, 'unlinked').includes(ref)) continue;
     record?.mentions.push({ ref, at: [], line, end, path, source: 'cited', role: 'affects' });
     if (record?.live) refs.set(ref, { state: 'resolved', target: ref });
   }

@@ -130,6 +130,7 @@ function insert(db: Db, numbers: Numbering, record: LoadedRecord): string[] {
       ...evidence.map(({ summary }) => summary),
     ];
     const code = mentions
+      .filter(({ at }) => !at.includes('known') && !at.includes('except'))
       .map((mention) => splitRef(mention.ref))
       .filter(({ type }) => isCodeType(type));
     db.run(

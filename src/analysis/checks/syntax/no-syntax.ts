@@ -1,12 +1,12 @@
 import type { Node } from 'web-tree-sitter';
-import { dialectOf } from '../../../code/languages.ts';
+import { dialectOf, languageOf } from '../../../code/languages.ts';
 import type { Problem } from '../../../code/model/outline.ts';
 import { lineFinder } from '../../../code/model/outline.ts';
 import { problemOf } from '../../../code/model/parser.ts';
 import { ParseTimeout, TOO_TANGLED } from '../../../code/model/patience.ts';
 import { writtenIn } from '../../../code/snippets.ts';
 import { splitComponent } from '../../../code/typescript/components.ts';
-import { remember } from '../../../platform/collections.ts';
+import { remember, unique } from '../../../platform/collections.ts';
 import { badInput, messageOf, ReconError } from '../../../platform/errors.ts';
 import { shortHash } from '../../../platform/hash.ts';
 import type { Data } from '../../../records/fields.ts';
@@ -32,26 +32,33 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
   const { view, check, clock } = context;
   const paths = await filesInScope(context, writtenIn(check.language ?? ''));
   const config = configOfMatch(check.match ?? '');
-  const required = requiredWords(config.rule);
-  const mayMatch = (text: string) => {
-    const lower = required.length > 0 ? text.toLowerCase() : '';
-    return required.every((words) => words.some((word) => lower.includes(word)));
-  };
-  const searchers = new Map<string, Promise<Searcher>>();
-  const searcherOf = (path: string) =>
-    remember(searchers, grammarOf(path), () =>
-      clock.parsing(grammarOf(path), () => compile(grammarOf(path), config, mayMatch, clock)),
-    );
-  const gaps: Gap[] = [];
   const key = `syntax ${shortHash(canonical(config), 32)}`;
+  const searchers = new Map<string, Promise<Searcher>>();
+  const searcherOf = (grammar: string) =>
+    remember(searchers, grammar, () =>
+      clock.parsing(grammar, () => compile(grammar, config, clock)),
+    );
+  // A rule whose words are cached is valid, so the engine need only load for a file that has them.
+  const tests = new Map<string, (text: string) => boolean>();
+  const testOf = async (grammar: string) => {
+    const cached = view.facts.cache.get<string[][]>(`${key} ${grammar}`);
+    const required = cached ?? (await searcherOf(grammar)).required;
+    if (!cached) view.facts.cache.set(`${key} ${grammar}`, required);
+    return speller(required, grammar);
+  };
+  const gaps: Gap[] = [];
   const found = await clock.run(() =>
-    perBlob<Searched | 0>(context, key, paths, async (unknown, keep, known) => {
-      // A rule with cached results is valid, so the engine need only load for a file that may match.
-      if (known.length === 0 && paths[0]) await searcherOf(paths[0]);
+    perBlob<Searched | 0>(context, key, paths, async (unknown, keep) => {
+      for (const grammar of unique(unknown.map(grammarOf)))
+        tests.set(grammar, await testOf(grammar));
       for (const [path, text] of readTexts(view, unknown, gaps)) {
         clock.tick();
-        const searched = mayMatch(text)
-          ? await (await searcherOf(path))(path, text)
+        const spells = tests.get(grammarOf(path)) ?? (() => true);
+        const searched = spells(text)
+          ? (await searcherOf(grammarOf(path))).search(
+              path,
+              await withoutSilentParts(context, path, text, spells),
+            )
           : { matches: [] };
         if (searched.problem?.reason === TOO_TANGLED) gaps.push({ path, ...searched.problem });
         else keep(path, searched.matches.length > 0 || searched.problem ? searched : 0);
@@ -70,24 +77,60 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
 const grammarOf = (path: string) =>
   dialectOf(path) === 'component' ? 'typescript' : dialectOf(path);
 
-type Searcher = (path: string, text: string) => Promise<Searched>;
+function speller(required: string[][], grammar: string): (text: string) => boolean {
+  const patterns = required.map(
+    (words) => new RegExp(words.join('|'), grammar === 'php' ? 'i' : ''),
+  );
+  return (text) => patterns.every((pattern) => pattern.test(text));
+}
+
+/** Where a reader of its own finds a file's functions quickly, those that cannot match are not parsed. Lines stay as they are. */
+async function withoutSilentParts(
+  { check, code }: CheckContext,
+  path: string,
+  text: string,
+  spells: (text: string) => boolean,
+): Promise<string> {
+  const rule = canonical(check.match);
+  const looksAround =
+    /"(follows|precedes|nthChild|range|matches)"|source_file/.test(rule) ||
+    /"inside":\{(?!.*"kind")/.test(rule);
+  if (looksAround || !languageOf(path)?.streamed || (await code.doubtAbout(path))) return text;
+  const lines = text.split('\n');
+  for (const { kind, start, end } of await code.symbolsOf(path)) {
+    const own = lines.slice(start - 1, end);
+    const isAlone =
+      /^(func|method)$/.test(kind) && own[0]?.startsWith('func') && own.at(-1) === '}';
+    if (isAlone && !spells(own.join('\n'))) lines.fill('', start - 1, end);
+  }
+  return lines.join('\n');
+}
+
+interface Searcher {
+  required: string[][];
+  search(path: string, text: string): Searched;
+}
 
 async function compile(
   grammar: string,
   written: Data & { rule: Data },
-  mayMatch: (text: string) => boolean,
   clock: CheckClock,
 ): Promise<Searcher> {
   const engine = await (await import('./ast-grep.ts')).engineFor(grammar);
-  const { config, kinds } = refusing(() => {
+  const { config, kinds, required } = refusing(() => {
     const whole = framed(written, grammar, engine) as typeof written;
     engine.read(
       '',
       (tree) => tree && engine.find('', tree.rootNode, [tree.rootNode], whole, () => {}),
     );
-    return { config: whole, kinds: kindsOf(whole.rule, engine) };
+    return {
+      config: whole,
+      kinds: kindsOf(whole.rule, engine),
+      required: requiredWords(whole.rule, grammar, engine),
+    };
   });
-  const search = (text: string, root: Node): Searched => {
+  const mayMatch = speller(required, grammar);
+  const searchTree = (text: string, root: Node): Searched => {
     const spells = (node: Node) => mayMatch(text.slice(node.startIndex, node.endIndex));
     const parts =
       kinds && !kinds.includes(root.type)
@@ -98,14 +141,14 @@ async function compile(
     const problem = problemOf(root.tree, lineFinder(text), (node) => !spells(node));
     return { matches: matchesOf(text, spans), problem };
   };
-  return async (path, whole) => {
+  const search = (path: string, whole: string): Searched => {
     const text = dialectOf(path) === 'component' ? splitComponent(whole).script : whole;
     try {
       const started = clock.excusing(path);
       return engine.read(text, (tree) => {
         started();
         return tree
-          ? search(text, tree.rootNode)
+          ? searchTree(text, tree.rootNode)
           : { matches: [], problem: { reason: TOO_TANGLED } };
       });
     } catch (error) {
@@ -113,6 +156,7 @@ async function compile(
       return { matches: [], problem: { reason: TOO_TANGLED } };
     }
   };
+  return { required, search };
 }
 
 /** The engine complains in several lines, of which the last says most. */

@@ -20,26 +20,43 @@ export function configOfMatch(match: Value): Data & { rule: Data } {
 
 const rulesAt = (rule: Data, key: string) => [rule[key] ?? []].flat().filter(isData);
 
-/** What any node that matches must spell, in lower case: one word of each list. */
-export function requiredWords(rule: Data): string[][] {
+/** What any node that matches must spell: one of each list. Each is the source of a regular expression. */
+export function requiredWords(rule: Data, grammar: string, engine: Engine): string[][] {
   const { pattern, regex } = rule;
-  const words =
-    typeof pattern === 'string'
-      ? (pattern.replace(/\$+[A-Z_\d]*/g, ' ').match(/[A-Za-z_]\w+/g) ?? [])
-      : [];
-  const own = [...words, typeof regex === 'string' ? requiredText(regex) : '']
+  const code = typeof pattern === 'string' ? pattern : selectedIn(pattern, grammar, engine);
+  const words = code.replace(/(\$|µ|𐀀)+[A-Z_\d]*/gu, ' ').match(/[A-Za-z_]\w+/g) ?? [];
+  const own = [
+    ...words.map((word) => `\\b${word}\\b`),
+    typeof regex === 'string' ? requiredText(regex) : '',
+  ]
     .filter(Boolean)
-    .map((word) => [word.toLowerCase()]);
+    .map((word) => [word]);
+  const inner = (one: Data) => requiredWords(one, grammar, engine);
   const options = rulesAt(rule, 'any').map(
-    (one) => requiredWords(one).sort((a, b) => b.join().length - a.join().length)[0],
+    (one) => inner(one).sort((a, b) => b.join().length - a.join().length)[0],
   );
   const either =
     options.length > 0 && options.every(Boolean) ? [options.flatMap((one) => one ?? [])] : [];
   return [
     ...own,
     ...either,
-    ...[...rulesAt(rule, 'all'), ...rulesAt(rule, 'has')].flatMap(requiredWords),
-  ];
+    ...[...rulesAt(rule, 'all'), ...rulesAt(rule, 'has')].flatMap(inner),
+  ].sort((a, b) => b.join().length - a.join().length);
+}
+
+const withExpando = (pattern: string, grammar: string) =>
+  pattern.replace(/\$+(?=[A-Z_])|\$\$\$/g, (signs) =>
+    (syntaxOf(grammar).expando ?? '$').repeat(signs.length),
+  );
+
+/** The part of a pattern's `context` that is matched. With a `strictness`, its words need not be. */
+function selectedIn(pattern: Value | undefined, grammar: string, engine: Engine): string {
+  const [context, selector] = [textAt(pattern, 'context'), textAt(pattern, 'selector')];
+  if (!context || !selector || textAt(pattern, 'strictness')) return '';
+  return engine.read(
+    withExpando(context, grammar),
+    (tree) => tree?.rootNode.descendantsOfType(selector)[0]?.text ?? '',
+  );
 }
 
 /** The kinds of node that can match, if the rule tells. */
@@ -76,12 +93,10 @@ export function framed(
 }
 
 function framedPattern(pattern: string, grammar: string, engine: Engine): Value {
-  const { frames = [], misread, expando = '$' } = syntaxOf(grammar);
+  const { frames = [], misread } = syntaxOf(grammar);
   const kind = engine.kindOf(pattern) ?? '';
   if (kind !== 'ERROR' && !misread?.test(kind)) return pattern;
-  const code = pattern
-    .trim()
-    .replace(/\$+(?=[A-Z_])|\$\$\$/g, (signs) => expando.repeat(signs.length));
+  const code = withExpando(pattern.trim(), grammar);
   for (const frame of frames.toReversed().filter((one) => one !== '…')) {
     const start = frame.indexOf('…');
     const selector = engine.read(
