@@ -16,12 +16,14 @@ CREATE TABLE records (
   document   TEXT, -- the path of that document
   label      TEXT,
   part       TEXT, -- JSON: the rest of what it has from there
+  origin     TEXT, -- JSON: for an upstream's record, where it comes from
   lines      TEXT NOT NULL, -- JSON: the line of each key
   warnings   TEXT, -- JSON: what looks mistyped
   UNIQUE (kind, number)
 );
 
 CREATE INDEX idx_records_document ON records (document, label, ref) WHERE document IS NOT NULL;
+CREATE INDEX idx_records_upstream ON records (ref) WHERE origin IS NOT NULL;
 
 -- The paths and names in each document's text, which may be those of code.
 CREATE TABLE document_names (name TEXT NOT NULL, owner TEXT NOT NULL, PRIMARY KEY (name, owner)) WITHOUT ROWID;

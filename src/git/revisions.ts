@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { unique } from '../platform/collections.ts';
 import { ReconError } from '../platform/errors.ts';
 import { readIfPresent } from '../platform/files.ts';
+import { webAddress } from './addresses.ts';
 import type { Repository } from './repository.ts';
 import { tryGit } from './run.ts';
 import { stampShallow } from './status.ts';
@@ -82,21 +83,10 @@ export function messagesBetween(
     .filter(Boolean);
 }
 
-/** Where the files of a commit can be read on the web, as a prefix of their paths. Only a remote's host and path are used. */
+/** The start of each file's address on the host of the remote `origin`. */
 export function webAddressOf(repository: Repository, commit: string | undefined): string | null {
   const remote = commit && tryGit(repository, ['config', '--get', 'remote.origin.url']);
-  const [, host, port = '', path] =
-    /^(?:https:\/\/(?:[^@/]*@)?|(?:ssh:\/\/)?[\w.-]+@)([\w.-]+)(:\d+(?=\/))?[:/]([\w./~-]+?)(?:\.git)?\/?$/.exec(
-      remote || '',
-    ) ?? [];
-  if (!host || host.includes('azure')) return null;
-  const route = Object.entries({
-    gitlab: '-/blob',
-    bitbucket: 'src',
-    codeberg: 'src/commit',
-    gitea: 'src/commit',
-  }).find(([name]) => host.includes(name));
-  return `https://${host}${remote?.startsWith('https') ? port : ''}/${path}/${route?.[1] ?? 'blob'}/${commit}/`;
+  return webAddress(remote || '', commit);
 }
 
 /** The commits that are left behind on going from one commit to another. Undefined if git cannot tell. */

@@ -15,11 +15,10 @@ export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   maxBytes?: number;
-}
-
-export interface StreamOptions extends Pick<GitOptions, 'env'> {
   timeoutMs?: number;
 }
+
+export type StreamOptions = Pick<GitOptions, 'env' | 'timeoutMs'>;
 
 export interface GitOutcome {
   /** Null when git was stopped, as it is when it prints more than `maxBytes`. */
@@ -83,10 +82,11 @@ export function runGit(place: GitPlace, args: string[], options: GitOptions = {}
   const { status, stdout, stderr, error } = spawnSync(gitProgram(), [...SETTINGS, ...args], {
     ...spawnOptions(place, options),
     input: options.input,
+    timeout: options.timeoutMs,
     maxBuffer: options.maxBytes ?? Number.POSITIVE_INFINITY,
   });
   const code = systemCode(error);
-  if (error && code !== 'ENOBUFS' && code !== 'EPIPE') throw cannotStart(error);
+  if (error && !/^(ENOBUFS|EPIPE|ETIMEDOUT)$/.test(code)) throw cannotStart(error);
   return { status: code === 'ENOBUFS' ? null : status, stdout, stderr: stderr.toString() };
 }
 

@@ -159,15 +159,22 @@ export function resolveCommit(repository: Repository, revision: string): string 
   return verify(`${revision}^{commit}`);
 }
 
-/** A tree as it would be with some files written. */
-export function withFiles(tree: Tree, written: Map<string, Buffer>): Tree {
+/** A tree as it would be with some files written, once those that `goes` picks are removed. */
+export function withFiles(
+  tree: Tree,
+  written: Map<string, Buffer>,
+  goes?: (path: string) => boolean,
+): Tree {
   const entries = [...written].map(
     ([path, bytes]) => [path, blobId(bytes, formatOfId(tree.head))] as const,
   );
   return {
     ...tree,
     committed: false,
-    files: new Map([...tree.files, ...entries]),
+    files: new Map([
+      ...(goes ? [...tree.files].filter(([path]) => !goes(path)) : tree.files),
+      ...entries,
+    ]),
     *read(paths, maxBytes) {
       for (const path of paths) {
         const bytes = written.get(path);

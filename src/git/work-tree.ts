@@ -9,6 +9,7 @@ import { filtersAmong } from './filters.ts';
 import type { Repository } from './repository.ts';
 import { fields, startGit } from './run.ts';
 import type { Observation } from './status.ts';
+import { observe, startStatus } from './status.ts';
 import { type Content, type Entry, entryOf, isBlob, storedTree, type Tree } from './tree.ts';
 
 /** A file changed between the look at the tree and the reading of it. The caller starts over. */
@@ -108,4 +109,13 @@ function readVerified(path: string, id: string, maxBytes: number): Content | und
   } finally {
     fs.closeSync(file);
   }
+}
+
+/** The work tree as it is now, from git alone. */
+export async function currentTreeOf(repository: Repository): Promise<Tree> {
+  const offline = { ...repository, fetches: false };
+  const status = startStatus(offline);
+  const listing = await listIndex(offline, '.recon/');
+  const seen = await observe(offline, status, { hashed: {}, hidden: listing.hidden });
+  return observedTree(repository, listing, seen);
 }

@@ -68,6 +68,11 @@ export const CONFIG_FIELDS: Fields = {
     type: 'flag',
     about: 'Fail a branch that weakens a rule and breaks it, unless it has a waiver',
   },
+  shared: {
+    type: 'flag',
+    about:
+      'These records are for other repositories, so a rule or glob that matches no file here is idle',
+  },
   documents: {
     type: 'list',
     about: 'Folders of ADRs or rule files, and guides, whose documents are records',

@@ -30,6 +30,8 @@ export interface Check extends Data {
   except?: string[];
   known?: Known[];
   message?: string;
+  /** The upstream whose rule it is. */
+  upstream?: string;
   examples?: { fails?: Example[]; passes?: Example[] };
 }
 

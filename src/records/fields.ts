@@ -7,7 +7,7 @@ interface Common {
   about: string;
   required?: true;
   /** With this key, the one that is required may be left out. */
-  unless?: string;
+  unless?: string[];
   /** What an absent key means. */
   default?: string | number | boolean;
   /** When two branches changed it, this side wins. `spelling` forgives a difference of case. */

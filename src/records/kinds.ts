@@ -1,7 +1,7 @@
 import { CONFIDENCES, EDGES_FIELD } from './edges.ts';
 import { ENTITY } from './entity.ts';
-import { EVIDENCE_FIELD } from './evidence.ts';
-import { CONFIRMED, CREATED, canonical, type Data, type Fields } from './fields.ts';
+import { CHECK_KEYS, EVIDENCE_FIELD, knownIdentity } from './evidence.ts';
+import { CONFIRMED, CREATED, canonical, type Data, type Fields, textAt } from './fields.ts';
 import { ANNOTATION, CONNECTION, ENDPOINT, FEATURE } from './flow-kinds.ts';
 import { THOUGHT } from './thought.ts';
 
@@ -35,7 +35,16 @@ function governingFields(prose: Fields): Fields {
       type: 'text',
       about: 'The document that this is the record of. It gives the title, status and text',
     },
-    title: { type: 'title', required: true, unless: 'document', about: 'One line that states it' },
+    upstream: {
+      type: 'text',
+      about: "The upstream's record, as org/<id>, for which this holds the repository's own part",
+    },
+    title: {
+      type: 'title',
+      required: true,
+      unless: ['document', 'upstream'],
+      about: 'One line that states it',
+    },
     status: {
       type: 'choice',
       values: STATUSES,
@@ -54,6 +63,22 @@ function governingFields(prose: Fields): Fields {
     imported_from: { type: 'text', about: 'The document that it was imported from' },
     ...prose,
     evidence: EVIDENCE_FIELD,
+    except: {
+      ...CHECK_KEYS.except,
+      about: "With upstream: where that record's rules do not apply",
+    },
+    known: {
+      ...CHECK_KEYS.known,
+      about: "With upstream: the violations of that record's rules that were here when they came",
+      identity: (item) => `${textAt(item, 'rule') ?? ''} ${knownIdentity(item)}`,
+      item: {
+        ...CHECK_KEYS.known.item,
+        fields: {
+          ...CHECK_KEYS.known.item.fields,
+          rule: { type: 'text', about: 'The type of the rule, where the record has several' },
+        },
+      },
+    },
     waivers: {
       type: 'list',
       identity: canonical,
@@ -64,6 +89,11 @@ function governingFields(prose: Fields): Fields {
         fields: {
           date: { type: 'time', about: 'When it was given' },
           reason: { type: 'prose', required: true, about: 'Why' },
+          once: {
+            type: 'flag',
+            about:
+              "With upstream: it only settles its change, and does not opt out of the record's rules",
+          },
         },
       },
     },

@@ -2,6 +2,7 @@ import { nearWords } from '../platform/suggest.ts';
 import { type Data, textAt } from './fields.ts';
 import type { Kind } from './kinds.ts';
 import { splitRef } from './refs.ts';
+import { upstreamOfRef } from './upstream-paths.ts';
 
 export interface Note {
   line: number;
@@ -46,6 +47,32 @@ export interface LoadedRecord extends Content {
   /** Its YAML file or, if it has none, its document. */
   path: string;
   document?: DocumentPart;
+  origin?: Origin;
+}
+
+/** Where an upstream's record comes from. */
+export interface Origin {
+  /** The upstream's name here, and its address. */
+  name: string;
+  url: string;
+  commit: string;
+  /** The record's file or document there, and its copy here. */
+  path: string;
+  copy: string;
+  /** How people know it: `org/ADR-0007`, or else its id. */
+  label: string;
+  /** The rules that a waiver of this repository switches off, in short. */
+  opted_out: string[];
+}
+
+export function labelOfRecord({ origin, document }: LoadedRecord): string | undefined {
+  return origin?.label ?? document?.label;
+}
+
+/** A title that says which upstream the record is from, if it is from one. */
+export function markedTitle({ ref, title }: Pick<RecordName, 'ref' | 'title'>): string {
+  const upstream = upstreamOfRef(ref);
+  return upstream ? `${title} (from ${upstream})` : title;
 }
 
 export type Heading = [text: string, level: number, line: number];

@@ -14,7 +14,7 @@ function objectOf(fields: Fields, names: string[]): Schema {
     (key) => fields[key]?.required && !fields[key].unless,
   );
   const either = Object.entries(fields).flatMap(([key, { unless }]) =>
-    unless ? [key, unless] : [],
+    unless ? [key, ...unless] : [],
   );
   return {
     type: 'object',

@@ -24,6 +24,14 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
   ...shownBy(() => import('./views/adr.ts'), 'adr new', 'adr status', 'adr renumber'),
   ...shownBy(() => import('./views/edges.ts'), 'edges'),
   ...shownBy(
+    () => import('./views/upstreams.ts'),
+    'upstream add',
+    'upstream update',
+    'upstream list',
+    'upstream remove',
+    'upstream survey',
+  ),
+  ...shownBy(
     () => import('./views/entities.ts'),
     'entity show',
     'entity list',

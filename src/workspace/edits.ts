@@ -20,6 +20,7 @@ import {
   recordPath,
 } from '../records/record-paths.ts';
 import { splitRef } from '../records/refs.ts';
+import { isUpstreamPath, upstreamAt } from '../records/upstream-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
 import { editDocument, writeDocument } from '../records/yaml/write.ts';
 
@@ -50,7 +51,7 @@ export class Edits {
   open(path: string): Data {
     const opened = this.#planned.get(path)?.data;
     if (opened) return opened;
-    if (!isReconPath(path)) return this.#openBeside(path);
+    if (!isReconPath(path) || isUpstreamPath(path)) return this.#openBeside(path);
     const before = path === CONFIG_PATH ? this.#read(path) : this.#existing(path);
     const fields = fieldsOfFile(path);
     if (!before) {
@@ -69,14 +70,20 @@ export class Edits {
     return data;
   }
 
-  /** A document is never written to. What it cannot hold goes in a YAML file, which is made when it first has something to say. */
-  #openBeside(document: string): Data {
-    const { type, target: id } = splitRef(
-      this.db.value<string>('SELECT ref FROM records WHERE document = ?', document) ?? '',
+  /** A document or an upstream's record is never written to. What it cannot hold goes in a YAML file, which is made when it first has something to say. */
+  #openBeside(other: string): Data {
+    const { type, target } = splitRef(
+      this.db.value<string>(
+        'SELECT ref FROM records WHERE document = ? OR path = ?',
+        other,
+        other,
+      ) ?? '',
     );
-    const kind = kindNamed(type);
+    const [kind, id] = [kindNamed(type), target.replace('/', '--')];
     const path = recordPath(kind, id);
-    const data: Data = this.#planned.get(path)?.data ?? { document };
+    const data: Data =
+      this.#planned.get(path)?.data ??
+      (isUpstreamPath(other) ? { upstream: target } : { document: other });
     if (this.#planned.has(path)) return data;
     this.create(kind, id, data);
     const isIdle = () =>
@@ -95,7 +102,11 @@ export class Edits {
       (most, { data, after }) => Math.max(most, data && after ? formatNeededBy(data) : 1),
       1,
     );
-    if (needed === 1) return false;
+    return needed > 1 && this.requireFormat(needed);
+  }
+
+  /** Returns whether the config had to change. */
+  requireFormat(needed: number): boolean {
     const config = this.open(CONFIG_PATH);
     if (Number(formatOf(config)) >= needed) return false;
     config.format = String(needed);
@@ -183,6 +194,8 @@ export class Edits {
 
   #read(path: string): Buffer | undefined {
     const { repository } = this;
+    if (isUpstreamPath(path))
+      throw badInput(`${path} is a copy from the upstream ${upstreamAt(path)}. Change it there.`);
     refuseLinks(repository.top, path);
     const stats = lstatIfPresent(join(repository.top, path));
     if (stats) return readFileSync(join(repository.top, path));

@@ -8,9 +8,9 @@ import { Numbers } from '../db/numbers.ts';
 import { findPlaces, type Places } from '../db/places.ts';
 import { type Db, IndexVoid } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
-import { type Observation, observe, startStatus } from '../git/status.ts';
+import type { Observation } from '../git/status.ts';
 import type { Tree } from '../git/tree.ts';
-import { listIndex, observedTree, TreeChanged, workTree } from '../git/work-tree.ts';
+import { currentTreeOf, TreeChanged, workTree } from '../git/work-tree.ts';
 import { ReconError } from '../platform/errors.ts';
 import { indexedFiles, storedConfig } from '../tables/queries/surroundings.ts';
 import { inTurn } from './queue.ts';
@@ -147,11 +147,8 @@ export class Workspace {
   }
 
   /** The work tree as it is now, without touching the index. */
-  async currentTree(repository = this.repository): Promise<Tree> {
-    const status = startStatus(this.repository);
-    const listing = await listIndex(this.repository, '.recon/');
-    const seen = await observe(this.repository, status, { hashed: {}, hidden: listing.hidden });
-    return observedTree(repository, listing, seen);
+  currentTree(repository = this.repository): Promise<Tree> {
+    return currentTreeOf(repository);
   }
 
   close(): void {

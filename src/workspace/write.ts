@@ -2,6 +2,7 @@ import type { Db } from '../db/sqlite.ts';
 import { ignoredAmong } from '../git/ignore.ts';
 import { badInput, explain, messageOf, ReconError } from '../platform/errors.ts';
 import { removeAbandoned } from '../platform/files.ts';
+import { textAt } from '../records/fields.ts';
 import { type RecordName, recordNamed, refOfRecord, titleOf } from '../records/record.ts';
 import { CONFIG_PATH, isReconPath, locateRecord } from '../records/record-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
@@ -58,7 +59,8 @@ export async function planEdits<Value>(
 function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecord | undefined {
   const located = locateRecord(path);
   if (!located) return undefined;
-  const ref = refOfRecord(located);
+  const upstream = textAt(data, 'upstream');
+  const ref = refOfRecord({ ...located, id: upstream ?? located.id });
   const title =
     (data && titleOf({ ...located, data })) ||
     db.value<string>('SELECT title FROM records WHERE ref = ?', ref);

@@ -15,7 +15,7 @@ import { followed, refsOfCheck } from './held-refs.ts';
 import type { CheckContext, CheckResult, CheckType, Hit } from './model/check-type.ts';
 import { CheckClock, OutOfTime, type Pace } from './model/clock.ts';
 import { result } from './model/results.ts';
-import { EmptyScope } from './model/scope.ts';
+import { EmptyScope, isShared } from './model/scope.ts';
 import { globsOfCheck } from './model/spelling.ts';
 
 type StateOf = (ref: string) => RefState | undefined;
@@ -151,6 +151,7 @@ async function runCheck(
     const known = key && cache.get<CheckResult>(key);
     if (known) return known;
     const found = await type.run(context);
+    if (isShared(around.view, written)) context.emptyParts.length = 0;
     let outcome =
       'state' in found ? found : await (await import('./known.ts')).judged(context, found, stateOf);
     const [empty] = context.emptyParts;
@@ -160,6 +161,8 @@ async function runCheck(
     if (key && isLasting(outcome)) cache.set(key, outcome);
     return outcome;
   } catch (error) {
+    if (error instanceof EmptyScope && isShared(around.view, written))
+      return result('passed', error.message, 'idle');
     if (error instanceof EmptyScope) return result('failed', error.message, 'empty_scope');
     if (error instanceof ReconError && error.code === 'bad_input')
       return result('failed', error.message, 'bad_rule');
@@ -175,7 +178,10 @@ const digests = new WeakMap<TreeView, { settings: string; byRoot: Map<string, st
 
 function digestBelow(view: TreeView, root: string): string {
   const { settings, byRoot } = remember(digests, view, () => ({
-    settings: shortHash(JSON.stringify([view.config.exclude, view.config.marks]), 32),
+    settings: shortHash(
+      JSON.stringify([view.config.exclude, view.config.marks, view.config.data.shared]),
+      32,
+    ),
     byRoot: new Map<string, string>(),
   }));
   return remember(byRoot, root, () => {

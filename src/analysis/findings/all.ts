@@ -3,6 +3,7 @@ import { remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
 import type { RefState } from '../../records/refs.ts';
+import { isUpstreamPath } from '../../records/upstream-paths.ts';
 import type { Ruling } from '../checks/model/check-type.ts';
 import type { Knowledge, KnownRecord } from '../records/knowledge.ts';
 import type { BrokenFile } from '../records/load-records.ts';
@@ -16,6 +17,7 @@ import { findingsOfFiles, unloadable } from './of-files.ts';
 import { findingsOfImports } from './of-imports.ts';
 import { findingsOfRefs } from './of-refs.ts';
 import { findingsOfRule } from './of-rules.ts';
+import { editedCopy, findingsOfUpstreams } from './of-upstreams.ts';
 
 /** What a snapshot has selected to make findings of. */
 interface Material {
@@ -41,10 +43,12 @@ export function findingsOf(
   };
   const lineOf = (path: string, line: number) =>
     remember(files, path, () => linesOf(path))[line - 1]?.slice(0, 500) ?? '';
+  const isIdle = ({ subject, moved_to }: Finding) =>
+    view.config.data.shared === true && subject.startsWith('glob:') && !moved_to;
   return inOrder([
-    ...broken.map(unloadable),
+    ...broken.map((file) => (isUpstreamPath(file.path) ? editedCopy : unloadable)(file)),
     ...[...records.values()].flatMap((record) =>
-      record.live ? findingsOfRefs(record, refs, lineOf) : [],
+      record.live ? findingsOfRefs(record, refs, lineOf).filter((finding) => !isIdle(finding)) : [],
     ),
     ...rules.flatMap((ruling) =>
       findingsOfRule(records.get(ruling.owner) as KnownRecord, {
@@ -58,6 +62,7 @@ export function findingsOf(
           findingsBetween(whole.records),
           findingsOfImports(whole),
           findingsOfDocuments(whole),
+          findingsOfUpstreams(whole),
         ].flat()
       : []),
     ...(cited ? staleCitations(cited) : []),

@@ -22,7 +22,9 @@ export function findingsBetween(records: Records): Finding[] {
     ...cycles(records),
     ...contradictions(records),
     ...repeats(
-      governing.filter(({ document, kind }) => !document || kind.name !== 'pattern'),
+      governing.filter(
+        ({ document, kind, origin }) => !origin && (!document || kind.name !== 'pattern'),
+      ),
       titleKey,
       sameTitle,
     ),
@@ -78,7 +80,12 @@ function contradictions(records: Records): Finding[] {
   return [...records.values()].flatMap((record) =>
     (record.governs ? linksOf(record, 'contradicts') : []).flatMap(({ to, line }) => {
       const other = records.get(to);
-      if (!other?.governs || seen.has(`${to} ${record.ref}`)) return [];
+      if (
+        !other?.governs ||
+        (record.origin && record.origin.name === other.origin?.name) ||
+        seen.has(`${to} ${record.ref}`)
+      )
+        return [];
       seen.add(`${record.ref} ${to}`);
       return about(record, {
         severity: 'warning',

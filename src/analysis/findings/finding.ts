@@ -83,8 +83,8 @@ export function archiving(record: KnownRecord, condition: string): Remedy {
   };
 }
 
-export function waiving({ id }: KnownRecord): string {
-  return `recon rule waive ${shellWord(id)} --reason <why>`;
+export function waiving({ id, origin }: KnownRecord): string {
+  return `recon rule waive ${shellWord(id)}${origin ? ' --once' : ''} --reason <why>`;
 }
 
 export function unlinkCommand(from: string, relation: string, to: string): string {

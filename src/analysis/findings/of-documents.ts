@@ -94,7 +94,7 @@ function doubts({ records, view }: Knowledge): Finding[] {
 /** Two branches that each add a document take the same next number, and merge without a conflict. */
 function sameNumbers({ records }: Knowledge): Finding[] {
   const labelled = [...records.values()].flatMap((record) =>
-    record.document?.label ? { record, ...record.document } : [],
+    record.document?.label && !record.origin ? { record, ...record.document } : [],
   );
   return [
     ...groupBy(
@@ -126,7 +126,8 @@ export function takenNumbers(
   target: { name: string; tree(): Tree },
 ): Finding[] {
   const added = [...after.records.values()].filter(
-    ({ document }) => document?.label && !base.view.tree.files.has(document.path),
+    ({ document, origin }) =>
+      document?.label && !origin && !base.view.tree.files.has(document.path),
   );
   if (added.length === 0) return [];
   const keyOf = (path: string) => `${folderOfLog(path)} ${labelKey(labelOf(stemOf(path)) ?? '')}`;

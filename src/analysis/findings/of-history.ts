@@ -9,8 +9,8 @@ import type { Finding } from './finding.ts';
 import { about } from './finding.ts';
 
 /** An ADR describes its own day, so only a guide or a rule file can be out of date. */
-export const isGuidance = ({ governs, kind, document }: KnownRecord) =>
-  governs && document !== undefined && kind.name === 'pattern';
+export const isGuidance = ({ governs, kind, document, origin }: KnownRecord) =>
+  governs && !origin && document !== undefined && kind.name === 'pattern';
 
 /** What only the history shows. */
 export async function findingsOfHistory(state: Knowledge): Promise<Finding[]> {

@@ -126,7 +126,7 @@ export function findingsOfRefs(
   );
   const folded = new Set(otherKnown);
   return record.mentions.flatMap((mention) => {
-    if (folded.has(mention)) return [];
+    if (folded.has(mention) || mention.isUpstreams) return [];
     const { ref, path, line } = mention;
     const found = refs.get(ref);
     if (found?.state === 'missing' && isSpareGlob(mention)) return [];

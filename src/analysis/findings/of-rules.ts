@@ -6,7 +6,7 @@ import type { Hit, Ruling } from '../checks/model/check-type.ts';
 import { describeHits, describeResult, MOST_HITS } from '../checks/model/results.ts';
 import type { KnownRecord } from '../records/knowledge.ts';
 import { describeUnread, type Unread } from '../tree/gaps.ts';
-import { about, type Finding } from './finding.ts';
+import { about, type Finding, shellWord } from './finding.ts';
 import { typo } from './of-files.ts';
 
 /** What a finding says of a rule with these violations. */
@@ -45,7 +45,12 @@ export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
       code: 'unchecked_evidence',
       message: describeResult(check, 'unchecked', why),
       unread,
-      remedy: { edit: cause ? remedyForCause(cause, line) : remedyForGaps(unread, line) },
+      remedy: check.upstream
+        ? {
+            edit: 'Look at those places. Mend them or, if they keep the rule, exempt them.',
+            command: `recon rule add --to ${shellWord(record.id)} --except <path>`,
+          }
+        : { edit: cause ? remedyForCause(cause, line) : remedyForGaps(unread, line) },
     });
   if (state === 'unchecked') return [unchecked(message)];
   const failure = about(record, {
@@ -76,6 +81,7 @@ function remedyForGaps(unread: Unread[], line: number): string {
 
 function remedyForCause(cause: NonNullable<Ruling['cause']>, line: number): string {
   return {
+    idle: '',
     empty_scope: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
     out_of_time: 'Narrow the scopes or simplify the patterns of the slowest checks.',
     bad_rule: `Correct the check at line ${line}.`,

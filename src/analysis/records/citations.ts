@@ -1,3 +1,4 @@
+import { homeOfAddress } from '../../git/addresses.ts';
 import { isBlob } from '../../git/tree.ts';
 import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
@@ -9,6 +10,7 @@ import { documentFinder } from '../../records/documents/links.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, splitRef } from '../../records/refs.ts';
+import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import type { Facts } from '../facts/facts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
@@ -29,6 +31,8 @@ export interface Citable {
   ref: string;
   path: string;
   label?: string | null;
+  /** The address of its upstream. */
+  url?: string | null;
 }
 
 const BY_ID = String.raw`\brecon: ?(?:[a-z]+:)?[\w-]+(?:\.[\w-]+)*`;
@@ -44,8 +48,10 @@ export function vocabularyOf(records: Citable[]): string {
       .join('|')
       .replaceAll('.', '\\.');
   const documents = records.filter(({ path }) => path);
-  if (documents.length === 0) return BY_ID;
-  const labels = documents.flatMap(({ label }) => label?.replace(/-\d+$/, '') ?? []);
+  const upstreams = words(records.flatMap(({ ref }) => upstreamOfRef(ref) ?? []));
+  const byId = upstreams ? BY_ID.replace(')?[', `)?(?:(?:${upstreams})/)?[`) : BY_ID;
+  if (documents.length === 0) return byId;
+  const labels = documents.flatMap(({ label }) => label?.replace(/^.*\/|-\d+$/g, '') ?? []);
   // The pattern ignores case, and other people's RFCs outnumber a team's own.
   const letters = words(labels.filter((word) => word !== 'RFC'));
   const folders = words(
@@ -54,10 +60,11 @@ export function vocabularyOf(records: Citable[]): string {
     ),
   );
   return [
-    BY_ID,
+    byId,
     folders &&
       String.raw`\b(?:${folders.replaceAll('\\.', '').replace(/^$/, '-')})/[\w./%-]{0,200}\w`,
-    letters && String.raw`\b(?:${letters})(?:[-_ ]| ?#)?\d{1,5}\b`,
+    letters &&
+      String.raw`\b${upstreams && `(?:(?:${upstreams})/)?`}(?:${letters})(?:[-_ ]| ?#)?\d{1,5}\b`,
     labels.length > 0 && String.raw`\b\d{3,5}-[\w-]{1,200}\.(?:md|rst|adoc)\b`,
   ]
     .filter(Boolean)
@@ -113,15 +120,52 @@ export function citedFinder(
   records: Citable[],
 ): (citation: Pick<Citation, 'path' | 'token'>) => string[] | undefined {
   const byId = lazy(() => groupBy(records, ({ ref }) => splitRef(ref).target));
-  const documents = records.filter(({ path }) => path);
-  const find = lazy(() => documentFinder(documents));
-  const folders = lazy(() => unique(documents.map(({ path }) => `/${folderOf(path)}/`)));
+  const logs = lazy(() => {
+    const groups = groupBy(
+      records.filter(({ path }) => path),
+      ({ ref }) => upstreamOfRef(ref),
+    );
+    return [...groups].map(([name, documents]) => ({
+      name,
+      home: name && homeOfAddress(documents[0]?.url ?? ''),
+      hasLabels: documents.some(({ label }) => label),
+      find: documentFinder(
+        name
+          ? documents.map((one) => ({ ...one, label: one.label?.slice(name.length + 1) }))
+          : documents,
+      ),
+    }));
+  });
+  // A name or an address says whose document is meant. A bare label is an upstream's only where there is no log here.
+  const findDocument = (from: string, token: string): Citable[] | undefined => {
+    const named = logs().find(
+      ({ name, home }) =>
+        name &&
+        (token.startsWith(`${name}/`) || (home && token.toLowerCase().includes(`${home}/`))),
+    );
+    if (named?.name) {
+      const rest = token.startsWith(`${named.name}/`) ? token.slice(named.name.length + 1) : token;
+      const found = named.find(from, rest);
+      return found.length > 0 || labelKey(rest) ? found : undefined;
+    }
+    const own = logs().find(({ name }) => !name);
+    const found = own?.find(from, token) ?? [];
+    if (found.length > 0) return found;
+    const theirs =
+      own?.hasLabels && labelKey(token)
+        ? []
+        : logs().flatMap(({ name, find }) => (name ? find(from, token) : []));
+    return theirs.length > 0 ? theirs : undefined;
+  };
+  const folders = lazy(() =>
+    unique(records.flatMap(({ path }) => (path ? `/${folderOf(path)}/` : []))),
+  );
   return ({ path, token }) => {
     const [, kind, id] = /^recon: ?(?:([a-z]+):)?(.*)/i.exec(token) ?? [];
     const named = (byId().get(id ?? '') ?? []).filter(({ ref }) => ref.startsWith(kind ?? ''));
-    const meant = named.length > 0 ? named : find()(path, id ?? token);
-    if (meant.length > 0) return meant.map(({ ref }) => ref);
-    if (id) return /-\w/.test(id) || findKind(kind ?? '') ? [] : undefined;
+    const meant = named.length > 0 ? named : findDocument(path, id ?? token);
+    if (meant) return meant.map(({ ref }) => ref);
+    if (id) return /[-/]\w/.test(id) || findKind(kind ?? '') ? [] : undefined;
     const isOwn =
       !ADDRESS.test(token) &&
       labelOf(stemOf(`${token.replace(/\.\w+$/, '')}.md`)) &&

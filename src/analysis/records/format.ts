@@ -34,7 +34,9 @@ export function formatNeededBy(data: Data): number {
     edgesOf(data).some(({ to }) => to.startsWith('glob:'));
   const needsThird =
     data.waivers !== undefined ||
+    data.upstream !== undefined ||
     data.protect === true ||
+    data.shared === true ||
     textAt(data, 'document')?.includes('#') ||
     listAt(data, 'documents').some((log) => textAt(log, 'kind') === 'guide');
   return evidenceOf(data).reduce(

@@ -20,6 +20,8 @@ export interface Mention {
   source: string;
   /** An edge's relation, `check`, or the key that holds the ref. */
   role: string;
+  /** An upstream holds it. It is followed here, but nobody here can mend it. */
+  isUpstreams?: boolean;
   /** What to write in its place, if that is not the successor's ref itself. */
   spell?(successor: string): string;
 }
@@ -33,7 +35,7 @@ export function mentionsOf({
   const mentions: Mention[] = [];
   const add = (ref: string, at: Mention['at'], role: string, source = 'manual') => {
     const line = lines[at.slice(0, 2).join('.')] ?? lines[String(at[0])] ?? 1;
-    const mention = {
+    const mention: Mention = {
       ref,
       at,
       line,
@@ -59,18 +61,23 @@ export function mentionsOf({
   };
 
   for (const [key, field] of Object.entries(kind.fields)) {
-    if (!/^(edges|unlinked|evidence)$/.test(key)) visit(field, data[key], [key]);
+    if (!/^(edges|unlinked|evidence|known)$/.test(key)) visit(field, data[key], [key]);
   }
   for (const { to, index, relation, source } of kind.fields.edges ? edgesOf(data) : []) {
-    add(to, ['edges', index, 'to'], relation, source);
+    const mention = add(to, ['edges', index, 'to'], relation, source);
+    if (source === 'declared' && data.upstream) mention.isUpstreams = true;
   }
   for (const { check, index } of kind.fields.evidence ? evidenceOf(data) : []) {
     for (const { ref, at, spell } of check ? refsOfCheck(check) : [])
-      Object.assign(add(ref, ['evidence', index, 'check', ...at], 'check'), { spell });
+      Object.assign(
+        add(ref, ['evidence', index, 'check', ...at], 'check'),
+        { spell },
+        check?.upstream && at[0] !== 'known' && { isUpstreams: true },
+      );
   }
   // A renamed document is healed like any other file.
   const named = textAt(document?.own, 'document');
-  if (named && named !== document?.path && cleanPath(named) !== document?.path)
+  if (named && !data.upstream && named !== document?.path && cleanPath(named) !== document?.path)
     add(normaliseTarget('file', named), ['document'], 'document');
   return mentions;
 }

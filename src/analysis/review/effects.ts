@@ -10,6 +10,7 @@ import {
 import { canonical } from '../../records/fields.ts';
 import { type RecordName, reasonOf, recordNamed } from '../../records/record.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
+import { folderOfCopy } from '../../records/upstream-paths.ts';
 import { followed } from '../checks/held-refs.ts';
 import type { Hit } from '../checks/model/check-type.ts';
 import type { Finding } from '../findings/finding.ts';
@@ -66,6 +67,7 @@ const REPORTED: Record<string, Effect['type']> = {
   stale_citation: 'citation',
   stale_mention: 'ref',
   duplicate_number: 'number',
+  upstream_retired: 'record',
 };
 
 const reasonIn = (record: KnownRecord | undefined) => record && firstSentence(reasonOf(record));
@@ -107,7 +109,7 @@ export function mendsOf(base: Base, after: Judged): Effect[] {
   const broken = new Set(after.broken.map(({ path }) => path));
   return uniqueBy(base.findings, ({ key }) => key).flatMap(
     ({ code, path, line, subject, record: old }): Effect | [] => {
-      if (code === 'invalid_record') {
+      if (code === 'invalid_record' || code === 'upstream_edited') {
         const loads = after.view.tree.files.has(path) && !broken.has(path);
         return loads ? { type: 'record', message: 'loads again', path, line, record: null } : [];
       }
@@ -158,6 +160,15 @@ export function switchedOff(base: Base, after: Judged): Effect[] {
       ...effect(now ?? old, type, kept?.line ?? line, `check ${describeCheck(check)} is ${what}`),
       check: describeCheck(check),
     });
+    // What an upstream did to its own rule is in the report's list of records.
+    const isUpstreamsDoing =
+      old.origin &&
+      old.origin.commit !== now?.origin?.commit &&
+      !kept &&
+      !now?.origin?.opted_out.length;
+    if (isUpstreamsDoing && after.view.hasFolder(folderOfCopy(old.origin?.name ?? ''))) return [];
+    if (now?.origin?.opted_out.length)
+      return say('check_off', 'switched off: this repository opts out');
     if (!now) return say('check_off', 'switched off: its record was removed');
     if (!now.governs) return say('check_off', 'switched off: its record no longer governs');
     if (!kept) return say('check_off', 'switched off: it was removed or rewritten');
@@ -179,6 +190,9 @@ function loosenedConfig(before: LoadedConfig, after: LoadedConfig): Effect[] {
       after.data.protect !== true &&
       !after.error &&
       'no longer protects the rules',
+    before.data.shared !== true &&
+      after.data.shared === true &&
+      'now lets rules that match no file pass',
     excluded.length > 0 && `now hides ${excluded.slice(0, 5).join(', ')} from the rules`,
   ].flatMap((message) =>
     message

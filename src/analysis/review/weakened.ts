@@ -34,6 +34,7 @@ function howWeakened(base: Base, after: Judged, { owner, check }: Ruling): strin
       ? 'supersedes its record'
       : `makes its record ${statusOf(record)}`;
   const kept = successorOfCheck(after, check, record);
+  if (record.origin?.opted_out.length) return 'opts out of the rule';
   if (!kept) return 'removes or rewrites the rule';
   const now = (one: Check) => canonical(followed(one, (ref) => after.refs.get(ref)));
   if (now(kept.check) !== now(check)) return 'narrows the rule';

@@ -173,7 +173,7 @@ export const renumberAdr = operation({
     const plan = await planEdits(workspace, async (edits, db, snapshot) => {
       const view = await snapshot.view();
       const all = db.map<string, string>(
-        'SELECT document, label FROM records WHERE label IS NOT NULL ORDER BY document',
+        'SELECT document, label FROM records WHERE label IS NOT NULL AND origin IS NULL ORDER BY document',
       );
       const groups = groupBy(
         [...all.keys()].filter((path) => numberOfDocument(path) > 0),

@@ -45,13 +45,14 @@ export function shownRecord(db: Db, ref: string): Shown {
         check = null,
         state = null,
         message = '',
+        cause,
         hits = [],
         tolerated = [],
       } = results.get(spec ?? '') ?? {};
       return {
         summary,
         check,
-        state,
+        state: cause === 'idle' ? cause : state,
         message,
         hits: hits.slice(0, MOST_HITS),
         known_left: tolerated.length,

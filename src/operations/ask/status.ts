@@ -77,11 +77,15 @@ function statusOfWorkspace(workspace: Workspace): Promise<Status> {
 const ONLY_KNOWN = `NOT EXISTS (SELECT 1 FROM mentions m WHERE m.ref = ref_states.ref AND role <> 'check')
   AND EXISTS (SELECT 1 FROM evidence_lines, json_each(spec, '$.known') WHERE value ->> 'at' = ref_states.ref)`;
 
+/** What only an upstream holds cannot be mended here. */
+const HELD_HERE = `EXISTS (SELECT 1 FROM mentions m WHERE m.ref = ref_states.ref
+  AND (owner NOT LIKE '%/%' OR (source <> 'declared' AND role <> 'check')))`;
+
 function openRefs(db: Db): OpenRef[] {
   const rows = db.all<Omit<OpenRef, 'candidates' | 'held_by'> & { candidates: string | null }>(
     `SELECT ref, state, iif(state = 'moved', target, NULL) AS moved_to, note, candidates
      FROM ref_states WHERE state <> 'resolved'
-     AND (state = 'moved' OR NOT (${ONLY_KNOWN})) ORDER BY state = 'unchecked', state, ref`,
+     AND (state = 'moved' OR NOT (${ONLY_KNOWN})) AND ${HELD_HERE} ORDER BY state = 'unchecked', state, ref`,
   );
   return rows.map((row) => ({
     ...row,

@@ -31,7 +31,7 @@ function exportAll(workspace: Workspace): Promise<{ format: number; records: Exp
       path: string;
       data: string;
       part: string | null;
-    }>('SELECT kind, key AS id, path, data, part FROM records ORDER BY ref');
+    }>('SELECT kind, key AS id, path, data, part FROM records WHERE origin IS NULL ORDER BY ref');
     const records = rows.map(({ kind, id, path, data, part }) => ({
       kind,
       id,

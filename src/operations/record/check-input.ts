@@ -67,8 +67,8 @@ function tidy(key: string, value: CheckInput['type']): unknown {
     return parsed.data;
   }
   if (!Array.isArray(value)) return value;
-  const items = /^(ignore|kind|layers|allow)$/.test(key)
-    ? value.flatMap((one) => one.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
+  const items = /^(ignore|kind|layers|allow|symbol)$/.test(key)
+    ? value.flatMap((one) => one.match(/(?:\{[^{}]*\}|\[[^[\]]*\]|[^,])+/g) ?? [])
     : value;
   return items.length === 1 ? items[0] : items;
 }

@@ -1,5 +1,6 @@
 import type { Db } from '../../db/sqlite.ts';
 import { badInput, type ReconError } from '../../platform/errors.ts';
+import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import type { Summary } from '../../tables/queries/summary.ts';
 import { documentPartOf } from '../../tables/queries/summary.ts';
 
@@ -16,6 +17,8 @@ function refusal(what: string, path: string, line: number): ReconError {
 
 /** Refuses to set a key that a record has from its document. */
 export function requireOwnKeys(db: Db, ref: string, keys: string[]): void {
+  const theirs = upstreamOfRef(ref) && keys.find((name) => name !== 'confidence');
+  if (theirs) throw upstreamsOwn(ref, `The ${theirs} of ${ref}`);
   const part = documentPartOf(db, ref);
   const key = keys.find(
     (name) => part && Object.hasOwn(part.lines, name) && part.own?.[name] === undefined,
@@ -25,6 +28,7 @@ export function requireOwnKeys(db: Db, ref: string, keys: string[]): void {
 }
 
 export function requireNoDocument({ document, label, ref, path }: Summary): void {
+  if (upstreamOfRef(ref)) throw upstreamsOwn(ref, ref);
   if (!document) return;
   throw badInput(
     `${label ?? ref} is the document ${document}, which Recon never deletes. Delete it${path === document ? '' : ` and ${path}`} yourself.`,
@@ -45,5 +49,12 @@ export function requireOwnEdge(
     to,
     relation ?? null,
   );
+  if (declared && upstreamOfRef(from)) throw upstreamsOwn(from, `The edge to ${to}`);
   if (declared) throw refusal(`The edge to ${to} is declared at`, declared.file, declared.line);
+}
+
+function upstreamsOwn(ref: string, what: string): ReconError {
+  return badInput(
+    `${what} comes from the upstream ${upstreamOfRef(ref)}. Change it there, or opt out of its rules with \`recon rule waive\`.`,
+  );
 }

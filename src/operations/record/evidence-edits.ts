@@ -12,6 +12,7 @@ import {
   ruleOf,
 } from '../../records/evidence.ts';
 import { type Data, listAt } from '../../records/fields.ts';
+import { CONFIG_PATH } from '../../records/record-paths.ts';
 import { tidyProse } from '../../records/scalars.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { givenIn } from '../contract/check-input.ts';
@@ -92,7 +93,7 @@ async function proven(
       hits.length > 0
         ? `${named('acceptExisting')} lets these pass, and fails on any new one. Or mend`
         : 'Mend';
-    const advice = `Nothing was written. ${accept} the code or the check, or set ${named('status')} to proposed.`;
+    const advice = `Nothing was written. ${accept} the code or the check, or set ${named('status')} to proposed.${rest.cause === 'empty_scope' ? ` If these rules are for other repositories, put "shared: true" in ${CONFIG_PATH}.` : ''}`;
     throw new ReconError('check_failed', failure + advice, {
       check,
       state,
@@ -101,11 +102,16 @@ async function proven(
       hits: hits.slice(0, MOST_HITS),
     });
   }
-  const note = state === 'passed' && (await checks.noteOnPass(snapshot, check));
+  const note = state === 'passed' && !rest.cause && (await checks.noteOnPass(snapshot, check));
   if (note) refs.notes.push(note);
   return {
     check,
-    result: { check: describeCheck(check), state, message, known: tolerated?.length },
+    result: {
+      check: describeCheck(check),
+      state: rest.cause === 'idle' ? 'idle' : state,
+      message,
+      known: tolerated?.length,
+    },
     removed: null,
   };
 }

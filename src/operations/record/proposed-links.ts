@@ -39,7 +39,8 @@ async function changedWith(
   if (!seen?.head || paths.length === 0) return clues;
   for await (const { id, changes } of walkHistory(
     fetching(repository),
-    ['--no-merges', '--full-diff', '-500', seen.head],
+    // The first commit brings everything, so it is no clue.
+    ['--no-merges', '--min-parents=1', '--full-diff', '-500', seen.head],
     paths,
   )) {
     const own = changes.filter(({ path }) => clues.has(path));

@@ -15,6 +15,7 @@ import type { Edits } from '../../workspace/edits.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Action, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { givenIn } from '../contract/check-input.ts';
 import { fieldInput } from '../typed/field-input.ts';
 import { ownRecord } from '../typed/records.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -117,10 +118,24 @@ async function planRecord(
     .map((link) => ({ relation: link.relation, to: targetOf(refs, kind, link) }))
     .filter((edge) => addManualEdge(db, ref, data, edge));
 
-  const { check, result, removed } = await editEvidence(snapshot, refs, data, {
-    ...input,
-    status: textAt(data, 'status') ?? textAt(dataOf(db, ref), 'status'),
-  });
+  const { except: given, ...rest } = input.check ?? {};
+  const except = [given ?? []].flat().map(String);
+  const isForUpstream =
+    data.upstream !== undefined &&
+    givenIn({ ...rest, isPlain: false }).length === 0 &&
+    (input.acceptExisting || except.length > 0);
+  const { check, result, removed } = isForUpstream
+    ? await (await import('./upstream-part.ts')).editUpstreamPart(
+        snapshot,
+        ref,
+        data,
+        except,
+        input.acceptExisting === true,
+      )
+    : await editEvidence(snapshot, refs, data, {
+        ...input,
+        status: textAt(data, 'status') ?? textAt(dataOf(db, ref), 'status'),
+      });
 
   const written = {
     title: textAt(values, 'title'),
@@ -139,7 +154,7 @@ async function planRecord(
   const log =
     input.update === undefined &&
     kind === DECISION &&
-    db.value<string>('SELECT document FROM records WHERE label IS NOT NULL');
+    db.value<string>('SELECT document FROM records WHERE label IS NOT NULL AND origin IS NULL');
   if (log)
     refs.notes.push(
       `This repository keeps ADRs in ${folderOfLog(log)}. \`recon adr new\` writes the next one there.`,

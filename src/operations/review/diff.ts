@@ -15,6 +15,8 @@ import {
 import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
 import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
 import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
+import type { UpstreamChange } from '../../analysis/upstreams/changes.ts';
+import type { Repository } from '../../git/repository.ts';
 import { fetching } from '../../git/repository.ts';
 import { messagesBetween, webAddressOf } from '../../git/revisions.ts';
 import { contentChanges, type FileChange } from '../../git/tree.ts';
@@ -23,6 +25,7 @@ import { isWithin } from '../../platform/paths.ts';
 import { isData, listAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
+import { isUpstreamPath } from '../../records/upstream-paths.ts';
 import { COMPARED } from '../../workspace/snapshot/findings.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
@@ -30,6 +33,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, flag, optionalArgument, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import type { ChangeNotes } from '../flows/change-notes.ts';
+import type { Side } from './sides.ts';
 import { pathIn, sidesOf } from './sides.ts';
 
 export interface Report {
@@ -42,6 +46,8 @@ export interface Report {
   /** All that `verify` would find in the change. `breaks` has those that call for a reviewer. */
   findings: Finding[];
   breaks: Effect[];
+  /** The upstreams whose copies came, changed or went. */
+  upstreams: UpstreamChange[];
   records: RecordChange[];
   /** Governing records whose code changed while they did not. */
   touched: Touched[];
@@ -63,15 +69,16 @@ interface Comparison extends Pick<Report, 'records'> {
 }
 
 /** What a change does to the knowledge. It reads two trees, and leaves the index as it is. */
-async function reportOn(
+export async function reportBetween(
   workspace: Workspace,
-  input: { range?: string; staged?: boolean; path?: string; flows?: boolean },
+  input: { path?: string; flows?: boolean },
+  sides: (repository: Repository) => Promise<[Side, Side]>,
 ): Promise<Report> {
   const facts = await workspace.facts(fetching(workspace.repository));
   return withSnapshots(
     facts,
     async (snapshots) => {
-      const [from, to] = await sidesOf(workspace, facts.repository, input.range, input.staged);
+      const [from, to] = await sides(facts.repository);
       const path =
         input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
       const changes = contentChanges(from.tree, to.tree);
@@ -119,7 +126,21 @@ async function reportOn(
         ? await (await import('../flows/change-notes.ts')).notesBetween(earlier, later)
         : undefined;
 
-      const lists = [waivers, breaks, records, touched, mends, flows?.pathways ?? []];
+      const upstreams = changes.some((change) => isUpstreamPath(change.path))
+        ? await (await import('../../analysis/upstreams/changes.ts')).changedUpstreams(
+            before.view,
+            after.view,
+          )
+        : [];
+      const lists = [
+        upstreams.filter(({ old_url }) => old_url),
+        waivers,
+        breaks,
+        records,
+        touched,
+        mends,
+        flows?.pathways ?? [],
+      ];
       const empty = lists.every((list) => list.length === 0);
       const reported = new Set(
         [...breaks.map(({ record }) => record), ...records].map((one) => one?.ref),
@@ -132,6 +153,7 @@ async function reportOn(
         waivers,
         findings,
         breaks,
+        upstreams,
         records,
         touched,
         context,
@@ -186,6 +208,8 @@ async function compare(
     // A file that does not load is not a record that is gone.
     if (before.recordAt(ref) === 'broken' || after.recordAt(ref) === 'broken') continue;
     if ([old, now].every((one) => !one || (one.document?.guide && !one.document.own))) continue;
+    // What is left of an upstream's record that went is a finding, and no new record.
+    if (!old && now?.data.upstream && !now.origin) continue;
     if (path !== undefined && ![old, now].some((one) => one && concerns(one, path))) continue;
     const change = await changeOf(old && withTargets(old, before.renamed), now);
     if (old?.supersededBy.length === 0 && now && now.supersededBy.length > 0) {
@@ -257,6 +281,9 @@ export const diff = operation({
     exitCode: flag('Exit 2 when there is a report'),
   },
   examples: ['recon diff', 'recon diff origin/main...HEAD --format markdown'],
-  run: reportOn,
+  run: (workspace, input) =>
+    reportBetween(workspace, input, (repository) =>
+      sidesOf(workspace, repository, input.range, input.staged),
+    ),
   fails: (report, { exitCode }) => exitCode && !report.empty,
 });

@@ -1,4 +1,5 @@
 import { type Mention, mentionsOf } from '../../analysis/records/mentions.ts';
+import { carryBack } from '../../analysis/upstreams/join.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
@@ -15,6 +16,7 @@ import {
 import { type Data, listAt, setAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
+import { isUpstreamPath, upstreamOfRef } from '../../records/upstream-paths.ts';
 import { readRefState } from '../../tables/queries/surroundings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
@@ -81,9 +83,14 @@ async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed>
     const plan: Remedies = { rewritten: [], dropped: [], unresolved: [], lowered: [] };
     for (const { data, ...record } of db.all<Candidate>(CANDIDATES, list(successors.keys()))) {
       // The index only tells which files to open. What is written comes from the file itself.
-      let found = healRecord(db, record, JSON.parse(data) as Data, cure);
+      const indexed = JSON.parse(data) as Data;
+      let found = healRecord(db, record, indexed, cure);
       plan.unresolved.push(...declaredAndBroken(db, record));
-      if (found.changed) found = healRecord(db, record, edits.open(record.path), cure);
+      if (found.changed) {
+        const inFile = healRecord(db, record, edits.open(record.path), cure);
+        if (indexed.upstream) carryBack(indexed, edits.open(record.path));
+        else found = inFile;
+      }
       plan.rewritten.push(...found.rewritten);
       plan.dropped.push(...found.dropped);
       plan.lowered.push(...found.lowered);
@@ -118,7 +125,7 @@ function declaredAndBroken(
     `SELECT ref, state, target, file, line FROM mentions JOIN ref_states USING (ref) WHERE owner = ? AND source = 'declared' AND state IN ('moved', 'missing')`,
     record,
   );
-  return (live ? rows : []).map(({ ref, state, target, file, line }) => ({
+  return (live && !upstreamOfRef(record) ? rows : []).map(({ ref, state, target, file, line }) => ({
     record,
     title,
     path: file,
@@ -160,6 +167,7 @@ function healRecord(
 
   for (const mention of mentionsOf({ kind: kindNamed(kind), data, lines: {}, warnings: [] })) {
     const { ref, at } = mention;
+    if (mention.isUpstreams && (at[3] !== 'except' || isUpstreamPath(holder.path))) continue;
     const successor = successors.get(ref);
     const { state, note, candidates = [] }: Partial<RefState> = readRefState(db, ref) ?? {};
     if (successor) {

@@ -31,20 +31,26 @@ export const listRules = operation({
       };
       const rules = rulings(db, 'live')
         .filter(applies)
-        .map(({ owner, check, line, state, message, hits, tolerated }) => {
+        .map(({ owner, check, line, state, cause, message, hits, tolerated }) => {
           const { ref, number, kind, label, title } = summaryOf(db, owner);
           return {
             record: { ref, number, kind, label, title, path: nameOfRecord(db, owner).path },
             line,
             rule: describeCheck(check),
             check: { ...check, known: undefined },
-            state,
+            state: cause === 'idle' ? cause : state,
             message,
             hit_count: hits.length,
             known: { listed: countOfKnown(check), remaining: tolerated?.length ?? 0 },
           };
         });
-      const order = ['failed', 'unchecked', 'passed'];
-      return { rules: rules.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state)) };
+      const order = ['failed', 'unchecked', 'passed', 'idle'];
+      const optedOut = db.all<{ label: string; title: string; rule: string }>(
+        `SELECT label, title, value AS rule FROM records, json_each(origin, '$.opted_out') WHERE origin IS NOT NULL AND governs ORDER BY ref`,
+      );
+      return {
+        rules: rules.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state)),
+        opted_out: optedOut,
+      };
     }),
 });

@@ -2,23 +2,25 @@ import { badInput, named } from '../../platform/errors.ts';
 import { listAt } from '../../records/fields.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { tidyProse, toSeconds } from '../../records/scalars.ts';
+import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import { summaryOf } from '../../tables/queries/summary.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { argument, DRY_RUN, prose, required, text } from '../contract/inputs.ts';
+import { argument, DRY_RUN, flag, prose, required, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 
 export const waive = operation({
   summary: 'Let this branch weaken a rule, and say why',
   about:
-    'The waiver settles the weakened rules of one record for the change that adds it, and leads the report of that change.',
+    "The waiver settles the weakened rules of one record for the change that adds it, and leads the report of that change. For an upstream's record, it opts this repository out of the rules.",
   inputs: {
     record: argument(text('record', 'The record that has the rule')),
     reason: required(prose('Why the rule may be weakened')),
+    once: flag("For an upstream's record: settle only this change, and keep its rules"),
     dryRun: DRY_RUN,
   },
   examples: ['recon rule waive 12 --reason "The importer needs raw SQL until the new API is out."'],
-  async run(workspace, { record: typed, reason: why, dryRun }) {
+  async run(workspace, { record: typed, reason: why, once, dryRun }) {
     const reason = tidyProse(why);
     if (reason === '') throw badInput(`${named('reason')} must say why.`);
     const plan = await planEdits(workspace, async (edits, db) => {
@@ -29,11 +31,23 @@ export const waive = operation({
       const record = summaryOf(db, ref);
       const kind = [DECISION, PATTERN].find(({ name }) => name === record.kind);
       if (!kind) throw badInput(`${ref} is a ${record.kind}, which has no rules.`);
-      const waiver = { date: toSeconds(new Date()), reason };
+      const isUpstreams = upstreamOfRef(ref) !== undefined;
+      const waiver = {
+        date: toSeconds(new Date()),
+        reason,
+        once: (isUpstreams && once) || undefined,
+      };
       const data = edits.open(record.path);
       data.waivers = [...listAt(data, 'waivers'), waiver];
       return {
-        record: { ref, number: record.number, kind: record.kind, title: record.title },
+        record: {
+          ref,
+          number: record.number,
+          kind: record.kind,
+          title: record.title,
+          label: record.label,
+          opts_out: isUpstreams && !once,
+        },
         waiver,
       };
     });

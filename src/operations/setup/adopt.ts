@@ -1,27 +1,19 @@
 import type { Proposal } from '../../analysis/discovery/discover.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
-import { readDocuments } from '../../analysis/records/documents.ts';
+import { logsIn, withPrefixes } from '../../analysis/records/find-logs.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
-import { isBlob, withFiles } from '../../git/tree.ts';
+import { withFiles } from '../../git/tree.ts';
 import { compareText, unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import type { Log } from '../../records/config.ts';
-import { documentReader, idOfDocument, kindOfLog } from '../../records/documents/log-records.ts';
-import {
-  findGuides,
-  findLogs,
-  isProse,
-  logAt,
-  logOf,
-  numberedFolders,
-} from '../../records/documents/logs.ts';
+import { documentReader } from '../../records/documents/log-records.ts';
+import { logAt, logOf } from '../../records/documents/logs.ts';
 import { readDocumentFile } from '../../records/documents/read.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
-import { slugOf } from '../../records/slug.ts';
 import type { Edits, FileEdit } from '../../workspace/edits.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
@@ -50,67 +42,6 @@ export interface Adopted extends Written {
   findings: Finding[];
   /** The best rules that the code keeps, where the repository has none yet. */
   proposals: Proposal[];
-}
-
-/** The usual folders, if they hold a record or something that was meant as one. */
-async function logsIn(view: TreeView): Promise<Log[]> {
-  const own = view
-    .filesBelow('.')
-    .filter((path) => isProse(path) && !view.exclusionOf(path) && !view.isGenerated(path));
-  const files = new Map(own.map((path) => [path, view.tree.files.get(path) ?? '']));
-  const named = [...findLogs(files), ...findGuides(files)];
-  const numbered = numberedFolders(own)
-    .filter((folder) => !named.some(({ path }) => isWithin(path, folder) || isWithin(folder, path)))
-    .map(logAt);
-  const documents = [...named, ...numbered];
-  const { logged, errors } = await readDocuments(
-    { ...view, config: { ...view.config, documents } },
-    own.filter((path) => logOf(documents, path) && isBlob(files.get(path) ?? '')),
-    new Map(),
-  );
-  return documents.filter((log) => {
-    const inside = logged.filter(({ path }) => isWithin(path, log.path));
-    if (numbered.includes(log))
-      return inside.filter(({ hasStatus }) => hasStatus).length * 2 > inside.length;
-    return (
-      inside.length > 0 ||
-      (log.kind !== 'guide' && errors.some(({ path }) => isWithin(path, log.path)))
-    );
-  });
-}
-
-/** Logs whose documents have the same names get a prefix each, from the folder that tells them apart. */
-function withPrefixes(view: TreeView, known: Log[], added: Log[], db: Db): Log[] {
-  const taken = new Set(db.column<string>('SELECT ref FROM records'));
-  const prefixes = new Set(known.map(({ prefix }) => prefix));
-  return added
-    .toSorted((a, b) => a.path.split('/').length - b.path.split('/').length)
-    .map((log) => {
-      const refsOf = (one: Log) =>
-        view
-          .filesBelow(log.path)
-          .filter((path) => logOf([one], path))
-          .map((path) => `${kindOfLog(log).name}:${idOfDocument(one, path)}`);
-      const words = log.path
-        .split('/')
-        .map(slugOf)
-        .filter(
-          (word) => !/^(docs?|adrs?|decisions|rules|instructions|architecture|src|)$/.test(word),
-        );
-      const choices = [
-        undefined,
-        ...words.map((_, at) => words.slice(-at - 1).join('-')),
-        slugOf(log.path),
-      ];
-      const prefix = choices.find(
-        (one) =>
-          (!one || !prefixes.has(one)) &&
-          !refsOf({ ...log, prefix: one }).some((ref) => taken.has(ref)),
-      );
-      prefixes.add(prefix);
-      for (const ref of refsOf({ ...log, prefix })) taken.add(ref);
-      return { ...log, prefix };
-    });
 }
 
 /** The copy's keys give way to the document's. Only a retirement or a title that was written in the copy stays. */
@@ -246,7 +177,7 @@ export const adopt = operation({
         view,
         known,
         wanted.logs.filter(({ path }) => !known.some((log) => isWithin(path, log.path))),
-        db,
+        db.column<string>('SELECT ref FROM records'),
       );
       if (added.length > 0) {
         const config = edits.open(CONFIG_PATH);

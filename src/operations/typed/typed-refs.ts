@@ -13,6 +13,7 @@ import { labelKey, meansLabel, stemOf } from '../../records/documents/labels.ts'
 import { foldName } from '../../records/entity.ts';
 import { findKind, KINDS } from '../../records/kinds.ts';
 import { ADDRESS, isCodeType, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import { PathList } from '../../tables/queries/path-list.ts';
 import { type SymbolRow, symbolsIn, symbolsNamed } from '../../tables/queries/symbols.ts';
 import { APPLICATION_CODE, below, unreadCode } from '../../tables/queries/unread.ts';
@@ -97,10 +98,16 @@ export class TypedRefs {
   }
 
   /** The documents that a label or a file's stem means. Undefined if it is neither, or no log has such labels. */
-  #labelled(typed: string): string[] | undefined {
-    const documents = this.db.all<{ ref: string; document: string; label: string | null }>(
-      'SELECT ref, document, label FROM records WHERE document IS NOT NULL ORDER BY ref',
-    );
+  #labelled(written: string): string[] | undefined {
+    const [, upstream, typed = written] = /^([a-z][\w-]*)\/([^/]+)$/.exec(written) ?? [];
+    const all = this.db
+      .all<{ ref: string; document: string; label: string | null }>(
+        'SELECT ref, document, label FROM records WHERE document IS NOT NULL ORDER BY ref',
+      )
+      .map((one) => ({ ...one, label: one.label?.replace(/^.*\//, '') }));
+    const own = all.filter(({ ref }) => upstreamOfRef(ref) === upstream);
+    // A bare label is an upstream's only where there is no log here.
+    const documents = upstream || own.some(({ label }) => label) ? own : all;
     const key = labelKey(typed);
     const found = documents.filter(({ document, label }) =>
       key ? meansLabel(key, label) : stemOf(document) === typed,

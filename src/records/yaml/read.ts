@@ -76,7 +76,10 @@ function readMapping(fields: Fields | undefined, node: Mapping, warnings: Note[]
     if (note) warnings.push(note);
   }
   for (const [name, field] of Object.entries(fields ?? {})) {
-    if (!field.required || (entries.get(name) ?? entries.get(field.unless ?? name)) !== undefined)
+    if (
+      !field.required ||
+      [name, ...(field.unless ?? [])].some((key) => entries.get(key) !== undefined)
+    )
       continue;
     const line = node.pairs.find(({ key }) => keyName(fields, key.text) === name)?.key.line;
     throw new Unreadable(line ?? node.line, `"${name}" is ${line ? 'blank' : 'missing'}`);

@@ -16,6 +16,7 @@ import {
   markdownText as text,
 } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
+import { markedTitle } from '../../records/record.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import {
   countByKind,
@@ -23,6 +24,7 @@ import {
   isQuiet,
   nameOfField,
   otherContext,
+  upstreamChangeText,
   valueText,
   withoutLongRuns,
 } from '../parts/diff-text.ts';
@@ -112,13 +114,13 @@ function effectItem(
       (hit) =>
         `<br>${place(hit)}${hit.excerpt.trim() && ` ${markdownVerbatim(hit.excerpt.trim(), 120)}`}`,
     );
-  return `- **${text(record?.title ?? path)}**: ${withCode(message, check)}${shown.join('')}${type === 'moved' ? '' : because(reason)}<br>${place({ path, line })}`;
+  return `- **${text(record ? markedTitle(record) : path)}**: ${withCode(message, check)}${shown.join('')}${type === 'moved' ? '' : because(reason)}<br>${place({ path, line })}`;
 }
 
 function waiverItem({ record, reason, settles }: Waiver, link: Link): Lines {
   const hits = settles.flatMap((finding) => finding.hits ?? []);
   return [
-    `- ${link(`**${text(record.title)}**`, record.path)}: _${text(reason, 400)}_`,
+    `- ${link(`**${text(markedTitle(record))}**`, record.path)}: _${text(reason, 400)}_`,
     hits
       .slice(0, 5)
       .map(
@@ -129,8 +131,8 @@ function waiverItem({ record, reason, settles }: Waiver, link: Link): Lines {
   ];
 }
 
-function contextItem({ title, path, document, via, reason }: Relevant, link: Link): string {
-  return `- ${link(`**${text(title)}**`, document ?? path)} via ${code(via)}${because(reason)}`;
+function contextItem({ ref, title, path, document, via, reason }: Relevant, link: Link): string {
+  return `- ${link(`**${text(markedTitle({ ref, title }))}**`, document ?? path)} via ${code(via)}${because(reason)}`;
 }
 
 function fieldItem({ before, after, words, ...change }: FieldChange): string {
@@ -148,7 +150,7 @@ function fieldItem({ before, after, words, ...change }: FieldChange): string {
 }
 
 function recordItem(change: RecordChange, titles: Report['titles'], link: Link): Lines {
-  const title = `**${text(change.title)}**`;
+  const title = `**${text(markedTitle(change))}**`;
   const name = (ref: string) => (titles[ref] ? `“${text(titles[ref])}”` : code(ref));
   const edge = ({ relation, to }: EdgeChange) =>
     `${text(relation.replaceAll('_', ' '))} ${name(to)}`;
@@ -179,7 +181,7 @@ function touchedItem(record: Touched, link: Link): string {
       : `${code(splitSymbol(ref).name)}${helper_of ? `, a helper of ${code(splitSymbol(helper_of).name)},` : ''} in ${at}`;
   };
   const more = record.code.length > 6 ? ` and ${record.code.length - 6} more` : '';
-  return `- ${link(`**${text(record.title)}**`, record.document ?? record.path)}: ${record.code.slice(0, 6).map(place).join(', ')}${more}${because(record.reason)}`;
+  return `- ${link(`**${text(markedTitle(record))}**`, record.document ?? record.path)}: ${record.code.slice(0, 6).map(place).join(', ')}${more}${because(record.reason)}`;
 }
 
 function graphOf({ records, titles }: Report): Lines {
@@ -238,6 +240,7 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
       'Waived',
       report.waivers.map((waiver) => waiverItem(waiver, link)),
     ),
+    report.upstreams.slice(0, 10).map((change) => `- ${upstreamChangeText(change, code)}`),
     titled(
       'Breaks',
       breaks.map((effect) => effectItem(effect, link)),

@@ -2,11 +2,13 @@ import type { Relevant } from '../../analysis/review/context.ts';
 import type { Effect } from '../../analysis/review/effects.ts';
 import type { FieldChange, RecordChange } from '../../analysis/review/record-changes.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
+import type { UpstreamChange } from '../../analysis/upstreams/changes.ts';
 import type { Report } from '../../operations/review/diff.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { findKind } from '../../records/kinds.ts';
+import { markedTitle } from '../../records/record.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import { findingLines, waiverLines } from './finding-text.ts';
 import { notesLines } from './flow-text.ts';
@@ -84,7 +86,7 @@ export function changeLines(change: RecordChange, titles: Report['titles'] = {})
     firstOf(change.evidence_added, 15, (text) => `${green('+')} evidence ${oneLine(text)}`),
   ];
   return [
-    `${change.change} ${change.kind}: ${bold(change.title)}${forAgentOnly(` [${change.ref}]`)}`,
+    `${change.change} ${change.kind}: ${bold(markedTitle(change))}${forAgentOnly(` [${change.ref}]`)}`,
     indent(details),
   ];
 }
@@ -100,7 +102,7 @@ function effectLines(effect: Effect): Lines {
   return [
     oneLine(
       record
-        ? `${record.title}${forAgentOnly(` [${record.ref}]`)}: ${message}`
+        ? `${markedTitle(record)}${forAgentOnly(` [${record.ref}]`)}: ${message}`
         : `${path} ${message}`,
     ),
     indent([(type !== 'moved' && reason) || false, dim(oneLine(`${path}:${line}`))]),
@@ -123,7 +125,7 @@ export const FIRST_OF_CONTEXT = 3;
 
 function contextLines({ ref, title, via, reason }: Relevant): Lines {
   return [
-    `${title} ${dim(oneLine(`via ${via}`))}${forAgentOnly(` [${ref}]`)}`,
+    `${markedTitle({ ref, title })} ${dim(oneLine(`via ${via}`))}${forAgentOnly(` [${ref}]`)}`,
     indent(reason ? dim(reason) : []),
   ];
 }
@@ -134,7 +136,7 @@ function touchedLines({ ref: record, title, code, reason, path, document }: Touc
       ? file
       : `${splitSymbol(ref).name}${helper_of ? `, a helper of ${splitSymbol(helper_of).name}` : ''} ${dim(`${file}:${line}`)}`;
   return [
-    `${bold(title)} ${dim(document ?? path)}${forAgentOnly(` [${record}]`)}`,
+    `${bold(markedTitle({ ref: record, title }))} ${dim(document ?? path)}${forAgentOnly(` [${record}]`)}`,
     indent([reason || false, firstOf(code, 8, place)]),
   ];
 }
@@ -155,6 +157,7 @@ export function reportLines(report: Report): Lines {
   const quiet = report.records.filter(isQuiet);
   return paragraphs(
     section(bold('Waived'), report.waivers.map(waiverLines)),
+    report.upstreams.map((change) => upstreamChangeText(change)),
     section(bold(red('Breaks')), firstOf(breaks ?? [], 50, effectLines, ALL)),
     section(bold('Records'), [
       firstOf(loud, 50, (change) => changeLines(change, report.titles), ALL),
@@ -175,4 +178,16 @@ export function reportLines(report: Report): Lines {
     ),
     context,
   );
+}
+
+export const shortCommit = (commit: string | null) => commit?.slice(0, 8) ?? 'no commit';
+
+export function upstreamChangeText(
+  { name, url, old_url, ref, from, to }: UpstreamChange,
+  quote: (text: string) => string = oneLine,
+): string {
+  if (!to) return `Upstream ${quote(name)} is removed.`;
+  const place = `${ref ? `${quote(ref)} of ` : ''}${quote(url)}${old_url ? `, which was ${quote(old_url)}` : ''}`;
+  const step = from === to ? 'stays at' : `goes from ${shortCommit(from)} to`;
+  return `Upstream ${quote(name)} ${from ? step : 'is added at'} ${shortCommit(to)}, from ${place}`;
 }

@@ -4,6 +4,7 @@ import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Waiver } from '../../analysis/review/weakened.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
+import { markedTitle } from '../../records/record.ts';
 import { andMore, excerpt, firstOf, indent, type Lines, paragraphs } from './lines.ts';
 import { bold, dim, forAgentOnly, red, widthOf, yellow } from './terminal.ts';
 
@@ -55,7 +56,7 @@ export function findingLines({
     oneLine(remedy.edit),
     remedy.command && oneLine(`With Recon: ${remedy.command}`),
   ];
-  const title = record ? record.title + forAgentOnly(` [${record.ref}]`) : '';
+  const title = record ? markedTitle(record) + forAgentOnly(` [${record.ref}]`) : '';
   if (hits.length === 0) {
     return [
       oneLine(`${path}:${line}: ${level}${message}`),
@@ -86,7 +87,7 @@ export function findingLines({
 export function waiverLines({ record, reason, settles }: Waiver): Lines {
   const count = settles.reduce((sum, { hit_count = 1 }) => sum + hit_count, 0);
   return [
-    oneLine(`${bold(record.title)}: ${excerpt(reason, 1, 300)}`),
+    oneLine(`${bold(markedTitle(record))}: ${excerpt(reason, 1, 300)}`),
     indent([
       firstOf(
         settles.flatMap(({ hits = [] }) => hits),

@@ -91,7 +91,7 @@ export function endText({ ref, number, title, label, current }: End): string {
 export function stateText({ state, moved_to }: Pick<EdgeView, 'state' | 'moved_to'>): string {
   if (state === 'resolved') return '';
   if (state === 'moved') return yellow(` [moved to ${moved_to}]`);
-  return (state === 'unchecked' ? dim : red)(` [${state}]`);
+  return (state === 'unchecked' || state === 'idle' ? dim : red)(` [${state}]`);
 }
 
 /** A record's edges both ways, each worded from its side. */

@@ -76,8 +76,9 @@ export const views = {
 
   'rule add': (result, { to }) => recordedLines(result, to === undefined ? 'create' : 'update'),
 
-  'rule list'({ rules }) {
-    if (rules.length === 0) return 'No rules. `recon rule discover` proposes some.';
+  'rule list'({ rules, opted_out }) {
+    if (rules.length + opted_out.length === 0)
+      return 'No rules. `recon rule discover` proposes some.';
     const counts = [...groupBy(rules, ({ state }) => state)].map(
       ([state, same]) => `${same.length} ${state}`,
     );
@@ -95,7 +96,12 @@ export const views = {
           5,
         ),
       ]),
-      `${counted(rules.length, 'rule')}: ${counts.join(', ')}.${debt > 0 ? ` ${counted(debt, 'known violation')} left.` : ''}`,
+      opted_out.map(({ label, title, rule }) => [
+        `${yellow('opted out')} ${label}: ${bold(oneLine(title))}`,
+        indent(dim(oneLine(shortened(rule, 200))), 5),
+      ]),
+      rules.length > 0 &&
+        `${counted(rules.length, 'rule')}: ${counts.join(', ')}.${debt > 0 ? ` ${counted(debt, 'known violation')} left.` : ''}`,
     );
   },
 
@@ -117,7 +123,9 @@ export const views = {
     `${result.dry_run ? 'Would add' : 'Added'} a waiver to ${nameOf(result)}: ${result.title}`,
     indent([
       result.path && dim(result.path),
-      'Commit it with the change. It counts for that change alone, and leads its report.',
+      result.opts_out
+        ? 'This repository now opts out of its rules, until that waiver is deleted.'
+        : 'Commit it with the change. It counts for that change alone, and leads its report.',
     ]),
   ],
 } satisfies Views;

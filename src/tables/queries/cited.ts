@@ -16,7 +16,7 @@ export function citedWhere(
   const ids = rows.map(({ token }) => token.replace(/^.*[: ]/, ''));
   const find = citedFinder(
     db.all(
-      `SELECT ref, coalesce(document, '') AS path, label FROM records
+      `SELECT ref, coalesce(document, '') AS path, label, origin ->> 'url' AS url FROM records
        WHERE document IS NOT NULL OR (kind <> 'thought' AND key IN (SELECT value FROM json_each(?))) ORDER BY ref`,
       list(ids),
     ),

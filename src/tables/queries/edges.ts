@@ -61,7 +61,7 @@ function endOf(db: Db, ref: string): End {
 export function edgesWhere(db: Db, condition: string, ...params: (string | number)[]): EdgeView[] {
   const rows = db.all<Row>(
     `SELECT e.id AS number, e.relation, r.ref AS "from", e.target AS "to", e.source, e.confidence,
-            coalesce(s.state, 'resolved') AS state, iif(s.state = 'moved', s.target, NULL) AS moved_to
+            iif(s.state = 'missing' AND e.source = 'declared' AND r.origin IS NOT NULL, 'idle', coalesce(s.state, 'resolved')) AS state, iif(s.state = 'moved', s.target, NULL) AS moved_to
      FROM edges e JOIN records r ON r.kind = e.from_type AND r.number = e.from_id
      LEFT JOIN ref_states s ON s.ref = e.target
      WHERE ${condition} ORDER BY r.kind, r.number, e.relation, e.target`,

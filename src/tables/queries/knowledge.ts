@@ -31,6 +31,7 @@ interface Row {
   superseded: number;
   data: string;
   part: string | null;
+  origin: string | null;
   lines: string;
   warnings: string | null;
 }
@@ -42,7 +43,7 @@ export function knownRecords(
   ...params: string[]
 ): Map<string, KnownRecord> {
   const rows = db.all<Row>(
-    `SELECT kind, key AS id, ref, title, path, governs, live, superseded, data, part, lines, warnings
+    `SELECT kind, key AS id, ref, title, path, governs, live, superseded, data, part, origin, lines, warnings
      FROM records WHERE ${condition} ORDER BY path`,
     ...params,
   );
@@ -58,6 +59,7 @@ function knownRecord(db: Db, { id, ref, title, path, ...row }: Row): KnownRecord
     lines: JSON.parse(row.lines),
     warnings: JSON.parse(row.warnings ?? '[]'),
     document: row.part ? JSON.parse(row.part) : undefined,
+    origin: row.origin ? JSON.parse(row.origin) : undefined,
   };
   const { kind, data, lines } = loaded;
   const incoming = row.superseded
@@ -98,7 +100,12 @@ export function readKnowledge(
   const find = citedFinder(
     [...records.values()]
       .filter(({ kind }) => !kind.quiet)
-      .map(({ ref, document }) => ({ ref, path: document?.path ?? '', label: document?.label })),
+      .map(({ ref, document, origin }) => ({
+        ref,
+        path: document?.path ?? '',
+        label: document?.label,
+        url: origin?.url,
+      })),
   );
   const knowledge: Knowledge = {
     ...around,

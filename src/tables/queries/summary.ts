@@ -1,8 +1,10 @@
 import { Damaged, type Db } from '../../db/sqlite.ts';
+import { webAddress } from '../../git/addresses.ts';
 import { describeCheck } from '../../records/evidence.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import type { DocumentPart, RecordName } from '../../records/record.ts';
+import type { DocumentPart, Origin, RecordName } from '../../records/record.ts';
+import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import { rulings } from './results.ts';
 
 /** A record as every list shows it. */
@@ -26,6 +28,8 @@ export interface Explained extends Summary {
   /** Of a document: what was decided, in a few lines, and what was not clear in it. */
   summary: string | null;
   doubts: string[];
+  /** For an upstream's record: where it comes from, with the address of the original if that is known. */
+  upstream?: Origin & { web: string | null };
 }
 
 export const CONFIDENCE_ORDER = `CASE r.confidence
@@ -74,6 +78,7 @@ export function explained(db: Db, ref: string): Explained {
     summary: part && part.own?.[key] === undefined ? part.summary : null,
     doubts: part?.doubts.map(({ message }) => message) ?? [],
     reasoning: textAt(dataOf(db, ref), key) ?? '',
+    upstream: upstreamOfRef(ref) ? originOf(db, ref) : undefined,
   };
 }
 
@@ -83,4 +88,12 @@ export function supersededBy(db: Db, ref: string): string[] {
      WHERE owner = ? AND role = 'supersedes' AND owner <> m.ref ORDER BY m.ref`,
     ref,
   );
+}
+
+function originOf(db: Db, ref: string): Explained['upstream'] {
+  const origin: Origin = JSON.parse(
+    db.value<string>('SELECT origin FROM records WHERE ref = ?', ref) ?? '',
+  );
+  const web = webAddress(origin.url, origin.commit);
+  return { ...origin, web: web && web + origin.path.split('/').map(encodeURIComponent).join('/') };
 }

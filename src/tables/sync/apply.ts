@@ -37,8 +37,8 @@ export async function applyTree(
       : await loadConfig(facts, tree);
   const view = new TreeView(facts, tree, config);
   const everything =
-    JSON.stringify([config.exclude, config.marks]) !==
-    JSON.stringify([oldConfig?.exclude, oldConfig?.marks]);
+    JSON.stringify([config.exclude, config.marks, config.data.shared]) !==
+    JSON.stringify([oldConfig?.exclude, oldConfig?.marks, oldConfig?.data.shared]);
   if (config !== oldConfig) storeConfig(db, config);
   if (files.length > 0) storeFiles(db, tree);
   if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);

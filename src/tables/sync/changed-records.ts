@@ -9,6 +9,7 @@ import { logOf } from '../../records/documents/logs.ts';
 import { textAt } from '../../records/fields.ts';
 import { refOfRecord } from '../../records/record.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
+import { isUpstreamPath } from '../../records/upstream-paths.ts';
 
 /** What the latest sync made of the documents. */
 interface Documents {
@@ -17,6 +18,7 @@ interface Documents {
   /** Documents outside every log, which a record names. */
   others: string[];
   followsHistory: boolean;
+  hasUpstreams?: boolean;
 }
 
 const NONE: Documents = { stamps: {}, others: [], followsHistory: false };
@@ -36,6 +38,7 @@ export async function changedRecords(
     paths.some(
       (path) =>
         path === CONFIG_PATH ||
+        isUpstreamPath(path) ||
         known.others.includes(path) ||
         logOf(config.documents, path) ||
         (/\.ya?ml$/.test(path) && config.documents.some((log) => isWithin(path, log.path))),
@@ -43,15 +46,21 @@ export async function changedRecords(
   if (!isDue) return { refs, records: { loaded: [], broken: [] } };
   const yaml = await loadRecords(facts, tree, new Set([...refs, ...Object.keys(known.stamps)]));
   const hasNone = config.documents.length + Object.keys(known.stamps).length === 0;
-  if (hasNone && yaml.loaded.every(({ data }) => data.document === undefined))
+  const hasUpstreams =
+    paths.some(isUpstreamPath) ||
+    known.hasUpstreams ||
+    yaml.loaded.some(({ data }) => data.upstream !== undefined);
+  if (hasNone && !hasUpstreams && yaml.loaded.every(({ data }) => data.document === undefined))
     return { refs, records: yaml };
 
   // One document can change what another supersedes, so all are worked out, and those that differ are stored.
-  const { loaded, broken, documented, followsHistory } = await (
-    await import('../../analysis/records/documents.ts')
-  ).joinDocuments(view, yaml);
+  const own = await (await import('../../analysis/records/documents.ts')).joinDocuments(view, yaml);
+  const { loaded, broken, documented, followsHistory } = hasUpstreams
+    ? await (await import('../../analysis/upstreams/join.ts')).joinUpstreams(view, own)
+    : own;
   const { crc32 } = process.getBuiltinModule('node:zlib');
-  const stamps: Documents['stamps'] = {};
+  // A local record that became part of an upstream's has no row, but must be read again next time.
+  const stamps: Documents['stamps'] = Object.fromEntries([...documented].map((ref) => [ref, '']));
   for (const item of [...loaded, ...broken]) {
     const ref = 'kind' in item ? refOfRecord(item) : (item.ref ?? '');
     if (!documented.has(ref)) continue;
@@ -64,7 +73,7 @@ export async function changedRecords(
     .flatMap(({ data }) => cleanPath(textAt(data, 'document') ?? '..') ?? [])
     .flatMap((path) => unique([path, path.replace(/#[^/]*$/, '')]))
     .filter((path) => !logOf(config.documents, path));
-  writeJson(db, 'documents', { stamps, others, followsHistory } satisfies Documents);
+  writeJson(db, 'documents', { stamps, others, followsHistory, hasUpstreams } satisfies Documents);
   return {
     refs,
     records: {

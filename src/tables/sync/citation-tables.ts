@@ -12,7 +12,8 @@ const READ_AT_ONCE = 12;
 
 function vocabularyIn(db: Db): string {
   return vocabularyOf(
-    db.all('SELECT ref, document AS path, label FROM records WHERE document IS NOT NULL'),
+    db.all(`SELECT ref, document AS path, label FROM records WHERE document IS NOT NULL
+       UNION ALL SELECT ref, '', NULL FROM records WHERE origin IS NOT NULL`),
   );
 }
 

@@ -10,6 +10,7 @@ import { textAt } from '../../records/fields.ts';
 import { findKind, kindNamed } from '../../records/kinds.ts';
 import {
   type LoadedRecord,
+  labelOfRecord,
   refOfRecord,
   standingOf,
   statusOf,
@@ -75,8 +76,8 @@ function insert(db: Db, numbers: Numbering, record: LoadedRecord): string[] {
   const ref = refOfRecord(record);
   const title = titleOf(record);
   const rowId = db.run(
-    `INSERT INTO records (kind, key, ref, number, path, title, status, confidence, created_at, data, document, label, part, lines, warnings)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO records (kind, key, ref, number, path, title, status, confidence, created_at, data, document, label, part, origin, lines, warnings)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     kind.name,
     id,
     ref,
@@ -88,8 +89,9 @@ function insert(db: Db, numbers: Numbering, record: LoadedRecord): string[] {
     textAt(data, 'created') ?? '',
     JSON.stringify(data),
     document?.path ?? null,
-    document?.label ?? null,
+    labelOfRecord(record) ?? null,
     document ? JSON.stringify({ ...document, names: [] }) : null,
+    record.origin ? JSON.stringify(record.origin) : null,
     JSON.stringify(lines),
     record.warnings.length > 0 ? JSON.stringify(record.warnings) : null,
   );

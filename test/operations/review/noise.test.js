@@ -127,6 +127,9 @@ const PARTS = {
   'src/main/store/B.java': '',
   'src/test/store/BTest.java': '',
   'src/main/net/C.java': '',
+};
+
+const RECORDS = {
   ...decision(
     'a',
     'After a long discussion between everybody who was there, all text is drawn by the UI',
@@ -134,8 +137,14 @@ const PARTS = {
   ...decision('b', 'We write in English'),
 };
 
-test('suggest finds a part in every source root, remembers a no, and takes first proposals', () => {
+function withParts() {
   const repo = Repo.create(PARTS);
+  repo.commit(RECORDS);
+  return repo;
+}
+
+test('suggest finds a part in every source root, remembers a no, and takes first proposals', () => {
+  const repo = withParts();
   repo.ok('suggest', 'a', '--reject', '1');
   assert.equal(repo.json('suggest', 'a').results[0].suggestions, []);
   repo.git('checkout', '.recon');
@@ -143,7 +152,7 @@ test('suggest finds a part in every source root, remembers a no, and takes first
 });
 
 test('on a terminal, suggest takes one key for each answer', () => {
-  const repo = Repo.create(PARTS);
+  const repo = withParts();
   const { stdout } = repo.spawn(
     'python3',
     ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, CLI, 'suggest'],

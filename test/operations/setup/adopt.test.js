@@ -145,7 +145,7 @@ for (const typed of ['ADR-2', 'adr 2', '0002', 'ADR-0002', SQLITE]) {
 
 const CITING = {
   'above a function': ['a.go', 'package main\n\n// See ADR-4.\nfunc a() {}\n', 'symbol:.:a'],
-  'inside a function': ['a.ts', 'function a() {\n  // adr 4\n  return 1;\n}\n', 'symbol:a.ts:a'],
+  'inside a function': ['a.ts', 'function a() {\n  // ADR 4\n  return 1;\n}\n', 'symbol:a.ts:a'],
   'in a docstring': [
     'a.py',
     'def a():\n    """As docs/adr/0004-exit.md says."""\n',

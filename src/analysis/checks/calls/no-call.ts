@@ -4,7 +4,7 @@ import { type RefState, splitRef } from '../../../records/refs.ts';
 import { lookUp } from '../../refs/ref-states.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { filesInScope } from '../model/scope.ts';
+import { filesInScope, isShared } from '../model/scope.ts';
 import { usesIn } from './accounting.ts';
 import { ableToCall, type Callee, calleeOf } from './callee.ts';
 import { occurrencesIn } from './token-pass.ts';
@@ -59,7 +59,8 @@ async function callsIn(context: CheckContext, paths: string[]): Promise<Found> {
         });
     }
   }
-  const fault = isGone && whyIdle(callee);
+  const fault =
+    isGone && whyIdle(isShared(context.view, context.check) ? { ...callee, slips: [] } : callee);
   return fault ? { ...found, gaps: [...found.gaps, { path: '', fault }] } : found;
 }
 

@@ -53,8 +53,8 @@ export interface CheckResult {
   hits: Hit[];
   /** What could have failed it and was not understood. A check that has any never passes. */
   unread: Unread[];
-  /** Set where the fault is not in the code. */
-  cause?: 'empty_scope' | 'out_of_time' | 'unknown_type' | 'bad_rule' | 'bad_example';
+  /** Set where the fault is not in the code. An upstream's rule that matches no file here is `idle`. */
+  cause?: 'idle' | 'empty_scope' | 'out_of_time' | 'unknown_type' | 'bad_rule' | 'bad_example';
   /** The violations that `known` covers. */
   tolerated?: Hit[];
   /** For each item of `known`, how many of its violations are left. Absent while that is not certain. */

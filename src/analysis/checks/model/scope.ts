@@ -5,6 +5,7 @@ import { familyOf, mayHoldCode, unreadLanguageOf } from '../../../code/unread-la
 import { unique } from '../../../platform/collections.ts';
 import { compileGlobs } from '../../../platform/glob.ts';
 import { extensionOf } from '../../../platform/paths.ts';
+import type { Check } from '../../../records/evidence.ts';
 import { textsAt } from '../../../records/fields.ts';
 import { isReconPath } from '../../../records/record-paths.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
@@ -114,4 +115,9 @@ export async function resolversAbout(
   for (const language of new Set(paths.flatMap((path) => languageOf(path) ?? [])))
     resolvers.set(language, await view.resolverOf(language, about));
   return resolvers;
+}
+
+/** A rule that is for many repositories may well match nothing in this one. */
+export function isShared({ config }: TreeView, check: Check): boolean {
+  return check.upstream !== undefined || config.data.shared === true;
 }

@@ -47,8 +47,7 @@ function recordGraph(
   input: { ref: string | undefined; depth: number },
 ): Graph {
   const rows = db.all<Omit<GraphEdge, 'broken'> & { state: string }>(
-    `SELECT owner AS "from", target AS "to", role AS relation, state FROM mentions
-       JOIN ref_states USING (ref) WHERE role <> 'check'
+    `SELECT owner AS "from", target AS "to", role AS relation, iif(state = 'missing' AND source = 'declared' AND owner LIKE '%/%', 'idle', state) AS state FROM mentions JOIN ref_states USING (ref) WHERE role <> 'check'
      UNION ALL SELECT ref, target, relation, 'resolved' FROM edges JOIN records ON kind = from_type AND number = from_id
      WHERE derived AND source = 'cited' ORDER BY 1, 3, 2`,
   );

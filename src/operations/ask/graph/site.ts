@@ -3,7 +3,7 @@ import { describeHit } from '../../../analysis/checks/model/results.ts';
 import type { Finding } from '../../../analysis/findings/finding.ts';
 import type { Stale } from '../../../analysis/review/drift.ts';
 import type { Db } from '../../../db/sqlite.ts';
-import { tryGit } from '../../../git/run.ts';
+import { webAddressOf } from '../../../git/revisions.ts';
 import { groupBy } from '../../../platform/collections.ts';
 import { enclosingFolders } from '../../../platform/paths.ts';
 import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
@@ -95,7 +95,7 @@ export async function siteOf(
     flows || records.some(({ kind }) => kind === 'feature') ? await snapshot.flows() : undefined;
   return {
     name: basename(workspace.repository.top),
-    source: sourceOf(workspace),
+    source: webAddressOf(workspace.repository, workspace.seen?.head),
     records,
     folders: foldersOf(db, records, await recentCommits(workspace)),
     problems,
@@ -182,16 +182,4 @@ function foldersOf(db: Db, records: SiteRecord[], commits: string[][]): SiteFold
         rejected: among(rejected),
       };
     });
-}
-
-/** From the remote `origin`, without any user or password that it has. */
-function sourceOf({ repository, seen }: Workspace): string | null {
-  const remote = tryGit(repository, ['config', '--get', 'remote.origin.url']) ?? '';
-  const [, host, path] =
-    /^(?:(?:https?|ssh|git):\/\/)?(?:[^/]*@)?([\w-]+(?:\.[\w-]+)+)(?::\d+(?=\/))?[:/]([\w./~-]+?)(?:\.git)?\/?$/.exec(
-      remote,
-    ) ?? [];
-  return host && seen?.head
-    ? `https://${host}/${path}/${host.includes('bitbucket') ? 'src' : 'blob'}/${seen.head}/`
-    : null;
 }

@@ -44,6 +44,7 @@ function shownLines(record: Shown): Lines {
     'evidence',
     'relations',
     'status',
+    'upstream',
     ...(kind.governs ? ['confidence'] : []),
   ];
   const others = Object.entries(record.fields).filter(([key]) => !apart.includes(key));
@@ -53,6 +54,10 @@ function shownLines(record: Shown): Lines {
       indent(
         columns([
           ['file', record.path],
+          ...(record.upstream
+            ? [['from', record.upstream.web ?? `${record.upstream.url}: ${record.upstream.path}`]]
+            : []),
+          ...(record.upstream?.opted_out ?? []).map((rule) => ['opted out of', rule]),
           ...record.doubts.map((doubt) => ['unclear', doubt]),
           ...others.map(([key, value]) => [
             key,

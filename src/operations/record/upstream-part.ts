@@ -1,0 +1,68 @@
+import { findCheckType } from '../../analysis/checks/check-types.ts';
+import { knownOf } from '../../analysis/checks/known.ts';
+import type { Ruling } from '../../analysis/checks/model/check-type.ts';
+import { tryChecks } from '../../analysis/checks/run.ts';
+import { carryBack, upstreamRules } from '../../analysis/upstreams/join.ts';
+import { unique } from '../../platform/collections.ts';
+import { badInput } from '../../platform/errors.ts';
+import type { Check } from '../../records/evidence.ts';
+import { countOfKnown, describeCheck } from '../../records/evidence.ts';
+import type { Data } from '../../records/fields.ts';
+import { textsAt } from '../../records/fields.ts';
+import { dataOf } from '../../tables/queries/summary.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+import type { EvidenceEdit } from './evidence-edits.ts';
+
+/** Lists what breaks an upstream's rules today in the local record, and returns how many violations that is. */
+export function acceptUpstreamDebt(
+  results: Pick<Ruling, 'check' | 'hits' | 'tolerated'>[],
+  local: Data,
+): number {
+  const rules = results.filter(
+    ({ check }) => check.upstream && findCheckType(check.type)?.takes.includes('known'),
+  );
+  const checks = rules.map(({ check, hits, tolerated = [] }) => ({
+    ...check,
+    known: knownOf([...hits, ...tolerated]).map((item) => ({
+      ...item,
+      rule: rules.length > 1 ? check.type : undefined,
+    })),
+  }));
+  carryBack({ evidence: checks.map((check) => ({ check })) }, local);
+  return checks.reduce((sum, check) => sum + countOfKnown(check), 0);
+}
+
+/** For `--except` and `--accept-existing` alone: they apply to the rules that the record has from its upstream. */
+export async function editUpstreamPart(
+  snapshot: Snapshot,
+  ref: string,
+  local: Data,
+  except: string[],
+  acceptExisting: boolean,
+): Promise<EvidenceEdit> {
+  const rules = upstreamRules(dataOf(snapshot.db, ref));
+  const [first] = rules;
+  if (!first) throw badInput(`${ref} has no rule that applies here.`);
+  const checks = rules.map((check) => ({
+    ...check,
+    except: unique([...(check.except ?? []), ...except]),
+  }));
+  const results = (await tryChecks(await snapshot.around(), checks)).map((outcome, at) => ({
+    ...outcome,
+    check: rules[at] as Check,
+  }));
+  const known = acceptExisting ? acceptUpstreamDebt(results, local) : undefined;
+  if (except.length > 0) local.except = unique([...textsAt(local, 'except'), ...except]);
+  const open = results.find(
+    ({ state, hits }) => state !== 'passed' && !(acceptExisting && hits.length > 0),
+  );
+  return {
+    result: {
+      check: describeCheck(open?.check ?? first),
+      state: open?.state ?? 'passed',
+      message: open?.message ?? '',
+      known,
+    },
+    removed: null,
+  };
+}

@@ -1,0 +1,167 @@
+import type { Finding } from '../../analysis/findings/finding.ts';
+import type { RecordChange } from '../../analysis/review/record-changes.ts';
+import type { Copy, Source } from '../../analysis/upstreams/copies.ts';
+import { copiesIn } from '../../analysis/upstreams/copies.ts';
+import { withoutCredentials } from '../../git/addresses.ts';
+import { ignoredAmong } from '../../git/ignore.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { Tree } from '../../git/tree.ts';
+import { commitTree, resolveCommit, withFiles } from '../../git/tree.ts';
+import { unique } from '../../platform/collections.ts';
+import { badInput, ReconError } from '../../platform/errors.ts';
+import type { RecordName } from '../../records/record.ts';
+import {
+  folderOfCopy,
+  UPSTREAM_FOLDER,
+  upstreamAt,
+  upstreamOfRef,
+} from '../../records/upstream-paths.ts';
+import { nameOfRecord, rulings } from '../../tables/queries/results.ts';
+import { replaceCopy } from '../../workspace/replace-copy.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { acceptUpstreamDebt } from '../record/upstream-part.ts';
+import { reportBetween } from '../review/diff.ts';
+import type { PlannedCopy } from './plan-copy.ts';
+import { planCopy } from './plan-copy.ts';
+
+/** What taking, renewing or dropping an upstream's copy does here. */
+export interface Taken {
+  name: string;
+  url: string;
+  ref: string | null;
+  /** The commit before and after. */
+  from: string | null;
+  to: string | null;
+  /** The records that came, changed and went. */
+  records: RecordChange[];
+  titles: Report['titles'];
+  /** What is wrong here that was not before. */
+  findings: Finding[];
+  /** With `--accept-existing`: the violations that were taken on as known. */
+  accepted: { record: RecordName; known: number }[];
+}
+
+export type Wanted = Pick<Source, 'url' | 'ref' | 'only'>;
+
+export function commitOf(clone: Repository, { url, ref }: Wanted): string {
+  const commit = resolveCommit(clone, ref ?? 'HEAD');
+  if (commit) return commit;
+  throw new ReconError(
+    'not_found',
+    `${withoutCredentials(url)} has no ${ref === undefined ? 'commit on its default branch' : `branch, tag or commit "${ref}"`}.`,
+  );
+}
+
+export async function copyFrom(
+  workspace: Workspace,
+  clone: Repository,
+  wanted: Wanted,
+): Promise<PlannedCopy> {
+  const commit = commitOf(clone, wanted);
+  return planCopy(await workspace.facts(clone), commitTree(clone, commit), {
+    ...wanted,
+    url: withoutCredentials(wanted.url),
+    commit,
+  });
+}
+
+/** A tree with an upstream's copy replaced or, without one, removed. */
+export function withCopy(tree: Tree, name: string, copy: PlannedCopy | undefined): Tree {
+  const files = [...(copy?.files ?? [])].map(
+    ([path, content]) => [`${folderOfCopy(name)}/${path}`, content] as const,
+  );
+  return withFiles(tree, new Map(files), (path) => upstreamAt(path) === name);
+}
+
+export async function copiesHere(workspace: Workspace): Promise<Copy[]> {
+  return workspace.read(async (_, snapshot) => copiesIn(await snapshot.view()));
+}
+
+export function copyNamed(copies: Copy[], name: string): Copy {
+  const found = copies.find((copy) => copy.name === name);
+  if (found) return found;
+  const names = copies.map((copy) => copy.name);
+  throw new ReconError(
+    'not_found',
+    `No upstream is called "${name}". ${names.length > 0 ? `This repository has ${names.join(', ')}.` : '`recon upstream add` takes one.'}`,
+  );
+}
+
+/** Plans the change on trees in memory, and makes it only if the new copy loads. */
+export async function take(
+  workspace: Workspace,
+  name: string,
+  old: Source | undefined,
+  copy: PlannedCopy | undefined,
+  { dryRun, acceptExisting }: { dryRun: boolean; acceptExisting?: boolean },
+): Promise<Taken> {
+  const { repository } = workspace;
+  const report = await reportBetween(workspace, {}, async (place) => {
+    const tree = await workspace.currentTree(place);
+    return [
+      { name: 'before', tree },
+      { name: 'after', tree: withCopy(tree, name, copy) },
+    ];
+  });
+  const bad = report.findings.find(({ code }) => code === 'upstream_edited');
+  if (bad)
+    throw new ReconError(
+      'invalid_record',
+      `The copy would not load, so nothing was changed. ${bad.path}: ${bad.message}.`,
+    );
+  const [ignored] = ignoredAmong(
+    repository,
+    [...(copy?.files.keys() ?? [])].map((path) => `${folderOfCopy(name)}/${path}`),
+  );
+  if (ignored)
+    throw badInput(
+      `git would ignore ${ignored.path}, by ${ignored.rule}. Add the line "!/${UPSTREAM_FOLDER}/**" after that one.`,
+    );
+  if (!dryRun) {
+    const raising = await planEdits(workspace, (edits) => copy && edits.requireFormat(3));
+    await applyEdits(workspace, raising, { reason: 'taking an upstream' });
+    replaceCopy(repository, name, copy?.files);
+  }
+  const accepted = acceptExisting && !dryRun ? await acceptDebt(workspace, name) : [];
+  const isAccepted = ({ code, record, hit_count }: Finding) =>
+    code === 'failing_evidence' &&
+    hit_count &&
+    accepted.some((one) => one.record.ref === record?.ref);
+  const source = copy?.source ?? old;
+  return {
+    name,
+    url: source?.url ?? '',
+    ref: source?.ref ?? null,
+    from: old?.commit ?? null,
+    to: copy?.source.commit ?? null,
+    records: report.records.filter(({ ref }) => upstreamOfRef(ref) === name),
+    titles: report.titles,
+    // What was unchecked is never "from before", but it is no news of this command either.
+    findings: report.findings.filter(
+      (finding) =>
+        !isAccepted(finding) &&
+        (finding.code !== 'unchecked_evidence' ||
+          upstreamOfRef(finding.record?.ref ?? '') === name),
+    ),
+    accepted,
+  };
+}
+
+async function acceptDebt(workspace: Workspace, name: string): Promise<Taken['accepted']> {
+  const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+    await snapshot.judge();
+    const failing = rulings(db, `live AND origin ->> 'name' = ? AND hits <> '[]'`, name).filter(
+      ({ check }) => check.upstream,
+    );
+    return unique(failing.map(({ owner }) => owner)).flatMap((owner) => {
+      const record = nameOfRecord(db, owner);
+      const known = acceptUpstreamDebt(rulings(db, 'owner = ?', owner), edits.open(record.path));
+      return known > 0 ? { record, known } : [];
+    });
+  });
+  await applyEdits(workspace, plan, { reason: 'accepting known violations' });
+  return plan.value;
+}
+
+import type { Report } from '../review/diff.ts';
