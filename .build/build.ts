@@ -5,7 +5,8 @@ import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, type Plugin, transform } from 'esbuild';
-import { writeNotices } from './notices.ts';
+import { packExtension } from './extension.ts';
+import { noticesOf } from './notices.ts';
 import { bundleSqlite } from './sqlite.ts';
 
 /** The folders that hold the grammars, with the names of those taken from each. */
@@ -176,9 +177,12 @@ const page = await build({
   metafile: true,
 });
 fs.copyFileSync('src/render/page/page.html', 'dist/page/page.html');
-writeNotices([
+await packExtension(version);
+
+const notices = noticesOf([
   ...Object.keys(page.metafile.inputs),
   ...Object.keys(metafile.inputs),
   ...(await bundleSqlite()),
   ...Object.keys(GRAMMARS).map((folder) => `node_modules/${folder}/`),
 ]);
+fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices);

@@ -10,7 +10,7 @@ evidence:
         type: layers,
         layers:
           [
-            "src/{cli,mcp,library}/**",
+            "src/{cli,mcp,lsp,library}/**",
             "src/render",
             "src/operations",
             "src/workspace",

@@ -27,6 +27,7 @@ export const COMMANDS: Command[] = [
   ...OPERATION_NAMES.map((name) => ofOperation(name, name, CATALOGUE[name].group)),
   ...Object.entries(ALIASES).map(([alias, name]) => ofOperation(alias, name)),
   { name: 'browse', group: 'Ask', load: async () => (await import('./browse.ts')).browse },
+  { name: 'lsp', group: 'Set up', load: async () => (await import('./lsp.ts')).lsp },
   { name: 'mcp', group: 'Set up', load: async () => (await import('./mcp.ts')).mcp },
   {
     name: 'completion',

@@ -8,6 +8,7 @@ const FLUSH_BYTES = 16 * 1024 * 1024;
 /** A fact that cannot be stored at once is cheaper to derive again than to wait for. */
 const WAIT_MS = 50;
 const CHECKSUM_LENGTH = 8;
+const MAX_PASSING_BYTES = 4 * 1024 * 1024;
 
 /**
  * Facts by content, shared by all branches and worktrees. Any trouble with the file only makes
@@ -21,6 +22,9 @@ export class FactCache {
   #db: Db | undefined;
   /** After a failure, the file is left alone until the next flush. */
   #resting = false;
+  /** While this is set, new facts stay in it and never reach the file. The oldest make way. */
+  #passing: Map<string, string> | undefined;
+  #passingBytes = 0;
 
   constructor(folder: string, maxBytes = MAX_BYTES) {
     this.#path = join(folder, 'cache.db');
@@ -28,12 +32,12 @@ export class FactCache {
   }
 
   get<T>(key: string): T | undefined {
-    const text = this.#pending.get(key) ?? this.#stored(key);
+    const text = this.#passing?.get(key) ?? this.#pending.get(key) ?? this.#stored(key);
     return text === undefined ? undefined : (JSON.parse(text) as T);
   }
 
   has(key: string): boolean {
-    return this.#pending.has(key) || this.#stored(key) !== undefined;
+    return this.#passing?.has(key) || this.#pending.has(key) || this.#stored(key) !== undefined;
   }
 
   #stored(key: string): string | undefined {
@@ -46,9 +50,26 @@ export class FactCache {
 
   set(key: string, fact: unknown): void {
     const text = JSON.stringify(fact);
+    if (this.#passing) {
+      this.#passingBytes += text.length - (this.#passing.get(key)?.length ?? 0);
+      this.#passing.delete(key);
+      this.#passing.set(key, text);
+      for (const [old, { length }] of this.#passing) {
+        if (this.#passingBytes <= MAX_PASSING_BYTES || old === key) break;
+        this.#passing.delete(old);
+        this.#passingBytes -= length;
+      }
+      return;
+    }
     this.#pending.set(key, text);
     this.#pendingBytes += text.length;
     if (this.#pendingBytes > FLUSH_BYTES) this.flush();
+  }
+
+  /** For an editor's unsaved text, whose facts are of no use after the next key. */
+  keepInMemory(isWanted: boolean): void {
+    if (!isWanted) this.#passingBytes = 0;
+    this.#passing = isWanted ? (this.#passing ?? new Map()) : undefined;
   }
 
   flush(): void {

@@ -44,7 +44,7 @@ function canWrite(folder: string, file?: string): boolean {
 }
 
 /** The user's cache folder or, in a sandbox that forbids that too, one in the temporary folder. */
-function privateFolder(env: GitDirs['env']): string {
+export function privateFolder(env: GitDirs['env']): string {
   const uid = process.getuid?.();
   const cache = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, '.cache'));
   const temporary = env.TMPDIR || process.getBuiltinModule('node:os').tmpdir();

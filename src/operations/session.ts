@@ -78,10 +78,7 @@ export class Session {
     { spell, cancelled }: Caller,
   ): Promise<Performed> {
     try {
-      this.#requireUnchanged();
-      const { workspace } = this;
-      return await workspace.turn(async () => {
-        workspace.budget.spend();
+      return await this.inTurn(async (workspace) => {
         const operation = await loadOperation(name);
         const input = checkInput(operation.inputs, given);
         const result = await operation.run(workspace, input);
@@ -94,6 +91,16 @@ export class Session {
       error.message = spellInputs(error.message, spell);
       throw error;
     }
+  }
+
+  /** Runs some work after all that was begun before it. */
+  async inTurn<T>(work: (workspace: Workspace) => Promise<T>, cancelled?: AbortSignal): Promise<T> {
+    this.#requireUnchanged();
+    const { workspace } = this;
+    return workspace.turn(() => {
+      workspace.budget.spend();
+      return work(workspace);
+    }, cancelled);
   }
 
   /** Code of two builds must not mix, and a folder that is gone must not be made again. */

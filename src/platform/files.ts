@@ -163,3 +163,11 @@ function isAnotherProcess(id: number): boolean {
     return systemCode(error) === 'EPERM';
   }
 }
+
+/** Without links. The path need not exist. */
+export function realPath(path: string): string {
+  return (
+    unlessAbsent(() => fs.realpathSync.native(path)) ??
+    (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)))
+  );
+}

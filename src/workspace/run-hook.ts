@@ -40,7 +40,7 @@ export async function runHook(
   }
 }
 
-function startInBackground({ top, env }: Repository): void {
+export function startInBackground({ top, env }: Repository): void {
   const options = { cwd: top, env, detached: true, windowsHide: true, stdio: 'ignore' } as const;
   // If it cannot start, the next read does the work.
   spawn(process.execPath, [CLI_PATH, 'hook', 'background'], options)

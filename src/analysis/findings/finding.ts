@@ -30,6 +30,7 @@ export interface Finding {
   reason?: string;
   /** The rule, in short. */
   check?: string;
+  check_type?: string;
   /** The first violations, and the number of all. */
   hits?: Hit[];
   hit_count?: number;

@@ -13,8 +13,9 @@ import { typo } from './of-files.ts';
 export function aboutHits(
   check: Check,
   hits: Hit[],
-): Pick<Finding, 'message' | 'hits' | 'hit_count'> {
+): Pick<Finding, 'message' | 'hits' | 'hit_count' | 'check_type'> {
   return {
+    check_type: check.type,
     message: check.message
       ? `${describeHits(hits)}: ${check.message}`
       : describeResult(check, 'failed', describeHits(hits)),

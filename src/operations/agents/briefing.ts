@@ -1,11 +1,20 @@
 import { findCheckType } from '../../analysis/checks/check-types.ts';
+import type { Ruling } from '../../analysis/checks/model/check-type.ts';
+import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
 import type { Db } from '../../db/sqlite.ts';
+import type { Repository } from '../../git/repository.ts';
+import { unique } from '../../platform/collections.ts';
+import { rootOfGlob } from '../../platform/glob.ts';
 import { shortened } from '../../platform/wording.ts';
 import { describeCheck, evidenceOf } from '../../records/evidence.ts';
-import { kindNamed } from '../../records/kinds.ts';
+import { findKind } from '../../records/kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
+import { splitRef } from '../../records/refs.ts';
 import { refsAroundPath, refsInside, tiesTo } from '../../tables/queries/governing.ts';
+import { nameOfRecord, rulingsSoFar } from '../../tables/queries/results.ts';
 import { dataOf, explained } from '../../tables/queries/summary.ts';
+import { isLoadedBy } from './host-files.ts';
+import type { Host } from './hosts.ts';
 
 /** A record as an agent needs it at an edit. */
 export interface Brief {
@@ -16,22 +25,72 @@ export interface Brief {
   isRejected: boolean;
 }
 
+function briefOf(db: Db, ref: string): Brief {
+  const { title, status, summary, reasoning } = explained(db, ref);
+  const checks = evidenceOf(dataOf(db, ref)).flatMap(({ check }) =>
+    check && findCheckType(check.type)?.mend ? (check.message ?? describeCheck(check)) : [],
+  );
+  const reason = shortened((summary ?? reasoning).slice(0, 1000).replace(/\s+/g, ' '), 240);
+  return { ref, title, reason, rules: checks.slice(0, 2), isRejected: status === 'rejected' };
+}
+
+/** An agent is not told again what its host has loaded, unless Recon has added rules to it. */
+function worthTelling(db: Db, refs: string[], { top }: Repository, host: Host): string[] {
+  return refs.filter((ref) => {
+    if (!findKind(splitRef(ref).type)?.governs) return false;
+    const document = db.value<string>(
+      `SELECT document FROM records WHERE ref = ? AND kind = 'pattern' AND path = document`,
+      ref,
+    );
+    return !document || !isLoadedBy(top, host, document);
+  });
+}
+
 /** The records that govern some files, nearest first, and then what was rejected there. */
-export function briefsFor(db: Db, paths: string[], shown: string[]): Brief[] {
+export function briefsFor(
+  db: Db,
+  paths: string[],
+  shown: string[],
+  repository: Repository,
+  host: Host,
+): Brief[] {
   const refs = paths.flatMap((path) =>
     isReconPath(path) ? [] : [...refsInside(db, path), ...refsAroundPath('file', path)],
   );
   const ties = [...tiesTo(db, refs), ...tiesTo(db, refs, 'rejected')].filter(
     ({ record, relation }) => /^(affects|checks)$/.test(relation) && !shown.includes(record),
   );
-  return ties.slice(0, 30).flatMap(({ record: ref }) => {
-    const { title, status, summary, reasoning, kind } = explained(db, ref);
-    const checks = evidenceOf(dataOf(db, ref)).flatMap(({ check }) =>
-      check && findCheckType(check.type)?.mend ? (check.message ?? describeCheck(check)) : [],
-    );
-    const reason = shortened((summary ?? reasoning).slice(0, 1000).replace(/\s+/g, ' '), 240);
-    return kindNamed(kind).governs
-      ? { ref, title, reason, rules: checks.slice(0, 2), isRejected: status === 'rejected' }
-      : [];
-  });
+  return worthTelling(
+    db,
+    ties.slice(0, 30).map(({ record }) => record),
+    repository,
+    host,
+  ).map((ref) => briefOf(db, ref));
+}
+
+/** What an agent hears first: what holds everywhere, and the titles of the other rules. */
+export interface Opening {
+  everywhere: Brief[];
+  elsewhere: Pick<Brief, 'ref' | 'title'>[];
+  /** How many records govern. */
+  count: number;
+}
+
+export function openingOf(db: Db, repository: Repository, host: Host): Opening {
+  const rules = rulingsSoFar(db, 'governs').filter(({ check }) => findCheckType(check.type)?.mend);
+  const isEverywhere = ({ check }: Ruling) =>
+    !check.scope || globsOfCheck(check).some((glob) => rootOfGlob(glob) === undefined);
+  const applying = rules.filter(({ cause }) => cause !== 'idle');
+  const wide = unique([
+    ...applying.filter(isEverywhere).map(({ owner }) => owner),
+    ...tiesTo(db, ['package:.']).map(({ record }) => record),
+  ]);
+  const others = unique(applying.map(({ owner }) => owner)).filter((ref) => !wide.includes(ref));
+  return {
+    everywhere: worthTelling(db, wide, repository, host)
+      .slice(0, 40)
+      .map((ref) => briefOf(db, ref)),
+    elsewhere: others.slice(0, 40).map((ref) => nameOfRecord(db, ref)),
+    count: db.value<number>('SELECT count(*) FROM records WHERE governs') ?? 0,
+  };
 }

@@ -1,10 +1,4 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
-import type { Repository } from '../../git/repository.ts';
-import { unique } from '../../platform/collections.ts';
-import { unlessAbsent } from '../../platform/files.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
-import { cleanPath } from '../../platform/paths.ts';
 import { HOSTS } from './hosts.ts';
 
 /** What a host tells a hook, whichever way it spells that. */
@@ -12,8 +6,12 @@ export interface HookCall {
   conversation: string;
   /** A subagent has a context of its own. */
   agent: string;
-  folder: string | undefined;
+  /** The folder that it works in, and then any others of its workspace. */
+  folders: string[];
   tool: string;
+  /** Of a shell command: its text, and how long it ran, where the host says so. */
+  command: string;
+  durationMs: number | undefined;
   /** As the host gave them. */
   paths: string[];
   /** The model is already going on because of an earlier hook at the end. */
@@ -27,6 +25,12 @@ export interface HookCall {
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_file', 'files'];
 const IN_PATCH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
 
+const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
+
+/** Cursor gives `/c:/Users/…`, as in the path of an address. */
+export const asPath = (given: string) =>
+  given.startsWith('file://') ? fileURLToPath(given) : given.replace(/^\/(?=[a-z]:[\\/])/i, '');
+
 export function readCall(json: string): HookCall {
   const payload = asRecord(parseJson(json)) ?? {};
   const first = (...keys: string[]) =>
@@ -37,15 +41,19 @@ export function readCall(json: string): HookCall {
   const input = asRecord(typeof given === 'string' ? parseJson(given) : given) ?? { patch: given };
   const patches = ['command', 'patch', 'input'].flatMap((key) => input[key] ?? []).join('\n');
   const paths = [
-    ...PATH_KEYS.flatMap((key) => input[key] ?? []),
+    ...[input, ...[input.replacements ?? []].flat().map(asRecord)].flatMap((edit) =>
+      PATH_KEYS.flatMap((key) => edit?.[key] ?? []),
+    ),
     ...[...patches.matchAll(IN_PATCH)].map(([, path]) => path),
   ];
   return {
     conversation: first('conversation_id', 'session_id', 'sessionId') ?? 'unnamed',
     agent: first('agent_id') ?? '',
-    folder: first('cwd', 'workspace_roots'),
+    folders: [first('cwd'), payload.workspace_roots].flat().filter(isText).map(asPath),
+    command: [input.command ?? input.cmd ?? []].flat().join(' '),
+    durationMs: [payload.duration_ms, payload.duration].find((value) => typeof value === 'number'),
     tool: first('tool_name', 'toolName') ?? '',
-    paths: paths.filter((path) => typeof path === 'string'),
+    paths: paths.filter(isText).map(asPath),
     isRepeat:
       payload.stop_hook_active === true ||
       Number(payload.loop_count) > 0 ||
@@ -55,10 +63,4 @@ export function readCall(json: string): HookCall {
   };
 }
 
-/** Those of a call's paths that are in the repository, from its top level. */
-export function pathsOf({ paths, folder }: HookCall, { top, cwd }: Repository): string[] {
-  const real = (path: string): string =>
-    unlessAbsent(() => realpathSync(path)) ?? join(real(dirname(path)), basename(path));
-  const inside = paths.map((path) => cleanPath(relative(top, real(resolve(folder ?? cwd, path)))));
-  return unique(inside.flatMap((path) => path?.normalize('NFC') ?? []));
-}
+import { fileURLToPath } from 'node:url';

@@ -1,5 +1,5 @@
-/** The moments at which a host calls Recon. */
-export const MOMENTS = ['start', 'before', 'after', 'end', 'compact'] as const;
+/** The moments at which a host calls Recon. `failed` is `after` for a shell command that failed. */
+export const MOMENTS = ['start', 'before', 'after', 'failed', 'end', 'compact'] as const;
 export type Moment = (typeof MOMENTS)[number];
 
 /** Everything that sets one coding agent's host apart. */
@@ -8,7 +8,7 @@ export interface Host {
   /** Files that show that a team uses it. Without these, it is installed by default. */
   signs?: string[];
   /** Where its MCP servers are listed, and under which key. TOML has none. */
-  servers: { path: string; key?: string };
+  servers: { path: string; key?: string }[];
   hooksFile: string;
   /** Its hooks file starts with `"version": 1`. */
   isVersioned?: true;
@@ -16,19 +16,23 @@ export interface Host {
   events: Partial<Record<Moment, string>>;
   /** A pattern for the names of the tools that write files. */
   tools: string;
+  /** The same for those that run a shell command. */
+  shells: string;
   /** A matcher for the compactions that are sure to happen, if it announces others too. */
   compactions?: string;
   entry(command: string, matcher: string | undefined): object;
   /** The files that it takes instructions from. The first that exists counts, or else the last. */
   instructions: string[];
-  /** A key that only its calls have. It runs other hosts' hooks beside its own, and those then keep quiet. */
+  /** The guides and rule files that it loads by itself, beside its instructions. */
+  loads: RegExp;
+  /** It runs Claude Code's hooks beside its own. This key of its calls gives it away. */
   signature?: string;
   /** What to print so that the model gets a text. `mustAct` is set for a violation. */
   reply(moment: Moment, event: string, text: string, mustAct: boolean): object;
 }
 
-/** It ends well where Recon is absent, or too old to know the command. */
-const harmless = (command: string) => `${command} 2>/dev/null || true`;
+/** It ends well where Recon is absent or too old, and reads the same in sh and in PowerShell. */
+export const harmless = (command: string) => `${command}; exit 0`;
 
 const nested = (command: string, matcher: string | undefined) => ({
   matcher,
@@ -44,22 +48,27 @@ const EVENTS = { start: 'SessionStart', before: 'PreToolUse', after: 'PostToolUs
 export const HOSTS: Host[] = [
   {
     name: 'claude',
-    servers: { path: '.mcp.json', key: 'mcpServers' },
+    servers: [{ path: '.mcp.json', key: 'mcpServers' }],
     hooksFile: '.claude/settings.json',
-    events: EVENTS,
+    events: { ...EVENTS, failed: 'PostToolUseFailure' },
     tools: 'Edit|MultiEdit|Write|NotebookEdit',
+    shells: 'Bash|PowerShell',
+    loads: /(^|\/)(CLAUDE\.md$|\.claude\/rules\/)/,
     entry: nested,
     instructions: ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'],
-    reply: (_, event, text, mustAct) => (mustAct ? goOn(text) : asContext(event, text)),
+    reply: (moment, event, text, mustAct) =>
+      mustAct && moment !== 'failed' ? goOn(text) : asContext(event, text),
   },
   {
     name: 'cursor',
     signature: 'cursor_version',
-    servers: { path: '.cursor/mcp.json', key: 'mcpServers' },
+    servers: [{ path: '.cursor/mcp.json', key: 'mcpServers' }],
     hooksFile: '.cursor/hooks.json',
     isVersioned: true,
     events: { start: 'sessionStart', after: 'postToolUse', end: 'stop', compact: 'preCompact' },
     tools: 'Write|Delete|StrReplace|Edit',
+    shells: 'Shell',
+    loads: /(^|\/)(AGENTS\.md$|\.cursor\/rules\/)/,
     entry: (command, matcher) => ({ command: harmless(command), matcher }),
     instructions: ['AGENTS.md'],
     reply: (moment, _, text) =>
@@ -67,16 +76,19 @@ export const HOSTS: Host[] = [
   },
   {
     name: 'codex',
-    servers: { path: '.codex/config.toml' },
+    servers: [{ path: '.codex/config.toml' }],
     hooksFile: '.codex/hooks.json',
     events: EVENTS,
     tools: 'apply_patch|Edit|Write',
+    shells: 'Bash|shell|exec_command|shell_command',
+    loads: /^AGENTS\.md$/,
     entry: nested,
     instructions: ['AGENTS.override.md', 'AGENTS.md'],
     reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
   },
   {
     name: 'copilot',
+    signature: 'timestamp',
     signs: [
       '.github/copilot-instructions.md',
       '.github/instructions',
@@ -84,7 +96,10 @@ export const HOSTS: Host[] = [
       '.github/agents',
       '.vscode/mcp.json',
     ],
-    servers: { path: '.vscode/mcp.json', key: 'servers' },
+    servers: [
+      { path: '.vscode/mcp.json', key: 'servers' },
+      { path: '.mcp.json', key: 'mcpServers' },
+    ],
     hooksFile: '.github/hooks/recon.json',
     isVersioned: true,
     events: {
@@ -94,19 +109,28 @@ export const HOSTS: Host[] = [
       compact: 'preCompact',
     },
     tools:
-      'edit|create|apply_patch|str_replace_editor|editFiles|create_file|replace_string_in_file',
+      'edit|create|apply_patch|str_replace_editor|editFiles|create_file|insert_edit_into_file|edit_notebook_file|(multi_)?replace_string_in_file|Edit|Write',
+    shells: 'bash|powershell|run_in_terminal|runTerminalCommand|Bash',
+    loads: /^(AGENTS\.md$|\.github\/instructions\/)/,
     entry: (command) => ({
       type: 'command',
       bash: harmless(command),
       powershell: `try { ${command} } catch {}; exit 0`,
     }),
     instructions: ['.github/copilot-instructions.md', 'AGENTS.md'],
-    reply: (moment, _, text) => (moment === 'end' ? goOn(text) : { additionalContext: text }),
+    // The command line reads a reply at the top level, and VS Code only inside `hookSpecificOutput`.
+    reply(moment, _, text) {
+      const said = moment === 'end' ? goOn(text) : { additionalContext: text };
+      const hookEventName = { ...EVENTS, failed: 'PostToolUseFailure', compact: 'PreCompact' }[
+        moment
+      ];
+      return { ...said, hookSpecificOutput: { hookEventName, ...said } };
+    },
   },
   {
     name: 'gemini',
     signs: ['GEMINI.md', '.gemini'],
-    servers: { path: '.gemini/settings.json', key: 'mcpServers' },
+    servers: [{ path: '.gemini/settings.json', key: 'mcpServers' }],
     hooksFile: '.gemini/settings.json',
     events: {
       start: 'SessionStart',
@@ -115,6 +139,8 @@ export const HOSTS: Host[] = [
       compact: 'PreCompress',
     },
     tools: 'write_file|replace',
+    shells: 'run_shell_command',
+    loads: /(^|\/)GEMINI\.md$/,
     // It announces an automatic one at every turn, before it looks whether one is due.
     compactions: 'manual',
     entry: nested,

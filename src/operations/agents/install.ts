@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import { ignoredAmong } from '../../git/ignore.ts';
 import { unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
-import { lstatIfPresent, readIfPresent, unlessAbsent } from '../../platform/files.ts';
+import { lstatIfPresent, unlessAbsent } from '../../platform/files.ts';
 import { findLogs } from '../../records/documents/logs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { applyAdditions } from '../settings/additions.ts';
+import { instructionsOf, isConnected } from './host-files.ts';
 import { HOST_NAMES, HOSTS, type Host } from './hosts.ts';
-import { guidanceIn, isConnected, settingsOf } from './settings.ts';
+import { guidanceIn, settingsOf } from './settings.ts';
 
 const INSTRUCTION_FILES = unique(HOSTS.flatMap(({ instructions }) => instructions));
 
@@ -32,20 +33,17 @@ export async function changeAgents(workspace: Workspace, install: boolean, typed
   const hosts = hostsMeant(typed, ({ signs }) => !install || !signs || signs.some(has));
   // A file that pulls AGENTS.md in, or is a link to it, needs no guidance of its own.
   const real = (path: string) => unlessAbsent(() => realpathSync(join(top, path))) ?? path;
-  const readBy = (host: Host) => {
-    const path = host.instructions.find(has) ?? host.instructions.at(-1) ?? '';
-    return /^@(\.\.?\/)?AGENTS\.md\s*$/m.test(readIfPresent(join(top, path)) ?? '')
-      ? 'AGENTS.md'
-      : path;
-  };
-  const stillRead = HOSTS.filter((host) => !hosts.includes(host) && isConnected(top, host)).map(
-    (host) => real(readBy(host)),
+  const readBy = (host: Host) => instructionsOf(top, host);
+  const staying = HOSTS.filter(
+    (host) => !install && !hosts.includes(host) && isConnected(top, host),
   );
+  const stillRead = staying.map((host) => real(readBy(host)));
+  const stillServed = staying.flatMap(({ servers }) => servers.map(({ path }) => path));
   const guided = install
     ? hosts.map(readBy)
     : INSTRUCTION_FILES.filter((path) => !stillRead.includes(real(path)));
   const additions = [
-    ...hosts.flatMap(settingsOf),
+    ...settingsOf(hosts).filter(({ path }) => !stillServed.includes(path)),
     ...uniqueBy(guided, real).map((path) => guidanceIn(path, hasLog)),
   ];
   const changed = applyAdditions(top, join(places.own, 'agents.json'), additions, install);

@@ -1,101 +1,345 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Touched } from '../../analysis/review/touched.ts';
-import { isAncestor } from '../../git/revisions.ts';
-import { type Baseline, newsSince } from '../../workspace/news.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import { checkInput } from '../contract/check-input.ts';
-import { type Brief, briefsFor } from './briefing.ts';
-import { type HookCall, pathsOf } from './call.ts';
-import type { Conversation } from './conversation.ts';
-
 /** What an agent is to hear at one moment. */
 export interface Advice {
   paths: string[];
   briefs: Brief[];
   findings: Finding[];
-  /** After an edit: all that is wrong now. */
-  told?: Baseline;
+  /** The rules that its work switched off or loosened, and those that could not be checked on it. */
+  weakened: Effect[];
+  unchecked: Finding[];
   /** At the end: the records whose code changed, and the refs that `heal` would rewrite. */
   reread: Touched[];
   moved: number;
 }
 
-export const NO_ADVICE: Advice = { paths: [], briefs: [], findings: [], reread: [], moved: 0 };
+export const NO_ADVICE: Advice = {
+  paths: [],
+  briefs: [],
+  findings: [],
+  weakened: [],
+  unchecked: [],
+  reread: [],
+  moved: 0,
+};
+
+/** One conversation at work in one work tree. */
+export interface Work {
+  workspace: Workspace;
+  host: Host;
+  conversation: Conversation;
+  others(since: number): Conversation[];
+}
+
+const MOST_KEPT_RECORDS = 200;
+
+/** Names all that makes a rule as strict as it is, so that a change to that is noticed at no cost. */
+function rulesIn(db: Db): string[] {
+  const { crc32 } = process.getBuiltinModule('node:zlib');
+  const { exclude, data } = storedConfig(db);
+  const specs = db.asIs.column<string>(
+    'SELECT owner || spec FROM evidence_lines JOIN records ON ref = owner WHERE live AND spec IS NOT NULL',
+  );
+  return [...specs, JSON.stringify([exclude, data.protect, data.shared])].map((text) =>
+    crc32(text).toString(36),
+  );
+}
+
+function gapsIn(db: Db): Record<string, number> {
+  const open = rulingsSoFar(db, `live AND (unread <> '[]' OR cause = 'out_of_time')`);
+  return Object.fromEntries(
+    open.map(({ owner, check, unread }) => [
+      keyOf('unchecked_evidence', owner, ruleOf(check)),
+      unread.reduce((sum, { count }) => sum + count, 1),
+    ]),
+  );
+}
 
 /** Notes what is wrong before the work begins, so that the agent is never blamed for it. */
-export function beginWork(workspace: Workspace, conversation: Conversation): Promise<void> {
-  return workspace.read(async (_, snapshot) => {
+export function beginWork({ workspace, conversation }: Work): Promise<void> {
+  return workspace.read(async (db, snapshot) => {
     const { now: baseline } = await newsSince(snapshot, undefined, 'hurried');
-    conversation.told = baseline;
-    const { head = null, fingerprint = '', dirty = new Map() } = workspace.seen ?? {};
-    conversation.start = {
-      head,
-      fingerprint,
-      dirty: Object.fromEntries([...dirty].map(([path, entry]) => [path, entry ?? null])),
+    const look = lookAt(workspace);
+    const uncommitted = (workspace.seen?.uncommitted ?? [])
+      .filter(isReconPath)
+      .slice(0, MOST_KEPT_RECORDS);
+    const records = uncommitted.flatMap((path) => {
+      const file = join(workspace.repository.top, path);
+      return lstatIfPresent(file)?.isFile() ? [[path, readIfPresent(file)]] : [];
+    });
+    const start = {
+      ...look,
       baseline,
+      records: Object.fromEntries(records),
+      rules: rulesIn(db),
+      gaps: gapsIn(db),
+    };
+    Object.assign(conversation, {
+      start,
+      look,
+      told: baseline,
+      files: {},
+      unclaimed: [],
+      caused: [],
+      foreign: [],
+    });
+  });
+}
+
+export function beforeEdit(
+  { workspace, host }: Work,
+  paths: string[],
+  shown: string[],
+): Promise<Advice> {
+  return workspace.read((db) => ({
+    ...NO_ADVICE,
+    paths,
+    briefs: briefsFor(db, paths, shown, workspace.repository, host),
+  }));
+}
+
+/** The report on all that has changed since the work began, by the rules as they were then. */
+async function reportSinceStart({ workspace, conversation: { start } }: Work): Promise<Report> {
+  const [{ reportBetween }, { revisionTree }] = await Promise.all([
+    import('../review/diff.ts'),
+    import('../review/sides.ts'),
+  ]);
+  return reportBetween(workspace, {}, async (repository) => {
+    const tree = await workspace.currentTree(repository);
+    const records = Object.entries(start?.records ?? {}).map(
+      ([path, text]) => [path, Buffer.from(text)] as const,
+    );
+    const base = revisionTree(repository, start?.head ?? tree.head);
+    return [
+      { name: 'the start', tree: withFiles(base, new Map(records)) },
+      { name: 'now', tree },
+    ];
+  });
+}
+
+/** Keeps what has not been said yet, and counts it as said. */
+function once<T>({ reviewed }: Conversation, items: T[], keysOfItem: (item: T) => string[]): T[] {
+  const unsaid = items.filter((item) => keysOfItem(item).some((key) => !reviewed.includes(key)));
+  reviewed.push(...unsaid.flatMap(keysOfItem));
+  return unsaid;
+}
+
+/** The rules that the conversation itself has loosened, in a record, in its document or in the config. */
+function weakenedIn(
+  { breaks, records }: Report,
+  conversation: Conversation,
+  paths: string[],
+): Effect[] {
+  const isOwn = ({ path, record }: Effect) =>
+    paths.includes(path) ||
+    records.some(
+      ({ ref, change }) =>
+        ref === record?.ref &&
+        change !== 'changed' &&
+        paths.some((own) => isReconPath(own) || isProse(own)),
+    );
+  const weakened = breaks.filter(
+    (effect) => (effect.type === 'check_off' || effect.type === 'check_weakened') && isOwn(effect),
+  );
+  return once(conversation, weakened, ({ record, message }) => [
+    `weakened ${record?.ref} ${message}`,
+  ]);
+}
+
+async function newlyUnchecked(
+  snapshot: Snapshot,
+  { start }: Conversation,
+  paths: string[],
+): Promise<Finding[]> {
+  const grown = Object.entries(gapsIn(snapshot.db)).filter(
+    ([key, count]) => count > (start?.gaps?.[key] ?? 0),
+  );
+  if (grown.length === 0) return [];
+  const findings = await snapshot.findings({ topics: ['rules'], pace: 'ready' });
+  // Only the first places of a gap are named.
+  const mayBeOwn = ({ files, count }: Unread) =>
+    files.length < count || files.some((file) => paths.some((path) => file.startsWith(path)));
+  return findings.filter(
+    ({ key, unread = [] }) =>
+      grown.some(([other]) => other === key) && (unread.length === 0 || unread.some(mayBeOwn)),
+  );
+}
+
+/** Takes in what has changed since the latest look, and returns the conversation's own part of it. */
+async function advance(
+  { workspace, conversation, others }: Work,
+  snapshot: Snapshot,
+  tool: Parameters<typeof stepBetween>[3],
+): Promise<{ own: string[]; news: Finding[] }> {
+  const now = lookAt(workspace);
+  const before = conversation.look ?? conversation.start ?? { ...now, fingerprint: '', dirty: {} };
+  const isSame = before.fingerprint === now.fingerprint;
+  const step = stepBetween(
+    workspace.repository,
+    [before, now],
+    isSame ? [] : others(before.time),
+    tool,
+  );
+  if (isSame && step.own.length === 0) return { own: [], news: [] };
+  const { news, now: told } = await newsSince(snapshot, conversation.told, 'ready');
+  const { own, unclaimed, isMixed } = step;
+  const caused = narrowed(
+    news,
+    (_, places) => (own.length > 0 && !isMixed) || isAmong(places, own),
+  );
+  const mine = new Set(caused.flatMap(keysOf));
+  const foreign = isMixed
+    ? narrowed(news, (key, places) => !mine.has(key) && !isAmong(places, unclaimed))
+    : [];
+  const entries = own.length > 0 ? indexedFiles(snapshot.db) : undefined;
+  Object.assign(conversation, {
+    look: now,
+    told,
+    files: {
+      ...conversation.files,
+      ...Object.fromEntries(own.map((path) => [path, entries?.get(path) ?? null])),
+    },
+    unclaimed: unique([...conversation.unclaimed, ...unclaimed]),
+    caused: unique([...conversation.caused, ...mine]),
+    foreign: unique([...conversation.foreign, ...foreign.flatMap(keysOf)]),
+  });
+  return { own, news: caused };
+}
+
+/** After an edit, which names its `paths`, or after a shell command. */
+export async function afterTool(
+  work: Work,
+  tool: { paths: string[] } | { durationMs?: number },
+  shown: string[],
+): Promise<Advice> {
+  const { workspace, conversation, host } = work;
+  const { start, told } = conversation;
+  const { advice, needsReport } = await workspace.read(async (db, snapshot) => {
+    // A read may run again, so it works on a copy.
+    const draft = structuredClone(conversation);
+    const { own: paths, news } = await advance({ ...work, conversation: draft }, snapshot, tool);
+    const found = { ...NO_ADVICE, paths, findings: news.filter(({ moved_to }) => !moved_to) };
+    if (paths.length === 0) return { advice: { ...found, draft }, needsReport: false };
+    const rules = rulesIn(db);
+    const isLoosened =
+      start?.rules?.some((rule) => !rules.includes(rule)) &&
+      paths.some((path) => isReconPath(path) || isProse(path));
+    const isFrozen = scopesOf(db, ['frozen']).some(({ glob }) => paths.some(glob.matches));
+    const briefs = briefsFor(db, paths.slice(0, 20), shown, workspace.repository, host);
+    const unchecked = await newlyUnchecked(snapshot, draft, paths);
+    return {
+      advice: { ...found, briefs, unchecked, draft },
+      needsReport: isLoosened || isFrozen || !told,
     };
   });
+  Object.assign(conversation, advice.draft);
+  advice.unchecked = once(conversation, advice.unchecked, ({ key }) => [key]);
+  if (!needsReport) return advice;
+  const report = await reportSinceStart(work);
+  // Where this is the first that Recon hears of the work, the commit says what was wrong before.
+  const ofChange = report.findings.filter(
+    ({ code, check_type: type, severity }) =>
+      code === 'weakened_rule' ||
+      (told ? type === 'frozen' : severity === 'error' && type !== 'changes_with'),
+  );
+  const own = narrowed(
+    ofChange,
+    (key, places) => conversation.caused.includes(key) || isAmong(places, advice.paths),
+  );
+  conversation.caused.push(...own.flatMap(keysOf));
+  conversation.start ??= conversation.look && { ...conversation.look, dirty: {} };
+  return {
+    ...advice,
+    findings: [
+      ...advice.findings,
+      ...once(conversation, own, (finding) => keysOf(finding).map((key) => `early ${key}`)),
+    ],
+    weakened: weakenedIn(report, conversation, advice.paths),
+  };
 }
 
-export function aroundEdit(
-  workspace: Workspace,
-  conversation: Conversation,
-  call: HookCall,
-  isDone: boolean,
-): Promise<Advice> {
-  const paths = pathsOf(call, workspace.repository);
-  return workspace.read(async (db, snapshot) => {
-    const briefs = briefsFor(db, paths, conversation.shown[call.agent] ?? []);
-    if (!isDone || paths.length === 0) return { ...NO_ADVICE, paths, briefs };
-    const { news, now } = await newsSince(snapshot, conversation.told ?? NOTHING_WRONG, 'ready');
-    return { ...NO_ADVICE, paths, briefs, findings: ofEdit(news, paths), told: now };
+/** One review of all that the conversation changed, by whatever tool. Nothing in it is said at a second end. */
+export async function atTheEnd(work: Work): Promise<Advice> {
+  const { workspace, conversation, others } = work;
+  const { start } = conversation;
+  if (!start) return NO_ADVICE;
+  const { draft, news, paths, unchecked } = await workspace.read(async (_, snapshot) => {
+    const copy = structuredClone(conversation);
+    await advance({ ...work, conversation: copy }, snapshot, undefined);
+    const theirs =
+      copy.unclaimed.length > 0
+        ? others(start.time).flatMap(({ files }) => Object.keys(files))
+        : [];
+    const own = unique([
+      ...Object.keys(copy.files),
+      ...copy.unclaimed.filter((path) => !theirs.includes(path)),
+    ]);
+    if (own.length === 0) return { draft: copy, news: [], paths: own, unchecked: [] };
+    const since = await newsSince(snapshot, start.baseline, 'patient');
+    return {
+      draft: copy,
+      news: since.news,
+      paths: own,
+      unchecked: await newlyUnchecked(snapshot, copy, own),
+    };
   });
-}
-
-/** One review of all that changed since the start, by whatever tool. Nothing in it is said at a second end. */
-export async function atTheEnd(workspace: Workspace, conversation: Conversation): Promise<Advice> {
-  const { start, reviewed } = conversation;
-  const news = await workspace.read(async (_, snapshot) =>
-    workspace.seen?.fingerprint === start?.fingerprint
-      ? undefined
-      : (await newsSince(snapshot, start?.baseline, 'patient')).news,
+  Object.assign(conversation, draft);
+  if (paths.length === 0) return NO_ADVICE;
+  const report = await reportSinceStart(work);
+  const isNews = ({ key, code, check_type: type }: Finding) =>
+    code === 'weakened_rule' ||
+    findCheckType(type)?.judge !== undefined ||
+    (!start.baseline && code !== 'unchecked_evidence') ||
+    news.some((one) => one.key === key);
+  const foreign = new Set([
+    ...conversation.foreign,
+    ...others(start.time).flatMap(({ caused }) => caused),
+  ]);
+  const isAlone = foreign.size === 0 && start.head === conversation.look?.head;
+  const own = narrowed(
+    report.findings
+      .filter(isNews)
+      .map((finding) => news.find(({ key }) => key === finding.key) ?? finding),
+    (key, places) =>
+      conversation.caused.includes(key) ||
+      (!foreign.has(key) && (isAlone || isAmong(places, paths))),
   );
-  if (!start || !news) return NO_ADVICE;
-  const { diff } = await import('../review/diff.ts');
-  // After a switch of branch, only the uncommitted work is the agent's.
-  const since =
-    start.head && isAncestor(workspace.repository, start.head, 'HEAD') ? start.head : 'HEAD';
-  const { touched, findings } = await diff.run(
-    workspace,
-    checkInput(diff.inputs, { range: since }),
-  );
-  const isOwn = (file: string) =>
-    !Object.hasOwn(start.dirty, file) ||
-    start.dirty[file] !== (workspace.seen?.dirty.get(file) ?? null);
-  const isNew = (key: string) => !reviewed.includes(key);
-  const keysOf = ({ key, hits = [] }: Finding) =>
-    hits.length > 0 ? hits.map(({ at, what }) => `${key} ${at} ${what}`) : [key];
-  const ofChange = new Set(findings.map(({ key }) => key));
-  const unsaid = [
-    ...news.filter(({ key }) => ofChange.has(key)),
-    ...findings.filter(({ code }) => code === 'weakened_rule'),
-  ].filter((finding) => keysOf(finding).some(isNew));
-  const advice = {
+  const unsaid = once(conversation, own, keysOf);
+  return {
     ...NO_ADVICE,
     findings: unsaid.filter(({ moved_to }) => !moved_to),
-    reread: touched.filter(({ ref, code }) => isNew(ref) && code.some(({ file }) => isOwn(file))),
+    weakened: weakenedIn(report, conversation, paths),
+    unchecked: once(conversation, unchecked, ({ key }) => [key]),
+    reread: once(
+      conversation,
+      report.touched.filter(({ code }) => code.some(({ file }) => paths.includes(file))),
+      ({ ref }) => [ref],
+    ),
     moved: unsaid.filter(({ moved_to }) => moved_to).length,
   };
-  reviewed.push(...unsaid.flatMap(keysOf), ...advice.reread.map(({ ref }) => ref));
-  return advice;
 }
 
-const NOTHING_WRONG: Baseline = { keys: [], violations: {}, unknown: [] };
-
-/** A move is for `heal`, and a violation in another file is not this edit's. */
-function ofEdit(news: Finding[], paths: string[]): Finding[] {
-  return news.flatMap((finding) => {
-    const hits = finding.hits?.filter(({ path }) => paths.includes(path));
-    return finding.moved_to || (finding.hit_count && !hits?.length) ? [] : { ...finding, hits };
-  });
-}
+import { join } from 'node:path';
+import { findCheckType } from '../../analysis/checks/check-types.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
+import { keyOf } from '../../analysis/findings/finding.ts';
+import type { Effect } from '../../analysis/review/effects.ts';
+import type { Touched } from '../../analysis/review/touched.ts';
+import type { Unread } from '../../analysis/tree/gaps.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { withFiles } from '../../git/tree.ts';
+import { unique } from '../../platform/collections.ts';
+import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
+import { isProse } from '../../records/documents/logs.ts';
+import { ruleOf } from '../../records/evidence.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import { scopesOf } from '../../tables/queries/governing.ts';
+import { rulingsSoFar } from '../../tables/queries/results.ts';
+import { indexedFiles, storedConfig } from '../../tables/queries/surroundings.ts';
+import { newsSince } from '../../workspace/news.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { Report } from '../review/diff.ts';
+import type { Brief } from './briefing.ts';
+import { briefsFor } from './briefing.ts';
+import type { Conversation } from './conversation.ts';
+import type { Host } from './hosts.ts';
+import { isAmong, keysOf, lookAt, narrowed, stepBetween } from './own-changes.ts';

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { groupBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
-import { readIfPresent } from '../../platform/files.ts';
 import { asRecord } from '../../platform/json.ts';
 import type { Addition } from '../settings/additions.ts';
 import { markedSection, withoutJson } from '../settings/additions.ts';
@@ -65,42 +63,58 @@ function tomlServer(path: string): Addition {
   };
 }
 
-/** An entry that runs Recon and nothing else, from this release or an earlier one. */
-function isOwn(entry: unknown): boolean {
+/** The command of an entry that has one. */
+function commandOf(entry: unknown): string {
   const { hooks = [entry] } = asRecord(entry) ?? {};
   const commands = [hooks].flat().map((hook) => asRecord(hook)?.command ?? asRecord(hook)?.bash);
-  return (
-    commands.length === 1 &&
-    /^recon (agent-hook \w+ \w+ 2>\/dev\/null \|\| true|orient --for \w+)$/.test(
-      String(commands[0]),
-    )
-  );
+  return commands.length === 1 ? String(commands[0]) : '';
+}
+
+const EARLIER = /^recon (agent-hook \w+ \w+ 2>\/dev\/null \|\| true|orient --for \w+)$/;
+
+/** An entry that runs Recon and nothing else, from this release or an earlier one. */
+const isOwn = (entry: unknown) =>
+  EARLIER.test(commandOf(entry)) || /^recon agent-hook \w+ \w+; exit 0$/.test(commandOf(entry));
+
+/** What a team added to an earlier entry, such as a time limit, stays. */
+function renewed(old: unknown, wanted: object): object {
+  const inner = (entry: unknown) => [asRecord(entry)?.hooks].flat().map(asRecord)[0];
+  return {
+    ...asRecord(old),
+    ...wanted,
+    hooks: inner(wanted) && [{ ...inner(old), ...inner(wanted) }],
+  };
 }
 
 function hookAt(
-  { name, hooksFile: path, isVersioned, events, tools, compactions, entry }: Host,
+  { name, hooksFile: path, isVersioned, events, tools, shells, compactions, entry }: Host,
   moment: Moment,
 ): Addition {
   const keys = ['hooks', events[moment] ?? ''];
   const command = `recon agent-hook ${name} ${moment}`;
   const matchers: Partial<Record<Moment, string>> = {
     before: tools,
-    after: tools,
+    after: `${tools}|${shells}`,
+    failed: shells,
     compact: compactions,
   };
   const wanted = entry(command, matchers[moment]);
   const entriesIn = (text: string) => [jsonAt(text, path, keys) ?? []].flat();
-  const remove = (text: string) => {
-    const at = entriesIn(text).findIndex(isOwn);
-    return at < 0 ? text : withoutJson(text, path, [...keys, at]);
-  };
-  // One that the team has adjusted counts too.
-  const has = (text: string) => JSON.stringify(entriesIn(text)).includes(command);
   return {
     path,
-    remove,
-    add: (text = isVersioned ? '{\n  "version": 1\n}\n' : '{}\n') =>
-      has(text) ? text : withJson(remove(text), [...keys, -1], wanted),
+    remove(text) {
+      const at = entriesIn(text).findIndex(isOwn);
+      return at < 0 ? text : withoutJson(text, path, [...keys, at]);
+    },
+    add(text = isVersioned ? '{\n  "version": 1\n}\n' : '{}\n') {
+      const entries = entriesIn(text);
+      const at = entries.findIndex((one) => EARLIER.test(commandOf(one)));
+      if (at >= 0) return withJson(text, [...keys, at], renewed(entries[at], wanted));
+      // One that the team has adjusted counts too.
+      return JSON.stringify(entries).includes(command)
+        ? text
+        : withJson(text, [...keys, -1], wanted);
+    },
   };
 }
 
@@ -113,15 +127,12 @@ function together(additions: Addition[]): Addition[] {
   }));
 }
 
-/** A host's MCP server and hooks. */
-export function settingsOf(host: Host): Addition[] {
-  const { path, key } = host.servers;
-  const hooks = MOMENTS.filter((moment) => host.events[moment]).map((moment) =>
-    hookAt(host, moment),
+/** The MCP servers and the hooks of some hosts. */
+export function settingsOf(hosts: Host[]): Addition[] {
+  return together(
+    hosts.flatMap((host) => [
+      ...host.servers.map(({ path, key }) => (key ? jsonServer(path, key) : tomlServer(path))),
+      ...MOMENTS.filter((moment) => host.events[moment]).map((moment) => hookAt(host, moment)),
+    ]),
   );
-  return together([key ? jsonServer(path, key) : tomlServer(path), ...hooks]);
-}
-
-export function isConnected(top: string, host: Host): boolean {
-  return /recon (agent-hook|orient --for) /.test(readIfPresent(join(top, host.hooksFile)) ?? '');
 }

@@ -13,13 +13,9 @@ export function citedWhere(
     ...params,
   );
   if (rows.length === 0) return [];
-  const ids = rows.map(({ token }) => token.replace(/^.*[: ]/, ''));
-  const find = citedFinder(
-    db.all(
-      `SELECT ref, coalesce(document, '') AS path, label, origin ->> 'url' AS url FROM records
-       WHERE document IS NOT NULL OR (kind <> 'thought' AND key IN (SELECT value FROM json_each(?))) ORDER BY ref`,
-      list(ids),
-    ),
+  const find = recordFinder(
+    db,
+    rows.map(({ token }) => token),
   );
   return rows.flatMap((row) => {
     const [record, rival] = find(row) ?? [];
@@ -35,5 +31,16 @@ function isMuted(db: Db, record: string, target: string): boolean {
       record,
       target,
     ) !== undefined
+  );
+}
+
+/** Tells the records that each of some citations may mean. */
+export function recordFinder(db: Db, tokens: string[]): ReturnType<typeof citedFinder> {
+  return citedFinder(
+    db.all(
+      `SELECT ref, coalesce(document, '') AS path, label, origin ->> 'url' AS url FROM records
+       WHERE document IS NOT NULL OR (kind <> 'thought' AND key IN (SELECT value FROM json_each(?))) ORDER BY ref`,
+      list(tokens.map((token) => token.replace(/^.*[: ]/, ''))),
+    ),
   );
 }

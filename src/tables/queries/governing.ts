@@ -45,11 +45,14 @@ export function refsAroundSymbol(
 }
 
 /** A rule governs the files in its scope, with or without an edge. */
-export function scopesOf(db: Db): { record: string; glob: Glob; written: string }[] {
+export function scopesOf(
+  db: Db,
+  types = CHECK_TYPES.filter(({ mend }) => mend).map(({ name }) => name),
+): { record: string; glob: Glob; written: string }[] {
   const rows = db.all<{ record: string; spec: string }>(
     `SELECT owner AS record, json_remove(spec, '$.known') AS spec FROM evidence_lines JOIN records r ON r.ref = owner
      WHERE governs AND spec ->> 'type' IN (SELECT value FROM json_each(?)) ORDER BY r.number`,
-    list(CHECK_TYPES.filter(({ mend }) => mend).map(({ name }) => name)),
+    list(types),
   );
   // The check itself reports a scope that is no glob.
   return rows.flatMap(({ record, spec }) =>

@@ -10,9 +10,48 @@ import type { Tree } from '../../git/tree.ts';
 import { TreeChanged } from '../../git/work-tree.ts';
 import { lazy } from '../../platform/collections.ts';
 import { ReconError } from '../../platform/errors.ts';
+import type { Deferring } from '../../tables/model/pending.ts';
 import { storedConfig } from '../../tables/queries/surroundings.ts';
 import { applyTree } from '../../tables/sync/apply.ts';
 import { Snapshot } from './snapshot.ts';
+
+export function indexInMemory(image: Buffer | undefined): Db {
+  const db = new Db(IN_MEMORY, { image });
+  db.write(() => {
+    if (!image || !isCurrent(db)) resetIndex(db);
+    db.run(`DELETE FROM metadata WHERE key = 'numbers'`);
+  });
+  return db;
+}
+
+/** Makes an index in memory fit a tree. Earlier snapshots on that index are void. */
+export async function snapshotOn(
+  db: Db,
+  facts: Facts,
+  tree: Tree,
+  openNumbers: () => Numbering,
+  defers: Deferring,
+): Promise<Snapshot> {
+  const write = async (change: () => Promise<unknown>) => {
+    db.exec('BEGIN');
+    try {
+      await change();
+      db.exec('COMMIT');
+    } finally {
+      db.rollBack();
+    }
+  };
+  await write(() => applyTree(db, openNumbers, facts, tree, defers));
+  const view = async () => new TreeView(facts, tree, storedConfig(db));
+  return new Snapshot({
+    db,
+    repository: facts.repository,
+    head: tree.head,
+    openNumbers,
+    view,
+    write,
+  });
+}
 
 /** Snapshots of any trees, each on an index in memory. The work tree's own index stays as it is. */
 export class Snapshots {
@@ -27,35 +66,11 @@ export class Snapshots {
 
   /** A tree after the first is applied as a change to the one before, so only what differs costs time. */
   async of(tree: Tree): Promise<Snapshot> {
-    const { facts } = this;
     const image = this.#open.at(-1)?.raw.serialize() ?? this.seed;
     this.seed = undefined;
-    const db = new Db(IN_MEMORY, { image });
+    const db = indexInMemory(image);
     this.#open.push(db);
-    const write = async (change: () => Promise<unknown>) => {
-      db.exec('BEGIN');
-      try {
-        await change();
-        db.exec('COMMIT');
-      } finally {
-        db.rollBack();
-      }
-    };
-    const { openNumbers } = this;
-    await write(() => {
-      if (!image || !isCurrent(db)) resetIndex(db);
-      db.run(`DELETE FROM metadata WHERE key = 'numbers'`);
-      return applyTree(db, openNumbers, facts, tree, 'everything');
-    });
-    const view = async () => new TreeView(facts, tree, storedConfig(db));
-    return new Snapshot({
-      db,
-      repository: facts.repository,
-      head: tree.head,
-      openNumbers,
-      view,
-      write,
-    });
+    return snapshotOn(db, this.facts, tree, this.openNumbers, 'everything');
   }
 
   close(): void {

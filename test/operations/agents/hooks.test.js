@@ -179,11 +179,150 @@ test('the installed command ends well without Recon, and on a fault of its own',
   const bin = temporaryFolder();
   symlinkSync(CLI, join(bin, 'recon'));
   for (const PATH of [repo.env.PATH, `${bin}:${repo.env.PATH}`]) {
-    const { status, all } = repo.spawn('sh', ['-c', command], {
+    const { status, stdout } = repo.spawn('sh', ['-c', command], {
       env: { ...repo.env, PATH },
       input: JSON.stringify({ tool_name: 'Edit', tool_input: { file_path: FILE } }),
     });
-    assert.equal([status, all], [0, '']);
+    assert.equal([status, stdout], [0, '']);
+  }
+});
+
+const textOf = (reply) => reply && (reply.reason ?? reply.hookSpecificOutput.additionalContext);
+const shell = (send, more) =>
+  textOf(send('after', { tool_name: 'Bash', tool_input: { command: 'x' }, ...more }));
+const breakIt = (repo) => repo.edit(FILE, 'return nil }', 'panic(3) }');
+
+test('an edit that there was no time to check is said to be unchecked', () => {
+  const { repo, edit } = conversation();
+  breakIt(repo).env.RECON_HOOK_BUDGET_MS = '-1';
+  assert.match(textOf(edit('after')), 'not checked yet');
+});
+
+test('a conversation starts with what holds everywhere, and no guide that its host has loaded', () => {
+  const { send, edit } = conversation({
+    ...FILES,
+    ...decision('exit', 'No exit', evidence({ type: 'grep_absent', pattern: 'os\\.Exit\\(' })),
+    '.recon/config.yaml':
+      'format: 3\ndocuments: [{ path: AGENTS.md, kind: guide }, { path: GEMINI.md, kind: guide }]\n',
+    'AGENTS.md': '# For all\n\n- Be kind.\n',
+    'GEMINI.md': '# For one\n\n- Be brief.\n',
+  });
+  const text = textOf(send('start'));
+  assert.match(
+    text,
+    /everywhere:\n.*"No exit" Rule: "grep_absent \/os\\\.Exit\\\(\/"[\s\S]*parts of it:\n.*No panic/,
+  );
+  assert.equal(JSON.stringify(edit('before')).match(/pattern:\w+/g), ['pattern:gemini']);
+});
+
+test('a shell command is checked like an edit, and one that changed nothing is silent', () => {
+  const { repo, send } = conversation();
+  assert.is(shell(send), '');
+  breakIt(repo);
+  assert.match(
+    shell(send),
+    /store\.go:14 has "func .*panic\(3\) }" \(decision:calm "No panic": "It takes/,
+  );
+  assert.is(shell(send), '');
+});
+
+test('a violation that is committed or amended in the same command is still told', () => {
+  const { repo, send } = conversation();
+  breakIt(repo).git('commit', '-qa', '--amend', '-m', 'Again');
+  assert.match(shell(send), 'store.go:14');
+  assert.match(textOf(send('end')), 'store.go:14');
+});
+
+test("a teammate's commit and another conversation's edit are not this one's", () => {
+  const { repo, send } = conversation();
+  const teammate = repo
+    .clone()
+    .commit({ 'internal/store/t.go': 'package store\nfunc t() { panic(4) }\n' });
+  repo.git('pull', '-q', teammate.dir);
+  assert.is(shell(send), '');
+  send('start', { session_id: 'b' });
+  breakIt(repo);
+  assert.match(shell(send, { session_id: 'b' }), 'store.go:14');
+  repo.write({ 'notes.txt': 'Mine\n' });
+  assert.equal([shell(send), send('end')], ['', '']);
+  assert.equal(textOf(send('end', { session_id: 'b' })).match(/\w+\.go:\d+/g), ['store.go:14']);
+});
+
+for (const [how, weaken] of Object.entries({
+  archives: (repo) => repo.ok('decide', '--archive', 'calm'),
+  exempts: (repo) =>
+    repo.edit('.recon/decisions/calm.yaml', '"scope"', '"except":["store.go"],"scope"'),
+  hides: (repo) => repo.commit({ '.recon/config.yaml': 'exclude: [store.go]\n' }),
+}))
+  test(`an agent that ${how} what it broke is told to undo that, once`, () => {
+    const { repo, send } = conversation();
+    breakIt(repo);
+    shell(send);
+    weaken(repo);
+    assert.match(shell(send), /weakens a rule\. Undo that, or ask your user/);
+    repo.write({ '.recon/notes.md': '' });
+    assert.not.match(shell(send) || '', 'weakens');
+  });
+
+test('a rule that could not be checked is told once', () => {
+  const { repo, send } = conversation({
+    ...FILES,
+    ...decision('eval', 'No eval', evidence({ type: 'no_call', symbol: 'Db.drop', scope: '*.ts' })),
+    'a.ts': '',
+  });
+  repo.write({ 'a.ts': 'export function a(x) { x.drop(); }\n' });
+  assert.match(shell(send), /could not be checked[\s\S]*a\.ts:1/);
+  repo.write({ 'a.ts': 'export function a(x) { x.drop(); return 1; }\n' });
+  assert.is(shell(send), '');
+});
+
+test('a frozen file is told after its edit, and a file that must change too at the end', () => {
+  const { repo, send } = conversation({
+    ...GO_PROJECT,
+    ...decision('f', 'Frozen', evidence({ type: 'frozen', scope: 'main.go' })),
+    ...decision(
+      'c',
+      'Together',
+      evidence({ type: 'changes_with', scope: 'main.go', path: 'go.mod' }),
+    ),
+  });
+  repo.edit('main.go', 'db', 'other');
+  assert.equal(
+    shell(send)
+      .split('\n\n')[0]
+      .match(/decision:\w+/g),
+    ['decision:f'],
+  );
+  assert.match(textOf(send('end')), 'decision:c');
+});
+
+test("the edited file's repository answers, wherever the host is", () => {
+  const [host, other] = [Repo.create({ a: '' }), Repo.create(FILES)];
+  const send = (moment, payload) =>
+    runInProcess(
+      ['agent-hook', 'claude', moment],
+      host.dir,
+      host.env,
+      JSON.stringify({ session_id: 'far', cwd: host.dir, ...payload }),
+    ).stdout;
+  breakIt(other);
+  const said = send('after', { tool_name: 'Edit', tool_input: { file_path: other.path(FILE) } });
+  assert.equal([said.includes(other.dir), said.match(/\w+\.go:\d+/g)], [true, ['store.go:14']]);
+  assert.match(send('end'), 'Still broken');
+});
+
+test('Copilot in VS Code gets its replies inside hookSpecificOutput, also through the hooks of Claude Code', () => {
+  for (const host of ['copilot', 'claude']) {
+    const { repo, send } = conversation(FILES, host);
+    breakIt(repo);
+    const call = {
+      timestamp: '2026-01-01',
+      tool_name: 'multi_replace_string_in_file',
+      tool_input: { replacements: [{ filePath: repo.path(FILE) }] },
+    };
+    const { hookEventName, additionalContext } = send('after', call).hookSpecificOutput;
+    assert.equal([hookEventName, additionalContext.includes('store.go:14')], ['PostToolUse', true]);
+    assert.is(send('end', { timestamp: '2026-01-01' }).hookSpecificOutput.decision, 'block');
   }
 });
 

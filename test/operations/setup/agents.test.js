@@ -97,6 +97,28 @@ test("doctor finds an earlier release's hook and a missing program, and --fix re
   assert.not.match(repo.read('.cursor/hooks.json'), 'orient');
 });
 
+test("the release's hook is renewed with what the team added, and Copilot keeps the server that it shares", () => {
+  const hook = {
+    type: 'command',
+    command: 'recon agent-hook claude after 2>/dev/null || true',
+    timeout: 9,
+  };
+  const repo = Repo.create({
+    '.claude/settings.json': JSON.stringify({
+      hooks: { PostToolUse: [{ matcher: 'Edit', hooks: [hook] }] },
+    }),
+  });
+  repo.ok('agents', 'install', 'claude', 'copilot');
+  const [{ matcher, hooks }, twin] = JSON.parse(repo.read('.claude/settings.json')).hooks
+    .PostToolUse;
+  assert.equal(
+    [/Bash/.test(matcher), hooks, twin],
+    [true, [{ ...hook, command: 'recon agent-hook claude after; exit 0' }], undefined],
+  );
+  repo.ok('agents', 'uninstall', 'claude');
+  assert.match(repo.read('.mcp.json'), 'recon');
+});
+
 test('a file that git ignores gets a warning', () => {
   const { warnings } = Repo.create({ '.gitignore': '.claude\n' }).json(
     'agents',

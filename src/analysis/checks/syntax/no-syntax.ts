@@ -78,10 +78,12 @@ const grammarOf = (path: string) =>
   dialectOf(path) === 'component' ? 'typescript' : dialectOf(path);
 
 function speller(required: string[][], grammar: string): (text: string) => boolean {
-  const patterns = required.map(
-    (words) => new RegExp(words.join('|'), grammar === 'php' ? 'i' : ''),
-  );
-  return (text) => patterns.every((pattern) => pattern.test(text));
+  const fold = (text: string) => (grammar === 'php' ? text.toLowerCase() : text);
+  const groups = required.map((words) => words.map(fold));
+  return (text) => {
+    const folded = fold(text);
+    return groups.every((words) => words.some((word) => folded.includes(word)));
+  };
 }
 
 /** Where a reader of its own finds a file's functions quickly, those that cannot match are not parsed. Lines stay as they are. */

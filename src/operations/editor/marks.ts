@@ -1,0 +1,132 @@
+import type { Hit } from '../../analysis/checks/model/check-type.ts';
+import { describeHit, whatHitDoes } from '../../analysis/checks/model/results.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
+import type { Db } from '../../db/sqlite.ts';
+import { markedTitle } from '../../records/record.ts';
+import { splitRef } from '../../records/refs.ts';
+import { nameOfRecord, rulingsSoFar } from '../../tables/queries/results.ts';
+import { readRefState } from '../../tables/queries/surroundings.ts';
+import type { Topic } from '../../workspace/snapshot/findings.ts';
+import { TOPICS } from '../../workspace/snapshot/findings.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+
+/** A stretch of one line. Lines and columns count from 1, and without a column it is the whole line. */
+export interface Spot {
+  path: string;
+  line: number;
+  column?: number;
+  length?: number;
+}
+
+/** A finding, or one of its violations, at the place where an editor shows it. */
+export interface Mark extends Spot {
+  severity: Finding['severity'] | 'hint';
+  code: string;
+  message: string;
+  /** The text that it is about. It stands at that line or just below. */
+  word?: string;
+  /** What may be written in place of that, and whether the first is certain. */
+  successors: string[];
+  isCertain: boolean;
+  /** The record whose rule it breaks. */
+  rule?: Spot;
+}
+
+/** What a key can change at once. The other topics look at all records, or at history. */
+const QUICK: Topic[] = ['files', 'rules', 'refs'];
+const MOST_OF_A_RULE = 500;
+
+function markOf(db: Db, finding: Finding): Mark {
+  const { path, line, severity, code, type, subject, message, moved_to, remedy } = finding;
+  const isRef = type === 'ref' && code !== 'stale_mention';
+  const written = (ref: string) => (isRef ? splitRef(ref).target : ref);
+  const candidates = isRef ? (readRefState(db, subject)?.candidates ?? []) : [];
+  const cited = type === 'citation' ? subject.slice(path.length + 1) : undefined;
+  const successors = (moved_to ? [moved_to] : candidates.slice(0, 5)).map(written);
+  return {
+    path,
+    line,
+    severity,
+    code,
+    message: `${message.replace(/^./, (first) => (isRef ? first : first.toUpperCase()))}${successors.length > 0 ? '' : `\n${remedy.edit}`}`,
+    word: type === 'ref' ? written(subject) : cited,
+    successors,
+    isCertain: moved_to !== undefined,
+  };
+}
+
+function marksOfHits(
+  hits: Hit[],
+  rule: Spot,
+  shared: Pick<Mark, 'severity' | 'code'>,
+  say: (hit: Hit) => string,
+): Mark[] {
+  return hits.slice(0, MOST_OF_A_RULE).map((hit) => {
+    const { path, line, column, length } = hit;
+    return {
+      ...shared,
+      path,
+      line: Math.max(line, 1),
+      ...(length > 0 && { column, length }),
+      message: say(hit),
+      successors: [],
+      isCertain: false,
+      rule,
+    };
+  });
+}
+
+/**
+ * The findings as marks. `quick` has what is known without waiting. `rest` has all the others, and
+ * completes the verdicts that `quick` then gives. Known violations are hints, in the `open` files only.
+ */
+export async function marksOf(
+  snapshot: Snapshot,
+  part: 'quick' | 'rest',
+  open: string[],
+): Promise<Mark[]> {
+  const { db } = snapshot;
+  if (part === 'rest') {
+    await snapshot.judge();
+    const findings = await snapshot.findings({
+      topics: TOPICS.filter((topic) => !QUICK.includes(topic)),
+    });
+    return findings.map((finding) => markOf(db, finding));
+  }
+  const findings = await snapshot.findings({ topics: QUICK, pace: 'ready' });
+  const rules = rulingsSoFar(db, `live AND (hits <> '[]' OR known > 0)`);
+  const violations = rules.flatMap(({ owner, line, hits, tolerated = [] }) => {
+    const record = nameOfRecord(db, owner);
+    const finding = findings.find(
+      (one) => one.hit_count && one.record?.ref === owner && one.line === line,
+    );
+    const rule = { path: record.path, line };
+    const what = (hit: Hit) => (hit.violation === 'matches' ? '' : ` This ${whatHitDoes(hit)}.`);
+    const title = markedTitle(record).replace(/[^.!?]$/, '$&.');
+    // A finding has only the first of many, and only the newest where some are known.
+    const failing =
+      finding?.hits && finding.hits.length === finding.hit_count ? finding.hits : hits;
+    const known = [
+      ...tolerated,
+      ...hits.filter((hit) => !failing.some((one) => describeHit(one) === describeHit(hit))),
+    ];
+    return [
+      ...marksOfHits(
+        failing,
+        rule,
+        { severity: 'error', code: 'failing_evidence' },
+        (hit) => `${title}${what(hit)}${finding?.reason ? `\n${finding.reason}` : ''}`,
+      ),
+      ...marksOfHits(
+        known.filter(({ path }) => open.includes(path)),
+        rule,
+        { severity: 'hint', code: 'known_violation' },
+        (hit) => `Known violation: ${title}${what(hit)}`,
+      ),
+    ];
+  });
+  return [
+    ...violations,
+    ...findings.filter(({ hit_count }) => !hit_count).map((finding) => markOf(db, finding)),
+  ];
+}
