@@ -1,6 +1,6 @@
 /**
  * Runs real agent hosts against a stand-in model, and says what Recon's hooks brought into their requests:
- * `npm run bench:hosts -- <folder that has the programs claude, codex and gemini> [host]`.
+ * `npm run bench:hosts -- <folder that has the programs claude, codex, gemini and copilot> [host] [--shell]`.
  * Each gets an empty environment and a scratch home, with telemetry and updates off.
  */
 import { execFile } from 'node:child_process';
@@ -26,7 +26,7 @@ interface Run {
 const RUNS: Record<string, Run> = {
   claude: {
     edit: (file_path) => ({ tool: 'Write', input: { file_path, content: CODE } }),
-    args: ['-p', PROMPT, '--permission-mode', 'acceptEdits'],
+    args: ['-p', PROMPT, '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
     env: (url) => ({
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: 'stand-in',
@@ -48,9 +48,25 @@ const RUNS: Record<string, Run> = {
       '.codex/config.toml': `model = "gpt-5.5"\nmodel_provider = "local"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n[features]\nplugins = false\napps = false\n[model_providers.local]\nname = "local"\nbase_url = "${url}"\nenv_key = "STAND_IN_KEY"\n[projects."${project}"]\ntrust_level = "trusted"\n`,
     }),
   },
+  copilot: {
+    edit: (path) => ({ tool: 'create', input: { path, file_text: CODE } }),
+    args: ['-p', PROMPT, '--allow-all-tools'],
+    env: (url) => ({
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_API_KEY: 'stand-in',
+      COPILOT_MODEL: 'claude-sonnet-4.5',
+    }),
+    // A person trusts the folder when asked.
+    home: (_, project) => ({
+      '.copilot/config.json': JSON.stringify({ trustedFolders: [project] }),
+    }),
+  },
   gemini: {
     edit: (file_path) => ({ tool: 'write_file', input: { file_path, content: CODE } }),
-    args: ['-p', PROMPT, '--approval-mode', 'auto_edit', '-m', 'gemini-2.5-pro'],
+    args: ['-p', PROMPT, '--approval-mode', 'yolo', '-m', 'gemini-2.5-pro'],
     env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'stand-in' }),
     home: (_, project) => ({
       '.gemini/settings.json': JSON.stringify({
@@ -73,7 +89,20 @@ const EXPECTED: [what: string, request: number, text: string][] = [
   ['the review at the end', 2, 'Still broken by this work'],
 ];
 
-const [programs = '.', only] = process.argv.slice(2);
+/** With `--shell`, the model writes the file through its shell tool. */
+const SCRIPT = `printf '${CODE.replaceAll('\n', '\\n')}' > ${FILE}`;
+const SHELL_EDITS: Record<string, Edit> = {
+  claude: { tool: 'Bash', input: { command: `${SCRIPT}; false` } },
+  codex: { tool: 'exec_command', input: { cmd: SCRIPT } },
+  copilot: { tool: 'bash', input: { command: SCRIPT, description: 'Write it' } },
+  gemini: { tool: 'run_shell_command', input: { command: SCRIPT } },
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { shell: { type: 'boolean' } },
+});
+const [programs = '.', only] = positionals;
 for (const [host, { edit, args, env, home: homeFiles }] of Object.entries(RUNS).filter(
   ([name]) => (only ?? name) === name,
 )) {
@@ -99,7 +128,10 @@ for (const [host, { edit, args, env, home: homeFiles }] of Object.entries(RUNS).
   );
   project.json('agents', 'install', host);
   project.commit('Start');
-  const { requests, url } = await standInModel(edit(join(project.dir, FILE)), PROMPT);
+  const { requests, url } = await standInModel(
+    (values.shell && SHELL_EDITS[host]) || edit(join(project.dir, FILE)),
+    PROMPT,
+  );
   for (const [path, content] of Object.entries(homeFiles(url, project.dir)))
     home.write(path, content);
   symlinkSync(CLI, join(home.dir, 'recon'));
@@ -122,3 +154,5 @@ for (const [host, { edit, args, env, home: homeFiles }] of Object.entries(RUNS).
   );
   if (missing.length > 0 || requests.length !== 3) process.exitCode = 1;
 }
+
+import { parseArgs } from 'node:util';

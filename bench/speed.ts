@@ -17,6 +17,7 @@ const { values, positionals } = parseArgs({
     rules: text,
     thoughts: text,
     documents: text,
+    upstream: text,
     files: text,
     only: text,
     against: text,
@@ -32,6 +33,7 @@ const setting: Setting = {
   rules: Number(values.rules ?? 50),
   thoughts: Number(values.thoughts ?? 0),
   documents: Number(values.documents ?? 0),
+  upstream: Number(values.upstream ?? 0),
 };
 const runs = Number(values.runs ?? 11);
 /** A row fails the run if it takes more than this many times as long as with the other build. */
@@ -101,6 +103,12 @@ const ROWS: Row[] = [
     name: 'agent, after an edit',
     args: ['agent-hook', 'claude', 'after'],
     before: (stage) => [stage.timeRecon(['agent-hook', 'claude', 'start']), stage.edit()],
+  },
+  {
+    name: 'agent, after a shell command that changed nothing',
+    args: ['agent-hook', 'claude', 'after', 'shell'],
+    before: (stage) => stage.timeRecon(['agent-hook', 'claude', 'start']),
+    isNew: true,
   },
   ...(setting.documents > 0
     ? [

@@ -7,6 +7,7 @@ import {
   writeRecords,
   writeSyntheticCode,
   writeThoughts,
+  writeUpstream,
 } from './synthetic.ts';
 
 export interface Setting {
@@ -18,6 +19,8 @@ export interface Setting {
   rules: number;
   thoughts: number;
   documents: number;
+  /** Records of an upstream, beside the repository's own. */
+  upstream: number;
 }
 
 export const [HERE, THERE] = ['bench-here', 'bench-there'];
@@ -30,7 +33,7 @@ export class Stage extends Scratch {
   #edits = 0;
 
   constructor(
-    { source, otherRevision, files, records, rules, thoughts, documents }: Setting,
+    { source, otherRevision, files, records, rules, thoughts, documents, upstream }: Setting,
     cli: string,
   ) {
     super(source, cli);
@@ -46,6 +49,7 @@ export class Stage extends Scratch {
     writeRecords(this, records, rules);
     writeThoughts(this, thoughts);
     writeDocuments(this, documents);
+    writeUpstream(this, upstream);
     this.commit('Records');
     this.git('switch', '-qc', THERE, base);
     this.git('checkout', HERE, '--', '.recon', ...(documents > 0 ? [dirname(DOCUMENT)] : []));
@@ -61,7 +65,11 @@ export class Stage extends Scratch {
 
   /** Milliseconds. Every command gets on stdin what an agent's host sends to a hook. */
   time(command: string, args: string[]): number {
-    const call = { session_id: 'bench', tool_name: 'Edit', tool_input: { file_path: this.file } };
+    const call = {
+      session_id: 'bench',
+      tool_name: args.includes('shell') ? 'Bash' : 'Edit',
+      tool_input: { file_path: this.file },
+    };
     const start = performance.now();
     this.run(command, args, args.includes('verify') ? [0, 2] : [0], JSON.stringify(call));
     return performance.now() - start;

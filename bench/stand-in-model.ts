@@ -50,7 +50,13 @@ const openai = (edit: Edit | undefined): Event[] => [
   {
     type: 'response.output_item.done',
     item: edit
-      ? { type: 'custom_tool_call', call_id: 'call_1', name: edit.tool, input: edit.input }
+      ? {
+          call_id: 'call_1',
+          name: edit.tool,
+          ...(typeof edit.input === 'string'
+            ? { type: 'custom_tool_call', input: edit.input }
+            : { type: 'function_call', arguments: JSON.stringify(edit.input) }),
+        }
       : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done' }] },
   },
   {

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Scratch, seededPicker } from './scratch.ts';
+import { Scratch, seededPicker } from './scratch.ts';
 
 /** Go files of about 3 KB, ten to a package, each calling into the package before. */
 export function writeSyntheticCode(scratch: Scratch, count: number, version = 0): void {
@@ -109,4 +109,25 @@ export function writeDocuments(scratch: Scratch, count: number): void {
       appendFileSync(join(scratch.dir, citing), `\n// See ADR-${number}.\n`);
   }
   if (count > 0) scratch.json('adopt', 'decisions', '--no-hooks');
+}
+
+/** An upstream whose records each govern a folder, and of which one in ten has a rule. */
+export function writeUpstream(scratch: Scratch, count: number): void {
+  if (count === 0) return;
+  const pick = seededPicker(13);
+  const packages = scratch.column(`SELECT path FROM packages WHERE path <> '.' ORDER BY 1`);
+  const upstream = new Scratch();
+  for (let index = 0; index < count; index++) {
+    const scope = `${pick(packages)}/**`;
+    const check = { type: 'grep_absent', pattern: `legacy${index}\\(`, scope };
+    const record = {
+      title: `Standard ${index}`,
+      reasoning: 'Each service did this in its own way, and two of them drifted apart.',
+      evidence: index % 10 === 0 ? [{ check }] : [],
+      edges: [{ relation: 'affects', to: `glob:${scope}` }],
+    };
+    upstream.write(`.recon/decisions/standard-${index}.yaml`, JSON.stringify(record));
+  }
+  upstream.commit('Standards');
+  scratch.json('upstream', 'add', 'org', upstream.dir);
 }

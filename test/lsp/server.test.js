@@ -120,7 +120,7 @@ withEditor(
     const lenses = await editor.at('codeLens', 'src/a.ts');
     assert.equal(
       lenses.map(({ range, command }) => `${range.start.line} ${command.title}`),
-      ['0 Recon: Guide and 1 more', '5 Recon: No logging'],
+      ['0 Recon: ADR-0001: Open once and 2 more', '5 Recon: No logging'],
     );
     await editor.request('workspace/executeCommand', lenses[1].command);
     const shown = await editor.until(() =>

@@ -36,7 +36,17 @@ async function start(): Promise<void> {
     'recon',
     'Recon',
     { command: isScript ? `"${program}"` : program, args: ['lsp'], options: { shell: isScript } },
-    { documentSelector: [{ scheme: 'file' }] },
+    {
+      documentSelector: [{ scheme: 'file' }],
+      // The protocol can offer a choice only as buttons, which cut titles short.
+      middleware: {
+        async executeCommand(command, records: { title: string }[], next) {
+          const items = records.map((record) => ({ label: record.title, record }));
+          const picked = items.length > 1 ? await window.showQuickPick(items) : items[0];
+          return picked && next(command, [picked.record]);
+        },
+      },
+    },
   );
   await client.start();
 }

@@ -16,6 +16,7 @@ import { citedWhere, recordFinder } from '../../tables/queries/cited.ts';
 import {
   refsAroundPath,
   refsAroundSymbol,
+  refsInside,
   targetsStarting,
   tiesTo,
 } from '../../tables/queries/governing.ts';
@@ -164,7 +165,7 @@ export function cardsAt(db: Db, cursor: Cursor, top: string): Card[] {
   return [...cited, ...linked].map((ref) => cardOf(db, ref));
 }
 
-/** One for the file, and one for each symbol that a record is linked to. A citation shows itself. */
+/** One for the file, with all that `why` gives for it, and one for each symbol that a record is linked to. */
 export function lensesOf(db: Db, path: string): { line: number; cards: Card[] }[] {
   if (isReconPath(path) || recordOfFile(db, path) || new PathList(db).typeOf(path) !== 'file')
     return [];
@@ -172,15 +173,13 @@ export function lensesOf(db: Db, path: string): { line: number; cards: Card[] }[
   const symbols =
     linked.size > 0 ? symbolsIn(db, path).filter(({ ref }) => linked.has(`symbol:${ref}`)) : [];
   const places = [
-    { line: 1, refs: refsAroundPath('file', path) },
+    { line: 1, refs: [...refsInside(db, path), ...refsAroundPath('file', path)] },
     ...symbols.map(({ ref, line_start }) => ({ line: line_start, refs: [`symbol:${ref}`] })),
   ];
   return [...groupBy(places, ({ line }) => line)].flatMap(([line, same]) => {
     const ties = governingOf(
       db,
-      same
-        .flatMap(({ refs }) => refs)
-        .sort((a, b) => Number(b.startsWith('symbol:')) - Number(a.startsWith('symbol:'))),
+      same.toReversed().flatMap(({ refs }) => refs),
     );
     return ties.length > 0 ? { line, cards: ties.map(({ record }) => cardOf(db, record)) } : [];
   });
