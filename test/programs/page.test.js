@@ -12,7 +12,14 @@ const repo = Repo.create({
   'docs/adr/0001-exit.md':
     '# 1. Exit anywhere\n\nStatus: superseded by ADR-0002\n\nErrors end the process.\n',
   'docs/adr/0002-errors.md': `---\nstatus: accepted\nfiles: ["src/**"]\n---\n# 2. Error handling\n\n## Context\n\nSee [the first](0001-exit.md). ${HOSTILE}\n\n| a | b |\n| - | - |\n| 1 | 2 |\n\n${LONG}`,
-  'src/engine/run.js': `import express from 'express';\nimport fs from 'fs';\nfunction save() {\n  fs.writeFileSync('orders', '');\n}\nexpress().post('/orders', () => save());\n`,
+  'docs/adr/0007-two words.md': `# 7. Keep \`run\` small\n\nStatus: accepted\n\n<!-- a --> \n\n## Hidden\n\nA platypus, as ADR-0002 says.[^1] See [below](#consequences).\n\n<!-- b -->\n\n## Tasks\n\n- [x] Done\n\n> [!NOTE]\n> Mind this.\n\n| a | b |\n| - | - |\n| \`${'x'.repeat(70)}\` | 2 |\n\n${LONG}## Consequences\n\n${LONG}[^1]: A footnote.\n`,
+  'docs/adr/0017-seven.md':
+    '# 17. ADR 7 and 7 more\n\nStatus: accepted\n\nSee [that](0007-two%20words.md#tasks).\n',
+  '.recon/features/shop.yaml': 'name: Shopping\ncode: F-004\n',
+  '.recon/features/order.yaml':
+    'name: Order\ncode: F-004.01\nparent: shop\nentry_points: ["entry:http:POST /orders"]\n',
+  '.recon/decisions/wide.yaml': `title: Wide\n${edges('related', ...Array.from({ length: 400 }, (_, at) => `https://example.com/${at}`))}\n`,
+  'src/engine/run.js': `import express from 'express';\nimport fs from 'fs';\nfunction save() {\n  fs.writeFileSync('orders', '');\n}\nconst requireAuth = (req, res, next) => next();\nexpress().post('/orders', requireAuth, () => save());\n`,
   ...decision(
     'engine',
     'The engine is pure',
@@ -121,12 +128,135 @@ onPage('health has the failing rule and the broken ref', 'health', async (page) 
 
 onPage('a route leads to its outcome, on its line at the host', 'flows', async (page) => {
   await page.getByRole('link', { name: 'POST /orders' }).click();
-  const href = await page.getByRole('link', { name: 'src/engine/run.js:4' }).getAttribute('href');
+  const href = await page.locator('ol').getByRole('link', { name: 'src/engine/run.js:4' }).getAttribute('href');
   assert.is(
     href,
     `https://example.com/team/shop/blob/${repo.git('rev-parse', 'HEAD').trim()}/src/engine/run.js#L4`,
   );
 });
+
+const SEVEN = 'decision:0007-two words';
+const topOf = async (locator) => Math.round((await locator.boundingBox()).y);
+
+onPage(
+  'comments hide nothing, and tasks, notes, footnotes and code in a title are rendered',
+  SEVEN,
+  async (page) => {
+    assert.equal(await page.locator('.contents a').allTextContents(), [
+      'Hidden',
+      'Tasks',
+      'Consequences',
+    ]);
+    assert.not.match(await page.locator('main').textContent(), /<!--|\[x]|\[!NOTE]|\[\^1]|`/);
+    assert.equal(
+      [await page.locator('h1 code').textContent(), await page.locator('.prose input').isChecked()],
+      ['run', true],
+    );
+    assert.ok(
+      await page.locator('.prose table').evaluate((table) => table.scrollWidth > table.clientWidth),
+    );
+    await page.locator('.footnote-ref a').first().click();
+    await page.waitForFunction(() => scrollY > 3000);
+    await heading(page, 'Keep run small');
+  },
+  { viewport: { width: 390, height: 800 } },
+);
+
+onPage(
+  'a label, an anchor and a file with a space open in the page',
+  'decision:0017-seven',
+  async (page) => {
+    await page.getByRole('link', { name: 'that' }).click();
+    await heading(page, 'Keep run small');
+    assert.is(await topOf(page.getByRole('heading', { name: 'Tasks' })), 0);
+    await page.getByRole('link', { name: 'below' }).click();
+    await page.waitForFunction(() => scrollY > 1500);
+    assert.is(await topOf(page.getByRole('heading', { name: 'Consequences' })), 0);
+    await page.locator('.prose').getByRole('link', { name: 'ADR-0002' }).click();
+    await heading(page, 'Error handling');
+  },
+);
+
+for (const [query, title] of [
+  ['adr 7', 'Keep run small'],
+  ['F-004', 'Shopping'],
+  ['POST /orders', 'POST /orders'],
+  ['platypus', 'Keep run small'],
+])
+  onPage(`searching "${query}" opens ${title}`, '', async (page) => {
+    await page.keyboard.type(`/${query}\n`);
+    await page.waitForFunction(() => !location.hash.startsWith('#search'));
+    await heading(page, title);
+  });
+
+onPage(
+  "searching a file's path gives the answer of why",
+  'search:src/engine/run.js',
+  async (page) => {
+    const names = repo
+      .json('why', 'src/engine/run.js')
+      .results[0].records.map(({ label, title }) => (label ? `${label}: ${title}` : title));
+    assert.equal([names.length, await under(page, 'What governs it')], [3, names]);
+  },
+);
+
+onPage(
+  'an empty search does nothing, and a cleared one or a reload keeps the place',
+  ERRORS,
+  async (page) => {
+    await page.evaluate(() => scrollTo(0, 900));
+    await page.keyboard.type('/x');
+    await heading(page, 'Search: x');
+    await page.keyboard.press('Backspace');
+    await heading(page, 'Error handling');
+    assert.is(await page.evaluate(() => scrollY), 900);
+    await page.reload();
+    assert.is(await page.evaluate(() => scrollY), 900);
+    await page.keyboard.type('/\n');
+    assert.is(await page.evaluate(() => location.hash), `#${ERRORS}`);
+  },
+);
+
+onPage(
+  'the graph has all the edges of a record, and a list stays as long as it was made',
+  'graph:decision:wide',
+  async (page) => {
+    assert.match(await page.locator('main').textContent(), 'It has 400 edges');
+    await page.getByRole('button').click();
+    await page.locator('.middle a').click();
+    await heading(page, /^Wide/);
+    await page.goBack();
+    await heading(page, 'Around Wide');
+    assert.is(await page.locator('.nodes li').count(), 200);
+  },
+);
+
+onPage(
+  'a major feature has its parts, and a route its guard, as the commands give them',
+  'feature:shop',
+  async (page) => {
+    assert.equal(
+      await under(page, 'Parts'),
+      repo.json('features', 'show', 'F-004').parts.map(({ code, name }) => `${code}: ${name}`),
+    );
+    await page.goto(`file://${path}#entry:http:POST /orders`);
+    await heading(page, 'POST /orders');
+    const notes = repo
+      .json('flows', 'show', 'POST /orders')
+      .pathways.flatMap(({ annotations }) => Object.values(annotations).flat());
+    assert.match(notes.map(({ text }) => text).join(), 'requireAuth');
+    for (const { text } of notes) assert.match(await page.locator('main').textContent(), text);
+  },
+);
+
+onPage(
+  "a record's problems come first, with links to the code",
+  'decision:engine',
+  async (page) => {
+    const first = page.locator('.notice').getByRole('link', { name: 'src/engine/run.js:2' });
+    assert.ok((await topOf(first)) < 400);
+  },
+);
 
 for (const colorScheme of ['light', 'dark']) {
   onPage(
@@ -141,6 +271,8 @@ for (const colorScheme of ['light', 'dark']) {
         'timeline',
         'health',
         'graph',
+        'graph:decision:engine',
+        SEVEN,
         'entry:http:POST /orders',
         '',
       ]) {

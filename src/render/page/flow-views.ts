@@ -4,6 +4,7 @@ import { counted } from '../../platform/wording.ts';
 import { site } from './data.ts';
 import {
   addressOf,
+  badge,
   type Content,
   code,
   element,
@@ -42,7 +43,21 @@ export function flowsView(): View {
 
 export function entryView(ref: string): View | undefined {
   const own = site.pathways.filter(({ entry }) => entry.ref === ref);
-  const entry = own[0]?.entry;
+  const entry = Object.hasOwn(site.entries, ref) ? site.entries[ref] : undefined;
+  const notes = ({ annotations = {} }: PathwayView) =>
+    list(
+      Object.entries(annotations).flatMap(([name, items]) =>
+        items.map((item) => ({ name, ...item })),
+      ),
+      ({ name, text, stale, file, line }) => [
+        element('strong', `${name.replace('_', ' ')}: `),
+        text,
+        stale && [' ', badge('its code has changed')],
+        ' ',
+        code(file, line),
+      ],
+      'ul.quiet',
+    );
   const route = ({ steps, on_the_way, outcome }: PathwayView) => [
     ...steps.map(({ name, file, line }, at) => {
       const aside = on_the_way.filter(({ step }) => step === at + 1).map((step) => step.name);
@@ -59,11 +74,16 @@ export function entryView(ref: string): View | undefined {
       title: entry.label,
       content: [
         element('p.quiet', 'Declared at ', code(entry.file, entry.line)),
+        section(
+          'Governed by',
+          list(entry.governs, (record) => recordLink(record)),
+        ),
+        own.length === 0 && element('p', 'It has no known outcome.'),
         own.map((pathway) =>
-          section(
-            `${pathway.outcome.label}${pathway.fails ? ' (failure)' : ''}`,
+          section(`${pathway.outcome.label}${pathway.fails ? ' (failure)' : ''}`, [
             list(route(pathway), (step) => step, 'ol.list'),
-          ),
+            notes(pathway),
+          ]),
         ),
       ],
     }

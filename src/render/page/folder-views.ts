@@ -1,7 +1,7 @@
 import type { SiteFolder } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
-import { site } from './data.ts';
+import { folderAt, governingAt, site } from './data.ts';
 import {
   addressOf,
   type Content,
@@ -95,4 +95,27 @@ export function folderView({ path, governs, inside, rejected }: SiteFolder): Vie
       section('Folders', tree(path)),
     ],
   };
+}
+
+export function fileView(path: string): View | undefined {
+  const governs = governingAt.get(path);
+  const folder = parentOf(path);
+  return (
+    governs && {
+      title: path,
+      content: [
+        element(
+          'p.quiet',
+          'In ',
+          folderAt.has(folder) ? link(addressOf(`package:${folder}`), folder) : folder,
+          site.source && [' · ', code(path, undefined, 'the code')],
+        ),
+        section(
+          'Governed by',
+          list(governs, (at) => recordLink(site.records[at]?.ref ?? '')),
+          'The nearest come first.',
+        ),
+      ],
+    }
+  );
 }

@@ -1,16 +1,15 @@
-import type { Hit } from '../../analysis/checks/model/check-type.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
 import type { SiteRecord } from '../../operations/ask/graph/site.ts';
-import { groupBy, lazy } from '../../platform/collections.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { site } from './data.ts';
 import {
-  addressOf,
   type Content,
   code,
   element,
   link,
   list,
   nameOf,
+  places,
   recordLink,
   section,
   type View,
@@ -69,15 +68,6 @@ export function timelineView(): View {
 }
 
 export function healthView(): View {
-  const places = (hits: Hit[] = []) =>
-    list(
-      hits,
-      ({ path, line, excerpt }) => [
-        code(path, line),
-        excerpt && [' ', element('code', excerpt.trim())],
-      ],
-      'ul.quiet',
-    );
   const row = ({ record, message, path, line, hits }: Finding): Content => [
     record && recordLink(record.ref, record.title),
     element('div', message),
@@ -112,64 +102,6 @@ export function healthView(): View {
   ];
   return {
     title: 'Health',
-    content: sections.some(Boolean)
-      ? sections
-      : element('p', 'No ref is broken, and no rule fails.'),
-  };
-}
-
-const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&' };
-
-const searchable = lazy(() =>
-  site.records.map((record) => {
-    const text = record.text
-      .replace(/<[^>]*>/g, '')
-      .replace(/&(lt|gt|quot|amp);/g, (_, name: string) => ENTITIES[name] ?? '');
-    return {
-      record,
-      text,
-      name: nameOf(record).toLowerCase(),
-      rest: `${text} ${record.links.map(({ ref }) => ref).join(' ')}`.toLowerCase(),
-    };
-  }),
-);
-
-/** Every word must occur. One in the title counts most, and a record in force comes before one that is not. */
-export function searchView(query: string): View {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = searchable()
-    .filter(({ name, rest }) => words.every((word) => name.includes(word) || rest.includes(word)))
-    .map((one) => {
-      const scores = words.map(
-        (word) => 5 * Number(one.name.includes(word)) + Math.log(one.rest.split(word, 50).length),
-      );
-      return {
-        ...one,
-        score: scores.reduce((sum, score) => sum + score, Number(one.record.status === 'active')),
-      };
-    })
-    .sort((a, b) => b.score - a.score);
-  const excerpt = (text: string) => {
-    const at = Math.max(0, text.toLowerCase().indexOf(words[0] ?? '') - 60);
-    return text && `${at > 0 ? '…' : ''}${text.slice(at, at + 180)}…`;
-  };
-  const folders = site.folders.filter(({ path }) =>
-    words.every((word) => path.toLowerCase().includes(word)),
-  );
-  return {
-    title: `Search: ${query}`,
-    content: [
-      section(
-        'Records',
-        list(found, ({ record, text }) => [
-          recordLink(record.ref),
-          element('div.quiet', excerpt(text)),
-        ]),
-      ) ?? element('p', 'No record has all of these words.'),
-      section(
-        'Folders',
-        list(folders.slice(0, 20), ({ path }) => link(addressOf(`package:${path}`), `${path}/`)),
-      ),
-    ],
+    content: sections.some(Boolean) ? sections : element('p', 'recon verify finds nothing.'),
   };
 }

@@ -1,3 +1,4 @@
+import type { Hit } from '../../analysis/checks/model/check-type.ts';
 import type { SiteRecord } from '../../operations/ask/graph/site.ts';
 import { recordAt, site } from './data.ts';
 
@@ -51,15 +52,35 @@ export function badge(state: string): HTMLElement {
   );
 }
 
-export function nameOf({ label, title }: SiteRecord): string {
-  return label ? `${label}: ${title}` : title;
+export function nameOf({ ref, label, title, upstream }: SiteRecord): string {
+  return label && !ref.endsWith(`:${label}`)
+    ? `${label}: ${title}`
+    : `${title}${upstream ? ` (from ${upstream.name})` : ''}`;
+}
+
+/** A title with what stands between its backticks as code. */
+export function withCode(text: string): Content {
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 === 1 ? element('code', part) : part));
+}
+
+/** Each violation with its place and its line. */
+export function places(hits: Hit[] = [], note?: string): Content {
+  return list(
+    hits,
+    ({ path, line, excerpt }) => [
+      note,
+      code(path, line),
+      excerpt && [' ', element('code', excerpt.trim())],
+    ],
+    'ul.quiet',
+  );
 }
 
 export function recordLink(ref: string, otherwise = ref): Content {
   const record = recordAt.get(ref);
   return record
     ? [
-        link(addressOf(ref), nameOf(record)),
+        link(addressOf(ref), withCode(nameOf(record))),
         record.status !== 'active' && [' ', badge(record.status)],
       ]
     : otherwise;
@@ -72,7 +93,7 @@ export function list<Item>(
   name = 'ul.list',
 ): Content {
   const shown = element(name);
-  const more = element('button');
+  const more = element('button.more');
   const extend = () => {
     const from = shown.childElementCount;
     shown.append(...items.slice(from, from + AT_ONCE).map((item) => element('li', render(item))));

@@ -1,3 +1,4 @@
+import type { Finding } from '../../analysis/findings/finding.ts';
 import type { SiteLink, SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { wordingOf } from '../../records/edges.ts';
@@ -12,36 +13,67 @@ import {
   link,
   list,
   nameOf,
+  places,
   recordLink,
   section,
   type View,
 } from './parts.ts';
 
-function target({ ref, state, path, line }: SiteLink): Content {
+export function target({ ref, state, path, line }: SiteLink): Content {
   const text = ref.slice(ref.indexOf(':') + 1);
   if (recordAt.has(ref)) return recordLink(ref);
   if (/^url:https?:/.test(ref)) return link(text, text);
   if (state === 'missing' || state === 'ambiguous')
     return [element('code', text), ' ', badge(state)];
-  if (ref.startsWith('entry:') || (ref.startsWith('package:') && folderAt.has(text)))
+  if (Object.hasOwn(site.entries, ref) || (ref.startsWith('package:') && folderAt.has(text)))
     return link(addressOf(ref), element('code', text));
   return path ? code(path, line, text) : element('code', text);
 }
 
-function prose(html: string): HTMLElement {
+const LONG_CHARACTERS = 3000;
+const MOST_PROBLEMS = 5;
+
+function prose({ ref, text }: SiteRecord): Content {
   // The only markup on the page that is not built from text nodes. It was made with raw HTML switched off.
-  const made = Object.assign(element('div.prose'), { innerHTML: html });
+  const made = Object.assign(element('div.prose'), { innerHTML: text });
   for (const wide of made.querySelectorAll<HTMLElement>('pre, table')) wide.tabIndex = 0;
-  return made;
+  for (const box of made.querySelectorAll('input'))
+    box.ariaLabel = box.checked ? 'Done' : 'Not done';
+  for (const note of made.querySelectorAll<HTMLAnchorElement>('a[href^="#footnote"]'))
+    note.href = addressOf(ref + note.hash);
+  const headings = [...made.querySelectorAll<HTMLElement>('h2')];
+  const entry = ({ dataset, textContent }: HTMLElement) =>
+    link(addressOf(`${ref}#${dataset.anchor}`), textContent);
+  const isLong = headings.length > 2 && (made.textContent?.length ?? 0) > LONG_CHARACTERS;
+  return [
+    isLong &&
+      Object.assign(element('nav.contents', list(headings, entry, 'ul')), {
+        ariaLabel: 'Contents',
+      }),
+    made,
+  ];
+}
+
+function problem({ severity, message, hits, hit_count = 0, path, line }: Finding): Content {
+  const more = hit_count - (hits?.length ?? 0);
+  return element(
+    `div.notice.${severity}`,
+    element('strong', severity === 'error' ? 'Error: ' : 'Warning: '),
+    message,
+    places(hits) || element('div.quiet', code(path, line)),
+    more > 0 && element('div.quiet', `and ${more} more`),
+  );
 }
 
 export function recordView(record: SiteRecord): View {
-  const { kind, status, created, path, text, links, rules, ref } = record;
+  const { kind, status, created, path, links, rules, ref, upstream } = record;
   const successors = links.filter(
     ({ relation, direction }) => relation === 'supersedes' && direction === 'in',
   );
   const groups = groupBy(links, ({ relation, direction }) => wordingOf(relation, direction));
-  const own = new Set(site.features[ref]);
+  const { pathways = [], parts = [], governs = [] } = site.features[ref] ?? {};
+  const own = new Set(pathways);
+  const problems = site.problems.filter((finding) => finding.record?.ref === ref);
   return {
     title: nameOf(record),
     content: [
@@ -51,7 +83,15 @@ export function recordView(record: SiteRecord): View {
         ` ${kind}`,
         created && ` · ${created.slice(0, 10)}`,
         ' · ',
-        code(path),
+        upstream
+          ? [
+              `from ${upstream.name}: `,
+              upstream.web
+                ? link(upstream.web, element('code', upstream.path))
+                : element('code', upstream.path),
+            ]
+          : code(path),
+        links.length > 0 && [' · ', link(addressOf(`graph:${ref}`), 'graph')],
       ),
       successors.map((one) =>
         element(
@@ -60,19 +100,33 @@ export function recordView(record: SiteRecord): View {
           recordLink(one.ref),
         ),
       ),
-      rules.some(({ state }) => state === 'failed') &&
-        element('p.notice', 'The code breaks a rule of this record.'),
-      prose(text),
+      problems.slice(0, MOST_PROBLEMS).map(problem),
+      problems.length > MOST_PROBLEMS &&
+        element('p', link('#health', `${problems.length - MOST_PROBLEMS} more problems`)),
+      upstream?.opted_out.map((rule) =>
+        element('p.notice.warning', 'This repository opts out of ', element('code', rule)),
+      ),
+      prose(record),
       section(
         'Rules',
         list(rules, (rule) => [
           rule.state && [badge(rule.state), ' '],
           element('code', rule.text),
           rule.known && ` (${rule.known_left} of ${rule.known} known violations left)`,
-          list(rule.details, (detail) => detail, 'ul.quiet'),
+          rule.message && element('div.quiet', rule.message),
+          places(rule.hits),
+          places(rule.known_hits, 'Known: '),
         ]),
       ),
+      section(
+        'Parts',
+        list(parts, (part) => recordLink(part)),
+      ),
       section('Pathways', entriesOf(site.pathways.filter(({ id }) => own.has(id)))),
+      section(
+        'Governed by',
+        list(governs, (other) => recordLink(other)),
+      ),
       [...groups].map(([wording, all]) =>
         section(
           wording.replace(/^./, (first) => first.toUpperCase()),

@@ -31,7 +31,7 @@ export const views = {
   }),
   graph: (graph, { format }) => ({
     raw: graph.site
-      ? toPage(graph, graph.site)
+      ? toPage(graph.site)
       : { mermaid: toMermaid, dot: toDot, html: () => '', json: () => '' }[format](graph),
   }),
 } satisfies Views;

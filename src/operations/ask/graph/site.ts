@@ -1,25 +1,31 @@
 import { basename } from 'node:path';
-import { describeHit } from '../../../analysis/checks/model/results.ts';
+import type { Hit } from '../../../analysis/checks/model/check-type.ts';
 import type { Finding } from '../../../analysis/findings/finding.ts';
 import type { Stale } from '../../../analysis/review/drift.ts';
 import type { Db } from '../../../db/sqlite.ts';
 import { webAddressOf } from '../../../git/revisions.ts';
-import { groupBy } from '../../../platform/collections.ts';
+import { groupBy, unique } from '../../../platform/collections.ts';
 import { enclosingFolders } from '../../../platform/paths.ts';
 import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
+import { textAt } from '../../../records/fields.ts';
 import { findKind } from '../../../records/kinds.ts';
 import { placeOf, splitRef } from '../../../records/refs.ts';
+import { annotatorOf } from '../../../tables/flows/annotations.ts';
+import { governing, tiesTo } from '../../../tables/queries/governing.ts';
 import { PathList } from '../../../tables/queries/path-list.ts';
 import { type Debt, knownViolations } from '../../../tables/queries/results.ts';
+import type { Explained } from '../../../tables/queries/summary.ts';
 import { symbolsAt } from '../../../tables/queries/symbols.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { storedFeatures } from '../../flows/feature-model.ts';
+import { decisionsFor, storedFeatures } from '../../flows/feature-model.ts';
+import type { EntryCode } from '../../flows/linked-entries.ts';
+import { linkedEntries } from '../../flows/linked-entries.ts';
 import { type PathwayView, pathwayView } from '../../flows/queries.ts';
 import { staleRecords } from '../../review/verify.ts';
 import { recentCommits } from '../modules.ts';
 import { shownRecord } from '../show.ts';
-import { tiesOfFolder } from '../why/why.ts';
+import { refsCoveringFile, tiesOfFolder } from '../why/why.ts';
 
 /** An edge as a reader follows it. */
 export interface SiteLink {
@@ -39,13 +45,17 @@ export interface SiteRecord {
   status: string;
   created: string;
   path: string;
+  /** For an upstream's record: where it comes from. */
+  upstream?: Explained['upstream'];
   /** Its prose. The page gets it as HTML. */
   text: string;
   links: SiteLink[];
   rules: {
     text: string;
     state: string | null;
-    details: string[];
+    message: string;
+    hits: Hit[];
+    known_hits: Hit[];
     known: number;
     known_left: number;
   }[];
@@ -71,11 +81,16 @@ export interface Site {
   debts: Debt[];
   stale: Stale[];
   pathways: PathwayView[];
-  /** A feature's ref → the ids of its pathways. */
-  features: Record<string, string[]>;
+  /** By their refs: the ids of each feature's pathways, and the refs of its parts and of what governs it. */
+  features: Record<string, { pathways: string[]; parts: string[]; governs: string[] }>;
+  /** The entry points by their refs, with the refs of what governs each. */
+  entries: Record<string, { label: string; file: string; line: number; governs: string[] }>;
+  /** Each list of records that governs some files, nearest first, with those files. */
+  files: { governs: number[]; paths: string[] }[];
 }
 
 const MOST_FOLDERS = 2000;
+const MOST_FILES = 20_000;
 
 /** Inside a read. With features among the records, it has the pathways even without `flows`. */
 export async function siteOf(
@@ -91,8 +106,12 @@ export async function siteOf(
       (ref) => findKind(splitRef(ref).type) && db.value('SELECT 1 FROM records WHERE ref = ?', ref),
     )
     .map((ref) => siteRecord(db, ref));
-  const traced =
-    flows || records.some(({ kind }) => kind === 'feature') ? await snapshot.flows() : undefined;
+  const isOfFlows = ({ kind, links }: SiteRecord) =>
+    kind === 'feature' || links.some(({ ref }) => ref.startsWith('entry:'));
+  const traced = flows || records.some(isOfFlows) ? await snapshot.flows() : undefined;
+  const annotate = traced && (await annotatorOf(db, await snapshot.view(), traced));
+  const features = traced ? storedFeatures(db, traced) : [];
+  await snapshot.complete();
   return {
     name: basename(workspace.repository.top),
     source: webAddressOf(workspace.repository, workspace.seen?.head),
@@ -101,17 +120,55 @@ export async function siteOf(
     problems,
     debts: knownViolations(db),
     stale: await staleRecords(workspace, snapshot),
-    pathways:
-      traced?.pathways
-        .map(pathwayView)
-        .map((one) => ({ ...one, on_the_way: one.on_the_way.slice(0, 12) })) ?? [],
+    pathways: (traced?.pathways ?? []).map((pathway) => {
+      const view = pathwayView(pathway);
+      return {
+        ...view,
+        on_the_way: view.on_the_way.slice(0, 12),
+        annotations: annotate?.(pathway),
+      };
+    }),
     features: Object.fromEntries(
-      (traced ? storedFeatures(db, traced) : []).map(({ id, pathways }) => [
-        `feature:${id}`,
-        pathways.map((one) => one.id),
+      features.map((feature) => [
+        `feature:${feature.id}`,
+        {
+          pathways: feature.pathways.map(({ id }) => id),
+          parts: features
+            .filter(({ parent }) => parent === feature.id)
+            .map(({ id }) => `feature:${id}`),
+          governs: decisionsFor(db, feature).map(({ ref }) => ref),
+        },
       ]),
     ),
+    entries: Object.fromEntries(
+      (traced?.entries ?? []).map(({ ref, label, file, line }) => [
+        ref,
+        { label, file, line, governs: tiesTo(db, [ref]).map(({ record }) => record) },
+      ]),
+    ),
+    files: filesOf(db, records, await linkedEntries(snapshot, false)),
   };
+}
+
+function filesOf(db: Db, records: SiteRecord[], entries: EntryCode[]): Site['files'] {
+  const positions = new Map(records.map(({ ref }, at) => [ref, at]));
+  const tiesOf = governing(db);
+  const governed = new PathList(db)
+    .all()
+    .slice(0, MOST_FILES)
+    .map((path) => ({
+      path,
+      governs: unique(
+        tiesOf(refsCoveringFile(db, path, entries)).flatMap(
+          ({ record }) => positions.get(record) ?? [],
+        ),
+      ),
+    }));
+  return [...groupBy(governed, ({ governs }) => String(governs)).values()].flatMap((same) =>
+    same[0]?.governs.length
+      ? { governs: same[0].governs, paths: same.map(({ path }) => path) }
+      : [],
+  );
 }
 
 function siteRecord(db: Db, ref: string): SiteRecord {
@@ -131,7 +188,8 @@ function siteRecord(db: Db, ref: string): SiteRecord {
     ref,
     kind,
     title,
-    label,
+    label: kind === 'feature' ? (textAt(shown.fields, 'code') ?? null) : label,
+    upstream: shown.upstream,
     created,
     status: superseded ? 'superseded' : status || 'active',
     path: document ?? path,
@@ -146,10 +204,9 @@ function siteRecord(db: Db, ref: string): SiteRecord {
       ({ summary, check, state, message, hits, known_left, known_hits }) => ({
         text: [summary, check && describeCheck(check)].filter(Boolean).join(': '),
         state,
-        details: [
-          ...(hits.length > 0 ? hits.map(describeHit) : [message].filter(Boolean)),
-          ...known_hits.map((hit) => `known: ${describeHit(hit)}`),
-        ],
+        message: hits.length > 0 ? '' : message,
+        hits,
+        known_hits,
         known: check ? countOfKnown(check) : 0,
         known_left,
       }),

@@ -245,3 +245,16 @@ export function tiesOfFolder(
   const inside = recordsOf(refsInside(db, path)).filter((ref) => !governs.includes(ref));
   return { governs, inside, rejected: recordsOf(around, 'rejected') };
 }
+
+/** The refs through which `why` finds a file's records, nearest first. */
+export function refsCoveringFile(db: Db, path: string, entries: EntryCode[]): string[] {
+  const [own = '', ...around] = refsAroundPath('file', path);
+  const served = entries.filter(({ spots }) => spots.some(({ file }) => file === path));
+  return [
+    ...refsInside(db, path),
+    ...uncheckedIn(db, path),
+    own,
+    ...served.map(({ ref }) => ref),
+    ...around,
+  ];
+}

@@ -1,0 +1,119 @@
+import type { SiteRecord } from '../../operations/ask/graph/site.ts';
+import { lazy } from '../../platform/collections.ts';
+import { labelKey, meansLabel } from '../../records/documents/labels.ts';
+import { splitRef } from '../../records/refs.ts';
+import { governingAt, site } from './data.ts';
+import type { View } from './parts.ts';
+import { addressOf, element, link, list, nameOf, recordLink, section } from './parts.ts';
+
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&' };
+
+const MOST_PLACES = 20;
+
+const refsAt = (positions: number[]) => positions.map((at) => site.records[at]?.ref ?? '');
+
+const searchable = lazy(() =>
+  site.records.map((record) => {
+    const text = record.text
+      .replace(/<[^>]*>/g, '')
+      .replace(/&(lt|gt|quot|amp);/g, (_, name: string) => ENTITIES[name] ?? '');
+    return {
+      record,
+      text,
+      name: `${nameOf(record)} ${record.ref}`.toLowerCase(),
+      rest: `${text} ${record.path} ${record.links.map(({ ref }) => ref).join(' ')}`.toLowerCase(),
+    };
+  }),
+);
+
+/** The records that a label, a code or an id names, as `show` takes them. A repository's own come before an upstream's. */
+function namedBy(query: string): SiteRecord[] {
+  const [key, typed] = [labelKey(query), query.trim().toLowerCase()];
+  return site.records
+    .filter(
+      ({ ref, label, path }) =>
+        [ref, splitRef(ref).target, label, path].some((name) => name?.toLowerCase() === typed) ||
+        (key && meansLabel(key, label?.replace(/^.*\//, ''))),
+    )
+    .sort((a, b) => Number(a.upstream !== undefined) - Number(b.upstream !== undefined));
+}
+
+/** Every word must occur. One in the title counts most, and a record in force comes before one that is not. */
+export function searchView(query: string): View {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const named = namedBy(query);
+  const found = searchable()
+    .filter(({ record }) => !named.includes(record))
+    .filter(({ name, rest }) => words.every((word) => name.includes(word) || rest.includes(word)))
+    .map((one) => {
+      const scores = words.map(
+        (word) => 5 * Number(one.name.includes(word)) + Math.log(one.rest.split(word, 50).length),
+      );
+      return {
+        ...one,
+        score: scores.reduce((sum, score) => sum + score, Number(one.record.status === 'active')),
+      };
+    })
+    .sort((a, b) => b.score - a.score);
+  const excerpt = (text: string) => {
+    const at = Math.max(0, text.toLowerCase().indexOf(words[0] ?? '') - 60);
+    return text && `${at > 0 ? '…' : ''}${text.slice(at, at + 180)}…`;
+  };
+  const fitting = <Item>(items: Item[], nameOfItem: (item: Item) => string) =>
+    items
+      .filter((item) => words.every((word) => nameOfItem(item).toLowerCase().includes(word)))
+      .sort((a, b) => nameOfItem(a).length - nameOfItem(b).length)
+      .slice(0, MOST_PLACES);
+  const code = [
+    ...fitting(Object.entries(site.entries), ([, { label }]) => label).map(([ref, { label }]) => ({
+      ref,
+      name: label,
+      governs: site.entries[ref]?.governs ?? [],
+    })),
+    ...fitting(site.folders, ({ path }) => `${path}/`).map(({ path, governs }) => ({
+      ref: `package:${path}`,
+      name: `${path}/`,
+      governs: refsAt(governs),
+    })),
+    ...fitting([...governingAt], ([path]) => path).map(([path, governs]) => ({
+      ref: `file:${path}`,
+      name: path,
+      governs: refsAt(governs),
+    })),
+  ];
+  const isExact = ({ name }: { name: string }) =>
+    [name, name.replace(/\/$/, '')].some((one) => one.toLowerCase() === words.join(' '));
+  const placeLink = ({ ref, name }: (typeof code)[number]) => link(addressOf(ref), name);
+  const sections = [
+    section(
+      'Named so',
+      list(named, ({ ref }) => recordLink(ref)),
+    ),
+    ...code
+      .filter(isExact)
+      .map((place) =>
+        section('What governs it', [
+          element('p', placeLink(place)),
+          list(place.governs, (ref) => recordLink(ref)),
+        ]),
+      ),
+    section(
+      'Records',
+      list(found, ({ record, text }) => [
+        recordLink(record.ref),
+        element('div.quiet', excerpt(text)),
+      ]),
+    ),
+    section(
+      'Routes, folders and files',
+      list(
+        code.filter((place) => !isExact(place)),
+        placeLink,
+      ),
+    ),
+  ];
+  return {
+    title: `Search: ${query}`,
+    content: sections.some(Boolean) ? sections : element('p', 'Nothing has all of these words.'),
+  };
+}
