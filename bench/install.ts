@@ -148,7 +148,13 @@ for (const { node, manager, command } of rows) {
     const packer =
       manager.startsWith('npm') && command !== compiling ? [node, manager] : ['node 24', 'npm 12'];
     const packed = tarballs.get(`${packer}`) ?? fs.mkdtempSync(join(scratch, 'packed-'));
-    if (!tarballs.has(`${packer}`)) shell(pack, packed, environmentWith(packer, false));
+    if (!tarballs.has(`${packer}`)) {
+      const [packing, start] = [environmentWith(packer, false), Date.now()];
+      shell(pack, packed, packing);
+      console.log(
+        `      ${packer.join(', ')} packed it in ${((Date.now() - start) / 1000).toFixed(0)} s`,
+      );
+    }
     tarballs.set(`${packer}`, packed);
 
     const env = environmentWith([node, manager], command === compiling);
@@ -172,6 +178,38 @@ for (const { node, manager, command } of rows) {
     fs.rmSync(env.HOME ?? '', { recursive: true, force: true });
   } catch (error) {
     console.log(`FAIL  ${name}\n${error}`);
+    counts.failed++;
+  }
+}
+const ARCHIVE = 'the archive, with no Node on PATH';
+if (new RegExp(only).test(ARCHIVE)) {
+  try {
+    const building = environmentWith(['node 24', 'npm 12'], false);
+    const home = building.HOME ?? '';
+    shell(
+      `git clone -q '${PROJECT}' built && cd built && npm ci && npm run archive -- .. && cd .. && tar -xzf recon-*.tar.gz`,
+      home,
+      building,
+    );
+    // Only what a hook's script needs is left on PATH.
+    const needed = 'git sh dirname grep readlink';
+    shell(
+      `rm -rf built bin/* && ln -s "$PWD"/recon-*/bin/* bin && for name in ${needed}; do ln -s "$(command -v $name)" bin; done`,
+      home,
+      building,
+    );
+    const env = { ...building, PATH: join(home, 'bin') };
+    shell(
+      `! command -v node && git clone -q --depth 3 'file://${resolve(source)}' repository`,
+      home,
+      env,
+    );
+    fs.rmSync(join(home, 'repository', '.recon'), { recursive: true, force: true });
+    mainJob('recon', join(home, 'repository'), env);
+    console.log(`ok    ${ARCHIVE}`);
+    counts.passed++;
+  } catch (error) {
+    console.log(`FAIL  ${ARCHIVE}\n${error}`);
     counts.failed++;
   }
 }

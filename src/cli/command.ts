@@ -6,6 +6,8 @@ import type { Rendered } from '../render/views/view.ts';
 export interface Stream {
   write(text: string): void;
   isTerminal: boolean;
+  /** A terminal's columns. */
+  width?(): number | undefined;
 }
 
 /** The process, as far as a command may touch it. */

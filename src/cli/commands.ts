@@ -19,7 +19,9 @@ export interface Command {
 }
 
 function ofOperation(name: string, operation: OperationName, group?: string): Command {
-  const readsFirst = CATALOGUE[operation].group === 'Ask' || operation === 'sync';
+  const readsFirst =
+    CATALOGUE[operation].group === 'Ask' ||
+    /^(sync|thoughts|entity (show|list|neighbors|path|stats|log))$/.test(operation);
   return { name, group, operation, readsFirst, load: () => loadOperation(operation) };
 }
 

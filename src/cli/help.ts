@@ -1,20 +1,33 @@
+import type { Parameter } from '../operations/contract/inputs.ts';
 import type { Described } from '../operations/contract/operation.ts';
 import { groupBy } from '../platform/collections.ts';
 import { columns, type Lines, paragraphs, section } from '../render/parts/lines.ts';
-import { bold } from '../render/parts/terminal.ts';
+import { bold, unbroken } from '../render/parts/terminal.ts';
 import type { Command } from './commands.ts';
 import { COMMANDS } from './commands.ts';
 import { GLOBAL_INPUTS, inputRows, usageOf } from './flags.ts';
 
 const FIRST_STEPS = [
-  ['recon init', 'Set this repository up'],
-  ['recon decide "<title>" --affects <path>', 'Record why the code is the way it is'],
-  ['recon why <path | symbol>', 'See what governs some code before you change it'],
+  ['recon adopt', 'Set up, and read your AGENTS.md and ADRs'],
+  ['recon why <path>', 'See what governs some code before you change it'],
   ['recon rule discover', 'Find the rules that the code already keeps'],
-  ['recon list', 'List what has been recorded'],
-  ['recon diff main...', 'Review what a branch does to the knowledge'],
-  ['recon verify', 'Check that every record still fits the code'],
-  ['recon heal', 'Rewrite refs to follow code that moved'],
+  ['recon rule add', 'Make a convention a rule that is checked'],
+  ['recon diff main...', 'Review what a branch does to rules and decisions'],
+  ['recon verify', 'Check every rule and link, as CI does'],
+  ['recon decide "<title>"', 'Record why the code is the way it is'],
+];
+
+/** The main job comes first. */
+const GROUPS = [
+  'Ask',
+  'Rules',
+  'Review',
+  'Record',
+  'Upstreams',
+  'Set up',
+  'Flows',
+  'Entities',
+  'Thoughts',
 ];
 
 export function overview(): Lines {
@@ -22,7 +35,8 @@ export function overview(): Lines {
     COMMANDS.filter(({ group }) => group),
     ({ group }) => group,
   );
-  const rows = [...groups].flatMap(([group = '', entries]) => {
+  const rows = GROUPS.flatMap((group) => {
+    const entries = groups.get(group) ?? [];
     const names = entries.map(({ name }) => name.split(' '));
     const single = names.filter((words) => words.length === 1).flat();
     const families = groupBy(
@@ -30,7 +44,7 @@ export function overview(): Lines {
       ([first]) => first,
     );
     const lines = [...families].map(
-      ([first, members]) => `${first} ${members.map(([, second]) => second).join('|')}`,
+      ([first, members]) => `${first} ${members.map(([, second]) => second).join(' | ')}`,
     );
     return [single.join(', '), ...lines]
       .filter(Boolean)
@@ -53,7 +67,16 @@ export function commandHelp(name: string, { summary, about, inputs, examples }: 
   return paragraphs(
     [`${summary}.`, about],
     section(bold('Usage'), `recon ${name} ${usageOf(inputs)}`.trim()),
-    section(bold('Arguments and flags'), columns(inputRows({ ...inputs, ...GLOBAL_INPUTS }))),
-    section(bold('Examples'), examples),
+    section(bold('Examples'), examples.map(unbroken)),
+    ...[
+      ...groupBy(
+        Object.entries({ ...inputs, ...GLOBAL_INPUTS }),
+        ([, { group }]: [string, Parameter]) => group,
+      ),
+    ]
+      .sort(([a], [b]) => Number(a !== undefined) - Number(b !== undefined))
+      .map(([group = 'Arguments and flags', own]) =>
+        section(bold(group), columns(inputRows(Object.fromEntries(own)))),
+      ),
   );
 }

@@ -34,7 +34,9 @@ function streamOf(descriptor: 0 | 1 | 2): Stream {
       }
     }
   };
-  return { isTerminal, write };
+  const width = () =>
+    isTerminal ? (descriptor === 1 ? process.stdout : process.stderr).columns : undefined;
+  return { isTerminal, write, width };
 }
 
 /** Keys that were typed ahead are kept for the next questions. */

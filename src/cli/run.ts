@@ -4,7 +4,7 @@ import type { Suggested } from '../operations/record/suggest.ts';
 import { Session } from '../operations/session.ts';
 import { explain, spellInputs } from '../platform/errors.ts';
 import { flatten, type Lines } from '../render/parts/lines.ts';
-import { forTerminal, red, safeJson, yellow } from '../render/parts/terminal.ts';
+import { forTerminal, red, safeJson, wrapped, yellow } from '../render/parts/terminal.ts';
 import { render } from '../render/render.ts';
 import type { BuiltIn, Io, Output, Stream } from './command.ts';
 import { spelledIn } from './flags.ts';
@@ -111,7 +111,9 @@ function tryWriting(stream: Stream, line: string): boolean {
 }
 
 function printTo({ env }: Io, stream: Stream, lines: Lines): void {
-  const text = flatten(lines)
+  const all = flatten(lines);
+  const width = all.length > 0 && stream.width?.();
+  const text = (width ? all.flatMap((line) => wrapped(line, width)) : all)
     .map((line) => `${line}\n`)
     .join('');
   const colour = stream.isTerminal && !env.NO_COLOR && env.TERM !== 'dumb';

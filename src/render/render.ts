@@ -83,6 +83,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'hooks uninstall',
     'hooks status',
     'ci install',
+    'uninstall',
     'agents install',
     'agents uninstall',
   ),

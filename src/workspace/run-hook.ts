@@ -8,6 +8,8 @@ import { tryGit } from '../git/run.ts';
 import { TreeChanged } from '../git/work-tree.ts';
 import { readIfPresent } from '../platform/files.ts';
 import { CLI_PATH } from '../platform/installation.ts';
+import { logOf } from '../records/documents/logs.ts';
+import { locateRecord } from '../records/record-paths.ts';
 import { pendingCode } from '../tables/model/pending.ts';
 import { deferredChecks } from '../tables/queries/results.ts';
 import { completeBaseline, takeNews } from './news.ts';
@@ -22,7 +24,8 @@ export async function runHook(
   args: string[],
 ): Promise<Finding[] | 'background'> {
   const { repository, places } = workspace;
-  if (hook === 'background') return catchUp(workspace);
+  if (hook === 'background')
+    return repository.gitDir === repository.commonDir ? catchUp(workspace) : fillCache(workspace);
   workspace.budget.limitTo(Number(repository.env.RECON_HOOK_BUDGET_MS ?? BUDGET_MS));
   const holdNews = args[0] !== 'rebase' && isRebasing(repository);
   try {
@@ -40,12 +43,48 @@ export async function runHook(
   }
 }
 
-export function startInBackground({ top, env }: Repository): void {
-  const options = { cwd: top, env, detached: true, windowsHide: true, stdio: 'ignore' } as const;
+export function startInBackground({ top, commonDir, env }: Repository): void {
+  const options = {
+    cwd: commonDir,
+    env,
+    detached: true,
+    windowsHide: true,
+    stdio: 'ignore',
+  } as const;
   // If it cannot start, the next read does the work.
-  spawn(process.execPath, [CLI_PATH, 'hook', 'background'], options)
+  spawn(process.execPath, [CLI_PATH, '-C', top, 'hook', 'background'], options)
     .on('error', () => {})
     .unref();
+}
+
+/**
+ * A linked worktree may be removed at any moment, and a file that appears in its git dir just then makes
+ * that fail. So there the background only fills the shared cache, from which the next read is quick.
+ */
+async function fillCache(workspace: Workspace): Promise<Finding[]> {
+  const { TreeView } = await import('../analysis/tree/tree-view.ts');
+  const view = await TreeView.of(await workspace.facts(), await workspace.currentTree());
+  const { facts, tree, config } = view;
+  const paths = [...tree.files.keys()];
+  await facts.each(
+    'record',
+    tree,
+    paths.filter((path) => locateRecord(path)),
+    () => {},
+  );
+  await facts.each(
+    'document',
+    tree,
+    paths.filter((path) => logOf(config.documents, path)),
+    () => {},
+  );
+  await facts.each(
+    'outline',
+    tree,
+    paths.filter((path) => view.isIndexed(path)),
+    () => {},
+  );
+  return [];
 }
 
 /** Parses outside any transaction, so that questions about the knowledge are answered meanwhile. */

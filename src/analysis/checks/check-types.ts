@@ -216,7 +216,7 @@ export function faultOf(
   spell: (key: string) => string,
 ): string | undefined {
   const missing = type.needs.find((key) => check[key] === undefined);
-  if (missing) return `a ${type.name} check needs ${spell(missing)}`;
+  if (missing) return `a ${type.name} rule needs ${spell(missing)}`;
   // These keys have always been allowed beside any type.
   const stray = Object.keys(CHECK_KEYS).find(
     (key) =>
@@ -224,7 +224,7 @@ export function faultOf(
       !/^(path|symbol|pattern|scope|message)$/.test(key) &&
       ![...type.needs, ...type.takes].some((own) => own === key),
   );
-  if (stray) return `a ${type.name} check has no use for ${spell(stray)}`;
+  if (stray) return `a ${type.name} rule has no use for ${spell(stray)}`;
   for (const key of ['ignore', 'kind']) {
     const word = textsAt(check, key).find((one) => !type.words?.includes(one.toLowerCase()));
     if (word) return `${spell(key)} takes ${type.words?.join(', ')}, not "${word}"`;
@@ -232,7 +232,7 @@ export function faultOf(
   const several = (['path', 'symbol'] as const).find(
     (key) => Array.isArray(check[key]) && !type.lists?.includes(key),
   );
-  if (several) return `a ${type.name} check takes one ${spell(several)}`;
+  if (several) return `a ${type.name} rule takes one ${spell(several)}`;
   if (check.layers !== undefined && textsAt(check, 'layers').length < 2)
     return `${spell('layers')} needs two layers or more`;
   const wide = check.known?.find(({ at }) => !/^(file|symbol):/.test(at));

@@ -134,7 +134,7 @@ async function runCheck(
     const hint = didYouMean(written.type, CHECK_TYPE_NAMES);
     return result(
       'unchecked',
-      `this version of Recon has no check "${written.type}"${hint && `.${hint}`}`,
+      `this version of Recon has no rule of the type "${written.type}"${hint && `.${hint}`}`,
       'unknown_type',
     );
   }
@@ -168,7 +168,7 @@ async function runCheck(
       return result('failed', error.message, 'bad_rule');
     if (!(error instanceof OutOfTime)) throw error;
     const { isPatient, limitMs } = clock;
-    const reason = `not run: the checks of this tree take over ${Math.round(limitMs / 1000)} s`;
+    const reason = `not run: the rules of this tree take over ${Math.round(limitMs / 1000)} s`;
     if (isPatient) return result('failed', reason, 'out_of_time');
     return result('unchecked', `${reason}; \`recon verify\` waits longer`, 'out_of_time');
   }

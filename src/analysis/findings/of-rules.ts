@@ -76,7 +76,7 @@ export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
 
 function remedyForGaps(unread: Unread[], line: number): string {
   return unread.every(({ files }) => files.length === 0)
-    ? `Correct the check at line ${line}.`
+    ? `Correct the rule at line ${line}.`
     : `Look at those places. Mend them or, if they keep the rule, add them to "except" at line ${line}.`;
 }
 
@@ -84,9 +84,9 @@ function remedyForCause(cause: NonNullable<Ruling['cause']>, line: number): stri
   return {
     idle: '',
     empty_scope: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
-    out_of_time: 'Narrow the scopes or simplify the patterns of the slowest checks.',
-    bad_rule: `Correct the check at line ${line}.`,
-    bad_example: `Correct the check at line ${line}, or its example.`,
+    out_of_time: 'Narrow the scopes or simplify the patterns of the slowest rules.',
+    bad_rule: `Correct the rule at line ${line}.`,
+    bad_example: `Correct the rule at line ${line}, or its example.`,
     unknown_type: 'Upgrade Recon.',
   }[cause];
 }

@@ -121,7 +121,7 @@ export function mendsOf(base: Base, after: Judged): Effect[] {
           ({ owner, check }) => owner === record.ref && ruleOf(check) === subject,
         );
         return now?.state === 'passed'
-          ? effect(record, type, now.line, `check ${describeCheck(now.check)} passes again`)
+          ? effect(record, type, now.line, `rule ${describeCheck(now.check)} passes again`)
           : [];
       }
       if (type !== 'ref' && type !== 'moved') return [];
@@ -157,7 +157,7 @@ export function switchedOff(base: Base, after: Judged): Effect[] {
     if (!old?.governs || cause === 'unknown_type' || after.recordAt(owner) === 'broken') return [];
     const kept = now && successorOfCheck(after, check, now);
     const say = (type: Effect['type'], what: string) => ({
-      ...effect(now ?? old, type, kept?.line ?? line, `check ${describeCheck(check)} is ${what}`),
+      ...effect(now ?? old, type, kept?.line ?? line, `rule ${describeCheck(check)} is ${what}`),
       check: describeCheck(check),
     });
     // What an upstream did to its own rule is in the report's list of records.

@@ -2,6 +2,8 @@
 export interface Parameter {
   type: 'text' | 'texts' | 'flag' | 'count' | 'number';
   about: string;
+  /** The heading that help lists it under, in a command with many. */
+  group?: string;
   /** What help calls its value. */
   value?: string;
   choices?: readonly string[];
@@ -52,6 +54,12 @@ export function orElse<P extends Parameter>(
   fallback: ValueOf<P> & (string | number),
 ) {
   return { ...parameter, default: fallback };
+}
+
+export function grouped<Inputs extends Parameters>(group: string, inputs: Inputs): Inputs {
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, one]) => [name, { ...one, group }]),
+  ) as Inputs;
 }
 
 export const limit = (about: string, fallback: number) => orElse(count(about), fallback);

@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import { Db } from '../../db/sqlite.ts';
 import { ignoredAmong } from '../../git/ignore.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fields, git, tryGit } from '../../git/run.ts';
 import { explain } from '../../platform/errors.ts';
-import { withTemporaryFolder } from '../../platform/files.ts';
+import { readIfPresent, withTemporaryFolder } from '../../platform/files.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/record-paths.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
@@ -12,6 +13,7 @@ import { changeAgents } from '../agents/install.ts';
 import { flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { installHooks, installMergeDriver } from '../setup/hooks/install.ts';
+import { LEFTHOOK_PART } from '../setup/hooks/place.ts';
 import { connectedHosts, probeAgents } from './probe-agents.ts';
 import { type Fault, probeHooks } from './probe-hooks.ts';
 import { probeMerge } from './probe-merge.ts';
@@ -100,6 +102,14 @@ function examineAttributes(repository: Repository): Fault | undefined {
   };
 }
 
+function examineLefthook({ top }: Repository): Fault | undefined {
+  if (!readIfPresent(join(top, LEFTHOOK_PART))?.includes('"$(git')) return undefined;
+  return {
+    problem: `The commands in ${LEFTHOOK_PART} have double quotes, which lefthook cannot run on Windows.`,
+    remedy: 'Run `recon hooks install`.',
+  };
+}
+
 function examineIgnored(repository: Repository): Fault | undefined {
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', RECON_FOLDER];
   const hidden = fields(git(repository, args)).filter((path) => locateRecord(path));
@@ -116,7 +126,7 @@ function examinationsOf(workspace: Workspace): Examination[] {
     { check: 'native module', examine: () => void new Db(':memory:').close() },
     {
       check: 'hooks',
-      examine: () => probeHooks(repository),
+      examine: () => examineLefthook(repository) ?? probeHooks(repository),
       fix: () => installHooks(workspace, {}),
     },
     {

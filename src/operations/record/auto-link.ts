@@ -34,7 +34,7 @@ export function findAutoLinks(
     ...named(text.prose, 'reasoning'),
     ...(text.checks ?? [])
       .flatMap((check) => filesOf(refs, check))
-      .map((path) => ({ to: `file:${path}`, reason: 'file named by a check' })),
+      .map((path) => ({ to: `file:${path}`, reason: 'file named by a rule' })),
   ];
   return uniqueBy(links, ({ to }) => to);
 }

@@ -63,7 +63,7 @@ function tidy(key: string, value: CheckInput['type']): unknown {
     (key === 'examples' || (key === 'match' && SYNTAX_RULE.test(value)))
   ) {
     const parsed = readDocument({}, Buffer.from(value));
-    if ('error' in parsed) throw badInput(`In the check's ${key}, ${parsed.error.message}.`);
+    if ('error' in parsed) throw badInput(`In the rule's ${key}, ${parsed.error.message}.`);
     return parsed.data;
   }
   if (!Array.isArray(value)) return value;
@@ -101,14 +101,14 @@ export function checkFrom(
     { type: { type: 'name', about: '' }, ...CHECK_KEYS },
     Buffer.from(JSON.stringify({ ...typed, type: type.name })),
   );
-  if ('error' in parsed) throw badInput(`In the check, ${parsed.error.message}.`);
+  if ('error' in parsed) throw badInput(`In the rule, ${parsed.error.message}.`);
   const check = parsed.data as Check;
   const stray = Object.keys(check).find(
     (key) => !['type', 'message', ...type.needs, ...type.takes].includes(key),
   );
   const fault =
     faultOf(check, type, inputOf) ??
-    (stray && `a ${type.name} check has no use for ${inputOf(stray)}`);
+    (stray && `a ${type.name} rule has no use for ${inputOf(stray)}`);
   if (fault) throw badInput(`${fault.replace(/^a /, 'A ')}.`);
 
   const target = (ref: string | undefined) => ref && splitRef(ref).target;

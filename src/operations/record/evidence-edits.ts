@@ -88,12 +88,12 @@ async function proven(
         .slice(0, SHOWN)
         .map((hit) => `\n  ${describeHit(hit)}`)
         .join('') + (hits.length > SHOWN ? `\n  and ${hits.length - SHOWN} more` : '');
-    const failure = `The check ${describeCheck(check)} fails${hits.length > 0 ? ` in ${counted(hits.length, 'place')}:${listed}\n` : `: ${message}. `}`;
+    const failure = `The rule ${describeCheck(check)} fails${hits.length > 0 ? ` in ${counted(hits.length, 'place')}:${listed}\n` : `: ${message}. `}`;
     const accept =
       hits.length > 0
         ? `${named('acceptExisting')} lets these pass, and fails on any new one. Or mend`
         : 'Mend';
-    const advice = `Nothing was written. ${accept} the code or the check, or set ${named('status')} to proposed.${rest.cause === 'empty_scope' ? ` If these rules are for other repositories, put "shared: true" in ${CONFIG_PATH}.` : ''}`;
+    const advice = `Nothing was written. ${accept} the code or the rule, or set ${named('status')} to proposed.${rest.cause === 'empty_scope' ? ` If these rules are for other repositories, put "shared: true" in ${CONFIG_PATH}.` : ''}`;
     throw new ReconError('check_failed', failure + advice, {
       check,
       state,
@@ -163,13 +163,13 @@ function removeEvidence(data: Data, check: Check | undefined, summary: string | 
   if (!meant) {
     throw new ReconError(
       'not_found',
-      `The record has no such check.${listed && ` It has:${listed}`}`,
+      `The record has no such rule.${listed && ` It has:${listed}`}`,
     );
   }
   if (other) {
     throw new ReconError(
       'ambiguous',
-      `Say which check, by ${named('checkType')} with its keys, or by ${named('evidenceSummary')}:${listed}`,
+      `Say which rule, by ${named('checkType')} with its keys, or by ${named('evidenceSummary')}:${listed}`,
     );
   }
   data.evidence = listAt(data, 'evidence').filter(

@@ -151,7 +151,7 @@ export async function staleRecords(
 }
 
 export const verify = operation({
-  summary: 'Check that records load, refs resolve and evidence holds',
+  summary: 'Check that records load, refs resolve and rules hold',
   about: 'The gate for CI: it exits 2 on any error.',
   inputs: {
     strict: flag('Fail on warnings too'),

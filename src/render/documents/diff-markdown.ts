@@ -27,6 +27,7 @@ import {
   upstreamChangeText,
   valueText,
   withoutLongRuns,
+  wordForEvidence,
 } from '../parts/diff-text.ts';
 import { noteSummaries } from '../parts/flow-text.ts';
 import { flatten, type Lines, paragraphs } from '../parts/lines.ts';
@@ -161,8 +162,12 @@ function recordItem(change: RecordChange, titles: Report['titles'], link: Link):
     ...change.fields.map(fieldItem),
     ...change.edges_added.map((added) => now + edge(added)),
     ...change.edges_removed.map((removed) => `no longer ${edge(removed)}`),
-    ...change.evidence_added.map((evidence) => `new evidence: ${text(evidence)}`),
-    ...change.evidence_removed.map((evidence) => `evidence removed: ${text(evidence)}`),
+    ...change.evidence_added.map(
+      (evidence) => `new ${wordForEvidence(evidence)}: ${text(evidence)}`,
+    ),
+    ...change.evidence_removed.map(
+      (evidence) => `${wordForEvidence(evidence)} removed: ${text(evidence)}`,
+    ),
   ];
   const verb = change.change.replace(/^./, (letter) => letter.toUpperCase());
   const shown =

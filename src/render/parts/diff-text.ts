@@ -1,3 +1,4 @@
+import { CHECK_TYPE_NAMES } from '../../analysis/checks/check-types.ts';
 import type { Relevant } from '../../analysis/review/context.ts';
 import type { Effect } from '../../analysis/review/effects.ts';
 import type { FieldChange, RecordChange } from '../../analysis/review/record-changes.ts';
@@ -82,8 +83,16 @@ export function changeLines(change: RecordChange, titles: Report['titles'] = {})
     firstOf(change.fields, 20, fieldLine),
     edges(red('-'), change.edges_removed),
     edges(green('+'), change.edges_added),
-    firstOf(change.evidence_removed, 15, (text) => `${red('-')} evidence ${oneLine(text)}`),
-    firstOf(change.evidence_added, 15, (text) => `${green('+')} evidence ${oneLine(text)}`),
+    firstOf(
+      change.evidence_removed,
+      15,
+      (text) => `${red('-')} ${wordForEvidence(text)} ${oneLine(text)}`,
+    ),
+    firstOf(
+      change.evidence_added,
+      15,
+      (text) => `${green('+')} ${wordForEvidence(text)} ${oneLine(text)}`,
+    ),
   ];
   return [
     `${change.change} ${change.kind}: ${bold(markedTitle(change))}${forAgentOnly(` [${change.ref}]`)}`,
@@ -190,4 +199,11 @@ export function upstreamChangeText(
   const place = `${ref ? `${quote(ref)} of ` : ''}${quote(url)}${old_url ? `, which was ${quote(old_url)}` : ''}`;
   const step = from === to ? 'stays at' : `goes from ${shortCommit(from)} to`;
   return `Upstream ${quote(name)} ${from ? step : 'is added at'} ${shortCommit(to)}, from ${place}`;
+}
+
+/** Evidence that is only a sentence is no rule. */
+export function wordForEvidence(text: string): string {
+  return CHECK_TYPE_NAMES.some((type) => text.startsWith(type) || text.includes(`: ${type}`))
+    ? 'rule'
+    : 'evidence';
 }

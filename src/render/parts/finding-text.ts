@@ -6,7 +6,7 @@ import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { markedTitle } from '../../records/record.ts';
 import { andMore, excerpt, firstOf, indent, type Lines, paragraphs } from './lines.ts';
-import { bold, dim, forAgentOnly, red, widthOf, yellow } from './terminal.ts';
+import { asCode, bold, dim, forAgentOnly, red, unbroken, widthOf, yellow } from './terminal.ts';
 
 /** How many of a rule's violations are shown with their line of code. */
 const IN_FULL = 3;
@@ -27,9 +27,10 @@ export function sourceLines({
     spaced(text.slice(start, start + length)),
   ];
   const margin = `${' '.repeat(String(line).length)} |`;
+  const focus = widthOf(before) + Math.min(widthOf(marked), 20);
   return [
-    `${dim(`${line} |`)} ${spaced(text)}`,
-    `${dim(margin)} ${' '.repeat(widthOf(before))}${red('^'.repeat(Math.max(widthOf(marked), 1)))}`,
+    `${dim(`${line} |`)} ${asCode(spaced(text), focus)}`,
+    `${dim(margin)} ${asCode(' '.repeat(widthOf(before)) + red('^'.repeat(Math.max(widthOf(marked), 1))), focus)}`,
   ];
 }
 
@@ -54,7 +55,7 @@ export function findingLines({
   const level = severity ? `${(severity === 'error' ? red : yellow)(severity)}: ` : '';
   const advice = remedy && [
     oneLine(remedy.edit),
-    remedy.command && oneLine(`With Recon: ${remedy.command}`),
+    remedy.command && `With Recon: ${unbroken(oneLine(remedy.command))}`,
   ];
   const title = record ? markedTitle(record) + forAgentOnly(` [${record.ref}]`) : '';
   if (hits.length === 0) {

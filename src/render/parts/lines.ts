@@ -1,4 +1,4 @@
-import { dim, widthOf } from './terminal.ts';
+import { dim, hangingHere, widthOf } from './terminal.ts';
 
 /** Text to print. Nested lists are flattened, and what is not text is left out. */
 export type Lines = string | false | null | undefined | 0 | Lines[];
@@ -48,7 +48,13 @@ export function columns(rows: string[][], widest = 60): string[] {
   }
   const pad = (cell: string, at: number) =>
     cell + ' '.repeat(Math.max(0, (widths[at] ?? 0) - widthOf(cell)));
-  return rows.map((row) => row.map(pad).join('  ').trimEnd());
+  return rows.map((row) => {
+    const last = row.findLastIndex((cell) => cell !== '');
+    return row
+      .slice(0, last + 1)
+      .map((cell, at) => (at < last ? pad(cell, at) : hangingHere(cell)))
+      .join('  ');
+  });
 }
 
 /** The start of some prose. */

@@ -26,11 +26,9 @@ export function recordLines(record: Summary, after = ''): Lines {
   return [
     `${nameOf(record)}: ${bold(record.title)}${notes && ` (${notes})`}${after && ` ${dim(after)}`}`,
     indent([
-      record.failing_evidence.map(({ check, message }) =>
-        red(`evidence fails: ${check}: ${message}`),
-      ),
+      record.failing_evidence.map(({ check, message }) => red(`rule fails: ${check}: ${message}`)),
       record.unchecked_evidence.map(({ check, message }) =>
-        yellow(`evidence is unchecked: ${check}: ${message}`),
+        yellow(`rule is unchecked: ${check}: ${message}`),
       ),
     ]),
   ];

@@ -21,6 +21,18 @@ export const yellow = style(33, 39);
 // biome-ignore lint/suspicious/noControlCharactersInRegex: matching them is the purpose
 const UNSAFE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
+/** Marks for `wrapped`: where a line's further parts start, a space that must not break, and a line of code. */
+const [HANG, GLUE, CODE] = [`${MARK}^`, `${MARK}_`, `${MARK}#`];
+const LAYOUT = new RegExp(`${MARK}(?:\\^|(_)|#\\d+;)`, 'g');
+
+export const hangingHere = (text: string) => HANG + text;
+
+/** A command stays on one line, so that it can be copied. */
+export const unbroken = (text: string) => text.replaceAll(' ', GLUE);
+
+/** A line of code, or the mark below one. Where it is too long, it is cut to show the column `focus`. */
+export const asCode = (text: string, focus: number) => `${CODE}${focus};${text}`;
+
 const NAMES = new RegExp(`${MARK}<(.*?)${MARK}\\|(.*?)${MARK}>`, 'gs');
 
 /** A record's name both ways: by number for people, and by ref for agents, who know no numbers. */
@@ -39,6 +51,7 @@ export function forAgent(text: string): string {
 export function forTerminal(text: string, colour: boolean): string {
   return text
     .replace(NAMES, '$2')
+    .replace(LAYOUT, (_, glue) => (glue ? ' ' : ''))
     .replace(UNSAFE, '\ufffd')
     .replace(MARKS, colour ? '\u001b[$1m' : '');
 }
@@ -51,6 +64,38 @@ export function safeJson(value: unknown, indent = 2): string {
 }
 
 export function widthOf(text: string): number {
-  const shown = text.replace(NAMES, '$2').replace(MARKS, '');
+  const shown = text.includes(MARK) ? forTerminal(text, false) : text;
   return /^[ -~]*$/.test(shown) ? shown.length : stringWidth(shown);
+}
+
+/** Breaks a line at its spaces. The further parts are indented, and a word that is too long stays whole. */
+export function wrapped(line: string, width: number): string[] {
+  const [head = '', code] = line.split(CODE);
+  if (code !== undefined) return [head + cropped(code, Math.max(width - widthOf(head), 20))];
+  if (widthOf(line) <= width) return [line];
+  const text = line.replace(NAMES, '$2');
+  const start = /^ *(?:- |\d+\. )?/.exec(text)?.[0].length ?? 0;
+  const column = text.includes(HANG) ? widthOf(text.slice(0, text.indexOf(HANG))) : start;
+  const margin = ' '.repeat(column > width * 0.55 ? start + 4 : column);
+  const lines = [''];
+  for (const word of text.match(/ *[^ ]+/g) ?? []) {
+    const last = lines.pop() ?? '';
+    if (last === '' || widthOf(last + word) <= width) lines.push(last + word);
+    else lines.push(last, margin + word.trimStart());
+  }
+  return lines;
+}
+
+function cropped(marked: string, width: number): string {
+  const [, focus = '0', text = ''] = /^(\d+);(.*)$/s.exec(marked) ?? [];
+  const characters = [...forTerminal(text, false)];
+  const from = Number(focus) < width ? 0 : Number(focus) - Math.floor(width * 0.7);
+  const part = characters.slice(from, from + width - 1).join('');
+  return /^ *\^+$/.test(part)
+    ? red(part)
+    : part +
+        characters
+          .slice(from + width - 1)
+          .join('')
+          .replace(/^.{2,}/s, '…');
 }

@@ -20,10 +20,10 @@ function summaryOf({
 }: Verdict): string {
   const old = existing.length > 0 ? ` (and ${existing.length} from before)` : '';
   const found = `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}${old}`;
-  const seen = `${counted(records, 'record')}, ${counted(refs, 'ref')} and ${counted(checks, 'check')}`;
+  const seen = `${counted(records, 'record')}, ${counted(refs, 'ref')} and ${counted(checks, 'rule')}`;
   const open = warnings.filter(({ code }) => code === 'unchecked_evidence').length;
   const gaps = [
-    open > 0 && counted(open, 'check'),
+    open > 0 && counted(open, 'rule'),
     unchecked.length > 0 && counted(unchecked.length, 'ref'),
   ].filter(Boolean);
   const passed = gaps.length > 0 ? yellow('Partly verified') : green('Verified');

@@ -1,7 +1,7 @@
 import type { HookChange, HookStatus } from '../../operations/setup/hooks/install.ts';
 import { counted } from '../../platform/wording.ts';
 import { adoptionLines } from '../parts/adoption-text.ts';
-import { columns, indent, type Lines, section } from '../parts/lines.ts';
+import { columns, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
 import { green, red } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
 import type { Views } from './view.ts';
@@ -40,6 +40,19 @@ export const views = {
     notes,
     manager === 'husky' && 'Husky itself stays set up.',
   ],
+  uninstall: ({ changed, hooks, kept }) =>
+    paragraphs(
+      [
+        `Removed ${hooks.installed ? '' : "Recon's hooks, "}the merge driver and the index.`,
+        hooks.notes,
+        hooks.manager === 'husky' && 'Husky itself stays set up.',
+      ],
+      section('Changed or removed, for you to commit:', changed),
+      [
+        kept.records && `The records stay in ${kept.records}`,
+        kept.checkpoints && `The checkpoints stay in ${kept.checkpoints}`,
+      ],
+    ),
   'hooks status'(status) {
     const parts = { ...status.hooks, 'merge driver': status.merge_driver };
     const rows = Object.entries(parts).map(([name, installed]) => {
@@ -52,13 +65,17 @@ export const views = {
       !status.installed && '`recon hooks install` installs them.',
     ];
   },
-  'ci install': ({ host, changed, installs, codeowners }) =>
+  'ci install': ({ host, changed, installs, codeowners }, { upstreams }) =>
     changed.length > 0
       ? [
           section('Changed:', changed),
           `The job installs ${installs}. Commit it to switch it on.`,
           host === 'gitlab' &&
             'For a comment on each merge request, put a project token with the api scope in the CI variable RECON_TOKEN.',
+          upstreams &&
+            (host === 'gitlab'
+              ? 'The update of the upstreams needs that token, with write_repository too, and a pipeline schedule.'
+              : 'For a private upstream, and for checks to run on its pull request, put a token in the secret RECON_TOKEN.'),
           `A branch can waive a rule or edit this job, and only a review stops that. Add these lines to CODEOWNERS, and require the owners' approval ${host === 'gitlab' ? 'on the protected branch' : 'in the branch rules'}:`,
           indent(codeowners),
         ]

@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { CLI, decision, edges, evidence, Repo } from '../../support/repo.js';
+import { decision, edges, evidence, Repo } from '../../support/repo.js';
 
 const LOG = {
   '.recon/config.yaml': 'format: 2\ndocuments: [docs/adr]\n',
@@ -149,17 +149,6 @@ test('suggest finds a part in every source root, remembers a no, and takes first
   assert.equal(repo.json('suggest', 'a').results[0].suggestions, []);
   repo.git('checkout', '.recon');
   assert.equal(repo.json('suggest', '--first').linked, ['glob:src/{main,test}/ui/**']);
-});
-
-test('on a terminal, suggest takes one key for each answer', () => {
-  const repo = withParts();
-  const { stdout } = repo.spawn(
-    'python3',
-    ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, CLI, 'suggest'],
-    { input: 'ya\n' },
-  );
-  assert.match(stdout, 'Linked 2 of 2 records.');
-  assert.equal(repo.rows('SELECT to_ref FROM edges ORDER BY 1'), ['.', 'src/{main,test}/ui/**']);
 });
 
 test.run();

@@ -38,5 +38,5 @@ export function verdict(hits: Hit[], gaps: Gap[]): CheckResult {
 }
 
 export function describeResult(check: Check, state: string, message: string): string {
-  return `check ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;
+  return `rule ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;
 }

@@ -25,10 +25,9 @@ const EXTENDS: Fields = {
 };
 
 export function forLefthook(config: string, hooks: string[]): Addition[] {
-  const entries = hooks.map(
-    (hook) => `${hook}:\n  commands:\n    recon:\n      run: ${commandFor(hook, '{0}')}\n`,
-  );
-  const part = `# Written by \`recon hooks install\`. ${config} extends this file.\n${entries.join('')}`;
+  // On Windows, lefthook puts the command between double quotes as it is. So the path is kept whole without any.
+  const entryFor = (hook: string) =>
+    `${hook}:\n  commands:\n    recon:\n      run: IFS=; set -f; ${commandFor(hook, '{0}').replaceAll('"', '')}\n`;
   const tomlLine = `extends = ["${LEFTHOOK_PART}"]\n`;
   const withParts = (text: string, change: (parts: string[]) => string[]) => {
     const orAbsent = (parts: string[]) => (parts.length > 0 ? parts : undefined);
@@ -58,7 +57,13 @@ export function forLefthook(config: string, hooks: string[]): Addition[] {
     },
   };
   // A teammate's gate stays in the shared file, where it does nothing for those who did not ask for it.
-  const add = (text = '') => (hooks.every((hook) => text.includes(`${hook}:`)) ? text : part);
+  const add = (text = '') => {
+    const wanted = ALL_HOOKS.filter((hook) => hooks.includes(hook) || text.includes(`${hook}:`));
+    const isCurrent = wanted.every((hook) => text.includes(`${hook}:`)) && !text.includes('"$(git');
+    return isCurrent
+      ? text
+      : `# Written by \`recon hooks install\`. ${config} extends this file.\n${wanted.map(entryFor).join('')}`;
+  };
   return [link, { path: LEFTHOOK_PART, add, remove: () => '' }];
 }
 

@@ -19,7 +19,7 @@ import { unreadLines } from '../../parts/unread-text.ts';
 import type { Views } from '../view.ts';
 
 function recordLine(record: Summary): string {
-  return `${nameOf(record)}: ${record.title}${record.failing_evidence.length > 0 ? red(' [evidence fails]') : ''}`;
+  return `${nameOf(record)}: ${record.title}${record.failing_evidence.length > 0 ? red(' [a rule fails]') : ''}`;
 }
 
 function orientationLines({

@@ -69,7 +69,10 @@ function shownLines(record: Shown): Lines {
     ...kind.proseKeys.map((key, index) =>
       index === 0 ? textAt(record.fields, key) : section(bold(key), textAt(record.fields, key)),
     ),
-    section(bold('Evidence'), record.evidence.map(evidenceLines)),
+    section(
+      bold(record.evidence.every(({ check }) => check) ? 'Rules' : 'Rules and other evidence'),
+      record.evidence.map(evidenceLines),
+    ),
     section(bold('Edges'), columns(edgeRows(record))),
     section(bold('How we got here'), thoughtTree(record.thoughts)),
   );

@@ -47,7 +47,7 @@ export const views = {
             : 'not installed; `recon hooks install` installs them',
         ],
       ]),
-      problems.length > 0 ? problems : 'Every ref resolves, and no evidence fails.',
+      problems.length > 0 ? problems : 'Every ref resolves, and no rule fails.',
       section(
         bold('Known violations'),
         firstOf(
