@@ -381,7 +381,7 @@ const CASES = {
   'a key that the type has no use for': [
     CHAIN,
     { type: 'grep_absent', pattern: 'x', transitive: true },
-    'failed a grep_absent check has no use for "transitive"',
+    'failed a grep_absent rule has no use for "transitive"',
   ],
 };
 

@@ -50,7 +50,7 @@ for (const [name, { files, named }] of Object.entries(HOSTILE_BRANCHES)) {
 test('checks that outlast their time are named as not run, and never pass', () => {
   const repo = Repo.create(HOSTILE_BRANCHES['slow patterns'].files(0.5));
   const rows = repo.rows(`SELECT state, message FROM check_results WHERE spec LIKE '%[ab]{319}%'`);
-  assert.match(rows.join(), /^unchecked not run: the checks of this tree take over 2 s/);
+  assert.match(rows.join(), /^unchecked not run: the rules of this tree take over 2 s/);
 });
 
 test('links and ../ lead nowhere: nothing outside is read or written', () => {

@@ -92,7 +92,10 @@ test('the page counts the known violations that are left, with their lines', () 
   repo.ok('decide', '--update', 'rule-0', '--accept-existing');
   const [shown] = pageOf(repo.write({ 'a.txt': 'done\ntodo\ntodo\n' })).records[0].rules;
   assert.equal([shown.known_left, shown.known], [2, 3]);
-  assert.match(shown.details.join(), /a\.txt:2.*a\.txt:3/);
+  assert.match(
+    shown.known_hits.map(({ path, line }) => `${path}:${line}`).join(),
+    /a\.txt:2.*a\.txt:3/,
+  );
 });
 
 test.run();

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import { type Mark, marksThat } from './marks.ts';
 
@@ -8,23 +9,52 @@ export function completed(marks: Mark[]): Mark[] {
   const open = marks.filter(
     (mark) => mark.is !== 'question' || !answered.has(`${mark.file}:${mark.line}`),
   );
-  return [...prefixed(open), ...autoloaded(marks)];
+  const inherited = new Set(marksThat(marks, 'entry').flatMap((mark) => mark.inherited ?? []));
+  const served = open.filter((mark) => mark.is !== 'entry' || !inherited.has(mark.template ?? ''));
+  return [...prefixed(served), ...autoloaded(marks)];
 }
 
-/** An application's prefix and versioning hold for the controllers below the file that sets them. */
+/** Whether a route is one that a prefix leaves out. Its parameters match any name, and a wildcard the rest. */
+function isExcepted(
+  except: { path: string; method?: string },
+  method: string,
+  path: string,
+): boolean {
+  const [wanted = [], own = []] = [except.path, path].map((one) => one.split('/').filter(Boolean));
+  const rest = wanted.findIndex((part) => part.includes('*'));
+  const fits = wanted
+    .slice(0, rest < 0 ? undefined : rest)
+    .every((part, at) => part === own[at] || (part.startsWith(':') && at < own.length));
+  return (
+    fits && (rest >= 0 || wanted.length === own.length) && (except.method ?? method) === method
+  );
+}
+
+/** An application's prefix and versioning hold for the controllers below the file that sets them. A module's path comes after those. */
 function prefixed(marks: Mark[]): Mark[] {
   const settings = marksThat(marks, 'prefix');
-  return marks.map((mark) => {
-    if (mark.is !== 'entry' || !mark.byAnnotation) return mark;
+  const attached = groupBy(marksThat(marks, 'attach'), ({ child }) => child);
+  return marks.flatMap((mark): Mark[] => {
+    if (mark.is !== 'entry' || !mark.controller) return [mark];
     const own = settings.filter(({ file }) => isWithin(mark.file, folderOf(file)));
-    const versions = own.find((setting) => setting.versions);
-    const version = versions && (mark.version ?? versions.text);
-    const parts = [
-      own.find((setting) => !setting.versions)?.text,
-      version && `v${version}`,
-      mark.path,
+    const [versioning, global] = [
+      own.find(({ versions }) => versions),
+      own.find(({ versions }) => !versions),
     ];
-    return { ...mark, path: parts.filter(Boolean).join('/') };
+    const modules =
+      attached.get(mark.controller)?.flatMap(({ parent }) => attached.get(parent ?? '') ?? []) ??
+      [];
+    return (
+      modules.length > 0 ? modules.map(({ prefix }) => `${prefix}/${mark.path}`) : [mark.path]
+    ).flatMap((path) => {
+      const prefix = global?.except?.some((one) => isExcepted(one, mark.method, path))
+        ? ''
+        : global?.text;
+      return (versioning ? (mark.versions ?? [versioning.text]) : ['']).map((version) => ({
+        ...mark,
+        path: [prefix, version && `v${version}`, path].filter(Boolean).join('/'),
+      }));
+    });
   });
 }
 

@@ -113,6 +113,7 @@ function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Ent
   const label =
     category === 'http_route' ? `${method} ${urlOf(parts, file)}` : parts.join(' ') || file;
   const applying = middleware.filter(({ path }) => label.includes(path.replace(/\/?\*$/, '')));
+  const all = [...applying.map((use) => use.middleware), ...mark.middleware];
   const ref = `entry:${ENTRY_KINDS[category] ?? category}:${label}`;
   return {
     id: contentId('EP', ref),
@@ -121,7 +122,9 @@ function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Ent
     label,
     ...spotOf(mark),
     handlers: handler ? [handler] : [],
-    middleware: [...applying.map((use) => use.middleware), ...mark.middleware],
+    middleware: all.some(({ opens }) => opens)
+      ? all.filter(({ guards, opens }) => !guards && !opens)
+      : all,
     responds: mark.responds === true,
   };
 }

@@ -13,6 +13,8 @@ export interface Handler extends Spot {
   end?: number;
   /** The framework takes it for a check of access. */
   guards?: true;
+  /** It lets anybody in, whatever guards there are. */
+  opens?: true;
 }
 
 /** A router or a command group: the call that made it, or the parameter that holds it. */
@@ -27,9 +29,13 @@ interface EntryFinding {
   handler: Handler | null;
   middleware: Handler[];
   responds?: true;
-  /** Of a controller's route, to which an application's prefix and versioning apply. */
-  byAnnotation?: true;
-  version?: string;
+  /** Of a controller's route, to which an application's prefix and versioning apply: its class. */
+  controller?: Router;
+  /** The empty one stands for a route that has no version. */
+  versions?: string[];
+  /** The annotation of a base, as `file:line`: that which this route is inherited from, or its own, if only subclasses serve it. */
+  inherited?: string;
+  template?: string;
   /** The `file:line` in the project's own helper that registers it. */
   helper?: string;
 }
@@ -52,7 +58,7 @@ export type MarkContent =
   | { is: 'plugin'; parameter: Router }
   | { is: 'outcome'; category: string; call: string; target: string; fails?: true }
   /** What comes before the paths of an application's controllers. With `versions`, it is the default version. */
-  | { is: 'prefix'; text: string; versions?: true }
+  | { is: 'prefix'; text: string; versions?: true; except?: { path: string; method?: string }[] }
   /** One of the project's own rules, by its position, has found something in the file. */
   | { is: 'matched'; rule: number }
   | { is: 'emit'; channel: string; key: string; emitter: Router | null }

@@ -23,7 +23,7 @@ export const JAVA: Framework[] = [
       annotation(
         'route',
         'RequestMapping|GetMapping|PostMapping|PutMapping|PatchMapping|DeleteMapping',
-        { unless: 'FeignClient' },
+        { unless: 'FeignClient', inherits: 'all' },
       ),
       annotation('group', 'RequestMapping'),
       annotation('guard', 'PreAuthorize|Secured|RolesAllowed'),

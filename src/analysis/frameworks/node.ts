@@ -97,7 +97,13 @@ export const NODE: Framework[] = [
     name: 'NestJS',
     packages: { NestJS: '@nestjs/core' },
     rules: [
-      nest('route', 'common', 'Get|Post|Put|Patch|Delete|Head|Options|All'),
+      {
+        ...nest('route', 'common', 'Get|Post|Put|Patch|Delete|Head|Options|All'),
+        inherits: 'methods',
+      },
+      nest('versions', 'common', 'Version'),
+      nest('modules', 'common', 'Module'),
+      { role: 'modules', module: '@nestjs/core', call: 'register', on: 'RouterModule' },
       nest('group', 'common', 'Controller'),
       nest('guard', 'common', 'UseGuards'),
       nest('job', 'schedule', 'Cron|Interval|Timeout'),

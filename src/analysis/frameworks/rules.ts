@@ -10,6 +10,8 @@ export interface Rule {
     | 'files'
     | 'prefix'
     | 'versions'
+    | 'modules'
+    | 'area'
     | 'resource'
     | 'action';
   /** How it is found. The default is by a call. `base` is an interface that a class implements. */
@@ -33,6 +35,10 @@ export interface Rule {
   root?: string;
   /** What a handler's or plugin's parameters are, where the source does not say. */
   gives?: string[];
+  /** Of a route by annotation: from what a subclass has it. `methods` means only with the method itself, so not in an override. */
+  inherits?: 'all' | 'classes' | 'methods';
+  /** Of a guard: it lifts all the others. */
+  opens?: true;
   /** The handler's return value is the response. */
   responds?: true;
   /** It only counts with SQL that writes, a file mode that does, or a response to write to. */

@@ -13,6 +13,8 @@ const LITERALS: Record<string, string> = {
   typeof_expression: 'Type',
 };
 
+const MOST_LISTED = 20;
+
 /** The node after a declaration's `=`. */
 function initialOf({ children }: Node): Node | undefined {
   const at = children.findIndex(({ type }) => type === '=');
@@ -74,9 +76,20 @@ export class CSharpBodies extends BodyReader {
   /** After an argument with a name, positions say nothing. */
   #arguments(node: Node): Expr[] {
     return namedChildren(childOfType(node, 'argument_list')).map((one) => {
-      const value = this.expression(one.children.at(-1));
+      const value = this.#listed(one.children.at(-1));
       return child(one, 'name') ? UNKNOWN : value;
     });
+  }
+
+  /** A list that is written out without its type keeps its items, as the methods of a route are given. */
+  #listed(node: Node | undefined): Expr {
+    if (!/^(implicit_array_creation|element_binding)_expression$/.test(node?.type ?? ''))
+      return this.expression(node);
+    const items = namedChildren(childOfType(node, 'initializer_expression') ?? node).map((item) => {
+      const [inner = item] = item.type === 'argument' ? namedChildren(item) : [];
+      return this.expression(inner);
+    });
+    return ['literal', UNKNOWN, items.slice(0, MOST_LISTED).map((item): Entries[0] => ['', item])];
   }
 
   /** The name in `a.B<C>`, `a?.B` or `B`, with what it is a member of. */

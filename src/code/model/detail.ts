@@ -43,6 +43,8 @@ export interface Shape extends Pick<Declaration, 'name' | 'receiver' | 'kind' | 
   structural?: true;
   /** Other files may declare more of this type. */
   partial?: true;
+  /** An interface or an abstract class. */
+  abstract?: true;
   /** Reading it calls it. */
   getter?: true;
   decorators?: Expr[];
@@ -73,6 +75,8 @@ export interface FunctionShape {
   least?: number;
   variadic?: true;
   bodiless?: true;
+  /** Those of a function literal. */
+  annotations?: Annotation[];
   /** It is static or private, so nothing overrides it. */
   fixed?: true;
   /** The type that an extension method is called on. */
@@ -97,6 +101,9 @@ export interface Site {
 }
 
 export type Entries = [string, Expr][];
+
+/** In a literal that stands for `list += more`: the key of the list. The other entry is what is added. */
+export const ADDED_TO = '+=';
 
 export const UNKNOWN = 0;
 /** `null`, `nil` or `None`, which says nothing about a variable's type. */
@@ -151,8 +158,11 @@ export type Expr =
 
 export function emptyDetail(symbols: Declaration[]): Detail {
   return {
-    shapes: symbols.map(({ name, receiver, kind, start }) => {
-      return { name, receiver, kind, start, value: UNKNOWN, uses: [] };
+    shapes: symbols.map(({ name, receiver, kind, start, signature }): Shape => {
+      const shape = { name, receiver, kind, start, value: UNKNOWN, uses: [] } satisfies Shape;
+      return kind === 'interface' || (kind === 'class' && /\babstract\b/.test(signature))
+        ? { ...shape, abstract: true }
+        : shape;
     }),
     locals: [],
     functions: [],

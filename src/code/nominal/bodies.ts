@@ -228,6 +228,8 @@ export abstract class BodyReader {
       if (parameters.at(-1)?.role === 'rest') shape.variadic = true;
       if (this.hasModifier(node, /\b(static|private)\b/)) shape.fixed = true;
       if (!body.some(Boolean)) shape.bodiless = true;
+      const annotations = node.type === 'lambda_expression' ? this.annotationsOf(node) : [];
+      if (annotations.length > 0) shape.annotations = annotations;
       const last = body.map((part) => this.expression(part, this.result)).at(-1) ?? UNKNOWN;
       const given = this.#returned.length > 0 ? agreeOn(this.#returned) : last;
       shape.results = [result ? this.result : given];

@@ -1,5 +1,6 @@
 import { remember } from '../../platform/collections.ts';
 import {
+  ADDED_TO,
   agreeOn,
   type Detail,
   type Entries,
@@ -87,8 +88,20 @@ class BodyReader extends ExpressionReader {
     } else if (node.type === 'named_expression') {
       this.#bind(child(node, 'name'), part('value'));
     } else if (node.type === 'augmented_assignment') {
-      part('right');
-      this.#bind(child(node, 'left'), UNKNOWN);
+      const [left, added] = [child(node, 'left'), part('right')];
+      // Routes are added to a table in this way.
+      if (this.out.within < 0 && left?.type === 'identifier' && typeof added !== 'number') {
+        const list: Expr = ['name', this.tree.text(left)];
+        this.out.literal(
+          UNKNOWN,
+          [
+            [ADDED_TO, list],
+            ['', added],
+          ],
+          this.tree.line(node.start),
+        );
+      }
+      this.#bind(left, UNKNOWN);
     } else if (node.type === 'as_pattern') {
       const value = this.expression(parts[0]);
       // `with` gives what `__enter__` returns. A library's context manager is taken for itself.

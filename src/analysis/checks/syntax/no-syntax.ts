@@ -77,13 +77,12 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
 const grammarOf = (path: string) =>
   dialectOf(path) === 'component' ? 'typescript' : dialectOf(path);
 
+/** The words are plain text between word boundaries, so these expressions cannot backtrack. */
 function speller(required: string[][], grammar: string): (text: string) => boolean {
-  const fold = (text: string) => (grammar === 'php' ? text.toLowerCase() : text);
-  const groups = required.map((words) => words.map(fold));
-  return (text) => {
-    const folded = fold(text);
-    return groups.every((words) => words.some((word) => folded.includes(word)));
-  };
+  const patterns = required.map(
+    (words) => new RegExp(words.join('|'), grammar === 'php' ? 'i' : ''),
+  );
+  return (text) => patterns.every((pattern) => pattern.test(text));
 }
 
 /** Where a reader of its own finds a file's functions quickly, those that cannot match are not parsed. Lines stay as they are. */

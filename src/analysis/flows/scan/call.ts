@@ -104,3 +104,14 @@ export function middlewareOf({ evaluator, file, site }: Call, expr: Expr): Handl
   };
   return findHandler(evaluator, file, expr)?.handler ?? outside;
 }
+
+/** A part of a path that cannot be worked out leaves a question, and stands in the path as `{?what is written}`. */
+export function prefixOf(call: Call, expr: Expr | undefined): string {
+  const text = expr === undefined ? '' : textOf(call, expr);
+  if (text !== undefined || expr === undefined) return text ?? '';
+  ask(call, 'dynamic_route', expr);
+  return `{?${spell(call.file.detail, expr)}}`;
+}
+
+export const effectOf = ({ opens }: Rule): Pick<Handler, 'guards' | 'opens'> =>
+  opens ? { opens } : { guards: true };

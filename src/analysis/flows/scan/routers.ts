@@ -3,15 +3,17 @@ import { type Expr, hasForm, spell, UNKNOWN } from '../../../code/model/detail.t
 import type { Value } from '../../calls/model/value.ts';
 import { lastName, type Rule } from '../../frameworks/rules.ts';
 import type { Handler, Router } from '../marks.ts';
-import { makerKey, parameterKey, siteKey } from '../router-keys.ts';
+import { makerKey, parameterKey, siteKey, tableKey } from '../router-keys.ts';
 import {
   ask,
   type Call,
+  effectOf,
   entriesWritten,
   handlerOf,
   mark,
   middlewareOf,
   option,
+  prefixOf,
   receiverOf,
   routerOf,
   textOf,
@@ -22,6 +24,7 @@ import { findHandler } from './handlers.ts';
 
 /** Calls that make routers and join them to each other. */
 
+const MOST_LEVELS = 12;
 const ROUTER_TYPE = /Router|Engine|Mux|Instance|^\(\)$|Hono|Flask|FastAPI/;
 
 /** A router that is handed to a function is the same router there. */
@@ -58,7 +61,12 @@ export function scanGroup(call: Call, rule: Rule): void {
   const isConstructor = /^(Blueprint|APIRouter)$/.test(verb);
   const written =
     option(call, 'prefix', 'url_prefix') ?? (isConstructor ? undefined : site.args[0]);
-  const prefix = textOf(call, written) ?? '';
+  // Some take a function or middleware in that place.
+  const isPath =
+    written !== site.args[0] ||
+    /^(MapGroup|Route|route|basePath)$/.test(verb) ||
+    (verb === 'Group' && !call.name.includes('go-chi'));
+  const prefix = isPath ? prefixOf(call, written) : (textOf(call, written) ?? '');
   mark(call, { is: 'attach', child, parent: receiverOf(call, 'group'), prefix, own: true });
   if (/^(@fastify\/|fastify-)autoload/.test(nameOf(valueAt(call, site.args[0])))) {
     scanAutoload(call, child);
@@ -94,7 +102,7 @@ function scanAutoload(call: Call, router: Router): void {
 }
 
 /** `group.RequireAuthorization()`. One that is chained to a route is that route's own. */
-export function scanGuard(call: Call): void {
+export function scanGuard(call: Call, rule: Rule): void {
   const { evaluator, callee, file, site } = call;
   for (let at = callee?.is === 'external' ? callee.parent : undefined; at; at = at.parent) {
     const roles = at.site ? evaluator.rules.for(nameOf(at.parent)).map(({ role }) => role) : [];
@@ -107,7 +115,7 @@ export function scanGuard(call: Call): void {
     line: site.line,
     symbol: null,
     name: lastName(call.name),
-    guards: true,
+    ...effectOf(rule),
   };
   // It holds for the whole group, wherever it stands.
   if (router)
@@ -135,9 +143,46 @@ export function scanPrefix(call: Call, { role }: Rule): void {
     return;
   }
   const [written = UNKNOWN] = call.site.args;
-  const text = textOf(call, written);
-  if (text === undefined) ask(call, 'dynamic_route', written);
-  else mark(call, { is: 'prefix', text });
+  const listed = option(call, 'exclude');
+  const entries = entriesWritten(call.file, listed);
+  if (listed !== undefined && entries.length === 0 && !hasForm(listed, 'literal'))
+    ask(call, 'dynamic_route', listed);
+  const except = entries.map(([, item]) => {
+    const { path = item, method } = Object.fromEntries(entriesWritten(call.file, item));
+    return {
+      path: prefixOf(call, path),
+      method: hasForm(method, 'member') && method[2] !== 'ALL' ? method[2] : undefined,
+    };
+  });
+  mark(call, { is: 'prefix', text: prefixOf(call, written), except });
+}
+
+/** NestJS's `RouterModule.register([{ path, module, children }])` puts modules below paths. */
+export function scanModulePaths(
+  call: Call,
+  _: Rule,
+  list = call.site.args[0],
+  above = '',
+  depth = 0,
+): void {
+  const value = valueAt(call, list);
+  const { file = call.file, entries = entriesWritten(call.file, list) } =
+    (value?.is === 'collection' && value.written) || {};
+  if (list !== undefined && entries.length === 0 && depth === 0) ask(call, 'dynamic_route', list);
+  const there = { ...call, file, caller: call.caller ?? call };
+  for (const [, item] of depth < MOST_LEVELS ? entries : []) {
+    const { path, module = item, children } = Object.fromEntries(entriesWritten(file, item));
+    const prefix = `${above}/${prefixOf(there, path)}`;
+    const found = valueAt(there, module);
+    if (found?.is === 'symbol')
+      mark(there, {
+        is: 'attach',
+        child: tableKey(found.symbol.file, found.symbol.name),
+        parent: null,
+        prefix,
+      });
+    if (children !== undefined) scanModulePaths(there, _, children, prefix, depth + 1);
+  }
 }
 
 export function scanMount(call: Call, rule: Rule): void {
@@ -146,8 +191,7 @@ export function scanMount(call: Call, rule: Rule): void {
   const parent = receiverOf(call, role);
   const verb = lastName(call.name);
   const given = option(call, 'prefix', 'url_prefix');
-  const prefix = textOf(call, given ?? site.args[0]);
-  if (given !== undefined && prefix === undefined) ask(call, 'dynamic_route', given);
+  const prefix = given === undefined ? textOf(call, site.args[0]) : prefixOf(call, given);
   nameCommandGroup(call, callee?.is === 'external' ? callee.parent : undefined);
 
   const isUse = /^use$/i.test(verb);

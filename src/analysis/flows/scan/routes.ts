@@ -5,6 +5,8 @@ import { entryFinding, type Handler } from '../marks.ts';
 import {
   ask,
   type Call,
+  effectOf,
+  entriesWritten,
   handlerOf,
   mark,
   middlewareOf,
@@ -17,7 +19,8 @@ import {
 import type { FlowEvaluator } from './flow-evaluator.ts';
 import { nameOf } from './flow-evaluator.ts';
 import { findHandler, returnedBy } from './handlers.ts';
-import { viewClassOf, viewsOf } from './views.ts';
+import { guardsOfLiteral } from './noted.ts';
+import { askForHandler, viewClassOf, viewsOf } from './views.ts';
 
 const VERB = /^(?:Http|Map)?(get|post|put|patch|delete|head|options)(?:Mapping)?$/i;
 const METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
@@ -45,8 +48,18 @@ export function scanRoute(call: Call, rule: Rule): void {
   const router = receiverOf(call, 'group');
   if (mountsMux(call, handlerExpr)) return;
 
-  const listed = [...leading, ...methodsIn(call, option(call, 'method', 'methods'))];
-  const middleware = guardsOf(call, args);
+  const given =
+    lastName(call.name) === 'MapMethods' ? args.shift() : option(call, 'method', 'methods');
+  const listed = [...leading, ...methodsIn(call, given)];
+  if (given !== undefined && listed.length === 0) ask(call, 'dynamic_route', given);
+  if (isCertain || paths.some((path) => path.startsWith('/')))
+    askForHandler(
+      call,
+      site.decorates === undefined && !call.caller && !/(Request|Context|request)\b/.test(call.name)
+        ? handlerExpr
+        : undefined,
+    );
+  const middleware = [...guardsOf(call, args), ...guardsOfLiteral(call, handlerExpr)];
   const views =
     handlerExpr !== undefined && viewClassOf(call, handlerExpr)
       ? viewsOf(call, handlerExpr)
@@ -83,7 +96,11 @@ export function scanFiles(call: Call): void {
 }
 
 export function methodsIn(call: Call, expr: Expr | undefined): string[] {
-  return textsOf(call, expr)
+  // C# names them as `HttpMethods.Put`.
+  const items = entriesWritten(call.file, expr).map(
+    ([, item]) => textOf(call, item) ?? (hasForm(item, 'member') ? item[2] : ''),
+  );
+  return (items.length > 0 ? items : textsOf(call, expr))
     .map((text) => text.toUpperCase())
     .filter((text) => METHOD.test(text));
 }
@@ -107,12 +124,11 @@ function chainedGuards({ evaluator, file, index }: Call): Handler[] {
     if (!hasForm(callee, 'member') || !hasForm(callee[1], 'call') || callee[1][1] !== last)
       continue;
     last = index + 1 + offset;
-    if (
-      evaluator.rules
-        .for(nameOf(evaluator.calleeAt(file, last)))
-        .some(({ role }) => role === 'guard')
-    )
-      guards.push({ file: file.path, line, symbol: null, name: callee[2], guards: true });
+    const rule = evaluator.rules
+      .for(nameOf(evaluator.calleeAt(file, last)))
+      .find(({ role }) => role === 'guard');
+    if (rule)
+      guards.push({ file: file.path, line, symbol: null, name: callee[2], ...effectOf(rule) });
   }
   return guards;
 }

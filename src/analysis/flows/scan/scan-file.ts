@@ -20,7 +20,14 @@ import {
   scanVariable,
 } from './keys.ts';
 import { scanOutcome } from './outcomes.ts';
-import { scanArguments, scanGroup, scanGuard, scanMount, scanPrefix } from './routers.ts';
+import {
+  scanArguments,
+  scanGroup,
+  scanGuard,
+  scanModulePaths,
+  scanMount,
+  scanPrefix,
+} from './routers.ts';
 import { scanFiles, scanRoute } from './routes.ts';
 import { rowsOf } from './table-rows.ts';
 
@@ -28,6 +35,7 @@ const SCANNERS: Partial<Record<Rule['role'], (call: Call, rule: Rule) => void>> 
   guard: scanGuard,
   prefix: scanPrefix,
   versions: scanPrefix,
+  modules: scanModulePaths,
   resource: scanResource,
   route: scanRoute,
   files: scanFiles,

@@ -4,6 +4,7 @@ import { isTypeLike, methodsOf, type Value } from '../../calls/model/value.ts';
 import { lastName, VERBS } from '../../frameworks/rules.ts';
 import type { Handler } from '../marks.ts';
 import {
+  ask,
   type Call,
   entriesWritten,
   middlewareOf,
@@ -50,8 +51,13 @@ function basesOf({ evaluator }: Call, of: Sym): Value[] {
   return evaluator.lineage({ is: 'instance', of, args: [] });
 }
 
-function guardsOfClass(call: Call, symbol: Sym): Handler[] {
-  const { file, shape } = methodIn(call, { is: 'symbol', symbol }, 'permission_classes') ?? symbol;
+/** An action's own `permission_classes` stand in for those of its class. */
+function guardsOfClass(call: Call, symbol: Sym, action?: Call): Handler[] {
+  const own = action && option(action, 'permission_classes');
+  const { file, shape } =
+    action && own !== undefined
+      ? { file: action.file, shape: { value: own, start: action.site.line } }
+      : (methodIn(call, { is: 'symbol', symbol }, 'permission_classes') ?? symbol);
   const listed = entriesWritten(file, shape.value).map(([, expr]) => spell(file.detail, expr));
   const mixins = basesOf(call, symbol)
     .map((base) => lastName(nameOf(base)))
@@ -161,7 +167,7 @@ export function resourceViews(call: Call, expr: Expr | undefined): (View & { pat
             path,
             method: method.toUpperCase(),
             handler: namedHandler(symbol),
-            middleware: guardsOfClass(call, type.symbol),
+            middleware: guardsOfClass(call, type.symbol, one),
           }));
         }),
     );
@@ -169,4 +175,11 @@ export function resourceViews(call: Call, expr: Expr | undefined): (View & { pat
     ...actionsOf(call, type.symbol).map((view) => ({ ...view, path: view.isDetail ? item : '' })),
     ...extra,
   ];
+}
+
+/** A view from outside has no code here, but one that is not known at all leaves a question. */
+export function askForHandler(call: Call, expr: Expr | undefined): void {
+  const isKnown =
+    valueAt(call, expr) ?? viewClassOf(call, expr) ?? findHandler(call.evaluator, call.file, expr);
+  if (expr !== undefined && !isKnown) ask(call, 'unknown_handler', expr);
 }
