@@ -3,7 +3,7 @@ import type { Mark } from '../operations/editor/marks.ts';
 import { marksOf } from '../operations/editor/marks.ts';
 import type { Session } from '../operations/session.ts';
 import { explain } from '../platform/errors.ts';
-import { BufferedTree } from '../workspace/snapshot/of-buffers.ts';
+import { BufferedTree } from '../workspace/buffered-tree.ts';
 import type { Snapshot } from '../workspace/snapshot/snapshot.ts';
 
 /** A pause in typing, after which the slower findings are brought up to date. */

@@ -21,7 +21,6 @@ import {
   lensesOf,
   referencesAt,
 } from '../operations/editor/navigation.ts';
-import { topAround } from '../operations/recon-folder.ts';
 import type { Session } from '../operations/session.ts';
 import { groupBy, remember, unique } from '../platform/collections.ts';
 import { explain } from '../platform/errors.ts';
@@ -29,6 +28,7 @@ import { lstatIfPresent, readIfPresent, realPath } from '../platform/files.ts';
 import { VERSION } from '../platform/installation.ts';
 import { cleanPath, isWithin } from '../platform/paths.ts';
 import { isUpstreamPath } from '../records/upstream-paths.ts';
+import { topAround } from '../workspace/top-around.ts';
 import type { Listener } from './project.ts';
 import { Project } from './project.ts';
 import { diagnosticOf, fixesOf, hoverOf, lensTitle, locationOf, rangeOn, uriOf } from './shapes.ts';

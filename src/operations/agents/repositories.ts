@@ -53,6 +53,6 @@ import type { Environment } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
 import { readIfPresent, realPath, writeAtomically } from '../../platform/files.ts';
 import { cleanPath } from '../../platform/paths.ts';
-import { topAround } from '../recon-folder.ts';
+import { topAround } from '../../workspace/top-around.ts';
 import type { HookCall } from './call.ts';
 import { fileNameOf, forgetOld } from './conversation.ts';

@@ -95,7 +95,9 @@ const OPENING = {
 
 /** Each state of the upstreams gets a branch of its own, so that nothing which a person added to an earlier one is overwritten. */
 export function updateScript(host: CiHost): string {
-  return `git config --global "credential.$SERVER.helper" '!f() { echo username=recon; echo "password=$RECON_TOKEN"; }; f'
+  return `# The helper reads the token when git asks, so that it is never stored.
+# shellcheck disable=SC2016
+git config --global "credential.$SERVER.helper" '!f() { echo username=recon; echo "password=$RECON_TOKEN"; }; f'
 recon upstream update
 git add --all .recon
 # A commit that changes no record is not worth a review.

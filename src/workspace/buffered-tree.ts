@@ -1,17 +1,17 @@
-import { copyOfIndex } from '../../db/index-file.ts';
-import { passingNumbers } from '../../db/numbers.ts';
-import type { Db } from '../../db/sqlite.ts';
-import { ignoredAmong } from '../../git/ignore.ts';
-import type { Tree } from '../../git/tree.ts';
-import { changesBetween, readOne, withFiles } from '../../git/tree.ts';
-import { TreeChanged } from '../../git/work-tree.ts';
-import { lazy, remember } from '../../platform/collections.ts';
-import { decode } from '../../platform/encoding.ts';
-import { ReconError } from '../../platform/errors.ts';
-import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
-import type { Workspace } from '../workspace.ts';
-import { indexInMemory, snapshotOn } from './of-tree.ts';
-import type { Snapshot } from './snapshot.ts';
+import { copyOfIndex } from '../db/index-file.ts';
+import { passingNumbers } from '../db/numbers.ts';
+import type { Db } from '../db/sqlite.ts';
+import { ignoredAmong } from '../git/ignore.ts';
+import type { Tree } from '../git/tree.ts';
+import { changesBetween, readOne, withFiles } from '../git/tree.ts';
+import { TreeChanged } from '../git/work-tree.ts';
+import { lazy, remember } from '../platform/collections.ts';
+import { decode } from '../platform/encoding.ts';
+import { ReconError } from '../platform/errors.ts';
+import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { indexInMemory, snapshotOn } from './snapshot/of-tree.ts';
+import type { Snapshot } from './snapshot/snapshot.ts';
+import type { Workspace } from './workspace.ts';
 
 const MOST_ATTEMPTS = 4;
 
