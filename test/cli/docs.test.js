@@ -33,7 +33,8 @@ test("every command's examples are valid command lines", async () => {
   }
 });
 
-const ADR = `---\nstatus: accepted\nfiles: ["internal/store/**"]\n---\n# 1. The store is one file\n\n## Decision\n\nA backup is then a copy of that file.\n`;
+const GUIDE =
+  '# Conventions\n\n## The store\n\nOnly `main.go` opens the store, which is in `internal/store/db.go`. The CLI never does.\n';
 const PAGES = [
   'README.md',
   ...readdirSync(join(PROJECT, 'docs'))
@@ -47,7 +48,10 @@ const blocksOf = (page, language) =>
   );
 
 test("the README's transcript is what Recon prints", () => {
-  const repo = Repo.create({ ...GO_PROJECT, 'docs/adr/0001-one-file.md': ADR });
+  const { 'internal/store/store.go': store, ...others } = GO_PROJECT;
+  const repo = Repo.create({ ...others, 'internal/store/db.go': store, 'AGENTS.md': GUIDE });
+  repo.git('mv', 'internal/store/db.go', 'internal/store/store.go');
+  repo.commit();
   const bin = temporaryFolder();
   symlinkSync(CLI, join(bin, 'recon'));
   repo.env.PATH = `${bin}:${repo.env.PATH}`;
