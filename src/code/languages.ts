@@ -128,10 +128,14 @@ function unlistedImports(
     new Set(imports.map((one) => one.specifier)),
   ];
   const stray = found
-    .map(({ 0: whole, 1: literal, index }) => ({ literal, start: index + whole.search(/\S/) }))
+    .map(({ 0: whole, 1: literal, index, groups: { loader } = {} }) => ({
+      loader,
+      literal: loader ? undefined : literal,
+      start: index + whole.search(/\S/),
+    }))
     .filter(
-      ({ literal, start }) =>
-        !(literal === undefined ? lines.has(line(start)) : specifiers.has(literal)),
+      ({ loader, literal, start }) =>
+        loader || !(literal === undefined ? lines.has(line(start)) : specifiers.has(literal)),
     );
   const code = (stray.length > 0 && reader.mask?.(source)?.code) || source;
   return stray

@@ -17,7 +17,9 @@ const inMethod = (head: string) => [
   `class A { ${head} {\n…\n} }`,
   `class A { ${head} {\n…;\n} }`,
   'class A {\n…\n}',
+  `class A { ${head} {\ntry {} …\n} }`,
 ];
+const SCRIPT = { frames: ['…', 'class A {\n…\n}', 'try {} …'] };
 const C = {
   expando: '𐀀',
   frames: ['…', 'void f() {\n…\n}', 'void f() {\n…;\n}'],
@@ -41,9 +43,13 @@ const SYNTAX: Record<string, SnippetSyntax> = {
   hcl: { ...MU, frames: ['…', 'a = …'] },
   // Its grammar has no node for a call.
   dart: { misread: /^function_signature$/ },
+  python: { ...MU, frames: ['…', 'try:\n    pass\n…', '…\ndef f(): pass'] },
+  typescript: SCRIPT,
+  tsx: SCRIPT,
+  javascript: SCRIPT,
   c: C,
   cpp: C,
-  ...Object.fromEntries(['python', 'kotlin', 'ruby', 'swift', 'elixir'].map((name) => [name, MU])),
+  ...Object.fromEntries(['kotlin', 'ruby', 'swift', 'elixir'].map((name) => [name, MU])),
 };
 
 export const syntaxOf = (grammar: string): SnippetSyntax => SYNTAX[grammar] ?? {};

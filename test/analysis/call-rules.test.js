@@ -191,7 +191,7 @@ test('a new rule on a name that nothing calls warns of its spelling', () => {
     '--check-symbol',
     'os.Quit',
   );
-  assert.match(warnings.join(), 'Nothing in this repository names Quit');
+  assert.match(warnings.join(), 'No code here has the word "Quit"');
 });
 
 const guard = (where, scope) => ({ type: 'must_call', symbol: 'authorise', where, scope });
@@ -272,5 +272,18 @@ testVerdicts([
     'passed',
   ],
 ]);
+
+test('a fallback for a missing module does not hide the call', () => {
+  const text =
+    'try:\n    from ujson import loads\nexcept ImportError:\n    def loads(x): ...\nloads("1")\n';
+  const repo = withRules({ 'a.py': text }, { type: 'no_call', symbol: 'ujson.loads' });
+  assert.match(verdictOf(repo).said, /^(unchecked|failed)/);
+});
+
+test('a handler that is another name for a function is not passed over', () => {
+  const text = `${IMPORT}export function h1() { authorise(); }\nfunction z() {}\nexport const h2 = z;\n`;
+  const repo = withRules({ ...AUTH, 'a.ts': text }, guard('^h', 'a.ts'));
+  assert.match(verdictOf(repo).said, /^(unchecked|failed)/);
+});
 
 test.run();

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 // A rule on imports or text passes only if nothing that could break it is left unexplained.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -225,5 +226,33 @@ neverPasses('a file of a type that nobody knows', ban('db', 'web/**'), {
   'web/b.civet': "import { a } from '../db/a'\n",
 });
 neverPasses('a path that is all of its scope', ban('web', 'web/**'), { 'web/a.ts': '' });
+for (const [path, text] of Object.entries({
+  'web/a.ts':
+    'import { createRequire } from "module"; const r = createRequire(""); r("../db/a");\n',
+  'web/b.py': 'from importlib import import_module as load\nload("db.a")\n',
+  'web/c.py': 'import importlib\nload = importlib.import_module\nload("db.a")\n',
+  'web/array-min.js': 'import "../db/a";\n',
+}))
+  neverPasses(`an import in ${path}`, ban('db', 'web/**'), {
+    'db/a.ts': '',
+    'db/a.py': '',
+    'web/z.ts': '',
+    [path]: text,
+  });
+neverPasses('a package with its registry and version', ban('lodash', 'web/**'), {
+  'web/a.ts': 'import a from "npm:lodash@4/fp";\n',
+});
+neverPasses('a slip for a folder', ban('src/dbx', 'web/**'), { 'src/db/a.ts': '', 'web/a.ts': '' });
+
+for (const [target, link, specifier] of [
+  ['../db', 'web/d', './d/a'],
+  ['../db/a.ts', 'web/d.ts', './d'],
+])
+  test(`an import through the link ${link} is unchecked`, () => {
+    const files = { 'db/a.ts': '', 'web/a.ts': `import '${specifier}';\n` };
+    const repo = withRules(files, ban('db', 'web/**'));
+    symlinkSync(target, repo.path(link));
+    assert.match(verdictOf(repo).said, /^unchecked/);
+  });
 
 test.run();

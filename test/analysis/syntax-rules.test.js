@@ -51,6 +51,12 @@ const examples = {
 
 testVerdicts([
   [
+    'a clause is a pattern without its statement',
+    rule('python', 'except Exception: $$$'),
+    { 'a.py': 'try:\n    a()\nexcept Exception:\n    pass\n' },
+    'failed a.py:3',
+  ],
+  [
     'a rule with examples',
     rule('python', OPEN, { examples }),
     { 'a.py': "open(p, encoding='a')\n" },
@@ -92,7 +98,7 @@ testVerdicts([
 ]);
 
 for (const [fault, check, said] of [
-  ['half a statement', rule('python', 'except Exception:'), 'no whole piece of code'],
+  ['half a statement', rule('python', 'if a =='), 'no whole piece of code'],
   ['a kind that the grammar lacks', rule('python', { kind: 'cal' }), 'Kind `cal` is invalid'],
   ['an unknown language', rule('cobol', 'a'), 'is none of'],
   ['a language that no file has', rule('go', 'a()'), 'matches no file'],

@@ -70,9 +70,12 @@ export function refsOfCheck(check: Check): Held[] {
   ];
 }
 
-/** The check as `heal` would rewrite it. */
+/** The check as `heal` would rewrite it. An upstream's rule does not follow this repository's moves, though its debt does. */
 export function followed(check: Check, stateOf: (ref: string) => RefState | undefined): Check {
-  const moved = refsOfCheck(check).filter(({ ref }) => stateOf(ref)?.state === 'moved');
+  const moved = refsOfCheck(check).filter(
+    ({ ref, at: [key] }) =>
+      stateOf(ref)?.state === 'moved' && (!check.upstream || key === 'known' || key === 'except'),
+  );
   const copy = moved.length > 0 ? structuredClone(check) : check;
   for (const { ref, at, spell } of moved) setAt(copy, at, spell(stateOf(ref)?.target ?? ref));
   return copy;

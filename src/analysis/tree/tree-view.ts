@@ -19,6 +19,7 @@ import type { Note } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import type { Facts } from '../facts/facts.ts';
 import { generatedAmong, loadMarks, type Mark } from './generated.ts';
+import { withLinks } from './symbolic-links.ts';
 
 const NEVER_INDEXED = /(?:^|\/)(vendor|node_modules|testdata)\/|[.-]min\.[cm]?js$/;
 
@@ -115,11 +116,10 @@ export class TreeView {
     return isReconPath(path) || this.#excluded(path) ? 'excluded by the config' : undefined;
   }
 
-  /** Whether a file is left out only for lying in a `vendor` folder that no package manager fills and no page loads from. */
-  isOwnVendor(path: string): boolean {
-    const [, parent] = /^(.+?)\/vendor\//.exec(path) ?? [];
-    if (!parent || NEVER_INDEXED.test(path.replace('/vendor/', '/')) || this.#excluded(path))
-      return false;
+  /** Whether a file is left out only for `vendor/` or `-min.js` in its path, where no package manager writes and no page loads from. */
+  mayBeOwn(path: string): boolean {
+    const [, parent, sign = ''] = /^(.+?)(\/vendor(?=\/)|-min(?=\.\w+$))/.exec(path) ?? [];
+    if (!parent || NEVER_INDEXED.test(path.replace(sign, '')) || this.#excluded(path)) return false;
     const hasManifest = VENDORING.some((name) => this.tree.files.has(`${parent}/${name}`));
     return (
       !hasManifest &&
@@ -199,7 +199,7 @@ export class TreeView {
       : [];
     const outlines = await this.facts.all('outline', this.tree, sources);
     const make = await imports.loadResolver();
-    return make({
+    const resolver = make({
       outlines: new Map([...outlines].sort(([a], [b]) => compareText(a, b))),
       isTest: isTestFile,
       files: this.tree.files,
@@ -210,6 +210,7 @@ export class TreeView {
         return 'unread' in content ? undefined : decode(content);
       },
     });
+    return withLinks(resolver, this.tree);
   }
 
   #position(path: string): number {

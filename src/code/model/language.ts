@@ -105,6 +105,7 @@ export interface Imports {
   /**
    * What starts an import, with any literal that it names as group 1. The reader has to account for
    * each match in code. That also makes a syntax error elsewhere in the file harmless to import rules.
+   * The group `loader` is a function that imports and gets another name, which no reader follows.
    */
   signs?: RegExp;
   /** The path that a file counts as in a rule, where it belongs to a folder beside it. */

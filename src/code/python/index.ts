@@ -11,7 +11,7 @@ export const python: Language = {
   imports: {
     separator: '.',
     signs:
-      /(?:^|(?<=[;:]))[ \t]*(?:import[ \t]+\w|from[ \t]+(?!__future__\b)[\w.]+[ \t]+import\b)/gm,
+      /(?:^|(?<=[;:]))[ \t]*(?:import[ \t]+\w|from[ \t]+(?!__future__\b)[\w.]+[ \t]+import\b)|\b(?<loader>import_module|__import__)(?=[ \t]+as\b|(?<==[ \t]*[\w.]+)[ \t]*\r?$)/gm,
     leavesStubs: true,
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,

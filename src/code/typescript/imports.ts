@@ -232,7 +232,10 @@ export function typescriptResolver(project: Project): ImportResolver {
   return {
     resolve,
     follow(from, statement) {
-      const name = plain(statement.specifier).replace(/^(node|npm):/, '');
+      const name = plain(statement.specifier).replace(
+        /^node:|^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?/,
+        '$1',
+      );
       if (statement.computed) return [computed(from, statement.specifier)];
       const place = resolve(from, statement.specifier);
       if (place !== undefined) return [{ name, place }];

@@ -33,7 +33,7 @@ export const typescript: Language = {
   imports: {
     separator: '/',
     signs:
-      /^[ \t]*import[ \t]+(?![\w$]+[ \t]*=[ \t]*(?!require)[\w$]|[(:=])|(?:(?<![\w$.#]|function |async )(?:import|require)[ \t]*\((?![^()\n]*\)[ \t]*[{:])|^[ \t]*(?:export\b[^;\n=(]*|\}[ \t]*)\bfrom[ \t]*(?=['"]))(?:\s*['"]([^'"\n]+)['"](?!\s*\+))?|(?<!\brequire[ \t]*=[ \t]*(?:\w+\.)?)\bcreateRequire\((?!.*\)\.resolve\()/gm,
+      /^[ \t]*import[ \t]+(?![\w$]+[ \t]*=[ \t]*(?!require)[\w$]|[(:=])|(?:(?<![\w$.#]|function |async )(?:import|require)[ \t]*\((?![^()\n]*\)[ \t]*[{:])|^[ \t]*(?:export\b[^;\n=(]*|\}[ \t]*)\bfrom[ \t]*(?=['"]))(?:\s*['"]([^'"\n]+)['"](?!\s*\+))?|(?<!\brequire[ \t]*=[ \t]*(?:\w+\.)?)\b(?<loader>createRequire)\((?!.*\)\.resolve\()/gm,
     leavesStubs: true,
     isManifest: (name) =>
       /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||

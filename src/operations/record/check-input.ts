@@ -8,6 +8,7 @@ import type { CheckResult, CheckType } from '../../analysis/checks/model/check-t
 import { moduleOf } from '../../analysis/checks/model/spelling.ts';
 import { widened } from '../../analysis/checks/model/variables.ts';
 import { tryChecks } from '../../analysis/checks/run.ts';
+import { isForOthers } from '../../analysis/upstreams/join.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
@@ -169,6 +170,8 @@ export async function tryCheck(snapshot: Snapshot, check: Check): Promise<CheckR
 
 /** A rule may pass for another reason than its author thinks. */
 export async function noteOnPass(snapshot: Snapshot, check: Check): Promise<string | undefined> {
+  if (!isForOthers(check) && (await snapshot.view()).config.data.shared === true)
+    return `${check.type} only says what this repository has, so it will not apply in those that take its records.${check.type === 'grep_pattern' ? ' grep_each would.' : ''}`;
   if (check.type !== 'no_call') return noteOnPartialMatch(snapshot, check);
   for (const symbol of textsAt(check, 'symbol')) {
     const [word] = /\w+(?=\W*$)/.exec(symbol) ?? [];
@@ -177,7 +180,7 @@ export async function noteOnPass(snapshot: Snapshot, check: Check): Promise<stri
       !check.examples?.fails &&
       (await tryCheck(snapshot, { type: 'grep_pattern', pattern: `\\b${word}\\b` }));
     if (spelled && spelled.state === 'failed')
-      return `Nothing in this repository names ${word} today. Check its spelling, since a misspelt name always passes.`;
+      return `No code here has the word "${word}" today, so nothing shows that ${symbol} is spelled right. A failing example would.`;
   }
   return undefined;
 }

@@ -9,7 +9,7 @@ import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
 import { gapsIn } from '../model/scope.ts';
 import { judgeAsLinked } from './as-linked.ts';
-import { judgeAsWritten, type Scene } from './as-written.ts';
+import { judgeAsWritten, type Scene, spellingsOf } from './as-written.ts';
 import { type Answer, type Callee, dotted, spellsAlike } from './callee.ts';
 import { linkedFile } from './linked-code.ts';
 import { occurrencesIn } from './token-pass.ts';
@@ -90,9 +90,10 @@ export async function usesIn(
   await clock.run(async () => {
     for (const one of open) {
       clock.tick();
-      const answer =
+      const judged =
         (linked && (await judgeAsLinked(view, scene, linked, callee, one))) ??
         (await judgeAsWritten(scene, callee, one));
+      const answer = judged === 'no' && isBoundTwice(scene, callee, one) ? 'maybe' : judged;
       const site = hasForm(one.expr, 'call') ? linked?.file.detail.sites[one.expr[1]] : undefined;
       if (answer !== 'no')
         uses.push({
@@ -125,4 +126,15 @@ function isPassedOn(text: string, module: string, { imports }: Outline): boolean
       !/^\s*(\/\/|\*|#)/.test(before)
     );
   });
+}
+
+/** Whether a file both imports the callee and declares its name, as a fallback for a missing module does. */
+function isBoundTwice(scene: Scene, callee: Callee, use: Occurrence): boolean {
+  const { symbols, imports } = scene.outline;
+  return (
+    use.qualifier.length === 0 &&
+    imports.some(({ names }) => names.includes(use.word)) &&
+    symbols.some(({ name, receiver }) => name === use.word && !receiver) &&
+    spellsAlike(spellingsOf(scene, use)[0] ?? '', callee.name)
+  );
 }

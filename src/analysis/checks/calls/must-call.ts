@@ -37,6 +37,10 @@ function hasBody(symbol: Sym, declared: Declaration | undefined, lines: string[]
   );
 }
 
+const isOtherName = ({ shape: { kind, value } }: Sym) =>
+  kind === 'const' &&
+  (hasForm(value, 'name') || hasForm(value, 'symbol') || hasForm(value, 'member'));
+
 export async function alwaysCalled(context: CheckContext): Promise<Found> {
   const { view, code, check, clock } = context;
   const paths = await filesInScope(context, (path) => isCode(path) && ableToCall(context)(path));
@@ -71,6 +75,15 @@ export async function alwaysCalled(context: CheckContext): Promise<Found> {
         check.where !== undefined &&
         symbol.shape.kind === 'const' &&
         hasForm(symbol.shape.value, 'call');
+      // Another name for a function has no body to follow.
+      if (
+        declared &&
+        wanted[symbol.ordinal] &&
+        check.where &&
+        !holdsFunction &&
+        isOtherName(symbol)
+      )
+        found.gaps.push({ path, line: declared.start, callee: symbol.name });
       if (
         declared &&
         wanted[symbol.ordinal] &&

@@ -5,12 +5,15 @@ import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
 import { remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import { compileGlob } from '../../../platform/glob.ts';
 import { baseName, folderOf, isWithin } from '../../../platform/paths.ts';
+import { nearWords } from '../../../platform/suggest.ts';
+import type { TreeView } from '../../tree/tree-view.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
 import {
   countedImports,
   filesInScope,
   isCode,
   isCodeOrUnknown,
+  isShared,
   resolversAbout,
 } from '../model/scope.ts';
 import { modulesAt } from '../model/spelling.ts';
@@ -98,6 +101,10 @@ async function importsOfModule(
         path: '',
         fault: `${module} is all in its scope, so nothing can match it`,
       });
+    const [slip] =
+      guarded.length > 0 || isShared(view, context.check) ? [] : slipsFor(view, module);
+    if (slip)
+      found.gaps.push({ path: '', fault: `${module} does not exist. Did you mean ${slip}?` });
     const counted = readable.filter((path) => !isInside(path) || kept.has(path));
     for (const path of counted) {
       clock.tick();
@@ -151,4 +158,14 @@ async function importsOfModule(
       ],
     };
   });
+}
+
+/** The files and folders that a path which does not exist looks like a slip for. */
+function slipsFor(view: TreeView, path: string): string[] {
+  const folder = folderOf(path);
+  if (folder === '.') return [];
+  const names = view
+    .filesBelow(folder)
+    .map((one) => one.slice(folder.length + 1).replace(/\/.*/, ''));
+  return nearWords(baseName(path), new Set(names)).map((name) => `${folder}/${name}`);
 }

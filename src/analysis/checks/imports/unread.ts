@@ -48,7 +48,7 @@ export function ableToImport(
   const mustSpell = (gap: Gap) =>
     mayHoldCode(gap.path) ||
     ('reason' in gap
-      ? gap.reason === MINIFIED || view.isOwnVendor(gap.path)
+      ? gap.reason === MINIFIED || view.mayBeOwn(gap.path)
       : !(isLocal || unreadLanguageOf(gap.path)?.implicitImports));
   const plain = (text: string) => text.toLowerCase().replaceAll('-', '_');
   const wanted = words.slice(0, MOST_WORDS).map(plain);

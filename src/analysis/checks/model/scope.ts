@@ -63,7 +63,7 @@ export async function filesMatching(
 /** Whether rules look at a file at all. A `vendor` folder that no tool fills is the team's own. */
 export function isSearched(view: TreeView, path: string, isAimedAt = false): boolean {
   if (isReconPath(path) || /^(link|repo):/.test(view.tree.files.get(path) ?? '')) return false;
-  return isAimedAt || !view.exclusionOf(path) || view.isOwnVendor(path);
+  return isAimedAt || !view.exclusionOf(path) || view.mayBeOwn(path);
 }
 
 export const isCodeOrUnknown = (path: string) => isCode(path) || mayHoldCode(path);

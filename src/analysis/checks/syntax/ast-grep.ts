@@ -6,6 +6,7 @@ import { wasmNamed } from '../../../code/model/wasm.ts';
 import { syntaxOf } from '../../../code/snippets.ts';
 import { gapsOf } from '../../../code/typescript/grammar-gaps.ts';
 import { lazy, remember } from '../../../platform/collections.ts';
+import { messageOf } from '../../../platform/errors.ts';
 import type { Span } from '../model/patterns.ts';
 
 /** ast-grep's engine for one grammar, on Recon's own parser. */
@@ -95,8 +96,14 @@ async function start(grammar: string): Promise<Engine> {
   return {
     ...parser,
     kindOf(pattern) {
-      const tree = glue.dumpPattern(grammar, pattern) as { kind?: string; pattern?: string };
-      return tree.pattern === 'metaVar' ? undefined : tree.kind;
+      try {
+        const tree = glue.dumpPattern(grammar, pattern) as { kind?: string; pattern?: string };
+        return tree.pattern === 'metaVar' ? undefined : tree.kind;
+      } catch (error) {
+        // A clause without its statement falls into several nodes, and may be one inside a frame.
+        if (messageOf(error).includes('Multiple AST nodes')) return 'ERROR';
+        throw error;
+      }
     },
     find(text, root, parts, rule, tick) {
       onTick = tick;

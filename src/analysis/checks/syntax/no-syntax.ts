@@ -167,7 +167,7 @@ function refusing<T>(compileRule: () => T): T {
   } catch (error) {
     if (error instanceof ReconError) throw error;
     throw badInput(
-      `ast-grep refuses its match: ${messageOf(error).trim().split('|->').at(-1)?.replace(/\s+/g, ' ')}`,
+      `ast-grep refuses its match: ${messageOf(error).trim().split('|->').at(-1)?.replace(/\s+/g, ' ').replace(/\.$/, '')}`,
     );
   }
 }
