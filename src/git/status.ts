@@ -32,6 +32,8 @@ export interface Observation {
   branch: string | undefined;
   /** Files that may differ from git's index. Undefined stands for a deleted one. */
   dirty: Map<string, Entry | undefined>;
+  /** Files that are as git's index has them, but not as HEAD has. */
+  staged: Map<string, Entry | undefined>;
   hashed: Memory['hashed'];
   /** Every path that differs from HEAD, staged or not. */
   uncommitted: string[];
@@ -105,8 +107,8 @@ export async function observe(
 
   const { indexStamp } = status;
   const fingerprint = [indexStamp, stampShallow(repository), ...marks, output].join(' ');
-  const uncommitted = [...dirty.keys(), ...staged];
-  return { fingerprint, indexStamp, head, branch, dirty, hashed, uncommitted };
+  const uncommitted = [...dirty.keys(), ...staged.keys()];
+  return { fingerprint, indexStamp, head, branch, dirty, staged, hashed, uncommitted };
 }
 
 /**
@@ -120,7 +122,7 @@ function parseStatus(output: string) {
   let branch: string | undefined;
   const changed: string[] = [];
   const deleted: string[] = [];
-  const staged: string[] = [];
+  const staged: Observation['staged'] = new Map();
   const pathAfter = (line: string, count: number) => line.split(' ').slice(count).join(' ');
   for (const line of fields(output)) {
     if (line[0] === '?') {
@@ -132,7 +134,7 @@ function parseStatus(output: string) {
     } else if (line[0] === '1' && line[3] !== '.') {
       changed.push(pathAfter(line, 8));
     } else if (line[0] === '1') {
-      staged.push(pathAfter(line, 8));
+      staged.set(pathAfter(line, 8), line[2] === 'D' ? undefined : line.split(' ')[7]);
     } else if (line.startsWith('# branch.oid ') && line[13] !== '(') {
       head = line.slice(13);
     } else if (line.startsWith('# branch.head ') && line !== '# branch.head (detached)') {

@@ -50,8 +50,11 @@ const CAPABILITIES: InitializeResult['capabilities'] = {
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
+/** Only Windows has paths on other hosts, and no name has a slash in it. */
+const LOCAL_FILE =
+  process.platform === 'win32' ? /^file:(?!.*%(2f|5c))/i : /^file:(?!\/\/[^/]|.*%2f)/i;
 const pathOfUri = (uri: string) =>
-  uri.startsWith('file:') ? realPath(fileURLToPath(uri)) : undefined;
+  LOCAL_FILE.test(uri) ? realPath(fileURLToPath(uri)) : undefined;
 const linesOf = (text: string) => text.split(/\r\n|\r|\n/);
 
 /** The editor's documents and the repositories that they are in. It has no analysis of its own. */

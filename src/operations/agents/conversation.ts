@@ -17,6 +17,10 @@ export interface Look {
   fingerprint: string;
   dirty: Record<string, string | null>;
   time: number;
+  /** Whether a merge, a rebase or a cherry-pick is waiting to be finished. */
+  isMerging?: boolean;
+  /** The size of HEAD's reflog, whose times are only whole seconds. */
+  logSize?: number;
 }
 
 /** What Recon remembers of one conversation with an agent, in one work tree. */

@@ -31,12 +31,14 @@ export interface Work {
 
 const MOST_KEPT_RECORDS = 200;
 
+const mayHoldRules = (path: string) => isReconPath(path) || isProse(path);
+
 /** Names all that makes a rule as strict as it is, so that a change to that is noticed at no cost. */
 function rulesIn(db: Db): string[] {
   const { crc32 } = process.getBuiltinModule('node:zlib');
   const { exclude, data } = storedConfig(db);
   const specs = db.asIs.column<string>(
-    'SELECT owner || spec FROM evidence_lines JOIN records ON ref = owner WHERE live AND spec IS NOT NULL',
+    `SELECT owner || spec || coalesce(data ->> 'waivers', '') FROM evidence_lines JOIN records ON ref = owner WHERE live AND spec IS NOT NULL`,
   );
   return [...specs, JSON.stringify([exclude, data.protect, data.shared])].map((text) =>
     crc32(text).toString(36),
@@ -124,19 +126,25 @@ function once<T>({ reviewed }: Conversation, items: T[], keysOfItem: (item: T) =
 
 /** The rules that the conversation itself has loosened, in a record, in its document or in the config. */
 function weakenedIn(
-  { breaks, records }: Report,
+  { breaks, records, waivers }: Report,
   conversation: Conversation,
   paths: string[],
 ): Effect[] {
   const isOwn = ({ path, record }: Effect) =>
     paths.includes(path) ||
     records.some(
-      ({ ref, change }) =>
-        ref === record?.ref &&
-        change !== 'changed' &&
-        paths.some((own) => isReconPath(own) || isProse(own)),
+      ({ ref, change }) => ref === record?.ref && change !== 'changed' && paths.some(mayHoldRules),
     );
-  const weakened = breaks.filter(
+  const waived = waivers.map(({ record, reason }): Effect => {
+    return {
+      type: 'check_off',
+      message: `is waived: ${reason}`,
+      path: record.path,
+      line: 1,
+      record,
+    };
+  });
+  const weakened = [...breaks, ...waived].filter(
     (effect) => (effect.type === 'check_off' || effect.type === 'check_weakened') && isOwn(effect),
   );
   return once(conversation, weakened, ({ record, message }) => [
@@ -180,10 +188,22 @@ async function advance(
   );
   if (isSame && step.own.length === 0) return { own: [], news: [] };
   const { news, now: told } = await newsSince(snapshot, conversation.told, 'ready');
-  const { own, unclaimed, isMixed } = step;
+  const { unclaimed, isMixed } = step;
+  // A stash takes the user's files away and brings them back.
+  const isAsAtStart = (path: string) =>
+    path in now.dirty && now.dirty[path] === conversation.start?.dirty[path];
+  const own = step.own.filter((path) => (tool && 'paths' in tool) || !isAsAtStart(path));
+  // What another conversation caused, or what was there at the start and came back, is not its doing.
+  const { baseline, time = 0 } = conversation.start ?? {};
+  const theirs = new Set(news.length > 0 ? others(time).flatMap((other) => other.caused) : []);
+  const sinceStart =
+    baseline && news.length > 0 ? (await newsSince(snapshot, baseline, 'ready')).news : news;
+  const fresh = new Set(sinceStart.map(({ key }) => key));
   const caused = narrowed(
-    news,
-    (_, places) => (own.length > 0 && !isMixed) || isAmong(places, own),
+    news.filter(({ key }) => fresh.has(key) || baseline?.unknown.length),
+    (key, places) =>
+      (!theirs.has(key) || conversation.caused.includes(key)) &&
+      ((own.length > 0 && !isMixed) || isAmong(places, own)),
   );
   const mine = new Set(caused.flatMap(keysOf));
   const foreign = isMixed
@@ -220,8 +240,7 @@ export async function afterTool(
     if (paths.length === 0) return { advice: { ...found, draft }, needsReport: false };
     const rules = rulesIn(db);
     const isLoosened =
-      start?.rules?.some((rule) => !rules.includes(rule)) &&
-      paths.some((path) => isReconPath(path) || isProse(path));
+      start?.rules?.some((rule) => !rules.includes(rule)) && paths.some(mayHoldRules);
     const isFrozen = scopesOf(db, ['frozen']).some(({ glob }) => paths.some(glob.matches));
     const briefs = briefsFor(db, paths.slice(0, 20), shown, workspace.repository, host);
     const unchecked = await newlyUnchecked(snapshot, draft, paths);
@@ -231,13 +250,14 @@ export async function afterTool(
     };
   });
   Object.assign(conversation, advice.draft);
+  if (!start && advice.paths.length === 0) await beginWork(work);
   advice.unchecked = once(conversation, advice.unchecked, ({ key }) => [key]);
   if (!needsReport) return advice;
   const report = await reportSinceStart(work);
   // Where this is the first that Recon hears of the work, the commit says what was wrong before.
   const ofChange = report.findings.filter(
     ({ code, check_type: type, severity }) =>
-      code === 'weakened_rule' ||
+      (code === 'weakened_rule' && Object.keys(conversation.files).some(mayHoldRules)) ||
       (told ? type === 'frozen' : severity === 'error' && type !== 'changes_with'),
   );
   const own = narrowed(
@@ -285,8 +305,8 @@ export async function atTheEnd(work: Work): Promise<Advice> {
   if (paths.length === 0) return NO_ADVICE;
   const report = await reportSinceStart(work);
   const isNews = ({ key, code, check_type: type }: Finding) =>
-    code === 'weakened_rule' ||
-    findCheckType(type)?.judge !== undefined ||
+    (code === 'weakened_rule' && paths.some(mayHoldRules)) ||
+    (code !== 'weakened_rule' && findCheckType(type)?.judge !== undefined) ||
     (!start.baseline && code !== 'unchecked_evidence') ||
     news.some((one) => one.key === key);
   const foreign = new Set([
@@ -297,7 +317,18 @@ export async function atTheEnd(work: Work): Promise<Advice> {
   const own = narrowed(
     report.findings
       .filter(isNews)
-      .map((finding) => news.find(({ key }) => key === finding.key) ?? finding),
+      .map(
+        (finding) =>
+          news.find(
+            ({ key, hit_count }) => key === finding.key && !hit_count === !finding.hit_count,
+          ) ?? finding,
+      )
+      // A rule about changes also sees what was uncommitted at the start.
+      .flatMap((finding) =>
+        findCheckType(finding.check_type)?.judge
+          ? narrowed([finding], (_, places) => isAmong(places, paths))
+          : finding,
+      ),
     (key, places) =>
       conversation.caused.includes(key) ||
       (!foreign.has(key) && (isAlone || isAmong(places, paths))),

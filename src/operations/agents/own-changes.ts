@@ -1,10 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Hit } from '../../analysis/checks/model/check-type.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fields, tryGit } from '../../git/run.ts';
 import { batches } from '../../platform/collections.ts';
-import { lstatIfPresent } from '../../platform/files.ts';
+import { lstatIfPresent, unlessAbsent } from '../../platform/files.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -22,11 +23,20 @@ export interface Step {
 
 /** File times and the hook's own start both lag a little. */
 const SLACK_MS = 3000;
+const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'rebase-merge', 'rebase-apply'];
+const REFLOG = 'logs/HEAD';
 
-export function lookAt({ seen }: Workspace): Look {
-  const { head = null, fingerprint = '', dirty = new Map() } = seen ?? {};
-  const entries = [...dirty].map(([path, entry]) => [path, entry ?? null]);
-  return { head, fingerprint, dirty: Object.fromEntries(entries), time: Date.now() };
+export function lookAt({ seen, repository: { gitDir } }: Workspace): Look {
+  const { head = null, fingerprint = '', dirty = [], staged = [] } = seen ?? {};
+  const entries = [...staged, ...dirty].map(([path, entry]) => [path, entry ?? null]);
+  return {
+    head,
+    fingerprint,
+    dirty: Object.fromEntries(entries),
+    time: Date.now(),
+    isMerging: UNFINISHED.some((name) => lstatIfPresent(join(gitDir, name))),
+    logSize: lstatIfPresent(join(gitDir, REFLOG))?.size,
+  };
 }
 
 /** Path → what it is in the later of two commits, where they differ. */
@@ -56,16 +66,20 @@ function committedSince(
     tryGit(repository, ['log', '-g', '-100', '--date=unix', '--format=%H %gd %gs', 'HEAD', '--']) ??
     '';
   const entries = [...log.matchAll(/^(\w+) \S*\{(\d+)\} (.*)/gm)];
+  const written = look.logSize && unlessAbsent(() => readFileSync(join(repository.gitDir, REFLOG)));
+  const added = written ? written.subarray(look.logSize).toString().split('\n').length - 1 : 0;
   const end = entries.findIndex(
-    ([, id, time]) => id === look.head && Number(time) * 1000 <= look.time,
+    ([, id, time], at) => at >= added && id === look.head && Number(time) * 1000 <= look.time,
   );
+  // The commit that finishes a merge has the other side's files too, but those were there at the look.
+  const finishing = /^(commit \((merge|cherry-pick)\)|rebase.* \(continue\)):/;
   const paths = new Map<string, string | null>();
   let isMixed = end < 0;
   for (const [at, [, id = '', , what = '']] of [
     ...entries.slice(0, Math.max(end, 0)).entries(),
   ].reverse()) {
     const earlier = entries[at + 1]?.[1] ?? id;
-    if (/^(commit( \(amend\))?|revert):/.test(what))
+    if (/^(commit( \(amend\))?|revert):/.test(what) || (look.isMerging && finishing.test(what)))
       for (const change of changesOfCommits(repository, earlier, id)) paths.set(...change);
     else isMixed ||= earlier !== id;
   }
@@ -87,7 +101,8 @@ export function stepBetween(
   const changed = [...entries].filter(([path, entry]) => before.dirty[path] !== entry);
   const isClaimed = ([path, entry]: [string, string | null]) =>
     others.some(({ files }) => files[path] === entry);
-  const free = changed.filter((change) => !isClaimed(change)).map(([path]) => path);
+  const hasMerged = now.isMerging && (!before.isMerging || before.head !== now.head);
+  const free = changed.filter((change) => !hasMerged && !isClaimed(change)).map(([path]) => path);
   const isInTime = (path: string, durationMs = Number.POSITIVE_INFINITY) =>
     (lstatIfPresent(join(repository.top, path))?.ctimeMs ?? now.time) >=
     now.time - durationMs - SLACK_MS - process.uptime() * 1000;

@@ -233,6 +233,53 @@ test('a violation that is committed or amended in the same command is still told
   assert.match(textOf(send('end')), 'store.go:14');
 });
 
+for (const [how, finish] of Object.entries({
+  staged: (repo) => repo.git('add', '-A'),
+  'merged from a branch': (repo) => {
+    repo.git('checkout', '-qb', 'side');
+    repo.commit().git('checkout', '-q', '-');
+    repo.git('merge', '-q', 'side');
+  },
+}))
+  test(`a violation that is ${how} in the same command is still told`, () => {
+    const { repo, send } = conversation();
+    finish(breakIt(repo));
+    assert.match(shell(send), 'store.go:14');
+  });
+
+test("in a merge, the other side's violation is not the agent's, and that of its last commit is", () => {
+  const { repo, send } = conversation();
+  const teammate = repo
+    .clone()
+    .commit({ 'internal/store/t.go': 'package store\nfunc t() { panic(4) }\n' });
+  repo.git('pull', '-q', '--no-commit', '--no-ff', teammate.dir);
+  assert.is(shell(send), '');
+  breakIt(repo).commit();
+  assert.equal(shell(send).match(/\w+\.go:\d+/g), ['store.go:14']);
+});
+
+test("another conversation's line in the same file is not this one's", () => {
+  const { repo, send } = conversation();
+  send('start', { session_id: 'b' });
+  breakIt(repo);
+  shell(send, { session_id: 'b' });
+  repo.write({ [FILE]: `${repo.read(FILE)}// Mine\n` });
+  assert.not.match(shell(send) + textOf(send('end')), 'store.go:14');
+});
+
+test('what the user had broken before the start stays theirs, through a stash too', () => {
+  const frozen = decision('f', 'Frozen', evidence({ type: 'frozen', scope: 'main.go' }));
+  const { repo, send } = conversation({ ...FILES, ...frozen });
+  breakIt(repo).edit('main.go', 'db', 'other');
+  send('start');
+  repo.write({ 'notes.txt': 'Mine\n' });
+  assert.equal([shell(send), send('end')], ['', '']);
+  repo.git('stash');
+  shell(send);
+  repo.git('stash', 'pop');
+  assert.not.match(shell(send), /store\.go:14|breaks/);
+});
+
 test("a teammate's commit and another conversation's edit are not this one's", () => {
   const { repo, send } = conversation();
   const teammate = repo
@@ -250,6 +297,7 @@ test("a teammate's commit and another conversation's edit are not this one's", (
 
 for (const [how, weaken] of Object.entries({
   archives: (repo) => repo.ok('decide', '--archive', 'calm'),
+  waives: (repo) => repo.ok('rule', 'waive', 'calm', '--reason', 'Fine'),
   exempts: (repo) =>
     repo.edit('.recon/decisions/calm.yaml', '"scope"', '"except":["store.go"],"scope"'),
   hides: (repo) => repo.commit({ '.recon/config.yaml': 'exclude: [store.go]\n' }),
