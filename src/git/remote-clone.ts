@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { badInput, ReconError } from '../platform/errors.ts';
 import { withTemporaryFolder } from '../platform/files.ts';
 import { withoutCredentials } from './addresses.ts';
@@ -41,7 +43,7 @@ function accessOf(repository: Repository, address: string): Record<string, strin
   ]);
 }
 
-/** Runs `work` with a clone that fetches the files that it reads. A relative path starts at the repository's top level. */
+/** Runs `work` with a clone that fetches the files that it reads. A relative path starts at the top level, or at that of the main work tree. */
 export function withRemoteClone<T>(
   repository: Repository,
   address: string,
@@ -53,8 +55,10 @@ export function withRemoteClone<T>(
     const env = { ...inherited, ...accessOf(repository, address), GIT_ALLOW_PROTOCOL: PROTOCOLS };
     const clean = withoutCredentials(address);
     const options = ['--bare', '--quiet', '--no-local', '--template=', '--filter=blob:none'];
+    const tops = [repository.top, dirname(repository.commonDir)];
+    const top = tops.find((one) => existsSync(resolve(one, address))) ?? repository.top;
     const { status, stderr } = runGit(
-      { top: repository.top, env, fetches: true },
+      { top, env, fetches: true },
       ['clone', ...options, '--', clean, folder],
       {
         timeoutMs: TIME_LIMIT_MS,

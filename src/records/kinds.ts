@@ -75,7 +75,10 @@ function governingFields(prose: Fields): Fields {
         ...CHECK_KEYS.known.item,
         fields: {
           ...CHECK_KEYS.known.item.fields,
-          rule: { type: 'text', about: 'The type of the rule, where the record has several' },
+          rule: {
+            type: 'text',
+            about: 'Which rule: its type, then what it is about. Without it, any of the record',
+          },
         },
       },
     },

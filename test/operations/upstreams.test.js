@@ -123,6 +123,69 @@ test('debt, links and exceptions are local, and survive an update', () => {
   assert.equal(codes(repo), []);
 });
 
+test("one rule's debt excuses no other rule of the record", () => {
+  const each = (word) => `{ type: grep_each, pattern: ${word}, scope: '*.ts' }`;
+  const org = Repo.create({ [NO_LOG]: rule('Headers', each('Copyright')) });
+  const repo = Repo.create({ '.recon/config.yaml': 'format: 3\n', 'a.ts': '' });
+  const add = (...flags) =>
+    repo.json('upstream', 'add', 'org', org.dir, '--accept-existing', ...flags);
+  assert.equal(add('--dry-run').upstreams[0].accepted[0].known, 1);
+  add();
+  org.commit({ [NO_LOG]: rule('Headers', each('Copyright'), `  - check: ${each('SPDX')}\n`) });
+  repo.recon('upstream', 'update');
+  assert.equal(states(repo).sort(), ['pattern:org/no-log failed', 'pattern:org/no-log passed']);
+});
+
+test("heal strikes off the debt of an upstream's ADR, whose scope follows no move here", () => {
+  const check = "{ type: no_call, symbol: console.log, scope: 'src/**' }";
+  const org = Repo.create({
+    ...ORG,
+    [NO_LOG]: 'title: Nothing\n',
+    '.recon/decisions/0001-use-utc.yaml': `document: docs/adr/0001-use-utc.md\nevidence:\n  - check: ${check}\n`,
+  });
+  const repo = Repo.create({ '.recon/config.yaml': 'format: 3\n', 'src/a.ts': LOGGING });
+  repo.ok('upstream', 'add', 'org', org.dir, '--accept-existing');
+  repo.commit({ 'src/a.ts': 'export function a() {}\n' });
+  assert.is(repo.json('heal').lowered.length, 1);
+  assert.not.match(repo.read('.recon/decisions/org--0001-use-utc.yaml'), 'known');
+  repo.commit().git('mv', 'src', 'lib');
+  repo.commit({ 'lib/z.ts': LOGGING });
+  assert.equal([codes(repo), repo.json('heal').rewritten], [[], []]);
+});
+
+test('a waiver settles the removal of an upstream', () => {
+  const { repo } = pair();
+  repo.ok('rule', 'waive', 'org/no-log', '--once', '--reason', 'We leave');
+  repo.write({ 'a.ts': LOGGING }).ok('upstream', 'remove', 'org');
+  assert.equal(codes(repo, '--since', 'HEAD'), ['upstream_retired']);
+});
+
+test('an update settles the conflict of two updates', () => {
+  const { org, repo } = pair();
+  const update = (title) => {
+    org.commit({ [`.recon/decisions/${title}.yaml`]: `title: ${title}\n` });
+    repo.ok('upstream', 'update');
+    repo.commit();
+  };
+  update('one');
+  repo.git('checkout', '-qb', 'side', 'HEAD~');
+  update('two');
+  assert.match(repo.spawn('git', ['merge', '-']).stdout, 'CONFLICT');
+  repo.ok('upstream', 'update');
+  assert.equal(codes(repo), []);
+});
+
+test("a local ADR can supersede an upstream's, and govern a glob", () => {
+  const { repo } = pair();
+  const flags = ['--supersedes', 'org/ADR-1', '--affects', 'glob:*.ts', '--status', 'accepted'];
+  assert.match(
+    repo.json('adr', 'new', 'Local time', ...flags).warnings.join(),
+    'now means this log',
+  );
+  assert.is(repo.json('show', 'org/ADR-1').superseded, true);
+  assert.match(repo.ok('why', 'a.ts'), 'Local time');
+});
+
 test('an exception and a waiver are news, and only a waiver opts out', () => {
   const { repo } = pair();
   repo.write({ 'b.ts': LOGGING }).ok('rule', 'add', '--to', 'org/no-log', '--except', 'b.ts');

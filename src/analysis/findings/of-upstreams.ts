@@ -38,7 +38,7 @@ export function findingsOfUpstreams({ records, recordAt }: Knowledge): Finding[]
       message: `holds this repository's part of ${origin?.label ?? named}, which ${fate}`,
       remedy: {
         edit: successor
-          ? `To keep its links and exceptions, write "upstream: ${successor.id}" there. Or delete ${path}.`
+          ? `To keep its links and exceptions, ${isUpstreamPath(successor.path) ? `write "upstream: ${successor.id}" there. Or` : `move them to ${successor.path}. Then`} delete ${path}.`
           : `Name the record that took its place there, or delete ${path}.`,
       },
     });

@@ -54,13 +54,16 @@ export async function* recordHistory(
       .map((ref): Versions => {
         const pair = [before?.get(ref), after?.get(ref)];
         const some = pair[0] ?? pair[1];
-        if (!some || !pair.every((one) => !one || documentOf(one))) return [pair[0], pair[1]];
+        if (!some || !pair.every((one) => !one || documentOf(one) || one.data.upstream))
+          return [pair[0], pair[1]];
         // The record was there before its YAML file, and outlives it.
         const titled = (one: LoadedRecord | undefined) => ({
           ...some,
           data: {
-            title: titles.get(ref) ?? some.id,
-            ...(one?.data ?? { document: some.data.document }),
+            title:
+              titles.get(ref) ??
+              (some.data.upstream ? `The local part of ${some.data.upstream}` : some.id),
+            ...(one?.data ?? { document: some.data.document, upstream: some.data.upstream }),
           },
         });
         return [titled(pair[0]), titled(pair[1])];

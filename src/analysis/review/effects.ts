@@ -10,7 +10,7 @@ import {
 import { canonical } from '../../records/fields.ts';
 import { type RecordName, reasonOf, recordNamed } from '../../records/record.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
-import { folderOfCopy } from '../../records/upstream-paths.ts';
+import { folderOfCopy, upstreamOfRef } from '../../records/upstream-paths.ts';
 import { followed } from '../checks/held-refs.ts';
 import type { Hit } from '../checks/model/check-type.ts';
 import type { Finding } from '../findings/finding.ts';
@@ -164,7 +164,7 @@ export function switchedOff(base: Base, after: Judged): Effect[] {
     const isUpstreamsDoing =
       old.origin &&
       old.origin.commit !== now?.origin?.commit &&
-      !kept &&
+      (!kept || now.supersededBy.some((ref) => upstreamOfRef(ref) === old.origin?.name)) &&
       !now?.origin?.opted_out.length;
     if (isUpstreamsDoing && after.view.hasFolder(folderOfCopy(old.origin?.name ?? ''))) return [];
     if (now?.origin?.opted_out.length)

@@ -41,6 +41,9 @@ function howWeakened(base: Base, after: Judged, { owner, check }: Ruling): strin
   return settingsOf(base) === settingsOf(after) ? undefined : 'hides the code through the config';
 }
 
+const withWaiver = ({ origin }: KnownRecord) =>
+  origin ? 'add a waiver before the record goes' : 'keep the record as archived and add a waiver';
+
 /** Judges a tree by the rules of its base that it no longer has as they were. */
 async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
   const suspects = base.rulings.flatMap((ruling) => {
@@ -98,7 +101,7 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
         message: `this change ${how}, and ${found.message}`,
         reason: reasonForRule(original, check),
         remedy: {
-          edit: `This change ${how}. Undo that and mend the code or, if the team agrees, ${kept ? '' : 'keep the record as archived and '}add a waiver.`,
+          edit: `This change ${how}. Undo that and mend the code or, if the team agrees, ${kept ? 'add a waiver' : withWaiver(original)}.`,
           command: waiving(kept ?? original),
         },
       }),
@@ -130,7 +133,12 @@ export async function weakenedRules(
         record: recordNamed(record),
         date: textAt(waiver, 'date') ?? null,
         reason: textAt(waiver, 'reason') ?? '',
-        settles: all.filter((finding) => finding.record?.ref === record.ref),
+        // A local part outlives its upstream record under a ref of its own.
+        settles: all.filter((finding) =>
+          [record.ref, `${record.kind.name}:${record.data.upstream}`].includes(
+            finding.record?.ref ?? '',
+          ),
+        ),
       })),
   );
   return {

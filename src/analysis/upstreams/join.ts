@@ -1,9 +1,10 @@
 import { compareText, groupBy, uniqueBy } from '../../platform/collections.ts';
+import { shortHash } from '../../platform/hash.ts';
 import { edgesOf } from '../../records/edges.ts';
 import type { Check, CheckKey, Known } from '../../records/evidence.ts';
 import { describeCheck, evidenceOf, knownIdentity } from '../../records/evidence.ts';
 import type { Data, Value } from '../../records/fields.ts';
-import { isData, listAt, textAt, textsAt } from '../../records/fields.ts';
+import { canonical, isData, listAt, textAt, textsAt } from '../../records/fields.ts';
 import type { LoadedRecord } from '../../records/record.ts';
 import { refOfRecord } from '../../records/record.ts';
 import { pathInCopy } from '../../records/upstream-paths.ts';
@@ -20,8 +21,20 @@ export function upstreamRules(data: Data): Check[] {
   return evidenceOf(data).flatMap(({ check }) => (check?.upstream ? check : []));
 }
 
-/** Whether an item of a local `known` list is for a rule. */
-export const isKnownFor = (item: Value, { type }: Check) => (textAt(item, 'rule') ?? type) === type;
+/** What a local `known` list can call a rule: its type, with each thing that it is about. A new scope leaves that alone. */
+export function namesOfRule(check: Check): string[] {
+  const key = findCheckType(check.type)?.needs.find((one) => one !== 'scope');
+  const subjects = key === undefined ? [] : [check[key] ?? []].flat();
+  const spelled = subjects.map((one) => (isData(one) ? shortHash(canonical(one), 8) : one));
+  return [...spelled.map((one) => `${check.type} ${one}`), check.type];
+}
+
+const isKnownFor = (item: Value, check: Check) =>
+  namesOfRule(check).includes(textAt(item, 'rule') ?? check.type);
+
+/** A check that only says what its code has, such as that a file exists, is no rule for others. */
+export const isForOthers = ({ type }: Check) =>
+  !findCheckType(type) || Boolean(findCheckType(type)?.mend);
 
 /** A waiver opts out of an upstream's rules, unless it is only for the change that added it. */
 export const optsOut = (waiver: Value) => isData(waiver) && waiver.once !== true;
@@ -58,9 +71,8 @@ function recordHere(
     const target = siblings.has(to) ? to.replace(':', `:${name}/`) : /^(glob|url):/.test(to) && to;
     return target ? { index, item: { relation, to: target, source: 'declared' } } : [];
   });
-  // A check that only says what its code has, such as that a file exists, is no rule for others.
   const rules = evidenceOf(data).flatMap(({ check, summary, index }) =>
-    check && (findCheckType(check.type)?.mend || !findCheckType(check.type))
+    check && isForOthers(check)
       ? { index, item: { summary: summary || undefined, check: ruleHere(check, name, own) } }
       : [],
   );

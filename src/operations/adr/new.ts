@@ -23,6 +23,7 @@ import { listAt } from '../../records/fields.ts';
 import { DECISION } from '../../records/kinds.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import { tidyProse } from '../../records/scalars.ts';
+import { UPSTREAM_FOLDER, upstreamOfRef } from '../../records/upstream-paths.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, DRY_RUN, orElse, prose, text, texts } from '../contract/inputs.ts';
@@ -33,6 +34,8 @@ import { adrNamed, decisionLogs, logOfDocument, naming, nextNumber, openLog } fr
 import { handOver } from './succeed.ts';
 
 const CONTEXT = /^(\d+\.? )?(context|background|problem|motivation|contexte|contexto|kontext)/i;
+const NOW_OWN =
+  "A comment that cites ADR-1 now means this log. One that means an upstream's needs its name, as in org/ADR-1.";
 const TEMPLATE = /^(.*[-_])?template\b/i;
 
 /** The log that was named, the one around the current folder, or the only one. Without any, it is where adr-tools would start one. */
@@ -128,7 +131,13 @@ export const newAdr = operation({
     const plan = await planEdits(workspace, async (edits, db, snapshot) => {
       const view = await snapshot.view();
       const refs = new TypedRefs(db, workspace.repository);
-      const olds = input.supersedes.map((typed) => adrNamed(db, refs, typed));
+      // An upstream's document is not this repository's to edit, so an edge supersedes it.
+      const theirs = input.supersedes.filter((typed) =>
+        upstreamOfRef(refs.record(typed, [DECISION.name])),
+      );
+      const olds = input.supersedes
+        .filter((typed) => !theirs.includes(typed))
+        .map((typed) => adrNamed(db, refs, typed));
       const log =
         olds[0] && input.in === undefined
           ? logOfDocument(view, olds[0].document)
@@ -150,7 +159,16 @@ export const newAdr = operation({
       const id = idOfDocument(log, draft.path);
       const data: Data = {
         document: draft.path,
-        edges: input.affects.map((typed) => ({ relation: 'affects', to: refs.code(typed) })),
+        edges: [
+          ...input.affects.map((typed) => ({
+            relation: 'affects',
+            to: typed.startsWith('glob:') ? refs.any(typed) : refs.code(typed),
+          })),
+          ...theirs.map((typed) => ({
+            relation: 'supersedes',
+            to: refs.record(typed, [DECISION.name]),
+          })),
+        ],
       };
       for (const old of status === 'active' ? olds : [])
         await handOver({ view, db, edits }, old, draft, data);
@@ -164,7 +182,10 @@ export const newAdr = operation({
         status,
         text: draft.text,
         superseded: (status === 'active' ? olds : []).map(({ document }) => document),
-        remarks: refs.remarks,
+        remarks: [
+          ...refs.remarks,
+          ...(decisionLogs(view).length === 0 && view.hasFolder(UPSTREAM_FOLDER) ? [NOW_OWN] : []),
+        ],
       };
     });
     const written = await applyEdits(workspace, plan, {

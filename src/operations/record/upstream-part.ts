@@ -2,7 +2,7 @@ import { findCheckType } from '../../analysis/checks/check-types.ts';
 import { knownOf } from '../../analysis/checks/known.ts';
 import type { Ruling } from '../../analysis/checks/model/check-type.ts';
 import { tryChecks } from '../../analysis/checks/run.ts';
-import { carryBack, upstreamRules } from '../../analysis/upstreams/join.ts';
+import { carryBack, namesOfRule, upstreamRules } from '../../analysis/upstreams/join.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import type { Check } from '../../records/evidence.ts';
@@ -25,7 +25,7 @@ export function acceptUpstreamDebt(
     ...check,
     known: knownOf([...hits, ...tolerated]).map((item) => ({
       ...item,
-      rule: rules.length > 1 ? check.type : undefined,
+      rule: namesOfRule(check)[0],
     })),
   }));
   carryBack({ evidence: checks.map((check) => ({ check })) }, local);

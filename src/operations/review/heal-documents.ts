@@ -33,8 +33,9 @@ export async function healDocuments(snapshot: Snapshot, edits: Edits) {
       (a, b) => b.offset - a.offset,
     )) {
       const successor = successors.get(name);
-      if (successor)
-        healed = healed.slice(0, offset) + successor + healed.slice(offset + name.length);
+      const isAddress = /\](\(|:\s+)[./]*$/.test(text.slice(Math.max(0, offset - 40), offset));
+      const written = isAddress ? successor?.replaceAll(' ', '%20') : successor;
+      if (written) healed = healed.slice(0, offset) + written + healed.slice(offset + name.length);
     }
     edits.putText(path, healed);
     rewritten.push(...[...successors].map(([from, to]) => ({ ...holder, from, to })));

@@ -65,7 +65,7 @@ type Candidate = Holder & { kind: string; live: number; data: string };
 
 /** The records that may need healing. The parameter lists the refs that have a successor. */
 const CANDIDATES = `
-  SELECT ref AS record, title, path, kind, live, iif(part IS NULL, data, coalesce(part -> 'own', '{}')) AS data FROM records
+  SELECT ref AS record, title, path, kind, live, iif(part IS NULL OR origin IS NOT NULL, data, coalesce(part -> 'own', '{}')) AS data FROM records
   WHERE data ->> 'unlinked' IS NOT NULL OR ref IN (
     SELECT owner FROM mentions WHERE ref IN (
       SELECT ref FROM ref_states WHERE state <> 'resolved' UNION SELECT value FROM json_each(?))

@@ -2,7 +2,6 @@ import { badInput, named } from '../../platform/errors.ts';
 import { listAt } from '../../records/fields.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { tidyProse, toSeconds } from '../../records/scalars.ts';
-import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import { summaryOf } from '../../tables/queries/summary.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, DRY_RUN, flag, prose, required, text } from '../contract/inputs.ts';
@@ -31,13 +30,13 @@ export const waive = operation({
       const record = summaryOf(db, ref);
       const kind = [DECISION, PATTERN].find(({ name }) => name === record.kind);
       if (!kind) throw badInput(`${ref} is a ${record.kind}, which has no rules.`);
-      const isUpstreams = upstreamOfRef(ref) !== undefined;
+      const data = edits.open(record.path);
+      const isUpstreams = data.upstream !== undefined;
       const waiver = {
         date: toSeconds(new Date()),
         reason,
         once: (isUpstreams && once) || undefined,
       };
-      const data = edits.open(record.path);
       data.waivers = [...listAt(data, 'waivers'), waiver];
       return {
         record: {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { parse } from 'yaml';
 import type { Copy, Source } from '../../analysis/upstreams/copies.ts';
 import { asCopied } from '../../analysis/upstreams/copies.ts';
 import type { Standing } from '../../analysis/upstreams/standing.ts';
@@ -11,8 +12,12 @@ import { tryGit } from '../../git/run.ts';
 import { resolveCommit } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
+import { readIfPresent } from '../../platform/files.ts';
 import { compileGlobs } from '../../platform/glob.ts';
+import { asRecord } from '../../platform/json.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
+import type { Data } from '../../records/fields.ts';
+import { textAt, textsAt } from '../../records/fields.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
 import {
   pathInCopy,
@@ -63,6 +68,21 @@ function sourceOf({ name, source, fault }: Copy): Source {
   throw badInput(
     `${fault?.path} does not load: ${fault?.message}. Mend it, or run \`recon upstream remove ${name}\` and add it again.`,
   );
+}
+
+const CONFLICT = /^<{7}.*?^>{7}[^\n]*/gms;
+
+/** Two branches that each updated a copy conflict over its commit and digest, and an update writes both anew. */
+function wantedOf({ top }: Repository, copy: Copy): Wanted {
+  const text = copy.source ? '' : (readIfPresent(resolve(top, copy.folder, SOURCE_FILE)) ?? '');
+  const conflicts = text.match(CONFLICT)?.flatMap((part) => part.split('\n')) ?? [];
+  if (
+    conflicts.length === 0 ||
+    conflicts.some((line) => !/^([<=>|]{7}|commit:|digest:)/.test(line))
+  )
+    return sourceOf(copy);
+  const data = asRecord(parse(text.replace(CONFLICT, ''), { schema: 'failsafe' })) as Data;
+  return { url: textAt(data, 'url') ?? '', ref: textAt(data, 'ref'), only: textsAt(data, 'only') };
 }
 
 export const addUpstream = operation({
@@ -127,7 +147,7 @@ export const updateUpstreams = operation({
     // All are fetched first, so that one which cannot be reached changes nothing.
     const fetched: [Copy, PlannedCopy][] = [];
     for (const copy of copies) {
-      const old = sourceOf(copy);
+      const old = wantedOf(workspace.repository, copy);
       fetched.push([
         copy,
         await fetchCopy(workspace, {

@@ -5,6 +5,7 @@ import type { Records } from '../../analysis/records/load-records.ts';
 import { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Source } from '../../analysis/upstreams/copies.ts';
 import { asCopied, digestOf, governingRecordsOf } from '../../analysis/upstreams/copies.ts';
+import { isForOthers } from '../../analysis/upstreams/join.ts';
 import type { Tree } from '../../git/tree.ts';
 import { isBlob } from '../../git/tree.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
@@ -17,6 +18,7 @@ import { CONFIG_FIELDS } from '../../records/config.ts';
 import { labelOf, stemOf } from '../../records/documents/labels.ts';
 import { folderOfLog, isDocument, isProse, logAt, logOf } from '../../records/documents/logs.ts';
 import { edgesOf } from '../../records/edges.ts';
+import { describeCheck, evidenceOf } from '../../records/evidence.ts';
 import type { Fields } from '../../records/fields.ts';
 import type { LoadedRecord } from '../../records/record.ts';
 import { refOfRecord } from '../../records/record.ts';
@@ -200,8 +202,17 @@ export async function planCopy(
   return {
     files,
     source,
-    warnings: links
-      .slice(0, 5)
-      .map(([path]) => `The upstream's ${path} is a symbolic link, so it was left out.`),
+    warnings: [
+      ...links
+        .slice(0, 5)
+        .map(([path]) => `The upstream's ${path} is a symbolic link, so it was left out.`),
+      ...(view.config.data.shared === true ? loaded : []).flatMap(({ id, data }) =>
+        evidenceOf(data).flatMap(({ check }) =>
+          check && !isForOthers(check)
+            ? `The rule ${describeCheck(check)} of ${id} only says what the upstream's own code has, so it does not apply here.`
+            : [],
+        ),
+      ),
+    ],
   };
 }

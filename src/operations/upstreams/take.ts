@@ -1,3 +1,4 @@
+import { findCheckType } from '../../analysis/checks/check-types.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
 import type { RecordChange } from '../../analysis/review/record-changes.ts';
 import type { Copy, Source } from '../../analysis/upstreams/copies.ts';
@@ -7,7 +8,7 @@ import { ignoredAmong } from '../../git/ignore.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Tree } from '../../git/tree.ts';
 import { commitTree, resolveCommit, withFiles } from '../../git/tree.ts';
-import { unique } from '../../platform/collections.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
 import { badInput, ReconError } from '../../platform/errors.ts';
 import type { RecordName } from '../../records/record.ts';
 import {
@@ -123,7 +124,8 @@ export async function take(
     await applyEdits(workspace, raising, { reason: 'taking an upstream' });
     replaceCopy(repository, name, copy?.files);
   }
-  const accepted = acceptExisting && !dryRun ? await acceptDebt(workspace, name) : [];
+  const debt = () => (dryRun ? debtAmong(report.findings, name) : acceptDebt(workspace, name));
+  const accepted = acceptExisting ? await debt() : [];
   const isAccepted = ({ code, record, hit_count }: Finding) =>
     code === 'failing_evidence' &&
     hit_count &&
@@ -165,3 +167,18 @@ async function acceptDebt(workspace: Workspace, name: string): Promise<Taken['ac
 }
 
 import type { Report } from '../review/diff.ts';
+
+/** What `acceptDebt` would take on. */
+function debtAmong(findings: Finding[], name: string): Taken['accepted'] {
+  const failing = findings.filter(
+    ({ code, record, hit_count, check_type }) =>
+      code === 'failing_evidence' &&
+      hit_count &&
+      upstreamOfRef(record?.ref ?? '') === name &&
+      findCheckType(check_type)?.takes.includes('known'),
+  );
+  return [...groupBy(failing, ({ record }) => record?.ref).values()].map((same) => ({
+    record: same[0]?.record as RecordName,
+    known: same.reduce((sum, { hit_count = 0 }) => sum + hit_count, 0),
+  }));
+}

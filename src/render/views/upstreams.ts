@@ -38,7 +38,7 @@ function takenLines(taken: Taken, isDry: boolean): Lines {
     ],
     accepted.map(
       ({ record, known }) =>
-        `Took on ${counted(known, 'known violation')} of "${oneLine(record.title)}".`,
+        `${isDry ? 'Would take' : 'Took'} on ${counted(known, 'known violation')} of "${oneLine(record.title)}".`,
     ),
     findings.length > 0 && [
       bold(isDry ? 'What would be wrong here' : 'What is now wrong here'),
