@@ -14,7 +14,7 @@ const LAYERED = {
 
 /** For each recipe of the manual: code that keeps the rule, a change that breaks it, and what is said then. */
 const RECIPES = {
-  'Every file must…': [
+  'Every controller that takes a form refuses the id': [
     {
       'AController.java': 'class A { @PostMapping void a() { b.setDisallowedFields("id"); } }',
       'BController.java': 'class B {}',
@@ -22,7 +22,7 @@ const RECIPES = {
     { 'BController.java': 'class B { @PostMapping void a() {} } // setDisallowedFields' },
     'BController.java:1 lacks /setDisallowedFields/',
   ],
-  'Banned except in one place': [
+  'Only one file asks for the platform': [
     {
       'src/platform.ts': 'process.platform;\n',
       'src/a.ts': '// process.platform\nconst a = "process.platform";\n',
@@ -35,21 +35,32 @@ const RECIPES = {
     { 'src/b.rs': unsafe('other') },
     'src/b.rs:3 matches',
   ],
-  Names: [
+  'Controllers are named so': [
     { 'A.java': '@Controller class OwnerController {}\nclass Owner {}\n' },
     { 'B.java': '@RestController\nclass Pets {}\n' },
     'B.java:1 is named Pets',
   ],
-  'Only one place may call this': [
+  'A feature uses only itself, shared code, and the index of another feature': [
     {
-      'go.mod': 'module a\n',
-      'main.go': 'package main\nimport "os"\nfunc main() { os.Exit(1) }\n',
-      'db/db.go': 'package db\nfunc Exit() {}\nfunc a() { Exit() }\n',
+      'src/features/a/a.ts': "import '../b';\nimport '../../shared/s';\n",
+      'src/features/b/index.ts': "import './own';\n",
+      'src/features/b/own.ts': '',
+      'src/shared/s.ts': '',
     },
-    { 'db/b.go': 'package db\nimport system "os"\nfunc b() { system.Exit(1) }\n' },
-    'db/b.go:3 calls os.Exit',
+    { 'src/features/a/c.ts': "import '../b/own';\n" },
+    'src/features/a/c.ts:1 imports',
   ],
-  'Every handler must call this': [
+  'Never catch every exception': [
+    { 'src/a.py': 'try:\n    a()\nexcept OSError:\n    pass\n' },
+    { 'src/b.py': 'try:\n    a()\nexcept Exception:\n    pass\n' },
+    'src/b.py:3',
+  ],
+  'Each tool has a page': [
+    { 'src/tools/a.go': 'package tools\n', 'src/tools/a.md': '' },
+    { 'src/tools/b.go': 'package tools\n' },
+    'src/tools/b.md',
+  ],
+  'Every handler checks access': [
     {
       'src/auth.ts':
         'export function authorise() {}\nexport function guard() { authorise(); }\nexport function log() {}\n',
@@ -59,7 +70,7 @@ const RECIPES = {
     { 'src/api/b.ts': "import { log } from '../auth';\nexport function handleB() { log(); }\n" },
     'src/api/b.ts:2 never reaches authorise: handleB → log',
   ],
-  'No static import': [
+  'The editor loads on demand, so nothing imports it statically': [
     {
       'src/a.ts':
         "import type { A } from 'monaco-editor';\nimport { type B } from 'monaco-editor';\nconst load = () => import('monaco-editor');\n",
@@ -67,12 +78,12 @@ const RECIPES = {
     { 'src/b.ts': "import { type B, editor } from 'monaco-editor';\n" },
     'src/b.ts:1 imports monaco-editor',
   ],
-  Layers: [
+  'Imports point down': [
     LAYERED,
     { 'src/db/sql.ts': "import '../web/page';\n" },
     'src/db/sql.ts:1 imports src/web/page.ts: src/db → src/web',
   ],
-  'No circles': [
+  'Folders form no circle': [
     LAYERED,
     { 'src/db/sql.ts': "import '../web/page';\n" },
     'src/db/sql.ts:1 imports src/web/page.ts in a circle: src/db → src/web → src/domain → src/db',
@@ -105,11 +116,16 @@ test("a script's command is not a qualified function of another language", () =>
 });
 
 const manual = readFileSync(join(PROJECT, 'docs', 'rules.md'), 'utf8');
-const commands = new Map(
-  [...manual.matchAll(/^## (.*)\n(?:(?!## ).*\n)*?```sh\n([^`]*)```/gm)].map(
-    ([, heading, command]) => [heading, command],
-  ),
-);
+const OLD = 'Old violations must not grow';
+const OF_CHANGES = 'A migration is never edited, and a change to the API changes its description';
+const oldOnes = manual.slice(manual.indexOf(`## ${OLD}`));
+const commands = new Map([
+  ...[...manual.matchAll(/^# (.*)\.\n((?:recon rule try .*\n)+)/gm)].map(([, title, lines]) => [
+    title,
+    lines.replaceAll('rule try', 'rule add Recipe'),
+  ]),
+  [OLD, /```sh\n([^`]*)```/.exec(oldOnes)[1]],
+]);
 
 function following(recipe) {
   const repo = Repo.initialised(RECIPES[recipe][0]);
@@ -119,7 +135,14 @@ function following(recipe) {
 }
 
 test('every recipe of the manual is tried here', () => {
-  assert.equal([...commands.keys()], Object.keys(RECIPES));
+  assert.equal([...commands.keys()].sort(), [...Object.keys(RECIPES), OF_CHANGES].sort());
+});
+
+test('the recipes about changes catch a change', () => {
+  const repo = Repo.initialised({ 'migrations/1.sql': '', 'src/api/a.ts': '', 'openapi.yaml': '' });
+  assert.is(repo.shell(commands.get(OF_CHANGES)).status, 0);
+  repo.commit().write({ 'migrations/1.sql': 'drop\n', 'src/api/a.ts': 'a();\n' });
+  assert.is(repo.refused('verify', '--since', 'HEAD').errors.length, 2);
 });
 
 for (const [recipe, [, change, message]] of Object.entries(RECIPES)) {
@@ -131,7 +154,6 @@ for (const [recipe, [, change, message]] of Object.entries(RECIPES)) {
   });
 }
 
-const OLD = 'Old violations must not grow';
 const fileOf = (repo) => repo.json('list').records[0].path;
 
 test('a failing rule is refused with its violations, and the way to accept them', () => {
@@ -148,7 +170,7 @@ test('a failing rule is refused with its violations, and the way to accept them'
 
 test('known violations are written as the manual shows', () => {
   const repo = following(OLD);
-  assert.match(repo.read(fileOf(repo)), /```yaml\n([^`]*)```/.exec(manual)[1]);
+  assert.match(repo.read(fileOf(repo)), /```yaml\nknown:\n *([^`]*)```/.exec(oldOnes)[1]);
 });
 
 test('a known violation follows its function to another name and file', () => {
@@ -202,7 +224,7 @@ for (const flags of [
 ]) {
   test(`a diff shows ${flags.findLast((flag) => flag.startsWith('--'))} as a weakened rule`, () => {
     const repo = following(OLD).write({ 'src/b.rs': unsafe('other') });
-    repo.ok('decide', '--update', '1', ...flags);
+    repo.ok('pattern', '--update', '1', ...flags);
     assert.equal(
       repo.json('diff').breaks.map(({ type, code }) => code ?? type),
       ['weakened_rule', 'check_weakened'],

@@ -12,6 +12,19 @@ const checks = (...specs) =>
   ['evidence:', ...specs.map((spec) => `  - check: { ${spec} }`)].join('\n');
 const original = (path, ...others) => ({ [path]: [EVERY_KIND[path], ...others, null] });
 
+/** The files that taking a small upstream writes. */
+const COPY = (() => {
+  const rule = checks('type: grep_absent, pattern: go, scope: "web/**"');
+  const org = Repo.create({
+    '.recon/patterns/calm.yaml': lines('title: Calm', rule, edges('affects', 'glob:web/*.ts')),
+    'docs/adr/0002-theirs.md': '# 2. Theirs\n\nStatus: accepted\n',
+  });
+  const repo = Repo.create({ '.recon/config.yaml': 'format: 3\n' });
+  repo.ok('upstream', 'add', 'org', org.dir);
+  const paths = repo.git('ls-files', '--others', '.recon/upstream').trim().split('\n');
+  return Object.fromEntries(paths.map((path) => [path, repo.read(path)]));
+})();
+
 /** What each file may say. Null removes it. */
 const VERSIONS = {
   'internal/store/store.go': [
@@ -94,7 +107,8 @@ const VERSIONS = {
     ),
   ],
   '.recon/config.yaml': [
-    ...Array(3).fill('format: 2\ndocuments: [adr]\n'),
+    ...Array(3).fill('format: 3\ndocuments: [adr, { path: AGENTS.md, kind: guide }]\n'),
+    'format: 2\ndocuments: [adr]\n',
     'format: 1\n',
     'exclude: [web/b.ts]\n',
     'format: [\n',
@@ -130,6 +144,31 @@ const VERSIONS = {
       edges('supersedes', 'decision:a'),
     ),
     `title: B\nedges:\n  - { relation: related, to: "decision:a", source: auto }\n`,
+    null,
+  ],
+  'AGENTS.md': [
+    '# Guide\n\n- Keep `OpenStore` in `internal/store/store.go`.\n',
+    '# Guide\n\n## Web\n\n- Never touch `web/b.ts`.\n',
+    null,
+  ],
+  '.recon/patterns/shape.yaml': [
+    lines(
+      'title: Shape',
+      checks(
+        'type: no_syntax, language: ts, match: "new B()"',
+        'type: only_imports, scope: "web/**", allow: web/b.ts',
+        'type: companion, scope: "web/$name.ts", path: "web/$name/index.ts"',
+        'type: no_call, symbol: work, scope: "*.py"',
+      ),
+    ),
+    lines('title: Shape', checks('type: frozen, scope: web'), 'waivers: [{ reason: Agreed }]'),
+    null,
+  ],
+  ...Object.fromEntries(Object.entries(COPY).map(([path, text]) => [path, [text, text, null]])),
+  '.recon/patterns/org--calm.yaml': [
+    'upstream: org/calm\nexcept: [web/b.ts]\n',
+    'upstream: org/calm\nknown: [{ at: "file:web/a.ts" }]\n',
+    'upstream: org/calm\nwaivers: [{ reason: Not here }]\n',
     null,
   ],
   '.recon/decisions/team/b.yml': ['title: Twin\n', null, null],
