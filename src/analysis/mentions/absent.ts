@@ -69,6 +69,11 @@ export async function absentAmong({ view }: Surroundings, mentions: Absent[]): P
     const tail = tailOf(mention.name);
     const isThere = (path: string) => view.tree.files.has(path) || view.hasFolder(path);
     if (readingsOfName(mention).some(isThere)) return true;
+    // `shop/test` is an import of the package `shop`, whose manifest says where that leads.
+    const [, pack = ''] = /^([\w-]+)\/[\w-]+$/.exec(mention.name) ?? [];
+    const homes = places().get(pack) ?? [];
+    if (homes.some((home) => home !== pack && view.tree.files.has(`${home}/package.json`)))
+      return true;
     return (
       !mention.name.startsWith('../') &&
       (places().get(baseName(tail)) ?? []).some((path) => `/${path}`.endsWith(`/${tail}`))

@@ -9,7 +9,10 @@ const OTHER_GUIDE = /\b(AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md\b/i;
 const OWN_SECTION = /<!-- recon:begin -->[\s\S]*?<!-- recon:end -->/;
 const MOST_OF_A_POINTER = 250;
 
-export const isGuideName = (path: string) => GUIDE.test(path);
+/** In a manual, `agents.md` is a page about agents. */
+const PAGE = /(^|\/)(docs?|content|pages)\/(.*\/)?[a-z]+\.md$/;
+
+export const isGuideName = (path: string) => GUIDE.test(path) && !PAGE.test(path);
 
 /** The folder that a guide or a rule file is for: the one that holds it, or holds its tool's folder. */
 export function homeOf(path: string): string {

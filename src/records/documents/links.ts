@@ -89,7 +89,11 @@ export function documentFinder<Other extends { path: string; label?: string | nu
     const exact = named.filter(
       (other) => other.path === path || `/${target}`.endsWith(`/${other.path}`),
     );
-    if (named.length > 0) return exact.length > 0 ? exact : nearest(from, named);
+    // `docs/AGENTS.md` ends as `AGENTS.md` does, but does not mean it.
+    const whole = exact.filter(
+      (one) => one.path === path || !exact.some((other) => other.path.endsWith(`/${one.path}`)),
+    );
+    if (named.length > 0) return exact.length > 0 ? whole : nearest(from, named);
     // An address with an unknown name may be in another repository's log.
     const key = labelKey(stem) ?? labelKey(labelOf(stem) ?? '');
     const numbered = byNumber.get(numberOf(key))?.slice(0, MOST_ALIKE) ?? [];

@@ -11,16 +11,20 @@ export interface Mentioned {
 const OF_ANOTHER_TIME =
   /\b(removed|deleted|no longer|former(ly)?|renamed|used to|deprecated|legacy|replace[ds]|previously|there (is|are) no|(does ?n[o']t|do not) exist|the old|was (called|moved|split)|moved from|re-?introduce|resurrect|bring back)\b/i;
 
+/** What a document declares in its own example is no name of the code. */
+const DECLARED = /^\s*(?:async |export )*(?:def|function|class|fn|const|let|var) (\w+)/gm;
+
 const MOST = 1500;
 
 /** `isGuide`: its blocks of code show the repository's own, where an ADR's show a plan. */
 export function mentionedIn(text: string, isGuide: boolean): Mentioned[] {
   const found: Mentioned[] = [];
+  const declared = new Set([...text.matchAll(DECLARED)].map(([, name]) => name));
   let [offset, isFenced] = [0, false];
   for (const [at, line] of text.split('\n').entries()) {
     if (/^\s*(```|~~~)/.test(line)) isFenced = !isFenced;
     else if ((isGuide || !isFenced) && line.length < 5000 && !OF_ANOTHER_TIME.test(line)) {
-      for (const name of namesInText(line)) {
+      for (const name of [...namesInText(line)].filter((one) => !declared.has(one))) {
         for (
           let start = line.indexOf(name);
           start >= 0;

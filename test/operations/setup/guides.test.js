@@ -51,6 +51,26 @@ test('each guide governs its folder, and one that only points to another counts 
   assert.equal(warnings(repo), []);
 });
 
+test('a page about agents is no guide, and a full path cites one guide', () => {
+  const repo = adopted(
+    {
+      'AGENTS.md': GUIDE,
+      'web/AGENTS.md': '# Web\n\n- Use forms.\n',
+      'docs/agents.md': '# Agents\n\n- An agent has tools.\n',
+      'src/a.ts': '// See web/AGENTS.md\nexport const a = 1;\n',
+    },
+    '--no-hooks',
+  );
+  assert.equal([repo.json('list').records.length, warnings(repo)], [2, []]);
+});
+
+test("an example's own function and an import of a package are no stale mentions", () => {
+  const text = '# Guide\n\n- Import `shop/test`.\n\n```js\nfunction openPool() {}\n```\n';
+  const files = { 'AGENTS.md': text, 'packages/shop/package.json': '{}' };
+  const repo = adopted({ ...files, 'packages/shop/test/a.ts': '' }, '--no-hooks');
+  assert.equal(warnings(repo.commit({ 'packages/shop/test': null, 'src/db': null })), []);
+});
+
 test('why and recall show the sections that matter', () => {
   const repo = adopted({ 'AGENTS.md': GUIDE }, '--no-hooks');
   assert.match(repo.ok('why', 'src/db/pool.ts'), /Storage AGENTS.md:3\n +- Connect with[^\n]*\n$/);
