@@ -3,9 +3,10 @@ import { ignoredAmong } from '../../git/ignore.ts';
 import { fields, git } from '../../git/run.ts';
 import { stampShallow } from '../../git/status.ts';
 import { commitTree } from '../../git/tree.ts';
-import { unique } from '../../platform/collections.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
 import { baseName, enclosingFolders, folderOf, joinPath } from '../../platform/paths.ts';
 import { homeOf } from '../../records/documents/guides.ts';
+import type { RefState } from '../../records/refs.ts';
 import { splitRef, splitSymbol } from '../../records/refs.ts';
 import { followAll } from '../moves/follow.ts';
 import type { KnownRecord } from '../records/knowledge.ts';
@@ -48,7 +49,12 @@ export async function staleMentions(
     return refs.length > 0 ? { mention, refs } : [];
   });
   const exists = async (ref: string) => (await lookUp(around, ref)).state !== 'missing';
-  const states = await followAll(view, unique(meant.flatMap(({ refs }) => refs)), exists, since);
+  const states = new Map<string, RefState>();
+  const wanted = unique(meant.flatMap(({ refs }) => refs));
+  for (const [isSymbol, refs] of groupBy(wanted, (ref) => ref.startsWith('symbol:'))) {
+    const from = isSymbol ? Math.max(since, sinceForSymbols(view)) : since;
+    for (const state of await followAll(view, refs, exists, from)) states.set(...state);
+  }
   const paths = unique(
     meant.flatMap(({ mention, refs }) =>
       mention.symbol ? [] : refs.map((ref) => splitRef(ref).target),
@@ -72,6 +78,16 @@ export async function staleMentions(
       };
     })
     .filter(({ name, successor }) => name !== successor);
+}
+
+const SYMBOL_COMMITS = 1000;
+const MONTH_SECONDS = 30 * 24 * 3600;
+
+/** A symbol is found in the text of each change, which is slow. The time is rounded, so that a new commit leaves the cache good. */
+function sinceForSymbols({ facts, tree }: TreeView): number {
+  const args = ['log', '-1', `--skip=${SYMBOL_COMMITS}`, '--format=%ct', tree.head ?? ''];
+  const time = Number(git(facts.repository, args));
+  return time - (time % MONTH_SECONDS);
 }
 
 function sinceOf({ facts, tree }: TreeView, documents: string[]): number {

@@ -158,7 +158,7 @@ export function citedFinder(
     return theirs.length > 0 ? theirs : undefined;
   };
   const folders = lazy(() =>
-    unique(records.flatMap(({ path }) => (path ? `/${folderOf(path)}/` : []))),
+    unique(records.flatMap(({ path, label }) => (path && label ? `/${folderOf(path)}/` : []))),
   );
   return ({ path, token }) => {
     const [, kind, id] = /^recon: ?(?:([a-z]+):)?(.*)/i.exec(token) ?? [];

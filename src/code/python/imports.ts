@@ -50,6 +50,10 @@ export function pythonResolver({ files, manifests }: Project): ImportResolver {
     (sourceFolders().has(path) ? path : undefined);
   const below = (root: string, dotted: string) => joinPath(root, dotted.replaceAll('.', '/')) ?? '';
 
+  const [rootsByFolder, rootsByPackage] = [
+    new Map<string, string[]>(),
+    new Map<string, string[]>(),
+  ];
   const rootsOf = (from: string): string[] => {
     const folders = enclosingFolders(from);
     const own = folders[folders.findLastIndex(isPackage) + 1] ?? '.';
@@ -65,20 +69,27 @@ export function pythonResolver({ files, manifests }: Project): ImportResolver {
     }
     const own = named.find(({ name }) => `${specifier}.`.startsWith(`${name}.`));
     if (own) return find(below(own.folder, specifier.slice(own.name.length)));
-    const near = rootsOf(from)
+    const near = remember(rootsByFolder, folderOf(from), () => rootsOf(from))
       .map((root) => find(below(root, specifier)))
       .find(Boolean);
     if (near) return near;
     const [top = ''] = specifier.split('.');
-    const far = everyRoot.filter((root) => isPackage(`${root}/${top}`));
+    const far = remember(rootsByPackage, top, () =>
+      everyRoot.filter((root) => isPackage(`${root}/${top}`)),
+    );
     return far.length === 1 ? find(below(far[0] ?? '', specifier)) : undefined;
   };
 
   const known = new Map<string, string | undefined>();
   const resolve = (from: string, specifier: string) =>
     remember(known, `${folderOf(from)}\0${specifier}`, () => search(from, specifier, asFile));
+  const places = new Map<string, string | undefined>();
   const placeOf = (from: string, name: string) =>
-    resolve(from, name) ?? search(from, name, asFileOrFolder);
+    remember(
+      places,
+      `${folderOf(from)}\0${name}`,
+      () => resolve(from, name) ?? search(from, name, asFileOrFolder),
+    );
 
   /** By name: the modules and folders that are in no package, so that their folder may be on the path. */
   const outermost = lazy(() => {

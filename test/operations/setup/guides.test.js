@@ -57,7 +57,7 @@ test('a page about agents is no guide, and a full path cites one guide', () => {
       'AGENTS.md': GUIDE,
       'web/AGENTS.md': '# Web\n\n- Use forms.\n',
       'docs/agents.md': '# Agents\n\n- An agent has tools.\n',
-      'src/a.ts': '// See web/AGENTS.md\nexport const a = 1;\n',
+      'src/a.ts': '// See web/AGENTS.md, and web/2366-binary.py\nexport const a = 1;\n',
     },
     '--no-hooks',
   );
