@@ -46,7 +46,7 @@ for (const project of projects) {
       .split(/\r?\n/)
       .slice(1)
       .flatMap((line) => {
-        const [id, place = '?'] = line.replace(',Implementation/', ',').split(',');
+        const [id, place = '?'] = line.split(',');
         return files
           .filter((path) => path === place || (place.endsWith('/') && path.startsWith(place)))
           .map((path) => `${id} ${path}`);

@@ -128,7 +128,10 @@ onPage('health has the failing rule and the broken ref', 'health', async (page) 
 
 onPage('a route leads to its outcome, on its line at the host', 'flows', async (page) => {
   await page.getByRole('link', { name: 'POST /orders' }).click();
-  const href = await page.locator('ol').getByRole('link', { name: 'src/engine/run.js:4' }).getAttribute('href');
+  const href = await page
+    .locator('ol')
+    .getByRole('link', { name: 'src/engine/run.js:4' })
+    .getAttribute('href');
   assert.is(
     href,
     `https://example.com/team/shop/blob/${repo.git('rev-parse', 'HEAD').trim()}/src/engine/run.js#L4`,
