@@ -6,13 +6,13 @@ import { takeNews } from '../workspace/news.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** What every command adds on stderr: files that do not load, news, and a missing set-up. */
-export async function noticesFor(workspace: Workspace): Promise<Lines> {
+export async function noticesFor(workspace: Workspace, withNews: boolean): Promise<Lines> {
   const { places, repository } = workspace;
   const [broken, taken] = await workspace.reread(
     async (_, snapshot) =>
       [
         await snapshot.findings({ topics: ['files'] }),
-        await takeNews(snapshot, places, 'ready'),
+        withNews ? await takeNews(snapshot, places, 'ready') : [],
       ] as const,
   );
   const news = taken.filter(({ type }) => type !== 'record');
@@ -24,7 +24,8 @@ export async function noticesFor(workspace: Workspace): Promise<Lines> {
       '`recon status` lists them',
     ),
     newsLines(news),
-    (await lacksHooks(repository, places)) &&
+    withNews &&
+      (await lacksHooks(repository, places)) &&
       dim("hint: Recon's hooks are not installed in this clone. `recon init` installs them."),
   ];
 }

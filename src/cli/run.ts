@@ -18,7 +18,7 @@ interface Known {
   json: boolean;
   session?: Session;
   spell(input: string): string;
-  addsNotices?: boolean;
+  adds?: 'notices' | 'broken_files';
 }
 
 /** Runs one command line and returns its exit code. It never throws. */
@@ -47,8 +47,11 @@ export async function run(argv: string[], io: Io): Promise<number> {
     exitCode = error.exitCode;
   }
   try {
-    const workspace = known.addsNotices ? known.session?.synced : undefined;
-    if (workspace) print(io.stderr, await (await import('./notices.ts')).noticesFor(workspace));
+    const workspace = known.adds && known.session?.synced;
+    if (workspace) {
+      const { noticesFor } = await import('./notices.ts');
+      print(io.stderr, await noticesFor(workspace, known.adds === 'notices'));
+    }
   } catch {
     // The command has given its answer. Notices that cannot be read now come with the next one.
   }
@@ -76,7 +79,8 @@ async function outputOf(argv: string[], io: Io, known: Known): Promise<Output> {
   if (!command.operation)
     return (declared as BuiltIn).run(checkInput(declared.inputs, given), session, io);
 
-  known.addsNotices = !('reportsProblems' in declared);
+  const reported = 'reportsProblems' in declared && declared.reportsProblems;
+  if (reported !== 'all') known.adds = reported ? 'broken_files' : 'notices';
   const progress = progressOn(io.stderr);
   session.workspace.budget.onProgress = progress.update;
   const performed = await session

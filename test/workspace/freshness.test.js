@@ -142,7 +142,8 @@ test('one bad record is named on stderr, and the others are served', () => {
     ...decision('bad', 'Bad', 'status: ['),
   });
   assert.equal([repo.titles(), repo.states()], [['Good'], ['decision:bad unchecked']]);
-  assert.match(repo.recon('decide', '--list').stderr, /bad\.yaml:\d does not load/);
+  for (const command of ['decide --list', 'rule list', 'heal', 'upstream list'])
+    assert.match(repo.recon(...command.split(' ')).stderr, /bad\.yaml:\d does not load/, command);
   assert.is(repo.refused('decide', '--update', 'bad', '--status', 'active').code, 'invalid_record');
   assert.equal(
     repo.refused('snapshot', 'verify').errors.map(({ path }) => path),

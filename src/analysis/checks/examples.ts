@@ -31,7 +31,10 @@ export async function withExamples(
   outcome: CheckResult,
   stateOf: (ref: string) => RefState | undefined,
 ): Promise<CheckResult> {
-  const { fails = [], passes = [] } = context.check.examples ?? {};
+  const { fails = [], passes = [], ...others } = context.check.examples ?? {};
+  const [untried] = Object.keys(others);
+  if (untried !== undefined)
+    throw badInput(`its examples go under "fails" and "passes", not "${untried}"`);
   if (fails.length + passes.length > MOST_EXAMPLES)
     throw badInput(`it has over ${MOST_EXAMPLES} examples`);
   const wrong: string[] = [];

@@ -10,8 +10,8 @@ import { isBlob, type Tree } from '../../git/tree.ts';
 import { asRecord } from '../../platform/json.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { extensionOf } from '../../platform/paths.ts';
-import type { Document } from '../../records/documents/read.ts';
-import type { Note, Parsed } from '../../records/record.ts';
+import type { Document, Unloaded } from '../../records/documents/read.ts';
+import type { Parsed } from '../../records/record.ts';
 import { locateRecord } from '../../records/record-paths.ts';
 import type { Budget } from './budget.ts';
 import { derive, type FactKind, type Job } from './derive.ts';
@@ -20,7 +20,7 @@ interface FactOf {
   outline: Outline;
   detail: Detail;
   record: Parsed;
-  document: Document | { error: Note };
+  document: Document | Unloaded;
 }
 
 const RECORD_BYTES_PER_MS = 700;

@@ -250,6 +250,8 @@ export async function readDocuments(
       ...listed,
       kind: listed?.kind === 'guide' ? 'guide' : (owners.get(path)?.kind.name ?? listed?.kind),
     };
+    // Teams leave empty guides about, and such a file has no convention to lose.
+    if ('isEmpty' in document && log.kind === 'guide' && !owners.get(path)) continue;
     if ('error' in document)
       errors.push({
         ...document,

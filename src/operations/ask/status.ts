@@ -105,6 +105,6 @@ export const status = operation({
   summary: 'Show counts, the set-up, and all that does not resolve',
   inputs: {},
   examples: ['recon status'],
-  reportsProblems: true,
+  reportsProblems: 'all',
   run: statusOfWorkspace,
 });

@@ -16,8 +16,8 @@ export interface Operation<Inputs extends Parameters = Parameters, Result = unkn
   run(workspace: Workspace, input: InputOf<Inputs>): Promise<Result>;
   /** Whether this result makes the command exit 2. */
   fails?(result: Result, input: InputOf<Inputs>): boolean;
-  /** Its result lists what is broken, so nothing need be added to it. */
-  reportsProblems?: true;
+  /** What its result lists as broken, which need not be added to it. `in_records` leaves out the files that do not load. */
+  reportsProblems?: 'all' | 'in_records';
 }
 
 /** Only ties the types of a declaration together. */

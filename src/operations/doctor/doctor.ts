@@ -202,7 +202,7 @@ export const doctor = operation({
     ),
   },
   examples: ['recon doctor', 'recon doctor --fix'],
-  reportsProblems: true,
+  reportsProblems: 'all',
   async run(workspace, { fix }) {
     const checks = await diagnose(workspace, fix);
     return { ok: checks.every(({ ok }) => ok), checks };

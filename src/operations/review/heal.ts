@@ -251,6 +251,6 @@ export const heal = operation({
     'recon heal --dry-run',
     'recon heal --map internal/db=internal/store --drop-missing legacy',
   ],
-  reportsProblems: true,
+  reportsProblems: 'in_records',
   run: healRefs,
 });

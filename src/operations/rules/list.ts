@@ -12,7 +12,7 @@ export const listRules = operation({
   summary: 'List the rules, with how each stands and its debt',
   inputs: { path: text('path', 'Only the rules that apply to this part of the repository') },
   examples: ['recon rule list'],
-  reportsProblems: true,
+  reportsProblems: 'in_records',
   run: (workspace, input) =>
     workspace.read(async (db, snapshot) => {
       await snapshot.judge();

@@ -143,7 +143,7 @@ export const adopt = operation({
     noHooks: flag('If Recon is not set up yet: install no git hooks'),
   },
   examples: ['recon adopt', 'recon adopt docs/design --dry-run'],
-  reportsProblems: true,
+  reportsProblems: 'all',
   async run(workspace, { paths, dryRun, noHooks }): Promise<Adopted> {
     const wanted = await workspace.read(async (db) => {
       const view = await workspace.view();

@@ -33,7 +33,7 @@ export const uninstall = operation({
     "It removes the hooks, the merge driver, the agents' settings, the CI jobs and the index. `recon init` undoes the part for git.",
   inputs: { shared: flag('Also edit a hooks folder that other repositories use too') },
   examples: ['recon uninstall'],
-  reportsProblems: true,
+  reportsProblems: 'all',
   async run(workspace, { shared }) {
     const { repository, places } = workspace;
     const { changed: ofAgents } = await changeAgents(workspace, false, []);

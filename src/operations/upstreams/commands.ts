@@ -99,7 +99,7 @@ export const addUpstream = operation({
     'recon upstream add org https://github.com/acme/decisions --accept-existing',
     "recon upstream add security ../standards --ref v2 --only 'docs/adr/security/**'",
   ],
-  reportsProblems: true,
+  reportsProblems: 'in_records',
   async run(workspace, { name, url: typed, ref, only, ...options }): Promise<UpstreamsTaken> {
     if (!UPSTREAM_NAME.test(name))
       throw badInput(
@@ -138,7 +138,7 @@ export const updateUpstreams = operation({
     'recon upstream update --dry-run',
     'recon upstream update org --ref v3 --accept-existing',
   ],
-  reportsProblems: true,
+  reportsProblems: 'in_records',
   async run(workspace, { name, ref, only, ...options }): Promise<UpstreamsTaken> {
     const all = await copiesHere(workspace);
     const copies = name === undefined ? all : [copyNamed(all, name)];
@@ -173,7 +173,7 @@ export const removeUpstream = operation({
   about: "This repository's own records for it stay, and are named.",
   inputs: { name: argument(NAME), dryRun: DRY_RUN },
   examples: ['recon upstream remove org'],
-  reportsProblems: true,
+  reportsProblems: 'in_records',
   async run(workspace, { name, dryRun }): Promise<UpstreamsTaken> {
     const { source } = copyNamed(await copiesHere(workspace), name);
     return {
@@ -228,7 +228,7 @@ export const listUpstreams = operation({
   summary: 'List the upstreams, and how this repository stands with each',
   inputs: { remote: flag('Ask each upstream how far behind its copy is') },
   examples: ['recon upstream list --remote'],
-  reportsProblems: true,
+  reportsProblems: 'in_records',
   async run(workspace, { remote }) {
     const copies = await copiesHere(workspace);
     const standings = await workspace.read(async (_, snapshot) => {

@@ -16,8 +16,8 @@ export class Draft {
     text: string,
     private readonly words: Data,
   ) {
-    this.#lines = text.split(/(?<=\n)/);
-    this.#ending = text.includes('\r\n') ? '\r\n' : '\n';
+    this.#lines = text.split(/(?<=\n|\r(?!\n))/);
+    this.#ending = ['\r\n', '\n', '\r'].find((ending) => text.includes(ending)) ?? '\n';
   }
 
   get text(): string {
@@ -39,17 +39,17 @@ export class Draft {
   }
 
   line(number: number): string {
-    return this.#lines[number - 1]?.replace(/\r?\n$/, '') ?? '';
+    return this.#lines[number - 1]?.replace(ENDING, '') ?? '';
   }
 
   /** Puts some lines in the place of `count` lines. */
   replace(number: number, count: number, ...lines: string[]): void {
     const last = this.#lines.length - 1;
-    if (number > last + 1 && this.#lines[last]?.endsWith('\n') === false)
+    if (number > last + 1 && !/[\r\n]$/.test(this.#lines[last] ?? '\n'))
       this.#lines[last] += this.#ending;
     const ending =
       count === 1 && lines.length === 1
-        ? /\r?\n$|$/.exec(this.#lines[number - 1] ?? '\n')?.[0]
+        ? ENDING.exec(this.#lines[number - 1] ?? '\n')?.[0]
         : this.#ending;
     this.#lines.splice(number - 1, count, ...lines.map((line) => line + ending));
   }
@@ -141,4 +141,5 @@ export class Draft {
   }
 }
 
+const ENDING = /\r?\n?$/;
 const UNDERLINE = /^([=\-~^*#+])\1{2,}\s*$/;

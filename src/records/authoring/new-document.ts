@@ -42,7 +42,7 @@ export function nextPath(
 
 /** A title with the label that another has, under a new number. */
 export function labelledLike(model: string, number: number, title: string): string {
-  const label = model.slice(0, model.length - withoutLabel(model).length);
+  const label = model.slice(0, model.lastIndexOf(withoutLabel(model)));
   const slot = /^.{0,30}?\b(NUMBER|N{3,4}|X{3,4})\b[\]}>]?[.:) -]*/.exec(model)?.[0];
   const numbered = (slot ?? label).replace(/\d+|[[{<]?\b(NUMBER|N{3,4}|X{3,4})\b[\]}>]?/, (old) =>
     String(number).padStart(/^[0NX]\w{1,3}$/.test(old) ? old.length : 1, '0'),

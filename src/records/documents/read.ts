@@ -38,6 +38,11 @@ export interface Document {
   headings: Heading[];
 }
 
+export interface Unloaded {
+  error: Note;
+  isEmpty?: true;
+}
+
 const GLOB_KEYS = /^(files|affects|globs|paths|applyto)$/;
 export const DECISION_HEADING =
   /^(\d+\.? )?((the |our |final )?decisions?( outcome| made| taken)?|décision|decisión|decisão|decisione|entscheidung|besluit|решение|決定|決定事項|意思決定|决策|决定|결정)$/i;
@@ -52,13 +57,13 @@ const SUMMARY_CHARACTERS = 320;
 const MOST_EXCEPTED_CHARACTERS = 800;
 
 /** Whatever the bytes, it returns a document or a problem with its line. */
-export function readDocumentFile(path: string, bytes: Buffer): Document | { error: Note } {
+export function readDocumentFile(path: string, bytes: Buffer): Document | Unloaded {
   const source = decode(bytes).replace(/\r\n?/g, '\n');
   const conflict = conflictLine(source);
   const error =
     misencoding(bytes) ?? (conflict && { line: conflict, message: 'it has conflict markers' });
   if (error) return { error };
-  if (source.trim() === '') return { error: { line: 1, message: 'it is empty' } };
+  if (source.trim() === '') return { error: { line: 1, message: 'it is empty' }, isEmpty: true };
   try {
     return documentOf(path, source);
   } catch (thrown) {

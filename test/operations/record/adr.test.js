@@ -59,6 +59,20 @@ const LOGS = {
   ],
 };
 
+const [plain, next, replaced] = LOGS['adr-tools'];
+const withCR = (text) => text.replaceAll('\n', '\r');
+const spaced = (text) => text.replace('# 1. Old', '$&  ');
+LOGS['old Mac line endings'] = [
+  { 'doc/adr/0001-old.md': withCR(plain['doc/adr/0001-old.md']) },
+  [next[0], withCR(next[1])],
+  withCR(replaced),
+];
+LOGS['spaces after the title'] = [
+  { 'doc/adr/0001-old.md': spaced(plain['doc/adr/0001-old.md']) },
+  next,
+  spaced(replaced),
+];
+
 for (const [name, [files, [path, text], old]] of Object.entries(LOGS))
   test(`the next ADR looks like the others: ${name}`, () => {
     const repo = adopted(files);

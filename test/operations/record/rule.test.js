@@ -72,6 +72,15 @@ test('a wrong example is not accepted with the violations', () => {
   assert.is(repo.git('status', '--porcelain'), '');
 });
 
+test('examples under another key than fails or passes are not passed over', () => {
+  const repo = Repo.initialised(SHOP);
+  const check = { type: 'grep_absent', pattern: 'zzz', examples: { bad: ['log(1)'] } };
+  repo.write({ '.recon/patterns/p.yaml': JSON.stringify({ title: 'P', evidence: [{ check }] }) });
+  const { status, stdout } = repo.recon('verify');
+  assert.is(status, 2);
+  assert.match(stdout, 'its examples go under "fails" and "passes", not "bad"');
+});
+
 test('a rule of ast-grep is stored as keys, and reads back the same', () => {
   const repo = Repo.initialised(SHOP);
   const match = '{ pattern: "eval($A)", not: { inside: { kind: try_statement, stopBy: end } } }';

@@ -51,6 +51,13 @@ test('each guide governs its folder, and one that only points to another counts 
   assert.equal(warnings(repo), []);
 });
 
+test('a guide that is emptied is no error', () => {
+  const repo = adopted({ 'AGENTS.md': GUIDE, 'web/CLAUDE.md': '- Use forms.\n' }, '--no-hooks');
+  repo.write({ 'web/CLAUDE.md': '\n' });
+  repo.ok('verify', '--strict');
+  assert.equal(governing(repo, 'web/app.ts'), ['AGENTS.md']);
+});
+
 test('a page about agents is no guide, and a full path cites one guide', () => {
   const repo = adopted(
     {
