@@ -7,7 +7,7 @@ import { type Mark, marksThat, type Router, type Spot, spotOf } from './marks.ts
 import { locatorOf, type Node, nodeOf, nodesOf } from './nodes.ts';
 import { isMadeAtTopLevel } from './router-keys.ts';
 
-/** A link that is no call. */
+/** A link between two functions that is not a call, such as an event and its listener. */
 export interface Connection extends Spot {
   from: Node;
   to: Node;

@@ -35,7 +35,7 @@ interface Mounting {
 interface Routers {
   attached: Map<Router, MarkOf<'attach'>[]>;
   used: Map<Router, MarkOf<'use'>[]>;
-  /** Left for one entry point. Routers that mount each other many times have countless ways. */
+  /** The budget that one entry point has left. Routers that mount each other many times give countless paths. */
   visits: number;
 }
 

@@ -4,7 +4,7 @@ import type { Way, Ways } from './pathways.ts';
 
 const DEPTH = 3;
 const MOST = 40;
-/** What this many functions call is a common helper, whose own calls explain nothing. */
+/** A function with this many callers is a common helper, so the calls inside it are not listed. */
 const WIDELY = 5;
 
 /** A call that is made before the route goes on, with the number of the step that makes it. */

@@ -21,13 +21,13 @@ export interface Helper {
   id: string;
   node: Node;
   entryCount: number;
-  /** Those with a step that calls it. */
+  /** The pathways that have a step which calls it. */
   pathways: string[];
 }
 
 export type Issue = [type: string, subject: string, observation: string, resolved: boolean];
 
-/** Where the pathways of one entry point part. */
+/** A step at which the pathways of one entry point go different ways. */
 export function fanOutsOf(pathways: Pathway[]): FanOut[] {
   const turns = pathways.flatMap(({ id, entry, outcome, steps }) =>
     steps.map(({ node }, at) => {

@@ -8,7 +8,7 @@ import { groupBy, uniqueBy } from '../../platform/collections.ts';
 import { DIMENSIONS } from '../../records/flow-kinds.ts';
 import { type Note, notesOf } from './notes.ts';
 
-/** One that names no record was derived from the code. */
+/** An annotation that names no record was derived from the code. */
 export interface Item extends Spot, Partial<Pick<Note, 'record' | 'stale'>> {
   text: string;
 }

@@ -5,7 +5,7 @@ import type { Db } from '../../db/sqlite.ts';
 import { remember, uniqueBy } from '../../platform/collections.ts';
 import { storedEdges, storedImplementations } from './scan-program.ts';
 
-/** Has every node that an entry point may reach. */
+/** The call graph, with every node that an entry point may reach. */
 export function graphOf(
   db: Db,
   { marks, entries, connections, outcomes }: Survey,

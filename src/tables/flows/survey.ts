@@ -45,7 +45,7 @@ export async function surveyOf(
   };
 }
 
-/** One whose function is gone gives nothing, and `verify` reports its ref. */
+/** An endpoint record whose function is gone gives no entry point, and `verify` reports its ref. */
 function markOfEndpoint(db: Db, { data }: LoadedRecord, follow: Follow): Mark[] {
   const [label = '', category = '', at = ''] = ['label', 'category', 'at'].map((key) =>
     textAt(data, key),

@@ -14,7 +14,7 @@ interface TraceRow {
   reached: string;
 }
 
-/** Traces the entry points that are new, or that reached a node whose ways have changed. */
+/** Traces each new entry point, and an old one again if a function that it reaches now calls something else. */
 export function updateTraces(db: Db, survey: Survey = storedSurvey(db)): void {
   const graph = graphOf(db, survey);
   const { ids, changed } = storeGraph(db, graph);
@@ -56,7 +56,7 @@ function storeGraph(db: Db, graph: Map<Node, Ways>) {
   return { ids, changed };
 }
 
-/** The shortest route to each outcome, and one through middleware or a failure only if there is no other. */
+/** Finds the shortest route to each outcome. A route through middleware or an error helper is the last resort. */
 function traceFrom(graph: Map<Node, Ways>, handlers: Node[]) {
   const arrivals = new Map<Node, { link: Way; from?: Node }>(
     handlers.map((node) => [node, { link: [node, 'entry', ''] }]),

@@ -16,7 +16,7 @@ export function helperBehind(call: Call): { row: Row; file: File; within: number
     return undefined;
   const fn = evaluator.functionOf(callee);
   if (fn?.is !== 'function') return undefined;
-  // An edit to its body can make it a helper.
+  // An edit to the function's body can turn it into a helper that registers routes.
   evaluator.trace.positional = true;
   const { functions, locals } = fn.file.detail;
   const row: Row = new Map();

@@ -72,7 +72,7 @@ function tableOf(call: Call, root: string): Router {
   const table =
     remember(tables, marks, () => tablesOf(call, root)).get(index) ??
     ((holder ?? top) ? keyOfList((holder ?? top) as Sym) : tableKey(file, root));
-  // Unless something includes it, it was joined to the file's own.
+  // A list that nothing includes counts as part of the file's own `urlpatterns`.
   if (table !== tableKey(file, root))
     mark(call, { is: 'attach', child: table, parent: tableKey(file, root), prefix: '', own: true });
   return table;

@@ -25,7 +25,7 @@ interface Routed {
   around: Noted[][];
   marks: Mark[];
   controller?: Sym;
-  /** Its class only hands it down, or has it from a base. */
+  /** The method is inherited, or is only there for subclasses to inherit. */
   isTemplate?: boolean;
   isInherited?: boolean;
 }

@@ -3,7 +3,7 @@ import type { File } from '../../calls/model/program.ts';
 import { type Call, entriesWritten, valueAt } from './call.ts';
 import type { Row } from './flow-evaluator.ts';
 
-/** Of a sum or an options object, so that the search for a loop stays small. */
+/** How many parts of a sum or an options object are searched for a loop variable. */
 const MOST_PARTS = 8;
 
 interface Loop {
@@ -13,7 +13,7 @@ interface Loop {
   key?: number;
 }
 
-/** If a call's arguments come from a loop over a table that the source spells out: each turn. */
+/** Gives the values of each turn, if a call's arguments come from a loop over a literal table. */
 export function rowsOf(call: Call): Row[] | undefined {
   const { file, site } = call;
   const given = [...site.args, ...(site.named ?? []).map(([, value]) => value)];
