@@ -86,7 +86,9 @@ export function partsSpelledIn(
   text: string,
   names: ReadonlyMap<string, unknown>,
 ): { key: string; words: string; isCapital: boolean }[] {
-  const words = splitCamelCase(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+  // The words of an address say nothing about this program.
+  const prose = text.replace(/\bhttps?:\/\/\S+/g, ' ');
+  const words = splitCamelCase(prose).match(/[\p{L}\p{N}]+/gu) ?? [];
   const found = [];
   for (let at = 0; at < words.length; at++) {
     const run = (length: number) => words.slice(at, at + length).map((word) => word.toLowerCase());
@@ -97,7 +99,9 @@ export function partsSpelledIn(
     if (!length) continue;
     found.push({
       key: keysOf(length).find((key) => names.has(key)) ?? '',
-      words: words.slice(at, at + length).join(' '),
+      words:
+        new RegExp(words.slice(at, at + length).join('[\\W_]?')).exec(prose)?.[0] ??
+        words.slice(at, at + length).join(' '),
       isCapital: /^\p{Lu}/u.test(words[at] ?? ''),
     });
     at += length - 1;

@@ -27,7 +27,10 @@ const MOST_ROOTS = 6;
 /** A larger commit is a merge of many things, and says nothing about one document. */
 const MOST_FILES = 25;
 
-type Clue = { to: string; weight: number; reason: string };
+/** A part's name is often an ordinary word. Outside the title, it takes many mentions to propose that part. */
+const LEAST_FOR_WORDS = 0.9;
+
+type Clue = { to: string; weight: number; reason: string; isWord?: true };
 
 /** The code that changed in the commits which wrote each file. */
 async function changedWith(
@@ -82,6 +85,7 @@ function namedParts(parts: Map<string, string[]>, texts: [text: string, weight: 
         to: refOfFolders(folders),
         weight: weight * Math.log2(1 + same.length),
         reason: `the text speaks of "${words}"`,
+        isWord: true,
       };
     }),
   );
@@ -147,12 +151,13 @@ export async function suggestionsFor(
       : namesInText(`${title}\n${reasoning}`);
     const named = names.flatMap((name) => {
       const to = find(name);
-      return to && !isProse(to) ? { to, weight: 2, reason: `the text names ${name}` } : [];
+      const weight = title.includes(name) ? 4 : 2;
+      return to && !isProse(to) ? { to, weight, reason: `the text names ${name}` } : [];
     });
     const held = new Set(
       edgesWhere(db, `r.ref = ? AND relation = 'affects'`, ref).map(({ to }) => to.ref),
     );
-    const clues = [
+    const clues: Clue[] = [
       ...named,
       ...(together.get(document ?? path) ?? []),
       ...namedInTitle(title, byName),
@@ -167,7 +172,9 @@ export async function suggestionsFor(
         to,
         reasons: unique(own.map(({ reason }) => reason)),
         weight: own.reduce((sum, { weight }) => sum + weight, 0),
+        least: own.every(({ isWord }) => isWord) ? LEAST_FOR_WORDS : 0,
       }))
+      .filter(({ weight, least }) => weight >= least)
       .sort((a, b) => b.weight - a.weight || compareText(a.to, b.to));
     return {
       ...record,

@@ -151,4 +151,27 @@ test('suggest finds a part in every source root, remembers a no, and takes first
   assert.equal(repo.json('suggest', '--first').linked, ['glob:src/{main,test}/ui/**']);
 });
 
+test('suggest passes over a word that a record only uses in passing, or in an address', () => {
+  const repo = Repo.create({ ...PARTS, 'src/main/webkit/D.java': '' });
+  const record = (title, reasoning) => JSON.stringify({ title, reasoning });
+  repo.commit({
+    '.recon/decisions/a.yaml': record('Use Gradle', 'Its cache can store more, for a net gain.'),
+    '.recon/decisions/b.yaml': record('Follow https://example.com/store/net', 'It is good.'),
+    '.recon/decisions/c.yaml': record('WebKit draws all text', 'It is good.'),
+  });
+  assert.equal(
+    Object.fromEntries(repo.json('suggest').results.map((one) => [one.id, one.suggestions])),
+    {
+      a: [],
+      b: [],
+      c: [
+        {
+          to: 'package:src/main/webkit',
+          reasons: ['its name is in the title', 'the text speaks of "WebKit"'],
+        },
+      ],
+    },
+  );
+});
+
 test.run();
