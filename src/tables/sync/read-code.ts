@@ -2,6 +2,7 @@ import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
+import { locateRecord } from '../../records/record-paths.ts';
 import { type Deferring, pendingCode, setPendingCode } from '../model/pending.ts';
 import { updateCode, updateUnread } from './code-tables.ts';
 
@@ -42,11 +43,12 @@ export async function noteChangedCode(
     'DELETE FROM named_files WHERE path IN (SELECT value FROM json_each(?))',
     list(db.value('SELECT 1 FROM named_files') ? changed : []),
   );
-  for (const path of changed) updateUnread(db, view, path);
-  const pending = unique([...pendingCode(db), ...changed.filter((path) => languageOf(path))]);
+  const code = changed.filter((path) => !locateRecord(path));
+  for (const path of code) updateUnread(db, view, path);
+  const pending = unique([...pendingCode(db), ...code.filter((path) => languageOf(path))]);
   const waits =
     defers === 'everything' || (defers === 'much' && !view.facts.areQuick(view.tree, pending));
-  if (!waits) await updateCode(db, view, pending.sort());
+  if (!waits && pending.length > 0) await updateCode(db, view, pending.sort());
   // A file that the parser ran out of time on gets another try when it is next needed.
   const late = db.column<string>(
     `SELECT path FROM file_manifest WHERE status IN ('skipped', 'partial') AND timed_out`,

@@ -21,7 +21,7 @@ import { textsAt } from '../../records/fields.ts';
 import { findKind } from '../../records/kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
-import { indexSurroundings, readRefState } from '../queries/surroundings.ts';
+import { indexSurroundings, readRefState, refStates } from '../queries/surroundings.ts';
 
 /** What a sync changed, which bounds the refs and checks that it must look at again. */
 export interface SyncReach {
@@ -104,11 +104,13 @@ async function updateChecks(
   const code = reach.files.filter(({ path }) => !isReconPath(path));
   const { reshaped } = reach;
   const importing = lazy(() => code.filter((change) => changesImports(around.view, change)));
-  const stateOf = (ref: string) => readRefState(db, ref);
+  const moved = lazy(() => refStates(db, `state = 'moved'`));
   const isAffected = (written: Check) => {
-    if (reach.everything || refsOfCheck(written).some(({ ref }) => changedRefs.has(ref)))
+    if (reach.everything) return true;
+    if (changedRefs.size > 0 && refsOfCheck(written).some(({ ref }) => changedRefs.has(ref)))
       return true;
-    const check = followed(written, stateOf);
+    if (code.length === 0 && !reshaped) return false;
+    const check = moved().size > 0 ? followed(written, (ref) => moved().get(ref)) : written;
     const { dependsOn } = findCheckType(check.type) ?? {};
     if (dependsOn === 'calls') return code.length > 0;
     if (dependsOn === 'scope') return touchesScope(globsOfCheck(check), code);
@@ -128,9 +130,11 @@ async function updateChecks(
     const check = JSON.parse(spec) as Check;
     if (state && state !== 'deferred' && cause !== 'out_of_time' && !isAffected(check)) continue;
     const type = findCheckType(check.type);
+    // To a first index every file is new, which says nothing about what broke.
+    const edited = reach.everything ? [] : code;
     if (
       reach.runsChecks &&
-      (type?.dependsOn !== 'calls' || (await mayBreak(around.view, check, type, code)))
+      (type?.dependsOn !== 'calls' || (await mayBreak(around.view, check, type, edited)))
     )
       now.push(spec);
     else if (state !== 'deferred') storeResult(db, spec, result('deferred'));
