@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../platform/collections.ts';
 import { asGlob, hasWildcard, rootOfGlob, withExceptions } from '../../platform/glob.ts';
 import { baseName, isWithin } from '../../platform/paths.ts';
-import { firstSentence } from '../../platform/wording.ts';
+import { firstSentence, shortened } from '../../platform/wording.ts';
 import type { Log } from '../config.ts';
 import type { Data } from '../fields.ts';
 import type { Kind } from '../kinds.ts';
@@ -48,7 +48,7 @@ export function idOfDocument({ prefix, kind }: Log, path: string): string {
   return prefix ? `${prefix}-${stemOf(path)}` : stemOf(path);
 }
 
-const quoted = (text: string) => `"${text.replace(/\s+/g, ' ').slice(0, 80)}"`;
+const quoted = (text: string) => `"${shortened(text.replace(/\s+/g, ' '), 80)}"`;
 
 /** Makes records of documents. `words` are a team's own words for statuses. */
 export function documentReader(
