@@ -5,6 +5,7 @@ import { languageOf } from '../../code/languages.ts';
 import { lockOfFlags } from '../../code/model/wasm.ts';
 import { CLI_PATH } from '../../platform/installation.ts';
 import { derive, type Job } from './derive.ts';
+import { type Batch, claim } from './worker.ts';
 
 const MOST_WORKERS = 5;
 /** Less work than this per thread does not pay for the thread's start. */
@@ -44,18 +45,23 @@ export async function deriveInParallel(
   }
   lockOfFlags();
   const finished: [Job[], string][] = [];
+  /** Jobs that were sent to a worker, and then done here. */
+  const takenBack = new Set<Job>();
   /** Batches that only this thread will do: heavy files, and those of a worker that died. */
   const reserved: Job[][] = [];
   const lanes = Array.from({ length: count }, () => {
     const lane = {
       worker: new Worker(CLI_PATH, { argv: ['--worker'] }),
-      queue: [] as Job[][],
+      queue: [] as Batch[],
       dead: false,
     };
-    lane.worker.on('message', (json: string) => finished.push([lane.queue.shift() ?? [], json]));
+    lane.worker.on('message', (json: string) =>
+      finished.push([lane.queue.shift()?.jobs ?? [], json]),
+    );
     lane.worker.on('error', () => {
       lane.dead = true;
-      reserved.push(...lane.queue.splice(0));
+      for (const { jobs } of lane.queue.splice(0))
+        reserved.push(jobs.filter((job) => !takenBack.has(job)));
     });
     return lane;
   });
@@ -76,21 +82,36 @@ export async function deriveInParallel(
     return batch;
   };
 
+  /** At the end, this thread takes back the last job that no worker has begun, rather than wait. */
+  const takeBack = (): Job[] => {
+    for (const batch of lanes.flatMap(({ queue }) => queue).reverse()) {
+      const job = batch.jobs.findLast((_, at) => claim(batch, at));
+      if (job) {
+        takenBack.add(job);
+        return [job];
+      }
+    }
+    return [];
+  };
+
   try {
     for (;;) {
       for (const lane of lanes) {
         while (!lane.dead && lane.queue.length < QUEUE_LENGTH && reserved.length < count) {
-          const batch = nextBatch();
-          if (batch.length === 0) break;
+          const jobs = nextBatch();
+          if (jobs.length === 0) break;
+          const batch = { jobs, claimed: new Uint8Array(new SharedArrayBuffer(jobs.length)) };
           lane.queue.push(batch);
           lane.worker.postMessage(batch);
         }
       }
-      const own = reserved.pop() ?? nextBatch();
+      const next = reserved.pop() ?? nextBatch();
+      const own = next.length > 0 ? next : takeBack();
       for (const job of own) deliver(job, await derive(job));
       for (const [batch, json] of finished.splice(0)) {
         const facts = JSON.parse(json) as unknown[];
-        for (const [index, job] of batch.entries()) deliver(job, facts[index]);
+        for (const [index, job] of batch.entries())
+          if (!takenBack.has(job)) deliver(job, facts[index]);
       }
       if (own.length > 0 || reserved.length > 0) {
         await setImmediate();

@@ -27,7 +27,7 @@ const CSHARP: Syntax = {
     mend: (source) =>
       withoutDirectives(source, /^(region|endregion|pragma|nullable|define|undef)$/)
         // The grammar is older than empty collection expressions, and than `params` of anything but an array.
-        .replace(/(?<=(?:[=(,:]|\?\?|=>|\breturn)\s{0,40}|\s\?\s)\[\]/g, '0 ')
+        .replace(/\[\](?<=(?:(?:[=(,:]|\?\?|=>|\breturn)\s{0,40}|\s\?\s)\[\])/g, '0 ')
         .replace(/\bparams(?= (?:scoped )?\w+<[^()=]{1,100}> \w)/g, '      '),
   },
   declarations: {

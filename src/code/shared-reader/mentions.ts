@@ -17,6 +17,8 @@ const CALLED = /[ \t]*(?:<[\w\s,.?<>[\]]{0,200}>)?[({]/y;
 const AS_TYPE = /(?:<[\w\s,.?<>[\]]{0,200}>)?[?[\]]*[ \t]+(?!is\b|as\b)[A-Za-z_]|>/y;
 /** A string that is nothing but the qualified name of a class. */
 const QUOTED_NAME = /['"]((?:\\{0,2}\w+(?:\.|::|\\{1,2})){1,20}[A-Z]\w*)['"]/g;
+const HAS_CAPITAL = /(?:^|[.:\\])[^a-z_.:\\]/;
+const AFTER_OWNER = /(?<=[^.]\.|->|[\w>)]::)/y;
 const ASSIGNED = /[ \t]*=[^=>]/y;
 
 function follows(pattern: RegExp, code: string, offset: number): boolean {
@@ -54,11 +56,11 @@ export function findUses(
   for (const { 0: written, index } of code.matchAll(CHAINS[separator])) {
     const end = index + written.length;
     const isQualified = written.includes(separator);
-    const isMember =
-      /[^.]\.$|->$|[\w>)]::$/.test(code.slice(Math.max(0, index - 3), index)) &&
-      !code.startsWith(' ', index - 1);
-    const hasCapital = /(?:^|[.:\\])[^a-z_.:\\]/.test(written);
-    if (!hasCapital && !lowerCase && !extensions) continue;
+    const hasCapital = HAS_CAPITAL.test(written);
+    // Most words are locals, keywords or names that were seen before.
+    const mayCount = lowerCase === 'qualified' ? isQualified : hasCapital || lowerCase;
+    if (!extensions && (!mayCount || uses.has(written))) continue;
+    const isMember = follows(AFTER_OWNER, code, index);
     const parts = isQualified ? written.replace(/\s/g, '').split(separator) : [written];
     const [head = ''] = parts;
     const isCalled = follows(CALLED, code, end);

@@ -21,10 +21,14 @@ export async function sharedReader(grammar: string, syntax: Syntax): Promise<Rea
   const parser = await loadParser(grammar, syntax.gaps);
   const { read } = parser;
   const [forgiven, misread] = [typesIn(syntax.forgiven), typesIn(syntax.misread)];
+  const maskAfresh = maskerOf(parser, syntax);
+  /** The file that was outlined last is often masked next, which then takes no second parse. */
+  let latest: { source: string; masked: Masked } | undefined;
   return {
     outline: (source) =>
       read(source, (tree) => {
         const { masked, offsets: _, ...outline } = survey(tree, source, syntax);
+        latest = tree ? { source, masked } : undefined;
         const imports = syntax.imports(masked);
         const isHarmless = (node: Node) =>
           forgiven.includes(node.type) &&
@@ -55,7 +59,8 @@ export async function sharedReader(grammar: string, syntax: Syntax): Promise<Rea
         };
       }),
 
-    mask: maskerOf(parser, syntax),
+    mask: (source, names) =>
+      !names && latest?.source === source ? latest.masked : maskAfresh(source, names),
     tokens: (source) => read(source, (tree) => tokensOf(mask(tree?.rootNode, source, syntax))),
   };
 }
