@@ -370,6 +370,21 @@ test('a forbidden package that is removed, and then appears elsewhere, is follow
   assert.equal(await differencesFromRebuild(repo, kept), []);
 });
 
+test('a link that came from a move goes when history no longer has that move', async () => {
+  const repo = Repo.create({
+    '.recon/config.yaml': 'format: 3\ndocuments: [{ path: AGENTS.md, kind: guide }]\n',
+    'AGENTS.md': '# Guide\n\n- Never touch `web/b.ts`.\n',
+    'web/b.ts': 'export const answer = 42;\n',
+  });
+  const kept = temporaryFolder();
+  repo.git('mv', 'web/b.ts', 'web/d.ts');
+  repo.git('commit', '-m', 'Move');
+  assert.match((await dump(repo, kept)).join('\n'), '"file:web/d.ts","related"');
+  repo.git('checkout', '--orphan', 'squashed');
+  repo.git('commit', '-m', 'Everything');
+  assert.equal(await differencesFromRebuild(repo, kept), []);
+});
+
 test('a rename that is undone again leaves no trace', async () => {
   const repo = Repo.create({
     ...GO_PROJECT,

@@ -4,6 +4,7 @@ import type { Numbering } from '../../db/numbers.ts';
 import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { stampShallow } from '../../git/status.ts';
+import { unique } from '../../platform/collections.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import { type Part, pendingCode } from '../../tables/model/pending.ts';
 import { indexSurroundings } from '../../tables/queries/surroundings.ts';
@@ -27,7 +28,7 @@ export interface Deferred {
   pending?(db: Db): string[];
   /** Whether there is nothing to build it from. */
   isIdle?(db: Db): boolean;
-  /** What it depends on besides the tree. */
+  /** What it depends on besides the tree and the parts before it. */
   alsoOn?(source: Origin): string | undefined;
   load(source: Origin, view: TreeView, some: string[]): Promise<void>;
 }
@@ -118,20 +119,17 @@ export const DEFERRED: Record<Part, Deferred> = {
   },
   traces: {
     after: () => ['survey', 'entry states'],
-    alsoOn: head,
     load: async ({ db }) => (await import('../../tables/flows/trace.ts')).updateTraces(db),
   },
   'connection tables': {
     readBy: 'calls connections unresolved_connections connection_hints',
     after: () => ['survey'],
-    alsoOn: head,
     load: async ({ db }) => (await import('../../tables/flows/tables.ts')).storeConnections(db),
   },
   'flow tables': {
     readBy:
       'entry_points final_outcomes pathways pathway_ fan_ infrastructure infrastructure_ graph_validation annotation_source_maps',
     after: () => ['traces'],
-    alsoOn: head,
     load: async ({ db }, view) =>
       (await import('../../tables/flows/tables.ts')).storeFlows(db, view),
   },
@@ -151,6 +149,15 @@ export const DEFERRED: Record<Part, Deferred> = {
       (await import('../../tables/lazy/derived-edges.ts')).updateDerivedEdges(db, openNumbers),
   },
 };
+
+/** All that a part was built from. It differs once any part before it is out of date. */
+export function stampOf(part: Part, source: Origin): string {
+  const besidesTree = (one: Part): string[] => {
+    const { alsoOn, after } = DEFERRED[one];
+    return [alsoOn?.(source) ?? '', ...(after?.(source.db) ?? []).flatMap(besidesTree)];
+  };
+  return [readMetadata(source.db, 'generation'), ...unique(besidesTree(part))].join(' ');
+}
 
 const PARTS = Object.keys(DEFERRED) as Part[];
 

@@ -13,7 +13,7 @@ import type { Overview } from '../../tables/lazy/overview.ts';
 import { NotLoaded, type Part } from '../../tables/model/pending.ts';
 import { rulingsSoFar } from '../../tables/queries/results.ts';
 import { indexSurroundings } from '../../tables/queries/surroundings.ts';
-import { DEFERRED, type Origin, partsReadBy } from './deferred.ts';
+import { DEFERRED, type Origin, partsReadBy, stampOf } from './deferred.ts';
 import type { Topic } from './findings.ts';
 import { type Selection, selectFindings } from './findings.ts';
 
@@ -135,17 +135,13 @@ export class Snapshot {
     );
   }
 
-  #stampOf(part: Part): string {
-    return `${readMetadata(this.storage.db, 'generation')} ${DEFERRED[part].alsoOn?.(this.storage) ?? ''}`;
-  }
-
   #isBehind(part: Part): boolean {
     if (this.#loaded.has(part)) return false;
     const { db } = this.storage;
     const { pending, isIdle } = DEFERRED[part];
     const isBehind = pending
       ? pending(db).length > 0
-      : readMetadata(db, `built ${part}`) !== this.#stampOf(part) && !isIdle?.(db);
+      : readMetadata(db, `built ${part}`) !== stampOf(part, this.storage) && !isIdle?.(db);
     if (!isBehind) this.#loaded.add(part);
     return isBehind;
   }
@@ -162,7 +158,7 @@ export class Snapshot {
       // Another process may have done it while this one waited for the lock.
       if (!only && !this.#isBehind(part)) return;
       await load(storage, view, some);
-      if (!pending) writeMetadata(storage.db, `built ${part}`, this.#stampOf(part));
+      if (!pending) writeMetadata(storage.db, `built ${part}`, stampOf(part, this.storage));
     });
   }
 }
