@@ -4,7 +4,7 @@ import { readSource } from '../../src/operations/exchange/import.ts';
 import { Incoming } from '../../src/operations/exchange/incoming.ts';
 import { TypedRefs } from '../../src/operations/typed/typed-refs.ts';
 import { ReconError } from '../../src/platform/errors.ts';
-import { locateRecord } from '../../src/records/record-paths.ts';
+import { CONFIG_PATH, locateRecord } from '../../src/records/record-paths.ts';
 import { readDocument } from '../../src/records/yaml/read.ts';
 import { Edits } from '../../src/workspace/edits.ts';
 import { Workspace } from '../../src/workspace/workspace.ts';
@@ -31,7 +31,9 @@ export async function importTrial(name, runs, draw, check) {
         assert.ok(error.message.includes(path), error.message);
         return { refusal: error.message };
       }
-      const written = edits.render().map(({ path, after }) => {
+      // An edge to a glob raises the format in the config.
+      const records = edits.render().filter(({ path }) => path !== CONFIG_PATH);
+      const written = records.map(({ path, after }) => {
         const { kind, id } = locateRecord(path);
         const { data, error } = readDocument(kind.fields, after);
         assert.ok(data && !path.includes('/../'), `${path}: ${error?.message}`);

@@ -76,10 +76,16 @@ const CONFLICT = /^<{7} ours\n([\s\S]*?)^={7}\n([\s\S]*?)^>{7} theirs\n/gm;
 
 function check({ kind, ...files }) {
   const merged = mergeRecord(kindNamed(kind), files);
-  const said = (bytes) => {
-    const data = bytes.length === 0 ? {} : dataOf(kind, bytes);
-    return data && statements({ fields: kindNamed(kind).fields }, data);
-  };
+  const read = (bytes) => (bytes.length === 0 ? {} : dataOf(kind, bytes));
+  const { fields } = kindNamed(kind);
+  // The only piece of evidence stays that piece, whichever side edits its rule or its summary.
+  const outcomes = merged
+    ? ['$1', '$2'].map((side) => textOf(merged.content).replace(CONFLICT, side))
+    : [];
+  const isSingle = [...Object.values(files), ...outcomes].every((one) => !read(one)?.evidence?.[1]);
+  const evidence = isSingle ? { ...fields.evidence, identity: () => 'only' } : fields.evidence;
+  const said = (bytes) =>
+    read(bytes) && statements({ fields: { ...fields, evidence } }, read(bytes));
   if (!merged) {
     assert.not.ok(dataOf(kind, files.ours) && dataOf(kind, files.theirs), 'both sides load');
     return 'left to git';
@@ -88,7 +94,7 @@ function check({ kind, ...files }) {
   const text = textOf(merged.content);
   if (merged.conflict) {
     assert.match(text, /^<{7} ours$/m, 'a conflict without markers');
-    const taken = ['$1', '$2'].map((side) => said(text.replace(CONFLICT, side)));
+    const taken = outcomes.map(said);
     assert.not.ok(taken.includes(undefined), `a side of the conflict does not load:\n${text}`);
     const kept = [...taken.flat(), ...overruled(base, ours, theirs, taken.flat())];
     const lost = without(without([...ours, ...theirs], base), kept);
