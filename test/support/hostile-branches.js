@@ -138,7 +138,7 @@ export const HOSTILE_BRANCHES = {
         ),
       ),
     }),
-    named: /matches|not run: the checks of this tree take over/,
+    named: /matches|not run: the rules of this tree take over/,
   },
   'slow globs in checks': {
     files: (size) => ({
