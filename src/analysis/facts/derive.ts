@@ -1,7 +1,8 @@
 import { loadReaderFor, readOutline } from '../../code/languages.ts';
 import { emptyDetail } from '../../code/model/detail.ts';
-import { withHaste } from '../../code/model/patience.ts';
+import { isSlow, withHaste } from '../../code/model/patience.ts';
 import { decode } from '../../platform/encoding.ts';
+import { asRecord } from '../../platform/json.ts';
 import { fieldsOfFile } from '../../records/record-paths.ts';
 
 export type FactKind = 'outline' | 'detail' | 'record' | 'document';
@@ -24,9 +25,17 @@ export async function derive({ kind, path, bytes, hasty = false }: Job): Promise
   if (kind === 'document')
     return (await import('../../records/documents/read.ts')).readDocumentFile(path, buffer);
   const reader = await loadReaderFor(path);
-  return withHaste(hasty, () =>
+  const start = performance.now();
+  const fact = withHaste(hasty, () =>
     kind === 'outline'
       ? readOutline(reader, buffer, path)
       : (reader.detail?.(decode(buffer)) ?? emptyDetail([])),
   );
+  return isSlow(performance.now() - start, bytes.length) ? { ...fact, isSlow: true } : fact;
+}
+
+/** Whether a file used up the parser's time, or came close. The files after it then get less. */
+export function hasStalled(fact: unknown): boolean {
+  const { isLate, isSlow } = asRecord(fact) ?? {};
+  return isLate === true || isSlow === true;
 }

@@ -14,7 +14,7 @@ import type { Document, Unloaded } from '../../records/documents/read.ts';
 import type { Parsed } from '../../records/record.ts';
 import { locateRecord } from '../../records/record-paths.ts';
 import type { Budget } from './budget.ts';
-import { derive, type FactKind, type Job } from './derive.ts';
+import { derive, type FactKind, hasStalled, type Job } from './derive.ts';
 
 interface FactOf {
   outline: Outline;
@@ -25,8 +25,6 @@ interface FactOf {
 
 const RECORD_BYTES_PER_MS = 700;
 const PARALLEL_FROM_MS = 300;
-/** After this many files have used up the parser's time, the rest get less, so that a branch gains little by bringing many. */
-const TIMEOUTS_BEFORE_HASTE = 2;
 const QUICK_FILES = 120;
 const QUICK_MS = 25;
 
@@ -50,7 +48,8 @@ function factOfUnread(kind: FactKind, { unread, tooLarge }: NoContent): FactOf[F
 export class Facts {
   /** By path and entry, so that the trees of one operation share those of the files that they have in common. */
   readonly outlines = new Map<string, Outline>();
-  #timeouts = 0;
+  /** After one file has stalled the parser, the rest get less time, so that a branch gains little by bringing many. */
+  #isWary = false;
 
   constructor(
     readonly repository: Repository,
@@ -86,7 +85,7 @@ export class Facts {
     const estimate = this.#estimateMs(kind, unknown);
     this.budget.spend(estimate);
     const contents = tree.read(unknown, limitOf(kind));
-    const isHasty = () => this.#timeouts >= TIMEOUTS_BEFORE_HASTE;
+    const isHasty = () => this.#isWary;
     const jobs = (function* (): Generator<Job> {
       for (const [path, bytes] of contents) {
         if ('unread' in bytes) give(path, factOfUnread(kind, bytes));
@@ -94,8 +93,11 @@ export class Facts {
       }
     })();
     const deliver = ({ path }: Job, fact: unknown) => {
-      if (asRecord(fact)?.isLate) this.#timeouts++;
-      else this.cache.set(keyOf(path), fact);
+      if (hasStalled(fact)) {
+        this.#isWary = true;
+        delete asRecord(fact)?.isSlow;
+      }
+      if (!asRecord(fact)?.isLate) this.cache.set(keyOf(path), fact);
       give(path, fact);
     };
     if (estimate >= PARALLEL_FROM_MS && unknown.length > 1) {

@@ -11,6 +11,11 @@ export function allowedMs(offset: number): number {
   return isHasty ? 100 + offset / 400 : Math.min(700 + offset / 100, MAX_MS);
 }
 
+/** Whether reading a whole file took far longer than real code does. */
+export function isSlow(ms: number, bytes: number): boolean {
+  return ms > 800 + bytes / 400;
+}
+
 /** Runs `read`, which must not wait, with less time for each parse if `hasty`. */
 export function withHaste<T>(hasty: boolean, read: () => T): T {
   isHasty = hasty;
