@@ -35,11 +35,7 @@ test('a mutated ADR is imported whole with no false status, or is named', async 
     const states =
       /^## Status\n\nRejected$|^status: "proposed"$|^\* \*\*Status:\*\* Rejected /m.exec(text);
     const isPlain = states && !/```|<!--|^## |status/im.test(text.slice(0, states.index));
-    // A front matter that does not open as one is text, and a status further down then counts.
-    const isOverruled =
-      !/^\s*---[ \t]*\n\s*[\w -]+:/.test(text) && /^status: "[\s\S]*^Status: /m.test(text);
-    if (isPlain && !isOverruled && !isNamed)
-      assert.is.not(data.status, 'active', 'it governs by mistake');
+    if (isPlain && !isNamed) assert.is.not(data.status, 'active', 'it governs by mistake');
     return isNamed ? 'imported with a note' : 'imported';
   });
   assertReached(counts, 'imported', 'imported with a note', 'left out');

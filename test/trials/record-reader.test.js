@@ -36,8 +36,15 @@ function assertHeld(field, written, value, where) {
     assert.match(written, value ? /true|yes|on|1/i : /false|no|off|0/i, where);
   } else if (field?.type === 'name') {
     // `No-Import` is read as `no_import`.
-    const spelled = (name) => name.toLowerCase().replace(/[\s_-]/g, '');
-    assert.is(spelled(value), spelled(written), where);
+    assert.is(
+      value,
+      written
+        .trim()
+        .toLowerCase()
+        .split(/[\s-]+/)
+        .join('_'),
+      where,
+    );
   } else if (!['ref', 'time', 'choice'].includes(field?.type)) {
     assert.is(squeezed(value), squeezed(written), where);
   }
