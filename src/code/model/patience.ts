@@ -6,14 +6,17 @@ export const TOO_TANGLED = 'too tangled to parse';
 const MAX_MS = 6000;
 let isHasty = false;
 
+const patientMs = (offset: number) => Math.min(700 + offset / 100, MAX_MS);
+const hastyMs = (offset: number) => 100 + offset / 400;
+
 /** The time that a parse may have taken to reach an offset. Real code is read at 1,000 bytes a millisecond or more. */
 export function allowedMs(offset: number): number {
-  return isHasty ? 100 + offset / 400 : Math.min(700 + offset / 100, MAX_MS);
+  return isHasty ? hastyMs(offset) : patientMs(offset);
 }
 
 /** Whether reading a whole file took far longer than real code does. */
 export function isSlow(ms: number, bytes: number): boolean {
-  return ms > 800 + bytes / 400;
+  return ms > patientMs(0) + hastyMs(bytes);
 }
 
 /** Runs `read`, which must not wait, with less time for each parse if `hasty`. */

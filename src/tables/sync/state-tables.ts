@@ -125,13 +125,13 @@ async function updateChecks(
   const checks = db.all<{ spec: string; state: string | null; cause: string | null }>(
     `SELECT DISTINCT spec, state, cause FROM evidence_lines LEFT JOIN check_results USING (spec) WHERE spec IS NOT NULL`,
   );
+  // To a first index every file is new, which says nothing about what broke.
+  const edited = reach.everything ? [] : code;
   const now: string[] = [];
   for (const { spec, state, cause } of checks) {
     const check = JSON.parse(spec) as Check;
     if (state && state !== 'deferred' && cause !== 'out_of_time' && !isAffected(check)) continue;
     const type = findCheckType(check.type);
-    // To a first index every file is new, which says nothing about what broke.
-    const edited = reach.everything ? [] : code;
     if (
       reach.runsChecks &&
       (type?.dependsOn !== 'calls' || (await mayBreak(around.view, check, type, edited)))
