@@ -1,4 +1,7 @@
-/** Packs Recon with the Node that runs this script, for machines that have none: `npm run archive [-- <folder>]`. */
+/**
+ * Packs Recon with the Node that runs this script, for machines that have none: `npm run archive [-- <folder> [<tarball>]]`.
+ * A release gives its tarball, so that `ci install` writes a digest which the registry's package has too.
+ */
 
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
@@ -36,15 +39,16 @@ const CMD_LAUNCHER = '@"%~dp0..\\node\\node.exe" "%~dp0..\\dist\\recon.cjs" %*\r
 const name = `recon-${version}-${platform}-${arch}`;
 const scratch = fs.mkdtempSync(join(tmpdir(), 'recon-archive-'));
 const top = join(scratch, name);
-const isOtherBinary = (path: string) =>
-  path.endsWith('.node') &&
-  !path.endsWith(`${platform}-${arch}.node`) &&
-  !path.endsWith(`${platform}musl-${arch}.node`);
-for (const part of [...files, 'package.json', 'README.md', 'LICENSE', 'node_modules/husky'])
-  fs.cpSync(join(PROJECT, part), join(top, part), {
+const tarball = process.argv[3];
+if (tarball) execFileSync('tar', ['-xz'], { cwd: scratch, input: fs.readFileSync(tarball) });
+// The other platforms' binaries stay, since that digest covers them.
+for (const part of [...files, 'package.json', 'README.md', 'LICENSE'])
+  fs.cpSync(join(tarball ? join(scratch, 'package') : PROJECT, part), join(top, part), {
     recursive: true,
-    filter: (path) => !isOtherBinary(path),
   });
+fs.cpSync(join(PROJECT, 'node_modules/husky'), join(top, 'node_modules/husky'), {
+  recursive: true,
+});
 fs.cpSync(execPath, join(top, 'node', basename(execPath)), { dereference: true });
 fs.cpSync(licence, join(top, 'node', 'LICENSE'));
 fs.mkdirSync(join(top, 'bin'));

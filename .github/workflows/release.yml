@@ -17,7 +17,25 @@ defaults:
     shell: bash
 
 jobs:
+  # One build goes into the package and into every archive.
+  pack:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm ci
+      - run: mkdir release && npm pack --pack-destination release && cp dist/recon.vsix release/
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package
+          path: release
+
   test:
+    needs: pack
     strategy:
       fail-fast: false
       matrix:
@@ -38,8 +56,12 @@ jobs:
       - run: npm run lint && npm run typecheck
       - run: node dist/recon.cjs verify --strict
       - run: npm test
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+          path: ${{ runner.temp }}/package
       - if: matrix.node == 24
-        run: npm run archive -- release
+        run: npm run archive -- release "$RUNNER_TEMP"/package/git-recon-*.tgz
       - if: matrix.node == 24
         uses: actions/upload-artifact@v4
         with:
@@ -61,17 +83,14 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
-      - run: npm ci
       - name: The tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - uses: actions/download-artifact@v4
         with:
           path: release
           merge-multiple: true
-      - name: Pack the package and the extension
+      - name: List the checksums
         run: |
-          npm pack --pack-destination release
-          cp dist/recon.vsix release/
           cd release
           sha256sum -- * > "$RUNNER_TEMP/SHA256SUMS"
           mv "$RUNNER_TEMP/SHA256SUMS" .

@@ -122,6 +122,13 @@ export function copyOfIndex(places: Places): Buffer | undefined {
   const image = unlessAbsent(() => readFileSync(path));
   // A writer breaks the seal first.
   if (!image || !isSealed(path) || stamp !== lstatIfPresent(path)?.mtimeMs) return undefined;
-  // These two bytes ask for a write-ahead log, which a database in memory cannot have.
-  return image.fill(1, 18, 20);
+  return withoutLog(image);
 }
+
+/** The same for an index that is open. */
+export function imageOf(db: Db): Buffer {
+  return withoutLog(db.raw.serialize());
+}
+
+/** These two bytes ask for a write-ahead log, which a database in memory cannot have. */
+const withoutLog = (image: Buffer) => image.fill(1, 18, 20);

@@ -1,4 +1,7 @@
-import { truncateSync } from 'node:fs';
+import { existsSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { shortHash } from '../platform/hash.ts';
+import { canWrite, type GitDirs, privateFolder } from './places.ts';
 import { Db, isBusy, isDamage, PATIENCE_MS } from './sqlite.ts';
 
 /**
@@ -25,6 +28,31 @@ export async function lock(path: string, check?: () => void): Promise<() => void
   return () => db.close();
 }
 
+/**
+ * The one lock of a work tree's writers, wherever each keeps its index. A writer that may only read
+ * the git dir holds it as a reader, which keeps the others out, and takes turns with its own kind elsewhere.
+ */
+export async function lockWorkTree(dirs: GitDirs, check: () => void): Promise<() => void> {
+  const folder = join(dirs.gitDir, 'recon');
+  const path = join(folder, 'write.lock');
+  if (canWrite(folder, 'write.lock')) return lock(path, check);
+  const release = await lock(join(privateFolder(dirs.env), `${shortHash(path, 16)}.lock`), check);
+  if (!existsSync(path)) return release;
+  const reader = new Db(path, { readonly: true, waitMs: 0 });
+  const releaseBoth = () => {
+    reader.close();
+    release();
+  };
+  try {
+    reader.exec('BEGIN');
+    await whenFree(() => reader.exec('SELECT 1 FROM sqlite_master'), check);
+  } catch (error) {
+    releaseBoth();
+    throw error;
+  }
+  return releaseBoth;
+}
+
 export function withLockSync(path: string, work: () => void): void {
   const db = acquire(path, PATIENCE_MS);
   try {
@@ -37,7 +65,7 @@ export function withLockSync(path: string, work: () => void): void {
 function acquire(path: string, waitMs: number, mayRepair = true): Db {
   const db = new Db(path, { waitMs });
   try {
-    db.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     return db;
   } catch (error) {
     db.close();

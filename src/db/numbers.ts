@@ -66,6 +66,11 @@ export class Numbers implements Numbering {
     return next;
   }
 
+  /** Closes, and takes back the numbers that were given since it opened. */
+  abandon(): void {
+    this.#db.close();
+  }
+
   close(): void {
     try {
       this.#db.exec('COMMIT');

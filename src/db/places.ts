@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { unique } from '../platform/collections.ts';
 import { ReconError } from '../platform/errors.ts';
-import { isWritable } from '../platform/files.ts';
+import { isWritable, namesIn } from '../platform/files.ts';
 import { shortHash } from '../platform/hash.ts';
 
 /** Where Recon keeps what is not in the work tree. */
@@ -14,7 +15,7 @@ export interface Places {
   readOnly?: string;
 }
 
-interface GitDirs {
+export interface GitDirs {
   gitDir: string;
   commonDir: string;
   env: Record<string, string | undefined>;
@@ -33,7 +34,7 @@ function below(root: string, { gitDir, commonDir }: GitDirs): Places {
   return { own, shared };
 }
 
-function canWrite(folder: string, file?: string): boolean {
+export function canWrite(folder: string, file?: string): boolean {
   try {
     fs.mkdirSync(folder, { recursive: true });
   } catch {
@@ -61,4 +62,19 @@ export function privateFolder(env: GitDirs['env']): string {
     'io_error',
     'The git dir is read-only and no private folder is writable. Set RECON_CACHE_DIR to one.',
   );
+}
+
+/** What the records and the code give again. The checkpoints and the records' numbers are not among it. */
+const DERIVED = /^(index\.|cache\.db|reported\.json|conversations|page\.html|(?!write)\w+\.lock)/;
+
+export function removeDerived(repository: GitDirs, places: Places): void {
+  const linked = join(repository.commonDir, 'worktrees');
+  const folders = [
+    places.own,
+    places.shared,
+    ...namesIn(linked).map((name) => join(linked, name, 'recon')),
+  ];
+  for (const folder of unique(folders))
+    for (const name of namesIn(folder).filter((one) => DERIVED.test(one)))
+      fs.rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
 }

@@ -1,6 +1,6 @@
 /** The addresses of remotes. */
 
-const WITH_SCHEME = /^([a-z][a-z\d+.-]*):\/\/(?:([^/]*)@)?([^?#]*)/is;
+const WITH_SCHEME = /^([a-z][a-z\d+.-]*):\/\/(?:([^/:]*:(?!\d*\/).*|[^/]*)@)?([^?#]*)/is;
 const REMOTE =
   /^(?:([a-z+]+):\/\/)?(?:[^/]*@)?([\w-]+(?:\.[\w-]+)+)(:\d+(?=\/))?[:/]([\w./~-]+?)(?:\.git)?\/?$/i;
 const FILE_ROUTES = {
@@ -13,8 +13,13 @@ const FILE_ROUTES = {
 /** Over HTTP a token may stand as the user or in the query. Over SSH the user is no secret. */
 export function withoutCredentials(address: string): string {
   const [, scheme = '', user, rest] = WITH_SCHEME.exec(address) ?? [];
-  if (rest === undefined) return address;
+  if (rest === undefined) return address.replace(/\?[\w-]+=.*/s, '');
   return `${scheme}://${user && /ssh/i.test(scheme) ? `${user.split(':')[0]}@` : ''}${rest}`;
+}
+
+/** For what git prints, which may repeat an address in any form that a config has rewritten it to. */
+export function hideCredentials(text: string): string {
+  return text.replace(/\b[a-z][a-z\d+.-]{0,20}:\/\/[^\s']+|\?[\w-]+=[^\s']+/gi, withoutCredentials);
 }
 
 /** The host and the path, which are the same however the repository is reached. */

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import {
   readBlob,
   readCommit,
@@ -10,11 +10,12 @@ import {
   writeRef,
   writeTree,
 } from 'isomorphic-git';
-import { removeAbandoned, unlessAbsent, writeAtomically } from '../platform/files.ts';
+import { flush, removeAbandoned, unlessAbsent, writeAtomically } from '../platform/files.ts';
 import {
   atomicFs,
   isPresent,
   isSound,
+  objectName,
   removeObjectsExcept,
   writeSoundly,
 } from './loose-objects.ts';
@@ -36,6 +37,8 @@ export interface Description {
   base: string | null;
   /** Files of `base` that were gone. */
   deleted: string[];
+  /** The files other than records that a command was about to write or remove. */
+  changed?: string[];
 }
 
 export interface Checkpoint extends Description {
@@ -51,6 +54,8 @@ export interface Keepsake {
   path: string;
   id: string | undefined;
   read(): Buffer;
+  /** It is about to be overwritten, so this copy has to survive a power cut. */
+  isAtRisk?: boolean;
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -144,10 +149,21 @@ export class CheckpointStore {
     const at = { fs: this.#fs, gitdir: this.folder };
     const automatic = description.label === null;
     const trusting = automatic && files.length > MOST_VERIFIED;
-    const tree = await this.#writeFiles(files, trusting ? isPresent : isSound);
+    const { tree, atRisk } = await this.#writeFiles(files, trusting ? isPresent : isSound);
     const refs = this.#refs();
     const repeated = automatic ? await this.#repeatOf(description, tree, refs) : undefined;
-    if (repeated !== undefined) return repeated;
+    const settle = (ref: string) => {
+      const objects = [...atRisk, tree, commitAt({ path: join(this.folder, ref) })].map(objectName);
+      if (atRisk.length > 0 || !automatic)
+        flush(
+          dirname(this.folder),
+          [...objects, ref].map((path) => `${STORE}/${path}`),
+        );
+    };
+    if (repeated) {
+      settle(`refs/checkpoints/${basename(repeated.path)}`);
+      return repeated.number;
+    }
 
     const timestamp = Math.floor(now / 1000);
     const author = { name: 'Recon', email: '', timestamp, timezoneOffset: 0 };
@@ -157,6 +173,7 @@ export class CheckpointStore {
     const number = (refs[0]?.number ?? 0) + 1;
     const ref = `refs/checkpoints/${number}_${now}_${automatic ? 'auto' : 'kept'}`;
     await writeRef({ ...at, ref, value, force: true });
+    settle(ref);
     await this.#prune(now, refs);
     return number;
   }
@@ -171,28 +188,27 @@ export class CheckpointStore {
     if (!fs.existsSync(head)) writeAtomically(head, 'ref: refs/heads/main\n', { durable: false });
   }
 
-  /** Returns the tree's id. */
-  async #writeFiles(files: Keepsake[], isStored: typeof isSound): Promise<string> {
+  /** Returns the ids of the tree and of the files that are at risk. */
+  async #writeFiles(files: Keepsake[], isStored: typeof isSound) {
     const at = { fs: this.#fs, gitdir: this.folder };
     const tree: TreeEntry[] = [];
-    for (const { path, id, read } of files) {
+    const atRisk: string[] = [];
+    for (const { path, id, read, isAtRisk } of files) {
       const write = () => writeBlob({ ...at, blob: read() });
       const oid = id && isStored(this.folder, id) ? id : await writeSoundly(this.folder, write);
       tree.push({ mode: '100644', type: 'blob', path: encodeURIComponent(path), oid });
+      if (isAtRisk) atRisk.push(oid);
     }
-    return writeSoundly(this.folder, () => writeTree({ ...at, tree }));
+    return { tree: await writeSoundly(this.folder, () => writeTree({ ...at, tree })), atRisk };
   }
 
-  async #repeatOf(
-    description: Description,
-    tree: string,
-    refs: Ref[],
-  ): Promise<number | undefined> {
-    const stateOf = (of: Description) => JSON.stringify([of.base, of.deleted, of.branch]);
+  async #repeatOf(description: Description, tree: string, refs: Ref[]): Promise<Ref | undefined> {
+    const stateOf = (of: Description) =>
+      JSON.stringify([of.base, of.deleted, of.branch, of.changed]);
     for await (const newest of this.all(undefined, refs)) {
       if (newest.owner !== description.owner) continue;
       const same = newest.tree === tree && stateOf(newest) === stateOf(description);
-      return same && newest.gitdir === this.folder ? newest.number : undefined;
+      return refs.find((ref) => same && ref.gitdir === this.folder && ref.number === newest.number);
     }
     return undefined;
   }

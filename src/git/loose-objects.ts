@@ -25,9 +25,8 @@ export function atomicFs(scratch: string) {
   return { promises };
 }
 
-function objectPath(gitdir: string, id: string): string {
-  return join(gitdir, 'objects', id.slice(0, 2), id.slice(2));
-}
+export const objectName = (id: string) => `objects/${id.slice(0, 2)}/${id.slice(2)}`;
+const objectPath = (gitdir: string, id: string) => join(gitdir, objectName(id));
 
 /** A crash of the machine can leave an object empty, which counts as absent. */
 export function isPresent(gitdir: string, id: string): boolean {

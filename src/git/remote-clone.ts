@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { badInput, ReconError } from '../platform/errors.ts';
+import { badInput, cancelled, ReconError } from '../platform/errors.ts';
 import { withTemporaryFolder } from '../platform/files.ts';
 import { withoutCredentials } from './addresses.ts';
 import type { Repository } from './repository.ts';
-import { fields, runGit, tryGit } from './run.ts';
+import { awaitGit, fields, type GitPlace, tryGit } from './run.ts';
 
 /** The one place where Recon reaches another repository: a bare clone in a temporary folder. */
 
 const PROTOCOLS = 'file:git:http:https:ssh';
-const ACCESS_KEYS = '^(credential\\.|url\\.|http\\.|core\\.sshcommand$|ssh\\.)';
+const ACCESS_KEYS = '^(credential\\.|url\\.|http\\.|core\\.(sshcommand|askpass|gitproxy)$|ssh\\.)';
 const TIME_LIMIT_MS = 600_000;
+const WANTED_TO_ASK = /could not read|Permission denied|Host key verification|\/dev\/tty/i;
+const NEEDS_HISTORY = /shallow|Remote branch .* not found/i;
 
 /** `ext::` and its like would run a program, and a dash would start an option of git or ssh. */
 export function requireAddress(address: string): void {
@@ -23,11 +25,20 @@ export function requireAddress(address: string): void {
     );
 }
 
-/** The user's credentials may be set up for this repository alone, as in CI. They travel in variables, never in arguments or files. */
-function accessOf(repository: Repository, address: string): Record<string, string> {
-  const own = fields(
-    `${tryGit(repository, ['config', '--local', '--includes', '-z', '--get-regexp', ACCESS_KEYS]) ?? ''}`,
-  );
+/**
+ * The user's credentials may apply to this repository alone, through its own config or an `includeIf`.
+ * The clone gets those that it would not see from `elsewhere`, in variables and never in arguments or files.
+ */
+function accessOf(
+  repository: Repository,
+  elsewhere: GitPlace,
+  address: string,
+): Record<string, string> {
+  const settingsAt = (place: GitPlace) =>
+    fields(tryGit(place, ['config', '-z', '--get-regexp', ACCESS_KEYS]) ?? '');
+  const own = settingsAt(repository);
+  for (const setting of settingsAt(elsewhere))
+    if (own.includes(setting)) own.splice(own.indexOf(setting), 1);
   const clean = withoutCredentials(address);
   const settings = clean === address ? own : [...own, `url.${address}.insteadOf\n${clean}`];
   const first = Number(repository.env.GIT_CONFIG_COUNT) || 0;
@@ -43,46 +54,57 @@ function accessOf(repository: Repository, address: string): Record<string, strin
   ]);
 }
 
-/** Runs `work` with a clone that fetches the files that it reads. A relative path starts at the top level, or at that of the main work tree. */
+export interface Fetch {
+  url: string;
+  ref?: string;
+  /** Without this, only the commit of `ref` is fetched where the server allows that. */
+  withHistory?: boolean;
+  signal?: AbortSignal;
+}
+
+/** It is never a partial clone: that would fetch again for each file, and from a shallow repository without end. */
+async function clone(place: GitPlace, folder: string, wanted: Fetch): Promise<void> {
+  const { ref, withHistory, signal } = wanted;
+  const address = withoutCredentials(wanted.url);
+  const tip = ['--depth=1', ...(ref === undefined ? [] : [`--branch=${ref}`])];
+  let isWhole = withHistory === true || /^[\da-f]{7,}$/.test(ref ?? '');
+  let prompts = false;
+  for (;;) {
+    const options = ['--bare', '--quiet', '--no-local', '--template=', ...(isWhole ? [] : tip)];
+    const { status, stderr } = await awaitGit(place, ['clone', ...options, '--', address, folder], {
+      timeoutMs: TIME_LIMIT_MS,
+      signal,
+      prompts,
+    });
+    if (status === 0) return;
+    if (signal?.aborted) throw cancelled();
+    if (!isWhole && NEEDS_HISTORY.test(stderr)) isWhole = true;
+    else if (!prompts && process.stdin.isTTY && WANTED_TO_ASK.test(stderr)) prompts = true;
+    else {
+      const said = /^fatal: (.*)/m.exec(stderr)?.[1] ?? stderr.trim();
+      const cause = status === null ? 'it took over ten minutes' : said;
+      throw new ReconError('git_failed', `Git could not fetch ${address}: ${cause}`);
+    }
+  }
+}
+
+/** Runs `work` with a clone. A relative path starts at the top level, or at that of the main work tree. */
 export function withRemoteClone<T>(
   repository: Repository,
-  address: string,
+  wanted: Fetch,
   work: (clone: Repository) => Promise<T>,
 ): Promise<T> {
-  requireAddress(address);
+  const { url } = wanted;
+  requireAddress(url);
   return withTemporaryFolder(async (folder) => {
     const { GIT_DIR: _, GIT_WORK_TREE: __, ...inherited } = repository.env;
-    const env = { ...inherited, ...accessOf(repository, address), GIT_ALLOW_PROTOCOL: PROTOCOLS };
-    const clean = withoutCredentials(address);
-    const options = ['--bare', '--quiet', '--no-local', '--template=', '--filter=blob:none'];
+    const inClone = { top: folder, env: { ...inherited, GIT_DIR: folder } };
+    const access = accessOf(repository, inClone, url);
+    const env = { ...inherited, ...access, GIT_ALLOW_PROTOCOL: PROTOCOLS };
     const tops = [repository.top, dirname(repository.commonDir)];
-    const top = tops.find((one) => existsSync(resolve(one, address))) ?? repository.top;
-    const { status, stderr } = runGit(
-      { top, env, fetches: true },
-      ['clone', ...options, '--', clean, folder],
-      {
-        timeoutMs: TIME_LIMIT_MS,
-        env: process.stdin.isTTY
-          ? { GIT_TERMINAL_PROMPT: inherited.GIT_TERMINAL_PROMPT ?? '1' }
-          : {},
-      },
-    );
-    if (status !== 0) {
-      const cause =
-        status === null
-          ? 'it took over ten minutes'
-          : (/^fatal: (.*)/m.exec(stderr)?.[1] ?? stderr.trim());
-      throw new ReconError(
-        'git_failed',
-        `Git could not fetch ${clean}: ${cause.replaceAll(address, clean)}`,
-      );
-    }
-    const place = { top: folder, gitDir: folder, commonDir: folder, cwd: folder, prefix: '.' };
-    return work({
-      ...place,
-      env: { ...env, GIT_DIR: folder },
-      fetches: true,
-      stagedIndex: undefined,
-    });
+    const top = tops.find((one) => existsSync(resolve(one, url))) ?? repository.top;
+    await clone({ top, env, fetches: true }, folder, wanted);
+    const place = { gitDir: folder, commonDir: folder, cwd: folder, prefix: '.' };
+    return work({ ...inClone, ...place, stagedIndex: undefined });
   });
 }

@@ -1,8 +1,11 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { type SpawnOptions, spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { lazy } from '../platform/collections.ts';
 import { ReconError, systemCode } from '../platform/errors.ts';
+import { endTree, tethered } from '../platform/processes.ts';
+import { hideCredentials } from './addresses.ts';
 
 export interface GitPlace {
   top: string;
@@ -18,7 +21,11 @@ export interface GitOptions {
   timeoutMs?: number;
 }
 
-export type StreamOptions = Pick<GitOptions, 'env' | 'timeoutMs'>;
+export interface StreamOptions extends Pick<GitOptions, 'env' | 'timeoutMs'> {
+  signal?: AbortSignal;
+  /** Git may ask for a password. It then stays on the terminal, whose signals reach all that it starts. */
+  prompts?: boolean;
+}
 
 export interface GitOutcome {
   /** Null when git was stopped, as it is when it prints more than `maxBytes`. */
@@ -50,9 +57,25 @@ const gitProgram = lazy(() => {
   return found;
 });
 
-function spawnOptions(place: GitPlace, options: GitOptions = {}) {
-  const env = { ...place.env, ...HARMLESS, ...(!place.fetches && OFFLINE), ...options.env };
-  return { cwd: place.top, env, windowsHide: true };
+/** A git that may take long, or may start helpers, is tethered. The others end at once by themselves. */
+function commandOf(place: GitPlace, args: string[], options: StreamOptions, isLong: boolean) {
+  const asks = options.prompts && { GIT_TERMINAL_PROMPT: place.env.GIT_TERMINAL_PROMPT ?? '1' };
+  const env = {
+    ...place.env,
+    ...HARMLESS,
+    ...(!place.fetches && OFFLINE),
+    ...asks,
+    ...options.env,
+  };
+  const stdio: ('ignore' | 'pipe')[] = ['input' in options ? 'pipe' : 'ignore', 'pipe', 'pipe'];
+  const command = [
+    gitProgram(),
+    [...SETTINGS, ...args],
+    { cwd: place.top, env, windowsHide: true, stdio },
+  ] as Parameters<typeof tethered<SpawnOptions>>;
+  // In a partial clone, ssh may have to ask for a passphrase.
+  const staysOnTerminal = options.prompts ?? (place.fetches && process.stdin.isTTY);
+  return (isLong || place.fetches) && !staysOnTerminal ? tethered(...command) : command;
 }
 
 function cannotStart(error: Error): ReconError {
@@ -79,15 +102,20 @@ export function failure(args: string[], stderr: string): ReconError {
 }
 
 export function runGit(place: GitPlace, args: string[], options: GitOptions = {}): GitOutcome {
-  const { status, stdout, stderr, error } = spawnSync(gitProgram(), [...SETTINGS, ...args], {
-    ...spawnOptions(place, options),
+  const [program, words, how] = commandOf(place, args, options, options.timeoutMs !== undefined);
+  const { status, stdout, stderr, error } = spawnSync(program, words, {
+    ...how,
     input: options.input,
     timeout: options.timeoutMs,
     maxBuffer: options.maxBytes ?? Number.POSITIVE_INFINITY,
   });
   const code = systemCode(error);
   if (error && !/^(ENOBUFS|EPIPE|ETIMEDOUT)$/.test(code)) throw cannotStart(error);
-  return { status: code === 'ENOBUFS' ? null : status, stdout, stderr: stderr.toString() };
+  return {
+    status: code === 'ENOBUFS' ? null : status,
+    stdout,
+    stderr: hideCredentials(stderr.toString()),
+  };
 }
 
 export function git(place: GitPlace, args: string[], options?: GitOptions): string {
@@ -108,46 +136,63 @@ export function streamGit(
   args: string[],
   options: StreamOptions = {},
 ): AsyncGenerator<string> {
-  const { child, ended } = start(place, args, options);
-  ended.catch(() => {});
-  child.stdout.setEncoding('utf8');
+  const { child, stdout, ended } = start(place, args, options, true);
   return (async function* () {
     try {
-      yield* child.stdout;
-      await ended;
+      yield* stdout.setEncoding('utf8');
+      requireSuccess(args, await ended);
     } finally {
-      child.kill();
+      endTree(child);
     }
   })();
 }
 
+/** Like `runGit`, while other code runs, so that it can be cancelled. */
+export async function awaitGit(
+  place: GitPlace,
+  args: string[],
+  options: StreamOptions = {},
+): Promise<GitOutcome> {
+  const { stdout, ended } = start(place, args, options, options.timeoutMs !== undefined);
+  const chunks: Buffer[] = [];
+  stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
+  return { ...(await ended), stdout: Buffer.concat(chunks) };
+}
+
 /** Starts git at once, so that the caller can do other work before it needs the output. */
 export function startGit(place: GitPlace, args: string[]): Promise<string> {
-  const { child, ended } = start(place, args);
-  const chunks: Buffer[] = [];
-  child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
-  const output = ended.then(() => Buffer.concat(chunks).toString());
+  const output = awaitGit(place, args).then((outcome) => {
+    requireSuccess(args, outcome);
+    return outcome.stdout.toString();
+  });
   // The caller may fail for another reason before it awaits this.
   output.catch(() => {});
   return output;
 }
 
-function start(place: GitPlace, args: string[], options: StreamOptions = {}) {
-  const { timeoutMs = Number.POSITIVE_INFINITY } = options;
-  const child = spawn(gitProgram(), [...SETTINGS, ...args], {
-    ...spawnOptions(place, options),
-    stdio: ['ignore', 'pipe', 'pipe'],
-    timeout: Number.isFinite(timeoutMs) ? Math.max(1, Math.ceil(timeoutMs)) : undefined,
-  });
+function requireSuccess(args: string[], { status, stderr }: Omit<GitOutcome, 'stdout'>): void {
+  if (status !== 0) throw failure(args, stderr);
+}
+
+function start(place: GitPlace, args: string[], options: StreamOptions, isLong: boolean) {
+  const { timeoutMs = Number.POSITIVE_INFINITY, signal } = options;
+  const child = spawn(...commandOf(place, args, options, isLong));
+  const end = () => endTree(child);
+  const timer = Number.isFinite(timeoutMs) ? setTimeout(end, timeoutMs) : undefined;
+  signal?.addEventListener('abort', end);
   let stderr = '';
-  child.stderr.on('data', (chunk: Buffer) => {
+  child.stderr?.on('data', (chunk: Buffer) => {
     stderr += chunk;
   });
-  const ended = new Promise<void>((resolve, reject) => {
+  const ended = new Promise<Omit<GitOutcome, 'stdout'>>((resolve, reject) => {
     child.on('error', (error) => reject(cannotStart(error)));
-    child.on('close', (status) => (status === 0 ? resolve() : reject(failure(args, stderr))));
+    child.on('close', (status) => resolve({ status, stderr: hideCredentials(stderr) }));
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', end);
   });
-  return { child, ended };
+  ended.catch(() => {});
+  return { child, stdout: child.stdout as Readable, ended };
 }
 
 /** Splits the output of a `-z` command. */

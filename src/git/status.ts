@@ -37,6 +37,8 @@ export interface Observation {
   hashed: Memory['hashed'];
   /** Every path that differs from HEAD, staged or not. */
   uncommitted: string[];
+  /** Those that git's index does not have. */
+  untracked: string[];
 }
 
 const STATUS = [
@@ -81,13 +83,13 @@ export async function observe(
   memory: Memory,
 ): Promise<Observation> {
   const output = await status.output;
-  const { head, branch, changed, deleted, staged } = parseStatus(output);
+  const { head, branch, changed, deleted, staged, untracked } = parseStatus(output);
   const dirty = new Map<string, Entry | undefined>(deleted.map((path) => [path, undefined]));
   const hashed: Memory['hashed'] = Object.create(null);
   const settled = Date.now() - RACY_MS;
   const marks: string[] = [];
 
-  for (const listed of [...changed, ...memory.hidden]) {
+  for (const listed of [...changed, ...untracked, ...memory.hidden]) {
     const path = listed.replace(/\/$/, '');
     const stats = unlessAbsent(() => fs.lstatSync(join(repository.top, path)));
     let entry: Entry | undefined;
@@ -108,7 +110,7 @@ export async function observe(
   const { indexStamp } = status;
   const fingerprint = [indexStamp, stampShallow(repository), ...marks, output].join(' ');
   const uncommitted = [...dirty.keys(), ...staged.keys()];
-  return { fingerprint, indexStamp, head, branch, dirty, staged, hashed, uncommitted };
+  return { fingerprint, indexStamp, head, branch, dirty, staged, hashed, uncommitted, untracked };
 }
 
 /**
@@ -121,12 +123,13 @@ function parseStatus(output: string) {
   let head: string | undefined;
   let branch: string | undefined;
   const changed: string[] = [];
+  const untracked: string[] = [];
   const deleted: string[] = [];
   const staged: Observation['staged'] = new Map();
   const pathAfter = (line: string, count: number) => line.split(' ').slice(count).join(' ');
   for (const line of fields(output)) {
     if (line[0] === '?') {
-      changed.push(line.slice(2));
+      untracked.push(line.slice(2));
     } else if (line[0] === 'u') {
       changed.push(pathAfter(line, 10));
     } else if (line[0] === '1' && line[3] === 'D') {
@@ -141,7 +144,7 @@ function parseStatus(output: string) {
       branch = line.slice(14);
     }
   }
-  return { head, branch, changed, deleted, staged };
+  return { head, branch, changed, deleted, staged, untracked };
 }
 
 function hashFile(

@@ -21,6 +21,8 @@ export interface Tree {
   head: string | undefined;
   /** Whether the tree is exactly that commit's. */
   committed: boolean;
+  /** In the work tree: the files that were never added to git. A nested repository ends in a slash. */
+  untracked?: readonly string[];
   /** Each read starts git, so files are best read many at a time. */
   isStored?: true;
   /** Yields every path once, in any order. */

@@ -65,13 +65,14 @@ export function observedTree(repository: Repository, listing: Listing, seen: Obs
 export function workTree(
   repository: Repository,
   files: ReadonlyMap<string, Entry>,
-  seen: Pick<Observation, 'head' | 'dirty' | 'uncommitted'>,
+  seen: Pick<Observation, 'head' | 'dirty' | 'uncommitted' | 'untracked'>,
 ): Tree {
   const origin = { head: seen.head, committed: seen.uncommitted.length === 0 };
   const stored = storedTree(repository, files, origin);
   return {
     ...origin,
     files,
+    untracked: seen.untracked,
     *read(paths, maxBytes) {
       const fromGit: string[] = [];
       for (const path of paths) {
@@ -118,4 +119,9 @@ export async function currentTreeOf(repository: Repository): Promise<Tree> {
   const listing = await listIndex(offline, '.recon/');
   const seen = await observe(offline, status, { hashed: {}, hidden: listing.hidden });
   return observedTree(repository, listing, seen);
+}
+
+/** What is uncommitted, from git alone. */
+export function lookAt(repository: Repository): Promise<Observation> {
+  return observe(repository, startStatus(repository), { hashed: {}, hidden: [] });
 }

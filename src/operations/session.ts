@@ -81,6 +81,7 @@ export class Session {
       return await this.inTurn(async (workspace) => {
         const operation = await loadOperation(name);
         const input = checkInput(operation.inputs, given);
+        workspace.dryRun = 'dryRun' in input ? input.dryRun === true : undefined;
         const result = await operation.run(workspace, input);
         const warnings = warningsOf(result);
         for (const [at, warning] of warnings.entries()) warnings[at] = spellInputs(warning, spell);

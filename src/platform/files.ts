@@ -19,6 +19,10 @@ export function readIfPresent(path: string): string | undefined {
   return unlessAbsent(() => fs.readFileSync(path, 'utf8'));
 }
 
+export function namesIn(folder: string): string[] {
+  return unlessAbsent(() => fs.readdirSync(folder)) ?? [];
+}
+
 export function lstatIfPresent(path: string): fs.Stats | undefined {
   return unlessAbsent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 }
@@ -68,6 +72,8 @@ let temporaries = 0;
 
 interface WriteOptions {
   mode?: number;
+  /** The content is where a symbolic link leads. */
+  isLink?: boolean;
   /** Where the temporary file goes, so that a killed process leaves nothing in the work tree. */
   scratch?: string;
   durable?: boolean;
@@ -98,24 +104,19 @@ export function stage(
   const temporary = join(options.scratch ?? dirname(path), name);
   const discard = () => void unlessAbsent(() => fs.unlinkSync(temporary));
   try {
-    fs.mkdirSync(dirname(path), { recursive: true });
+    for (const file of [path, temporary]) fs.mkdirSync(dirname(file), { recursive: true });
     discard();
-    const mode = options.mode ?? lstatIfPresent(path)?.mode;
-    const file = fs.openSync(temporary, 'wx');
-    try {
-      fs.writeFileSync(file, content);
-      if (mode !== undefined) fs.fchmodSync(file, mode & 0o777);
-      if (options.durable !== false) fs.fsyncSync(file);
-    } finally {
-      fs.closeSync(file);
-    }
+    const old = lstatIfPresent(path);
+    if (options.isLink) fs.symlinkSync(Buffer.from(content), temporary);
+    else
+      writeNew(temporary, content, options.mode ?? (old?.isFile() ? old.mode : undefined), options);
   } catch (error) {
     discard();
     throw unwritable(path, error);
   }
   const commit = () => {
     try {
-      withPatience(() => fs.renameSync(temporary, path));
+      rename(temporary, path);
     } catch (error) {
       discard();
       if (systemCode(error) !== 'EXDEV' || !options.scratch) throw unwritable(path, error);
@@ -125,10 +126,48 @@ export function stage(
   return { commit, discard };
 }
 
+function writeNew(
+  path: string,
+  content: string | Uint8Array,
+  mode: number | undefined,
+  { durable = true }: WriteOptions,
+): void {
+  const file = fs.openSync(path, 'wx');
+  try {
+    fs.writeFileSync(file, content);
+    if (mode !== undefined) fs.fchmodSync(file, mode & 0o777);
+    if (durable) fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** Waits until files below a folder are on the disk, with the entries that lead to them. */
+export function flush(root: string, paths: string[]): void {
+  const isWindows = process.platform === 'win32';
+  // Windows flushes only what is open for writing, and cannot open a folder.
+  const folders = isWindows ? [] : new Set(paths.flatMap(enclosingFolders));
+  for (const path of [...paths, ...folders]) {
+    const file = fs.openSync(join(root, path), isWindows ? 'r+' : 'r');
+    try {
+      fs.fsyncSync(file);
+    } catch (error) {
+      // Some file systems refuse to flush a folder.
+      if (systemCode(error) !== 'EINVAL') throw error;
+    } finally {
+      fs.closeSync(file);
+    }
+  }
+}
+
 /** Node's own message names the temporary file, or none. */
 function unwritable(path: string, cause: unknown): Error {
   const error = new Error(`Could not write ${path} (${messageOf(cause).split(',')[0]})`, { cause });
   return Object.assign(error, { code: systemCode(cause) });
+}
+
+export function rename(from: string, to: string): void {
+  withPatience(() => fs.renameSync(from, to));
 }
 
 export function removeFile(path: string): void {
@@ -148,7 +187,7 @@ function withPatience(operation: () => void, attempts = 20): void {
 }
 
 /** Of these files in a folder, removes the temporary ones whose process was killed. */
-export function removeAbandoned(folder: string, names = fs.readdirSync(folder)): void {
+export function removeAbandoned(folder: string, names = namesIn(folder)): void {
   for (const name of names) {
     const owner = Number(TEMPORARY.exec(name)?.[1]);
     if (owner && !isAnotherProcess(owner)) removeFile(join(folder, name));

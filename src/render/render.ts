@@ -1,5 +1,7 @@
 import type { OperationName } from '../operations/catalogue.ts';
 import { type Performed, warningsOf } from '../operations/session.ts';
+import { asRecord } from '../platform/json.ts';
+import type { Written } from '../workspace/write.ts';
 import type { Lines } from './parts/lines.ts';
 import type { Rendered } from './views/view.ts';
 
@@ -103,12 +105,26 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
   ...shownBy(() => import('./views/ask/why.ts'), 'why'),
 };
 
+/** The views of these have their own words for a dry run. Any other operation lists its files. */
+const TELLS_DRY_RUNS =
+  /^(heal|adopt|decide|pattern|ci install|snapshot \w+|rule \w+|upstream \w+|adr \w+)$/;
+
+function dryRunLines({ files }: Written): Lines {
+  const verbs = { created: 'create', updated: 'change', removed: 'remove', unchanged: 'keep' };
+  return [
+    files.length > 0 ? 'Dry run. Nothing was written.' : 'Dry run. No file would change.',
+    files.map(({ action, path }) => `  would ${verbs[action]} ${path}`),
+  ];
+}
+
 export async function render({
   name,
   result,
   input,
 }: Performed): Promise<Rendered & { warnings: string[] }> {
-  const shown = (await VIEWS[name]())(result as never, input as never);
+  const isListed = asRecord(result)?.dry_run === true && !TELLS_DRY_RUNS.test(name);
+  const view = isListed ? dryRunLines : await VIEWS[name]();
+  const shown = view(result as never, input as never);
   const rendered =
     typeof shown === 'object' && shown !== null && !Array.isArray(shown) ? shown : { text: shown };
   return { ...rendered, warnings: rendered.warnings ?? warningsOf(result) };

@@ -1,14 +1,7 @@
-import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { formatNeededBy } from '../analysis/records/format.ts';
 import type { Db } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
-import { isSparse } from '../git/repository.ts';
-import { tryGit } from '../git/run.ts';
-import { TreeChanged } from '../git/work-tree.ts';
 import { badInput, ReconError } from '../platform/errors.ts';
-import { lstatIfPresent, refuseLinks } from '../platform/files.ts';
 import { formatOf } from '../records/config.ts';
 import type { Data } from '../records/fields.ts';
 import { type Kind, kindNamed } from '../records/kinds.ts';
@@ -20,49 +13,39 @@ import {
   recordPath,
 } from '../records/record-paths.ts';
 import { splitRef } from '../records/refs.ts';
-import { isUpstreamPath, upstreamAt } from '../records/upstream-paths.ts';
+import { isUpstreamPath } from '../records/upstream-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
 import { editDocument, writeDocument } from '../records/yaml/write.ts';
-
-export interface FileEdit {
-  path: string;
-  before: Buffer | undefined;
-  after: Buffer | undefined;
-  /** What the file will say, unless it goes or does not load. */
-  data?: Data;
-}
+import { type FileEdit, FileEdits } from './file-edits.ts';
 
 /** After a colon, the content would go to a hidden stream of another file. */
 const UNFIT_FOR_WINDOWS = /[<>:"|?*]|\/(con|prn|aux|nul|com\d|lpt\d)[./]/i;
 
-/** The changes that one command plans. Nothing is written until all of them are known to be sound. */
-export class Edits {
-  readonly #planned = new Map<
-    string,
-    { before: Buffer | undefined; data?: Data; after(): Buffer | undefined }
-  >();
-
+/** Planned changes that include records and the config, which are edited as data. */
+export class Edits extends FileEdits {
   constructor(
-    private readonly repository: Repository,
+    repository: Repository,
     private readonly db: Db,
-  ) {}
+  ) {
+    super(repository);
+  }
 
   /** The record's data, for the caller to change in place. */
   open(path: string): Data {
-    const opened = this.#planned.get(path)?.data;
+    const opened = this.planned.get(path)?.data;
     if (opened) return opened;
     if (!isReconPath(path) || isUpstreamPath(path)) return this.#openBeside(path);
-    const before = path === CONFIG_PATH ? this.#read(path) : this.#existing(path);
+    const before = path === CONFIG_PATH ? this.read(path) : this.existing(path);
     const fields = fieldsOfFile(path);
     if (!before) {
       const data = { format: '1' };
-      this.#planned.set(path, { before, data, after: () => writeDocument(fields, data) });
+      this.planned.set(path, { before, data, after: () => writeDocument(fields, data) });
       return data;
     }
     const parsed = readDocument(fields, before);
     if ('error' in parsed) throw doesNotLoad({ path, ...parsed.error });
     const { data } = parsed;
-    this.#planned.set(path, {
+    this.planned.set(path, {
       before,
       data,
       after: () => editDocument(fields, before, withoutEmpty(data)),
@@ -82,13 +65,13 @@ export class Edits {
     const [kind, id] = [kindNamed(type), target.replace('/', '--')];
     const path = recordPath(kind, id);
     const data: Data =
-      this.#planned.get(path)?.data ??
+      this.planned.get(path)?.data ??
       (isUpstreamPath(other) ? { upstream: target } : { document: other });
-    if (this.#planned.has(path)) return data;
+    if (this.planned.has(path)) return data;
     this.create(kind, id, data);
     const isIdle = () =>
       Object.values(withoutEmpty(data)).filter((value) => value !== undefined).length === 1;
-    this.#planned.set(path, {
+    this.planned.set(path, {
       before: undefined,
       data,
       after: () => (isIdle() ? undefined : writeDocument(kind.fields, withoutEmpty(data))),
@@ -122,8 +105,8 @@ export class Edits {
     if (process.platform === 'win32' && UNFIT_FOR_WINDOWS.test(path)) {
       throw badInput(`${path} cannot be a file's name on Windows.`);
     }
-    if (this.#planned.has(path) || this.#read(path)) throw badInput(`${path} exists already.`);
-    this.#planned.set(path, {
+    if (this.planned.has(path) || this.read(path)) throw badInput(`${path} exists already.`);
+    this.planned.set(path, {
       before: undefined,
       data,
       after: () => writeDocument(kind.fields, withoutEmpty(data)),
@@ -131,89 +114,16 @@ export class Edits {
     return path;
   }
 
-  remove(path: string): void {
-    this.#planned.set(path, { before: this.#existing(path), after: () => undefined });
-  }
-
   put(path: string, content: Buffer): void {
     const parsed = readDocument(fieldsOfFile(path), content);
     const data = 'error' in parsed ? undefined : parsed.data;
-    this.#planned.set(path, { before: this.#read(path), data, after: () => content });
+    this.planned.set(path, { before: this.read(path), data, after: () => content });
   }
 
-  /** One of the team's own files, as it will be. A text that is not UTF-8 is refused, since it could not be written back. */
-  textOf(path: string): string | undefined {
-    const bytes = this.#planned.has(path) ? this.#planned.get(path)?.after() : this.#read(path);
-    if (bytes && !isUtf8(bytes)) throw badInput(`${path} is not UTF-8, so Recon does not edit it.`);
-    return bytes?.toString();
+  override render(): FileEdit[] {
+    const files = super.render();
+    return this.#raiseFormat(files) ? super.render() : files;
   }
-
-  putText(path: string, text: string): void {
-    this.#planned.set(path, { before: this.#read(path), after: () => Buffer.from(text) });
-  }
-
-  move(from: string, to: string): void {
-    if (this.#read(to)) throw badInput(`${to} exists already.`);
-    const content = this.#planned.get(from)?.after() ?? this.#existing(from);
-    this.#planned.set(to, { before: undefined, after: () => content });
-    this.remove(from);
-  }
-
-  /** The files that really change. */
-  render(): FileEdit[] {
-    const files = this.#changes();
-    return this.#raiseFormat(files) ? this.#changes() : files;
-  }
-
-  #changes(): FileEdit[] {
-    const files = [...this.#planned].map(([path, { before, after, data }]) => ({
-      path,
-      before,
-      data,
-      after: after(),
-    }));
-    // Where names ignore case, removing `A.yaml` would remove the `a.yaml` that is meant to stay.
-    const staying = new Map(
-      files.filter(({ after }) => after).map(({ path }) => [fold(path), path]),
-    );
-    return files.filter(({ path, before, after }) =>
-      after ? !before?.equals(after) : before && !this.#isSameFile(path, staying.get(fold(path))),
-    );
-  }
-
-  #isSameFile(path: string, other: string | undefined): boolean {
-    const inodeOf = (name: string) => lstatIfPresent(join(this.repository.top, name))?.ino;
-    return other !== undefined && inodeOf(path) === inodeOf(other);
-  }
-
-  #existing(path: string): Buffer {
-    const content = this.#read(path);
-    if (content) return content;
-    throw new TreeChanged(path);
-  }
-
-  #read(path: string): Buffer | undefined {
-    const { repository } = this;
-    if (isUpstreamPath(path))
-      throw badInput(`${path} is a copy from the upstream ${upstreamAt(path)}. Change it there.`);
-    refuseLinks(repository.top, path);
-    const stats = lstatIfPresent(join(repository.top, path));
-    if (stats) return readFileSync(join(repository.top, path));
-    if (
-      isSparse(repository) &&
-      tryGit(repository, ['ls-files', '-t', '--', '.recon'])?.match(/^S /m)
-    ) {
-      throw new ReconError(
-        'outside_sparse_checkout',
-        'The records are outside the sparse checkout. Run `git sparse-checkout add .recon` first.',
-      );
-    }
-    return undefined;
-  }
-}
-
-function fold(path: string): string {
-  return path.normalize('NFC').toLowerCase();
 }
 
 export function doesNotLoad({

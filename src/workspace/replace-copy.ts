@@ -1,7 +1,7 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
-import { lstatIfPresent, refuseLinks, removeFile } from '../platform/files.ts';
+import { lstatIfPresent, refuseLinks, removeFile, rename } from '../platform/files.ts';
 import { folderOfCopy, folderSetAside, UPSTREAM_FOLDER } from '../records/upstream-paths.ts';
 
 /**
@@ -21,7 +21,7 @@ export function replaceCopy({ top }: Repository, name: string, files?: Map<strin
     for (const part of ['copy', 'old', 'older', ''])
       rmSync(join(scratch, part), { recursive: true, force: true, maxRetries: 5 });
   };
-  const move = (from: string, to: string) => lstatIfPresent(from) && renameSync(from, to);
+  const move = (from: string, to: string) => lstatIfPresent(from) && rename(from, to);
   if (lstatIfPresent(scratch)?.isDirectory() === false) removeFile(scratch);
   clear();
   try {

@@ -3,7 +3,7 @@ import { Budget, OverBudget } from '../analysis/facts/budget.ts';
 import type { Facts } from '../analysis/facts/facts.ts';
 import type { TreeView } from '../analysis/tree/tree-view.ts';
 import { FactCache } from '../db/fact-cache.ts';
-import { lock, whenFree } from '../db/lock.ts';
+import { lock, lockWorkTree, whenFree } from '../db/lock.ts';
 import { Numbers } from '../db/numbers.ts';
 import { findPlaces, type Places } from '../db/places.ts';
 import { type Db, IndexVoid } from '../db/sqlite.ts';
@@ -27,6 +27,8 @@ export class Workspace {
   readonly places: Places;
   readonly cache: FactCache;
   readonly budget = new Budget();
+  /** Whether the running operation only shows what it would write. Undefined for one that may not write. */
+  dryRun: boolean | undefined;
   readonly #index: StoredIndex;
   #releaseLock: (() => void) | undefined;
 
@@ -54,6 +56,7 @@ export class Workspace {
         return await work();
       } finally {
         this.budget.signal = undefined;
+        this.dryRun = undefined;
         this.#releaseLock?.();
         this.#releaseLock = undefined;
         this.cache.flush();
@@ -61,13 +64,11 @@ export class Workspace {
     });
   }
 
-  /** Inside a turn: keeps other processes from writing records here until the turn ends. */
+  /** Inside a turn: keeps other processes from writing to this work tree until the turn ends. */
   async lockRecords(): Promise<void> {
     // Only a look from under the lock has the records of the writer before.
     this.#index.lookAhead(false);
-    this.#releaseLock ??= await lock(join(this.places.own, 'write.lock'), () =>
-      this.budget.spend(),
-    );
+    this.#releaseLock ??= await lockWorkTree(this.repository, () => this.budget.spend());
   }
 
   /** Held by the process that parses pending code in the background. */

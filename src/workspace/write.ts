@@ -1,25 +1,30 @@
 import type { Db } from '../db/sqlite.ts';
 import { ignoredAmong } from '../git/ignore.ts';
+import { lookAt } from '../git/work-tree.ts';
 import { badInput, explain, messageOf, ReconError } from '../platform/errors.ts';
 import { removeAbandoned } from '../platform/files.ts';
+import { cleanPath } from '../platform/paths.ts';
+import { isDocument } from '../records/documents/logs.ts';
 import { textAt } from '../records/fields.ts';
 import { type RecordName, recordNamed, refOfRecord, titleOf } from '../records/record.ts';
 import { CONFIG_PATH, isReconPath, locateRecord } from '../records/record-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
-import { takeCheckpoint } from './checkpoint.ts';
-import { Edits, type FileEdit } from './edits.ts';
+import { isOfRecords, takeCheckpoint } from './checkpoint.ts';
+import { Edits } from './edits.ts';
+import { type FileEdit, FileEdits } from './file-edits.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';
 import { writeFiles } from './write-files.ts';
 
 /**
- * The one way in which records are written. `planEdits` works the changes out from a fresh index,
- * under this worktree's lock. `applyEdits` makes them, each file atomically, with checkpoints around
- * them and a sync after them. The operation then reports with `workspace.reread`.
+ * The one way in which a file of the work tree is written or removed. `planEdits` or `planFiles` works
+ * the changes out, under this worktree's lock. `applyEdits` makes them, each file atomically, with
+ * checkpoints around them. An operation on records then reports with `workspace.reread`.
  */
 
 export interface Plan<Value> {
   value: Value;
+  edits: FileEdits;
   files: FileEdit[];
   /** The records concerned, named while those that go are still in the index. */
   records: WrittenRecord[];
@@ -35,6 +40,8 @@ export interface WrittenRecord extends RecordName {
 export interface Written {
   dry_run: boolean;
   records: WrittenRecord[];
+  /** Every file, records included, by its path from the top level. */
+  files: { path: string; action: Action }[];
   /** The checkpoint that undoes it, if anything was overwritten or removed. */
   checkpoint: number | null;
   warnings: string[];
@@ -49,14 +56,31 @@ export async function planEdits<Value>(
     const edits = new Edits(workspace.repository, db);
     const value = await work(edits, db, snapshot);
     const files = edits.render();
-    return { value, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
+    return { value, edits, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
   });
   // The YAML library loads while git looks at the tree.
   readDocument({}, Buffer.from('key: value'));
   return reading;
 }
 
-function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecord | undefined {
+/** For files other than records, such as another tool's settings. It needs no index, and no config that loads. */
+export async function planFiles<Value>(
+  workspace: Workspace,
+  work: (edits: FileEdits) => Value | Promise<Value>,
+): Promise<Plan<Value>> {
+  await workspace.lockRecords();
+  const edits = new FileEdits(workspace.repository);
+  const value = await work(edits);
+  return { value, edits, files: edits.render(), records: [] };
+}
+
+function actionOf({ before, after }: FileEdit): Action {
+  if (!before) return 'created';
+  return after ? 'updated' : 'removed';
+}
+
+function recordOf(db: Db, file: FileEdit): WrittenRecord | undefined {
+  const { path, data } = file;
   const located = locateRecord(path);
   if (!located) return undefined;
   const upstream = textAt(data, 'upstream');
@@ -64,11 +88,7 @@ function recordOf(db: Db, { path, before, after, data }: FileEdit): WrittenRecor
   const title =
     (data && titleOf({ ...located, data })) ||
     db.value<string>('SELECT title FROM records WHERE ref = ?', ref);
-  const action = after ? 'updated' : 'removed';
-  return {
-    action: before ? action : 'created',
-    ...recordNamed({ ref, title: title ?? located.id, path }),
-  };
+  return { action: actionOf(file), ...recordNamed({ ref, title: title ?? located.id, path }) };
 }
 
 /** Tells what became of a record, by its path. */
@@ -77,38 +97,59 @@ export function actionsOf({ records }: Pick<Written, 'records'>): (path: string)
   return (path) => actions.get(path) ?? 'unchanged';
 }
 
+/** Git's own hooks are written with the rest, but are no part of the work tree. */
+export const isInWorkTree = (path: string) => cleanPath(path) === path && !/^\.git\//.test(path);
+
+/** `doing` names the checkpoints, as in "before healing". A dry run stops before the first change. */
 export async function applyEdits(
   workspace: Workspace,
-  { files, records }: Plan<unknown>,
-  {
-    reason: doing,
-    dryRun = false,
-    checkpointFirst = false,
-  }: { reason: string; dryRun?: boolean; checkpointFirst?: boolean },
+  { edits, files, records }: Plan<unknown>,
+  doing: string,
+  { checkpointFirst = false } = {},
 ): Promise<Written> {
-  const written: Written = { dry_run: dryRun, records, checkpoint: null, warnings: [] };
-  if (dryRun || files.length === 0) return written;
-  const { places, repository, budget } = workspace;
+  const { places, repository, budget, dryRun } = workspace;
+  if (dryRun === undefined) throw new Error('An operation that writes must take `dryRun`');
+  const written: Written = {
+    dry_run: dryRun,
+    records,
+    files: files.map((file) => ({ path: file.path, action: actionOf(file) })),
+    checkpoint: null,
+    warnings: [],
+  };
+  if (dryRun || files.length + edits.afterwards.length === 0) return written;
   // From here on, a write is finished rather than cancelled.
   budget.spend();
   budget.signal = undefined;
-  const reason = `${doing}: ${firstAndMore(records.map(({ id }) => id)) ?? files[0]?.path.replace(CONFIG_PATH, 'the config')}`;
+  const inTree = files.filter(({ path }) => isInWorkTree(path));
+  const names = records.length > 0 ? records.map(({ id }) => id) : inTree.map(({ path }) => path);
+  const reason = `${doing}: ${firstAndMore(names)?.replace(CONFIG_PATH, 'the config')}`;
+  const isIndexed = edits instanceof Edits;
+  const isRisky = checkpointFirst || inTree.some(({ before }) => before);
+  const seen = isIndexed || !isRisky ? workspace.seen : await lookAt(repository);
   removeAbandoned(places.own);
   // Where `places.own` is on another disk, temporary files lie beside the records.
-  removeAbandoned(repository.top, workspace.seen?.uncommitted.filter(isReconPath) ?? []);
-  if (checkpointFirst || files.some(({ before }) => before)) {
-    const atRisk = new Set(files.map(({ path }) => path));
-    written.checkpoint = await takeCheckpoint(workspace, `before ${reason}`, { atRisk });
-  }
+  removeAbandoned(repository.top, seen?.uncommitted.filter(isReconPath) ?? []);
+  if (isRisky)
+    written.checkpoint = await takeCheckpoint(workspace, seen, `before ${reason}`, {
+      edits: inTree,
+    });
   const done: string[] = [];
   try {
-    writeFiles(repository.top, places.own, files, (path) => done.push(path));
-    const added = onlyAdded(workspace, files);
-    await workspace.read(() => {}, added ? { trustLatest: true, added } : { expectChanges: true });
-    await takeCheckpoint(workspace, reason).catch((error) =>
-      written.warnings.push(messageOf(error)),
-    );
-    refuseIgnored(workspace, files);
+    writeFiles(repository, places.own, { files, copies: edits.copies }, (path) => done.push(path));
+    for (const step of edits.afterwards) step();
+    if (isIndexed) {
+      const added = onlyAdded(workspace, files);
+      await workspace.read(
+        () => {},
+        added ? { trustLatest: true, added } : { expectChanges: true },
+      );
+    }
+    // `snapshot restore` takes the newest checkpoint, which must not be one that undoes this write.
+    if (isIndexed || isRisky)
+      await takeCheckpoint(workspace, isIndexed ? workspace.seen : seen, reason).catch((error) =>
+        written.warnings.push(messageOf(error)),
+      );
+    if (isIndexed) refuseIgnored(workspace, files);
   } catch (error) {
     throw done.length > 0 ? afterWriting(done, files.length, error) : error;
   }
@@ -138,7 +179,12 @@ function firstAndMore(names: string[]): string | undefined {
 
 function refuseIgnored({ repository, seen }: Workspace, files: FileEdit[]): void {
   const listed = new Set(seen?.uncommitted);
-  const unseen = files.filter(({ path, before }) => !before && !listed.has(path));
+  const unseen = files.filter(
+    ({ path, before }) =>
+      !before &&
+      !listed.has(path) &&
+      (isOfRecords(path) || (!isReconPath(path) && isDocument(path))),
+  );
   const [ignored] = ignoredAmong(
     repository,
     unseen.map(({ path }) => path),

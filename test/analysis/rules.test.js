@@ -224,6 +224,7 @@ for (const flags of [
 ]) {
   test(`a diff shows ${flags.findLast((flag) => flag.startsWith('--'))} as a weakened rule`, () => {
     const repo = following(OLD).write({ 'src/b.rs': unsafe('other') });
+    repo.git('add', 'src');
     repo.ok('pattern', '--update', '1', ...flags);
     assert.equal(
       repo.json('diff').breaks.map(({ type, code }) => code ?? type),

@@ -9,7 +9,8 @@ import { columnsOf, fieldsOf, flagsOf, toolsOf } from './surface.js';
 const lacking = (released, now) => released.filter((item) => !now.includes(item));
 
 const names = readdirSync(import.meta.dirname).filter((name) => name.endsWith('.json'));
-test('each release is stored', () => assert.equal(names, ['format-1.json', 'format-2.json', 'format-3.json']));
+test('each release is stored', () =>
+  assert.equal(names, ['format-1.json', 'format-2.json', 'format-3.json']));
 
 for (const name of names.map((file) => file.replace('.json', ''))) {
   const released = JSON.parse(readFileSync(join(import.meta.dirname, `${name}.json`), 'utf8'));

@@ -19,11 +19,12 @@ export const repo = Repo.create({ ...GO_PROJECT, ...decision('old', 'Old # kept'
  */
 export async function importTrial(name, runs, draw, check) {
   const workspace = new Workspace(findRepository(repo.dir, repo.env));
-  const counts = await workspace.read((db) => {
+  const counts = await workspace.read(async (db, snapshot) => {
+    const view = await snapshot.view();
     const refs = new TypedRefs(db, workspace.repository);
     const importPath = (path) => {
       const edits = new Edits(workspace.repository, db);
-      const incoming = new Incoming(edits, db, refs);
+      const incoming = new Incoming(edits, db, refs, view);
       try {
         readSource(incoming, repo.dir, repo.path(path), path);
       } catch (error) {

@@ -87,8 +87,12 @@ test('on a full disk a command says so, and says whether it wrote', async () => 
 test('a hook of your own stays in place when there is no room for the one that would call it', () => {
   const hook = '#!/usr/bin/env python3\n';
   const repo = Repo.initialised().write({ '.git/hooks/post-checkout': hook }, 0o755);
-  const install = `import { installBlock } from './src/operations/setup/hooks/script.ts';
-    installBlock(${JSON.stringify(repo.path('.git/hooks/post-checkout'))}, false);`;
+  const install = `import { installBlock } from './src/operations/setup/hooks/blocks.ts';
+    import { FileEdits } from './src/workspace/file-edits.ts';
+    import { writeFiles } from './src/workspace/write-files.ts';
+    const edits = new FileEdits({ top: ${JSON.stringify(repo.dir)} });
+    installBlock(edits, ${JSON.stringify(repo.path('.git/hooks/post-checkout'))}, false);
+    writeFiles(edits.repository, undefined, { files: edits.render(), copies: edits.copies }, () => {});`;
   const { stderr } = repo.spawn(
     'sh',
     [

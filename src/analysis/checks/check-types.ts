@@ -51,6 +51,7 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'grep_absent',
+    matchesText: true,
     since: 1,
     needs: ['pattern'],
     takes: [...IN_CODE, 'ignore'],

@@ -1,8 +1,12 @@
 import { compareText, groupBy, unique } from '../../platform/collections.ts';
-import { type Known, knownIdentity } from '../../records/evidence.ts';
+import { shortHash } from '../../platform/hash.ts';
+import { counted } from '../../platform/wording.ts';
+import { type Check, type Known, knownIdentity } from '../../records/evidence.ts';
 import { isIn, normaliseRef, type RefState, splitSymbol } from '../../records/refs.ts';
+import type { TreeView } from '../tree/tree-view.ts';
+import { findCheckType } from './check-types.ts';
 import { locate } from './hits.ts';
-import type { CheckContext, CheckResult, Found, Hit } from './model/check-type.ts';
+import type { CheckContext, CheckResult, CheckType, Found, Hit } from './model/check-type.ts';
 import { verdict } from './model/results.ts';
 
 /** The places that can hold a violation in `known`: its symbol, what that is a member of, and its file. */
@@ -41,7 +45,7 @@ export async function judged(
   const keyOf = (at: string, what: string | undefined) =>
     what === undefined || (type.what === 'symbol' && at.startsWith('symbol:'))
       ? at
-      : `${at}\0${what}`;
+      : `${at}\0${storedForm(type, what)}`;
   const keys = known.map(({ at, what }) => keyOf(full(at), what));
   const allowed = new Map<string, number>();
   for (const [at, key] of keys.entries())
@@ -84,11 +88,36 @@ export async function judged(
   return { ...result, tolerated, left: result.state === 'passed' ? left : undefined };
 }
 
-/** The `known` list that lets these violations pass. */
-export function knownOf(hits: Hit[]): Known[] {
-  return [...groupBy(hits, ({ at, what }) => knownIdentity({ at, what }))]
+const DIGEST = /^sha256:[\da-f]{12}$/;
+
+/** The text that a pattern matched may be a secret, so it is stored as its digest. A person may still write it out. */
+function storedForm(type: CheckType | undefined, what: string): string {
+  return type?.matchesText && what !== '' && !DIGEST.test(what)
+    ? `sha256:${shortHash(what, 12)}`
+    : what;
+}
+
+/** Whether a violation may be written down. One that is in a private file, or leads through one, may not. */
+export function isShared(view: TreeView, { path, what, via = [] }: Hit): boolean {
+  return ![path, what, ...via].some((one) => view.privateFiles().has(one));
+}
+
+/** The `known` list that lets these violations of a rule pass. */
+export function knownOf(view: TreeView, check: Check, hits: Hit[]): Known[] {
+  const type = findCheckType(check.type);
+  const entries = hits
+    .filter((hit) => isShared(view, hit))
+    .map(({ at, what }) => ({ at, what: storedForm(type, what) || undefined }));
+  return [...groupBy(entries, knownIdentity)]
     .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([, same]) =>
-      same.slice(0, 1).map(({ at, what }) => ({ at, what: what || undefined, count: same.length })),
-    );
+    .flatMap(([, same]) => same.slice(0, 1).map((entry) => ({ ...entry, count: same.length })));
+}
+
+/** Says why some violations were not taken on. */
+export function noteOnPrivate(view: TreeView, hits: Hit[]): string[] {
+  const left = hits.filter((hit) => !isShared(view, hit));
+  if (left.length === 0) return [];
+  return [
+    `${counted(left.length, 'violation')} with an untracked file, as at ${left[0]?.path}:${left[0]?.line}, ${left.length > 1 ? 'were' : 'was'} not accepted, since a record would name that file. Have git ignore it, or add it and accept again.`,
+  ];
 }

@@ -143,7 +143,13 @@ export function findingsOfRefs(
       path,
       reason: firstSentence(reasonOf(record)) || undefined,
       remedy: path
-        ? { edit: draft.remedy.edit, command: draft.moved_to && 'recon heal --documents' }
+        ? {
+            edit: draft.remedy.edit,
+            command:
+              record.kind.name === 'pattern' && draft.moved_to
+                ? 'recon heal --documents'
+                : undefined,
+          }
         : draft.remedy,
     });
   });

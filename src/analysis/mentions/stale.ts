@@ -34,8 +34,11 @@ export async function staleMentions(
   only?: string[],
 ): Promise<StaleMention[]> {
   const { view } = around;
-  const all = mentionsIn(view, records).filter(({ name }) => !only || only.includes(name));
-  const absent = await absentAmong(around, all);
+  const all = mentionsIn(view, records);
+  const absent = await absentAmong(
+    around,
+    all.filter(({ name }) => !only || only.includes(name)),
+  );
   const { repository } = view.facts;
   if (absent.length === 0 || !view.tree.head) return [];
   const since = sinceOf(view, unique(absent.map(({ document }) => document)));
@@ -67,6 +70,15 @@ export async function staleMentions(
       paths.flatMap((path) => [path, `${path}/`]),
     ).map(({ path }) => path.replace(/\/$/, '')),
   );
+  // "Move a.ts to b.ts" is about the move, even where the sentence wraps.
+  const spoken = new Set(
+    all.map(({ document, line, name }) => `${document}:${line} ${tailOf(name)}`),
+  );
+  const tellsOfMove = ({ document, line, successor }: StaleMention) =>
+    successor !== undefined &&
+    [line - 1, line, line + 1].some((near) =>
+      spoken.has(`${document}:${near} ${tailOf(successor)}`),
+    );
   return meant
     .flatMap(({ mention, refs: [ref = '', rival] }) => {
       const { state, target = '', note, cause } = states.get(ref) ?? {};
@@ -77,7 +89,8 @@ export async function staleMentions(
         successor: state === 'moved' && !rival ? respelled(mention, ref, target) : undefined,
       };
     })
-    .filter(({ name, successor }) => name !== successor);
+    .filter(({ name, successor }) => name !== successor)
+    .filter((mention) => !tellsOfMove(mention));
 }
 
 const SYMBOL_COMMITS = 1000;

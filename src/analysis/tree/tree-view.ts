@@ -15,6 +15,7 @@ import {
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, folderOf } from '../../platform/paths.ts';
 import { type Config, configOf, FORMAT, formatOf } from '../../records/config.ts';
+import { logOf } from '../../records/documents/logs.ts';
 import type { Note } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import type { Facts } from '../facts/facts.ts';
@@ -82,6 +83,13 @@ export class TreeView {
   readonly #resolvers = new Map<Language, Promise<ImportResolver>>();
   readonly #generated = lazy(() => generatedAmong(this.config.marks));
   readonly #sorted = lazy(() => [...this.tree.files.keys()].sort());
+
+  /** The untracked files, new records and documents aside. They are checked, but nothing of them is stored or published. */
+  readonly privateFiles = lazy(() => {
+    const paths = (this.tree.untracked ?? []).map((path) => path.replace(/\/$/, ''));
+    const isShared = (path: string) => isReconPath(path) || logOf(this.config.documents, path);
+    return new Set(paths.filter((path) => this.tree.files.has(path) && !isShared(path)));
+  });
 
   constructor(
     readonly facts: Facts,

@@ -188,10 +188,7 @@ export const newAdr = operation({
         ],
       };
     });
-    const written = await applyEdits(workspace, plan, {
-      reason: 'writing an ADR',
-      dryRun: input.dryRun,
-    });
+    const written = await applyEdits(workspace, plan, 'writing an ADR');
     const { remarks, ...value } = plan.value;
     return { ...value, ...written, warnings: [...remarks, ...written.warnings] };
   },

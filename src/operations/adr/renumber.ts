@@ -4,7 +4,7 @@ import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { wordPattern } from '../../code/occurrences.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { fields, git } from '../../git/run.ts';
-import { isBlob } from '../../git/tree.ts';
+import { isBlob, resolveCommit } from '../../git/tree.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { baseName, folderOf, isBinaryName } from '../../platform/paths.ts';
@@ -17,8 +17,11 @@ import {
   stemOf,
   withoutLabel,
 } from '../../records/documents/labels.ts';
-import { folderOfLog, isDocument, isProse } from '../../records/documents/logs.ts';
+import { documentFinder } from '../../records/documents/links.ts';
+import { folderOfLog, isDocument, isProse, logOf } from '../../records/documents/logs.ts';
 import { isReconPath } from '../../records/record-paths.ts';
+import { ADDRESS } from '../../records/refs.ts';
+import { isUpstreamPath } from '../../records/upstream-paths.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, optionalArgument, text } from '../contract/inputs.ts';
@@ -55,6 +58,46 @@ function addedAt({ facts, tree }: TreeView, path: string): number {
       path,
     ]);
   return Number(log?.trim().split('\n').at(-1) || Number.MAX_SAFE_INTEGER);
+}
+
+const TRUNKS = [
+  'origin/HEAD',
+  'origin/main',
+  'origin/master',
+  'main',
+  'master',
+  'trunk',
+  'develop',
+];
+
+/** How many commits the default branch had when a file reached it. A commit's date says nothing of that. */
+function landedAt({ facts: { repository } }: TreeView, path: string): number {
+  const counts = TRUNKS.flatMap((name) => resolveCommit(repository, name) ?? []).map((trunk) => {
+    const adding = [
+      'log',
+      '--first-parent',
+      '-m',
+      '-s',
+      '--format=%H',
+      '--diff-filter=A',
+      '--no-renames',
+    ];
+    const commit = git(repository, [...adding, trunk, '--', path])
+      .trim()
+      .split('\n')
+      .at(-1);
+    return commit ? Number(git(repository, ['rev-list', '--count', '--first-parent', commit])) : [];
+  });
+  return Math.min(Number.MAX_SAFE_INTEGER, ...counts.flat());
+}
+
+/** The text around a document's name that makes it a path or an address. */
+function targetAround(line: string, start: number, length: number): string {
+  const before = /[^\s"'`<>()[\]]*$/.exec(line.slice(0, start))?.[0] ?? '';
+  const after = /^(\.\w+|\/[\w./-]*)?/.exec(line.slice(start + length))?.[0] ?? '';
+  return (
+    before.replace(/^(file|decision|link|xref):/, '') + line.slice(start, start + length) + after
+  );
 }
 
 const numberKey = (path: string) => `${folderOfLog(path)} ${labelKey(labelOf(stemOf(path)) ?? '')}`;
@@ -104,6 +147,24 @@ function renumber(
     'gi',
   );
   const byName = wordPattern([stem]);
+  const find = documentFinder(
+    db.all<{ path: string; label: string }>(
+      'SELECT document AS path, label FROM records WHERE document IS NOT NULL AND origin IS NULL',
+    ),
+  );
+  /** An address may be of another project or of an old commit, and another log may have the same name. */
+  const leadsHere = (path: string, target: string) => {
+    if (ADDRESS.test(target)) return false;
+    const [meant, other] = find(path, target);
+    const folder = target.slice(0, target.lastIndexOf(stem)).replace(/^[./]*/, '');
+    return meant?.path === from && !other && (`/${own}`.endsWith(`/${folder}`) || folder === '');
+  };
+  /** Each log counts from 1, so a number in a document means that document's own log first. */
+  const logsMeantAt = (path: string) => {
+    const inOwnLog = logOf(view.config.documents, path) && labelOf(stemOf(path));
+    const others = inOwnLog ? [path] : find(path, label).map((one) => one.path);
+    return unique(others.map(folderOfLog));
+  };
   const cited = new Set(
     db.all<Place>('SELECT path, line FROM citations').map(({ path, line }) => `${path}:${line}`),
   );
@@ -116,26 +177,35 @@ function renumber(
       (path) =>
         isBlob(view.tree.files.get(path) ?? ':') &&
         !isBinaryName(path) &&
+        !isUpstreamPath(path) &&
         (isReconPath(path) || !view.exclusionOf(path)),
     );
+  const whichAt = (path: string, line: number, isLink: boolean, isOpen: boolean) =>
+    isLink || path === from || twins.length === 0
+      ? from
+      : isOpen && meantAt(view, path, line, [from, ...twins]);
   for (const [path, text] of [...readTexts(view, paths, [])]) {
     if (path !== from && !text.includes(stem) && text.search(byLabel) < 0) continue;
     const draft = new Draft(path, edits.textOf(path) ?? '', view.config.statusWords);
     const before = draft.text;
     for (let line = 1; line <= draft.length; line++) {
       const old = draft.line(line);
-      const isLink =
-        old.search(byName) >= 0 && !(keepsId && isReconPath(path) && !/^document:/.test(old));
-      const hasLabel =
+      const mayLink = !(keepsId && isReconPath(path) && !/^document:/.test(old));
+      let now = old.replace(byName, (name: string, start: number) =>
+        mayLink && leadsHere(path, targetAround(old, start, name.length)) ? renumbered(stem) : name,
+      );
+      const isLink = now !== old;
+      const isNumbered =
         old.search(byLabel) >= 0 &&
         (isProse(path) || cited.has(`${path}:${line}`)) &&
-        !twins.includes(path);
+        !twins.includes(path) &&
+        // In `[ADR-2](https://…)`, the label is of a document elsewhere.
+        (isLink || !/\]\(\s*[a-z]+:\/\//i.test(old.slice(old.search(byLabel)).replace(/\[.*/, '')));
+      const logs = isNumbered && !isLink ? logsMeantAt(path) : [folderOfLog(from)];
+      const hasLabel = isNumbered && logs.includes(folderOfLog(from));
       const isOfTwin = twins.some((twin) => old.includes(stemOf(twin)));
       const meant =
-        isLink || path === from || twins.length === 0
-          ? from
-          : hasLabel && !isOfTwin && meantAt(view, path, line, [from, ...twins]);
-      let now = isLink ? old.replace(byName, renumbered(stem)) : old;
+        logs.length > 1 ? undefined : whichAt(path, line, isLink, hasLabel && !isOfTwin);
       // The text of a link may be the title with its number, as in `[2. Use Redis](0002-use-redis.md)`.
       if (isLink)
         now = now.replace(
@@ -189,7 +259,12 @@ export const renumberAdr = operation({
       const due =
         input.ref === undefined || clashes.length > 0
           ? clashes.flatMap((same) =>
-              same.toSorted((a, b) => addedAt(view, a) - addedAt(view, b)).slice(1),
+              same
+                .toSorted(
+                  (a, b) =>
+                    landedAt(view, a) - landedAt(view, b) || addedAt(view, a) - addedAt(view, b),
+                )
+                .slice(1),
             )
           : [adrNamed(db, new TypedRefs(db, workspace.repository), input.ref).document];
       const given = new Map<string, number>();
@@ -214,7 +289,7 @@ export const renumberAdr = operation({
     });
     return {
       ...plan.value,
-      ...(await applyEdits(workspace, plan, { reason: 'renumbering', dryRun: input.dryRun })),
+      ...(await applyEdits(workspace, plan, 'renumbering')),
     };
   },
 });

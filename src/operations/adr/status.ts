@@ -78,7 +78,7 @@ export const adrStatus = operation({
     });
     return {
       ...plan.value,
-      ...(await applyEdits(workspace, plan, { reason: 'changing a status', dryRun: input.dryRun })),
+      ...(await applyEdits(workspace, plan, 'changing a status')),
     };
   },
 });

@@ -5,10 +5,12 @@ import { unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent, unlessAbsent } from '../../platform/files.ts';
 import { findLogs } from '../../records/documents/logs.ts';
+import type { FileEdits } from '../../workspace/file-edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { optionalArgument, texts } from '../contract/inputs.ts';
+import { applyEdits, planFiles } from '../../workspace/write.ts';
+import { DRY_RUN, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { applyAdditions } from '../settings/additions.ts';
+import { planAdditions } from '../settings/additions.ts';
 import { instructionsOf, isConnected } from './host-files.ts';
 import { HOST_NAMES, HOSTS, type Host } from './hosts.ts';
 import { guidanceIn, settingsOf } from './settings.ts';
@@ -23,8 +25,18 @@ function hostsMeant(typed: string[], isDefault: (host: Host) => boolean): Host[]
   return HOSTS.filter((host) => (names.length > 0 ? names.includes(host.name) : isDefault(host)));
 }
 
-/** Returns the files that changed. */
 export async function changeAgents(workspace: Workspace, install: boolean, typed: string[]) {
+  const plan = await planFiles(workspace, (edits) => planAgents(workspace, edits, install, typed));
+  const written = await applyEdits(workspace, plan, `${install ? '' : 'dis'}connecting agents`);
+  return { ...plan.value, ...written, warnings: [...plan.value.warnings, ...written.warnings] };
+}
+
+export async function planAgents(
+  workspace: Workspace,
+  edits: FileEdits,
+  install: boolean,
+  typed: string[],
+) {
   const { repository, places } = workspace;
   const hasLog =
     install && findLogs((await workspace.currentTree()).files).some(({ kind }) => !kind);
@@ -46,7 +58,7 @@ export async function changeAgents(workspace: Workspace, install: boolean, typed
     ...settingsOf(hosts).filter(({ path }) => !stillServed.includes(path)),
     ...uniqueBy(guided, real).map((path) => guidanceIn(path, hasLog)),
   ];
-  const changed = applyAdditions(top, join(places.own, 'agents.json'), additions, install);
+  const changed = planAdditions(edits, join(places.own, 'agents.json'), additions, install);
   const ignored = install
     ? ignoredAmong(
         repository,
@@ -75,6 +87,7 @@ export const installAgents = operation({
         `${HOST_NAMES.join(', ')}. By default the first three, and the others where the repository shows signs of them`,
       ),
     ),
+    dryRun: DRY_RUN,
   },
   examples: ['recon agents install claude'],
   run: async (workspace, { hosts }) => changeAgents(workspace, true, hosts),
@@ -83,7 +96,10 @@ export const installAgents = operation({
 export const uninstallAgents = operation({
   summary: 'Disconnect them',
   about: 'All else in their settings stays.',
-  inputs: { hosts: optionalArgument(texts('host', `${HOST_NAMES.join(', ')}; all by default`)) },
+  inputs: {
+    hosts: optionalArgument(texts('host', `${HOST_NAMES.join(', ')}; all by default`)),
+    dryRun: DRY_RUN,
+  },
   examples: ['recon agents uninstall'],
   run: async (workspace, { hosts }) => changeAgents(workspace, false, hosts),
 });

@@ -9,10 +9,12 @@ import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/record-paths.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { Workspace } from '../../workspace/workspace.ts';
+import type { Written } from '../../workspace/write.ts';
 import { changeAgents } from '../agents/install.ts';
-import { flag } from '../contract/inputs.ts';
+import { DRY_RUN, flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { installHooks, installMergeDriver } from '../setup/hooks/install.ts';
+import { installHooks } from '../setup/hooks/install.ts';
+import { installMergeDriver } from '../setup/hooks/launcher.ts';
 import { LEFTHOOK_PART } from '../setup/hooks/place.ts';
 import { connectedHosts, probeAgents } from './probe-agents.ts';
 import { type Fault, probeHooks } from './probe-hooks.ts';
@@ -29,7 +31,7 @@ export interface Diagnosis {
 interface Examination {
   check: string;
   examine(): Fault | undefined | Promise<Fault | undefined>;
-  fix?(): unknown;
+  fix?(): Promise<Written | undefined> | undefined;
 }
 
 const SAMPLE = '.recon/decisions/sample.yaml';
@@ -132,7 +134,7 @@ function examinationsOf(workspace: Workspace): Examination[] {
     {
       check: 'merge driver',
       examine: () => probeMerge(repository, SAMPLE, !withoutDriver(repository, [SAMPLE])),
-      fix: () => installMergeDriver(repository),
+      fix: () => void (workspace.dryRun || installMergeDriver(repository)),
     },
     ...(agents.length > 0
       ? [
@@ -149,8 +151,9 @@ function examinationsOf(workspace: Workspace): Examination[] {
       check: 'index',
       examine: () => compareWithRebuild(workspace),
       fix() {
+        if (workspace.dryRun) return;
         workspace.cache.clear();
-        return workspace.read(() => {}, { rebuild: true });
+        return workspace.read(() => undefined, { rebuild: true });
       },
     },
   ];
@@ -167,7 +170,11 @@ async function faultOf(work: Examination['examine']): Promise<Fault | undefined>
 }
 
 /** `fix` applies the remedies that change nothing but Recon's own set-up and derived data. */
-async function diagnose(workspace: Workspace, fix: boolean): Promise<Diagnosis[]> {
+async function diagnose(
+  workspace: Workspace,
+  fix: boolean,
+  files: Written['files'],
+): Promise<Diagnosis[]> {
   // Where git refuses to work, every other check would fail for that reason.
   const refusal = await faultOf(() => void git(workspace.repository, ['rev-parse', '--git-dir']));
   if (refusal) return [{ check: 'git', ok: false, fixed: false, ...refusal }];
@@ -179,7 +186,7 @@ async function diagnose(workspace: Workspace, fix: boolean): Promise<Diagnosis[]
     let fault = found;
     if (found && fix && mend) {
       fault = await faultOf(async () => {
-        await mend();
+        files.push(...((await mend())?.files ?? []));
         return examine();
       });
     }
@@ -200,12 +207,14 @@ export const doctor = operation({
     fix: flag(
       'Install the hooks and the merge driver, and rebuild the index, where that is the remedy',
     ),
+    dryRun: DRY_RUN,
   },
   examples: ['recon doctor', 'recon doctor --fix'],
   reportsProblems: 'all',
-  async run(workspace, { fix }) {
-    const checks = await diagnose(workspace, fix);
-    return { ok: checks.every(({ ok }) => ok), checks };
+  async run(workspace, { fix, dryRun }) {
+    const files: Written['files'] = [];
+    const checks = await diagnose(workspace, fix, files);
+    return { ok: checks.every(({ ok }) => ok), checks, dry_run: dryRun, files };
   },
   fails: ({ ok }) => !ok,
 });

@@ -4,6 +4,7 @@ import type { Repository } from '../../git/repository.ts';
 import { systemCode } from '../../platform/errors.ts';
 import { readIfPresent } from '../../platform/files.ts';
 import { BUILD_ID } from '../../platform/installation.ts';
+import { NOT_FOUND, tethered } from '../../platform/processes.ts';
 import { isConnected } from '../agents/host-files.ts';
 import type { Host } from '../agents/hosts.ts';
 import { HOSTS, harmless } from '../agents/hosts.ts';
@@ -47,8 +48,11 @@ export function probeAgents(repository: Repository): Fault | undefined {
       input: '',
       timeout: 20_000,
     } as const;
-    const { stdout, error } = spawnSync(shell, [...flags, command], options);
-    if (systemCode(error) === 'ENOENT' || stdout?.trim() === BUILD_ID) continue;
+    const { stdout, status, error } = spawnSync(
+      ...tethered(shell, [...flags, command], { ...options, stdio: ['pipe', 'pipe', 'pipe'] }),
+    );
+    if (systemCode(error) === 'ENOENT' || status === NOT_FOUND || stdout?.trim() === BUILD_ID)
+      continue;
     return {
       problem: `In ${shell}, the agents' hooks ${stdout?.trim() ? 'run another build of Recon' : 'find no `recon` on PATH that knows them, and do nothing'}.`,
       remedy: 'Install this Recon globally, or put it on the PATH with which the host starts.',

@@ -75,7 +75,7 @@ function inspect(place: HookPlace, hook: string): Fault | undefined {
 }
 
 function probe(repository: Repository, place: HookPlace, args: string[]): Fault | undefined {
-  const { stdout, stderr } = runGit(repository, args, { env: { [PROBE]: '1' } });
+  const { stdout, stderr } = runGit(repository, args, { env: { [PROBE]: '1' }, timeoutMs: 60_000 });
   // `git hook` came with git 2.36.
   if (stderr.includes("'hook' is not a git command")) return undefined;
   const output = `${stdout}${stderr}`.trim();

@@ -1,8 +1,10 @@
 import { formatNeededBy } from '../../analysis/records/format.ts';
+import { copiesIn } from '../../analysis/upstreams/copies.ts';
 import { folderOf } from '../../platform/paths.ts';
 import type { Data } from '../../records/fields.ts';
 import type { DocumentPart } from '../../records/record.ts';
-import { isReconPath } from '../../records/record-paths.ts';
+import { CONFIG_PATH, isReconPath, locateRecord } from '../../records/record-paths.ts';
+import { isUpstreamPath } from '../../records/upstream-paths.ts';
 import { doesNotLoad } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, orElse } from '../contract/inputs.ts';
@@ -18,9 +20,14 @@ export interface Exported {
   own?: Data | null;
 }
 
+const subfolderOf = (path: string) =>
+  (isReconPath(path) && folderOf(path).split('/').slice(2).join('/')) || undefined;
+
 /** An export that silently lacked a record would be a bad backup, so one that does not load is an error. */
-function exportAll(workspace: Workspace): Promise<{ format: number; records: Exported[] }> {
-  return workspace.read((db) => {
+function exportAll(workspace: Workspace) {
+  return workspace.read(async (db, snapshot) => {
+    const view = await snapshot.view();
+    if (view.config.error) throw doesNotLoad({ path: CONFIG_PATH, ...view.config.error });
     const broken = db.get<{ path: string; line: number; message: string }>(
       'SELECT path, line, message FROM record_errors WHERE ref IS NOT NULL',
     );
@@ -31,23 +38,44 @@ function exportAll(workspace: Workspace): Promise<{ format: number; records: Exp
       path: string;
       data: string;
       part: string | null;
-    }>('SELECT kind, key AS id, path, data, part FROM records WHERE origin IS NULL ORDER BY ref');
-    const records = rows.map(({ kind, id, path, data, part }) => ({
+    }>(
+      "SELECT kind, key AS id, path, data, part FROM records WHERE data ->> 'upstream' IS NULL ORDER BY ref",
+    );
+    const records: Exported[] = rows.map(({ kind, id, path, data, part }) => ({
       kind,
       id,
-      in: (isReconPath(path) && folderOf(path).split('/').slice(2).join('/')) || undefined,
+      in: subfolderOf(path),
       fields: JSON.parse(data) as Data,
       own: part ? ((JSON.parse(part) as DocumentPart).own ?? null) : undefined,
     }));
+    // The index has these joined with the upstream's own text, so they are read from their files.
+    const localParts = db
+      .column<string>(
+        `SELECT path FROM records WHERE data ->> 'upstream' IS NOT NULL ORDER BY path`,
+      )
+      .filter((path) => !isUpstreamPath(path));
+    for (const [path, parsed] of await view.facts.all('record', view.tree, localParts)) {
+      const { kind, id = '' } = locateRecord(path) ?? {};
+      if (kind && 'data' in parsed)
+        records.push({ kind: kind.name, id, in: subfolderOf(path), fields: parsed.data });
+    }
+    const { format: _, ...config } = view.config.data;
     return {
       format: records.reduce((most, { fields }) => Math.max(most, formatNeededBy(fields)), 1),
+      config,
+      upstreams: (await copiesIn(view)).map(({ name, source }) => ({
+        name,
+        url: source?.url,
+        ref: source?.ref,
+        only: source?.only,
+      })),
       records,
     };
   });
 }
 
 export const exportRecords = operation({
-  summary: 'Print all records as JSON or JSONL',
+  summary: 'Print the records and the config as JSON or JSONL',
   inputs: { format: orElse(choice('format', 'What to print', ['json', 'jsonl']), 'json') },
   examples: ['recon snapshot export --format jsonl > knowledge.jsonl'],
   run: exportAll,

@@ -1,10 +1,13 @@
+import { groupBy } from '../../platform/collections.ts';
 import { badInput, ReconError } from '../../platform/errors.ts';
 import { jsonLines, readExactJson } from '../../platform/exact-json.ts';
 import { asRecord } from '../../platform/json.ts';
 import { cleanPath } from '../../platform/paths.ts';
-import { FORMAT } from '../../records/config.ts';
+import { FORMAT, type Log } from '../../records/config.ts';
+import { logOf } from '../../records/documents/logs.ts';
 import type { Data } from '../../records/fields.ts';
 import { findKind } from '../../records/kinds.ts';
+import { importConfig, noteUpstream } from './import-settings.ts';
 import type { Incoming } from './incoming.ts';
 
 interface Item {
@@ -20,22 +23,44 @@ const MAX_SUBFOLDER_BYTES = 400;
 
 /** Reads what `snapshot export` writes. A record that exists is made to say what the file says. */
 export function importJson(incoming: Incoming, name: string, text: string): void {
-  for (const item of itemsOf(incoming, name, text)) importItem(incoming, item);
+  const { view } = incoming;
+  const items = groupBy(itemsOf(incoming, name, text), ({ value }) =>
+    value?.kind === 'config' || value?.kind === 'upstream' ? value.kind : 'record',
+  );
+  let logs = view.config.documents;
+  for (const { source, value } of items.get('config') ?? [])
+    logs = importConfig(incoming, view, source, value?.fields ?? {});
+  for (const { source, value } of items.get('upstream') ?? [])
+    noteUpstream(incoming, view, source, value?.fields);
+  for (const item of items.get('record') ?? []) importItem(incoming, item, logs);
 }
 
 function itemsOf(incoming: Incoming, name: string, text: string): Item[] {
   const read = readExactJson(text);
   const root = 'value' in read ? read.value : undefined;
-  const { format = FORMAT, records = root, ...others } = asRecord(root) ?? {};
+  const {
+    format = FORMAT,
+    records = root,
+    config,
+    upstreams = [],
+    ...others
+  } = asRecord(root) ?? {};
   if (typeof format !== 'object' && Number(format) > FORMAT) {
     throw new ReconError('newer_format', `${name} has format ${format}. Upgrade Recon.`);
   }
   if (Array.isArray(records)) {
     for (const key of Object.keys(others)) incoming.skip(name, `the key "${key}" is not known`);
-    return records.map((value, at) => ({
-      source: `${name}, record ${at + 1}`,
-      value: asRecord(value),
-    }));
+    const hasSettings = Object.keys(asRecord(config) ?? {}).length > 0;
+    return [
+      ...(hasSettings ? [{ source: name, value: { kind: 'config', fields: config } }] : []),
+      ...[upstreams]
+        .flat()
+        .map((fields) => ({ source: name, value: { kind: 'upstream', fields } })),
+      ...records.map((value, at) => ({
+        source: `${name}, record ${at + 1}`,
+        value: asRecord(value),
+      })),
+    ];
   }
 
   const lines = jsonLines(text);
@@ -49,7 +74,7 @@ function itemsOf(incoming: Incoming, name: string, text: string): Item[] {
   );
 }
 
-function importItem(incoming: Incoming, { source, value, problem }: Item): undefined {
+function importItem(incoming: Incoming, { source, value, problem }: Item, logs: Log[]): undefined {
   if (!value) return incoming.drop(source, problem ?? 'not a JSON object');
   const { id, fields } = value;
   const kind = typeof value.kind === 'string' ? findKind(value.kind) : undefined;
@@ -62,7 +87,8 @@ function importItem(incoming: Incoming, { source, value, problem }: Item): undef
   const document = value.own === undefined ? undefined : asRecord(fields)?.document;
   const hasDocument =
     typeof document === 'string' &&
-    incoming.db.value('SELECT 1 FROM records WHERE document = ?', document);
+    (incoming.db.value('SELECT 1 FROM records WHERE document = ?', document) ||
+      (incoming.view.tree.files.has(document) && logOf(logs, document)));
   if (hasDocument && value.own === null) return;
   const whole = document ? standingAlone(fields) : fields;
   const fresh = incoming.read(source, kind, hasDocument ? value.own : whole);

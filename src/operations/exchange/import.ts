@@ -27,7 +27,7 @@ export interface Imported extends Written {
 
 async function importFrom(
   workspace: Workspace,
-  { source: name, dryRun }: { source: string; dryRun: boolean },
+  { source: name }: { source: string },
 ): Promise<Imported> {
   const source = resolve(workspace.repository.cwd, name);
   const { top } = workspace.repository;
@@ -37,16 +37,17 @@ async function importFrom(
   if (isInside(source, top) && !isInside(real, realpathSync(top))) {
     throw badInput(`${name} leads out of the repository. If that is meant, import ${real}.`);
   }
-  const plan = await planEdits(workspace, (edits, db) => {
-    const incoming = new Incoming(edits, db, new TypedRefs(db, { top, prefix: '.' }));
+  const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+    const incoming = new Incoming(
+      edits,
+      db,
+      new TypedRefs(db, { top, prefix: '.' }),
+      await snapshot.view(),
+    );
     readSource(incoming, top, source, name);
     return incoming;
   });
-  const written = await applyEdits(workspace, plan, {
-    reason: 'importing',
-    dryRun,
-    checkpointFirst: true,
-  });
+  const written = await applyEdits(workspace, plan, 'importing', { checkpointFirst: true });
   const actionAt = actionsOf(written);
   const records = [...plan.value.records].map(([path, record]) => ({
     action: actionAt(path),

@@ -1,9 +1,10 @@
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { asRecord } from '../../platform/json.ts';
 import { type Data, type Field, fieldAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
-import { isReconPath } from '../../records/record-paths.ts';
+import { isReconPath, recordPath } from '../../records/record-paths.ts';
 import { keyName, readDocument } from '../../records/yaml/read.ts';
 import { writeDocument } from '../../records/yaml/write.ts';
 import type { Edits } from '../../workspace/edits.ts';
@@ -41,9 +42,10 @@ export class Incoming {
   readonly #sources = new Map<string, string>();
 
   constructor(
-    private readonly edits: Edits,
+    readonly edits: Edits,
     readonly db: Db,
     readonly refs: TypedRefs,
+    readonly view: TreeView,
   ) {}
 
   /** Notes what was left out. Returns undefined, for a caller that has nothing to give. */
@@ -73,12 +75,17 @@ export class Incoming {
     if (earlier !== undefined) return this.drop(source, `it has the same id as ${earlier}`);
     try {
       writeDocument(kind.fields, fresh);
-      const path = this.db.value<string>(
-        `SELECT path FROM records WHERE ref = ?
+      // The local part of an upstream's record is indexed under that record's ref.
+      const isLocalPart =
+        fresh.upstream !== undefined && this.view.tree.files.has(recordPath(kind, id, subfolder));
+      const path = isLocalPart
+        ? recordPath(kind, id, subfolder)
+        : this.db.value<string>(
+            `SELECT path FROM records WHERE ref = ?
          UNION ALL SELECT path FROM record_errors WHERE ref = ?`,
-        ref,
-        ref,
-      );
+            ref,
+            ref,
+          );
       if (path && !isReconPath(path) && fresh.document !== path)
         return this.drop(source, `${path} is a record already`);
       const data = path ? this.edits.open(path) : fresh;

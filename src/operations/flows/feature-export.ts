@@ -1,18 +1,19 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput } from '../../platform/errors.ts';
-import { readIfPresent, refuseLinks, unlessAbsent, writeAtomically } from '../../platform/files.ts';
+import { readIfPresent, refuseLinks, unlessAbsent } from '../../platform/files.ts';
 import { joinPath } from '../../platform/paths.ts';
 import { annotatorOf } from '../../tables/flows/annotations.ts';
+import { readShared } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { flag, optionalArgument, text } from '../contract/inputs.ts';
+import { applyEdits, planFiles, type Written } from '../../workspace/write.ts';
+import { DRY_RUN, flag, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { FEATURE_CODE } from './feature-codes.ts';
 import { type Feature, idleFeatures, storedFeatures } from './feature-model.ts';
 import { pagesOf, STAMP } from './feature-pages.ts';
-import { withFlows } from './queries.ts';
 
-export interface Export {
+export interface Export extends Partial<Written> {
   folder: string;
   written: string[];
   removed: string[];
@@ -27,22 +28,26 @@ async function writePages(
 ): Promise<Export> {
   const { top, prefix } = workspace.repository;
   const folder = typedFolder === undefined ? 'docs/features' : folderInside(prefix, typedFolder);
-  const { pages, warnings } = await withFlows(workspace, async (flows, db) => {
+  const { pages, warnings } = await readShared(workspace, async (db, snapshot) => {
+    const flows = await snapshot.flows();
     const features = storedFeatures(db, flows);
     checkCodes(features);
-    const annotate = await annotatorOf(db, await workspace.view(), flows);
+    const annotate = await annotatorOf(db, await snapshot.view(), flows);
     return {
       pages: pagesOf(db, features, flows.questions, annotate),
       warnings: idleFeatures(features),
     };
   });
-  const plan = { ...planExport(top, folder, pages), warnings };
-  if (check) return plan;
-  for (const name of plan.written) {
-    writeAtomically(join(top, folder, name), pages.get(name) ?? '', { durable: false });
-  }
-  for (const name of plan.removed) rmSync(join(top, folder, name));
-  return plan;
+  if (check) return { ...planExport(top, folder, pages), warnings };
+  const plan = await planFiles(workspace, (edits) => {
+    const due = planExport(top, folder, pages);
+    const pathOf = (name: string) => joinPath(folder, name) ?? name;
+    for (const name of [...due.written, ...due.removed])
+      edits.putText(pathOf(name), pages.get(name));
+    return due;
+  });
+  const written = await applyEdits(workspace, plan, 'exporting features');
+  return { ...plan.value, ...written, warnings: [...warnings, ...written.warnings] };
 }
 
 function folderInside(prefix: string, typed: string): string {
@@ -97,6 +102,7 @@ export const exportFeatures = operation({
   inputs: {
     folder: optionalArgument(text('folder', 'Where they go (default docs/features)')),
     check: flag('Write nothing, and exit 2 if the files are out of date'),
+    dryRun: DRY_RUN,
   },
   examples: ['recon features export', 'recon features export --check'],
   run: (workspace, { folder, check }) => writePages(workspace, folder, check),

@@ -1,7 +1,8 @@
 import type { Db } from '../../db/sqlite.ts';
 import { recordNamed } from '../../records/record.ts';
 import { summaryOf } from '../../tables/queries/summary.ts';
-import { argument, flag, limit, text, texts } from '../contract/inputs.ts';
+import { readShared } from '../../workspace/read-variant.ts';
+import { argument, DRY_RUN, flag, limit, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { draftFeatures } from './feature-drafts.ts';
 import { decisionsFor, type Feature, idleFeatures, storedFeatures } from './feature-model.ts';
@@ -60,12 +61,13 @@ export const addFeature = operation({
     description: text('text', 'What it achieves'),
     entry: texts('entry', 'One of its entry points'),
     through: texts('code', 'Keep only the pathways through this code'),
+    dryRun: DRY_RUN,
   },
   examples: [
     'recon features add "Order management"',
     'recon features add "Place an order" --parent F-001 --entry "POST /api/orders"',
   ],
-  async run(workspace, { entry, ...input }) {
+  async run(workspace, { entry, dryRun: _, ...input }) {
     const stated = await recordStatements(workspace, [
       { kind: 'feature', ...input, entry_points: entry },
     ]);
@@ -78,12 +80,13 @@ export const addFeature = operation({
 
 export const suggestFeatures = operation({
   summary: 'Draft features from the entry points',
-  inputs: { write: flag('Record the drafts, to be edited afterwards') },
+  inputs: { write: flag('Record the drafts, to be edited afterwards'), dryRun: DRY_RUN },
   examples: ['recon features suggest', 'recon features suggest --write'],
   async run(workspace, { write }) {
-    const drafts = await withFlows(workspace, (flows, db) =>
-      draftFeatures(flows.entries, storedFeatures(db, flows)),
-    );
+    const drafts = await readShared(workspace, async (db, snapshot) => {
+      const flows = await snapshot.flows();
+      return draftFeatures(flows.entries, storedFeatures(db, flows));
+    });
     if (!write) return { drafts };
     const statements = drafts.flatMap(({ name, children }): Statement[] => [
       { kind: 'feature', name },

@@ -8,6 +8,7 @@ import { textAt } from '../../records/fields.ts';
 import { DIMENSIONS } from '../../records/flow-kinds.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
 import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import {
   type Action,
@@ -16,7 +17,7 @@ import {
   planEdits,
   type Written,
 } from '../../workspace/write.ts';
-import { argument, choice, required, text, texts } from '../contract/inputs.ts';
+import { argument, choice, DRY_RUN, required, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { type Statement, StatementWriter } from './statement-writer.ts';
@@ -73,12 +74,11 @@ async function record(
     const writer = new StatementWriter(edits, db, await snapshot.flows(), refs);
     return { records: unique(write(writer)), warnings: refs.remarks };
   });
-  const written = await applyEdits(workspace, plan, {
-    reason: 'describing flows',
+  const written = await applyEdits(workspace, plan, 'describing flows', {
     checkpointFirst: inBulk,
   });
   const actionAt = actionsOf(written);
-  return workspace.reread((db) => ({
+  return readWritten(workspace, plan, (db) => ({
     ...written,
     records: plan.value.records.map((one) => ({
       ...summaryOf(db, refOfRecord(one)),
@@ -96,9 +96,11 @@ export const connectCode = operation({
     to: argument(text('symbol', 'The symbol that runs')),
     type: required(text('type', 'The kind of link, such as event or dispatch')),
     note: text('text', 'How it works'),
+    dryRun: DRY_RUN,
   },
   examples: ['recon flows connect runJob sendInvoice --type dispatch'],
-  run: (workspace, input) => recordStatements(workspace, [{ kind: 'connection', ...input }]),
+  run: (workspace, { dryRun: _, ...input }) =>
+    recordStatements(workspace, [{ kind: 'connection', ...input }]),
 });
 
 export const resolveQuestion = operation({
@@ -106,9 +108,11 @@ export const resolveQuestion = operation({
   inputs: {
     question: argument(text('id', "The question's id")),
     note: required(text('text', 'The answer')),
+    dryRun: DRY_RUN,
   },
   examples: ['recon flows resolve Q-1a2b3c4d --note "Only plugins listen to this"'],
-  run: (workspace, input) => recordStatements(workspace, [{ kind: 'answer', ...input }]),
+  run: (workspace, { dryRun: _, ...input }) =>
+    recordStatements(workspace, [{ kind: 'answer', ...input }]),
 });
 
 export const annotate = operation({
@@ -118,9 +122,11 @@ export const annotate = operation({
     text: argument(text('text', 'What a reader should know')),
     dimension: required(text('name', DIMENSIONS.join(', '))),
     at: text('code', 'The symbol or file that it describes (default: the handler)'),
+    dryRun: DRY_RUN,
   },
   examples: ['recon flows annotate "POST /api/orders" "Stock is reserved first" --dimension logic'],
-  run: (workspace, input) => recordStatements(workspace, [{ kind: 'annotation', ...input }]),
+  run: (workspace, { dryRun: _, ...input }) =>
+    recordStatements(workspace, [{ kind: 'annotation', ...input }]),
 });
 
 export const declareEndpoint = operation({
@@ -134,19 +140,21 @@ export const declareEndpoint = operation({
       'The default is http_route for an entry point, and db_write for an outcome',
     ),
     note: text('text', 'How it works'),
+    dryRun: DRY_RUN,
   },
   examples: [
     'recon flows declare entry "POST /orders" --at placeOrder',
     'recon flows declare outcome ledger --at book',
   ],
-  run: (workspace, { end, ...input }) => recordStatements(workspace, [{ kind: end, ...input }]),
+  run: (workspace, { end, dryRun: _, ...input }) =>
+    recordStatements(workspace, [{ kind: end, ...input }]),
 });
 
 export const importStatements = operation({
   summary: 'Merge connections, annotations, features and endpoints from JSONL',
   about:
     'Each line is a JSON object whose "kind" is connection, annotation, feature, entry or outcome. Bad lines are named, the rest are kept, and the exit code is 2.',
-  inputs: { files: argument(texts('file', 'JSONL files')) },
+  inputs: { files: argument(texts('file', 'JSONL files')), dryRun: DRY_RUN },
   examples: ['recon flows import notes/*.jsonl'],
   run: (workspace, { files }) =>
     importLines(

@@ -106,12 +106,7 @@ async function change(
   if (input.limit !== undefined) throw badInput(`${named('limit')} goes with ${named('list')}.`);
   if (mode && mode !== 'update') allowOnly(input, mode, 'dryRun');
   if (mode === 'remove') {
-    return (await import('./remove.ts')).removeRecord(
-      workspace,
-      kind,
-      input.remove ?? '',
-      input.dryRun,
-    );
+    return (await import('./remove.ts')).removeRecord(workspace, kind, input.remove ?? '');
   }
   if (
     COMMAND_WORDS.test(input.title ?? '') &&

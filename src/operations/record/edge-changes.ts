@@ -4,6 +4,7 @@ import { CONFIDENCES } from '../../records/edges.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
 import { type EdgeView, edgesWhere } from '../../tables/queries/edges.ts';
+import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -67,9 +68,9 @@ export async function createEdge(
     });
     return { from, to, warnings: refs.remarks };
   });
-  const written = await applyEdits(workspace, plan, { reason: 'adding an edge' });
+  const written = await applyEdits(workspace, plan, 'adding an edge');
   const { from, to, warnings } = plan.value;
-  return workspace.reread(async (db) => {
+  return readWritten(workspace, plan, async (db) => {
     return {
       action: plan.files.length > 0 ? 'created' : 'unchanged',
       edge: edgeBetween(db, from, relation, to),
@@ -107,6 +108,6 @@ export async function deleteEdge(
   return {
     action: 'deleted',
     edge: plan.value,
-    ...(await applyEdits(workspace, plan, { reason: 'deleting an edge' })),
+    ...(await applyEdits(workspace, plan, 'deleting an edge')),
   };
 }

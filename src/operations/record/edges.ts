@@ -3,7 +3,7 @@ import { RELATIONS } from '../../records/edges.ts';
 import { type EdgeView, edgesWhere } from '../../tables/queries/edges.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { oneOf } from '../contract/check-input.ts';
-import { flag, limit, optionalArgument, text } from '../contract/inputs.ts';
+import { DRY_RUN, flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import type { EdgeFilter } from './edge-changes.ts';
@@ -22,6 +22,7 @@ export const edges = operation({
     create: flag('Add the edge that --from, --relation and --to name'),
     confidence: text('level', 'With --create: high (default), medium or low'),
     delete: flag('Delete the edge with this number, or the one that those three name'),
+    dryRun: DRY_RUN,
   },
   examples: [
     'recon edges --from decision:2',

@@ -5,9 +5,10 @@ import { type Data, isData, listAt, type Value, withItem } from '../../records/f
 import { readLoose, toSeconds } from '../../records/scalars.ts';
 import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import { doesNotLoad, type Edits } from '../../workspace/edits.ts';
+import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
-import { argument, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
+import { argument, DRY_RUN, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { fieldInput } from '../typed/field-input.ts';
 import { ownRecord } from '../typed/records.ts';
@@ -37,9 +38,9 @@ export async function changeEntities(
       ownRecord(db, new TypedRefs(db, workspace.repository), ENTITY, typed),
     ),
   );
-  const written = await applyEdits(workspace, plan, { reason });
+  const written = await applyEdits(workspace, plan, reason);
   const { action, ref, gone, other } = plan.value;
-  const entity = gone ?? (await workspace.reread((db) => summaryOf(db, ref)));
+  const entity = gone ?? (await readWritten(workspace, plan, (db) => summaryOf(db, ref)));
   const paths = plan.files.map(({ path }) => path);
   return {
     action: paths.length > 0 ? action : 'unchanged',
@@ -185,6 +186,7 @@ export const addEntity = operation({
     notes: prose('Free text'),
     confidence: decimal('From 0 to 1 (default 1)'),
     meta: META,
+    dryRun: DRY_RUN,
   },
   examples: ['recon entity add Payments --type org --notes "Owns billing" --meta channel=payments'],
   run: (workspace, input) =>
@@ -198,6 +200,7 @@ export const relate = operation({
     strength: decimal('From 0 to 1 (default 1)'),
     bidirectional: flag('It holds both ways'),
     meta: META,
+    dryRun: DRY_RUN,
   },
   examples: ['recon entity relate Payments owns Checkout --strength 0.8'],
   run: (workspace, input) =>
@@ -206,7 +209,7 @@ export const relate = operation({
 
 export const unrelate = operation({
   summary: 'Remove a relation',
-  inputs: RELATION,
+  inputs: { ...RELATION, dryRun: DRY_RUN },
   examples: ['recon entity unrelate Payments owns Checkout'],
   run: removeRelation,
 });

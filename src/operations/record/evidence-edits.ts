@@ -1,5 +1,5 @@
 import { findCheckType } from '../../analysis/checks/check-types.ts';
-import { describeHit, MOST_HITS } from '../../analysis/checks/model/results.ts';
+import { describeHit, MOST_HITS, verdict } from '../../analysis/checks/model/results.ts';
 import { describeUnread } from '../../analysis/tree/gaps.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
@@ -72,17 +72,32 @@ async function proven(
   const { acceptExisting } = input;
   let outcome = await checks.tryCheck(snapshot, check);
   if (acceptExisting && outcome.hits.length > 0) {
-    const tolerated = [...outcome.hits, ...(outcome.tolerated ?? [])];
-    check.known = (await import('../../analysis/checks/known.ts')).knownOf(tolerated);
+    const { isShared, knownOf, noteOnPrivate } = await import('../../analysis/checks/known.ts');
+    const view = await snapshot.view();
+    const tolerated = [...outcome.hits, ...(outcome.tolerated ?? [])].filter((hit) =>
+      isShared(view, hit),
+    );
+    refs.notes.push(...noteOnPrivate(view, outcome.hits));
+    check.known = tolerated.length > 0 ? knownOf(view, check, tolerated) : undefined;
     const { unread } = outcome;
     const message = unread.map(describeUnread).join('; ');
+    const hits = outcome.hits.filter((hit) => !isShared(view, hit));
     // An example that is wrong is no violation to accept.
     outcome = check.examples
       ? await checks.tryCheck(snapshot, check)
-      : { state: unread.length > 0 ? 'unchecked' : 'passed', message, hits: [], unread, tolerated };
+      : {
+          ...verdict(hits, []),
+          ...(hits.length === 0 && unread.length > 0 && { state: 'unchecked', message }),
+          unread,
+          tolerated,
+        };
   }
   const { state, message, hits, tolerated, left: _, ...rest } = outcome;
-  if (state === 'failed' && input.status !== 'proposed') {
+  if (
+    state === 'failed' &&
+    input.status !== 'proposed' &&
+    !(acceptExisting && hits.length > 0 && !rest.cause)
+  ) {
     const listed =
       hits
         .slice(0, SHOWN)

@@ -1,7 +1,6 @@
 import { componentsOf, partsSpelledIn, refOfFolders } from '../../analysis/review/components.ts';
 import { isTestFile } from '../../code/languages.ts';
 import { familyOf } from '../../code/unread-languages.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { walkHistory } from '../../git/history.ts';
 import { fetching } from '../../git/repository.ts';
 import { compareText, groupBy, unique } from '../../platform/collections.ts';
@@ -15,6 +14,7 @@ import { isLeftOut } from '../../tables/lazy/derived-edges.ts';
 import { edgesWhere } from '../../tables/queries/edges.ts';
 import { codeFinder } from '../../tables/queries/named-code.ts';
 import { explained, type Summary } from '../../tables/queries/summary.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 export interface Suggestion {
@@ -109,10 +109,11 @@ function namedInTitle(title: string, byName: Map<string, string[]>): Clue[] {
 
 export async function suggestionsFor(
   workspace: Workspace,
-  db: Db,
+  snapshot: Snapshot,
   records: Summary[],
 ): Promise<(Summary & { suggestions: Suggestion[] })[]> {
-  const view = await workspace.view();
+  const { db } = snapshot;
+  const view = await snapshot.view();
   const isCode = (path: string) =>
     view.tree.files.has(path) &&
     !view.exclusionOf(path) &&

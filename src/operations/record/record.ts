@@ -7,11 +7,12 @@ import { folderOfLog } from '../../records/documents/logs.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { DECISION } from '../../records/kinds.ts';
-import { newId } from '../../records/record-paths.ts';
+import { isReconPath, newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import { nameOfRecord } from '../../tables/queries/results.ts';
 import { dataOf, type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import { askShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Action, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
@@ -69,10 +70,11 @@ export async function writeRecord(
   const plan = await planEdits(workspace, (edits, _, snapshot) =>
     planRecord(workspace, kind, input, edits, snapshot),
   );
-  const written = await applyEdits(workspace, plan, {
-    reason: `${isNew ? 'recording' : 'changing'} a ${kind.name}`,
-    dryRun,
-  });
+  const written = await applyEdits(
+    workspace,
+    plan,
+    `${isNew ? 'recording' : 'changing'} a ${kind.name}`,
+  );
   const { id, warnings } = plan.value;
   const ref = `${kind.name}:${id}`;
   const { path } = plan.records.find((record) => record.ref === ref) ?? plan.value;
@@ -160,7 +162,13 @@ async function planRecord(
       `This repository keeps ADRs in ${folderOfLog(log)}. \`recon adr new\` writes the next one there.`,
     );
   const pruned = new Set(unlinked.map(({ to }) => to));
-  const candidates = input.autoLink === false ? [] : findAutoLinks(db, refs, written);
+  const implied = input.autoLink === false ? [] : findAutoLinks(db, refs, written);
+  const candidates =
+    implied.length > 0 && workspace.seen?.untracked.some((file) => !isReconPath(file))
+      ? await askShared(workspace, snapshot, (shared) =>
+          findAutoLinks(shared, new TypedRefs(shared, workspace.repository), written),
+        )
+      : implied;
   return {
     id,
     path,

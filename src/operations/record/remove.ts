@@ -19,7 +19,6 @@ export async function removeRecord(
   workspace: Workspace,
   kind: Kind,
   typed: string,
-  dryRun: boolean,
 ): Promise<Removed> {
   const plan = await planEdits(workspace, (edits, db) => {
     const record = ownRecord(db, new TypedRefs(db, workspace.repository), kind, typed);
@@ -34,7 +33,7 @@ export async function removeRecord(
     const older = supersededBy(db, record.ref).filter((ref) => !summaryOf(db, ref).governs);
     return { record, holders, older };
   });
-  const written = await applyEdits(workspace, plan, { reason: `removing a ${kind.name}`, dryRun });
+  const written = await applyEdits(workspace, plan, `removing a ${kind.name}`);
   const { record, holders, older } = plan.value;
   return workspace.reread((db) => ({
     action: 'removed',

@@ -2,9 +2,18 @@ import { badInput, named } from '../../platform/errors.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
 import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { readShared } from '../../workspace/read-variant.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { givenIn } from '../contract/check-input.ts';
-import { flag, limit, type Omitted, optionalArgument, text, texts } from '../contract/inputs.ts';
+import {
+  DRY_RUN,
+  flag,
+  limit,
+  type Omitted,
+  optionalArgument,
+  text,
+  texts,
+} from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { listRecords } from '../typed/listing.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -41,6 +50,7 @@ export const suggest = operation({
     everywhere: flag('That record is about the whole repository'),
     first: flag("Keep every record's first proposal"),
     limit: limit('Records to look at', 50),
+    dryRun: DRY_RUN,
   },
   examples: [
     'recon suggest',
@@ -57,7 +67,7 @@ export const suggest = operation({
       throw badInput(`${named(answer)} needs the record that it is about.`);
     if (answer && input.first)
       throw badInput(`${named(answer)} does not go with ${named('first')}.`);
-    const found = await workspace.read(async (db) => {
+    const found = await readShared(workspace, async (db, snapshot) => {
       const refs =
         input.ref === undefined
           ? listRecords(db, [DECISION, PATTERN], { unlinked: true, status: 'active' })
@@ -65,7 +75,7 @@ export const suggest = operation({
       const records = refs
         .map((ref) => summaryOf(db, ref))
         .filter(({ governs }) => governs || input.ref !== undefined);
-      const results = await suggestionsFor(workspace, db, records.slice(0, input.limit));
+      const results = await suggestionsFor(workspace, snapshot, records.slice(0, input.limit));
       return { results, omitted: { results: records.length - results.length } };
     });
     if (!answer && !input.first) return { ...found, linked: [] };
@@ -90,7 +100,7 @@ export const suggest = operation({
       ...found,
       linked: answers.flatMap(({ yes }) => yes),
       rejected: answers.flatMap(({ no }) => no),
-      ...(await applyEdits(workspace, plan, { reason: 'linking' })),
+      ...(await applyEdits(workspace, plan, 'linking')),
     };
   },
 });

@@ -5,10 +5,11 @@ import { recordNamed } from '../../records/record.ts';
 import { newId } from '../../records/record-paths.ts';
 import { THOUGHT, THOUGHT_LINKS } from '../../records/thought.ts';
 import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { argument, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
+import { argument, DRY_RUN, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { fieldInput } from '../typed/field-input.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -87,9 +88,9 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
       },
     };
   });
-  const written = await applyEdits(workspace, plan, { reason: 'recording a thought' });
+  const written = await applyEdits(workspace, plan, 'recording a thought');
   const { id, links, telemetry, remarks } = plan.value;
-  const { number, created, ...name } = await workspace.reread((db) =>
+  const { number, created, ...name } = await readWritten(workspace, plan, (db) =>
     summaryOf(db, `thought:${id}`),
   );
   const unresolved = telemetry.unresolved.map(
@@ -121,6 +122,7 @@ export const think = operation({
     branchFrom: text('ref', 'The thought that it is an alternative from'),
     confidence: decimal('Clamped to 0–1'),
     id: text('id', 'Its id, instead of a generated one'),
+    dryRun: DRY_RUN,
   },
   examples: [
     'recon think "The cache misses come from the key" --chain cache',

@@ -2,6 +2,7 @@ import { findCheckType } from '../../analysis/checks/check-types.ts';
 import { knownOf } from '../../analysis/checks/known.ts';
 import type { Ruling } from '../../analysis/checks/model/check-type.ts';
 import { tryChecks } from '../../analysis/checks/run.ts';
+import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { carryBack, namesOfRule, upstreamRules } from '../../analysis/upstreams/join.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
@@ -15,6 +16,7 @@ import type { EvidenceEdit } from './evidence-edits.ts';
 
 /** Lists what breaks an upstream's rules today in the local record, and returns how many violations that is. */
 export function acceptUpstreamDebt(
+  view: TreeView,
   results: Pick<Ruling, 'check' | 'hits' | 'tolerated'>[],
   local: Data,
 ): number {
@@ -23,7 +25,7 @@ export function acceptUpstreamDebt(
   );
   const checks = rules.map(({ check, hits, tolerated = [] }) => ({
     ...check,
-    known: knownOf([...hits, ...tolerated]).map((item) => ({
+    known: knownOf(view, check, [...hits, ...tolerated]).map((item) => ({
       ...item,
       rule: namesOfRule(check)[0],
     })),
@@ -51,7 +53,9 @@ export async function editUpstreamPart(
     ...outcome,
     check: rules[at] as Check,
   }));
-  const known = acceptExisting ? acceptUpstreamDebt(results, local) : undefined;
+  const known = acceptExisting
+    ? acceptUpstreamDebt(await snapshot.view(), results, local)
+    : undefined;
   if (except.length > 0) local.except = unique([...textsAt(local, 'except'), ...except]);
   const open = results.find(
     ({ state, hits }) => state !== 'passed' && !(acceptExisting && hits.length > 0),

@@ -28,7 +28,7 @@ async function save(
     throw badInput('A label must not be blank or a number, nor hold "..".');
   }
   const { tree } = await workspace.read(() => workspace.view());
-  const number = await takeCheckpoint(workspace, 'saved', { label, whole: tree });
+  const number = await takeCheckpoint(workspace, workspace.seen, 'saved', { label, whole: tree });
   return {
     number,
     label: label ?? null,
@@ -130,7 +130,7 @@ export async function treeOfCheckpoint(
         maxBytes,
       );
       yield* code.read(
-        paths.filter((path) => !isReconPath(path)),
+        paths.filter((path) => !isReconPath(path) && !kept.has(path)),
         maxBytes,
       );
     },

@@ -8,7 +8,12 @@ import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 type Named = { record: string; title: string; path: string };
 
-/** Rewrites the mentions whose successor is certain, and no other byte. */
+const BEFORE_TARGET = /(\]\(<?|^\s*\[[^\]]+\]:\s+<?|\b(link|xref):|`[^`<]*<)[./]*$/;
+
+/**
+ * Rewrites the mentions whose successor is certain, and no other byte. An ADR's words describe
+ * its own day, so only the targets of its links are mended.
+ */
 export async function healDocuments(snapshot: Snapshot, edits: Edits) {
   const state = await snapshot.knowledge([]);
   const governing = [...state.records.values()].filter(
@@ -27,18 +32,23 @@ export async function healDocuments(snapshot: Snapshot, edits: Edits) {
     const successors = new Map(
       stale.flatMap(({ name, successor }) => (successor ? [[name, successor]] : [])),
     );
+    const lines = new Set(stale.map(({ line, name }) => `${line} ${name}`));
     let healed = text;
+    const mended = new Map<string, string>();
     // The offsets are taken again, from the text with its own line endings.
-    for (const { name, offset } of mentionedIn(text, record.kind.name === 'pattern').sort(
+    for (const { name, line, offset } of mentionedIn(text, record.kind.name === 'pattern').sort(
       (a, b) => b.offset - a.offset,
     )) {
       const successor = successors.get(name);
-      const isAddress = /\](\(|:\s+)[./]*$/.test(text.slice(Math.max(0, offset - 40), offset));
-      const written = isAddress ? successor?.replaceAll(' ', '%20') : successor;
-      if (written) healed = healed.slice(0, offset) + written + healed.slice(offset + name.length);
+      const isAddress = BEFORE_TARGET.test(text.slice(text.lastIndexOf('\n', offset) + 1, offset));
+      if (!successor || !(isAddress || (isGuidance(record) && lines.has(`${line} ${name}`))))
+        continue;
+      const written = isAddress ? successor.replaceAll(' ', '%20') : successor;
+      healed = healed.slice(0, offset) + written + healed.slice(offset + name.length);
+      mended.set(name, successor);
     }
     edits.putText(path, healed);
-    rewritten.push(...[...successors].map(([from, to]) => ({ ...holder, from, to })));
+    rewritten.push(...[...mended].reverse().map(([from, to]) => ({ ...holder, from, to })));
     for (const { name, line, successor } of isGuidance(record) ? stale : [])
       if (!successor)
         unresolved.push({

@@ -29,7 +29,6 @@ interface HealInput {
   /** Each is `old=new`. */
   map: string[];
   dropMissing: string[];
-  dryRun?: boolean;
   documents?: boolean;
 }
 
@@ -99,14 +98,16 @@ async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed>
     plan.rewritten.push(...renumberFeatures(db, edits));
     if (input.documents) {
       const prose = await (await import('./heal-documents.ts')).healDocuments(snapshot, edits);
-      const isMended = ({ path, state }: Healed['unresolved'][number]) =>
-        state === 'moved' && prose.rewritten.some((one) => one.path === path);
+      const isMended = ({ record, path, state }: Healed['unresolved'][number]) =>
+        state === 'moved' &&
+        record.startsWith('pattern:') &&
+        prose.rewritten.some((one) => one.path === path);
       plan.rewritten.push(...prose.rewritten);
       plan.unresolved = [...plan.unresolved.filter((one) => !isMended(one)), ...prose.unresolved];
     }
     return plan;
   });
-  const written = await applyEdits(workspace, planned, { reason: 'healing', dryRun: input.dryRun });
+  const written = await applyEdits(workspace, planned, 'healing');
   const isIdle = input.dropMissing.length > 0 && planned.value.dropped.length === 0;
   const note = `${named('dropMissing')} found no edge to missing code there. A Go symbol belongs to its folder.`;
   return {
@@ -243,7 +244,9 @@ export const heal = operation({
     'Only certain successors are followed. The rest is listed and left alone. Known violations that were mended are struck off.',
   inputs: {
     dryRun: DRY_RUN,
-    documents: flag('Also rewrite the paths and names in guides, rule files and ADRs'),
+    documents: flag(
+      'Also rewrite the paths and names in guides and rule files, and the links in ADRs',
+    ),
     map: texts('old=new', 'Settle where a ref, or all in a folder, went'),
     dropMissing: texts('path', 'Unlink missing code at or below this path'),
   },

@@ -4,13 +4,14 @@ import { fetching } from '../../git/repository.ts';
 import { resolveCommit, type Tree } from '../../git/tree.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { ambiguous, badInput, named, ReconError } from '../../platform/errors.ts';
+import { refuseLinks } from '../../platform/files.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { cleanPath } from '../../platform/paths.ts';
-import { SETTINGS_PATHS } from '../../records/record-paths.ts';
-import type { Edits, FileEdit } from '../../workspace/edits.ts';
+import { CONFIG_PATH, isReconPath, SETTINGS_PATHS } from '../../records/record-paths.ts';
+import type { Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
-import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { applyEdits, isInWorkTree, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -23,7 +24,6 @@ interface RestoreInput {
   refs: string[];
   /** Also delete the records that the source does not have. */
   exact?: boolean;
-  dryRun?: boolean;
 }
 
 export interface Restored extends Written {
@@ -47,6 +47,8 @@ interface Source {
   whole: boolean;
   /** The files that a checkpoint holds itself. */
   own: string[];
+  /** The files other than records that a command changed right after the checkpoint. */
+  changed: string[];
 }
 
 async function sourceOf(
@@ -56,9 +58,9 @@ async function sourceOf(
 ): Promise<Source> {
   const checkpoint = await findCheckpoint(workspace, typed);
   if (checkpoint) {
-    const { number, branch, base } = checkpoint;
+    const { number, branch, base, changed = [] } = checkpoint;
     const content = await treeOfCheckpoint(workspace, checkpoint, current);
-    return { name: `checkpoint ${number}`, branch, base, ...content };
+    return { name: `checkpoint ${number}`, branch, base, changed, ...content };
   }
   const commit = resolveCommit(workspace.repository, typed ?? '');
   if (!commit) {
@@ -66,11 +68,13 @@ async function sourceOf(
     throw new ReconError('not_found', `"${typed}" is no checkpoint and no revision. ${advice}`);
   }
   const tree = revisionTree(fetching(workspace.repository), commit);
-  return { name: typed ?? '', branch: null, base: null, tree, whole: true, own: [] };
+  return { name: typed ?? '', branch: null, base: null, tree, whole: true, own: [], changed: [] };
 }
 
 export const restore = operation({
   summary: 'Bring records back from a checkpoint or a revision',
+  about:
+    'A checkpoint that a command took also brings back the other files that the command changed.',
   inputs: {
     source: optionalArgument(
       text(
@@ -78,8 +82,8 @@ export const restore = operation({
         "A checkpoint's number or label, or a revision. Without one, the newest checkpoint",
       ),
     ),
-    refs: optionalArgument(texts('ref', 'Only these records')),
-    exact: flag('Also delete records that the source does not have'),
+    refs: optionalArgument(texts('ref', 'Only these records, or these files of a checkpoint')),
+    exact: flag('Also delete the records and files that the source does not have'),
     dryRun: DRY_RUN,
   },
   examples: ['recon snapshot restore', 'recon snapshot restore HEAD~3 decision:exiterror'],
@@ -87,14 +91,10 @@ export const restore = operation({
     const plan = await planEdits(workspace, (edits, db) =>
       planRestore(workspace, db, edits, input),
     );
-    const written = await applyEdits(workspace, plan, {
-      reason: 'restoring',
-      dryRun: input.dryRun,
-      checkpointFirst: true,
-    });
+    const written = await applyEdits(workspace, plan, 'restoring', { checkpointFirst: true });
     const byPath = new Map(written.records.map((record) => [record.path, record]));
-    const changes = plan.files.map((file) => ({
-      change: changeOf(file),
+    const changes = written.files.map((file) => ({
+      change: CHANGES[file.action],
       ref: null,
       title: null,
       ...byPath.get(file.path),
@@ -110,14 +110,19 @@ export const restore = operation({
   },
 });
 
-function changeOf({ before, after }: FileEdit): 'added' | 'changed' | 'deleted' {
-  if (!before) return 'added';
-  return after ? 'changed' : 'deleted';
-}
+const CHANGES = {
+  created: 'added',
+  updated: 'changed',
+  unchanged: 'changed',
+  removed: 'deleted',
+} as const;
 
 async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: RestoreInput) {
   const current = (await workspace.view()).tree;
   const source = await sourceOf(workspace, input.source, current);
+  const isNamed = (path: string) => input.refs.includes(path);
+  const refs = input.refs.filter((typed) => !source.changed.includes(typed));
+  const isOfFilesAlone = input.refs.length > 0 && refs.length === 0;
   const { name, tree } = source;
   const warnings = cautionsAbout(workspace, source, input);
   const theirs = groupBy(tree.files.keys(), refAtPath);
@@ -127,7 +132,9 @@ async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: Re
 
   // A record that has moved to another subfolder since is restored where it is now.
   const targets = new Map<string, string>();
-  for (const ref of wantedRefs(workspace, db, source, all, input)) {
+  for (const ref of isOfFilesAlone
+    ? []
+    : wantedRefs(workspace, db, source, all, { ...input, refs })) {
     const [from, to] = [theirs.get(ref)?.[0], ours.get(ref)?.[0]];
     if (from && to && tree.files.get(from) === current.files.get(to)) continue;
     if (broken.has(ref)) {
@@ -149,6 +156,9 @@ async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: Re
     else edits.put(targets.get(path) ?? path, content);
   }
 
+  const others = input.refs.length > 0 ? source.changed.filter(isNamed) : source.changed;
+  warnings.push(...restoreOthers(edits, source, others, input.exact));
+
   const inVain = input.source === undefined && targets.size === 0;
   const lost = inVain && (await checkpointWithLostRecord(workspace, current));
   if (lost) {
@@ -156,6 +166,28 @@ async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: Re
     warnings.push(`Checkpoint ${lost.number} has ${lost.path}, which is gone now: ${advice}`);
   }
   return { name, warnings };
+}
+
+/** Plans documents, settings and copies back as they were. Returns what could not be. */
+function restoreOthers(
+  edits: Edits,
+  { tree, own }: Source,
+  paths: string[],
+  exact = false,
+): string[] {
+  const held = new Set(own);
+  const wasThere = (path: string) => held.has(path) || (isReconPath(path) && tree.files.has(path));
+  const safe = paths.filter(isInWorkTree);
+  for (const path of safe) refuseLinks(edits.repository.top, path);
+  for (const path of exact ? safe : []) if (!wasThere(path)) edits.set(path, undefined);
+  return [...tree.read(safe.filter(wasThere), Number.POSITIVE_INFINITY)].flatMap(
+    ([path, content]) => {
+      if ('unread' in content) return `${path} is ${content.unread}, and was not restored.`;
+      if (path === CONFIG_PATH) edits.put(path, content);
+      else edits.set(path, { content });
+      return [];
+    },
+  );
 }
 
 function cautionsAbout({ seen }: Workspace, source: Source, input: RestoreInput): string[] {

@@ -7,8 +7,14 @@ import { compareFindings } from '../../analysis/review/compare-findings.ts';
 import type { Stale } from '../../analysis/review/drift.ts';
 import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
 import { fetching, type Repository } from '../../git/repository.ts';
-import { mergeHeads, requireCommit, shallowWarnings } from '../../git/revisions.ts';
+import {
+  mergeHeads,
+  requireCommit,
+  requireMergeBase,
+  shallowWarnings,
+} from '../../git/revisions.ts';
 import { tryGit } from '../../git/run.ts';
+import { stampShallow } from '../../git/status.ts';
 import { resolveCommit } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { canonical } from '../../records/fields.ts';
@@ -46,6 +52,8 @@ export interface Verdict {
 /** Debts that the other branch has paid since are still old ones here, so the merge base counts. */
 function mergeBaseWith(repository: Repository, since: string): string {
   const commit = requireCommit(repository, since);
+  // In a shallow clone, the common commit may only have been cut off.
+  if (stampShallow(repository)) return requireMergeBase(repository, commit, 'HEAD');
   return tryGit(repository, ['merge-base', commit, 'HEAD']) ?? commit;
 }
 

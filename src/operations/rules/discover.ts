@@ -7,6 +7,7 @@ import type { Check } from '../../records/evidence.ts';
 import { PATTERN } from '../../records/kinds.ts';
 import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
+import { askShared, readShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, limit, texts } from '../contract/inputs.ts';
@@ -54,11 +55,14 @@ export const discover = operation({
   async run(workspace, input) {
     if (input.write.length === 0)
       return {
-        proposals: await workspace.read((_, snapshot) => proposalsOf(snapshot, input.limit)),
+        proposals: await readShared(workspace, (_, snapshot) => proposalsOf(snapshot, input.limit)),
         stored: [] as number[],
       };
     const plan = await planEdits(workspace, async (edits, _, snapshot) => {
-      const proposals = await proposalsOf(snapshot, input.limit);
+      const proposals = await askShared(workspace, snapshot, (_, shared) =>
+        proposalsOf(shared, input.limit),
+      );
+      const view = await snapshot.view();
       const chosen = chosenAmong(proposals, input.write);
       for (const { title, evidence, check, exceptions } of chosen)
         edits.create(PATTERN, newId(PATTERN, title), {
@@ -68,17 +72,19 @@ export const discover = operation({
           created: toSeconds(new Date()),
           description: evidence,
           evidence: [
-            { check: { ...check, known: exceptions.length > 0 ? knownOf(exceptions) : undefined } },
+            {
+              check: {
+                ...check,
+                known: exceptions.length > 0 ? knownOf(view, check, exceptions) : undefined,
+              },
+            },
           ],
         });
       return { proposals, stored: chosen.map(({ number }) => number) };
     });
     return {
       ...plan.value,
-      ...(await applyEdits(workspace, plan, {
-        reason: 'storing discovered rules',
-        dryRun: input.dryRun,
-      })),
+      ...(await applyEdits(workspace, plan, 'storing discovered rules')),
     };
   },
 });

@@ -19,7 +19,7 @@ export const waive = operation({
     dryRun: DRY_RUN,
   },
   examples: ['recon rule waive 12 --reason "The importer needs raw SQL until the new API is out."'],
-  async run(workspace, { record: typed, reason: why, once, dryRun }) {
+  async run(workspace, { record: typed, reason: why, once }) {
     const reason = tidyProse(why);
     if (reason === '') throw badInput(`${named('reason')} must say why.`);
     const plan = await planEdits(workspace, async (edits, db) => {
@@ -50,7 +50,7 @@ export const waive = operation({
         waiver,
       };
     });
-    const written = await applyEdits(workspace, plan, { reason: 'waiving a rule', dryRun });
+    const written = await applyEdits(workspace, plan, 'waiving a rule');
     const { record, waiver } = plan.value;
     const path = plan.records.find(({ ref }) => ref === record.ref)?.path;
     return { ...record, path, waiver, ...written };

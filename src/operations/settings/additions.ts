@@ -1,7 +1,8 @@
 import { readIfPresent, writeAtomically } from '../../platform/files.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
+import type { FileEdits } from '../../workspace/file-edits.ts';
 import { jsonAt, withJson } from './json-file.ts';
-import { realFile, writeSetupFiles } from './setup-files.ts';
+import { realFile } from './real-file.ts';
 
 /** One addition to another tool's settings, and its removal. */
 export interface Addition {
@@ -45,17 +46,18 @@ type Undo = Record<string, { before: string | null; after: string }>;
 
 const HOLDS_NOTHING = /^\s*(\{\s*("version":\s*1\s*)?\})?\s*$/;
 
-/** Makes the additions or takes them back, and returns the files that changed. */
-export function applyAdditions(
-  top: string,
+/** Plans the additions or their removal, and returns the files that change. */
+export function planAdditions(
+  edits: FileEdits,
   undoFile: string,
   additions: Addition[],
   install: boolean,
 ): string[] {
+  const { top } = edits.repository;
   const undo = (asRecord(parseJson(readIfPresent(undoFile) ?? '')) ?? {}) as Undo;
-  // Nothing is written until every file is known to be sound.
+  // Nothing is planned until every file is known to be sound.
   const changes = additions.flatMap(({ path, add, remove }) => {
-    const before = readIfPresent(realFile(top, path));
+    const before = edits.textOf(realFile(top, path));
     const known = undo[path];
     const original = known && known.after === before ? (known.before ?? undefined) : before;
     const undone = () => {
@@ -66,14 +68,12 @@ export function applyAdditions(
     const after = install ? add(before) : undone();
     return after === before ? [] : [{ path, original, after }];
   });
-  writeSetupFiles(
-    top,
-    changes.map(({ path, after }) => ({ path, content: after })),
-  );
   for (const { path, original, after } of changes) {
+    edits.putText(realFile(top, path), after);
     if (install) undo[path] = { before: original ?? null, after: after ?? '' };
     else delete undo[path];
   }
-  if (changes.length > 0) writeAtomically(undoFile, JSON.stringify(undo));
+  if (changes.length > 0)
+    edits.afterwards.push(() => writeAtomically(undoFile, JSON.stringify(undo)));
   return changes.map(({ path }) => path);
 }

@@ -14,7 +14,9 @@ import { readDocumentFile } from '../../records/documents/read.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
-import type { Edits, FileEdit } from '../../workspace/edits.ts';
+import type { Edits } from '../../workspace/edits.ts';
+import type { FileEdit } from '../../workspace/file-edits.ts';
+import { readShared } from '../../workspace/read-variant.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
@@ -186,8 +188,8 @@ export const adopt = operation({
       const converted = convertImports(edits, db, view, [...known, ...added]);
       return { converted, ...(await reportOn(view, edits.render(), added)) };
     });
-    const written = await applyEdits(workspace, plan, { reason: 'adopting', dryRun });
-    const proposals = await workspace.read((db, snapshot) =>
+    const written = await applyEdits(workspace, plan, 'adopting');
+    const proposals = await readShared(workspace, (db, snapshot) =>
       paths.length > 0 || db.asIs.value('SELECT 1 FROM evidence_lines WHERE spec IS NOT NULL')
         ? []
         : proposalsOf(snapshot, FIRST_RULES, false),

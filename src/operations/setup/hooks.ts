@@ -1,7 +1,7 @@
 import { takeNews } from '../../workspace/news.ts';
-import { flag } from '../contract/inputs.ts';
+import { DRY_RUN, flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { hookStatus, installHooks, uninstallHooks } from './hooks/install.ts';
+import { changeHooks, hookStatus, installHooks, planUnhooking } from './hooks/install.ts';
 
 export const HUSKY = flag('Share the hooks with a Node team through husky');
 const SHARED = flag('Edit a hooks folder that other repositories use too');
@@ -14,6 +14,7 @@ export const hooksInstall = operation({
     husky: HUSKY,
     verify: flag('Also refuse commits that add errors to the knowledge'),
     shared: SHARED,
+    dryRun: DRY_RUN,
   },
   examples: ['recon hooks install', 'recon hooks install --verify'],
   async run(workspace, input) {
@@ -25,9 +26,10 @@ export const hooksInstall = operation({
 
 export const hooksUninstall = operation({
   summary: 'Remove the git hooks and restore what was there',
-  inputs: { shared: SHARED },
+  inputs: { shared: SHARED, dryRun: DRY_RUN },
   examples: ['recon hooks uninstall'],
-  run: uninstallHooks,
+  run: (workspace, input) =>
+    changeHooks(workspace, 'removing hooks', (edits) => planUnhooking(workspace, edits, input)),
 });
 
 export const hooksStatus = operation({

@@ -8,20 +8,15 @@ import { CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
 import { type Counts, countsOf } from '../../tables/queries/counts.ts';
 import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import type { Written } from '../../workspace/write.ts';
 import { oneOf } from '../contract/check-input.ts';
-import { flag } from '../contract/inputs.ts';
+import { DRY_RUN, flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { type SetupFile, writeSetupFiles } from '../settings/setup-files.ts';
-import {
-  declineHooks,
-  type HookChange,
-  hookStatus,
-  installHooks,
-  installMergeDriver,
-} from './hooks/install.ts';
+import { changeHooks, type HookChange, planHooks } from './hooks/install.ts';
+import { declineHooks, installMergeDriver } from './hooks/launcher.ts';
 import { HUSKY } from './hooks.ts';
 
-const FILES: SetupFile[] = [
+const FILES = [
   { path: CONFIG_PATH, content: 'format: 3\nprotect: true\n' },
   {
     path: `${RECON_FOLDER}/.gitattributes`,
@@ -29,7 +24,7 @@ const FILES: SetupFile[] = [
   },
 ];
 
-export interface Initialised {
+export interface Initialised extends Written {
   created: string[];
   counts: Counts;
   hooks: HookChange;
@@ -63,19 +58,32 @@ export async function setUp(
   const lacking = FILES.filter(
     ({ path }) => !files.has(path) && !lstatIfPresent(join(repository.top, path)),
   );
-  writeSetupFiles(repository.top, lacking);
   const created = lacking.map(({ path }) => path);
-  if (!options.hooks) {
-    installMergeDriver(repository);
-    declineHooks(workspace);
-  }
-  const hooks = options.hooks
-    ? await installHooks(workspace, options)
-    : { ...hookStatus(repository), notes: [] };
+  const {
+    dry_run,
+    records,
+    files: changed,
+    checkpoint,
+    warnings,
+    ...hooks
+  } = await changeHooks(workspace, 'setting up', async (edits) => {
+    for (const { path, content } of lacking) edits.putText(path, content);
+    if (options.hooks) return planHooks(workspace, edits, options);
+    edits.afterwards.push(
+      () => installMergeDriver(repository),
+      () => declineHooks(workspace.places),
+    );
+    return [];
+  });
   const logs = [...findLogs(files), ...findGuides(files)].filter(
     ({ path }) => !config.documents.some((log) => isWithin(path, log.path)),
   );
   return {
+    dry_run,
+    records,
+    files: changed,
+    checkpoint,
+    warnings,
     created,
     counts,
     unread,
@@ -90,7 +98,7 @@ export const init = operation({
   summary: 'Set this repository up',
   about:
     'Creates .recon/, installs the hooks and the merge driver, and builds the index. Safe to repeat.',
-  inputs: { noHooks: flag('Install no git hooks'), husky: HUSKY },
+  inputs: { noHooks: flag('Install no git hooks'), husky: HUSKY, dryRun: DRY_RUN },
   examples: ['recon init', 'recon init --husky'],
   run(workspace, input) {
     oneOf(input, 'noHooks', 'husky');

@@ -49,6 +49,18 @@ export interface UpstreamsTaken {
   warnings: string[];
 }
 
+function together(
+  { dryRun = false }: Workspace,
+  upstreams: Taken[],
+  notes: string[] = [],
+): UpstreamsTaken {
+  return {
+    dry_run: dryRun,
+    upstreams,
+    warnings: [...upstreams.flatMap(({ warnings }) => warnings), ...notes],
+  };
+}
+
 /** A path is kept as seen from the top level, so that it means the same from every folder. */
 function addressOf({ top, cwd }: Repository, typed: string): string {
   if (isAbsolute(typed) || !existsSync(resolve(cwd, typed)) || typed === '') return typed;
@@ -58,8 +70,10 @@ function addressOf({ top, cwd }: Repository, typed: string): string {
 
 function fetchCopy(workspace: Workspace, wanted: Wanted): Promise<PlannedCopy> {
   compileGlobs(wanted.only);
-  return withRemoteClone(workspace.repository, wanted.url, (clone) =>
-    copyFrom(workspace, clone, wanted),
+  return withRemoteClone(
+    workspace.repository,
+    { ...wanted, signal: workspace.budget.signal },
+    (clone) => copyFrom(workspace, clone, wanted),
   );
 }
 
@@ -116,11 +130,8 @@ export const addUpstream = operation({
       await setUp(workspace, { hooks: true, husky: false });
     const note =
       'The credentials in that address were not stored. Later updates need a git credential helper.';
-    return {
-      dry_run: options.dryRun,
-      upstreams: [await take(workspace, name, undefined, copy, options)],
-      warnings: [...copy.warnings, ...(copy.source.url === url ? [] : [note])],
-    };
+    const taken = await take(workspace, name, undefined, copy, options);
+    return together(workspace, [taken], copy.source.url === url ? [] : [note]);
   },
 });
 
@@ -160,11 +171,7 @@ export const updateUpstreams = operation({
     const upstreams: Taken[] = [];
     for (const [old, copy] of fetched)
       upstreams.push(await take(workspace, old.name, old.source, copy, options));
-    return {
-      dry_run: options.dryRun,
-      upstreams,
-      warnings: fetched.flatMap(([, { warnings }]) => warnings),
-    };
+    return together(workspace, upstreams);
   },
 });
 
@@ -176,17 +183,14 @@ export const removeUpstream = operation({
   reportsProblems: 'in_records',
   async run(workspace, { name, dryRun }): Promise<UpstreamsTaken> {
     const { source } = copyNamed(await copiesHere(workspace), name);
-    return {
-      dry_run: dryRun,
-      upstreams: [await take(workspace, name, source, undefined, { dryRun })],
-      warnings: [],
-    };
+    return together(workspace, [await take(workspace, name, source, undefined, { dryRun })]);
   },
 });
 
 /** How far a copy is behind what it follows. */
 async function lagOf(workspace: Workspace, { tree }: Copy, source: Source) {
-  return withRemoteClone(workspace.repository, source.url, async (clone) => {
+  const wanted = { url: source.url, withHistory: true, signal: workspace.budget.signal };
+  return withRemoteClone(workspace.repository, wanted, async (clone) => {
     const latest = await copyFrom(workspace, clone, source);
     const { commit } = latest.source;
     const count =

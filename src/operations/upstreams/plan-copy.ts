@@ -196,16 +196,23 @@ export async function planCopy(
     SOURCE_FILE,
     writeDocument(SOURCE_FIELDS, { ...source, only: only.length > 0 ? only : undefined }),
   );
-  const links = [...tree.files].filter(
-    ([path, entry]) => entry.startsWith('link:') && logOf(documents, path),
+  const links = [...tree.files].filter(([path, entry]) =>
+    entry.startsWith('link:')
+      ? logOf(documents, path)
+      : entry.startsWith('repo:') &&
+        (isReconPath(path) ||
+          documents.some((log) => isWithin(path, log.path) || isWithin(log.path, path)) ||
+          only.some((glob) => isWithin(rootOfGlob(glob) ?? '.', path)) ||
+          /(^|\/)(adrs?|decisions)(\/|$)/i.test(path)),
   );
   return {
     files,
     source,
     warnings: [
-      ...links
-        .slice(0, 5)
-        .map(([path]) => `The upstream's ${path} is a symbolic link, so it was left out.`),
+      ...links.map(
+        ([path, entry]) =>
+          `The upstream's ${path} is a ${entry.startsWith('link:') ? 'symbolic link, so it was left out' : 'submodule, so it was left out. Add that repository as an upstream of its own'}.`,
+      ),
       ...(view.config.data.shared === true ? loaded : []).flatMap(({ id, data }) =>
         evidenceOf(data).flatMap(({ check }) =>
           check && !isForOthers(check)

@@ -18,11 +18,10 @@ import {
   upstreamOfRef,
 } from '../../records/upstream-paths.ts';
 import { nameOfRecord, rulings } from '../../tables/queries/results.ts';
-import { replaceCopy } from '../../workspace/replace-copy.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { acceptUpstreamDebt } from '../record/upstream-part.ts';
-import { reportBetween } from '../review/diff.ts';
+import { type Report, reportBetween } from '../review/diff.ts';
 import type { PlannedCopy } from './plan-copy.ts';
 import { planCopy } from './plan-copy.ts';
 
@@ -41,6 +40,9 @@ export interface Taken {
   findings: Finding[];
   /** With `--accept-existing`: the violations that were taken on as known. */
   accepted: { record: RecordName; known: number }[];
+  /** The checkpoint that has what the old copy held. */
+  checkpoint: number | null;
+  warnings: string[];
 }
 
 export type Wanted = Pick<Source, 'url' | 'ref' | 'only'>;
@@ -119,11 +121,19 @@ export async function take(
     throw badInput(
       `git would ignore ${ignored.path}, by ${ignored.rule}. Add the line "!/${UPSTREAM_FOLDER}/**" after that one.`,
     );
-  if (!dryRun) {
-    const raising = await planEdits(workspace, (edits) => copy && edits.requireFormat(3));
-    await applyEdits(workspace, raising, { reason: 'taking an upstream' });
-    replaceCopy(repository, name, copy?.files);
-  }
+  const plan = await planEdits(workspace, (edits) => {
+    if (copy) edits.requireFormat(3);
+    edits.replaceCopy(name, copy?.files);
+  });
+  const uncommitted = new Set(workspace.seen?.uncommitted);
+  const { checkpoint, warnings } = await applyEdits(workspace, plan, `taking the upstream ${name}`);
+  const [lost] = plan.files.filter(
+    ({ path, before }) => before && upstreamAt(path) && uncommitted.has(path),
+  );
+  if (lost)
+    warnings.push(
+      `The copy ${dryRun ? 'has' : 'had'} uncommitted files, such as ${lost.path}. ${dryRun ? 'A checkpoint would keep them' : `\`recon snapshot restore ${checkpoint}\` brings them back`}.`,
+    );
   const debt = () => (dryRun ? debtAmong(report.findings, name) : acceptDebt(workspace, name));
   const accepted = acceptExisting ? await debt() : [];
   const isAccepted = ({ code, record, hit_count }: Finding) =>
@@ -147,26 +157,31 @@ export async function take(
           upstreamOfRef(finding.record?.ref ?? '') === name),
     ),
     accepted,
+    checkpoint,
+    warnings: [...(copy?.warnings ?? []), ...warnings],
   };
 }
 
 async function acceptDebt(workspace: Workspace, name: string): Promise<Taken['accepted']> {
   const plan = await planEdits(workspace, async (edits, db, snapshot) => {
     await snapshot.judge();
+    const view = await snapshot.view();
     const failing = rulings(db, `live AND origin ->> 'name' = ? AND hits <> '[]'`, name).filter(
       ({ check }) => check.upstream,
     );
     return unique(failing.map(({ owner }) => owner)).flatMap((owner) => {
       const record = nameOfRecord(db, owner);
-      const known = acceptUpstreamDebt(rulings(db, 'owner = ?', owner), edits.open(record.path));
+      const known = acceptUpstreamDebt(
+        view,
+        rulings(db, 'owner = ?', owner),
+        edits.open(record.path),
+      );
       return known > 0 ? { record, known } : [];
     });
   });
-  await applyEdits(workspace, plan, { reason: 'accepting known violations' });
+  await applyEdits(workspace, plan, 'accepting known violations');
   return plan.value;
 }
-
-import type { Report } from '../review/diff.ts';
 
 /** What `acceptDebt` would take on. */
 function debtAmong(findings: Finding[], name: string): Taken['accepted'] {

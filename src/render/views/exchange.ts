@@ -26,7 +26,15 @@ export const views = {
   'snapshot export': (result, { format }) => ({
     raw:
       format === 'jsonl'
-        ? result.records.map((record) => `${safeJson(record, 0)}\n`).join('')
+        ? [
+            ...result.records,
+            ...(Object.keys(result.config).length > 0
+              ? [{ kind: 'config', fields: result.config }]
+              : []),
+            ...result.upstreams.map((fields) => ({ kind: 'upstream', fields })),
+          ]
+            .map((line) => `${safeJson(line, 0)}\n`)
+            .join('')
         : `${safeJson(result)}\n`,
   }),
   graph: (graph, { format }) => ({

@@ -65,8 +65,14 @@ export const views = {
       !status.installed && '`recon hooks install` installs them.',
     ];
   },
-  'ci install': ({ host, changed, installs, codeowners }, { upstreams }) =>
-    changed.length > 0
+  'ci install': ({ host, changed, installs, codeowners, texts = {} }, { upstreams, dryRun }) => {
+    if (dryRun && changed.length > 0)
+      return paragraphs(
+        ...Object.entries(texts).map(([path, text]) =>
+          section(`Would write ${path}:`, text.trimEnd().split(/\r?\n/)),
+        ),
+      );
+    return changed.length > 0
       ? [
           section('Changed:', changed),
           `The job installs ${installs}. Commit it to switch it on.`,
@@ -79,7 +85,8 @@ export const views = {
           `A branch can waive a rule or edit this job, and only a review stops that. Add these lines to CODEOWNERS, and require the owners' approval ${host === 'gitlab' ? 'on the protected branch' : 'in the branch rules'}:`,
           indent(codeowners),
         ]
-      : 'Nothing to change.',
+      : 'Nothing to change.';
+  },
   'agents install'({ hosts, changed, ignored }) {
     const commit = ignored.length > 0 ? 'Commit those that git does not ignore' : 'Commit these';
     const next = `${commit} to share them. Each host asks once whether to trust the project, and needs \`recon\` on PATH.`;

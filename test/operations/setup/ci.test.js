@@ -29,13 +29,16 @@ async function standIn() {
   const comments = [
     { id: 1, body: '<!-- recon --> quoted', user: { type: 'User' }, author: { id: 2 } },
   ];
-  const requests = [];
+  const [requests, refusals] = [[], []];
   const url = await serving(async (request, response) => {
     const sent = JSON.parse((await text(request)) || '{}');
     const at = comments.findIndex(({ id }) => request.url.endsWith(`/${id}`));
     if (request.headers.authorization !== 'Bearer token') response.statusCode = 401;
+    else if (/^\/(repos\/a\/b\/pulls|projects\/3\/merge_requests)\?/.test(request.url))
+      return response.end(JSON.stringify(requests));
     else if (/^\/(repos\/a\/b\/pulls|projects\/3\/merge_requests)$/.test(request.url))
-      requests.push(sent);
+      if (refusals.pop()) response.statusCode = 403;
+      else requests.push(sent);
     else if (
       !/^\/(user$|repos\/a\/b\/issues\/(7\/)?comments|projects\/(3|a%2Fb)\/merge_requests\/7\/notes)/.test(
         request.url,
@@ -48,7 +51,7 @@ async function standIn() {
     else if (request.method !== 'GET') comments[at].body = sent.body;
     response.end(JSON.stringify(request.url.endsWith('/user') ? { id: 1 } : comments));
   });
-  return { comments, requests, url };
+  return { comments, requests, refusals, url };
 }
 
 function stepsOf(repo, host, name = 'recon') {
@@ -158,7 +161,7 @@ for (const host of ['github', 'gitlab'])
     origin.ok('upstream', 'add', 'org', org.dir);
     origin.ok('ci', 'install', host, '--upstreams');
     origin.commit();
-    const { requests, url } = await standIn();
+    const { requests, refusals, url } = await standIn();
     const variables = {
       GITHUB_API_URL: url,
       CI_API_V4_URL: url,
@@ -167,19 +170,21 @@ for (const host of ['github', 'gitlab'])
       REMOTE: 'origin',
       TARGET: 'main',
     };
-    const schedule = async () => {
+    const schedule = async (status = 0) => {
       const { code, all } = await run(
         origin.clone(),
         stepsOf(origin, host, 'recon-upstreams').slice(1),
         variables,
       );
-      assert.is(code, 0, all);
+      assert.is(code, status, all);
+      if (status && host === 'github') assert.match(all, 'Allow GitHub Actions to create');
       return requests.length;
     };
     org.commit({ 'README.md': 'No record changes.\n' });
     assert.is(await schedule(), 0);
     org.commit(decision('b', 'Second'));
-    assert.equal([await schedule(), await schedule()], [1, 1]);
+    refusals.push(true);
+    assert.equal([await schedule(1), await schedule(), await schedule()], [0, 1, 1]);
     const [{ body, description, head, source_branch }] = requests;
     assert.match(body ?? description, 'Second');
     assert.match(origin.git('show', '--stat', head ?? source_branch), 'org/decisions/b.yaml');
@@ -227,44 +232,50 @@ test('a tarball is given to npm as a file', () => {
   );
 });
 
-const IF_REQUEST = 'rules: [{ if: $CI_PIPELINE_SOURCE == "merge_request_event" }]';
-for (const [how, files, hasRules] of [
-  ['have no rules', { '.gitlab-ci.yml': 'test: { script: make }\n' }, false],
-  [
-    'follow a workflow',
-    { '.gitlab-ci.yml': `workflow: { ${IF_REQUEST} }\ntest: { script: make }\n` },
-    false,
-  ],
-  [
-    'each ask for merge requests',
-    {
-      '.gitlab-ci.yml': 'include:\n  - local: /ci/a.yml\n',
-      'ci/a.yml': `test: { ${IF_REQUEST} }\n`,
-    },
-    true,
-  ],
-])
-  test(`where the team's jobs on GitLab ${how}, Recon's runs in their pipeline and on their runners`, () => {
-    const repo = Repo.create(files);
-    repo.ok('ci', 'install', 'gitlab');
-    const { rules, inherit } = parse(repo.read('.gitlab/recon.yml')).recon;
-    assert.equal([rules !== undefined, inherit.default], [hasRules, ['tags']]);
+test("the scheduled job sends its own token, though the runner's config puts another into addresses", async () => {
+  const sent = [];
+  const url = await serving(({ headers }, response) => {
+    sent.push(atob(headers.authorization?.slice('Basic '.length) ?? ''));
+    response.writeHead(404).end();
   });
+  const repo = Repo.initialised();
+  repo.ok('upstream', 'add', 'org', Repo.create(decision('a', 'A')).dir);
+  repo.ok('ci', 'install', 'gitlab', '--upstreams');
+  const source = '.recon/upstream/org/source.yaml';
+  repo.write({ [source]: repo.read(source).replace(/^url: .*/, `url: ${url}/org.git`) });
+  repo.git('config', `url.${url.replace('//', '//gitlab-ci-token:job@')}.insteadOf`, url);
+  await run(repo, stepsOf(repo, 'gitlab', 'recon-upstreams').slice(1), { SERVER: url });
+  assert.equal([...new Set(sent)], ['recon:token']);
+});
 
 test('a job that was edited is not replaced unasked', () => {
   const repo = Repo.create({ '.github/workflows/recon.yml': 'name: Mine\n' });
   assert.match(repo.refused('ci', 'install', 'github').message, '--force');
 });
 
-test("GitLab's main file includes the job once, beside what it had", () => {
-  const repo = Repo.create({ '.gitlab-ci.yml': 'include:\n- local: a.yml\n' });
-  repo.ok('ci', 'install', 'gitlab');
-  repo.ok('ci', 'install', 'gitlab');
-  assert.equal(parse(repo.read('.gitlab-ci.yml')).include, [
-    { local: '.gitlab/recon.yml' },
-    { local: 'a.yml' },
-  ]);
-});
+const WORKFLOW = '.github/workflows/recon.yml';
+const OWN_JOB = '  lint:\n    runs-on: ubuntu-latest\n    steps: [{ run: make lint }]\n';
+for (const [what, change, jobs] of [
+  [
+    'a file of that name that the team wrote',
+    () => 'jobs:\n  recon: { steps: [{ run: recon verify --strict }] }\n',
+    ['recon'],
+  ],
+  ['a job that was edited', (text) => text.replace('ubuntu-latest', 'self-hosted'), ['recon']],
+  ['a job that the team added', (text) => text + OWN_JOB, ['lint']],
+  [
+    'a job that one of theirs needs',
+    (text) => `${text}${OWN_JOB}    needs: recon\n`,
+    ['recon', 'lint'],
+  ],
+])
+  test(`uninstall keeps ${what}`, () => {
+    const repo = Repo.create();
+    repo.ok('ci', 'install', 'github');
+    const { warnings } = repo.write({ [WORKFLOW]: change(repo.read(WORKFLOW)) }).json('uninstall');
+    assert.equal(Object.keys(parse(repo.read(WORKFLOW)).jobs), jobs);
+    assert.is(warnings.length, Number(jobs.includes('recon')));
+  });
 
 test('uninstall leaves only the records and the checkpoints, and says where they are', () => {
   const repo = Repo.hooked({
@@ -294,9 +305,9 @@ test('uninstall leaves only the records and the checkpoints, and says where they
     [
       kept.records,
       fs.existsSync(kept.checkpoints),
-      repo.json('snapshot', 'list').checkpoints.length,
+      repo.json('snapshot', 'list').checkpoints.at(-1).reason.split(':')[0],
     ],
-    [repo.path('.recon'), true, 1],
+    [repo.path('.recon'), true, 'recording a decision'],
   );
 });
 

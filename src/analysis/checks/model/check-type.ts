@@ -106,6 +106,8 @@ export interface CheckType {
    * file. A `symbol` is the very place of the violation. The default is a text that belongs to a symbol.
    */
   what?: 'import' | 'symbol';
+  /** A violation's `what` is whatever a pattern matched. */
+  matchesText?: true;
   /** One new line can make violations of old ones, which are then not to blame. */
   spreads?: true;
   /** What makes a sync run it again: an edit in its scope, a change of imports, files that come and go, or any code. */

@@ -5,6 +5,7 @@ import { describeCheck } from '../../../records/evidence.ts';
 import { findKind } from '../../../records/kinds.ts';
 import { splitRef } from '../../../records/refs.ts';
 import { moduleFinder } from '../../../tables/queries/governing.ts';
+import { readShared } from '../../../workspace/read-variant.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { choice, count, flag, optionalArgument, orElse, text } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';
@@ -143,7 +144,7 @@ export const graph = operation({
   },
   examples: ['recon graph --format html > recon.html', 'recon graph decision:2 --depth 1'],
   run: (workspace, input) =>
-    workspace.read(async (db, snapshot): Promise<Graph> => {
+    readShared(workspace, async (db, snapshot): Promise<Graph> => {
       await snapshot.judge();
       const own = recordGraph(workspace, db, input);
       const drawn = input.flows

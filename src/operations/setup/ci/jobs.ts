@@ -8,11 +8,15 @@ export const JOB_PATHS = {
   gitlab: { check: '.gitlab/recon.yml', upstreams: '.gitlab/recon-upstreams.yml' },
 };
 
+/** On GitLab: the pipelines that the job joins. `all` are those of any job without rules. */
+export type Pipelines = 'all' | 'requests' | 'branches';
+
 export interface JobSettings {
   /** The script that installs Recon. */
   install: string;
-  /** On GitLab: the team's own jobs each ask for a merge request's pipeline. */
-  followsRequests: boolean;
+  pipelines?: Pipelines;
+  /** On GitLab, where the team's stages leave out `test`. */
+  stage?: string;
 }
 
 const githubStart = (install: string) => `    steps:
@@ -88,20 +92,30 @@ ${githubStart(install)}
           ${indented(updateScript('github'), 10)}
 `;
 
-const GITLAB_START = `  needs: []
+const gitlabStart = ({
+  stage,
+}: JobSettings) => `${stage ? `  stage: ${JSON.stringify(stage)}\n` : ''}  needs: []
   image: node:24
   inherit:
     default: [tags]`;
 
-/** A job that alone asks for a merge request's pipeline would be all of it, and failing tests could merge. */
-const gitlabCheck = ({ install, followsRequests }: JobSettings) => `recon:
-${GITLAB_START}
-${followsRequests ? '  rules:\n    - if: $CI_PIPELINE_SOURCE == "merge_request_event"' : '  # It has no rules, so it runs in the same pipelines as your other jobs, and starts none of its own.'}
+const GITLAB_RULES: Record<Pipelines, string> = {
+  all: '  # It has no rules, so it runs in the same pipelines as your other jobs, and starts none of its own.',
+  requests: `  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    # GitLab shows a merge request's findings only if its target branch has a report too.
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH`,
+  branches: '  rules:\n    - if: $CI_COMMIT_BRANCH',
+};
+
+const gitlabCheck = (settings: JobSettings) => `recon:
+${gitlabStart(settings)}
+${GITLAB_RULES[settings.pipelines ?? 'all']}
   variables:
     GIT_DEPTH: "0" # moves are followed through history
   script:
     - |
-      ${indented(install, 6)}
+      ${indented(settings.install, 6)}
     - |
       if [ -n "$CI_MERGE_REQUEST_IID" ]; then
         # Merged results and merge trains name the target's commit.
@@ -135,8 +149,8 @@ ${followsRequests ? '  rules:\n    - if: $CI_PIPELINE_SOURCE == "merge_request_e
       codequality: recon-quality.json
 `;
 
-const gitlabUpstreams = ({ install }: JobSettings) => `recon-upstreams:
-${GITLAB_START}
+const gitlabUpstreams = (settings: JobSettings) => `recon-upstreams:
+${gitlabStart(settings)}
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule" && $RECON_TOKEN
   variables:
@@ -146,7 +160,7 @@ ${GITLAB_START}
     TARGET: $CI_COMMIT_REF_NAME
   script:
     - |
-      ${indented(install, 6)}
+      ${indented(settings.install, 6)}
     - |
       ${indented(updateScript('gitlab'), 6)}
 `;

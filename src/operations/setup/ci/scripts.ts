@@ -52,7 +52,7 @@ const { env } = process;
 async function call(url, method = 'GET', body) {
   const headers = { authorization: \`Bearer \${env.RECON_TOKEN}\`, 'content-type': 'application/json' };
   const response = await fetch(url, { method, headers, body: body && JSON.stringify(body) });
-  if (!response.ok) throw new Error(\`\${method} \${url}: \${response.status}\`);
+  if (!response.ok) throw Object.assign(new Error(\`\${method} \${url}: \${response.status} \${await response.text()}\`), { status: response.status });
   return method === 'GET' ? response.json() : undefined;
 }`;
 
@@ -88,26 +88,37 @@ else if (body) await call(all, 'POST', { body });`,
   );
 }
 
+/** One that was closed counts, since the team has declined it. */
 const OPENING = {
-  github: `await call(\`\${env.GITHUB_API_URL}/repos/\${env.GITHUB_REPOSITORY}/pulls\`, 'POST', { title, body: text, head: env.BRANCH, base: env.TARGET });`,
-  gitlab: `await call(\`\${env.CI_API_V4_URL}/projects/\${env.CI_PROJECT_ID}/merge_requests\`, 'POST', { title, description: text, source_branch: env.BRANCH, target_branch: env.TARGET, remove_source_branch: true });`,
+  github: `const pulls = \`\${env.GITHUB_API_URL}/repos/\${env.GITHUB_REPOSITORY}/pulls\`;
+const earlier = await call(\`\${pulls}?state=all&head=\${env.GITHUB_REPOSITORY.split('/')[0]}:\${env.BRANCH}\`);
+if (earlier.length === 0) await call(pulls, 'POST', { title, body: text, head: env.BRANCH, base: env.TARGET }).catch((error) => {
+  if (error.status !== 403) throw error;
+  throw new Error('GitHub did not let this job open a pull request. Switch on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General, or put a token in the secret RECON_TOKEN. The next run tries again.');
+});`,
+  gitlab: `const requests = \`\${env.CI_API_V4_URL}/projects/\${env.CI_PROJECT_ID}/merge_requests\`;
+const earlier = await call(\`\${requests}?state=all&source_branch=\${env.BRANCH}\`);
+if (earlier.length === 0) await call(requests, 'POST', { title, description: text, source_branch: env.BRANCH, target_branch: env.TARGET, remove_source_branch: true });`,
 };
 
 /** Each state of the upstreams gets a branch of its own, so that nothing which a person added to an earlier one is overwritten. */
 export function updateScript(host: CiHost): string {
-  return `# The helper reads the token when git asks, so that it is never stored.
-# shellcheck disable=SC2016
-git config --global "credential.$SERVER.helper" '!f() { echo username=recon; echo "password=$RECON_TOKEN"; }; f'
+  return `# As a header, the token wins over the runner's own, which its config puts into addresses. In a variable, it is never stored.
+n=\${GIT_CONFIG_COUNT:-0}
+basic=$(printf 'recon:%s' "$RECON_TOKEN" | base64 | tr -d '\\n')
+export GIT_CONFIG_COUNT=$((n + 1)) "GIT_CONFIG_KEY_$n=http.$SERVER/.extraHeader" "GIT_CONFIG_VALUE_$n=Authorization: Basic $basic"
 recon upstream update
 git add --all .recon
 # A commit that changes no record is not worth a review.
 if git diff --cached --quiet -- .recon ':!.recon/upstream/*/source.yaml'; then exit 0; fi
 BRANCH=recon/upstreams-$(git ls-files --stage -- .recon/upstream ':!.recon/upstream/*/source.yaml' | git hash-object --stdin | cut -c1-8)
-if [ -n "$(git ls-remote --heads "$REMOTE" "$BRANCH")" ]; then exit 0; fi
 REPORT=$(mktemp)
 recon diff --staged --format markdown > "$REPORT"
-git -c user.name=Recon -c user.email=recon@users.noreply.invalid commit --quiet --no-verify --message "Update the upstreams' records"
-git push --quiet "$REMOTE" "HEAD:refs/heads/$BRANCH"
+pushed=$(git ls-remote --heads "$REMOTE" "$BRANCH")
+if [ -z "$pushed" ]; then
+  git -c user.name=Recon -c user.email=recon@users.noreply.invalid commit --quiet --no-verify --message "Update the upstreams' records"
+  git push --quiet "$REMOTE" "HEAD:refs/heads/$BRANCH"
+fi
 export BRANCH REPORT
 ${inNode(`const [title, text] = ["Update the upstreams' records", readFileSync(env.REPORT, 'utf8')];\n${OPENING[host]}`)}`;
 }

@@ -1,18 +1,26 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import { badInput, named, ReconError } from '../../../platform/errors.ts';
-import { readIfPresent, unlessAbsent } from '../../../platform/files.ts';
 import { packagePath } from '../../../platform/installation.ts';
+import type { FileEdits } from '../../../workspace/file-edits.ts';
 import { jsonAt, withJson } from '../../settings/json-file.ts';
-import { writeSetupFiles } from '../../settings/setup-files.ts';
-import { ALL_HOOKS, type HookPlace } from './place.ts';
-import { forwardToGitDir, isExecutable, removeBlock } from './script.ts';
+import { realFile } from '../../settings/real-file.ts';
+import { removeBlock } from './blocks.ts';
+import { ALL_HOOKS, type HookPlace, placeFor } from './place.ts';
+import { forwardToGitDir, isExecutable } from './script.ts';
 
-/** Sets husky up so that `npm install` gives every teammate the hooks. Returns notes for the user. */
-export function setUpHusky(repository: Repository, place: HookPlace): string[] {
+/** The hooks for which husky writes a stub. */
+const STUBBED =
+  /^(pre-(commit|merge-commit|applypatch|rebase|push|auto-gc)|post-(commit|applypatch|rewrite|checkout|merge)|(prepare-commit|commit|applypatch)-msg)$/;
+
+/** Plans husky's set-up, so that `npm install` gives every teammate the hooks. Returns where they will be. */
+export function planHusky(
+  edits: FileEdits,
+  place: HookPlace,
+): { notes: string[]; place: HookPlace } {
+  const { repository } = edits;
   const { top, commonDir } = repository;
   const ownHooks = join(commonDir, 'hooks');
   if (!place.byHusky && place.folder !== ownHooks) {
@@ -20,8 +28,8 @@ export function setUpHusky(repository: Repository, place: HookPlace): string[] {
       `core.hooksPath is ${place.folder}, and husky would replace it. Unset it, or leave out ${named('husky')}.`,
     );
   }
-  const manifestPath = join(top, 'package.json');
-  const original = readIfPresent(manifestPath);
+  const manifestPath = realFile(top, 'package.json');
+  const original = edits.textOf(manifestPath);
   if (original === undefined) {
     throw badInput(
       `${named('husky')} needs a package.json at the top level. Leave it out for plain git hooks.`,
@@ -39,13 +47,12 @@ export function setUpHusky(repository: Repository, place: HookPlace): string[] {
     manifest = withJson(manifest, ['devDependencies', 'husky'], '^9.1.7');
   }
 
-  const folder = place.byHusky ? place.folder : join(top, '.husky');
-  if (folder === join(top, '.husky')) runHusky(repository);
-  const write = (file: string, content: string) =>
-    writeSetupFiles(top, [{ path: relative(top, file), content }]);
-  if (manifest !== original) write(manifestPath, manifest);
-  const attributes = join(folder, '.gitattributes');
-  if (!existsSync(attributes)) write(attributes, '* text eol=lf\n');
+  const next = place.byHusky ? place : placeFor(repository, '.husky/_');
+  if (next.folder === join(top, '.husky')) edits.afterwards.push(() => runHusky(repository));
+  const fileOf = (name: string) => realFile(top, relative(top, join(next.folder, name)));
+  edits.putText(manifestPath, manifest);
+  const attributes = fileOf('.gitattributes');
+  edits.putText(attributes, edits.textOf(attributes) ?? '* text eol=lf\n');
 
   const notes: string[] = [];
   if (manifest !== original) {
@@ -54,17 +61,17 @@ export function setUpHusky(repository: Repository, place: HookPlace): string[] {
         'Teammates need `recon` on PATH or as a dev dependency.',
     );
   }
-  if (place.byHusky) return notes;
-  for (const hook of ALL_HOOKS) removeBlock(join(ownHooks, hook));
-  for (const hook of unlessAbsent(() => readdirSync(ownHooks)) ?? []) {
-    if (!isExecutable(join(ownHooks, hook)) || !existsSync(join(folder, '_', hook))) continue;
-    const script = readIfPresent(join(folder, hook)) ?? '';
-    if (!script.includes(forwardToGitDir(hook))) {
-      write(join(folder, hook), forwardToGitDir(hook) + script);
-    }
+  if (place.byHusky) return { notes, place };
+  for (const hook of ALL_HOOKS) removeBlock(edits, join(ownHooks, hook));
+  for (const hook of edits.namesIn(ownHooks).filter((name) => STUBBED.test(name))) {
+    const { isLink, mode = 0 } = edits.stateOf(join(ownHooks, hook)) ?? {};
+    if (!isLink && (mode & 0o111) === 0 && !isExecutable(join(ownHooks, hook))) continue;
+    const script = edits.textOf(fileOf(hook)) ?? '';
+    if (!script.includes(forwardToGitDir(hook)))
+      edits.putText(fileOf(hook), forwardToGitDir(hook) + script);
     notes.push(`Your own ${hook} hook still runs: .husky/${hook} calls it.`);
   }
-  return notes;
+  return { notes, place: next };
 }
 
 /** Husky works from the current folder, so it gets a process of its own. It prints an error or nothing. */

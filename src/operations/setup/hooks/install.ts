@@ -1,25 +1,17 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
-import { git, tryGit } from '../../../git/run.ts';
 import { messageOf } from '../../../platform/errors.ts';
-import { writeAtomically } from '../../../platform/files.ts';
-import { CLI_PATH } from '../../../platform/installation.ts';
+import { realPath } from '../../../platform/files.ts';
+import type { FileEdits } from '../../../workspace/file-edits.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { findManager, isInstalled, ownsHook, reachesScript } from './managers.ts';
+import { applyEdits, planFiles, type Written } from '../../../workspace/write.ts';
+import { installBlock, removeBlock } from './blocks.ts';
+import { driverOf, installMergeDriver, installScripts, removeLauncher } from './launcher.ts';
+import { callsScript, findManager, isInstalled, ownsHook } from './managers.ts';
 import type { HookPlace } from './place.ts';
-import {
-  ALL_HOOKS,
-  declinedPath,
-  findHookPlace,
-  HOOKS,
-  launcherPath,
-  reachesBlock,
-  scriptPath,
-} from './place.ts';
-import { hasBlock, installBlock, removeBlock, scriptFor, shellSource } from './script.ts';
-
-const DRIVER_KEY = 'merge.recon.driver';
+import { ALL_HOOKS, findHookPlace, HOOKS, reachesBlock, scriptPath } from './place.ts';
+import { hasBlock, isExecutable } from './script.ts';
 
 export interface HookStatus {
   installed: boolean;
@@ -43,17 +35,8 @@ export function hookStatus(repository: Repository): HookStatus {
     manager: place.byHusky ? 'husky' : (findManager(repository, place)?.manager.name ?? 'git'),
     folder: place.folder,
     hooks,
-    merge_driver: tryGit(repository, ['config', '--get', DRIVER_KEY]) !== undefined,
+    merge_driver: driverOf(repository) !== undefined,
   };
-}
-
-export function installMergeDriver(repository: Repository): void {
-  writeAtomically(launcherPath(repository), `${process.execPath}\n${CLI_PATH}\n`);
-  const source = shellSource('find-recon.sh') + shellSource('merge-driver.sh');
-  const script = source.replace(/^#.*\n/gm, '').trim();
-  if (tryGit(repository, ['config', '--get', DRIVER_KEY]) !== script) {
-    git(repository, ['config', '--local', '--replace-all', DRIVER_KEY, script]);
-  }
 }
 
 /** Where a manager keeps the hook that it replaced: pre-commit's name for it, and lefthook's. */
@@ -67,48 +50,71 @@ export function wantedHooks(repository: Repository, place: HookPlace): string[] 
   return hasGate ? ALL_HOOKS : HOOKS;
 }
 
-export async function installHooks(
+export interface HookOptions {
+  husky?: boolean;
+  verify?: boolean;
+  shared?: boolean;
+}
+
+/** Makes a planned change to the hooks, and says how they stand afterwards. */
+export async function changeHooks(
   workspace: Workspace,
-  options: { husky?: boolean; verify?: boolean; shared?: boolean },
-): Promise<HookChange> {
+  doing: string,
+  work: (edits: FileEdits) => Promise<string[]>,
+): Promise<HookChange & Written> {
+  const plan = await planFiles(workspace, work);
+  const written = await applyEdits(workspace, plan, doing);
+  return { ...hookStatus(workspace.repository), notes: plan.value, ...written };
+}
+
+export const installHooks = (workspace: Workspace, options: HookOptions) =>
+  changeHooks(workspace, 'installing hooks', (edits) => planHooks(workspace, edits, options));
+
+/** Returns notes for the user. */
+export async function planHooks(
+  workspace: Workspace,
+  edits: FileEdits,
+  options: HookOptions,
+): Promise<string[]> {
   const { repository, places } = workspace;
   const before = findHookPlace(repository);
   const hooks = options.verify ? ALL_HOOKS : wantedHooks(repository, before);
-  const notes = options.husky ? (await import('./husky.ts')).setUpHusky(repository, before) : [];
-  installMergeDriver(repository);
-  const place = findHookPlace(repository);
+  const { notes, place } = options.husky
+    ? (await import('./husky.ts')).planHusky(edits, before)
+    : { notes: [] as string[], place: before };
+  edits.afterwards.push(() => installMergeDriver(repository));
   if (place.shared && !options.shared) {
-    notes.push(
+    return [
+      ...notes,
       `core.hooksPath is ${place.folder}, which other repositories may use, so no hook was added. ` +
         'Run `recon hooks install --shared` to add them there. Answers are fresh either way.',
-    );
-    return { ...hookStatus(repository), notes };
+    ];
   }
-  for (const hook of hooks)
-    writeAtomically(scriptPath(repository, hook), scriptFor(hook), { durable: false });
-  notes.push(...(await changeManager(workspace, place, hooks, true)));
+  edits.afterwards.push(() => installScripts(repository, places, hooks));
+  notes.push(...(await changeManager(workspace, edits, place, hooks, true)));
+  const planned = (file: string) => edits.stateOf(realPath(file))?.content.toString() ?? '';
   for (const hook of hooks) {
     const path = join(place.folder, hook);
-    for (const ending of REPLACED) removeBlock(path + ending, path);
+    for (const ending of REPLACED) removeBlock(edits, path + ending, path);
     // The block stands in until the manager writes this hook from its config.
-    if (reachesScript(repository, place, hook)) removeBlock(path);
-    else installBlock(path, place.byHusky);
+    if (callsScript(repository, place, hook, planned)) removeBlock(edits, path);
+    else installBlock(edits, path, place.byHusky);
   }
-  rmSync(declinedPath(places), { force: true });
   if (place.byHusky) {
     notes.push(
       `Commit ${place.folder} to share the hooks. ` +
         'Husky runs the scripts of whichever branch is checked out, so it trusts that branch.',
     );
-    if (!reachesBlock(place, 'post-checkout'))
+    if (!options.husky && !isExecutable(join(place.gitFolder, 'post-checkout')))
       notes.push('Husky is not active in this worktree: run `npm install`.');
   }
-  return { ...hookStatus(repository), notes };
+  return notes;
 }
 
 /** Adds Recon to the config of the tool that owns the hooks, or takes it out. Returns notes for the user. */
 async function changeManager(
   { repository, places }: Workspace,
+  edits: FileEdits,
   place: HookPlace,
   hooks: string[],
   install: boolean,
@@ -118,14 +124,9 @@ async function changeManager(
   const { manager, config } = managed;
   const owned = hooks.filter((hook) => ownsHook(managed, place, hook));
   try {
-    const { applyAdditions } = await import('../../settings/additions.ts');
+    const { planAdditions } = await import('../../settings/additions.ts');
     const additions = await manager.additions(config, hooks, { repository, owned });
-    const changed = applyAdditions(
-      repository.top,
-      join(places.own, 'hook-manager.json'),
-      additions,
-      install,
-    );
+    const changed = planAdditions(edits, join(places.own, 'hook-manager.json'), additions, install);
     const what = install
       ? `${manager.name} now runs Recon`
       : `${manager.name} no longer runs Recon`;
@@ -136,29 +137,23 @@ async function changeManager(
   }
 }
 
-export function declineHooks({ places }: Workspace): void {
-  writeAtomically(declinedPath(places), '');
-}
-
-export async function uninstallHooks(
+/** Returns notes for the user. */
+export async function planUnhooking(
   workspace: Workspace,
-  options: { shared?: boolean },
-): Promise<HookChange> {
-  const { repository } = workspace;
+  edits: FileEdits,
+  options: HookOptions,
+): Promise<string[]> {
+  const { repository, places } = workspace;
   const place = findHookPlace(repository);
   const spared = place.shared && !options.shared;
   const folders = new Set([join(repository.commonDir, 'hooks'), ...(spared ? [] : [place.folder])]);
   for (const path of [...folders].flatMap((folder) =>
     ALL_HOOKS.map((hook) => join(folder, hook)),
   )) {
-    for (const ending of ['', ...REPLACED]) removeBlock(path + ending, path);
+    for (const ending of ['', ...REPLACED]) removeBlock(edits, path + ending, path);
   }
-  const notes = await changeManager(workspace, place, ALL_HOOKS, false);
-  rmSync(scriptPath(repository, ''), { recursive: true, force: true });
-  tryGit(repository, ['config', '--local', '--remove-section', 'merge.recon']);
-  rmSync(launcherPath(repository), { force: true });
-  declineHooks(workspace);
-  const status = hookStatus(repository);
+  const notes = await changeManager(workspace, edits, place, ALL_HOOKS, false);
+  edits.afterwards.push(() => removeLauncher(repository, places));
   const note = `Other repositories may use ${place.folder}. \`recon hooks uninstall --shared\` removes the hooks there.`;
-  return { ...status, notes: spared && status.installed ? [note] : notes };
+  return spared && HOOKS.every((hook) => reachesBlock(place, hook)) ? [note] : notes;
 }

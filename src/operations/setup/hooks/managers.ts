@@ -83,16 +83,26 @@ export function ownsHook({ manager }: Managed, place: HookPlace, hook: string): 
 
 /** Whether git reaches Recon's script through a manager's hook file. */
 export function reachesScript(repository: Repository, place: HookPlace, hook: string): boolean {
+  return existsSync(scriptPath(repository, hook)) && callsScript(repository, place, hook);
+}
+
+/** The same whether or not the script is there yet. `read` gives the manager's config. */
+export function callsScript(
+  repository: Repository,
+  place: HookPlace,
+  hook: string,
+  read = textOf,
+): boolean {
   const file = join(place.gitFolder, hook);
-  if (!isExecutable(file) || !existsSync(scriptPath(repository, hook))) return false;
+  if (!isExecutable(file)) return false;
   const callsIt = (text: string) => text.includes(`/${SCRIPTS}/${hook}`);
   if (callsIt(readIfPresent(file) ?? '')) return true;
   const managed = findManager(repository, place);
   if (!managed || !ownsHook(managed, place, hook)) return false;
-  const config = textOf(join(repository.top, managed.config));
+  const config = read(join(repository.top, managed.config));
   return (
     callsIt(config) ||
-    (config.includes(LEFTHOOK_PART) && callsIt(textOf(join(repository.top, LEFTHOOK_PART))))
+    (config.includes(LEFTHOOK_PART) && callsIt(read(join(repository.top, LEFTHOOK_PART))))
   );
 }
 

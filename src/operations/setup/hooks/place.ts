@@ -41,10 +41,10 @@ export function reachesBlock(place: HookPlace, hook: string): boolean {
   return hasBlock(join(place.folder, hook)) && isExecutable(join(place.gitFolder, hook));
 }
 
-/** A script for each hook that was asked for. Hook managers run these, and no tool rewrites them. */
 /** Recon's part of lefthook's config, which the team's own extends. */
 export const LEFTHOOK_PART = '.recon/lefthook.yml';
 
+/** A script for each hook that was asked for. Hook managers run these, and no tool rewrites them. */
 export const SCRIPTS = 'recon-hooks';
 
 export function scriptPath({ commonDir }: Repository, hook: string): string {

@@ -1,19 +1,16 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { lstatIfPresent, stage, unlessAbsent, writeAtomically } from '../../../platform/files.ts';
+import { basename } from 'node:path';
+import { unlessAbsent } from '../../../platform/files.ts';
 import { packagePath } from '../../../platform/installation.ts';
 
 /**
  * Recon's part of a hook is a marked block right after the first line, where no `exit` or `exec`
  * of the hook's own can skip it. It runs in a subshell without stdin, so the rest is undisturbed.
  */
-const BEGIN = '# >>> recon';
+export const BEGIN = '# >>> recon';
 const END = '# <<< recon';
-const BLOCK = /^# >>> recon( created)?[^\n]*\n[\s\S]*?^# <<< recon\r?\n/m;
-/** The interpreter itself must be a shell: `/home/ash/bin/python` is none. */
-const SHELL =
-  /^#![ \t]*(\S*\/env[ \t]+(-\S+[ \t]+)*)?(\S*\/)?(ba|da|a|k|z)?sh(\.exe)?(?=\s)[^\n]*\n/;
-const SHEBANG = '#!/bin/sh\n';
+export const BLOCK = /^# >>> recon( created)?[^\n]*\n[\s\S]*?^# <<< recon\r?\n/m;
+export const SHEBANG = '#!/bin/sh\n';
 
 /** With this variable set, Recon only says that it was reached, and the hook ends with the block. */
 export const PROBE = 'RECON_DOCTOR_PROBE';
@@ -36,7 +33,7 @@ export function scriptFor(hook: string): string {
   return `${SHEBANG}if grep -qs '^${BEGIN}' ${legacy}; then exit 0; fi\n${bodyFor(hook)}`;
 }
 
-function blockFor(hook: string, created: boolean, tail = ''): string {
+export function blockFor(hook: string, created: boolean, tail = ''): string {
   const header = `${BEGIN}${created ? ' created' : ''} (\`recon hooks uninstall\` removes this block)`;
   return `${header}\n${bodyFor(hook)}${tail}${END}\n`;
 }
@@ -63,122 +60,11 @@ export function isExecutable(path: string): boolean {
   return process.platform === 'win32' ? mode !== 0 : (mode & 0o111) !== 0;
 }
 
-/**
- * Where a hook goes that cannot take a block. The folder is as deep as the hooks folder, so that
- * the hook keeps its name and its relative links.
- */
-function asidePath(path: string): string {
-  return join(`${dirname(path)}.before-recon`, basename(path));
-}
-
-/** What lies there may also be only a link back to the hook, made for a neighbour's sake. */
-function isMovedAside(path: string): boolean {
-  const aside = asidePath(path);
-  const stats = lstatIfPresent(aside);
-  return (
-    stats !== undefined &&
-    !(
-      stats.isSymbolicLink() &&
-      fs.readlinkSync(aside) === mirrorTarget(dirname(path), basename(path))
-    )
-  );
-}
-
-function runIfExecutable(path: string): string {
+export function runIfExecutable(path: string): string {
   return `if [ -x ${path} ]; then ${path} "$@" || exit $?; fi\n`;
 }
 
 /** Runs the hook of the git dir's own folder, which git skips once husky is set up. */
 export function forwardToGitDir(hook: string): string {
   return runIfExecutable(`"$(git rev-parse --git-common-dir)/hooks/${hook}"`);
-}
-
-/** `bySh`: husky runs the script with `sh`, whatever its first line and its mode. */
-export function installBlock(path: string, bySh: boolean): void {
-  const hook = basename(path);
-  const stats = lstatIfPresent(path);
-  const text = stats?.isFile() ? (read(path) ?? '') : '';
-  const write = (content: string, mode?: number) => {
-    if (content !== text) writeAtomically(path, Buffer.from(content, 'latin1'), { mode });
-  };
-  const chain = runIfExecutable(`"$(dirname "$0").before-recon/${hook}"`);
-  const existing = BLOCK.exec(text);
-  const own = text.replace(BLOCK, '');
-  const head = /^#![^\n]*\n/.exec(own)?.[0] ?? '';
-  const withBlock = (block: string) => head + block + own.slice(head.length);
-
-  if (existing) {
-    const created = existing[1] !== undefined;
-    write(withBlock(blockFor(hook, created, isMovedAside(path) ? chain : '')));
-    if (created && !isExecutable(path)) fs.chmodSync(path, 0o755);
-  } else if (!stats) {
-    write(SHEBANG + blockFor(hook, true), 0o755);
-  } else if (stats.isFile() && (bySh || (SHELL.test(text) && isExecutable(path)))) {
-    write(withBlock(blockFor(hook, false)));
-  } else {
-    // On a full disk this fails while the hook is still in its place.
-    const caller = stage(path, SHEBANG + blockFor(hook, true, chain), { mode: 0o755 });
-    try {
-      moveAside(path);
-      caller.commit();
-    } finally {
-      caller.discard();
-    }
-    mirrorNeighbours(path);
-  }
-}
-
-function moveAside(path: string): void {
-  const aside = asidePath(path);
-  fs.mkdirSync(dirname(aside), { recursive: true });
-  fs.rmSync(aside, { force: true });
-  fs.renameSync(path, aside);
-}
-
-/** A hook that was moved aside may load files that lay beside it. */
-function mirrorNeighbours(path: string): void {
-  const [folder, aside] = [dirname(path), dirname(asidePath(path))];
-  for (const name of process.platform === 'win32' ? [] : fs.readdirSync(folder)) {
-    const neighbour = join(folder, name);
-    const isOurs =
-      fs.statSync(neighbour, { throwIfNoEntry: false })?.isFile() && hasBlock(neighbour);
-    if (!isOurs && !name.endsWith('.sample') && !lstatIfPresent(join(aside, name))) {
-      fs.symlinkSync(mirrorTarget(folder, name), join(aside, name));
-    }
-  }
-}
-
-function mirrorTarget(folder: string, name: string): string {
-  return join('..', basename(folder), name);
-}
-
-/** Restores the hook's bytes. Returns whether Recon was in it. A manager may have renamed it from `hookPath`. */
-export function removeBlock(path: string, hookPath = path): boolean {
-  const text = lstatIfPresent(path)?.isFile() ? (read(path) ?? '') : '';
-  const block = BLOCK.exec(text);
-  if (!block) return false;
-  const rest = text.replace(BLOCK, '');
-  const aside = asidePath(hookPath);
-  const chain = isMovedAside(hookPath)
-    ? (/^if \[ -x "\$\(dirname.*\n/m.exec(block[0])?.[0] ?? '')
-    : '';
-  if (block[1] && rest === SHEBANG) {
-    fs.rmSync(path);
-    if (chain) fs.renameSync(aside, path);
-  } else {
-    // Someone has added to a file that Recon made: what it called must still be called.
-    const kept = text.replace(BLOCK, () => chain);
-    writeAtomically(path, Buffer.from(kept, 'latin1'));
-  }
-  tidyAside(dirname(path), dirname(aside));
-  return true;
-}
-
-function tidyAside(folder: string, aside: string): void {
-  const isMirror = (name: string) =>
-    lstatIfPresent(join(aside, name))?.isSymbolicLink() &&
-    fs.readlinkSync(join(aside, name)) === mirrorTarget(folder, name);
-  if (unlessAbsent(() => fs.readdirSync(aside))?.every(isMirror)) {
-    fs.rmSync(aside, { recursive: true });
-  }
 }
