@@ -1,2 +1,1 @@
-format: 3
-protect: true
+format: 4

@@ -117,13 +117,14 @@ for (const [host, { edit, args, env, home: homeFiles }] of Object.entries(RUNS).
     'store',
   );
   project.json(
-    'decide',
+    'rule',
+    'add',
     'The store never panics',
-    '--check-type',
+    '--type',
     'grep_absent',
-    '--check-pattern',
+    '--pattern',
     'panic',
-    '--check-scope',
+    '--scope',
     'store/**',
   );
   project.json('agents', 'install', host);

@@ -2,7 +2,9 @@
  * Replays the latest commits under the decisions of a file in `bench/decisions/`, and prints each report to be judged:
  * `npm run bench:review -- <repository> <decisions> [commits]`.
  */
+
 import { readFileSync } from 'node:fs';
+import { forReviewers } from '../src/analysis/review/for-reviewers.ts';
 import { Replay } from './replay.ts';
 import { percent, Scratch } from './scratch.ts';
 
@@ -47,13 +49,13 @@ const total = due.size;
 let reports = 0;
 for (const commit of commits) {
   const message = scratch.git('log', '-1', '--format=%B', commit);
-  const { empty, touched, breaks } = await replay.reportOn(commit, message);
+  const { empty, touched, findings } = await replay.reportOn(commit, message);
   if (empty) continue;
   reports++;
   console.log(`${commit.slice(0, 8)} ${message.split('\n')[0]}`);
   for (const { title, code } of touched)
     console.log(`    ${title}: ${code.map(({ ref }) => ref).join(', ')}`);
-  for (const effect of breaks) console.log(`    ${effect.message}`);
+  for (const { message } of forReviewers(findings)) console.log(`    ${message}`);
   for (const { ref } of touched.flatMap(({ code }) => code)) due.delete(`${commit} ${ref}`);
 }
 console.log(

@@ -145,10 +145,6 @@ CREATE TABLE check_results (
 );
 CREATE INDEX idx_results_open ON check_results (state) WHERE state <> 'passed';
 
--- Earlier names for the results.
-CREATE VIEW all_results AS SELECT * FROM check_results;
-CREATE VIEW deferred_results AS SELECT * FROM check_results WHERE spec ->> 'type' IN ('no_call', 'must_call');
-
 CREATE VIEW evidence AS
   SELECT r.kind AS entity_type, r.number AS entity_id, e.summary, e.spec ->> 'type' AS check_type,
          e.spec AS check_spec, c.state, c.message, c.known

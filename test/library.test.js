@@ -57,9 +57,12 @@ test('overlapping writes and reads all end, through two handles too', () => {
 
 test("an error has the CLI's code, and names inputs as the library does", () =>
   using(Repo.create(), async (recon) => {
-    const error = await thrownBy(recon.decide({ list: true, dryRun: true }));
+    const error = await thrownBy(recon.decide({ update: '1', archive: '2' }));
     assert.instance(error, ReconError);
-    assert.equal([error.code, error.message], ['bad_input', '"dryRun" does not go with "list".']);
+    assert.equal(
+      [error.code, error.message],
+      ['bad_input', '"update" and "archive" cannot go together.'],
+    );
   }));
 
 test('an input of the wrong name or type is refused', () =>

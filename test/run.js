@@ -7,10 +7,13 @@ import { dirname, join } from 'node:path';
 
 const TIME_LIMIT_MS = 5 * 60 * 1000;
 const root = process.env.TEST_ROOT ?? import.meta.dirname;
-const filter = process.argv[2] ?? '';
+const filters = process.argv.length > 2 ? process.argv.slice(2) : [''];
 // Those in programs/ need a browser, shells and hook managers, so they run only when they are named.
 const isWanted = (name) =>
-  name.includes(filter) && (!name.startsWith('programs') || filter.startsWith('programs'));
+  filters.some(
+    (filter) =>
+      name.includes(filter) && (!name.startsWith('programs') || filter.startsWith('programs')),
+  );
 const files = readdirSync(root, { recursive: true })
   .filter((name) => name.endsWith('.test.js') && isWanted(name))
   .sort()

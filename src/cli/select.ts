@@ -4,6 +4,22 @@ import { didYouMean } from '../platform/suggest.ts';
 import type { Lines } from '../render/parts/lines.ts';
 import { COMMANDS, type Command } from './commands.ts';
 
+/** What newcomers try first, and the command that does it. */
+const GUESSES = new Map([
+  ['adr list', 'list decisions'],
+  ['adr show', 'show <ref>'],
+  ['adr accept', 'adr status <ref> accepted'],
+  ['adr reject', 'adr status <ref> rejected'],
+  ['adr supersede', 'adr new <title> --supersedes <ref>'],
+  ['rule show', 'show <record>'],
+  ['rule update', 'rule edit <record>'],
+  ['rule delete', 'rule remove <record>'],
+  ['search', 'recall <text>'],
+  ['link', 'edges --create --from <record> --relation affects --to <ref>'],
+  ['unlink', 'edges --delete --from <record> --relation affects --to <ref>'],
+  ['undo', 'snapshot list`, and then `recon snapshot restore <checkpoint>'],
+]);
+
 /** Finds the command, which may be two words, behind any global flags. */
 export async function select(
   argv: string[],
@@ -24,6 +40,8 @@ export async function select(
   if (first === undefined || first === '--help' || first === '-h') {
     return { words: [], help: overview() };
   }
+  const guess = [`${first} ${second}`, first].find((words) => GUESSES.has(words));
+  if (guess) throw badInput(`There is no command "${guess}". Use \`recon ${GUESSES.get(guess)}\`.`);
   const family = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
   if (family.length > 0 && (asksHelp || second === '--help' || second === '-h')) {
     return { words: [], help: await familyHelp(family) };

@@ -16,7 +16,7 @@ import { forTerminal } from '../render/parts/terminal.ts';
 
 /** Recon's data in the shapes of the protocol, whose lines and columns count from 0. */
 
-const SEVERITIES = { error: 1, warning: 2, hint: 4 } as const;
+const SEVERITIES = { error: 1, warning: 2, note: 3, hint: 4 } as const;
 /** A finding has the first line of an edge or a check, and the ref may stand lower. */
 const LINES_OF_AN_ITEM = 30;
 const MOST_CARDS = 5;

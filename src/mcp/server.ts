@@ -67,14 +67,15 @@ function useFor(
 ): [Use, Values] {
   const names = Object.keys(values);
   const fitting = uses.filter((use) => !chosenBy || use.choice === (choice ?? uses[0]?.choice));
-  const use = fitting.find(({ inputs }) => names.every((name) => Object.hasOwn(inputs, name)));
+  const first = fitting.find(({ inputs }) => names.every((name) => Object.hasOwn(inputs, name)));
+  const use = first?.instead?.(values) ?? first;
   if (!use)
     throw badInput(
       `These parameters do not go together: ${[chosenBy ?? [], names].flat().join(', ')}.`,
     );
   const asInput = (value: unknown) => (asRecord(value) ? JSON.stringify(value) : value);
   return [
-    { ...use, operation: use.operationFor?.(values) ?? use.operation },
+    use,
     {
       ...Object.fromEntries(names.map((name) => [use.inputs[name], asInput(values[name])])),
       ...use.fixed,

@@ -31,8 +31,8 @@ export interface Use {
   choice?: string;
   /** Parameter → input. */
   inputs: Record<string, string>;
-  /** The operation to run in its place, where the values decide that. */
-  operationFor?(values: Record<string, unknown>): OperationName;
+  /** The use to take in its place, where the values decide that. */
+  instead?(values: Record<string, unknown>): Use | undefined;
   /** Inputs that are always given. */
   fixed?: object;
   /** Replaces the operation's text. */
@@ -58,14 +58,7 @@ function use<Name extends OperationName>(
   };
 }
 
-const RECORD_INPUTS = [
-  'title',
-  'reasoning',
-  'affects',
-  'supersedes',
-  'confidence',
-  'status',
-] as const;
+const RECORD_INPUTS = ['title', 'affects', 'supersedes', 'confidence', 'status'] as const;
 
 const CHECK = {
   type: 'object',
@@ -73,14 +66,14 @@ const CHECK = {
 } as const;
 
 /** The same inputs change a decision or a pattern, whichever the ref names. */
-function changing(
-  choice: 'update' | 'confirm' | 'archive',
-  same: InputName<'decide'>[] = [],
-  renamed = {},
-): Use {
-  const operationFor = ({ ref }: Record<string, unknown>) =>
-    String(ref).startsWith('pattern:') ? 'pattern' : 'decide';
-  return { ...use('decide', same, { choice, renamed: { ref: choice, ...renamed } }), operationFor };
+function changing(choice: 'update' | 'confirm' | 'archive', same: InputName<'decide'>[] = []): Use {
+  const decision = use('decide', same, { choice, renamed: { ref: choice } });
+  const inputs = { ...decision.inputs, reasoning: 'description' };
+  const pattern: Use = { ...decision, operation: 'pattern', inputs };
+  return {
+    ...decision,
+    instead: ({ ref }) => (String(ref).startsWith('pattern:') ? pattern : undefined),
+  };
 }
 
 export const TOOLS: Tool[] = [
@@ -136,13 +129,10 @@ export const TOOLS: Tool[] = [
     writes: 'adds',
     chosenBy: 'kind',
     uses: [
-      use('decide', [...RECORD_INPUTS, 'acceptExisting'], {
-        choice: 'decision',
-        renamed: { check: 'checkSpec' },
-      }),
-      use('pattern', [...RECORD_INPUTS, 'acceptExisting'], {
+      use('decide', [...RECORD_INPUTS, 'reasoning'], { choice: 'decision' }),
+      use('pattern', [...RECORD_INPUTS], {
         choice: 'pattern',
-        renamed: { check: 'checkSpec' },
+        renamed: { reasoning: 'description' },
       }),
       use('adr new', ['title', 'affects', 'supersedes', 'status'], {
         choice: 'adr',
@@ -150,7 +140,6 @@ export const TOOLS: Tool[] = [
       }),
     ],
     schema: {
-      check: CHECK,
       title: { required: true },
       confidence: { enum: ['high', 'medium', 'low'] },
       status: {
@@ -165,9 +154,7 @@ export const TOOLS: Tool[] = [
     writes: 'replaces',
     chosenBy: 'action',
     uses: [
-      changing('update', ['title', 'reasoning', 'status', 'affects', 'unlink', 'removeCheck'], {
-        check: 'checkSpec',
-      }),
+      changing('update', ['title', 'reasoning', 'status', 'affects', 'unlink']),
       changing('confirm'),
       changing('archive'),
     ],
@@ -178,8 +165,6 @@ export const TOOLS: Tool[] = [
       status: { enum: STATUSES, description: undefined },
       affects: { description: 'Code to link' },
       unlink: { description: 'Targets to unlink' },
-      check: { type: 'object', description: 'As in record' },
-      removeCheck: { description: 'Remove that check, or the only one' },
     },
   },
   {
@@ -187,11 +172,7 @@ export const TOOLS: Tool[] = [
     description: 'Run a rule without storing it.',
     uses: [use('rule try', [], { renamed: { check: 'spec' } })],
     schema: {
-      check: {
-        type: 'object',
-        required: true,
-        description: 'As in record',
-      },
+      check: { ...CHECK, required: true },
     },
   },
   {
@@ -202,7 +183,7 @@ export const TOOLS: Tool[] = [
       use('rule add', ['title', 'reason', 'to', 'acceptExisting'], { renamed: { check: 'spec' } }),
     ],
     schema: {
-      check: { type: 'object', required: true, description: undefined },
+      check: { type: 'object', required: true, description: 'As in try_rule' },
       title: { description: undefined },
       reason: { description: undefined },
       to: { description: 'An existing record' },

@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { type Environment, findRepository } from '../git/repository.ts';
 import { explain, ReconError, spellInputs } from '../platform/errors.ts';
 import { CLI_PATH } from '../platform/installation.ts';
 import { asRecord } from '../platform/json.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { loadOperation, type OperationName } from './catalogue.ts';
-import { checkInput } from './contract/check-input.ts';
+import { checkInput, splitLists } from './contract/check-input.ts';
 import type { InputOf, Parameters } from './contract/inputs.ts';
 import type { Operation } from './contract/operation.ts';
 
@@ -81,6 +82,12 @@ export class Session {
       return await this.inTurn(async (workspace) => {
         const operation = await loadOperation(name);
         const input = checkInput(operation.inputs, given);
+        const { cwd, top } = workspace.repository;
+        splitLists(operation.inputs, input, (path) =>
+          [cwd, top].some((from) =>
+            existsSync(resolve(from, path.replace(/^(file|package):/, ''))),
+          ),
+        );
         workspace.dryRun = 'dryRun' in input ? input.dryRun === true : undefined;
         const result = await operation.run(workspace, input);
         const warnings = warningsOf(result);

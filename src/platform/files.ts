@@ -91,11 +91,11 @@ export function writeAtomically(
   content: string | Uint8Array,
   options?: WriteOptions,
 ): void {
-  stage(path, content, options).commit();
+  stageFile(path, content, options).commit();
 }
 
 /** The half of an atomic write that needs room, for callers that must not stop halfway. */
-export function stage(
+export function stageFile(
   path: string,
   content: string | Uint8Array,
   options: WriteOptions = {},

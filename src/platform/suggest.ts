@@ -15,6 +15,8 @@ export function nearWords(typed: string, known: Iterable<string>): string[] {
 
 /** ` Did you mean "x"?`, or nothing. */
 export function didYouMean(typed: string, known: Iterable<string>): string {
-  const [nearest] = nearWords(typed, known);
+  const words = [...known];
+  const longer = words.filter((word) => typed.length > 4 && word.startsWith(typed));
+  const [nearest = longer.length === 1 ? longer[0] : undefined] = nearWords(typed, words);
   return nearest === undefined ? '' : ` Did you mean "${nearest}"?`;
 }

@@ -64,10 +64,6 @@ const RULE_FIELDS: Fields = {
 
 export const CONFIG_FIELDS: Fields = {
   format: { type: 'text', bare: true, about: 'The version of the file format' },
-  protect: {
-    type: 'flag',
-    about: 'Fail a branch that weakens a rule and breaks it, unless it has a waiver',
-  },
   shared: {
     type: 'flag',
     about:
@@ -143,8 +139,8 @@ const LOCK_FILES_AND_MANIFESTS = [
   'composer.json',
 ];
 
-/** The newest layout of `.recon/` that this version reads. */
-export const FORMAT = 3;
+/** The layout of `.recon/` that this version writes, and the newest that it reads. */
+export const FORMAT = 4;
 
 export function formatOf(data: Data): string {
   return textAt(data, 'format') ?? '1';

@@ -59,8 +59,6 @@ export interface Evidence {
 type KeyOfCheck = Field & {
   /** What help calls the value of its flag. */
   value?: string;
-  /** The format that brought it. */
-  since: number;
 };
 
 function examples(about: string): Field {
@@ -85,90 +83,76 @@ export const CHECK_KEYS = {
   path: {
     type: 'texts',
     value: 'path',
-    since: 1,
     about: 'The file that must exist or change too, or what must not be imported',
   },
   symbol: {
     type: 'texts',
     value: 'name',
-    since: 1,
     about: 'The symbol that must exist, must be called or must not be',
   },
   pattern: {
     type: 'pattern',
     value: 'regex',
-    since: 1,
     about: 'A regular expression in RE2 syntax',
   },
   allow: {
     type: 'texts',
     value: 'path',
-    since: 3,
     about: 'The files, folders, globs and outside packages that may be imported',
   },
-  language: { type: 'text', value: 'name', since: 3, about: 'The language of the syntax pattern' },
+  language: { type: 'text', value: 'name', about: 'The language of the syntax pattern' },
   match: {
     type: 'metadata',
     orText: true,
     value: 'pattern',
-    since: 3,
     about: 'A pattern or a rule of ast-grep',
   },
-  lines: { type: 'count', value: 'n', since: 3, about: 'The most lines that a file may have' },
+  lines: { type: 'count', value: 'n', about: 'The most lines that a file may have' },
   layers: {
     type: 'texts',
     value: 'folder',
-    since: 2,
     about: 'Folders or globs, the top layer first',
   },
   scope: {
     type: 'texts',
     value: 'glob',
-    since: 1,
     about: 'Globs of the files to look in; without a slash, a base name in any folder',
   },
   where: {
     type: 'pattern',
     value: 'regex',
-    since: 2,
     about: 'Only the files or symbols that match this regular expression',
   },
   kind: {
     type: 'texts',
     value: 'kind',
-    since: 2,
     about:
       'Only symbols of these kinds, such as class; or file, for file names or circles among files',
   },
   depth: {
     type: 'count',
     value: 'n',
-    since: 2,
     about: 'Take all below this many levels of folders for one folder',
   },
   transitive: {
     type: 'flag',
-    since: 2,
     about: 'Count imports through other files, and calls through other functions',
   },
   ignore: {
     type: 'texts',
     value: 'what',
-    since: 2,
     about: 'comments and strings, or for imports types and dynamic',
   },
-  message: { type: 'text', value: 'text', since: 3, about: 'What to tell whoever breaks the rule' },
+  message: { type: 'text', value: 'text', about: 'What to tell whoever breaks the rule' },
   examples: {
     type: 'map',
     value: 'yaml',
-    since: 3,
     about: 'Code that the rule must catch, and code that it must let pass',
     fields: { fails: examples('Each breaks the rule'), passes: examples('Each keeps it') },
   },
   except: {
     type: 'list',
     value: 'glob',
-    since: 2,
     item: { type: 'text', about: 'A glob or a ref' },
     identity: String,
     about: 'Globs or refs where the rule does not apply',
@@ -176,7 +160,6 @@ export const CHECK_KEYS = {
   known: {
     type: 'list',
     value: 'ref',
-    since: 2,
     sorted: true,
     shrinks: true,
     identity: knownIdentity,
@@ -265,6 +248,14 @@ export function countOfKnown({ known = [] }: Check): number {
   return known.reduce((sum, { count = 1 }) => sum + count, 0);
 }
 
+export function describeExceptions({ except = [] }: Check): string {
+  const shown = except
+    .slice(0, 5)
+    .map((value) => value.replace(/^(file|package|symbol|glob):/, ''));
+  const more = except.length > shown.length ? ` and ${except.length - shown.length} more` : '';
+  return except.length > 0 ? `except ${shown.join(', ')}${more}` : '';
+}
+
 export function describeCheck(check: Check): string {
   const { type, pattern, where, match } = check;
   const all = (key: string, separator = ', ') => textsAt(check, key).join(separator);
@@ -281,6 +272,7 @@ export function describeCheck(check: Check): string {
     check.scope && `in ${all('scope')}`,
     check.depth && `at depth ${check.depth}`,
     check.ignore && `ignoring ${all('ignore')}`,
+    describeExceptions(check),
   ]
     .filter(Boolean)
     .join(' ');

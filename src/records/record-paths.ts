@@ -6,7 +6,10 @@ import { slugOf } from './slug.ts';
 export const RECON_FOLDER = '.recon';
 export const CONFIG_PATH = '.recon/config.yaml';
 
-export const SETTINGS_PATHS = [CONFIG_PATH, '.recon/.gitattributes'];
+/** Only setting Recon up writes this, where any write may create the config. */
+export const ATTRIBUTES_PATH = '.recon/.gitattributes';
+
+export const SETTINGS_PATHS = [CONFIG_PATH, ATTRIBUTES_PATH];
 
 export function isReconPath(path: string): boolean {
   return path.startsWith('.recon/');

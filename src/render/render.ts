@@ -3,6 +3,7 @@ import { type Performed, warningsOf } from '../operations/session.ts';
 import { asRecord } from '../platform/json.ts';
 import type { Written } from '../workspace/write.ts';
 import type { Lines } from './parts/lines.ts';
+import { dim } from './parts/terminal.ts';
 import type { Rendered } from './views/view.ts';
 
 type AnyView = (result: never, input: never) => Lines | Rendered;
@@ -93,6 +94,8 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     () => import('./views/rules.ts'),
     'rule try',
     'rule add',
+    'rule edit',
+    'rule remove',
     'rule list',
     'rule discover',
     'rule waive',
@@ -125,7 +128,12 @@ export async function render({
   const isListed = asRecord(result)?.dry_run === true && !TELLS_DRY_RUNS.test(name);
   const view = isListed ? dryRunLines : await VIEWS[name]();
   const shown = view(result as never, input as never);
-  const rendered =
+  const rendered: Rendered =
     typeof shown === 'object' && shown !== null && !Array.isArray(shown) ? shown : { text: shown };
+  const { checkpoint, records } = asRecord(result) ?? {};
+  const isOfOtherFiles =
+    checkpoint && Array.isArray(records) && records.length === 0 && !TELLS_DRY_RUNS.test(name);
+  if (isOfOtherFiles)
+    rendered.text = [rendered.text, dim(`Checkpoint ${checkpoint} has the files as they were.`)];
   return { ...rendered, warnings: rendered.warnings ?? warningsOf(result) };
 }

@@ -1,10 +1,10 @@
-import { formatNeededBy } from '../analysis/records/format.ts';
 import type { Db } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
 import { badInput, ReconError } from '../platform/errors.ts';
-import { formatOf } from '../records/config.ts';
+import { FORMAT, formatOf } from '../records/config.ts';
 import type { Data } from '../records/fields.ts';
 import { type Kind, kindNamed } from '../records/kinds.ts';
+import { mayNeedMigrating, migrate } from '../records/migrations.ts';
 import {
   CONFIG_PATH,
   fieldsOfFile,
@@ -16,6 +16,7 @@ import { splitRef } from '../records/refs.ts';
 import { isUpstreamPath } from '../records/upstream-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
 import { editDocument, writeDocument } from '../records/yaml/write.ts';
+import { indexedFiles, storedConfig } from '../tables/queries/surroundings.ts';
 import { type FileEdit, FileEdits } from './file-edits.ts';
 
 /** After a colon, the content would go to a hidden stream of another file. */
@@ -23,6 +24,9 @@ const UNFIT_FOR_WINDOWS = /[<>:"|?*]|\/(con|prn|aux|nul|com\d|lpt\d)[./]/i;
 
 /** Planned changes that include records and the config, which are edited as data. */
 export class Edits extends FileEdits {
+  /** Files that are put back as they were, which says nothing of their format. */
+  readonly #verbatim = new Set<string>();
+
   constructor(
     repository: Repository,
     private readonly db: Db,
@@ -38,13 +42,14 @@ export class Edits extends FileEdits {
     const before = path === CONFIG_PATH ? this.read(path) : this.existing(path);
     const fields = fieldsOfFile(path);
     if (!before) {
-      const data = { format: '1' };
+      const data = { format: String(FORMAT) };
       this.planned.set(path, { before, data, after: () => writeDocument(fields, data) });
       return data;
     }
     const parsed = readDocument(fields, before);
     if ('error' in parsed) throw doesNotLoad({ path, ...parsed.error });
     const { data } = parsed;
+    if (this.#format < FORMAT) migrate(data, this.#format, { files: indexedFiles(this.db) });
     this.planned.set(path, {
       before,
       data,
@@ -79,21 +84,24 @@ export class Edits extends FileEdits {
     return data;
   }
 
-  /** Teammates on an older release are told to upgrade, where that release would misread what is written. */
-  #raiseFormat(files: FileEdit[]): boolean {
-    const needed = files.reduce(
-      (most, { data, after }) => Math.max(most, data && after ? formatNeededBy(data) : 1),
-      1,
-    );
-    return needed > 1 && this.requireFormat(needed);
+  get #format(): number {
+    const { data, error } = storedConfig(this.db);
+    // A config that does not load cannot be raised, and must not stop other writes.
+    return error ? FORMAT : Number(formatOf(data));
   }
 
-  /** Returns whether the config had to change. */
-  requireFormat(needed: number): boolean {
-    const config = this.open(CONFIG_PATH);
-    if (Number(formatOf(config)) >= needed) return false;
-    config.format = String(needed);
-    return true;
+  /** The first write stores the migrations. Teammates on an older release are then told to upgrade. */
+  #raiseFormat(): void {
+    for (const path of indexedFiles(this.db).keys()) {
+      const bytes = locateRecord(path) && !this.planned.has(path) ? this.read(path) : undefined;
+      if (
+        bytes &&
+        mayNeedMigrating(bytes.toString()) &&
+        'data' in readDocument(fieldsOfFile(path), bytes)
+      )
+        this.open(path);
+    }
+    this.open(CONFIG_PATH).format = String(FORMAT);
   }
 
   /** Returns the new file's path. `data` may still be changed. */
@@ -117,12 +125,17 @@ export class Edits extends FileEdits {
   put(path: string, content: Buffer): void {
     const parsed = readDocument(fieldsOfFile(path), content);
     const data = 'error' in parsed ? undefined : parsed.data;
+    this.#verbatim.add(path);
     this.planned.set(path, { before: this.read(path), data, after: () => content });
   }
 
   override render(): FileEdit[] {
     const files = super.render();
-    return this.#raiseFormat(files) ? super.render() : files;
+    const isWritten = ({ path, after }: FileEdit) =>
+      after && isReconPath(path) && !this.#verbatim.has(path);
+    if (this.#format === FORMAT || !files.some(isWritten)) return files;
+    this.#raiseFormat();
+    return super.render();
   }
 }
 

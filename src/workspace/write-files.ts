@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { unique } from '../platform/collections.ts';
 import { ReconError } from '../platform/errors.ts';
-import { removeFile, type Staged, stage, unlessAbsent } from '../platform/files.ts';
+import { removeFile, type Staged, stageFile, unlessAbsent } from '../platform/files.ts';
 import { isReconPath } from '../records/record-paths.ts';
 import { upstreamAt } from '../records/upstream-paths.ts';
 import { type FileEdit, type FileEdits, stateOnDisk } from './file-edits.ts';
@@ -26,7 +26,7 @@ export function writeFiles(
   const staged = new Map<string, Staged>();
   try {
     for (const { path, after, mode, isLink } of files) {
-      if (after) staged.set(path, stage(resolve(top, path), after, { scratch, mode, isLink }));
+      if (after) staged.set(path, stageFile(resolve(top, path), after, { scratch, mode, isLink }));
     }
     for (const folder of foldersOf(files))
       unlessAbsent(() => accessSync(join(folder, '/'), constants.W_OK));

@@ -184,11 +184,12 @@ test('a bare name follows the rename of its function', () => {
 
 test('a new rule on a name that nothing calls warns of its spelling', () => {
   const { warnings } = Repo.initialised().json(
-    'decide',
+    'rule',
+    'add',
     'No exits',
-    '--check-type',
+    '--type',
     'no_call',
-    '--check-symbol',
+    '--symbol',
     'os.Quit',
   );
   assert.match(warnings.join(), 'No code here has the word "Quit"');

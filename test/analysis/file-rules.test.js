@@ -191,7 +191,7 @@ test('a frozen scope takes new files, but no edit or removal, until that is waiv
   repo.write({ 'db/migrations/1.sql': 'edited\n' });
   repo.git('rm', '-q', 'db/migrations/2.sql');
   assert.is(since(repo), 'failed db/migrations/1.sql:1 db/migrations/2.sql:1');
-  assert.is(repo.json('diff').breaks[0].code, 'failing_evidence');
+  assert.is(repo.json('diff').findings[0].code, 'failing_evidence');
   assert.is(verdictOf(repo).said, 'passed');
   repo.ok('rule', 'waive', 'rule-0', '--reason', 'They were never released.');
   assert.is(since(repo), 'passed');

@@ -63,8 +63,8 @@ test('a large file in .recon is in no checkpoint', () => {
     '--name-only',
   );
   assert.equal(
-    listed.split('\n').map((name) => name.endsWith(`${id}.yaml`)),
-    [true],
+    listed.split('\n').map((name) => name.split('%2F').at(-1)),
+    ['config.yaml', `${id}.yaml`],
   );
 });
 

@@ -193,8 +193,8 @@ testVerdicts([
     'failed a.php:2',
   ],
   [
-    'a path with " !" in it is a path',
-    { type: 'grep_absent', pattern: 'x', scope: 'my !notes/**' },
+    'a space in brackets does not start an exception',
+    { type: 'grep_absent', pattern: 'x', scope: 'my[ ]!notes/**' },
     { 'my !notes/a.txt': 'x\n' },
     'failed my !notes/a.txt:1',
   ],

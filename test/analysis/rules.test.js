@@ -150,7 +150,7 @@ for (const [recipe, [, change, message]] of Object.entries(RECIPES)) {
     const repo = following(recipe);
     repo.ok('verify', '--strict');
     assert.match(repo.write(change).refused('verify').errors[0].message, message);
-    assert.match(repo.json('status').failing_evidence[0].message, message);
+    assert.match(repo.json('status').findings[0].message, message);
   });
 }
 
@@ -158,11 +158,12 @@ const fileOf = (repo) => repo.json('list').records[0].path;
 
 test('a failing rule is refused with its violations, and the way to accept them', () => {
   const { message } = Repo.create({ 'a.rs': unsafe('a') }).refused(
-    'decide',
+    'rule',
+    'add',
     'A',
-    '--check-type',
+    '--type',
     'grep_absent',
-    '--check-pattern',
+    '--pattern',
     'unsafe',
   );
   assert.match(message, /a\.rs:3 matches[\s\S]*--accept-existing/);
@@ -181,13 +182,16 @@ test('a known violation follows its function to another name and file', () => {
   repo.ok('verify');
   repo.ok('heal');
   assert.match(repo.read(fileOf(repo)), 'symbol:src/mmap.rs:open_map');
-  assert.equal(repo.json('diff').breaks, []);
+  assert.equal(
+    repo.json('diff').findings.filter(({ code }) => code !== 'moved_ref'),
+    [],
+  );
 });
 
 test('one more violation beside a known one fails, and a diff points at the new one', () => {
   const repo = following(OLD).edit('src/map.rs', '  let file', '  unsafe { first() };\n  let file');
   assert.match(
-    repo.json('diff').breaks[0].message,
+    repo.json('diff').findings[0].message,
     'src/map.rs:2 matches (2 here, of which 1 is known)',
   );
 });
@@ -209,26 +213,14 @@ test('heal strikes nothing off while a file cannot be read', () => {
   assert.equal(repo.json('heal').lowered, []);
 });
 
-for (const flags of [
-  ['--accept-existing'],
-  [
-    '--check-type',
-    'grep_absent',
-    '--check-pattern',
-    '\\bunsafe\\s*\\{',
-    '--check-scope',
-    '*.rs',
-    '--check-except',
-    'src/b.rs',
-  ],
-]) {
+for (const flags of [['--accept-existing'], ['--except', 'src/b.rs']]) {
   test(`a diff shows ${flags.findLast((flag) => flag.startsWith('--'))} as a weakened rule`, () => {
     const repo = following(OLD).write({ 'src/b.rs': unsafe('other') });
     repo.git('add', 'src');
-    repo.ok('pattern', '--update', '1', ...flags);
+    repo.ok('rule', 'edit', '1', ...flags);
     assert.equal(
-      repo.json('diff').breaks.map(({ type, code }) => code ?? type),
-      ['weakened_rule', 'check_weakened'],
+      repo.json('diff').findings.map(({ code }) => code),
+      ['weakened_rule', 'rule_loosened'],
     );
   });
 }
@@ -275,13 +267,14 @@ test('an exception, a scope and layers follow a move, and heal rewrites them', (
 
 test('grep_pattern that is in only some files says so, and names grep_each', () => {
   const { warnings } = Repo.create({ 'a.tf': 'required_version', 'b.tf': '', 'c.tf': '' }).json(
-    'decide',
+    'rule',
+    'add',
     'A',
-    '--check-type',
+    '--type',
     'grep_pattern',
-    '--check-pattern',
+    '--pattern',
     'required_version',
-    '--check-scope',
+    '--scope',
     '*.tf',
   );
   assert.match(warnings[0], /in 1 of the 3 files.*grep_each/);

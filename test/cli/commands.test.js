@@ -46,10 +46,28 @@ for (const [typed, ref] of [
   });
 }
 
+for (const [typed, advice] of [
+  ['decide A --reason B', '"--reasoning"'],
+  ['adr list', 'recon list decisions'],
+  ['adr show 1', 'recon show'],
+  ['adr accept 1', 'recon adr status <ref> accepted'],
+  ['search store', 'recon recall'],
+  ['link a b', 'recon edges --create'],
+  ['undo', 'recon snapshot restore'],
+  ['why ADR-29', 'recon show ADR-29'],
+])
+  test(`\`recon ${typed}\` is told the right command`, () => {
+    const repo = Repo.create({
+      '.recon/config.yaml': 'format: 4\ndocuments: [adr]\n',
+      'adr/0029-a.md': '# 29. A\n',
+    });
+    assert.match(repo.refused(...typed.split(' ')).message, advice);
+  });
+
 test('a message names an input as its flag', () => {
   assert.is(
-    Repo.create().refused('decide', '--list', '--dry-run').message,
-    '--dry-run does not go with --list.',
+    Repo.create().refused('decide', '--archive', '1', '--confidence', 'low').message,
+    '--confidence does not go with --archive.',
   );
 });
 

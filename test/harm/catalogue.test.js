@@ -55,6 +55,8 @@ const SCENARIOS = {
   'snapshot restore': [['snapshot restore HEAD --exact']],
   'snapshot import': [['snapshot import in.jsonl']],
   'rule add': [['rule add --to a --type grep_absent --pattern zebra']],
+  'rule edit': [['rule edit rule --pattern zebra']],
+  'rule remove': [['rule remove rule']],
   'rule discover': [['rule discover --write all']],
   'rule waive': [['rule waive rule --reason Later']],
   'upstream add': [[`upstream add second ${org.dir}`]],

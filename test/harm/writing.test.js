@@ -9,7 +9,8 @@ const adr = (number, title, text = '') =>
   `# ${number}. ${title}\n\n## Status\n\nAccepted\n\n## Decision\n\n${text}\n`;
 
 test("heal --documents mends an ADR's links and never its words, nor a guide's words about the move", () => {
-  const words = 'We will move `src/a.ts` to `lib/a.ts`.\n\n\nToday `src/a.ts` is too long.\n\n\n';
+  const words =
+    'We will move `src/a.ts` to `lib/a.ts`.\n\n\nToday `src/a.ts` is too long. Write `[a](../../src/a.ts)`.\n\n\n';
   const guide = '# Guide\n\nMove `src/a.ts`\nto `lib/a.ts`.\n\n\nRead `src/a.ts` first.\n';
   const repo = Repo.initialised({
     'src/a.ts': 'export const a = 1;\n',
@@ -71,7 +72,7 @@ for (const [into, from] of [
 test('merging entities keeps what either said of a relation, and what others said of both', () => {
   const owns = (to, more) => `  - { type: owns, to: "entity:${to}", ${more} }\n`;
   const repo = Repo.initialised({
-    '.recon/entities/a.yaml': `name: A\ntype: org\nrelations:\n${owns('c', 'strength: 0.3, metadata: { since: 2020, by: ann }')}${owns('b', 'metadata: { share: half }')}`,
+    '.recon/entities/a.yaml': `# Ask Ann\nname: A\ntype: org\nrelations:\n${owns('c', 'strength: 0.3, metadata: { since: 2020, by: ann }')}${owns('b', 'metadata: { share: half }')}`,
     '.recon/entities/b.yaml': `name: B\ntype: org\nrelations:\n${owns('c', 'metadata: { since: 2021, deal: cash }')}`,
     '.recon/entities/c.yaml': `name: C\ntype: org\nrelations:\n${owns('a', 'metadata: { x: 1 }')}${owns('b', 'metadata: { y: 2 }')}`,
   });
@@ -81,7 +82,8 @@ test('merging entities keeps what either said of a relation, and what others sai
     { type: 'owns', to: 'entity:c', metadata: { since: 2021, deal: 'cash', by: 'ann' } },
   ]);
   assert.equal(c.relations, [{ type: 'owns', to: 'entity:b', metadata: { y: 2, x: 1 } }]);
-  for (const value of ['strength: 0.3', 'since: 2020', 'half']) assert.match(b.notes, value);
+  for (const value of ['strength: 0.3', 'since: 2020', 'half', '# Ask Ann'])
+    assert.match(b.notes, value);
 });
 
 test('writers whose indexes are in different places share one lock', async () => {

@@ -167,20 +167,15 @@ test('the default tools take under 2,000 tokens, at four characters each', () =>
     assert.ok(length < 8000, `${length} characters`);
   }));
 
-test('an agent can attach a check, correct, unlink, confirm and archive its record', () => {
+test('an agent can store a rule, correct, unlink, confirm and archive its record', () => {
   const repo = Repo.create();
   return withClient(repo, [], async (call) => {
     const check = { type: 'grep_absent', pattern: 'panic', scope: '*.go' };
     const [ref] = /pattern:[\w-]+/.exec(
-      (
-        await call('record', {
-          kind: 'pattern',
-          title: 'Return errors',
-          affects: ['main.go'],
-          check,
-        })
-      ).text,
+      (await call('record', { kind: 'pattern', title: 'Return errors', affects: ['main.go'] }))
+        .text,
     );
+    await call('add_rule', { to: ref, check });
     assert.match(
       (await call('record', { kind: 'pattern', title: 'Return the error' })).text,
       `${ref} has a similar title`,
@@ -233,10 +228,7 @@ test('an agent is prompted to draft rules, and can try and store them', () => {
       examples: { fails: ['panic(1)'] },
     };
     assert.match((await call('try_rule', { check })).text, 'The rule holds.');
-    assert.match(
-      (await call('add_rule', { title: 'Nothing panics', check })).text,
-      'Created pattern',
-    );
+    assert.match((await call('add_rule', { title: 'Nothing panics', check })).text, 'Added a rule');
   });
 });
 

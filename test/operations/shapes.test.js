@@ -50,7 +50,7 @@ test('a result whose lists a limit can cut says how many each lost', () => {
   const cut = results.filter(({ line }) =>
     /^(list|orient|find OpenStore|recall|thoughts|impact|snapshot (log|list))/.test(line),
   );
-  assert.is(cut.length, 9);
+  assert.is(cut.length, 10);
   for (const { line, result } of cut) {
     assert.ok(
       Object.keys(result.omitted).every((list) => Array.isArray(result[list])),

@@ -57,7 +57,7 @@ test("an upstream's rules and globs apply here, and its other refs do not", () =
   assert.equal(states(repo), ['pattern:org/no-log passed', 'pattern:org/no-dump idle']);
   assert.match(repo.ok('why', 'a.ts'), 'org/no-log: No console.log');
   assert.is(repo.json('show', 'org/ADR-1').upstream.path, 'docs/adr/0001-use-utc.md');
-  assert.match(repo.read('.recon/config.yaml'), 'format: 3');
+  assert.match(repo.read('.recon/config.yaml'), 'format: 4');
   repo.write({ 'a.ts': LOGGING });
   assert.equal(codes(repo), ['failing_evidence']);
   assert.match(repo.recon('verify').stdout, 'No console.log (from org)');
@@ -114,7 +114,7 @@ test('debt, links and exceptions are local, and survive an update', () => {
   assert.is(repo.read('.recon/patterns/org--no-log.yaml'), local);
   assert.equal(codes(repo, '--since', 'HEAD'), []);
   const report = repo.json('diff');
-  assert.equal([report.upstreams.length, report.breaks, report.records.length], [1, [], 1]);
+  assert.equal([report.upstreams.length, report.findings, report.records.length], [1, [], 1]);
   repo.commit().git('mv', 'a.ts', 'c.ts');
   repo.ok('heal');
   assert.match(repo.read('.recon/patterns/org--no-log.yaml'), 'symbol:c.ts:a');
@@ -190,7 +190,7 @@ test('an exception and a waiver are news, and only a waiver opts out', () => {
   const { repo } = pair();
   repo.write({ 'b.ts': LOGGING }).ok('rule', 'add', '--to', 'org/no-log', '--except', 'b.ts');
   assert.equal(codes(repo, '--since', 'HEAD'), ['weakened_rule']);
-  assert.ok(repo.json('diff').breaks.some(({ type }) => type === 'check_weakened'));
+  assert.ok(repo.json('diff').findings.some(({ code }) => code === 'rule_loosened'));
   repo.ok('rule', 'waive', 'org/no-log', '--once', '--reason', 'A script');
   assert.equal(codes(repo, '--since', 'HEAD'), []);
   repo.commit({ 'c.ts': LOGGING });
@@ -218,7 +218,7 @@ for (const [name, change, words] of [
     assert.match(repo.ok('upstream', 'update'), words);
     assert.equal(codes(repo), ['upstream_retired']);
     assert.match(repo.read('.recon/patterns/org--no-log.yaml'), 'known');
-    assert.ok(repo.refused('doctor').checks.find(({ check }) => check === 'index').ok);
+    assert.ok(repo.json('doctor').checks.find(({ check }) => check === 'index').ok);
   });
 
 test('an edit of the copy is an error, and other line endings are no edit', () => {
@@ -329,7 +329,7 @@ test('in a repository of shared rules, one that matches no file is idle', () => 
   const org = Repo.initialised({ 'README.md': '' });
   const add = ['rule', 'add', 'No print', '--type', 'no_call', '--symbol', 'print,var_dump'];
   assert.match(org.refused(...add).message, 'shared: true');
-  org.edit('.recon/config.yaml', 'protect', 'shared: true\nprotect').ok(...add);
+  org.edit('.recon/config.yaml', 'format', 'shared: true\nformat').ok(...add);
   assert.equal(
     [codes(org), org.json('rule', 'list').rules.map(({ state, check }) => [state, check.symbol])],
     [[], [['idle', ['print', 'var_dump']]]],

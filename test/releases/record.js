@@ -1,5 +1,5 @@
-// Stores a release for `releases.test.js`: a small repository as that build leaves it, and all that
-// the build offers to programs. Run it once for each release, and never edit what it wrote:
+// Stores a release for `releases.test.js`: a small repository as that build leaves it, and what
+// its docs show to programs. Run it once for each release. Only the latest needs the second part:
 //
 //     node --import tsx test/releases/record.js <a built checkout of the release> <name>
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -34,13 +34,19 @@ for (const args of [
     ROUTE,
     '--from-thought',
     '1',
-    '--evidence-summary',
+  ],
+  [
+    'rule',
+    'add',
+    '--to',
+    'decision:2',
+    '--reason',
     'Only main opens it',
-    '--check-type',
+    '--type',
     'no_import',
-    '--check-path',
+    '--path',
     'internal/store',
-    '--check-scope',
+    '--scope',
     'internal/cli/**',
   ],
   [
@@ -82,13 +88,17 @@ const reference = readFileSync(join(checkout, 'docs', 'commands.md'), 'utf8');
 const commands = [...reference.matchAll(/^## `recon ([a-z ]*[a-z])/gm)].map(
   ([, command]) => command,
 );
+const manual = ['index', 'flows']
+  .map((page) => readFileSync(join(checkout, 'docs', `${page}.md`), 'utf8'))
+  .join();
+const isDocumented = (column) => column.split('.').every((name) => manual.includes(`\`${name}\``));
 const surface = {
   records: repo.json('snapshot', 'export').records,
   numbers: repo.rows('SELECT ref, number FROM records ORDER BY ref'),
   edgeNumbers: repo.rows('SELECT id, relation, target FROM edges ORDER BY id'),
   checkpoints: repo.json('snapshot', 'list').checkpoints.map(({ worktree: _, ...rest }) => rest),
   flags: Object.fromEntries(commands.map((command) => [command, flagsOf(repo.recon, command)])),
-  columns: columnsOf(repo.recon),
+  columns: columnsOf(repo.recon).filter(isDocumented),
   tools: await toolsOf(cli, repo),
   commands: COMMAND_LINES.map((args) => {
     const { status, stdout } = repo.recon(...args, '--json');

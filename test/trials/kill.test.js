@@ -83,13 +83,14 @@ const WORK = {
   ],
   rule: (n) => [
     [
-      'decide',
+      'rule',
+      'add',
       `Rule ${n}`,
-      '--check-type',
+      '--type',
       'grep_absent',
-      '--check-pattern',
+      '--pattern',
       '^package',
-      '--check-scope',
+      '--scope',
       'server/**',
       '--accept-existing',
     ],

@@ -142,7 +142,7 @@ test('one bad record is named on stderr, and the others are served', () => {
     ...decision('bad', 'Bad', 'status: ['),
   });
   assert.equal([repo.titles(), repo.states()], [['Good'], ['decision:bad unchecked']]);
-  for (const command of ['decide --list', 'rule list', 'heal', 'upstream list'])
+  for (const command of ['list decisions', 'rule list', 'heal', 'upstream list'])
     assert.match(repo.recon(...command.split(' ')).stderr, /bad\.yaml:\d does not load/, command);
   assert.is(repo.refused('decide', '--update', 'bad', '--status', 'active').code, 'invalid_record');
   assert.equal(
@@ -185,7 +185,7 @@ test('refs into code that cannot be read are unchecked, never missing', () => {
 
 test('a newer format is refused with a message to upgrade', () => {
   assert.match(
-    Repo.create({ '.recon/config.yaml': 'format: 4\n' }).refused('status').message,
+    Repo.create({ '.recon/config.yaml': 'format: 5\n' }).refused('status').message,
     'Upgrade',
   );
 });

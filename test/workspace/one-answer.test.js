@@ -89,7 +89,7 @@ test('the page counts the known violations that are left, with their lines', () 
     { 'a.txt': 'todo\ntodo\ntodo\n' },
     { type: 'grep_absent', pattern: 'todo', scope: '*.txt' },
   );
-  repo.ok('decide', '--update', 'rule-0', '--accept-existing');
+  repo.ok('rule', 'edit', 'rule-0', '--accept-existing');
   const [shown] = pageOf(repo.write({ 'a.txt': 'done\ntodo\ntodo\n' })).records[0].rules;
   assert.equal([shown.known_left, shown.known], [2, 3]);
   assert.match(

@@ -159,7 +159,7 @@ test('a hostile branch reads nothing outside, stalls nothing and cannot write to
   repo.commit().git('switch', '-q', 'main');
   const hook = repo.git('switch', '-q', 'hostile');
   assert.is(hook.split('\n').length, 5);
-  const status = repo.recon('status').all + repo.recon('decide', '--list').all;
+  const status = repo.recon('status').all + repo.recon('list').all;
   for (const expected of [
     'over the limit of 1 MiB',
     'a symbolic link',

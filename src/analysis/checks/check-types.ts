@@ -23,7 +23,6 @@ const ownModule = (path: string) =>
 export const CHECK_TYPES: CheckType[] = [
   {
     name: 'file_exists',
-    since: 1,
     needs: ['path'],
     takes: [],
     dependsOn: 'layout',
@@ -33,7 +32,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'symbol_exists',
-    since: 1,
     needs: ['symbol'],
     takes: [],
     dependsOn: 'layout',
@@ -42,7 +40,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'grep_pattern',
-    since: 1,
     needs: ['pattern'],
     takes: ['scope', 'except', 'ignore'],
     words: IN_TEXT,
@@ -52,7 +49,6 @@ export const CHECK_TYPES: CheckType[] = [
   {
     name: 'grep_absent',
     matchesText: true,
-    since: 1,
     needs: ['pattern'],
     takes: [...IN_CODE, 'ignore'],
     words: IN_TEXT,
@@ -62,7 +58,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'grep_each',
-    since: 2,
     needs: ['pattern'],
     takes: [...IN_CODE, 'where', 'ignore'],
     words: IN_TEXT,
@@ -72,7 +67,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'no_import',
-    since: 1,
     what: 'import',
     needs: ['path'],
     takes: [...IN_CODE, 'ignore', 'transitive'],
@@ -86,7 +80,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'layers',
-    since: 2,
     what: 'import',
     needs: ['layers'],
     takes: [...IN_CODE, 'ignore', 'transitive'],
@@ -97,7 +90,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'no_cycles',
-    since: 2,
     what: 'import',
     spreads: true,
     needs: [],
@@ -109,7 +101,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'no_call',
-    since: 2,
     needs: ['symbol'],
     takes: [...IN_CODE, 'transitive'],
     lists: ['symbol'],
@@ -121,7 +112,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'must_call',
-    since: 2,
     what: 'symbol',
     needs: ['symbol'],
     takes: [...IN_CODE, 'where'],
@@ -133,7 +123,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'naming',
-    since: 2,
     what: 'symbol',
     needs: ['pattern'],
     takes: [...IN_CODE, 'kind', 'where'],
@@ -144,7 +133,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'only_imports',
-    since: 3,
     what: 'import',
     needs: [],
     takes: ['allow', ...IN_CODE, 'ignore'],
@@ -157,7 +145,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'no_syntax',
-    since: 3,
     needs: ['language', 'match'],
     takes: IN_CODE,
     dependsOn: 'scope',
@@ -166,7 +153,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'companion',
-    since: 3,
     needs: ['scope', 'path'],
     takes: SCOPED,
     dependsOn: 'layout',
@@ -175,7 +161,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'max_lines',
-    since: 3,
     needs: ['lines'],
     takes: SCOPED,
     dependsOn: 'scope',
@@ -184,7 +169,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'changes_with',
-    since: 3,
     needs: ['scope', 'path'],
     takes: ['except'],
     dependsOn: 'layout',
@@ -194,7 +178,6 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'frozen',
-    since: 3,
     needs: ['scope'],
     takes: ['except'],
     dependsOn: 'layout',
@@ -218,12 +201,8 @@ export function faultOf(
 ): string | undefined {
   const missing = type.needs.find((key) => check[key] === undefined);
   if (missing) return `a ${type.name} rule needs ${spell(missing)}`;
-  // These keys have always been allowed beside any type.
   const stray = Object.keys(CHECK_KEYS).find(
-    (key) =>
-      check[key] !== undefined &&
-      !/^(path|symbol|pattern|scope|message)$/.test(key) &&
-      ![...type.needs, ...type.takes].some((own) => own === key),
+    (key) => check[key] !== undefined && !['message', ...type.needs, ...type.takes].includes(key),
   );
   if (stray) return `a ${type.name} rule has no use for ${spell(stray)}`;
   for (const key of ['ignore', 'kind']) {

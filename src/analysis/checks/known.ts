@@ -57,7 +57,7 @@ export async function judged(
   );
   const [failing, counts] = [new Map<Hit, Partial<Hit>>(), new Map<string | undefined, number>()];
   for (const [key, own] of byEntry) {
-    // An entry without `what` was written when a text that matched twice in one line counted once.
+    // An entry without `what` counts the lines that a pattern matches.
     const byLine = !key?.includes('\0') && check.pattern !== undefined && type.what === undefined;
     const count = byLine
       ? unique(own.map(({ path, line }) => `${path}:${line}`)).length

@@ -12,7 +12,8 @@ export interface Remedy {
 
 /** Something that is wrong. Every command, hook and page shows a selection of these. */
 export interface Finding {
-  severity: 'error' | 'warning';
+  /** A note is for a reviewer alone, as when a change removes a rule. It never fails anything. */
+  severity: 'error' | 'warning' | 'note';
   code: string;
   /** What is at fault: a record's file, a ref, a check, or a comment that cites a record. */
   type: 'record' | 'ref' | 'check' | 'citation';

@@ -1,8 +1,11 @@
 import type { Tree } from '../../git/tree.ts';
 import { groupBy } from '../../platform/collections.ts';
+import { FORMAT } from '../../records/config.ts';
+import { migrate } from '../../records/migrations.ts';
 import { type LoadedRecord, type Note, refOfRecord } from '../../records/record.ts';
 import { locateRecord } from '../../records/record-paths.ts';
 import type { Facts } from '../facts/facts.ts';
+import { formatOfTree } from '../tree/tree-view.ts';
 
 export interface BrokenFile extends Note {
   path: string;
@@ -45,12 +48,14 @@ export async function loadRecords(
     if (twins.length === 1) paths.push(...twins);
     else for (const path of twins.sort()) records.broken.push(sameIdError(ref, path, twins));
   }
+  const format = paths.length > 0 ? await formatOfTree(facts, tree) : FORMAT;
   await facts.each('record', tree, paths, (path, parsed) => {
     const located = locateRecord(path);
     if (!located) return;
     if ('error' in parsed) {
       records.broken.push({ path, ref: refOfRecord(located), ...parsed.error });
     } else {
+      migrate(parsed.data, format, tree);
       located.kind.tidy?.(parsed.data, located.id);
       records.loaded.push({ ...located, path, ...parsed });
     }

@@ -46,14 +46,12 @@ export async function brokenByChange(base: Base, after: Judged): Promise<Finding
       ...verdict(hits, []),
       cause: undefined,
     }) as [Finding];
-    const isProtected = isOwn || base.view.config.data.protect === true;
     findings.push({
       ...finding,
       ...(!isOwn && {
         code: 'weakened_rule',
         key: keyOf('weakened_rule', record.ref, finding.subject),
       }),
-      severity: isProtected ? 'error' : 'warning',
       remedy: {
         edit: `${finding.remedy.edit} If the team agrees to this change, add a waiver.`,
         command: waiving(record),

@@ -1,18 +1,18 @@
-import { type Check, describeCheck, ruleOf } from '../../records/evidence.ts';
+import { describeCheck, ruleOf } from '../../records/evidence.ts';
 import { canonical, listAt, textAt } from '../../records/fields.ts';
-import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
-import { followed } from '../checks/held-refs.ts';
-import type { CheckResult, Hit, Ruling } from '../checks/model/check-type.ts';
+import { type RecordName, recordNamed } from '../../records/record.ts';
+import type { CheckResult, Hit } from '../checks/model/check-type.ts';
 import { describeResult } from '../checks/model/results.ts';
 import { tryChecks } from '../checks/run.ts';
 import { about, type Finding, waiving } from '../findings/finding.ts';
 import { aboutHits, reasonForRule } from '../findings/of-rules.ts';
-import { type Knowledge, type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
+import { type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
 import { codeFromOutlines } from '../tree/code-source.ts';
 import { TreeView } from '../tree/tree-view.ts';
 import type { Base, Judged } from './between-trees.ts';
 import { brokenByChange } from './change-rules.ts';
 import { addedHits } from './compare-findings.ts';
+import { loosenedConfig, looseningOf } from './loosened.ts';
 
 /** A waiver that a change adds. */
 export interface Waiver {
@@ -23,34 +23,20 @@ export interface Waiver {
   settles: Finding[];
 }
 
-const settingsOf = ({ view: { config } }: Knowledge) => JSON.stringify(config.exclude);
-
-/** How a change lets more pass than a base's rule did, if it may. */
-function howWeakened(base: Base, after: Judged, { owner, check }: Ruling): string | undefined {
-  const record = after.records.get(base.renamed.get(owner) ?? owner);
-  if (!record) return after.recordAt(owner) ? undefined : 'removes its record';
-  if (!record.live)
-    return record.supersededBy.length > 0
-      ? 'supersedes its record'
-      : `makes its record ${statusOf(record)}`;
-  const kept = successorOfCheck(after, check, record);
-  if (record.origin?.opted_out.length) return 'opts out of the rule';
-  if (!kept) return 'removes or rewrites the rule';
-  const now = (one: Check) => canonical(followed(one, (ref) => after.refs.get(ref)));
-  if (now(kept.check) !== now(check)) return 'narrows the rule';
-  return settingsOf(base) === settingsOf(after) ? undefined : 'hides the code through the config';
-}
-
 const withWaiver = ({ origin }: KnownRecord) =>
   origin ? 'add a waiver before the record goes' : 'keep the record as archived and add a waiver';
 
 /** Judges a tree by the rules of its base that it no longer has as they were. */
 async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
   const suspects = base.rulings.flatMap((ruling) => {
-    const how = howWeakened(base, after, ruling);
-    return how ? { ruling, how } : [];
+    const loosening = looseningOf(base, after, ruling);
+    return loosening ? { ruling, ...loosening } : [];
   });
-  if (suspects.length === 0) return [];
+  const findings = [
+    ...suspects.flatMap(({ note }) => note ?? []),
+    ...(base.rulings.length > 0 ? loosenedConfig(base.view.config, after.view.config) : []),
+  ];
+  if (suspects.length === 0) return findings;
   const view = new TreeView(after.view.facts, after.view.tree, base.view.config);
   const results = await tryChecks(
     { ...after, view, code: codeFromOutlines(view) },
@@ -59,7 +45,6 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
   const placeOfHit = ({ path, line, what }: Hit) => `${path}:${line} ${what}`;
   // A violation that a rule of the change itself fails on is reported as that.
   const caught = new Set(after.rulings.flatMap(({ hits }) => hits.map(placeOfHit)));
-  const findings: Finding[] = [];
   for (const [at, { ruling: old, how }] of suspects.entries()) {
     const { owner, check } = old;
     const now = results[at] as CheckResult;
@@ -88,10 +73,7 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
       about(kept ?? original, {
         ...found,
         type: 'check',
-        severity:
-          base.view.config.data.protect === true && (hits.length > 0 || isBroken)
-            ? 'error'
-            : 'warning',
+        severity: hits.length > 0 || isBroken ? 'error' : 'warning',
         code: 'weakened_rule',
         line:
           kept?.checks.find((one) => ruleOf(one.check) === ruleOf(check))?.line ??
@@ -134,10 +116,12 @@ export async function weakenedRules(
         date: textAt(waiver, 'date') ?? null,
         reason: textAt(waiver, 'reason') ?? '',
         // A local part outlives its upstream record under a ref of its own.
-        settles: all.filter((finding) =>
-          [record.ref, `${record.kind.name}:${record.data.upstream}`].includes(
-            finding.record?.ref ?? '',
-          ),
+        settles: all.filter(
+          (finding) =>
+            finding.severity !== 'note' &&
+            [record.ref, `${record.kind.name}:${record.data.upstream}`].includes(
+              finding.record?.ref ?? '',
+            ),
         ),
       })),
   );

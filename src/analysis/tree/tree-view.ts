@@ -5,17 +5,12 @@ import { readOne, type Tree } from '../../git/tree.ts';
 import { compareText, lazy, remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { messageOf, ReconError } from '../../platform/errors.ts';
-import {
-  compileGlob,
-  compileGlobs,
-  compileWithoutExceptions,
-  EXCEPT,
-  type Glob,
-} from '../../platform/glob.ts';
+import { compileGlob, compileGlobs } from '../../platform/glob.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, folderOf } from '../../platform/paths.ts';
 import { type Config, configOf, FORMAT, formatOf } from '../../records/config.ts';
 import { logOf } from '../../records/documents/logs.ts';
+import { migrate } from '../../records/migrations.ts';
 import type { Note } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import type { Facts } from '../facts/facts.ts';
@@ -43,6 +38,13 @@ export async function loadConfig(facts: Facts, tree: Tree): Promise<LoadedConfig
   return { ...(await readConfig(facts, tree)), marks: loadMarks(tree) };
 }
 
+/** The format of a tree's records. Those without a config, or with one that does not load, are taken for the first. */
+export async function formatOfTree(facts: Facts, tree: Tree): Promise<number> {
+  const paths = tree.files.has(CONFIG_PATH) ? [CONFIG_PATH] : [];
+  const parsed = (await facts.all('record', tree, paths)).get(CONFIG_PATH);
+  return (parsed && 'data' in parsed && Number(formatOf(parsed.data))) || 1;
+}
+
 async function readConfig(facts: Facts, tree: Tree): Promise<Omit<LoadedConfig, 'marks'>> {
   const paths = tree.files.has(CONFIG_PATH) ? [CONFIG_PATH] : [];
   const parsed = (await facts.all('record', tree, paths)).get(CONFIG_PATH);
@@ -59,6 +61,7 @@ async function readConfig(facts: Facts, tree: Tree): Promise<Omit<LoadedConfig, 
       message: `"format" must be a number from 1 to ${FORMAT}`,
     });
   }
+  migrate(parsed.data, Number(format), tree);
   const config = configOf(parsed.data);
   const lists = { exclude: config.exclude, review: config.reviewIgnore };
   for (const [key, globs] of Object.entries(lists)) {
@@ -96,7 +99,7 @@ export class TreeView {
     readonly tree: Tree,
     readonly config: LoadedConfig,
   ) {
-    const globs = config.exclude.map((glob) => this.glob(glob));
+    const globs = config.exclude.map(compileGlob);
     const matches = (path: string) => globs.some((glob) => glob.matches(path));
     const known = new Map<string, boolean>();
     this.#excluded =
@@ -105,13 +108,6 @@ export class TreeView {
 
   static async of(facts: Facts, tree: Tree): Promise<TreeView> {
     return new TreeView(facts, tree, await loadConfig(facts, tree));
-  }
-
-  /** In the first format, ` !` was part of a name. It still is where the tree has such a name. */
-  glob(written: string): Glob {
-    const literal = written.includes(EXCEPT) ? compileWithoutExceptions(written) : undefined;
-    const isName = literal && this.filesBelow(literal.root).some(literal.matches);
-    return isName ? literal : compileGlob(written);
   }
 
   /** Why a path is left out of the index, if it is. */

@@ -188,6 +188,7 @@ function renumber(
     if (path !== from && !text.includes(stem) && text.search(byLabel) < 0) continue;
     const draft = new Draft(path, edits.textOf(path) ?? '', view.config.statusWords);
     const before = draft.text;
+    const titleLine = path === from ? (draft.read().title?.line ?? 1) : 0;
     for (let line = 1; line <= draft.length; line++) {
       const old = draft.line(line);
       const mayLink = !(keepsId && isReconPath(path) && !/^document:/.test(old));
@@ -204,8 +205,9 @@ function renumber(
       const logs = isNumbered && !isLink ? logsMeantAt(path) : [folderOfLog(from)];
       const hasLabel = isNumbered && logs.includes(folderOfLog(from));
       const isOfTwin = twins.some((twin) => old.includes(stemOf(twin)));
-      const meant =
-        logs.length > 1 ? undefined : whichAt(path, line, isLink, hasLabel && !isOfTwin);
+      // Below its title, a document's own number may well mean its twin, or another project's.
+      const isInDoubt = logs.length > 1 || (path === from && !isLink && line > titleLine);
+      const meant = isInDoubt ? undefined : whichAt(path, line, isLink, hasLabel && !isOfTwin);
       // The text of a link may be the title with its number, as in `[2. Use Redis](0002-use-redis.md)`.
       if (isLink)
         now = now.replace(

@@ -6,7 +6,7 @@ import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
 import { rootOfGlob } from '../../platform/glob.ts';
 import { shortened } from '../../platform/wording.ts';
-import { describeCheck, evidenceOf } from '../../records/evidence.ts';
+import { describeCheck, describeExceptions, evidenceOf } from '../../records/evidence.ts';
 import { findKind } from '../../records/kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { splitRef } from '../../records/refs.ts';
@@ -22,16 +22,26 @@ export interface Brief {
   title: string;
   reason: string;
   rules: string[];
+  hasExceptions: boolean;
   isRejected: boolean;
 }
 
 function briefOf(db: Db, ref: string): Brief {
   const { title, status, summary, reasoning } = explained(db, ref);
-  const checks = evidenceOf(dataOf(db, ref)).flatMap(({ check }) =>
-    check && findCheckType(check.type)?.mend ? (check.message ?? describeCheck(check)) : [],
+  const checks = evidenceOf(dataOf(db, ref))
+    .flatMap(({ check }) => (check && findCheckType(check.type)?.mend ? check : []))
+    .slice(0, 2);
+  const rules = checks.map((check) =>
+    [
+      shortened(check.message ?? describeCheck({ ...check, except: [] }), 120),
+      describeExceptions(check),
+    ]
+      .filter(Boolean)
+      .join(', '),
   );
+  const hasExceptions = checks.some(describeExceptions);
   const reason = shortened((summary ?? reasoning).slice(0, 1000).replace(/\s+/g, ' '), 240);
-  return { ref, title, reason, rules: checks.slice(0, 2), isRejected: status === 'rejected' };
+  return { ref, title, reason, rules, hasExceptions, isRejected: status === 'rejected' };
 }
 
 /** An agent is not told again what its host has loaded, unless Recon has added rules to it. */

@@ -1,10 +1,12 @@
 /** What an agent is to hear at one moment. */
+type Weakening = Pick<Finding, 'record' | 'path' | 'message'>;
+
 export interface Advice {
   paths: string[];
   briefs: Brief[];
   findings: Finding[];
   /** The rules that its work switched off or loosened, and those that could not be checked on it. */
-  weakened: Effect[];
+  weakened: Weakening[];
   unchecked: Finding[];
   /** At the end: the records whose code changed, and the refs that `heal` would rewrite. */
   reread: Touched[];
@@ -40,9 +42,7 @@ function rulesIn(db: Db): string[] {
   const specs = db.asIs.column<string>(
     `SELECT owner || spec || coalesce(data ->> 'waivers', '') FROM evidence_lines JOIN records ON ref = owner WHERE live AND spec IS NOT NULL`,
   );
-  return [...specs, JSON.stringify([exclude, data.protect, data.shared])].map((text) =>
-    crc32(text).toString(36),
-  );
+  return [...specs, JSON.stringify([exclude, data.shared])].map((text) => crc32(text).toString(36));
 }
 
 function gapsIn(db: Db): Record<string, number> {
@@ -126,26 +126,22 @@ function once<T>({ reviewed }: Conversation, items: T[], keysOfItem: (item: T) =
 
 /** The rules that the conversation itself has loosened, in a record, in its document or in the config. */
 function weakenedIn(
-  { breaks, records, waivers }: Report,
+  { findings, records, waivers }: Report,
   conversation: Conversation,
   paths: string[],
-): Effect[] {
-  const isOwn = ({ path, record }: Effect) =>
+): Weakening[] {
+  const isOwn = ({ path, record }: Weakening) =>
     paths.includes(path) ||
     records.some(
       ({ ref, change }) => ref === record?.ref && change !== 'changed' && paths.some(mayHoldRules),
     );
-  const waived = waivers.map(({ record, reason }): Effect => {
-    return {
-      type: 'check_off',
-      message: `is waived: ${reason}`,
-      path: record.path,
-      line: 1,
-      record,
-    };
-  });
-  const weakened = [...breaks, ...waived].filter(
-    (effect) => (effect.type === 'check_off' || effect.type === 'check_weakened') && isOwn(effect),
+  const waived = waivers.map(({ record, reason }) => ({
+    message: `is waived: ${reason}`,
+    path: record.path,
+    record,
+  }));
+  const weakened = [...findings.filter(({ severity }) => severity === 'note'), ...waived].filter(
+    isOwn,
   );
   return once(conversation, weakened, ({ record, message }) => [
     `weakened ${record?.ref} ${message}`,
@@ -352,7 +348,6 @@ import { join } from 'node:path';
 import { findCheckType } from '../../analysis/checks/check-types.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
 import { keyOf } from '../../analysis/findings/finding.ts';
-import type { Effect } from '../../analysis/review/effects.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
 import type { Unread } from '../../analysis/tree/gaps.ts';
 import type { Db } from '../../db/sqlite.ts';

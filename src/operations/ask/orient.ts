@@ -8,8 +8,7 @@ import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
 import { breakages } from '../../workspace/news.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { HOST_NAMES } from '../agents/hosts.ts';
-import { choice, count, orElse, text } from '../contract/inputs.ts';
+import { count, orElse, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import {
@@ -135,11 +134,6 @@ export const orient = operation({
         value: 'tokens',
       },
       1500,
-    ),
-    for: choice(
-      'host',
-      'Print it as the JSON that this host expects from a start-up hook',
-      HOST_NAMES,
     ),
     path: text('path', 'Only this part of the repository'),
   },

@@ -27,14 +27,10 @@ export interface Status {
   head: string | null;
   counts: Counts;
   unresolved_refs: OpenRef[];
-  failing_evidence: Finding[];
-  record_errors: Finding[];
   skipped_files: { path: string; status: string; reason: string }[];
   excluded_files: number;
   hooks: HookStatus;
   unread: Unread[];
-  /** Checks of governing records that neither pass nor fail. */
-  unchecked_evidence: Finding[];
   known_violations: Debt[];
   /** All that is wrong, as `verify` lists it. */
   findings: Finding[];
@@ -44,7 +40,6 @@ function statusOfWorkspace(workspace: Workspace): Promise<Status> {
   return workspace.read(
     async (db, snapshot) => {
       const findings = await snapshot.findings();
-      const those = (wanted: string) => findings.filter(({ code }) => code === wanted);
       const answer = {
         findings,
         index: indexPath(workspace.places),
@@ -52,12 +47,9 @@ function statusOfWorkspace(workspace: Workspace): Promise<Status> {
         head: workspace.seen?.head ?? null,
         counts: countsOf(db),
         unresolved_refs: openRefs(db),
-        failing_evidence: those('failing_evidence'),
-        unchecked_evidence: those('unchecked_evidence'),
         known_violations: knownViolations(db),
         unread: unreadCode(db),
         hooks: hookStatus(workspace.repository),
-        record_errors: those('invalid_record'),
         skipped_files: db.all<Status['skipped_files'][number]>(
           `SELECT path, status, reason FROM file_manifest WHERE status IN ('skipped', 'partial')
          ORDER BY path`,

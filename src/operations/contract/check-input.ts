@@ -1,5 +1,6 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
+import { ADDRESS } from '../../records/refs.ts';
 import type { InputOf, Parameter, Parameters } from './inputs.ts';
 
 /** Checks what a caller gave against an operation's inputs. Numbers may come as text, and text as numbers. */
@@ -77,4 +78,29 @@ export function allowOnly<Input extends object>(
 ): void {
   const stray = givenIn(input).find((name) => ![mode, ...names].includes(name));
   if (stray) throw badInput(`${named(stray)} does not go with ${named(mode)}.`);
+}
+
+/** Splits at the commas that no glob's braces or brackets hold. */
+export function splitList(typed: string): string[] {
+  const items = typed.match(/(?:\{[^{}]*\}|\[[^[\]]*\]|[^,])+/g) ?? [];
+  return items.length > 1 ? items.map((item) => item.trim()).filter(Boolean) : [typed];
+}
+
+/** Values that may well have a comma of their own. */
+const FREE_TEXT = /^(code|text|value|entry|key=value|old=new)$/;
+
+/** Lets each flag for a list of paths or names take commas too. A path that exists stays whole. */
+export function splitLists(
+  inputs: Parameters,
+  input: Record<string, unknown>,
+  exists: (path: string) => boolean,
+): void {
+  for (const [name, { type, value = '', argument }] of Object.entries(inputs)) {
+    if (type !== 'texts' || argument || FREE_TEXT.test(value)) continue;
+    input[name] = (input[name] as string[]).flatMap((one) =>
+      one.includes(',') && !ADDRESS.test(one.replace(/^url:/, '')) && !exists(one)
+        ? splitList(one)
+        : one,
+    );
+  }
 }

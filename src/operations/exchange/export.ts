@@ -1,6 +1,6 @@
-import { formatNeededBy } from '../../analysis/records/format.ts';
 import { copiesIn } from '../../analysis/upstreams/copies.ts';
 import { folderOf } from '../../platform/paths.ts';
+import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';
 import type { DocumentPart } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath, locateRecord } from '../../records/record-paths.ts';
@@ -61,7 +61,7 @@ function exportAll(workspace: Workspace) {
     }
     const { format: _, ...config } = view.config.data;
     return {
-      format: records.reduce((most, { fields }) => Math.max(most, formatNeededBy(fields)), 1),
+      format: FORMAT,
       config,
       upstreams: (await copiesIn(view)).map(({ name, source }) => ({
         name,

@@ -93,9 +93,7 @@ function importAdr(
   Object.assign(data, said);
   // A document that says which files it governs needs no guess.
   const named =
-    isNews && globs.length === 0
-      ? findAutoLinks(incoming.db, incoming.refs, { title, prose: text })
-      : [];
+    isNews && globs.length === 0 ? findAutoLinks(incoming.db, { title, prose: text }) : [];
   for (const to of [
     ...named.map((link) => link.to),
     ...(isNews ? declaredRefs(globs).map((one) => one.to) : []),

@@ -3,6 +3,7 @@ import { asRecord } from '../../platform/json.ts';
 import { CONFIG_FIELDS, configOf, type Log } from '../../records/config.ts';
 import type { Fields } from '../../records/fields.ts';
 import { type Data, fieldAt, isData, listAt, sameValue, withItem } from '../../records/fields.ts';
+import { migrate } from '../../records/migrations.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
 import { folderOfCopy } from '../../records/upstream-paths.ts';
 import { readDocument } from '../../records/yaml/read.ts';
@@ -42,6 +43,7 @@ export function importConfig(
     incoming.drop(source, parsed.error.message);
     return view.config.documents;
   }
+  migrate(parsed.data, 1, view.tree);
   const { format: _, ...given } = parsed.data;
   const logs = configOf(given).documents.filter(
     ({ path }) =>

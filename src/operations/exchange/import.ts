@@ -51,7 +51,7 @@ async function importFrom(
   const actionAt = actionsOf(written);
   const records = [...plan.value.records].map(([path, record]) => ({
     action: actionAt(path),
-    ...recordNamed({ ref: refOfRecord(record), title: titleOf(record), path }),
+    ...recordNamed({ ref: refOfRecord(record), title: titleOf(record) || record.id, path }),
   }));
   return { ...written, records, skipped: unique(plan.value.skipped), dropped: plan.value.dropped };
 }

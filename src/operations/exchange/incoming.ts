@@ -4,6 +4,7 @@ import { ReconError } from '../../platform/errors.ts';
 import { asRecord } from '../../platform/json.ts';
 import { type Data, type Field, fieldAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
+import { migrate } from '../../records/migrations.ts';
 import { isReconPath, recordPath } from '../../records/record-paths.ts';
 import { keyName, readDocument } from '../../records/yaml/read.ts';
 import { writeDocument } from '../../records/yaml/write.ts';
@@ -65,7 +66,10 @@ export class Incoming {
       withoutNulls({ type: 'map', fields: kind.fields, about: '' }, values),
     );
     const parsed = readDocument(kind.fields, Buffer.from(json));
-    return 'error' in parsed ? this.drop(source, parsed.error.message) : parsed.data;
+    if ('error' in parsed) return this.drop(source, parsed.error.message);
+    // A line of JSONL does not say its format.
+    migrate(parsed.data, 1, this.view.tree);
+    return parsed.data;
   }
 
   /** The data of the record with this id, to be changed in place: the existing one's, or else `fresh`. */

@@ -1,11 +1,8 @@
-import { CHECK_TYPE_NAMES } from '../../analysis/checks/check-types.ts';
-import { badInput, named } from '../../platform/errors.ts';
+import { badInput } from '../../platform/errors.ts';
 import { DECISION, type Kind, PATTERN } from '../../records/kinds.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { allowOnly, givenIn, oneOf } from '../contract/check-input.ts';
 import {
-  count,
   DRY_RUN,
   flag,
   grouped,
@@ -16,7 +13,6 @@ import {
   texts,
 } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { CHECK_FLAGS } from './check-flags.ts';
 import type { EdgeRequest } from './edge-targets.ts';
 
 const EDGE_INPUTS = {
@@ -49,26 +45,13 @@ const EDGES: Record<keyof typeof EDGE_INPUTS, Omit<EdgeRequest, 'to'>> = {
 const INPUTS = {
   title: { ...optionalArgument(text('text', 'One line that states it')), alsoFlag: true as const },
   confidence: text('level', 'high, medium (default) or low'),
-  status: text('status', 'active (default), proposed, rejected or archived; with --list, a filter'),
+  status: text('status', 'active (default), proposed, rejected or archived'),
   ...grouped('Links', { ...EDGE_INPUTS, noAutoLink: flag('Do not link what the text names') }),
-  ...grouped('A rule (`recon rule add` has shorter flags)', {
-    evidenceSummary: text('text', 'What the rule, or other evidence, shows'),
-    checkType: text('type', CHECK_TYPE_NAMES.join(', ')),
-    ...CHECK_FLAGS,
-    acceptExisting: flag('Let the violations that are there now pass, and fail on any new one'),
-    checkSpec: text('json', 'The whole rule as JSON'),
-  }),
   in: text('subfolder', 'Put the new file in a subfolder'),
   dryRun: DRY_RUN,
   ...grouped('Records that exist', {
-    list: flag('List them'),
-    unlinked: flag('With --list: only those tied to no code'),
-    limit: count('With --list: records to show as text (default 200)'),
     update: text('ref', 'Change one, with the inputs above'),
     unlink: texts('ref', 'With --update: remove the edges to this'),
-    removeCheck: flag(
-      'With --update: remove the rule that the --check- flags describe, or the only one',
-    ),
     confirm: text('ref', 'Note that it is still true today'),
     archive: text('ref', 'Retire one and keep its file'),
     remove: text('ref', 'Delete one, and the edges to it'),
@@ -82,18 +65,7 @@ const COMMAND_WORDS = /^(list|ls|show|help|add|new|update|edit|confirm|archive|r
 
 /** Which of the operation's jobs the input asks for. Without one, it creates a record. */
 export function modeOf(input: Input) {
-  return (
-    oneOf(input, 'list', 'update', 'confirm', 'archive', 'remove') ??
-    (input.unlinked ? 'list' : undefined)
-  );
-}
-
-async function listed(workspace: Workspace, kind: Kind, input: Input): Promise<Summary[]> {
-  allowOnly(input, 'list', 'unlinked', 'status', 'limit');
-  const { listRecords } = await import('../typed/listing.ts');
-  return workspace.read(async (db) => {
-    return listRecords(db, [kind], input).map((ref) => summaryOf(db, ref));
-  });
+  return oneOf(input, 'update', 'confirm', 'archive', 'remove');
 }
 
 async function change(
@@ -103,7 +75,6 @@ async function change(
   prose: Record<string, string | undefined>,
 ) {
   const mode = modeOf(input);
-  if (input.limit !== undefined) throw badInput(`${named('limit')} goes with ${named('list')}.`);
   if (mode && mode !== 'update') allowOnly(input, mode, 'dryRun');
   if (mode === 'remove') {
     return (await import('./remove.ts')).removeRecord(workspace, kind, input.remove ?? '');
@@ -118,16 +89,12 @@ async function change(
     );
   }
   const { title, confidence } = input;
-  const checkKeys = Object.entries(input).filter(([name]) => /^check[A-Z]/.test(name));
   return (await import('./record.ts')).writeRecord(workspace, kind, {
-    ...input,
+    unlink: input.unlink,
     update: input.update ?? input.confirm ?? input.archive,
     values: { title, status: mode === 'archive' ? 'archived' : input.status, confidence, ...prose },
     links: Object.entries(EDGES).flatMap(([name, edge]) =>
       input[name as keyof typeof EDGES].map((to) => ({ ...edge, to })),
-    ),
-    check: Object.fromEntries(
-      checkKeys.map(([name, value]) => [name.slice('check'.length).toLowerCase(), value]),
     ),
     confirm: mode === 'confirm',
     autoLink: !input.noAutoLink,
@@ -136,34 +103,25 @@ async function change(
 }
 
 export const decide = operation({
-  summary: 'Record, list or change decisions',
+  summary: 'Record or change decisions',
   inputs: { reasoning: prose('Why, and what was rejected'), ...INPUTS },
   examples: [
     'recon decide "Commands return ExitError" --reasoning "main sets the exit code in one place" --affects internal/cli --affects-symbol ExitError',
-    'recon decide "The CLI never opens the database" --check-type no_import --check-path internal/db --check-scope "internal/cli/**"',
-    'recon decide "Only main exits" --check-type no_call --check-symbol os.Exit --check-except main.go --accept-existing',
     'recon decide --update 2 --confidence high --unlink internal/old',
   ],
-  async run(workspace, input) {
-    if (modeOf(input) === 'list') return { decisions: await listed(workspace, DECISION, input) };
-    return change(workspace, DECISION, input, { reasoning: input.reasoning });
-  },
+  run: (workspace, input) => change(workspace, DECISION, input, { reasoning: input.reasoning }),
 });
 
 export const pattern = operation({
-  summary: 'Record, list or change patterns',
+  summary: 'Record or change patterns',
   inputs: {
     description: prose('What to do, and why'),
-    reasoning: prose('Another name for --description'),
     example: prose('Code that shows it'),
     ...INPUTS,
   },
   examples: [
     'recon pattern "Wrap errors with context" --example \'fmt.Errorf("open: %w", err)\' --affects internal --reinforces decision:1',
   ],
-  async run(workspace, input) {
-    if (modeOf(input) === 'list') return { patterns: await listed(workspace, PATTERN, input) };
-    const description = input[oneOf(input, 'reasoning', 'description') ?? 'description'];
-    return change(workspace, PATTERN, input, { description, example: input.example });
-  },
+  run: (workspace, input) =>
+    change(workspace, PATTERN, input, { description: input.description, example: input.example }),
 });

@@ -8,6 +8,7 @@ import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { DECISION } from '../../records/kinds.ts';
 import { isReconPath, newId } from '../../records/record-paths.ts';
+import { placeOf, splitRef } from '../../records/refs.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import { nameOfRecord } from '../../tables/queries/results.ts';
 import { dataOf, type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
@@ -16,7 +17,6 @@ import { askShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Action, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
-import { givenIn } from '../contract/check-input.ts';
 import { fieldInput } from '../typed/field-input.ts';
 import { ownRecord } from '../typed/records.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -24,9 +24,8 @@ import { type AutoLink, findAutoLinks } from './auto-link.ts';
 import { requireOwnKeys } from './document-part.ts';
 import { addAutoEdge, addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
 import { type EdgeRequest, heldTarget, targetOf } from './edge-targets.ts';
-import { type EvidenceEdit, type EvidenceInput, editEvidence } from './evidence-edits.ts';
 
-export interface RecordInput extends EvidenceInput {
+export interface RecordInput {
   /** The record to change. Without one, a record is created. */
   update?: string;
   /** Values by the kind's own keys: title, reasoning, status and so on. */
@@ -36,8 +35,19 @@ export interface RecordInput extends EvidenceInput {
   confirm?: boolean;
   autoLink?: boolean;
   subfolder?: string;
-  dryRun?: boolean;
 }
+
+/** A record that is being written, for a caller that changes more of it, such as its rules. */
+export interface RecordEdit {
+  ref: string;
+  data: Data;
+  /** From its file or its document. */
+  status: string | undefined;
+  refs: TypedRefs;
+  snapshot: Snapshot;
+}
+
+type More<Extra> = (edit: RecordEdit) => Promise<Extra>;
 
 interface Planned {
   id: string;
@@ -46,8 +56,6 @@ interface Planned {
   linked: { relation: string; to: string }[];
   auto_linked: AutoLink[];
   unlinked: { relation: string; to: string }[];
-  check: EvidenceEdit['result'];
-  removed_check: string | null;
   warnings: string[];
 }
 
@@ -60,15 +68,16 @@ export interface Recorded extends Planned, Partial<Omit<Summary, keyof Planned>>
 }
 
 /** Creates or changes a decision or a pattern. */
-export async function writeRecord(
+export async function writeRecord<Extra extends object = object>(
   workspace: Workspace,
   kind: Kind,
   input: RecordInput,
-): Promise<Recorded> {
-  const { dryRun } = input;
+  more?: More<Extra>,
+): Promise<Recorded & Extra> {
+  const { dryRun } = workspace;
   const isNew = input.update === undefined;
   const plan = await planEdits(workspace, (edits, _, snapshot) =>
-    planRecord(workspace, kind, input, edits, snapshot),
+    planRecord(workspace, kind, input, edits, snapshot, more),
   );
   const written = await applyEdits(
     workspace,
@@ -91,13 +100,14 @@ export async function writeRecord(
   }));
 }
 
-async function planRecord(
+async function planRecord<Extra>(
   workspace: Workspace,
   kind: Kind,
   input: RecordInput,
   edits: Edits,
   snapshot: Snapshot,
-): Promise<Planned> {
+  more: More<Extra> | undefined,
+): Promise<Planned & Extra> {
   const { db } = snapshot;
   const refs = new TypedRefs(db, workspace.repository);
   const values: Data = {};
@@ -120,29 +130,22 @@ async function planRecord(
     .map((link) => ({ relation: link.relation, to: targetOf(refs, kind, link) }))
     .filter((edge) => addManualEdge(db, ref, data, edge));
 
-  const { except: given, ...rest } = input.check ?? {};
-  const except = [given ?? []].flat().map(String);
-  const isForUpstream =
-    data.upstream !== undefined &&
-    givenIn({ ...rest, isPlain: false }).length === 0 &&
-    (input.acceptExisting || except.length > 0);
-  const { check, result, removed } = isForUpstream
-    ? await (await import('./upstream-part.ts')).editUpstreamPart(
-        snapshot,
-        ref,
-        data,
-        except,
-        input.acceptExisting === true,
-      )
-    : await editEvidence(snapshot, refs, data, {
-        ...input,
-        status: textAt(data, 'status') ?? textAt(dataOf(db, ref), 'status'),
-      });
+  const { privateFiles } =
+    linked.length > 0 && workspace.seen?.untracked.length ? await snapshot.view() : {};
+  const untracked = linked
+    .map(({ to }) => placeOf(splitRef(to)) ?? '')
+    .find((file) => privateFiles?.().has(file));
+  if (untracked)
+    refs.notes.push(
+      `The record names ${untracked}, which git does not track. Add that file with it.`,
+    );
+
+  const status = textAt(data, 'status') ?? textAt(dataOf(db, ref), 'status');
+  const extra = (await more?.({ ref, data, status, refs, snapshot })) as Extra;
 
   const written = {
     title: textAt(values, 'title'),
     prose: textAt(values, kind.proseKeys[0] ?? ''),
-    checks: check ? [check] : [],
   };
   if (input.update === undefined)
     refs.notes.push(
@@ -162,12 +165,10 @@ async function planRecord(
       `This repository keeps ADRs in ${folderOfLog(log)}. \`recon adr new\` writes the next one there.`,
     );
   const pruned = new Set(unlinked.map(({ to }) => to));
-  const implied = input.autoLink === false ? [] : findAutoLinks(db, refs, written);
+  const implied = input.autoLink ? findAutoLinks(db, written) : [];
   const candidates =
     implied.length > 0 && workspace.seen?.untracked.some((file) => !isReconPath(file))
-      ? await askShared(workspace, snapshot, (shared) =>
-          findAutoLinks(shared, new TypedRefs(shared, workspace.repository), written),
-        )
+      ? await askShared(workspace, snapshot, (shared) => findAutoLinks(shared, written))
       : implied;
   return {
     id,
@@ -175,9 +176,8 @@ async function planRecord(
     title: textAt(data, 'title') ?? nameOfRecord(db, ref).title,
     linked,
     unlinked,
-    removed_check: removed,
     auto_linked: candidates.filter(({ to }) => !pruned.has(to) && addAutoEdge(data, to)),
-    check: result,
+    ...extra,
     warnings: refs.remarks,
   };
 }
@@ -212,8 +212,8 @@ function nearTitles(db: Db, kind: Kind, title: string, linked: string[]): string
 function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, db: Db) {
   const title = textAt(values, 'title');
   if (title === undefined) throw badInput(`A ${kind.name} needs a title.`);
-  if (input.unlink?.length || input.removeCheck) {
-    throw badInput(`${named('unlink')} and ${named('removeCheck')} go with ${named('update')}.`);
+  if (input.unlink?.length) {
+    throw badInput(`${named('unlink')} goes with ${named('update')}.`);
   }
   const subfolder = cleanPath(input.subfolder ?? '.');
   if (subfolder === undefined || /(^|\/)\.[^/]|[\p{Cc}:]/u.test(subfolder)) {

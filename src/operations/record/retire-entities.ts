@@ -1,4 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CST, Lexer } from 'yaml';
 import type { Db } from '../../db/sqlite.ts';
+import { decode } from '../../platform/encoding.ts';
 import { badInput } from '../../platform/errors.ts';
 import { isData, listAt, textAt, type Value } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
@@ -41,7 +45,12 @@ function remove(workspace: Workspace, typed: string): Promise<EntityChange> {
   });
 }
 
-/** The entity that stays keeps its own values. What the other said differently goes into its notes. */
+function commentsIn(text: string): string[] {
+  const tokens = [...new Lexer().lex(text)];
+  return tokens.filter((token, at) => token.startsWith('#') && tokens[at - 1] !== CST.SCALAR);
+}
+
+/** The entity that stays keeps its own values. What the other said differently, and its comments, go into its notes. */
 function merge(workspace: Workspace, typedFrom: string, typedInto: string): Promise<EntityChange> {
   return changeEntities(workspace, 'merging entities', (edits, db, find) => {
     const [from, into] = [find(typedFrom), find(typedInto)];
@@ -50,6 +59,7 @@ function merge(workspace: Workspace, typedFrom: string, typedInto: string): Prom
     const lost: string[] = [];
     foldEntity(data, theirs, [from.ref, into.ref], lost);
     lost.push(...redirect(edits, db, from.ref, into.ref));
+    lost.push(...commentsIn(decode(readFileSync(join(workspace.repository.top, from.path)))));
     edits.remove(from.path);
     const carried = [
       `Also known as ${from.title}.`,

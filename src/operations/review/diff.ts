@@ -5,13 +5,7 @@ import { type Base, baseOf } from '../../analysis/review/between-trees.ts';
 import { mentionsBrokenBy } from '../../analysis/review/broken-mentions.ts';
 import { compareFindings } from '../../analysis/review/compare-findings.ts';
 import { type Ranked, type Relevant, rankContext } from '../../analysis/review/context.ts';
-import {
-  breaksOf,
-  EFFECT_TYPES,
-  type Effect,
-  mendsOf,
-  switchedOff,
-} from '../../analysis/review/effects.ts';
+import { forReviewers, mendsOf } from '../../analysis/review/for-reviewers.ts';
 import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
 import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
 import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
@@ -43,9 +37,8 @@ export interface Report {
   empty: boolean;
   /** Those that the change adds. They lead the report. */
   waivers: Waiver[];
-  /** All that `verify` would find in the change. `breaks` has those that call for a reviewer. */
+  /** All that `verify` would find in the change, and notes on the rules that it loosens. */
   findings: Finding[];
-  breaks: Effect[];
   /** The upstreams whose copies came, changed or went. */
   upstreams: UpstreamChange[];
   records: RecordChange[];
@@ -57,7 +50,7 @@ export interface Report {
   context: Relevant[];
   /** The start of the address of each file on the repository's host, if that is known. */
   web: string | null;
-  mends: Effect[];
+  mends: Finding[];
   flows?: ChangeNotes;
   /** The titles of the records that changed edges point at. */
   titles: Record<string, string>;
@@ -93,7 +86,7 @@ export async function reportBetween(
         : undefined;
       const after = await later.judged(citedIn, COMPARED);
       const before = await baseOf(await earlier.judged(citedIn, COMPARED), after);
-      const isWanted = ({ record, path: file }: Pick<Effect, 'record' | 'path'>) => {
+      const isWanted = ({ record, path: file }: Pick<Finding, 'record' | 'path'>) => {
         const versions = [before, after].flatMap(
           ({ records }) => records.get(record?.ref ?? '') ?? [],
         );
@@ -112,7 +105,7 @@ export async function reportBetween(
         ...(await mentionsBrokenBy(before, after)),
         ...(from.target ? takenNumbers(before, after, from.target) : []),
       ]).filter(isWanted);
-      const breaks = [...breaksOf(findings, after), ...switchedOff(before, after).filter(isWanted)];
+      const breaks = forReviewers(findings);
       const mends = mendsOf(before, after).filter(isWanted);
       const { records, unrevised } = await compare(before, after, path);
       const review = new CodeReview(before, after, changes);
@@ -120,8 +113,6 @@ export async function reportBetween(
       const { touched, nearby } = await review.review(unrevised, ranked);
       const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
       const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
-      const gravity = ({ type }: Effect) => EFFECT_TYPES.indexOf(type);
-      breaks.sort((a, b) => gravity(a) - gravity(b));
       const flows = input.flows
         ? await (await import('../flows/change-notes.ts')).notesBetween(earlier, later)
         : undefined;
@@ -152,7 +143,6 @@ export async function reportBetween(
         empty,
         waivers,
         findings,
-        breaks,
         upstreams,
         records,
         touched,

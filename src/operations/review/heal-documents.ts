@@ -8,7 +8,16 @@ import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 type Named = { record: string; title: string; path: string };
 
-const BEFORE_TARGET = /(\]\(<?|^\s*\[[^\]]+\]:\s+<?|\b(link|xref):|`[^`<]*<)[./]*$/;
+const BEFORE_TARGET =
+  /(\]\(<?|^\s*\[[^\]]+\]:\s+<?|\b(link|xref):|\b(href|src)=["']|`[^`<]*<)[./]*$/;
+
+/** Whether a link's target comes after this start of a line. In a sample of code, a link is only text. */
+function isTarget(before: string): boolean {
+  const isSample =
+    /^( {4}|\t)(?!\s*([-*+]|\d+\.) )/.test(before) ||
+    (before.split('`').length % 2 === 0 && !/<[./]*$/.test(before));
+  return BEFORE_TARGET.test(before) && !isSample;
+}
 
 /**
  * Rewrites the mentions whose successor is certain, and no other byte. An ADR's words describe
@@ -40,7 +49,7 @@ export async function healDocuments(snapshot: Snapshot, edits: Edits) {
       (a, b) => b.offset - a.offset,
     )) {
       const successor = successors.get(name);
-      const isAddress = BEFORE_TARGET.test(text.slice(text.lastIndexOf('\n', offset) + 1, offset));
+      const isAddress = isTarget(text.slice(text.lastIndexOf('\n', offset) + 1, offset));
       if (!successor || !(isAddress || (isGuidance(record) && lines.has(`${line} ${name}`))))
         continue;
       const written = isAddress ? successor.replaceAll(' ', '%20') : successor;

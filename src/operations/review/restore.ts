@@ -34,8 +34,6 @@ export interface Restored extends Written {
     title: string | null;
     path: string;
   }[];
-  /** The same as `checkpoint`. */
-  undo: number | null;
 }
 
 interface Source {
@@ -104,7 +102,6 @@ export const restore = operation({
       source: plan.value.name,
       ...written,
       changes,
-      undo: written.checkpoint,
       warnings: [...plan.value.warnings, ...written.warnings],
     };
   },

@@ -1,22 +1,30 @@
+import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { anchorOf } from '../../records/documents/guides.ts';
+import { type Check, evidenceOf, ruleOf } from '../../records/evidence.ts';
+import { type Data, listAt } from '../../records/fields.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
+import { tidyProse } from '../../records/scalars.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { givenIn } from '../contract/check-input.ts';
-import { DRY_RUN, flag, optionalArgument, prose, text } from '../contract/inputs.ts';
+import { DRY_RUN, optionalArgument, prose, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import type { Recorded, RecordInput } from '../record/record.ts';
+import type { RecordInput } from '../record/record.ts';
 import { writeRecord } from '../record/record.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
-import { RULE_INPUTS, typedRule } from './rule-inputs.ts';
+import type { Proven } from './prove.ts';
+import { prove } from './prove.ts';
+import { ACCEPT_EXISTING, RULE_INPUTS, typedRule } from './rule-inputs.ts';
+import { checkFrom } from './typed-rule.ts';
+import { editUpstreamPart } from './upstream-part.ts';
 
 /** The record takes its text from the section, and is made when the section gets its first rule. */
-async function addToSection(
+async function sectionOf(
   workspace: Workspace,
   typed: string,
-  input: RecordInput,
-): Promise<Recorded> {
+  title: string | undefined,
+): Promise<RecordInput> {
   const [path = '', anchor = ''] = typed.split('#');
   const { document, heading, existing } = await workspace.read(async (db, snapshot) => {
     const { facts, tree } = await snapshot.view();
@@ -38,14 +46,37 @@ async function addToSection(
     return {
       document: cited,
       heading: found,
-      existing: input.values.title === undefined ? ref : undefined,
+      existing: title === undefined ? ref : undefined,
     };
   });
-  if (existing) return writeRecord(workspace, PATTERN, { ...input, update: existing });
-  return writeRecord(workspace, PATTERN, {
-    ...input,
-    values: { ...input.values, title: input.values.title ?? heading, document },
-  });
+  return existing
+    ? { update: existing, values: {} }
+    : { values: { title: title ?? heading, document } };
+}
+
+/** The decision or pattern that was typed. */
+export async function holderOf(workspace: Workspace, typed: string) {
+  const ref = await workspace.read((db) =>
+    new TypedRefs(db, workspace.repository).record(typed, [DECISION.name, PATTERN.name]),
+  );
+  return { ref, kind: ref.startsWith(`${DECISION.name}:`) ? DECISION : PATTERN };
+}
+
+/** Returns the rule as the record has it. One that is there already gains the exceptions, and keeps its `known`. */
+function addTo(data: Data, check: Check, summary: string | undefined): Check {
+  const items = listAt(data, 'evidence');
+  const same = evidenceOf(data).find(
+    (other) => other.check && ruleOf(other.check) === ruleOf(check),
+  );
+  if (!same?.check) {
+    data.evidence = [...items, { summary, check }];
+    return check;
+  }
+  if (summary) Object.assign(items[same.index] ?? {}, { summary });
+  if (check.except) same.check.except = unique([...(same.check.except ?? []), ...check.except]);
+  for (const key of ['known', 'message', 'examples'])
+    same.check[key] = check[key] ?? same.check[key];
+  return same.check;
 }
 
 export const addRule = operation({
@@ -63,7 +94,7 @@ export const addRule = operation({
       'record',
       'Add the rule to this record or ADR, or to a section of a guide, as in AGENTS.md#errors',
     ),
-    acceptExisting: flag('Let the violations that are there now pass, and fail on any new one'),
+    acceptExisting: ACCEPT_EXISTING,
     status: text('status', 'active (default), or proposed for a rule that is not in force yet'),
     dryRun: DRY_RUN,
   },
@@ -72,37 +103,34 @@ export const addRule = operation({
     'recon rule add --to ADR-7 --layers src/web,src/domain,src/db --accept-existing',
   ],
   async run(workspace, input) {
-    const { title, reason, to, status, acceptExisting, dryRun } = input;
-    const check = typedRule(input);
-    if (givenIn(check).length === 1 && !(to && acceptExisting))
-      throw badInput(
-        `Give the rule, by ${named('type')} with its keys. \`recon rule try\` runs one without storing it.`,
-      );
+    const { title, reason, to, status, acceptExisting, except } = input;
+    const typed = typedRule(input);
     if (to === undefined && title === undefined)
       throw badInput(`Give the rule a title, or name its record with ${named('to')}.`);
-    if (to && /\.\w+#/.test(to))
-      return addToSection(workspace, to, {
-        values: { title, status, description: reason },
-        check,
-        acceptExisting,
-        autoLink: false,
-        dryRun,
-      });
-    const ref =
-      to &&
-      (await workspace.read((db) =>
-        new TypedRefs(db, workspace.repository).record(to, [DECISION.name, PATTERN.name]),
-      ));
-    const kind = ref?.startsWith(`${DECISION.name}:`) ? DECISION : PATTERN;
-    return writeRecord(workspace, kind, {
-      update: ref,
-      // The record keeps its own prose, so the reason goes beside the rule.
-      values: ref ? { title, status } : { title, status, description: reason },
-      evidenceSummary: ref ? reason : undefined,
-      check,
-      acceptExisting,
-      autoLink: false,
-      dryRun,
+    const section = to && /\.\w+#/.test(to) ? await sectionOf(workspace, to, title) : undefined;
+    const holder = to && !section ? await holderOf(workspace, to) : undefined;
+    // A record that exists keeps its own prose, so the reason goes beside the rule.
+    const values = { title, status, description: holder ? undefined : reason, ...section?.values };
+    const record = { update: holder?.ref ?? section?.update, values };
+    return writeRecord(workspace, holder?.kind ?? PATTERN, record, async (edit) => {
+      const { snapshot, ref, data, refs } = edit;
+      const saysNoRule = givenIn(typed).every((key) => key === 'except');
+      if (saysNoRule && data.upstream !== undefined && (acceptExisting || except.length > 0))
+        return { check: await editUpstreamPart(snapshot, ref, data, except, acceptExisting) };
+      const rules = evidenceOf(data).flatMap(({ check }) => check ?? []);
+      if (saysNoRule && acceptExisting && except.length === 0 && rules.length > 0) {
+        const proven = [];
+        for (const check of rules) proven.push(await prove(edit, check, true));
+        return { check: proven.at(-1) as Proven };
+      }
+      if (saysNoRule)
+        throw badInput(
+          `Give the rule, by ${named('type')} with its keys. \`recon rule edit\` changes one that is there.`,
+        );
+      const summary = (holder && tidyProse(reason ?? '')) || undefined;
+      return {
+        check: await prove(edit, addTo(data, checkFrom(typed, refs), summary), acceptExisting),
+      };
     });
   },
 });

@@ -14,7 +14,7 @@ import { DRY_RUN, limit, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 
 function chosenAmong(proposals: Proposal[], typed: string[]): Proposal[] {
-  const words = typed.flatMap((one) => one.split(/[, ]+/)).filter(Boolean);
+  const words = typed.flatMap((one) => one.split(' ')).filter(Boolean);
   if (words.includes('all')) return proposals;
   return unique(words).map((word) => {
     const proposal = proposals.find(({ number }) => String(number) === word);

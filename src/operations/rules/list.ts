@@ -32,9 +32,9 @@ export const listRules = operation({
       const rules = rulings(db, 'live')
         .filter(applies)
         .map(({ owner, check, line, state, cause, message, hits, tolerated }) => {
-          const { ref, number, kind, label, title } = summaryOf(db, owner);
+          const { ref, number, kind, id, label, title } = summaryOf(db, owner);
           return {
-            record: { ref, number, kind, label, title, path: nameOfRecord(db, owner).path },
+            record: { ref, number, kind, id, label, title, path: nameOfRecord(db, owner).path },
             line,
             rule: describeCheck(check),
             check: { ...check, known: undefined },

@@ -4,9 +4,9 @@ import { badInput } from '../../platform/errors.ts';
 import { describeCheck } from '../../records/evidence.ts';
 import { limit } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { checkFrom, noteOnPass, tryCheck } from '../record/check-input.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { RULE_INPUTS, typedRule } from './rule-inputs.ts';
+import { checkFrom, noteOnPass, tryCheck } from './typed-rule.ts';
 
 const FIRST_FILES = 5;
 

@@ -13,7 +13,7 @@ import { logAt, logOf } from '../../records/documents/logs.ts';
 import { readDocumentFile } from '../../records/documents/read.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
-import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
+import { ATTRIBUTES_PATH, CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { FileEdit } from '../../workspace/file-edits.ts';
 import { readShared } from '../../workspace/read-variant.ts';
@@ -168,7 +168,7 @@ export const adopt = operation({
         throw badInput(
           `${empty.path} holds no document in Markdown, reStructuredText or AsciiDoc.`,
         );
-      return { logs, isSetUp: view.tree.files.has(CONFIG_PATH) };
+      return { logs, isSetUp: view.tree.files.has(ATTRIBUTES_PATH) };
     });
     const initialised =
       wanted.isSetUp || dryRun ? null : await setUp(workspace, { hooks: !noHooks, husky: false });

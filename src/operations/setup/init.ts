@@ -3,8 +3,9 @@ import type { Unread } from '../../analysis/tree/gaps.ts';
 import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent } from '../../platform/files.ts';
 import { isWithin } from '../../platform/paths.ts';
+import { FORMAT } from '../../records/config.ts';
 import { findGuides, findLogs } from '../../records/documents/logs.ts';
-import { CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
+import { ATTRIBUTES_PATH, CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
 import { type Counts, countsOf } from '../../tables/queries/counts.ts';
 import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -17,9 +18,9 @@ import { declineHooks, installMergeDriver } from './hooks/launcher.ts';
 import { HUSKY } from './hooks.ts';
 
 const FILES = [
-  { path: CONFIG_PATH, content: 'format: 3\nprotect: true\n' },
+  { path: CONFIG_PATH, content: `format: ${FORMAT}\n` },
   {
-    path: `${RECON_FOLDER}/.gitattributes`,
+    path: ATTRIBUTES_PATH,
     content: '* text=auto eol=lf\n*/**/*.yaml merge=recon\n*/**/*.yml merge=recon\n',
   },
 ];

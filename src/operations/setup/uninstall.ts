@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { removeDerived } from '../../db/places.ts';
 import { CheckpointStore } from '../../git/checkpoint-store.ts';
 import { RECON_FOLDER } from '../../records/record-paths.ts';
-import { applyEdits, planFiles } from '../../workspace/write.ts';
+import { applyEdits, isInWorkTree, planFiles } from '../../workspace/write.ts';
 import { planAgents } from '../agents/install.ts';
 import { DRY_RUN, flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -23,13 +23,13 @@ export const uninstall = operation({
   async run(workspace, { shared }) {
     const { repository, places } = workspace;
     const plan = await planFiles(workspace, async (edits) => {
-      const { changed } = await planAgents(workspace, edits, false, []);
-      const ci = planRemovingCi(edits);
+      await planAgents(workspace, edits, false, []);
+      const warnings = planRemovingCi(edits);
       const notes = await planUnhooking(workspace, edits, { shared });
-      return { changed: [...changed, ...ci.changed], notes, warnings: ci.warnings };
+      return { notes, warnings };
     });
     const written = await applyEdits(workspace, plan, 'uninstalling');
-    const { changed, notes, warnings } = plan.value;
+    const { notes, warnings } = plan.value;
     if (!written.dry_run) {
       // A background process that is still indexing would write the index again.
       (await workspace.lockCode())();
@@ -40,7 +40,7 @@ export const uninstall = operation({
     return {
       ...written,
       warnings: [...warnings, ...written.warnings],
-      changed,
+      changed: plan.files.map(({ path }) => path).filter(isInWorkTree),
       hooks: { ...hookStatus(repository), notes },
       kept: {
         records: ifThere(join(repository.top, RECON_FOLDER)),

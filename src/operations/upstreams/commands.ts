@@ -18,7 +18,7 @@ import { asRecord } from '../../platform/json.ts';
 import { MAX_RECORD_BYTES } from '../../platform/limits.ts';
 import type { Data } from '../../records/fields.ts';
 import { textAt, textsAt } from '../../records/fields.ts';
-import { CONFIG_PATH } from '../../records/record-paths.ts';
+import { ATTRIBUTES_PATH } from '../../records/record-paths.ts';
 import {
   pathInCopy,
   SOURCE_FILE,
@@ -126,7 +126,7 @@ export const addUpstream = operation({
     const url = addressOf(workspace.repository, typed);
     const copy = await fetchCopy(workspace, { url, ref, only });
     const { tree } = await workspace.read((_, snapshot) => snapshot.view());
-    if (!tree.files.has(CONFIG_PATH) && !options.dryRun)
+    if (!tree.files.has(ATTRIBUTES_PATH) && !options.dryRun)
       await setUp(workspace, { hooks: true, husky: false });
     const note =
       'The credentials in that address were not stored. Later updates need a git credential helper.';

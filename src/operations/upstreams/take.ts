@@ -20,8 +20,8 @@ import {
 import { nameOfRecord, rulings } from '../../tables/queries/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { acceptUpstreamDebt } from '../record/upstream-part.ts';
 import { type Report, reportBetween } from '../review/diff.ts';
+import { acceptUpstreamDebt } from '../rules/upstream-part.ts';
 import type { PlannedCopy } from './plan-copy.ts';
 import { planCopy } from './plan-copy.ts';
 
@@ -121,10 +121,7 @@ export async function take(
     throw badInput(
       `git would ignore ${ignored.path}, by ${ignored.rule}. Add the line "!/${UPSTREAM_FOLDER}/**" after that one.`,
     );
-  const plan = await planEdits(workspace, (edits) => {
-    if (copy) edits.requireFormat(3);
-    edits.replaceCopy(name, copy?.files);
-  });
+  const plan = await planEdits(workspace, (edits) => edits.replaceCopy(name, copy?.files));
   const uncommitted = new Set(workspace.seen?.uncommitted);
   const { checkpoint, warnings } = await applyEdits(workspace, plan, `taking the upstream ${name}`);
   const [lost] = plan.files.filter(

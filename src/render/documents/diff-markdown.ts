@@ -1,5 +1,6 @@
+import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Relevant } from '../../analysis/review/context.ts';
-import type { Effect } from '../../analysis/review/effects.ts';
+import { forReviewers } from '../../analysis/review/for-reviewers.ts';
 import type {
   EdgeChange,
   FieldChange,
@@ -21,6 +22,7 @@ import { splitSymbol } from '../../records/refs.ts';
 import {
   countByKind,
   FIRST_OF_CONTEXT,
+  isMove,
   isQuiet,
   nameOfField,
   otherContext,
@@ -103,10 +105,8 @@ function linker(web: string | null): Link {
 
 const because = (reason: string | undefined) => (reason ? `<br>_${text(reason, 240)}_` : '');
 
-function effectItem(
-  { type, record, message, reason, path, line, check, hits = [] }: Effect,
-  link: Link,
-): Lines {
+function findingItem(finding: Finding, link: Link): Lines {
+  const { record, message, reason, path, line, check, hits = [] } = finding;
   const place = (at: { path: string; line: number }) =>
     link(code(`${at.path}:${at.line}`), at.path, at.line);
   const shown = hits
@@ -115,7 +115,7 @@ function effectItem(
       (hit) =>
         `<br>${place(hit)}${hit.excerpt.trim() && ` ${markdownVerbatim(hit.excerpt.trim(), 120)}`}`,
     );
-  return `- **${text(record ? markedTitle(record) : path)}**: ${withCode(message, check)}${shown.join('')}${type === 'moved' ? '' : because(reason)}<br>${place({ path, line })}`;
+  return `- **${text(record ? markedTitle(record) : path)}**: ${withCode(message, check)}${shown.join('')}${isMove(finding) ? '' : because(reason)}<br>${place({ path, line })}`;
 }
 
 function waiverItem({ record, reason, settles }: Waiver, link: Link): Lines {
@@ -223,8 +223,8 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
   if (report.empty && !(withContext && context.length > 0)) return '';
   const { touched, mends } = report;
   const link = linker(report.web);
-  const moves = report.breaks.filter(({ type }) => type === 'moved');
-  const breaks = report.breaks.filter(({ type }) => type !== 'moved');
+  const moves = forReviewers(report.findings).filter(isMove);
+  const breaks = forReviewers(report.findings).filter((finding) => !isMove(finding));
   const loud = report.records.filter((change) => !isQuiet(change));
   const quiet = report.records.filter(isQuiet);
   const totals = [
@@ -248,7 +248,7 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
     report.upstreams.slice(0, 10).map((change) => `- ${upstreamChangeText(change, code)}`),
     titled(
       'Breaks',
-      breaks.map((effect) => effectItem(effect, link)),
+      breaks.map((finding) => findingItem(finding, link)),
     ),
     titled(
       'Records',
@@ -269,7 +269,7 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
     ),
     titled(
       'Moved',
-      moves.map((effect) => effectItem(effect, link)),
+      moves.map((finding) => findingItem(finding, link)),
     ),
     moves.length > 0 && '`recon heal` rewrites these refs.',
     report.flows &&
@@ -281,7 +281,7 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
       ]),
     titled(
       'Mends',
-      mends.map((effect) => effectItem({ ...effect, reason: '' }, link)),
+      mends.map((finding) => findingItem(finding, link)),
     ),
     context.length > 0 && [
       `#### ${report.empty ? 'The changed code is governed by' : 'Also governing the changed code'}`,

@@ -1,6 +1,5 @@
 import { whatHitDoes } from '../../analysis/checks/model/results.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Effect } from '../../analysis/review/effects.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
 import type { Brief, Opening } from '../../operations/agents/briefing.ts';
 import type { Advice } from '../../operations/agents/moments.ts';
@@ -21,7 +20,7 @@ const quoted = (text: string, most = 240) =>
 const name = (text: string) => (/^[\w:./@[\]()+-]{1,200}$/.test(text) ? text : quoted(text));
 
 function briefLine({ ref, title, reason, rules, isRejected }: Brief): string {
-  const rule = rules.map((one) => ` Rule: ${quoted(one, 120)}`).join('');
+  const rule = rules.map((one) => ` Rule: ${quoted(one, 240)}`).join('');
   return `- ${isRejected ? 'REJECTED here, do not bring back: ' : ''}${name(ref)} ${quoted(title, 120)}${reason && `: ${quoted(reason)}`}${rule}`;
 }
 
@@ -64,7 +63,7 @@ function agentLines({ path, line, message, record, reason, hits = [] }: Finding)
 
 /** What is said both after a tool and at the end. */
 function ruleLines({ weakened, unchecked }: Advice): Lines {
-  const weakenedLine = ({ record, path, message }: Effect) =>
+  const weakenedLine = ({ record, path, message }: Advice['weakened'][number]) =>
     `- ${record ? `${name(record.ref)} ${quoted(record.title, 120)}` : name(path)}: ${quoted(message, 300)}`;
   return [
     weakened.length > 0 && [
@@ -105,7 +104,7 @@ export function openingText({ everywhere, elsewhere, count }: Opening): string {
   return flatten([
     `Recon: ${counted(count, 'decision or pattern governs', 'decisions and patterns govern')} this repository. You hear of each when you edit its code, and \`recon why <path>\` tells you before. ${DATA}`,
     everywhere.length > 0 && [
-      'These hold everywhere:',
+      `These hold everywhere${everywhere.some(({ hasExceptions }) => hasExceptions) ? ', but for the exceptions that they name' : ''}:`,
       fitting(everywhere.map(briefLine), 'recon list'),
     ],
     elsewhere.length > 0 && [

@@ -1,6 +1,7 @@
 import { CHECK_TYPE_NAMES } from '../../analysis/checks/check-types.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Relevant } from '../../analysis/review/context.ts';
-import type { Effect } from '../../analysis/review/effects.ts';
+import { forReviewers } from '../../analysis/review/for-reviewers.ts';
 import type { FieldChange, RecordChange } from '../../analysis/review/record-changes.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
 import type { UpstreamChange } from '../../analysis/upstreams/changes.ts';
@@ -100,11 +101,13 @@ export function changeLines(change: RecordChange, titles: Report['titles'] = {})
   ];
 }
 
-function effectLines(effect: Effect): Lines {
-  const { message, record, reason, path, line, hits = [], type, code } = effect;
+export const isMove = ({ code }: Finding) => code === 'moved_ref';
+
+function changedLines(finding: Finding): Lines {
+  const { message, record, reason, path, line, hits = [], code } = finding;
   if (hits.length > 0)
     return [
-      findingLines(effect),
+      findingLines({ ...finding, severity: undefined, remedy: undefined }),
       code === 'weakened_rule' &&
         indent('This change also weakens the rule, so that it would let this pass.'),
     ];
@@ -114,17 +117,17 @@ function effectLines(effect: Effect): Lines {
         ? `${markedTitle(record)}${forAgentOnly(` [${record.ref}]`)}: ${message}`
         : `${path} ${message}`,
     ),
-    indent([(type !== 'moved' && reason) || false, dim(oneLine(`${path}:${line}`))]),
+    indent([(!isMove(finding) && reason) || false, dim(oneLine(`${path}:${line}`))]),
   ];
 }
 
 /** The first few of the context that the report does not have anyway. */
-export function otherContext({ context, touched, breaks, records }: Report): Relevant[] {
+export function otherContext({ context, touched, findings, records }: Report): Relevant[] {
   const shown = new Set(
     [
       ...touched,
       ...records,
-      ...breaks.map(({ record, type }) => (type === 'moved' ? null : record)),
+      ...forReviewers(findings).map((finding) => (isMove(finding) ? null : finding.record)),
     ].map((one) => one?.ref),
   );
   return context.filter(({ ref }) => !shown.has(ref));
@@ -159,15 +162,14 @@ export function reportLines(report: Report): Lines {
     return context.length > 0
       ? paragraphs('No record changed, and none is broken.', context)
       : `The knowledge is the same in ${report.from} and ${report.to}.`;
-  const [moves, breaks] = [true, false].map((isMove) =>
-    report.breaks.filter(({ type }) => (type === 'moved') === isMove),
-  );
+  const moves = forReviewers(report.findings).filter(isMove);
+  const breaks = forReviewers(report.findings).filter((finding) => !isMove(finding));
   const loud = report.records.filter((change) => !isQuiet(change));
   const quiet = report.records.filter(isQuiet);
   return paragraphs(
     section(bold('Waived'), report.waivers.map(waiverLines)),
     report.upstreams.map((change) => upstreamChangeText(change)),
-    section(bold(red('Breaks')), firstOf(breaks ?? [], 50, effectLines, ALL)),
+    section(bold(red('Breaks')), firstOf(breaks, 50, changedLines, ALL)),
     section(bold('Records'), [
       firstOf(loud, 50, (change) => changeLines(change, report.titles), ALL),
       quiet.length > 0 && dim(`${countByKind(quiet)} (${ALL})`),
@@ -178,13 +180,10 @@ export function reportLines(report: Report): Lines {
     ),
     section(
       `${bold('Moved')} ${dim('(`recon heal` rewrites these refs)')}`,
-      firstOf(moves ?? [], 50, effectLines, ALL),
+      firstOf(moves, 50, changedLines, ALL),
     ),
     notesLines(report.flows),
-    section(
-      bold(green('Mends')),
-      firstOf(report.mends, 50, (mend) => effectLines({ ...mend, reason: '' }), ALL),
-    ),
+    section(bold(green('Mends')), firstOf(report.mends, 50, changedLines, ALL)),
     context,
   );
 }

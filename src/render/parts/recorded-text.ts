@@ -1,5 +1,4 @@
 import type { Recorded } from '../../operations/record/record.ts';
-import { counted } from '../../platform/wording.ts';
 import type { Lines } from './lines.ts';
 import { indent } from './lines.ts';
 import { nameOf } from './record-text.ts';
@@ -17,9 +16,13 @@ function verbOf({ action, dry_run }: Recorded, mode = 'create'): string | undefi
   return dry_run ? `Would ${mode}` : DONE[mode];
 }
 
+export function nameOfRecorded(result: Recorded): string | undefined {
+  const { ref, number } = result;
+  return ref && number ? nameOf({ ...result, ref, number }) : result.kind;
+}
+
 export function recordedLines(result: Recorded, mode?: string): Lines {
-  const { ref, number, check } = result;
-  const name = ref && number ? nameOf({ ...result, ref, number }) : result.kind;
+  const name = nameOfRecorded(result);
   return [
     `${verbOf(result, mode)} ${name}: ${result.title}`,
     indent([
@@ -29,9 +32,6 @@ export function recordedLines(result: Recorded, mode?: string): Lines {
         ({ to, reason }) => `auto-linked: ${to.replace(/^package:/, '')} (${reason})`,
       ),
       result.unlinked.map(({ to }) => `unlinked: ${to}`),
-      result.removed_check && `rule removed: ${result.removed_check}`,
-      check &&
-        `rule ${check.state}: ${check.check}${check.message && `: ${check.message}`}${check.known ? `, with ${counted(check.known, 'known violation')}` : ''}`,
       mode === 'archive' &&
         result.supersedes.map((older) => `stays superseded: ${nameOf(older)}: ${older.title}`),
     ]),

@@ -31,7 +31,8 @@ export const views = {
       result.changes.length > 0
         ? section(`${verb} from ${result.source}:`, lines)
         : `Nothing to restore from ${result.source}.`,
-      result.undo && dim(`Undo with \`recon snapshot restore ${result.undo} --exact\`.`),
+      result.checkpoint &&
+        dim(`Undo with \`recon snapshot restore ${result.checkpoint} --exact\`.`),
     ];
   },
 } satisfies Views;

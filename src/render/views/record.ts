@@ -1,12 +1,11 @@
 import { shellWord } from '../../analysis/findings/finding.ts';
-import type { InputFor } from '../../operations/catalogue.ts';
 import { modeOf } from '../../operations/record/decide.ts';
 import type { Recorded } from '../../operations/record/record.ts';
 import type { Removed } from '../../operations/record/remove.ts';
 import { counted } from '../../platform/wording.ts';
 import type { Summary } from '../../tables/queries/summary.ts';
 import type { Lines } from '../parts/lines.ts';
-import { andMore, firstOf, indent, paragraphs } from '../parts/lines.ts';
+import { andMore, indent, paragraphs } from '../parts/lines.ts';
 import { nameOf, recordLines } from '../parts/record-text.ts';
 import { recordedLines } from '../parts/recorded-text.ts';
 import { dim } from '../parts/terminal.ts';
@@ -25,23 +24,13 @@ function removedLines(removed: Removed): Lines {
   ];
 }
 
-function changeLines(result: Removed | Recorded, input: InputFor<'decide'>): Lines {
+function changeLines(result: Removed | Recorded, input: Parameters<typeof modeOf>[0]): Lines {
   return 'govern_again' in result ? removedLines(result) : recordedLines(result, modeOf(input));
 }
 
-function listLines(records: Summary[], none: string, limit = 200): Lines {
-  return records.length > 0 ? firstOf(records, limit, (one) => recordLines(one), '--limit') : none;
-}
-
 export const views = {
-  decide: (result, input) =>
-    'decisions' in result
-      ? listLines(result.decisions, 'No decisions.', input.limit)
-      : changeLines(result, input),
-  pattern: (result, input) =>
-    'patterns' in result
-      ? listLines(result.patterns, 'No patterns.', input.limit)
-      : changeLines(result, input),
+  decide: changeLines,
+  pattern: changeLines,
   suggest({ results, omitted, linked, rejected = [] }, input) {
     const [first] = results;
     if (!first) return 'Every governing record is linked to code.';
@@ -75,8 +64,8 @@ export const views = {
       ],
     );
   },
-  list: ({ records, omitted }, { limit }) => [
-    listLines(records, 'No records.', limit),
+  list: ({ records, omitted }) => [
+    records.length > 0 ? records.map((one) => recordLines(one)) : 'No records.',
     andMore(omitted.records, '--limit'),
   ],
 } satisfies Views;

@@ -3,6 +3,8 @@ import { describeHit, whatHitDoes } from '../../analysis/checks/model/results.ts
 import type { Proposal } from '../../analysis/discovery/discover.ts';
 import { describeUnread } from '../../analysis/tree/gaps.ts';
 import type { ResultOf } from '../../operations/catalogue.ts';
+import type { Recorded } from '../../operations/record/record.ts';
+import type { Proven } from '../../operations/rules/prove.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted, shortened } from '../../platform/wording.ts';
@@ -10,7 +12,7 @@ import { sourceLines } from '../parts/finding-text.ts';
 import type { Lines } from '../parts/lines.ts';
 import { andMore, indent, paragraphs } from '../parts/lines.ts';
 import { nameOf } from '../parts/record-text.ts';
-import { recordedLines } from '../parts/recorded-text.ts';
+import { nameOfRecorded } from '../parts/recorded-text.ts';
 import { bold, dim, green, red, yellow } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 
@@ -71,10 +73,31 @@ function proposalLines({ number, title, evidence, held, exceptions }: Proposal):
   ];
 }
 
+function provenLine({ state, check, message, known }: Proven): string {
+  return `${state}: ${check}${message && `: ${message}`}${known ? `, with ${counted(known, 'known violation')}` : ''}`;
+}
+
+function ruleLines(result: Recorded, verbs: [done: string, dry: string], rule: string): Lines {
+  const { action, dry_run, title, path, yaml } = result;
+  const verb = action === 'unchanged' ? 'No change to' : verbs[Number(dry_run)];
+  return [
+    `${verb} ${action === 'created' ? 'the new ' : ''}${nameOfRecorded(result)}: ${title}`,
+    indent([dim(path), rule]),
+    yaml && ['', yaml.trimEnd()],
+  ];
+}
+
 export const views = {
   'rule try': triedLines,
 
-  'rule add': (result, { to }) => recordedLines(result, to === undefined ? 'create' : 'update'),
+  'rule add': (result) =>
+    ruleLines(result, ['Added a rule to', 'Would add a rule to'], provenLine(result.check)),
+
+  'rule edit': (result) =>
+    ruleLines(result, ['Changed a rule of', 'Would change a rule of'], provenLine(result.check)),
+
+  'rule remove': (result) =>
+    ruleLines(result, ['Removed a rule from', 'Would remove a rule from'], result.removed_check),
 
   'rule list'({ rules, opted_out }) {
     if (rules.length + opted_out.length === 0)

@@ -79,7 +79,7 @@ function lagText({
 }: NonNullable<ResultOf<'upstream list'>['upstreams'][number]['remote']>): Lines {
   const lag =
     behind === null
-      ? 'Its commit is no longer in the upstream'
+      ? 'Its commit is not in the history that the upstream has'
       : `${counted(behind, 'commit')} behind`;
   return [
     behind === 0 && files === 0

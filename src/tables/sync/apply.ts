@@ -7,8 +7,9 @@ import { readJson, readMetadata, writeJson, writeMetadata } from '../../db/index
 import type { Numbering } from '../../db/numbers.ts';
 import { type Db, IndexVoid } from '../../db/sqlite.ts';
 import { changesBetween, type FileChange, type Tree } from '../../git/tree.ts';
+import { EXCEPT } from '../../platform/glob.ts';
 import { baseName } from '../../platform/paths.ts';
-import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
+import { CONFIG_PATH, isReconPath, RECON_FOLDER } from '../../records/record-paths.ts';
 import type { Deferring } from '../model/pending.ts';
 import { indexedFiles } from '../queries/surroundings.ts';
 import { changedRecords } from './changed-records.ts';
@@ -50,7 +51,14 @@ export async function applyTree(
     defers,
   );
 
-  const { refs: records, records: loaded } = await changedRecords(db, view, paths);
+  // A migration depends on the format, and that of the first on the names that the tree has.
+  const isReadAnew =
+    config.data.format !== oldConfig?.data.format || paths.some((path) => path.includes(EXCEPT));
+  const { refs: records, records: loaded } = await changedRecords(
+    db,
+    view,
+    isReadAnew ? [...new Set([...paths, ...view.filesBelow(RECON_FOLDER)])] : paths,
+  );
   let mentioned = new Set<string>();
   if (records.size > 0) {
     const numbers = openNumbers();

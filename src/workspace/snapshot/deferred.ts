@@ -55,7 +55,7 @@ export const DEFERRED: Record<Part, Deferred> = {
       (await import('../../tables/sync/citation-tables.ts')).readComments(db, view, paths),
   },
   results: {
-    readBy: 'check_results all_results deferred_results evidence',
+    readBy: 'check_results evidence',
     pending: (db) =>
       db.column(`SELECT spec FROM check_results WHERE state <> 'passed' AND state = 'deferred'`),
     load: async ({ db }, view, specs) =>

@@ -2,43 +2,37 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Repo } from '../../support/repo.js';
 
-const NO_STORE = [
-  '--check-type',
-  'no_import',
-  '--check-path',
-  'internal/store',
-  '--check-scope',
-  'internal/cli/**',
-];
+const NO_STORE = ['--type', 'no_import', '--path', 'internal/store', '--scope', 'internal/cli/**'];
 const results = (repo) => repo.rows('SELECT state, message FROM evidence ORDER BY entity_id');
 
 test('a check that fails at creation writes nothing, unless the record is proposed', () => {
   const repo = Repo.create();
   const failing = [
-    'decide',
+    'rule',
+    'add',
     'No errors',
-    '--check-type',
+    '--type',
     'grep_absent',
-    '--check-pattern',
+    '--pattern',
     'errors\\.\\w+',
-    '--check-scope',
+    '--scope',
     '*.go',
   ];
   assert.match(repo.refused(...failing).message, 'internal/store/store.go:9');
   assert.match(
-    repo.refused('decide', 'T', '--check-type', 'grep_pattern', '--check-pattern', '(?=x)').message,
+    repo.refused('rule', 'add', 'T', '--type', 'grep_pattern', '--pattern', '(?=x)').message,
     'RE2',
   );
-  assert.equal(repo.titles(), []);
+  assert.equal(repo.json('list').records, []);
   repo.ok(...failing, '--status', 'proposed');
   repo.ok('snapshot', 'verify');
 });
 
 test('every type of check passes, and then fails when the code changes', () => {
   const repo = Repo.create();
-  repo.ok('decide', 'A', '--check-spec', '{"type": "file_exists", "path": "go.mod"}');
-  repo.ok('decide', 'B', '--check-type', 'symbol_exists', '--check-spec', '{"name": "ExitError"}');
-  repo.ok('decide', 'C', '--check-type', 'grep_pattern', '--check-pattern', '^type ExitError');
+  repo.ok('rule', 'add', 'A', '--spec', '{"type": "file_exists", "path": "go.mod"}');
+  repo.ok('rule', 'add', 'B', '--type', 'symbol_exists', '--symbol', 'ExitError');
+  repo.ok('rule', 'add', 'C', '--type', 'grep_pattern', '--pattern', '^type ExitError');
   assert.equal(results(repo), ['passed ', 'passed ', 'passed ']);
   repo.write({ 'go.mod': null, 'internal/cli/exit.go': 'package cli\n' });
   assert.equal(results(repo), [
@@ -46,13 +40,16 @@ test('every type of check passes, and then fails when the code changes', () => {
     'failed internal/cli:ExitError does not exist',
     'failed nothing in its scope matches',
   ]);
-  assert.match(repo.ok('decide', '--update', '3', '--remove-check'), 'rule removed: grep_pattern');
+  assert.match(
+    repo.ok('rule', 'remove', '3'),
+    /^Removed a rule from pattern #3[\s\S]*grep_pattern/,
+  );
   assert.is(results(repo).length, 2);
 });
 
 test('a violation shows with file and line in the hook, status, why and lists', () => {
   const repo = Repo.hooked();
-  repo.ok('decide', 'The CLI has no store', ...NO_STORE);
+  repo.ok('rule', 'add', 'The CLI has no store', ...NO_STORE);
   repo
     .commit()
     .write({ 'internal/cli/bad.go': 'package cli\n\nimport "example.com/app/internal/store"\n' })
@@ -61,7 +58,7 @@ test('a violation shows with file and line in the hook, status, why and lists', 
     repo.git('commit', '-qm', 'Violate'),
     repo.ok('status'),
     repo.ok('why', 'internal/cli/bad.go'),
-    repo.ok('decide', '--list'),
+    repo.ok('list'),
     repo.ok('recall', 'store'),
     repo.ok('orient'),
   ];
@@ -72,7 +69,7 @@ test('a violation shows with file and line in the hook, status, why and lists', 
 
 test('a negative check never passes on no files, nor on files that it could not read', () => {
   const repo = Repo.create();
-  repo.ok('decide', 'A', ...NO_STORE);
+  repo.ok('rule', 'add', 'A', ...NO_STORE);
   repo.commit().write({ 'internal/cli/broken.go': 'package cli\nimport (\n"a" "b' });
   assert.match(results(repo)[0], /^unchecked .*internal\/cli\/broken.go/);
   repo.write({ 'internal/cli/broken.go': null }).git('mv', 'internal/cli', 'internal/cmd');
@@ -87,7 +84,7 @@ test('a negative check never passes on no files, nor on files that it could not 
 
 test('a forbidden package is followed when it moves', () => {
   const repo = Repo.create();
-  repo.ok('decide', 'A', ...NO_STORE);
+  repo.ok('rule', 'add', 'A', ...NO_STORE);
   repo.commit().git('mv', 'internal/store', 'internal/db');
   repo.write({ 'internal/cli/bad.go': 'package cli\nimport "example.com/app/internal/db"\n' });
   assert.equal(results(repo), [
@@ -98,7 +95,7 @@ test('a forbidden package is followed when it moves', () => {
 test('a pattern matches without the letters that it makes optional', () => {
   const repo = Repo.create({ 'a.txt': 'fine\n' });
   for (const pattern of ['colou?r', 'nope|color', 'coll{0,1}or']) {
-    repo.ok('decide', pattern, '--check-type', 'grep_absent', '--check-pattern', pattern);
+    repo.ok('rule', 'add', pattern, '--type', 'grep_absent', '--pattern', pattern);
   }
   assert.equal(
     results(repo.write({ 'b.txt': '\ncolor\n' })),

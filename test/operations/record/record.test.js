@@ -113,11 +113,7 @@ test('auto-linking takes whole, distinctive tokens only, and a pruned link stays
   );
   assert.equal(links('ExitError', '--no-auto-link', '--dry-run'), []);
   const text = ['--title', 'ExitError is standard', '--reasoning', 'All of internal/cli.'];
-  assert.equal(links(...text, '--check-type', 'file_exists', '--check-path', 'go.mod'), [
-    'symbol:internal/cli:ExitError',
-    'package:internal/cli',
-    'file:go.mod',
-  ]);
+  assert.equal(links(...text), ['symbol:internal/cli:ExitError', 'package:internal/cli']);
   repo.ok('decide', '--update', '1', '--unlink', 'internal/cli');
   assert.equal(links('--update', '1', ...text), []);
   assert.equal(repo.json('show', '1').fields.unlinked, ['package:internal/cli']);
@@ -125,7 +121,7 @@ test('auto-linking takes whole, distinctive tokens only, and a pruned link stays
 });
 
 test('deleting either row of a two-way edge deletes both', () => {
-  const repo = Repo.create({ ...decision('a', 'A'), ...decision('b', 'B') });
+  const repo = Repo.initialised({ ...decision('a', 'A'), ...decision('b', 'B') });
   repo.ok('edges', '--create', '--from', 'a', '--relation', 'contradicts', '--to', 'decision:b');
   assert.is(
     repo.json('edges', '--create', '--from', 'b', '--relation', 'contradicts', '--to', 'decision:a')
@@ -146,7 +142,7 @@ test('a pattern has a description and an example, and --unlinked finds those tie
   repo.ok(
     'pattern',
     'Wrap errors',
-    '--reasoning',
+    '--description',
     'Add context',
     '--example',
     'f()',
@@ -156,8 +152,8 @@ test('a pattern has a description and an example, and --unlinked finds those tie
   assert.equal(repo.rows('SELECT description, example FROM patterns'), ['Add context f()']);
   assert.equal(
     [
-      repo.json('pattern', '--list', '--unlinked').patterns.length,
-      repo.json('decide', '--list', '--unlinked').decisions,
+      repo.json('list', 'patterns', '--unlinked').records.length,
+      repo.json('list', 'decisions', '--unlinked').records,
     ],
     [1, []],
   );

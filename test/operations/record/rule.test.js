@@ -122,4 +122,71 @@ test('discover proposes what the code keeps, and stores only what is named', () 
   assert.is(JSON.parse(repo.recon('verify', '--json').stdout).errors.length, 2);
 });
 
+const LIBRARIES = {
+  'web/a.ts': "import 'moment';\n",
+  'web/b,c.ts': "import 'dayjs';\n",
+  'jobs/d.ts': "import 'dayjs';\n",
+};
+const checksOf = (repo) => repo.json('rule', 'list').rules.map(({ check }) => check);
+
+test('a list takes commas and repeats alike, and a file may have a comma in its name', () => {
+  const repo = Repo.initialised(LIBRARIES);
+  const tried = (...flags) =>
+    repo.json('rule', 'try', '--type', 'no_import', ...flags).hits.map(({ path }) => path);
+  assert.equal(tried('--path', 'moment,dayjs', '--except', 'jobs,web/a.ts'), ['web/b,c.ts']);
+  assert.equal(
+    tried(
+      '--path',
+      'moment',
+      '--path',
+      'dayjs',
+      '--except',
+      'web/b,c.ts',
+      '--scope',
+      '{web,lib}/**',
+    ),
+    ['web/a.ts'],
+  );
+  assert.is(tried('--spec', '{"path": "moment,dayjs"}').length, 3);
+  assert.is(repo.json('decide', 'A', '--affects', 'web,jobs').linked.length, 2);
+});
+
+test('rule edit changes the keys that it is given, and rule remove keeps the record', () => {
+  const repo = Repo.initialised(LIBRARIES);
+  assert.match(
+    repo.ok('rule', 'add', 'Dates', '--scope', 'jobs', '--allow', 'dayjs', '--message', 'Ask'),
+    /^Added a rule/,
+  );
+  repo.ok('rule', 'edit', '1', '--allow', 'dayjs,luxon', '--unset', 'message');
+  const edited = { type: 'only_imports', allow: ['dayjs', 'luxon'], scope: 'jobs' };
+  assert.equal(checksOf(repo), [edited]);
+  assert.match(repo.refused('rule', 'edit', '1', '--scope', 'web').message, 'web/a.ts:1');
+  repo.ok('rule', 'add', '--to', '1', '--lines', '9');
+  assert.match(repo.refused('rule', 'remove', '1').message, /--rule[\s\S]*2\. max_lines 9/);
+  repo.ok('rule', 'edit', '1', '--rule', '2', '--lines', '5');
+  assert.equal(checksOf(repo), [edited, { type: 'max_lines', lines: 5 }]);
+  for (const flags of [['--rule', '1'], []]) repo.ok('rule', 'remove', '1', ...flags);
+  assert.equal([checksOf(repo), repo.json('list').records.length], [[], 1]);
+});
+
+test("a rule's exceptions are stated in the list, and to an agent", () => {
+  const repo = Repo.initialised(LIBRARIES);
+  repo.ok(
+    'rule',
+    'add',
+    'No moment',
+    '--type',
+    'no_import',
+    '--path',
+    'moment',
+    '--except',
+    'web/a.ts',
+    '--message',
+    'Use dayjs',
+  );
+  assert.match(repo.ok('rule', 'list'), 'no_import moment except web/a.ts');
+  const { stdout } = repo.shell(`echo '{"session_id":"s"}' | recon agent-hook claude start`);
+  assert.match(stdout, /but for the exceptions.*Use dayjs, except web\/a\.ts/);
+});
+
 test.run();

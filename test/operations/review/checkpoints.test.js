@@ -4,14 +4,14 @@ import { CheckpointStore } from '../../../src/git/checkpoint-store.ts';
 import { decision, Repo, temporaryFolder } from '../../support/repo.js';
 
 test('what git clean and reset wiped comes back, and the restore can be undone', () => {
-  const repo = Repo.create(decision('a', 'A'));
+  const repo = Repo.initialised(decision('a', 'A'));
   repo.ok('decide', '--update', 'a', '--title', 'A2');
   repo.ok('decide', 'B');
   repo.git('clean', '-fdq');
   repo.git('reset', '-q', '--hard');
   repo.ok('snapshot', 'rebuild');
   assert.equal(repo.write(decision('c', 'C')).titles(), ['A', 'C']);
-  const { changes, undo } = repo.json('snapshot', 'restore');
+  const { changes, checkpoint } = repo.json('snapshot', 'restore');
   assert.equal(
     [changes.map(({ change }) => change).sort(), repo.titles()],
     [
@@ -19,7 +19,7 @@ test('what git clean and reset wiped comes back, and the restore can be undone',
       ['A2', 'B', 'C'],
     ],
   );
-  repo.ok('snapshot', 'restore', `${undo}`, '--exact');
+  repo.ok('snapshot', 'restore', `${checkpoint}`, '--exact');
   assert.equal(repo.titles(), ['A', 'C']);
 });
 

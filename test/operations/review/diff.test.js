@@ -68,7 +68,7 @@ test('a rename is reported as a move, and callers that only follow it do not cou
     .commit();
   const report = diff(repo, 'HEAD~1..HEAD');
   assert.equal(
-    [messages(report.breaks), report.touched],
+    [messages(report.findings), report.touched],
     [['symbol:internal/store:OpenStore moved to symbol:internal/store:NewStore'], []],
   );
   repo.ok('snapshot', 'heal');
@@ -83,11 +83,11 @@ test('broken evidence leads with the new violation, and a check that is switched
   const repo = start()
     .commit({ 'a.go': 'package main // panic\n' })
     .write({ 'z.go': 'package main\n// panic\n' });
-  assert.match(messages(diff(repo).breaks)[0], 'fails: z.go:2 matches');
+  assert.match(messages(diff(repo).findings)[0], 'fails: z.go:2 matches');
   assert.match(messages(diff(repo.write({ 'z.go': null, 'a.go': null })).mends)[0], 'passes again');
   repo.ok('decide', 'Panics are fine', '--supersedes', 'c');
   const report = diff(repo);
-  assert.match(messages(report.breaks)[0], 'switched off: its record no longer governs');
+  assert.match(messages(report.findings)[0], 'the record of a rule');
   assert.equal(
     report.records.map(({ change }) => change),
     ['superseded', 'added'],
@@ -96,7 +96,7 @@ test('broken evidence leads with the new violation, and a check that is switched
 
 test('a record that does not load is not shown as deleted', () => {
   const report = diff(start().write(decision('a', '[')));
-  assert.equal([report.breaks.map(({ type }) => type), report.records], [['record'], []]);
+  assert.equal([report.findings.map(({ code }) => code), report.records], [['invalid_record'], []]);
 });
 
 test('three dots compare with the merge base, and --path narrows', () => {

@@ -19,7 +19,7 @@ function onBranch(files, ...checks) {
 /** With the violations that are there accepted on main. */
 function withDebt(files, check) {
   const repo = withRules(files, check);
-  repo.ok('decide', '--update', 'rule-0', '--accept-existing');
+  repo.ok('rule', 'edit', 'rule-0', '--accept-existing');
   repo.commit().git('switch', '-qc', 'work');
   return repo;
 }
@@ -50,19 +50,20 @@ for (const [verb, weaken] of Object.entries(WEAKENINGS)) {
       errors.map(({ code, hits }) => [code, hits[0].path]),
       [['weakened_rule', 'web/keep/b.ts']],
     );
-    assert.ok(repo.json('diff', 'main').breaks.some(({ code }) => code === 'weakened_rule'));
+    assert.ok(repo.json('diff', 'main').findings.some(({ code }) => code === 'weakened_rule'));
   });
 }
 
-test('without protect in the base, a weakened rule is a warning', () => {
-  const repo = withRules(FILES, NO_DB).commit({ '.recon/config.yaml': 'format: 2\n' });
+test('a weakened rule is an error, whatever the base says of protect', () => {
+  const repo = withRules(FILES, NO_DB).commit({
+    '.recon/config.yaml': 'format: 2\nprotect: false\n',
+  });
   repo.git('switch', '-qc', 'work');
   repo.commit({ ...BREAK, [RULE]: null });
   assert.equal(
-    repo.json('verify', '--since', 'main').warnings.map(({ code }) => code),
+    repo.refused('verify', '--since', 'main').errors.map(({ code }) => code),
     ['weakened_rule'],
   );
-  repo.refused('verify', '--since', 'main', '--strict');
 });
 
 test('the commit gate stops a weakened rule', () => {

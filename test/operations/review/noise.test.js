@@ -64,7 +64,7 @@ test('known violations that move are one line, and are not searched', () => {
   assert.is(repo.json('recall', 'handle').total, 0);
   repo.git('mv', 'old', 'new');
   assert.equal(
-    repo.json('diff').breaks.map(({ message }) => message),
+    repo.json('diff').findings.map(({ message }) => message),
     ['3 places of known violations have moved'],
   );
 });

@@ -66,15 +66,7 @@ test('heal follows a folder, a file and a symbol through several commits and unc
     'symbol:internal/store:OpenStore',
     'symbol:internal/store:Store.Close',
   );
-  repo.ok(
-    'decide',
-    '--update',
-    'a',
-    '--check-type',
-    'symbol_exists',
-    '--check-symbol',
-    'OpenStore',
-  );
+  repo.ok('rule', 'add', '--to', 'a', '--type', 'symbol_exists', '--symbol', 'OpenStore');
   repo.commit().git('mv', 'internal/store', 'db');
   repo.commit().commit({ 'db/store.go': STORE.replaceAll('OpenStore', 'Open') });
   const clone = repo.clone();

@@ -41,7 +41,7 @@ test('adopt lists the logs in the config, and writes nothing else', () => {
   const repo = adopted();
   assert.is(
     repo.read('.recon/config.yaml'),
-    'format: 3\nprotect: true\ndocuments:\n  - { path: ".cursor/rules", kind: pattern }\n  - "docs/adr"\n',
+    'format: 4\ndocuments:\n  - { path: ".cursor/rules", kind: pattern }\n  - "docs/adr"\n',
   );
   assert.is(repo.git('ls-files', '.recon'), '.recon/.gitattributes\n.recon/config.yaml');
   assert.equal(repo.rows('SELECT key, title, status, governs FROM decisions ORDER BY key'), [
@@ -202,7 +202,7 @@ test('a diff has added, superseded and deleted documents, and the sections that 
       'docs/adr/0003-redis.md': null,
     })
     .edit('docs/adr/0004-exit.md', 'Commands', 'All commands');
-  const { records, breaks } = repo.json('diff');
+  const { records, findings } = repo.json('diff');
   assert.equal(
     records
       .map(({ change, id, fields }) => `${change} ${id} ${fields.map(({ section }) => section)}`)
@@ -215,7 +215,7 @@ test('a diff has added, superseded and deleted documents, and the sections that 
     ],
   );
   assert.equal(
-    breaks.map(({ type, path }) => `${type} ${path}`),
+    findings.map(({ type, path }) => `${type} ${path}`),
     ['citation a.sh'],
   );
 });
@@ -336,7 +336,7 @@ test('a glob ref raises the format, and heals when its folder moves', () => {
     '--related',
     'https://example.com/pull/1',
   );
-  assert.is(repo.read('.recon/config.yaml'), 'format: 2\n');
+  assert.is(repo.read('.recon/config.yaml'), 'format: 4\n');
   repo.commit().git('mv', 'internal/store', 'internal/db');
   repo.ok('heal');
   assert.equal(repo.states(), [

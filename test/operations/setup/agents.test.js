@@ -27,10 +27,6 @@ test('install merges, is safe to repeat, and uninstall restores the bytes', () =
     'stop',
     'preCompact',
   ]);
-  assert.match(
-    JSON.parse(repo.ok('orient', '--for', 'codex')).hookSpecificOutput.additionalContext,
-    'main:',
-  );
   repo.ok('agents', 'uninstall');
   assert.equal([repo.git('status', '--porcelain'), repo.exists('.cursor')], ['', false]);
 });

@@ -56,6 +56,12 @@ for (const [how, config, pipelines] of [
   ],
   ['run only for some changes', `test: { rules: [{ ${REQUEST}, changes: [src/*] }] }\n`, undefined],
   ['are in another project', 'include: { project: a/b, file: c.yml }\n', undefined],
+  [
+    'ask only after the last stage',
+    `${PLAIN}tell: { stage: .post, rules: [{ ${REQUEST} }] }\n`,
+    'all',
+  ],
+  ['have the name of its own', 'recon: { script: scan }\n', undefined],
   ['do not parse', 'test: [\n', undefined],
 ])
   test(`where the team's jobs ${how}, Recon ${pipelines ? `joins ${pipelines}` : 'writes nothing'}`, () => {
@@ -95,6 +101,8 @@ for (const [layout, text, includes] of [
 test('where the stages leave out test, the job takes one that is there', () => {
   const repo = Repo.create({ [MAIN]: 'stages: [.pre, check]\nlint: { stage: check }\n' });
   assert.match(repo.ok('ci', 'install', 'gitlab', '--dry-run'), 'stage: "check"');
+  repo.write({ [MAIN]: 'include: ci/*.yml\nlint: { stage: verify }\n' });
+  assert.match(repo.ok('ci', 'install', 'gitlab', '--dry-run'), 'stage: "verify"');
   assert.not.ok(repo.exists(JOB));
 });
 

@@ -1,5 +1,5 @@
 import { uniqueBy } from '../../../platform/collections.ts';
-import { asGlob } from '../../../platform/glob.ts';
+import { asGlob, compileGlob } from '../../../platform/glob.ts';
 import type { Check } from '../../../records/evidence.ts';
 import { textsAt } from '../../../records/fields.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
@@ -16,8 +16,8 @@ export async function forEachInstance(
   // The first two formats had no variables, so a name that really has a `$` stays that name.
   const isLiteral = (glob: string) =>
     view
-      .filesBelow(view.glob(glob).root)
-      .some((path) => path.includes('$') && view.glob(glob).matches(path));
+      .filesBelow(compileGlob(glob).root)
+      .some((path) => path.includes('$') && compileGlob(glob).matches(path));
   if (!hasVariables(check)) return run(context);
   if (check.type === 'no_import' && scope.some(isLiteral))
     return run({

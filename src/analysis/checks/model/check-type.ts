@@ -86,8 +86,6 @@ export interface CheckContext extends Surroundings {
 /** Everything that sets one type of check apart. */
 export interface CheckType {
   name: string;
-  /** The format that brought it. */
-  since: number;
   /** The keys that it cannot do without, and the others that it has a use for. */
   needs: CheckKey[];
   takes: CheckKey[];

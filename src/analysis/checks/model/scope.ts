@@ -3,7 +3,7 @@ import type { Destination, ImportResolver, Language } from '../../../code/model/
 import type { Import } from '../../../code/model/outline.ts';
 import { familyOf, mayHoldCode, unreadLanguageOf } from '../../../code/unread-languages.ts';
 import { unique } from '../../../platform/collections.ts';
-import { compileGlobs } from '../../../platform/glob.ts';
+import { compileGlob, compileGlobs } from '../../../platform/glob.ts';
 import { extensionOf } from '../../../platform/paths.ts';
 import type { Check } from '../../../records/evidence.ts';
 import { textsAt } from '../../../records/fields.ts';
@@ -42,7 +42,7 @@ export async function filesMatching(
   what: string,
 ): Promise<string[]> {
   const { view, clock } = context;
-  const { root, matches } = view.glob(glob);
+  const { root, matches } = compileGlob(glob);
   const byHome = context.type.what === 'import';
   const aimed = root !== '.' && (view.exclusionOf(root) ?? view.exclusionOf(`${root}/-`));
   const paths = await clock.run(() =>

@@ -2,7 +2,7 @@ import { caveat, type Unread } from '../../../analysis/tree/gaps.ts';
 import { placeOfFile } from '../../../code/languages.ts';
 import type { Db } from '../../../db/sqlite.ts';
 import { uniqueBy } from '../../../platform/collections.ts';
-import { ReconError } from '../../../platform/errors.ts';
+import { badInput, ReconError } from '../../../platform/errors.ts';
 import { folderOf, isWithin } from '../../../platform/paths.ts';
 import { nearWords } from '../../../platform/suggest.ts';
 import { splitRef } from '../../../records/refs.ts';
@@ -226,6 +226,10 @@ function locate(
       note: twins.length > 0 ? undefined : lineNote(db, ref, typed),
     };
   }
+  if (refs.findRecord(typed) && !/^\d+$/.test(typed))
+    throw badInput(
+      `${typed} is a record, and \`why\` is for code. \`recon show ${typed}\` shows it, with the code that it governs.`,
+    );
   if (!/[/\\]/.test(typed) || typed.includes(':')) throw noSuchCode(db, target);
   const planned = refs.path(typed);
   const wanted = splitRef(planned).target;

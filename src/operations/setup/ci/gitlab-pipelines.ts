@@ -23,6 +23,8 @@ const KEYWORDS =
 /** GitLab's own limit on levels of `extends`. */
 const MOST_LEVELS = 11;
 
+const jobNamesIn = (config: Config) => Object.keys(config).filter((name) => !KEYWORDS.test(name));
+
 /** Maps are merged key by key, and anything else is replaced. */
 function merged(base: unknown, over: unknown, depth = MOST_LEVELS): unknown {
   const [first, second] = [asRecord(base), asRecord(over)];
@@ -76,9 +78,11 @@ function rulesIn(config: Config, rules: unknown, depth = MOST_LEVELS): unknown {
 function pipelinesIn(config: Config, hasMore: boolean): Pipelines {
   const workflow = rulesIn(config, asRecord(config.workflow)?.rules);
   const hasWorkflow = workflow !== undefined;
-  const names = Object.keys(config).filter((name) => !KEYWORDS.test(name));
-  const jobs = names.map((name) => jobIn(config, name)).filter((job) => job !== undefined);
-  const isWhole = !hasMore && jobs.length === names.length;
+  const names = jobNamesIn(config);
+  const seen = names.map((name) => jobIn(config, name)).filter((job) => job !== undefined);
+  const isWhole = !hasMore && seen.length === names.length;
+  // GitLab starts no pipeline for jobs of these stages alone.
+  const jobs = seen.filter(({ stage }) => stage !== '.pre' && stage !== '.post');
   const chances = jobs.map((job) =>
     chanceInRequest({ ...job, rules: rulesIn(config, job.rules) }, hasWorkflow),
   );
@@ -99,7 +103,23 @@ function pipelinesIn(config: Config, hasMore: boolean): Pipelines {
 
 export function placeOfJob(read: (path: string) => string | undefined) {
   const { config, hasMore } = wholeConfig(read);
-  const stages = Array.isArray(config.stages) ? config.stages.flat() : ['test'];
-  const stage = stages.includes('test') ? undefined : stages.find((one) => !/^\./.test(one));
-  return { pipelines: pipelinesIn(config, hasMore), stage: stage && String(stage) };
+  const taken = jobNamesIn(config).find((name) => /^recon(-upstreams)?$/.test(name));
+  if (taken)
+    throw new NotUnderstood(
+      `you have a job called "${taken}", which GitLab would merge with its own`,
+    );
+  // A file that Recon cannot see may list the stages, which then include those of the jobs that it can.
+  const used = jobNamesIn(config).flatMap((name) =>
+    jobIn(config, name) ? String(jobIn(config, name)?.stage ?? 'test') : [],
+  );
+  const stages: unknown[] = Array.isArray(config.stages)
+    ? config.stages.flat()
+    : [...(hasMore ? used : ['test'])];
+  const stage = stages.includes('test')
+    ? undefined
+    : stages.find((one) => !String(one).startsWith('.'));
+  return {
+    pipelines: pipelinesIn(config, hasMore),
+    runsIn: stage === undefined ? undefined : String(stage),
+  };
 }

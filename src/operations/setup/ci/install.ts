@@ -60,7 +60,7 @@ export const installCi = operation({
   summary: 'Write a CI job that reports on each pull request and verifies it',
   about: 'The job brings its own Node, so it fits a repository of any language.',
   inputs: {
-    host: argument(choice('host', 'github or gitlab', ['github', 'gitlab'])),
+    host: argument(choice('host', 'Where the repository is hosted', ['github', 'gitlab'])),
     from: text(
       'package',
       'Where the job gets Recon, such as a tarball. Without this, it takes this very build from the npm registry, and refuses any other',

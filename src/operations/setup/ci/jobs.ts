@@ -15,8 +15,8 @@ export interface JobSettings {
   /** The script that installs Recon. */
   install: string;
   pipelines?: Pipelines;
-  /** On GitLab, where the team's stages leave out `test`. */
-  stage?: string;
+  /** On GitLab: its stage, where the team's leave out `test`. */
+  runsIn?: string;
 }
 
 const githubStart = (install: string) => `    steps:
@@ -93,8 +93,8 @@ ${githubStart(install)}
 `;
 
 const gitlabStart = ({
-  stage,
-}: JobSettings) => `${stage ? `  stage: ${JSON.stringify(stage)}\n` : ''}  needs: []
+  runsIn,
+}: JobSettings) => `${runsIn ? `  stage: ${JSON.stringify(runsIn)}\n` : ''}  needs: []
   image: node:24
   inherit:
     default: [tags]`;

@@ -3,14 +3,9 @@ import { GITLAB_CI, NotUnderstood, withoutInclude } from './gitlab-file.ts';
 import { JOB_PATHS } from './jobs.ts';
 import { isUntouched, withoutOwnJob } from './stamp.ts';
 
-/** Plans the removal of the jobs that are as Recon wrote them, with the lines that include them. */
-export function planRemovingCi(edits: FileEdits): { changed: string[]; warnings: string[] } {
-  const [changed, warnings] = [new Set<string>(), [] as string[]];
-  const put = (path: string, text: string | undefined) => {
-    if (text === edits.textOf(path)) return;
-    edits.putText(path, text);
-    changed.add(path);
-  };
+/** Plans the removal of the jobs that are as Recon wrote them, with the lines that include them. Returns what it has to leave. */
+export function planRemovingCi(edits: FileEdits): string[] {
+  const warnings: string[] = [];
   for (const path of Object.values(JOB_PATHS).flatMap((jobs) => Object.values(jobs))) {
     const text = edits.textOf(path);
     if (text === undefined) continue;
@@ -18,9 +13,9 @@ export function planRemovingCi(edits: FileEdits): { changed: string[]; warnings:
     try {
       if (isUntouched(text)) {
         const main = path.startsWith('.gitlab/') ? edits.textOf(GITLAB_CI) : undefined;
-        if (main) put(GITLAB_CI, withoutInclude(main, path) || undefined);
-        put(path, undefined);
-      } else if (rest !== undefined) put(path, rest);
+        if (main) edits.putText(GITLAB_CI, withoutInclude(main, path) || undefined);
+        edits.putText(path, undefined);
+      } else if (rest !== undefined) edits.putText(path, rest);
       else
         warnings.push(
           `${path} is not as this Recon writes it, so it stays. Take Recon out of it yourself.`,
@@ -30,5 +25,5 @@ export function planRemovingCi(edits: FileEdits): { changed: string[]; warnings:
       warnings.push(`${path} stays, since ${error.message}. Remove both yourself.`);
     }
   }
-  return { changed: [...changed], warnings };
+  return warnings;
 }

@@ -1,20 +1,11 @@
-import { HOSTS } from '../../../operations/agents/hosts.ts';
 import type { Module } from '../../../operations/ask/modules.ts';
 import type { Orientation } from '../../../operations/ask/orient.ts';
 import { counted } from '../../../platform/wording.ts';
 import type { Summary } from '../../../tables/queries/summary.ts';
-import {
-  andMore,
-  columns,
-  flatten,
-  indent,
-  type Lines,
-  paragraphs,
-  section,
-} from '../../parts/lines.ts';
+import { andMore, columns, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
 import { findingLine } from '../../parts/news-text.ts';
 import { nameOf } from '../../parts/record-text.ts';
-import { bold, dim, forAgent, red, safeJson, yellow } from '../../parts/terminal.ts';
+import { bold, dim, red, yellow } from '../../parts/terminal.ts';
 import { unreadLines } from '../../parts/unread-text.ts';
 import type { Views } from '../view.ts';
 
@@ -76,12 +67,5 @@ function orientationLines({
 }
 
 export const views = {
-  orient(result, { for: host }) {
-    const text = orientationLines(result);
-    const { reply, events } = HOSTS.find(({ name }) => name === host) ?? {};
-    if (!reply) return text;
-    return {
-      raw: `${safeJson(reply('start', events?.start ?? '', forAgent(flatten(text).join('\n')), false))}\n`,
-    };
-  },
+  orient: orientationLines,
 } satisfies Views;

@@ -14,32 +14,29 @@ import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
 import { didYouMean } from '../../platform/suggest.ts';
-import { camelCase } from '../../platform/wording.ts';
 import { CHECK_KEYS, type Check, type CheckKey } from '../../records/evidence.ts';
 import { textsAt } from '../../records/fields.ts';
 import { splitRef } from '../../records/refs.ts';
 import { readDocument } from '../../records/yaml/read.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
-import { givenIn } from '../contract/check-input.ts';
+import { givenIn, splitList } from '../contract/check-input.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 
 /** A check's keys as they were typed. */
 export type CheckInput = Partial<
   Record<CheckKey | 'type', string | string[] | number | boolean>
 > & {
-  /** The same keys as JSON. `name` is another word for `symbol`. */
+  /** The same keys as JSON. */
   spec?: string;
   /** Snippets for `examples`. */
   fails?: string[];
   passes?: string[];
-  /** The keys were typed as flags of their own names, without `check`. */
-  isPlain?: boolean;
 };
 
 function parseSpec(spec: string, input: string): Record<string, unknown> {
-  const { name, ...parsed } = asRecord(parseJson(spec)) ?? { '': 0 };
+  const parsed = asRecord(parseJson(spec)) ?? { '': 0 };
   const keys = ['type', ...Object.keys(CHECK_KEYS)];
-  if (Object.keys(parsed).every((key) => keys.includes(key))) return { symbol: name, ...parsed };
+  if (Object.keys(parsed).every((key) => keys.includes(key))) return parsed;
   throw badInput(
     `${input} must be a JSON object with keys among ${keys.join(', ')}, such as {"type": "file_exists", "path": "go.mod"}.`,
   );
@@ -57,8 +54,8 @@ function typeOf(typed: Record<string, unknown>): CheckType | undefined {
   return CHECK_TYPES.find(({ needs, takes }) => [...needs, ...takes].includes(key));
 }
 
-/** Several words may be given as one, with commas. One value stands alone, as it does in a file. */
-function tidy(key: string, value: CheckInput['type']): unknown {
+/** One value stands alone, as it does in a file. */
+function tidy(key: string, value: unknown, refs: TypedRefs): unknown {
   if (
     typeof value === 'string' &&
     (key === 'examples' || (key === 'match' && SYNTAX_RULE.test(value)))
@@ -67,35 +64,37 @@ function tidy(key: string, value: CheckInput['type']): unknown {
     if ('error' in parsed) throw badInput(`In the rule's ${key}, ${parsed.error.message}.`);
     return parsed.data;
   }
-  if (!Array.isArray(value)) return value;
-  const items = /^(ignore|kind|layers|allow|symbol)$/.test(key)
-    ? value.flatMap((one) => one.match(/(?:\{[^{}]*\}|\[[^[\]]*\]|[^,])+/g) ?? [])
-    : value;
+  const isList = /^(texts|list)$/.test(CHECK_KEYS[key as CheckKey]?.type ?? '') && key !== 'known';
+  if (!isList) return value;
+  // The rule may have come as JSON, whose lists no adapter has split.
+  const items = [value]
+    .flat()
+    .flatMap((one) => (typeof one !== 'string' || refs.findPath(one) ? one : splitList(one)));
   return items.length === 1 ? items[0] : items;
 }
 
-/** The check that the flags describe, with its paths and symbols in their full form. */
+/** The rule that the flags describe or make of `old`, with the paths and symbols that they give in their full form. */
 export function checkFrom(
-  { spec, isPlain, fails = [], passes = [], ...flags }: CheckInput,
+  { spec, fails = [], passes = [], ...flags }: CheckInput,
   refs: TypedRefs,
+  old?: Check,
 ): Check {
-  const inputOf = (key: string) => named(isPlain ? key : camelCase(`check ${key}`));
   const known = [...groupBy([flags.known ?? []].flat(), (typed) => refs.any(String(typed)))].map(
     ([at, same]) => ({ at, count: same.length }),
   );
-  const given = givenIn(flags).map((key) => [
-    key,
-    key === 'known' ? known : tidy(key, flags[key as CheckKey]),
-  ]);
-  const typed: Record<string, unknown> = {
-    ...(spec === undefined ? {} : parseSpec(spec, inputOf('spec'))),
+  const written = {
+    ...(spec === undefined ? {} : parseSpec(spec, named('spec'))),
     ...(fails.length + passes.length > 0 && { examples: { fails, passes } }),
-    ...Object.fromEntries(given),
+    ...Object.fromEntries(
+      givenIn(flags).map((key) => [key, key === 'known' ? known : flags[key as CheckKey]]),
+    ),
   };
+  const given = Object.entries(written).map(([key, value]) => [key, tidy(key, value, refs)]);
+  const typed: Record<string, unknown> = { ...old, ...Object.fromEntries(given) };
   const type = typeOf(typed);
   if (!type)
     throw badInput(
-      `${inputOf('type')} must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(String(typed.type ?? ''), CHECK_TYPE_NAMES)}`,
+      `${named('type')} must be one of ${CHECK_TYPE_NAMES.join(', ')}.${didYouMean(String(typed.type ?? ''), CHECK_TYPE_NAMES)}`,
     );
   // JSON is YAML, so the reader of records is the judge.
   const parsed = readDocument(
@@ -104,12 +103,7 @@ export function checkFrom(
   );
   if ('error' in parsed) throw badInput(`In the rule, ${parsed.error.message}.`);
   const check = parsed.data as Check;
-  const stray = Object.keys(check).find(
-    (key) => !['type', 'message', ...type.needs, ...type.takes].includes(key),
-  );
-  const fault =
-    faultOf(check, type, inputOf) ??
-    (stray && `a ${type.name} rule has no use for ${inputOf(stray)}`);
+  const fault = faultOf(check, type, named);
   if (fault) throw badInput(`${fault.replace(/^a /, 'A ')}.`);
 
   const target = (ref: string | undefined) => ref && splitRef(ref).target;
@@ -128,13 +122,13 @@ export function checkFrom(
     path: fullPath,
     allow: fullPath,
   })) {
-    const values = textsAt(check, key).map((value) => full(value) ?? value);
+    const values = (key in written ? textsAt(check, key) : []).map((value) => full(value) ?? value);
     if (values.length > 0) check[key] = values.length > 1 ? values : values[0];
   }
   const paths = [...textsAt(check, 'path'), ...textsAt(check, 'allow')].map((path) =>
     widened(check, path),
   );
-  check.except &&= check.except.map((value) => exception(refs, value));
+  if ('except' in written) check.except &&= check.except.map((value) => exception(refs, value));
   // The check's own result will say that its subject is missing.
   refs.warnings.length = warned;
   for (const module of type.mayBeOutside ? paths.map(moduleOf) : []) {

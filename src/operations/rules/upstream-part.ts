@@ -12,7 +12,7 @@ import type { Data } from '../../records/fields.ts';
 import { textsAt } from '../../records/fields.ts';
 import { dataOf } from '../../tables/queries/summary.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
-import type { EvidenceEdit } from './evidence-edits.ts';
+import type { Proven } from './prove.ts';
 
 /** Lists what breaks an upstream's rules today in the local record, and returns how many violations that is. */
 export function acceptUpstreamDebt(
@@ -41,7 +41,7 @@ export async function editUpstreamPart(
   local: Data,
   except: string[],
   acceptExisting: boolean,
-): Promise<EvidenceEdit> {
+): Promise<Proven> {
   const rules = upstreamRules(dataOf(snapshot.db, ref));
   const [first] = rules;
   if (!first) throw badInput(`${ref} has no rule that applies here.`);
@@ -61,12 +61,9 @@ export async function editUpstreamPart(
     ({ state, hits }) => state !== 'passed' && !(acceptExisting && hits.length > 0),
   );
   return {
-    result: {
-      check: describeCheck(open?.check ?? first),
-      state: open?.state ?? 'passed',
-      message: open?.message ?? '',
-      known,
-    },
-    removed: null,
+    check: describeCheck(open?.check ?? first),
+    state: open?.state ?? 'passed',
+    message: open?.message ?? '',
+    known,
   };
 }

@@ -1,0 +1,131 @@
+import { groupBy } from '../../platform/collections.ts';
+import { counted, firstSentence } from '../../platform/wording.ts';
+import {
+  type Check,
+  countOfKnown,
+  describeCheck,
+  knownIdentity,
+  ruleOf,
+} from '../../records/evidence.ts';
+import { canonical } from '../../records/fields.ts';
+import { reasonOf, statusOf } from '../../records/record.ts';
+import { CONFIG_PATH } from '../../records/record-paths.ts';
+import { folderOfCopy, upstreamOfRef } from '../../records/upstream-paths.ts';
+import { followed } from '../checks/held-refs.ts';
+import type { Ruling } from '../checks/model/check-type.ts';
+import { about, type Finding } from '../findings/finding.ts';
+import { type Knowledge, type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
+import type { LoadedConfig } from '../tree/tree-view.ts';
+import type { Base } from './between-trees.ts';
+
+/** What a change does to a rule of its base, if it may now let more pass. */
+export interface Loosening {
+  /** Completes "This change …". */
+  how: string;
+  /** For the reviewer. It is absent where the change only tidies, or where another finding says it. */
+  note?: Finding;
+}
+
+const settingsOf = ({ view: { config } }: Knowledge) => JSON.stringify(config.exclude);
+
+/** The one answer to "was this rule weakened?". */
+export function looseningOf(
+  base: Base,
+  after: Knowledge,
+  { owner, check, line, cause }: Pick<Ruling, 'owner' | 'check' | 'line' | 'cause'>,
+): Loosening | undefined {
+  const old = base.records.get(owner) as KnownRecord;
+  const now = after.records.get(base.renamed.get(owner) ?? owner);
+  const kept = now && successorOfCheck(after, check, now);
+  const isNews = cause !== 'unknown_type' && !isUpstreamsDoing(after, old, now, kept !== undefined);
+  const noted = (how: string, code = 'rule_off'): Loosening => ({
+    how,
+    note: isNews
+      ? about(now ?? old, {
+          type: 'check',
+          severity: 'note',
+          code,
+          line: kept?.line ?? line,
+          subject: ruleOf(check),
+          check: describeCheck(check),
+          message: `this change ${how}: ${describeCheck(check)}`,
+          reason: firstSentence(reasonOf(old)) || undefined,
+          remedy: { edit: 'Undo that, unless the team agrees.' },
+        })
+      : undefined,
+  });
+  // A file that does not load is not a record that is gone.
+  if (!now) return after.recordAt(owner) ? undefined : noted('removes the record of a rule');
+  if (now.supersededBy.length > 0 && !now.live) return noted('supersedes the record of a rule');
+  if (!now.live) return noted(`makes the record of a rule ${statusOf(now)}`);
+  if (now.origin?.opted_out.length) return noted('opts out of a rule');
+  if (!kept) return noted('removes or rewrites a rule');
+  const [was, is] = [check, kept.check].map((one) =>
+    followed(one, (ref) => after.refs.get(ref)),
+  ) as [Check, Check];
+  const more = whatPassesNow(was, is);
+  if (more) return noted(more, 'rule_loosened');
+  if (canonical(was) !== canonical(is)) return { how: 'narrows the rule' };
+  return settingsOf(base) === settingsOf(after)
+    ? undefined
+    : { how: 'hides the code through the config' };
+}
+
+/** What an upstream did to its own rule is in the report's list of records. */
+function isUpstreamsDoing(
+  { view }: Knowledge,
+  { origin }: KnownRecord,
+  now: KnownRecord | undefined,
+  isKept: boolean,
+): boolean {
+  return (
+    origin !== undefined &&
+    origin.commit !== now?.origin?.commit &&
+    (!isKept || now?.supersededBy.some((ref) => upstreamOfRef(ref) === origin.name) === true) &&
+    !now?.origin?.opted_out.length &&
+    view.hasFolder(folderOfCopy(origin.name))
+  );
+}
+
+function whatPassesNow(old: Check, now: Check): string {
+  const counts = ({ known = [] }: Check) =>
+    new Map(
+      [...groupBy(known, knownIdentity)].map(([at, same]) => [
+        at,
+        countOfKnown({ type: '', known: same }),
+      ]),
+    );
+  const had = counts(old);
+  const grown = [...counts(now)].filter(([at, count]) => count > (had.get(at) ?? 0));
+  const added = grown.reduce((sum, [at, count]) => sum + count - (had.get(at) ?? 0), 0);
+  const excepted = (now.except ?? []).filter((value) => !old.except?.includes(value));
+  const places = grown.slice(0, 3).map(([at]) => at);
+  return [
+    excepted.length > 0 && `exempts ${excepted.slice(0, 5).join(', ')} from a rule`,
+    added > 0 && `accepts ${counted(added, 'more violation')} of a rule, at ${places.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join(', and ');
+}
+
+export function loosenedConfig(before: LoadedConfig, after: LoadedConfig): Finding[] {
+  const excluded = after.exclude.filter((glob) => !before.exclude.includes(glob));
+  return [
+    before.data.shared !== true &&
+      after.data.shared === true &&
+      'now lets rules that match no file pass',
+    excluded.length > 0 && `now hides ${excluded.slice(0, 5).join(', ')} from the rules`,
+  ].flatMap((message) =>
+    message
+      ? about(undefined, {
+          severity: 'note',
+          code: 'rule_loosened',
+          path: CONFIG_PATH,
+          line: 1,
+          subject: message,
+          message,
+          remedy: { edit: 'Undo that, unless the team agrees.' },
+        })
+      : [],
+  );
+}
