@@ -1,5 +1,6 @@
 import { baseName } from '../platform/paths.ts';
-import { languageOf, loadReaderFor } from './languages.ts';
+import { languageOf, loadReaderFor, loadScannerFor } from './languages.ts';
+import { maskedBy } from './model/lexed.ts';
 import type { Masked } from './model/masks.ts';
 import { blank } from './model/masks.ts';
 import { lineFinder } from './model/outline.ts';
@@ -53,13 +54,24 @@ export async function maskOf(
 ): Promise<Masked | undefined> {
   const [, comments, strings = '(?!)'] =
     LEXICAL.find(([names]) => names.test(baseName(path))) ?? [];
-  if (!comments) return languageOf(path) && (await loadReaderFor(path)).mask?.(source, names);
+  if (!comments) return languageOf(path) && maskOfCode(path, source, names);
   const pattern = new RegExp(`(${comments.join('|')})|${strings}`, 'g');
   return {
     text: source.replace(pattern, (whole, comment) => (comment ? blank(whole) : whole)),
     code: source.replace(pattern, blank),
     line: lineFinder(source),
   };
+}
+
+/** Only the roles of names need a parser. */
+async function maskOfCode(
+  path: string,
+  source: string,
+  names?: number[],
+): Promise<Masked | undefined> {
+  const hidden = (await loadScannerFor(path))?.hidden?.(source);
+  const parsed = hidden && !names ? undefined : (await loadReaderFor(path)).mask?.(source, names);
+  return hidden ? { ...maskedBy(source, hidden), roles: parsed?.roles } : parsed;
 }
 
 /** Any text file with its comments blanked, by the look of its lines where nothing better is known. */

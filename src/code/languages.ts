@@ -11,7 +11,7 @@ import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import { kotlin } from './kotlin/index.ts';
 import { guarded } from './model/guarded-reader.ts';
-import type { Language, Reader } from './model/language.ts';
+import type { Language, Reader, Scanner } from './model/language.ts';
 import {
   type Import,
   lineFinder,
@@ -66,8 +66,23 @@ const readers = new Map<string, Promise<Reader>>();
 export function loadReaderFor(path: string): Promise<Reader> {
   const language = formatOfFile(path);
   if (!language) throw new Error(`No language reads ${path}`);
-  return remember(readers, dialectOf(path), async () =>
-    guarded(await language.loadReader(dialectOf(path))),
+  return remember(readers, dialectOf(path), async () => {
+    const [reader, scanner] = [
+      await language.loadReader(dialectOf(path)),
+      await loadScannerFor(path),
+    ];
+    return guarded({
+      ...reader,
+      outline: (source) => ({ ...reader.outline(source), ...scanner?.head(source) }),
+    });
+  });
+}
+
+const scanners = new Map<string, Promise<Scanner> | undefined>();
+
+export function loadScannerFor(path: string): Promise<Scanner> | undefined {
+  return remember(scanners, dialectOf(path), () =>
+    languageOf(path)?.loadScanner?.(dialectOf(path)),
   );
 }
 
@@ -96,8 +111,8 @@ export function readOutline(reader: Reader, bytes: Buffer, path: string): Outlin
   const source = decode(bytes);
   if (source.includes('\0')) return skippedOutline(HAS_NULS);
   const lines = source === '' ? 0 : lineAt(source, source.length - 1);
-  const crammed = source.length > 5000 && source.length / lines > 500;
-  if (crammed && languageOf(path)?.mayBeMinified) return skippedOutline(MINIFIED, lines);
+  const crammed = source.length > 5000 && source.length / lines > 500 && /\.[cm]?js$/.test(path);
+  if (crammed) return skippedOutline(MINIFIED, lines);
   const outline = { ...reader.outline(source), lines };
   if (!outline.skipped)
     outline.imports.push(
@@ -123,31 +138,12 @@ function unlistedImports(
   const found = signs ? [...source.matchAll(signs)] : [];
   if (found.length === 0) return [];
   const line = lineFinder(source);
-  const [lines, specifiers] = [
-    new Set(imports.map((one) => one.line)),
-    new Set(imports.map((one) => one.specifier)),
-  ];
+  const lines = new Set(imports.map((one) => one.line));
   const stray = found
-    .map(({ 0: whole, 1: literal, index, groups: { loader } = {} }) => ({
-      loader,
-      literal: loader ? undefined : literal,
-      start: index + whole.search(/\S/),
-    }))
-    .filter(
-      ({ loader, literal, start }) =>
-        loader || !(literal === undefined ? lines.has(line(start)) : specifiers.has(literal)),
-    );
+    .map(({ 0: whole, index }) => index + whole.search(/\S/))
+    .filter((start) => !lines.has(line(start)));
   const code = (stray.length > 0 && reader.mask?.(source)?.code) || source;
   return stray
-    .filter(({ start }) => code[start] === source[start])
-    .map(({ literal, start }) => {
-      if (literal === undefined) return unplacedImport(line(start));
-      const isType = /typeof\s*$/.test(source.slice(Math.max(0, start - 10), start));
-      return {
-        specifier: literal,
-        line: line(start),
-        names: [],
-        manner: isType ? 'types' : undefined,
-      };
-    });
+    .filter((start) => code[start] === source[start])
+    .map((start) => unplacedImport(line(start)));
 }

@@ -98,3 +98,12 @@ export function commitsLeft(
   const listed = tryGit(repository, ['rev-list', from, `^${to}`, '--']);
   return listed === undefined ? undefined : new Set(listed.split('\n'));
 }
+
+/** Where HEAD left the repository's main branch, if that can be told. */
+export function startOfBranch(repository: Repository): string | undefined {
+  const current = tryGit(repository, ['symbolic-ref', '--short', '-q', 'HEAD']);
+  const main = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'].find((name) =>
+    resolveCommit(repository, name),
+  );
+  return main && main !== current ? tryGit(repository, ['merge-base', main, 'HEAD']) : undefined;
+}

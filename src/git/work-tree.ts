@@ -125,3 +125,13 @@ export async function currentTreeOf(repository: Repository): Promise<Tree> {
 export function lookAt(repository: Repository): Promise<Observation> {
   return observe(repository, startStatus(repository), { hashed: {}, hidden: [] });
 }
+
+/** Starts some work over when a file changes while it is being read. */
+export async function whileSteady<T>(work: () => Promise<T>, attempts = 5): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof TreeChanged) || attempts === 1) throw error;
+    return whileSteady(work, attempts - 1);
+  }
+}

@@ -5,6 +5,7 @@ export const MAX_RECORD_DEPTH = 64;
 export const MAX_RECORD_EDGES = 5000;
 /** Of any value but prose. Titles and refs are repeated in every finding about them. */
 export const MAX_VALUE_CHARACTERS = 2000;
+export const MAX_RULES = 5000;
 export const MAX_SOURCE_BYTES = 2 * MIB;
 
 /** Symbols and imports of one source file. Generated files of the largest size have a third of it. */

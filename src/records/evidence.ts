@@ -46,6 +46,7 @@ export interface Known extends Data {
   at: string;
   what?: string;
   count?: number;
+  reason?: string;
 }
 
 export interface Evidence {
@@ -174,6 +175,7 @@ export const CHECK_KEYS = {
           about: 'The import, the callee or the matched text. Without it, any violation counts',
         },
         count: { type: 'count', default: 1, merge: 'smaller', about: 'How many' },
+        reason: { type: 'text', about: 'Why it is allowed' },
       },
     },
   },

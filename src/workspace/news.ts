@@ -29,7 +29,7 @@ export async function breakages(snapshot: Snapshot, pace: Selection['pace']): Pr
   const rank = ({ type, moved_to }: Finding) =>
     ['record', 'check', 'ref'].indexOf(type) + Number(moved_to !== undefined);
   return uniqueBy(findings, ({ key }) => key)
-    .filter(({ code }) => !/^(typo|unchecked_ref|unchecked_evidence)$/.test(code))
+    .filter(({ code }) => !/^(typo|unchecked_ref)$/.test(code))
     .sort((a, b) => rank(a) - rank(b));
 }
 
@@ -53,14 +53,20 @@ export async function newsSince(
     const hits = same.flatMap((ruling) => [...(ruling.tolerated ?? []), ...ruling.hits]);
     const isKnown = before !== undefined && !before.unknown.includes(name);
     const old = before?.violations[name] ?? [];
-    if (same.some(({ state, cause }) => state === 'deferred' || cause === 'out_of_time')) {
+    if (same.some(({ state }) => state === 'deferred')) {
       if (!isKnown) now.unknown.push(name);
       if (hits.length === 0) {
         now.violations[name] = old;
         continue;
       }
     }
-    now.violations[name] = hits.map(({ at, what, excerpt, line }) => ({ at, what, excerpt, line }));
+    now.violations[name] = hits.map(({ at, what, excerpt, line, size }) => ({
+      at,
+      what,
+      excerpt,
+      line,
+      size,
+    }));
     if (!isKnown || hits.length === 0 || sameValue(now.violations[name], old)) continue;
     const { addedSince } = await import('../analysis/findings/new-hits.ts');
     for (const hit of await addedSince(
@@ -77,7 +83,10 @@ export async function newsSince(
     const ruling =
       finding.hit_count &&
       rules.find(({ owner, line }) => owner === finding.record?.ref && line === finding.line);
-    const hits = ruling ? ruling.hits.filter((hit) => added.has(hit)) : [];
+    const fresh = ruling ? ruling.hits.filter((hit) => added.has(hit)) : [];
+    const hits = fresh.filter(
+      ({ unexplained = false }) => unexplained === (finding.code === 'unchecked_evidence'),
+    );
     if (ruling && hits.length > 0)
       news.push({
         ...finding,

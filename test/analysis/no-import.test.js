@@ -278,7 +278,7 @@ const UNCHECKED = {
     web("function f(name) { return require('../' + name); }"),
     '"../…"',
   ],
-  'import.meta.glob': [web("const all = import.meta.glob('../db/*.ts');"), '"../db/…"'],
+  'import.meta.glob': [web("const all = import.meta.glob('../*/*.ts');"), '"../…"'],
   'importlib with a computed name': [shop('importlib.import_module(f"shop.{name}")'), '"shop.…"'],
   'a Python root that nothing declares': [ledger({}), '"ledger.db"'],
   'Go without a go.mod': [

@@ -335,9 +335,9 @@ const CASES = {
     'unchecked 1 import cannot be followed',
   ],
   'layers with a file that is not read': [
-    { ...CHAIN, 'db/d.astro': '' },
+    { ...CHAIN, 'db/d.coffee': "x = require '~/x'\n" },
     { type: 'layers', layers: ['ui', 'db'] },
-    'unchecked 1 Astro file',
+    'unchecked 1 CoffeeScript file',
   ],
   'a circle that shows only at a depth': [
     { 'a/x/1.ts': "import '../../b/2';\n", 'b/2.ts': "import '../a/y/3';\n", 'a/y/3.ts': '' },

@@ -117,7 +117,7 @@ test('a match has its column after wide letters, and the message stands for the 
   assert.not.match(message, 'keyword_argument');
 });
 
-test('a pattern that would take for ever runs out of time, and the next rule still runs', () => {
+test('a pattern that would take for ever leaves its file unexplained, and the next rule still runs', () => {
   const far = (inner) => ({ follows: { stopBy: 'end', ...inner } });
   const slow = {
     kind: 'expression_statement',
@@ -130,7 +130,7 @@ test('a pattern that would take for ever runs out of time, and the next rule sti
   );
   const { said, why } = verdictOf(repo);
   assert.is(said, 'failed a.js:401');
-  assert.match(why, 'not run');
+  assert.match(why, 'too tangled');
 });
 
 test.run();

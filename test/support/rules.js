@@ -19,8 +19,15 @@ export function withRules(files, ...checks) {
 /** `passed`, `unchecked`, or `failed` with the places. */
 export function verdictOf(repo, ...flags) {
   const { errors, warnings } = JSON.parse(repo.recon('verify', '--json', ...flags).stdout);
-  const places = errors.flatMap(({ hits = [] }) => hits.map(({ path, line }) => `${path}:${line}`));
-  const state = (errors[0] && 'failed') ?? (warnings[0] && 'unchecked') ?? 'passed';
+  const failures = errors.filter(({ code }) => code !== 'unchecked_evidence');
+  const places = failures.flatMap(({ hits = [] }) =>
+    hits.map(({ path, line }) => `${path}:${line}`),
+  );
+  const state =
+    (failures[0] && 'failed') ??
+    (errors[0] && 'unchecked') ??
+    (warnings[0] && 'warned') ??
+    'passed';
   return {
     said: [state, ...places].join(' '),
     why: [...errors, ...warnings].map(({ message }) => message).join('\n'),

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { relative } from 'node:path';
+import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { HOSTILE_BRANCHES } from '../support/hostile-branches.js';
@@ -47,10 +48,16 @@ for (const [name, { files, named }] of Object.entries(HOSTILE_BRANCHES)) {
   });
 }
 
-test('checks that outlast their time are named as not run, and never pass', () => {
+test('a rule that a hook leaves for later has no verdict', () => {
   const repo = Repo.create(HOSTILE_BRANCHES['slow patterns'].files(0.5));
-  const rows = repo.rows(`SELECT state, message FROM check_results WHERE spec LIKE '%[ab]{319}%'`);
-  assert.match(rows.join(), /^unchecked not run: the rules of this tree take over 2 s/);
+  assert.equal(
+    repo.json('orient').problems.filter(({ message }) => /319/.test(message)),
+    [],
+  );
+  const index = new Database(repo.path('.git/recon/index.db'), { readonly: true });
+  const sql = `SELECT state FROM check_results WHERE spec LIKE '%[ab]{319}%'`;
+  assert.equal(index.prepare(sql).pluck().all(), ['deferred']);
+  index.close();
 });
 
 test('links and ../ lead nowhere: nothing outside is read or written', () => {

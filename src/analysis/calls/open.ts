@@ -14,6 +14,7 @@ import { lazy } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { factKey } from '../facts/facts.ts';
+import { resolverOf } from '../tree/resolvers.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import { Evaluator, type Lookup } from './model/evaluator.ts';
 import { type File, Program, type Source } from './model/program.ts';
@@ -99,7 +100,7 @@ export async function programOf(view: TreeView, files: Listed[]): Promise<Progra
 
   const resolvers = new Map<Language, ImportResolver>();
   for (const language of new Set(sources.map((source) => source.language)))
-    resolvers.set(language, await view.resolverOf(language));
+    resolvers.set(language, await resolverOf(view, language));
   return new Program(sources, { prepare, detailOf }, resolvers);
 }
 

@@ -8,7 +8,7 @@ import { moduleOf, withoutType } from './model/spelling.ts';
 const SCOPED: CheckKey[] = ['scope', 'except', 'known'];
 const IN_CODE: CheckKey[] = [...SCOPED, 'examples'];
 const IN_TEXT = ['comments', 'strings'];
-const IN_IMPORTS = ['types', 'dynamic'];
+const IN_IMPORTS = ['types', 'dynamic', 'lazy'];
 
 /** A name with a place before it is the repository's own. Any other is from outside, as `os.Exit` is. */
 const ownSymbol = (symbol: string) =>
@@ -40,6 +40,7 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'grep_pattern',
+    isWhole: true,
     needs: ['pattern'],
     takes: ['scope', 'except', 'ignore'],
     words: IN_TEXT,
@@ -67,6 +68,7 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'no_import',
+    looksFurther: true,
     what: 'import',
     needs: ['path'],
     takes: [...IN_CODE, 'ignore', 'transitive'],
@@ -101,6 +103,7 @@ export const CHECK_TYPES: CheckType[] = [
   },
   {
     name: 'no_call',
+    looksFurther: true,
     needs: ['symbol'],
     takes: [...IN_CODE, 'transitive'],
     lists: ['symbol'],

@@ -48,7 +48,7 @@ export async function withExamples(
       wrong.push(`its example ${shown} should ${expected.slice(0, 4)}, but ${does}`);
   }
   if (wrong.length === 0) return outcome;
-  if (outcome.hits.length === 0) return result('failed', wrong.join('; '), 'bad_example');
+  if (outcome.state !== 'failed') return result('failed', wrong.join('; '), 'bad_example');
   const faults = summarise(wrong.map((fault) => ({ path: '', fault })));
   return { ...outcome, unread: [...outcome.unread, ...faults] };
 }
@@ -61,9 +61,7 @@ async function tryExample(
 ): Promise<Pick<CheckResult, 'state' | 'message'>> {
   const { view, check, type } = context;
   const path =
-    example.path === undefined
-      ? await placeInScope(context, example.text)
-      : cleanPath(example.path);
+    example.path === undefined ? placeInScope(context, example.text) : cleanPath(example.path);
   if (path === undefined || isReconPath(path))
     throw badInput(`its example ${example.path} is outside the code`);
   const globs = globsOfCheck(check);
@@ -78,13 +76,12 @@ async function tryExample(
     withFiles(view.tree, new Map([[path, Buffer.from(text)]])),
     view.config,
   );
-  const needsOthers = check.transitive || type.spreads || check.layers !== undefined;
   const own: CheckContext = {
     ...context,
     view: withIt,
     code: codeFromOutlines(withIt),
     check: { ...check, known: undefined },
-    isExempt: (other) => context.isExempt(other) || (!needsOthers && other !== path),
+    focus: new Set([path]),
     emptyParts: [],
   };
   const found = await type.run(own).catch((error): Found => {
@@ -104,10 +101,10 @@ async function tryExample(
 }
 
 /** A new file beside one that the rule applies to or, where the scope has no room for that, the file itself. */
-async function placeInScope(context: CheckContext, text: string): Promise<string> {
+function placeInScope(context: CheckContext, text: string): string {
   const { check, view } = context;
   const fits = check.language === undefined ? () => true : writtenIn(check.language);
-  const all = await filesInScope({ ...context, emptyParts: [] }, fits);
+  const all = filesInScope({ ...context, emptyParts: [] }, fits);
   // The top layer may import anything.
   const lowest = textsAt(check, 'layers').slice(-1).map(globOfLayer);
   const paths = lowest.length > 0 ? all.filter(compileGlobs(lowest)) : all;

@@ -63,7 +63,7 @@ export function refsOfCheck(check: Check): Held[] {
       spell: String,
     })),
     ...(check.known ?? []).flatMap(({ what }, index) =>
-      what && type?.what === 'import'
+      what && !what.startsWith('?') && type?.what === 'import'
         ? { ref: `import:${what}`, at: ['known', index, 'what'], spell: targetOf }
         : [],
     ),

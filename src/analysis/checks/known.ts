@@ -1,12 +1,21 @@
-import { compareText, groupBy, unique } from '../../platform/collections.ts';
+import { compareText, groupBy, unique, uniqueBy } from '../../platform/collections.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { counted } from '../../platform/wording.ts';
 import { type Check, type Known, knownIdentity } from '../../records/evidence.ts';
 import { isIn, normaliseRef, type RefState, splitSymbol } from '../../records/refs.ts';
+import { type Gap, whatGapIs } from '../tree/gaps.ts';
+import { readTexts } from '../tree/texts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import { findCheckType } from './check-types.ts';
 import { locate } from './hits.ts';
-import type { CheckContext, CheckResult, CheckType, Found, Hit } from './model/check-type.ts';
+import type {
+  CheckContext,
+  CheckResult,
+  CheckType,
+  Found,
+  Hit,
+  Violation,
+} from './model/check-type.ts';
 import { verdict } from './model/results.ts';
 
 /** The places that can hold a violation in `known`: its symbol, what that is a member of, and its file. */
@@ -17,6 +26,21 @@ function ownersOf({ at, path }: Hit): string[] {
     ...parts.map((_, cut) => `${place}:${parts.slice(0, parts.length - cut).join('.')}`),
     `file:${path}`,
   ];
+}
+
+/** The gaps that are places, each as a hit. One of a whole file is the same only while its basis is. */
+function unexplainedOf({ view }: CheckContext, gaps: Gap[]): Violation[] {
+  const broken = gaps.filter((gap) => 'reason' in gap && gap.line).map(({ path }) => path);
+  const texts = new Map(readTexts(view, unique(broken), []));
+  return gaps.map((gap) => {
+    const { path, basis } = gap;
+    const line = ('line' in gap && gap.line) || 0;
+    const { specifier, callee: named = specifier } = gap as { specifier?: string; callee?: string };
+    const text =
+      basis ?? texts.get(path)?.split('\n')[line - 1]?.trim() ?? view.tree.files.get(path);
+    const what = `?${named ?? shortHash(text ?? '', 8)}`;
+    return { path, line, what, mark: named, violation: whatGapIs(gap), unexplained: true };
+  });
 }
 
 /** Applies `except` and `known` to what a rule found. */
@@ -36,16 +60,17 @@ export async function judged(
     type.what !== 'import' ||
     excepted.length > 0 ||
     known.some(({ at }) => at.startsWith('symbol:'));
-  const applying = found.hits.filter(({ path }) => !isExempt(path));
-  const all = (applying.length > 0 ? await locate(context, applying, bySymbol) : []).filter(
-    ({ at }) => !excepted.some((symbol) => isIn(at, symbol)),
+  const applies = ({ path }: { path: string }) => path !== '' && !isExempt(path);
+  const gaps = uniqueBy(found.gaps.filter(applies), (gap) => JSON.stringify(gap));
+  const applying = [...found.hits.filter(applies), ...unexplainedOf(context, gaps)];
+  const located = applying.length > 0 ? await locate(context, applying, bySymbol) : [];
+  const gapOfHit = new Map(
+    gaps.map((gap, at) => [located[located.length - gaps.length + at], gap]),
   );
+  const all = located.filter(({ at }) => !excepted.some((symbol) => isIn(at, symbol)));
 
-  // A symbol that is the violation itself is known by its place alone, so that a rename keeps it known.
   const keyOf = (at: string, what: string | undefined) =>
-    what === undefined || (type.what === 'symbol' && at.startsWith('symbol:'))
-      ? at
-      : `${at}\0${storedForm(type, what)}`;
+    what === undefined || isPlaceAlone(type, at, what) ? at : `${at}\0${storedForm(type, what)}`;
   const keys = known.map(({ at, what }) => keyOf(full(at), what));
   const allowed = new Map<string, number>();
   for (const [at, key] of keys.entries())
@@ -70,10 +95,15 @@ export async function judged(
       failing.set(hit, most > 0 ? { violation: hit.violation + note, exceeds } : {});
   }
   const placed = (hit: Hit) => (type.what === 'import' ? { ...hit, at: `file:${hit.path}` } : hit);
+  const open = all.filter((hit) => failing.has(hit));
   const result = verdict(
-    all.filter((hit) => failing.has(hit)).map((hit) => ({ ...placed(hit), ...failing.get(hit) })),
+    open.map((hit) => ({ ...placed(hit), ...failing.get(hit) })),
     [
-      ...found.gaps.filter(({ path }) => !isExempt(path)),
+      ...open.flatMap((hit) => gapOfHit.get(hit) ?? []),
+      ...uniqueBy(
+        found.gaps.filter(({ path }) => path === ''),
+        (gap) => JSON.stringify(gap),
+      ),
       ...emptyParts.map((fault) => ({ path: '', fault })),
     ],
   );
@@ -83,9 +113,24 @@ export async function judged(
     counts.set(keys[index], Math.max(0, unclaimed - count));
     return stateOf(at)?.state === 'unchecked' ? count : Math.min(count, unclaimed);
   });
-  const tolerated = all.filter((hit) => !failing.has(hit)).map(placed);
+  const positions = new Map<string | undefined, number>(keys.map((key, at) => [key, at]));
+  const entryOf = new Map(
+    [...byEntry].flatMap(([key, own]) => own.map((hit) => [hit, positions.get(key)])),
+  );
+  const tolerated = all
+    .filter((hit) => !failing.has(hit))
+    .map((hit) => ({ ...placed(hit), known_by: entryOf.get(hit) }));
   // While the rule fails, a violation that looks mended may only have moved in a way that Recon could not follow.
-  return { ...result, tolerated, left: result.state === 'passed' ? left : undefined };
+  return {
+    ...result,
+    tolerated,
+    left: result.state === 'passed' && !context.focus ? left : undefined,
+  };
+}
+
+/** A symbol that is the violation itself is known by its place alone, so that a rename keeps it known. */
+export function isPlaceAlone(type: CheckType | undefined, at: string, what: string): boolean {
+  return type?.what === 'symbol' && at.startsWith('symbol:') && !what.startsWith('?');
 }
 
 const DIGEST = /^sha256:[\da-f]{12}$/;
@@ -102,15 +147,20 @@ export function isShared(view: TreeView, { path, what, via = [] }: Hit): boolean
   return ![path, what, ...via].some((one) => view.privateFiles().has(one));
 }
 
-/** The `known` list that lets these violations of a rule pass. */
+/** The `known` list that lets these hits of a rule pass. An entry that was given a reason keeps it. */
 export function knownOf(view: TreeView, check: Check, hits: Hit[]): Known[] {
   const type = findCheckType(check.type);
   const entries = hits
     .filter((hit) => isShared(view, hit))
     .map(({ at, what }) => ({ at, what: storedForm(type, what) || undefined }));
+  const reasons = new Map(check.known?.map((entry) => [knownIdentity(entry), entry.reason]));
   return [...groupBy(entries, knownIdentity)]
     .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([, same]) => same.slice(0, 1).map((entry) => ({ ...entry, count: same.length })));
+    .map(([identity, same]) => ({
+      ...(same[0] as Known),
+      count: same.length,
+      reason: reasons.get(identity),
+    }));
 }
 
 /** Says why some violations were not taken on. */

@@ -9,41 +9,33 @@ import { canonical } from '../../records/fields.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import type { RefState } from '../../records/refs.ts';
 import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
-import type { TreeView } from '../tree/tree-view.ts';
+import { sightOf, type TreeView } from '../tree/tree-view.ts';
 import { CHECK_TYPE_NAMES, faultOf, findCheckType } from './check-types.ts';
 import { followed, refsOfCheck } from './held-refs.ts';
 import type { CheckContext, CheckResult, CheckType, Hit } from './model/check-type.ts';
-import { CheckClock, OutOfTime, type Pace } from './model/clock.ts';
 import { result } from './model/results.ts';
-import { EmptyScope, isShared } from './model/scope.ts';
+import { EmptyScope, filesMatching, isCode, isShared } from './model/scope.ts';
 import { globsOfCheck } from './model/spelling.ts';
+import { reachOf } from './reach.ts';
 
-type StateOf = (ref: string) => RefState | undefined;
+export type StateOf = (ref: string) => RefState | undefined;
 
-/**
- * Runs checks on one tree, in the time that they share. A slow one is set aside until the others
- * have had their turn, so that it cannot keep a cheap one from running.
- */
-export async function runChecks(
+/** Which of a rule's hits are wanted, if not all. */
+export type Narrowing = Pick<CheckContext, 'focus' | 'changes'>;
+
+/** Runs a rule as far as a change can have altered its hits. */
+export async function runWithinReach(
   around: Surroundings,
-  checks: Check[],
+  written: Check,
   stateOf: StateOf,
-  pace: Pace,
-): Promise<CheckResult[]> {
-  const clock = new CheckClock(around.view, pace);
-  const results: CheckResult[] = [];
-  const slow: number[] = [];
-  for (const [at, check] of checks.entries()) {
-    const left = checks.length - at;
-    clock.allow(1 / (slow.length > 0 ? left + 1 : Math.min(left, 2)));
-    results[at] = await runCheck(around, check, stateOf, clock);
-    if (results[at].cause === 'out_of_time') slow.push(at);
-  }
-  for (const [turn, at] of slow.entries()) {
-    clock.allow(1 / Math.min(slow.length - turn, 2));
-    results[at] = await runCheck(around, checks[at] as Check, stateOf, clock);
-  }
-  return results;
+  changes: FileChange[],
+): Promise<CheckResult> {
+  const type = findCheckType(written.type);
+  const reach = type ? reachOf(around.view, followed(written, stateOf), type, changes) : 'anywhere';
+  if (reach === 'nowhere') return { ...result('passed'), reach };
+  const narrowing =
+    reach === 'changed' ? { focus: new Set(changes.map(({ path }) => path)), changes } : {};
+  return { ...(await runCheck(around, written, stateOf, narrowing)), reach };
 }
 
 /** For checks that no record of the tree holds, so that their refs have no state yet. */
@@ -52,7 +44,9 @@ export async function tryChecks(around: Surroundings, checks: Check[]): Promise<
     around,
     unique(checks.flatMap(refsOfCheck).map(({ ref }) => ref)),
   );
-  return runChecks(around, checks, (ref) => states.get(ref), 'patient');
+  const results: CheckResult[] = [];
+  for (const check of checks) results.push(await runCheck(around, check, (ref) => states.get(ref)));
+  return results;
 }
 
 /** The files to which a rule applies. Undefined for a check that has no scope. */
@@ -62,10 +56,7 @@ export async function filesOfRule(
 ): Promise<string[] | undefined> {
   const type = findCheckType(check.type);
   if (!type || ![...type.needs, ...type.takes].includes('scope')) return undefined;
-  const { filesMatching, isCode } = await import('./model/scope.ts');
-  const clock = new CheckClock(around.view, 'patient');
-  clock.allow(1);
-  const context = contextOf(around, check, type, () => undefined, clock);
+  const context = contextOf(around, check, type, () => undefined);
   const isOfCode = type.what !== undefined || type.dependsOn === 'calls';
   const counts = check.language
     ? (await import('../../code/snippets.ts')).writtenIn(check.language)
@@ -73,7 +64,7 @@ export async function filesOfRule(
   const globs = globsOfCheck(check);
   const files: string[][] = [];
   for (const glob of globs.length > 0 ? globs : ['.'])
-    files.push(await filesMatching(context, glob, counts, 'scope'));
+    files.push(filesMatching(context, glob, counts, 'scope'));
   return unique(files.flat()).filter((path) => !context.isExempt(path));
 }
 
@@ -85,13 +76,7 @@ export async function judgeChange(
 ): Promise<Hit[]> {
   const type = findCheckType(check.type);
   if (!type?.judge) return [];
-  const context = contextOf(
-    around,
-    check,
-    type,
-    () => undefined,
-    new CheckClock(around.view, 'patient'),
-  );
+  const context = contextOf(around, check, type, () => undefined);
   return (await import('./hits.ts')).locate(around, await type.judge(context, changes), false);
 }
 
@@ -100,7 +85,6 @@ function contextOf(
   written: Check,
   type: CheckType,
   stateOf: StateOf,
-  clock: CheckClock,
 ): CheckContext {
   const check = followed(written, stateOf);
   const held = refsOfCheck(written).filter(({ at }) => at[0] === 'path' || at[0] === 'symbol');
@@ -117,18 +101,18 @@ function contextOf(
     isExempt: compileGlobs(
       files.map((value) => value.replace(/^glob:/, '').replace(/^(file|package):/, './')),
     ),
-    clock,
     emptyParts: [],
   };
 }
 
-/** Checks are data: none runs a command, leaves the tree or backtracks. */
-async function runCheck(
+/** Runs a rule to its end. Rules are data: none runs a command, leaves the tree or backtracks. */
+export async function runCheck(
   around: Surroundings,
   written: Check,
   stateOf: StateOf,
-  clock: CheckClock,
+  { focus, changes }: Narrowing = {},
 ): Promise<CheckResult> {
+  await around.view.facts.budget.pause();
   const type = findCheckType(written.type);
   if (!type) {
     const hint = didYouMean(written.type, CHECK_TYPE_NAMES);
@@ -141,11 +125,15 @@ async function runCheck(
   const fault = faultOf(written, type, (key) => `"${key}"`);
   if (fault) return result('failed', fault, 'bad_rule');
   try {
-    const context = contextOf(around, written, type, stateOf, clock);
+    const context = {
+      ...contextOf(around, written, type, stateOf),
+      focus: type.isWhole ? undefined : focus,
+      changes,
+    };
     const { check } = context;
     const { cache } = around.view.facts;
     const key =
-      type.dependsOn === 'layout'
+      type.dependsOn === 'layout' || focus
         ? undefined
         : resultKey(around.view, type, [written, check], stateOf);
     const known = key && cache.get<CheckResult>(key);
@@ -156,21 +144,19 @@ async function runCheck(
       'state' in found ? found : await (await import('./known.ts')).judged(context, found, stateOf);
     const [empty] = context.emptyParts;
     if (empty && outcome.hits.length === 0) throw new EmptyScope(empty);
-    if (check.examples)
+    if (check.examples && !focus)
       outcome = await (await import('./examples.ts')).withExamples(context, outcome, stateOf);
     if (key && isLasting(outcome)) cache.set(key, outcome);
     return outcome;
   } catch (error) {
+    // What the focus lacks may be in the rest of the scope.
+    if (error instanceof EmptyScope && focus) return runCheck(around, written, stateOf);
     if (error instanceof EmptyScope && isShared(around.view, written))
       return result('passed', error.message, 'idle');
     if (error instanceof EmptyScope) return result('failed', error.message, 'empty_scope');
     if (error instanceof ReconError && error.code === 'bad_input')
       return result('failed', error.message, 'bad_rule');
-    if (!(error instanceof OutOfTime)) throw error;
-    const { isPatient, limitMs } = clock;
-    const reason = `not run: the rules of this tree take over ${Math.round(limitMs / 1000)} s`;
-    if (isPatient) return result('failed', reason, 'out_of_time');
-    return result('unchecked', `${reason}; \`recon verify\` waits longer`, 'out_of_time');
+    throw error;
   }
 }
 
@@ -178,10 +164,7 @@ const digests = new WeakMap<TreeView, { settings: string; byRoot: Map<string, st
 
 function digestBelow(view: TreeView, root: string): string {
   const { settings, byRoot } = remember(digests, view, () => ({
-    settings: shortHash(
-      JSON.stringify([view.config.exclude, view.config.marks, view.config.data.shared]),
-      32,
-    ),
+    settings: shortHash(sightOf(view.config), 32),
     byRoot: new Map<string, string>(),
   }));
   return remember(byRoot, root, () => {
@@ -211,7 +194,7 @@ function resultKey(
   return `check ${shortHash(JSON.stringify([canonical(written), states, code]), 32)}`;
 }
 
-/** A file that could not be read may be there next time, as may the time that was lacking. */
+/** A file that could not be read may be there next time. */
 function isLasting({ unread, cause }: CheckResult): boolean {
   return unread.length === 0 && cause === undefined;
 }

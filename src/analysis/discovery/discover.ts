@@ -8,7 +8,7 @@ import { describeCheck } from '../../records/evidence.ts';
 import { canonical } from '../../records/fields.ts';
 import type { CheckResult, Hit } from '../checks/model/check-type.ts';
 import { globsOfCheck } from '../checks/model/spelling.ts';
-import { runChecks, tryChecks } from '../checks/run.ts';
+import { runCheck, tryChecks } from '../checks/run.ts';
 import type { Surroundings } from '../refs/ref-states.ts';
 import { codeFromOutlines } from '../tree/code-source.ts';
 import { TreeView } from '../tree/tree-view.ts';
@@ -134,12 +134,9 @@ async function noteAges(around: Surroundings, proposals: Proposal[]): Promise<vo
     const view = new TreeView(facts, commitTree(facts.repository, commit), config);
     const then = { ...around, view, code: codeFromOutlines(view) };
     // A folder that was not there yet makes its rule young, so history is not asked where it came from.
-    const results = await runChecks(
-      then,
-      open.map(({ check }) => check),
-      (target) => ({ state: 'resolved', target }),
-      'patient',
-    );
+    const results: CheckResult[] = [];
+    for (const { check } of open)
+      results.push(await runCheck(then, check, (target) => ({ state: 'resolved', target })));
     open = open.filter(
       ({ exceptions }, at) =>
         !results[at]?.cause && (results[at]?.hits.length ?? 0) <= exceptions.length,

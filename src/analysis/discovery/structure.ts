@@ -5,9 +5,11 @@ import { remember, unique } from '../../platform/collections.ts';
 import { asGlob, compileGlob } from '../../platform/glob.ts';
 import { baseName, enclosingFolders, isWithin } from '../../platform/paths.ts';
 import type { Check } from '../../records/evidence.ts';
-import { destinationsOf, isCode, resolversAbout } from '../checks/model/scope.ts';
+import { destinationsOf, isCode } from '../checks/model/scope.ts';
 import type { Surroundings } from '../refs/ref-states.ts';
 import type { CodeSource } from '../tree/code-source.ts';
+import { headsOf } from '../tree/heads.ts';
+import { resolversOf } from '../tree/resolvers.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
 /** A rule that the code seems to keep. */
@@ -70,16 +72,17 @@ export async function structureOf({ view, code }: Surroundings): Promise<Structu
     );
   await code.prepare(files);
   const own = new Set(files);
-  const resolvers = await resolversAbout(view, files);
+  const resolvers = await resolversOf(view, files);
   const structure: Structure = { view, code, files, imports: new Map(), packages: new Map() };
+  const heads = await headsOf(view, files);
   const fileAt = new Map<string, string | undefined>();
   for (const path of files) {
     const language = languageOf(path) as Language;
     const resolver = resolvers.get(language) as ImportResolver;
     const [targets, packages] = [new Set<string>(), new Set<string>()];
     for (const statement of [
-      ...(await code.importsOf(path)),
-      ...(resolver.implied?.(path) ?? []),
+      ...(heads.get(path)?.imports ?? []),
+      ...(resolver.implied?.(path, []) ?? []),
     ]) {
       if (statement.unsure || statement.computed) continue;
       for (const { name, place, perhaps } of destinationsOf(resolver, path, statement)) {

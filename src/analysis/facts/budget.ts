@@ -27,6 +27,32 @@ export class Budget {
     if (milliseconds > this.remainingMs) throw new OverBudget();
   }
 
+  /** Runs some work that may be left for later. Undefined if it was. */
+  async within<T>(milliseconds: number, work: () => Promise<T>): Promise<T | undefined> {
+    const outer = this.#deadline;
+    this.#deadline = Math.min(outer, Date.now() + milliseconds);
+    try {
+      this.spend();
+      return await work();
+    } catch (error) {
+      if (error instanceof OverBudget && this.#deadline < outer) return undefined;
+      throw error;
+    } finally {
+      this.#deadline = outer;
+    }
+  }
+
+  /** For one long step that cannot call `spend`. */
+  interruptibly<T>(work: () => T): T {
+    if (!Number.isFinite(this.#deadline)) return work();
+    const timeout = Math.max(1, Math.ceil(this.remainingMs));
+    try {
+      return process.getBuiltinModule('node:vm').runInNewContext('work()', { work }, { timeout });
+    } catch (error) {
+      throw Object(error).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new OverBudget() : error;
+    }
+  }
+
   /** For long loops. A cancellation arrives as an event, so other code has to run now and then. */
   async pause(): Promise<void> {
     if (this.signal && Date.now() - this.#lastPause > PAUSE_EVERY_MS) {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { dialectOf, formatOfFile } from '../../code/languages.ts';
 import { type Detail, emptyDetail } from '../../code/model/detail.ts';
-import { type Outline, skippedOutline } from '../../code/model/outline.ts';
+import { type Head, type Outline, skippedOutline } from '../../code/model/outline.ts';
 import type { FactCache } from '../../db/fact-cache.ts';
 import type { NoContent } from '../../git/blobs.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -48,7 +48,8 @@ function factOfUnread(kind: FactKind, { unread, tooLarge }: NoContent): FactOf[F
 export class Facts {
   /** By path and entry, so that the trees of one operation share those of the files that they have in common. */
   readonly outlines = new Map<string, Outline>();
-  /** After one file has stalled the parser, the rest get less time, so that a branch gains little by bringing many. */
+  readonly heads = new Map<string, Head>();
+  /** After one file has stalled the parser, a hook gives the rest less time, so that a branch gains little by bringing many. */
   #isWary = false;
 
   constructor(
@@ -85,7 +86,7 @@ export class Facts {
     const estimate = this.#estimateMs(kind, unknown);
     this.budget.spend(estimate);
     const contents = tree.read(unknown, limitOf(kind));
-    const isHasty = () => this.#isWary;
+    const isHasty = () => this.#isWary && Number.isFinite(this.budget.remainingMs);
     const jobs = (function* (): Generator<Job> {
       for (const [path, bytes] of contents) {
         if ('unread' in bytes) give(path, factOfUnread(kind, bytes));

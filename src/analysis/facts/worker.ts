@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { derive, hasStalled, type Job } from './derive.ts';
+import { derive, type Job } from './derive.ts';
 
 export interface Batch {
   jobs: Job[];
@@ -15,14 +15,11 @@ export function claim({ claimed }: Batch, at: number): boolean {
 /** Answers each batch of jobs with its facts as JSON, which crosses threads faster than objects. */
 export function serve(): void {
   let queue = Promise.resolve();
-  let isWary = false;
   parentPort?.on('message', (batch: Batch) => {
     queue = queue.then(async () => {
       const facts: unknown[] = [];
-      for (const [at, job] of batch.jobs.entries()) {
-        facts.push(claim(batch, at) ? await derive({ ...job, hasty: job.hasty || isWary }) : null);
-        isWary ||= hasStalled(facts.at(-1));
-      }
+      for (const [at, job] of batch.jobs.entries())
+        facts.push(claim(batch, at) ? await derive(job) : null);
       parentPort?.postMessage(JSON.stringify(facts));
     });
   });

@@ -1,11 +1,12 @@
 import { groupBy, remember } from '../../platform/collections.ts';
 import { splitRef } from '../../records/refs.ts';
 import { findCheckType } from '../checks/check-types.ts';
+import { isPlaceAlone } from '../checks/known.ts';
 import type { Hit } from '../checks/model/check-type.ts';
 import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
 
 /** What tells one violation from another. */
-export type Sighting = Pick<Hit, 'at' | 'what' | 'excerpt' | 'line'>;
+export type Sighting = Pick<Hit, 'at' | 'what' | 'excerpt' | 'line' | 'size'>;
 
 /** Gives the ref that an earlier one is now. */
 export type FollowRef = (ref: string) => Promise<string>;
@@ -17,9 +18,9 @@ export async function unmatched(
   type: string,
   follow: FollowRef,
 ): Promise<Hit[]> {
-  const { what: form } = findCheckType(type) ?? {};
+  const checkType = findCheckType(type);
   const identityOf = ({ at, what }: Sighting) =>
-    form === 'symbol' && at.startsWith('symbol:') ? at : `${at}\0${what}`;
+    isPlaceAlone(checkType, at, what) ? at : `${at}\0${what}`;
   const present = new Set(now.map(identityOf));
   const before = new Set(earlier.map(identityOf));
   const hasStrangers = [...present].some((identity) => !before.has(identity));
@@ -28,7 +29,9 @@ export async function unmatched(
     if (!hasStrangers || present.has(identityOf(mark))) followed.push(mark);
     else {
       const what =
-        form === 'import' ? splitRef(await follow(`import:${mark.what}`)).target : mark.what;
+        checkType?.what === 'import'
+          ? splitRef(await follow(`import:${mark.what}`)).target
+          : mark.what;
       followed.push({ ...mark, at: await follow(mark.at), what });
     }
   }
@@ -38,7 +41,9 @@ export async function unmatched(
       surplus(own, olds.get(identity) ?? []),
     ),
   );
-  return now.filter((hit) => fresh.has(hit));
+  const hasGrown = (hit: Hit) =>
+    olds.get(identityOf(hit))?.some(({ size }) => (hit.size ?? 0) > (size ?? Infinity));
+  return now.filter((hit) => fresh.has(hit) || hasGrown(hit));
 }
 
 /** Where there are more of one identity than before, the new ones are those whose line reads otherwise, or is where none was. */

@@ -1,12 +1,12 @@
 import { firstSentence } from '../../platform/wording.ts';
-import { type Check, describeCheck, ruleOf } from '../../records/evidence.ts';
+import { type Check, describeCheck, describeExceptions, ruleOf } from '../../records/evidence.ts';
 import { noteOnSlip, reasonOf } from '../../records/record.ts';
 import { CHECK_TYPE_NAMES, findCheckType } from '../checks/check-types.ts';
 import type { Hit, Ruling } from '../checks/model/check-type.ts';
-import { describeHits, describeResult, MOST_HITS } from '../checks/model/results.ts';
+import { describeHits, describeResult, MOST_HITS, violationsIn } from '../checks/model/results.ts';
 import type { KnownRecord } from '../records/knowledge.ts';
-import { describeUnread, type Unread } from '../tree/gaps.ts';
-import { about, type Finding, shellWord } from './finding.ts';
+import { describeUnread } from '../tree/gaps.ts';
+import { about, type Finding, type Remedy, shellWord } from './finding.ts';
 import { typo } from './of-files.ts';
 
 /** What a finding says of a rule with these violations. */
@@ -16,9 +16,10 @@ export function aboutHits(
 ): Pick<Finding, 'message' | 'hits' | 'hit_count' | 'check_type'> {
   return {
     check_type: check.type,
-    message: check.message
-      ? `${describeHits(hits)}: ${check.message}`
-      : describeResult(check, 'failed', describeHits(hits)),
+    message:
+      check.message && !hits[0]?.unexplained
+        ? `${describeHits(hits)}: ${check.message}`
+        : describeResult(check, hits[0]?.unexplained ? 'unchecked' : 'failed', describeHits(hits)),
     hits: hits.slice(0, MOST_HITS),
     hit_count: hits.length,
   };
@@ -28,63 +29,76 @@ export function reasonForRule(record: KnownRecord, { message }: Check): string |
   return message ?? (firstSentence(reasonOf(record)) || undefined);
 }
 
-/** A rule that fails, one that could not be checked, or both. */
+/** Tells a rule from the others of its record, whatever it lets pass. */
+export function subjectOfRule({ checks }: KnownRecord, check: Check): string {
+  const rule = ruleOf(check);
+  const twins = checks.length > 1 ? checks.filter((one) => ruleOf(one.check) === rule) : [];
+  return twins.length > 1 ? `${rule} ${describeExceptions(check)}` : rule;
+}
+
+/** Of a rule's hits, those of the kind that a finding is about. */
+export const hitsOfKind = (hits: Hit[], { code }: Pick<Finding, 'code'>) =>
+  hits.filter(({ unexplained = false }) => unexplained === (code === 'unchecked_evidence'));
+
+/** How to mend the code and, last, how to let one place pass. */
+function remedyAt({ path, line }: Hit, mend: string, check: Check): Remedy {
+  if (findCheckType(check.type)?.judge) return { edit: mend };
+  return {
+    edit: `${mend} If it has to stay, allow this one place, with a reason.`,
+    command: `recon rule allow ${shellWord(`${path}:${line}`)} --reason <why>`,
+  };
+}
+
+const EXPLAIN = 'Write this so that Recon can tell whether it keeps the rule.';
+
+/** A rule that fails, one that could not be checked, or both. Each is an error. */
 export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
   const { check, line, state, message, hits, unread, cause } = ruling;
   const slip = cause === 'unknown_type' && noteOnSlip(line, 'type', check.type, CHECK_TYPE_NAMES);
   if (slip) return [about(record, { ...typo(slip), type: 'check' })];
-  const common = {
-    type: 'check',
-    line,
-    subject: ruleOf(check),
-    check: describeCheck(check),
-  } as const;
-  const unchecked = (why: string) =>
-    about(record, {
-      ...common,
-      severity: 'warning',
-      code: 'unchecked_evidence',
-      message: describeResult(check, 'unchecked', why),
-      unread,
-      remedy: check.upstream
-        ? {
-            edit: 'Look at those places. Mend them or, if they keep the rule, exempt them.',
-            command: `recon rule add --to ${shellWord(record.id)} --except <path>`,
-          }
-        : { edit: cause ? remedyForCause(cause, line) : remedyForGaps(unread, line) },
+  const ofKind = (code: string, why: string, mend: string, mendRule: string): Finding => {
+    const own = hitsOfKind(hits, { code });
+    const described =
+      why && describeResult(check, code === 'failing_evidence' ? 'failed' : 'unchecked', why);
+    return about(record, {
+      type: 'check',
+      severity: 'error',
+      code,
+      line,
+      subject: subjectOfRule(record, check),
+      check: describeCheck(check),
+      ...(own.length > 0 ? aboutHits(check, own) : { message: described, hits: own }),
+      ...(described && { message: described }),
+      reason: reasonForRule(record, check),
+      remedy: own[0]
+        ? remedyAt(own[0], mend, check)
+        : { edit: cause ? remedyForCause(cause, line) : mendRule },
     });
-  if (state === 'unchecked') return [unchecked(message)];
-  const failure = about(record, {
-    ...common,
-    severity: 'error',
-    code: 'failing_evidence',
-    ...(hits.length > 0
-      ? aboutHits(check, hits)
-      : { message: describeResult(check, state, message), hits }),
-    reason: reasonForRule(record, check),
-    remedy: {
-      edit: cause
-        ? remedyForCause(cause, line)
-        : (findCheckType(check.type)?.mend ?? 'Mend the code.'),
-    },
-  });
-  // Beside old violations, which `--since` lets pass, there may be new ones in what was not read.
-  return unread.length > 0
-    ? [failure, unchecked(unread.map(describeUnread).join('; '))]
-    : [failure];
-}
-
-function remedyForGaps(unread: Unread[], line: number): string {
-  return unread.every(({ files }) => files.length === 0)
-    ? `Correct the rule at line ${line}.`
-    : `Look at those places. Mend them or, if they keep the rule, add them to "except" at line ${line}.`;
+  };
+  const mend = findCheckType(check.type)?.mend ?? 'Mend the code.';
+  const hasViolations = violationsIn(hits).length > 0;
+  const isOpen =
+    state === 'unchecked' || unread.length > 0 || hits.some(({ unexplained }) => unexplained);
+  const why = unread.map(describeUnread).join('; ') || (hits.length > 0 ? '' : message);
+  return [
+    ...(state === 'failed'
+      ? [ofKind('failing_evidence', hasViolations ? '' : message, mend, mend)]
+      : []),
+    ...(isOpen
+      ? [
+          {
+            ...ofKind('unchecked_evidence', why, EXPLAIN, `Correct the rule at line ${line}.`),
+            unread,
+          },
+        ]
+      : []),
+  ];
 }
 
 function remedyForCause(cause: NonNullable<Ruling['cause']>, line: number): string {
   return {
     idle: '',
     empty_scope: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
-    out_of_time: 'Narrow the scopes or simplify the patterns of the slowest rules.',
     bad_rule: `Correct the rule at line ${line}.`,
     bad_example: `Correct the rule at line ${line}, or its example.`,
     unknown_type: 'Upgrade Recon.',

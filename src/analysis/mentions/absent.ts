@@ -11,12 +11,11 @@ import { homeOf } from '../../records/documents/guides.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import type { Mentioned } from '../../records/documents/mentioned.ts';
 import { mentionedIn } from '../../records/documents/mentioned.ts';
-import { perBlob } from '../checks/model/per-blob.ts';
-import { isSearched } from '../checks/model/scope.ts';
 import type { KnownRecord } from '../records/knowledge.ts';
 import type { Surroundings } from '../refs/ref-states.ts';
 import type { OutlineSource } from '../tree/code-source.ts';
 import { codeFromOutlines, lastPart } from '../tree/code-source.ts';
+import { perBlob } from '../tree/per-blob.ts';
 import { readTexts } from '../tree/texts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
@@ -129,7 +128,7 @@ async function spelledInCode(view: TreeView, words: string[]): Promise<Set<strin
       (path) =>
         !isProse(path) &&
         !isBinaryName(path) &&
-        isSearched(view, path) &&
+        view.isSearched(path) &&
         !/(^|\/)(change|release|history|news)[^/]*$/i.test(path),
     );
   const found = await perBlob<string[] | 0>(

@@ -4,6 +4,7 @@ import { fullName } from '../../code/model/outline.ts';
 import { sideOf, walkHistory } from '../../git/history.ts';
 import type { Tree } from '../../git/tree.ts';
 import { decode } from '../../platform/encoding.ts';
+import { resolverOf } from '../tree/resolvers.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 import { declaredIn } from './items.ts';
 
@@ -27,7 +28,7 @@ export async function behindStubs(view: TreeView, paths: string[]): Promise<Map<
     const home =
       specifier &&
       tree.head &&
-      (await view.resolverOf(languageOf(path) as Language)).resolve(path, specifier);
+      (await resolverOf(view, languageOf(path) as Language)).resolve(path, specifier);
     if (!home || !tree.head || !tree.files.has(home)) continue;
     const namesIn = async (some: Tree, file: string) =>
       (await declaredIn(facts, some, [file])).map(({ symbol }) => fullName(symbol));

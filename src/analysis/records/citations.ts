@@ -1,9 +1,7 @@
 import { homeOfAddress } from '../../git/addresses.ts';
 import { isBlob } from '../../git/tree.ts';
-import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
-import { decode } from '../../platform/encoding.ts';
+import { groupBy, lazy, unique } from '../../platform/collections.ts';
 import { shortHash } from '../../platform/hash.ts';
-import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, folderOf, isBinaryName, isWithin } from '../../platform/paths.ts';
 import { labelKey, labelOf, stemOf } from '../../records/documents/labels.ts';
 import { documentFinder } from '../../records/documents/links.ts';
@@ -11,7 +9,8 @@ import { isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, splitRef } from '../../records/refs.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
-import type { Facts } from '../facts/facts.ts';
+import { perBlob, WORTH_CACHING } from '../tree/per-blob.ts';
+import { readTexts } from '../tree/texts.ts';
 import type { TreeView } from '../tree/tree-view.ts';
 
 /** A comment that names a record. */
@@ -71,41 +70,37 @@ export function vocabularyOf(records: Citable[]): string {
     .join('|');
 }
 
-/** Files without any citation, by their entry, so that the two sides of a change are not both read whole. */
-const silent = new WeakMap<Facts, Set<string>>();
-
 export async function citationsIn(
   view: TreeView,
   paths: string[],
   vocabulary: string,
 ): Promise<Citation[]> {
   const { facts, tree } = view;
-  const known = remember(silent, facts, () => new Set<string>());
   const stamp = vocabulary === BY_ID ? '' : shortHash(vocabulary, 8);
-  const keyOf = (path: string) => `${stamp} ${tree.files.get(path)}`;
   const wanted = paths.filter(
     (path) =>
       isBlob(tree.files.get(path) ?? ':') &&
-      !known.has(keyOf(path)) &&
       !isBinaryName(path) &&
       !view.exclusionOf(path) &&
       !view.isGenerated(path) &&
       !(isProse(path) && view.config.documents.some((log) => isWithin(path, log.path))),
   );
   const pattern = new RegExp(vocabulary, 'i');
-  const found: Citation[] = [];
-  for (const [path, content] of tree.read(wanted, MAX_SOURCE_BYTES)) {
-    facts.budget.spend();
-    const source = 'unread' in content ? '' : decode(content);
-    if (!pattern.test(source) || source.includes('\0')) {
-      known.add(keyOf(path));
-      continue;
+  const search = async (some: string[], keep: (path: string, spells: number) => void) => {
+    for (const [path, text] of readTexts(view, some, [])) {
+      facts.budget.spend();
+      keep(path, Number(pattern.test(text)));
     }
-    const key = `citations ${keyOf(path)} ${path}`;
+  };
+  const spelling = await perBlob({ view }, `citing ${stamp}`, wanted, search, WORTH_CACHING);
+  const found: Citation[] = [];
+  for (const path of wanted.filter((one) => spelling.get(one))) {
+    const key = `citations ${stamp} ${tree.files.get(path)} ${path}`;
+    const source = () => [...readTexts(view, [path], [])][0]?.[1] ?? '';
     const cached = facts.cache.get<Citation[]>(key);
     const own =
       cached ??
-      (await (await import('./cited-code.ts')).citationsOf(view, path, source, vocabulary)).slice(
+      (await (await import('./cited-code.ts')).citationsOf(view, path, source(), vocabulary)).slice(
         0,
         MOST_IN_A_FILE,
       );

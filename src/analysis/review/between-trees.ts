@@ -1,28 +1,36 @@
-import { contentChanges } from '../../git/tree.ts';
+import type { FileChange } from '../../git/tree.ts';
 import { groupBy, lazy, remember } from '../../platform/collections.ts';
+import type { Check } from '../../records/evidence.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Ruling } from '../checks/model/check-type.ts';
+import type { CheckResult, Hit, Rule } from '../checks/model/check-type.ts';
+import { runCheck } from '../checks/run.ts';
 import type { Finding } from '../findings/finding.ts';
 import type { FollowRef } from '../findings/new-hits.ts';
 import type { Knowledge } from '../records/knowledge.ts';
 import { lookUp, resolveRefs } from '../refs/ref-states.ts';
 
-/** One side of a change, with all that is wrong in it. */
-export interface Judged extends Knowledge {
-  findings: Finding[];
-  /** Those of live records. */
-  rulings: Ruling[];
-}
-
 /** An earlier tree, with the ways to tell what its places and records are in the later one. */
-export interface Base extends Judged {
+export interface Base extends Knowledge {
   follow: FollowRef;
   /** Old ref → new ref, for each document that is the same record under another name. */
   renamed: Map<string, string>;
+  changes: FileChange[];
+  /** How one of its rules goes in the changed files and at some hits of the later tree. Without those, in all its scope. */
+  resultOf(check: Check, hits?: Hit[]): Promise<CheckResult>;
 }
 
-export async function baseOf(before: Judged, after: Knowledge): Promise<Base> {
-  const follow = followBetween(before, after);
+/** A base, with what is wrong in its records, and the rule that each of the later tree's rules was there. */
+export interface Earlier extends Base {
+  findings: Finding[];
+  formerOf(check: Check): Rule | undefined;
+}
+
+export async function baseOf(
+  before: Knowledge,
+  after: Knowledge,
+  changes: FileChange[],
+): Promise<Base> {
+  const follow = followBetween(before, after, changes);
   const renamed = new Map<string, string>();
   for (const { ref, document } of before.records.values()) {
     const now =
@@ -34,21 +42,24 @@ export async function baseOf(before: Judged, after: Knowledge): Promise<Base> {
   // A healed record no longer holds its old refs, but they say what its code was.
   const old = [...before.refs.keys()].filter((ref) => !after.refs.has(ref));
   for (const [ref, found] of await resolveRefs(after, old)) after.refs.set(ref, found);
-  return { ...before, follow, renamed };
+  const resultOf = (check: Check, hits?: Hit[]) => {
+    const focus = hits && new Set([...changes, ...hits].map(({ path }) => path));
+    return runCheck(before, check, (ref) => before.refs.get(ref), { focus });
+  };
+  return { ...before, follow, renamed, changes, resultOf };
 }
 
-function followBetween(before: Knowledge, after: Knowledge): FollowRef {
+function followBetween(before: Knowledge, after: Knowledge, changes: FileChange[]): FollowRef {
   const [old, now] = [before.view.tree, after.view.tree];
-  const changes = lazy(() => contentChanges(old, now));
   const copies = lazy(() =>
     groupBy(
-      changes().filter((change) => !change.before),
+      changes.filter((change) => !change.before),
       (change) => change.after,
     ),
   );
   const change = lazy(async () => {
     const { Change } = await import('../moves/successors.ts');
-    return new Change(after.view.facts, changes(), { before: old, after: now }, (folder) =>
+    return new Change(after.view.facts, changes, { before: old, after: now }, (folder) =>
       before.view.hasFolder(folder),
     );
   });

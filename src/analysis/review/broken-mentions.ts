@@ -1,4 +1,3 @@
-import { contentChanges } from '../../git/tree.ts';
 import type { Finding } from '../findings/finding.ts';
 import { findingOfMention } from '../findings/of-history.ts';
 import { absentAmong, mentionsIn } from '../mentions/absent.ts';
@@ -14,7 +13,7 @@ export async function mentionsBrokenBy(base: Base, after: Knowledge): Promise<Fi
     ({ governs, document }) => governs && document,
   );
   if (governing.length === 0) return [];
-  const changes = contentChanges(base.view.tree, after.view.tree);
+  const { changes } = base;
   const lost = await lostBy(after.view.facts, changes, base.view.tree, after.view.tree);
   const suspects = mentionsIn(after.view, governing).filter(({ name }) => mayBeLost(lost, name));
   const removed = changes.filter((change) => !change.after).map(({ path }) => path);

@@ -4,35 +4,37 @@ import { isWithin } from '../../platform/paths.ts';
 import { splitRef } from '../../records/refs.ts';
 import { findCheckType } from '../checks/check-types.ts';
 import { followed, refsOfCheck } from '../checks/held-refs.ts';
-import type { Ruling } from '../checks/model/check-type.ts';
+import type { Rule, Ruling } from '../checks/model/check-type.ts';
 import { verdict } from '../checks/model/results.ts';
 import { judgeChange } from '../checks/run.ts';
 import type { Finding } from '../findings/finding.ts';
 import { keyOf, waiving } from '../findings/finding.ts';
 import { findingsOfRule } from '../findings/of-rules.ts';
-import type { Base, Judged } from './between-trees.ts';
+import { rulesOf } from '../records/knowledge.ts';
+import type { Base } from './between-trees.ts';
+import type { Judged } from './judge.ts';
 
-const isAboutChanges = ({ check, state }: Ruling) =>
-  findCheckType(check.type)?.judge !== undefined && state !== 'unchecked';
+const isAboutChanges = ({ check }: Rule) => findCheckType(check.type)?.judge !== undefined;
+const isSound = ({ state, cause }: Ruling) => state !== 'unchecked' && cause !== 'bad_rule';
 
 /** The rules about changes that a change breaks: its own, and those of its base that it no longer has. */
 export async function brokenByChange(base: Base, after: Judged): Promise<Finding[]> {
-  const own = after.rulings.filter(
-    (ruling) => isAboutChanges(ruling) && ruling.cause !== 'bad_rule',
-  );
-  const olds = base.rulings.filter(
-    (ruling) => isAboutChanges(ruling) && ruling.cause !== 'bad_rule',
-  );
-  if (own.length + olds.length === 0) return [];
-  const changes = contentChanges(base.view.tree, after.view.tree);
+  const own = after.rulings.filter(isAboutChanges).filter(isSound);
+  const olds: Ruling[] = [];
+  for (const rule of rulesOf(base).filter(isAboutChanges))
+    olds.push({ ...rule, ...(await base.resultOf(rule.check)) });
+  const { changes } = base;
   const findings: Finding[] = [];
   const caught = new Set<string>();
-  for (const ruling of [...own, ...olds]) {
+  for (const ruling of [...own, ...olds.filter(isSound)]) {
     const isOwn = own.includes(ruling);
     const record =
       after.records.get(base.renamed.get(ruling.owner) ?? ruling.owner) ??
       base.records.get(ruling.owner);
-    const check = followed(ruling.check, (ref) => after.refs.get(ref));
+    const check = followed(
+      { ...ruling.check, upstream: isOwn ? ruling.check.upstream : undefined },
+      (ref) => after.refs.get(ref),
+    );
     const all = await judgeChange(
       after,
       check,

@@ -6,6 +6,7 @@ import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { tokensOf } from '../moves/similarity.ts';
 import type { Knowledge } from '../records/knowledge.ts';
+import { resolverOf } from '../tree/resolvers.ts';
 
 /** What a file says, without comments and layout. */
 export interface FileCode {
@@ -39,7 +40,7 @@ export async function fileCode(
     const line = list.lines[at] ?? 0;
     return line >= firstLine && !importLines.has(line) && !quoted.has(token);
   });
-  const { resolve } = await view.resolverOf(language);
+  const { resolve } = await resolverOf(view, language);
   const outside = specifiers.filter((specifier) => resolve(path, specifier) === undefined);
   return { tokens, outside: outside.sort() };
 }

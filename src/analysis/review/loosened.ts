@@ -1,9 +1,9 @@
-import { groupBy } from '../../platform/collections.ts';
 import { counted, firstSentence } from '../../platform/wording.ts';
 import {
   type Check,
   countOfKnown,
   describeCheck,
+  type Known,
   knownIdentity,
   ruleOf,
 } from '../../records/evidence.ts';
@@ -11,11 +11,14 @@ import { canonical } from '../../records/fields.ts';
 import { reasonOf, statusOf } from '../../records/record.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
 import { folderOfCopy, upstreamOfRef } from '../../records/upstream-paths.ts';
-import { followed } from '../checks/held-refs.ts';
-import type { Ruling } from '../checks/model/check-type.ts';
+import { findCheckType } from '../checks/check-types.ts';
+import { followed, refsOfCheck } from '../checks/held-refs.ts';
+import type { Rule } from '../checks/model/check-type.ts';
 import { about, type Finding } from '../findings/finding.ts';
 import { type Knowledge, type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
 import type { LoadedConfig } from '../tree/tree-view.ts';
+import { sightOf } from '../tree/tree-view.ts';
+import { gainsOf } from './added-hits.ts';
 import type { Base } from './between-trees.ts';
 
 /** What a change does to a rule of its base, if it may now let more pass. */
@@ -24,20 +27,21 @@ export interface Loosening {
   how: string;
   /** For the reviewer. It is absent where the change only tidies, or where another finding says it. */
   note?: Finding;
+  /** The entries of `known` that it adds with a reason. */
+  allowed?: Known[];
 }
-
-const settingsOf = ({ view: { config } }: Knowledge) => JSON.stringify(config.exclude);
 
 /** The one answer to "was this rule weakened?". */
 export function looseningOf(
   base: Base,
   after: Knowledge,
-  { owner, check, line, cause }: Pick<Ruling, 'owner' | 'check' | 'line' | 'cause'>,
+  { owner, check, line }: Rule,
 ): Loosening | undefined {
   const old = base.records.get(owner) as KnownRecord;
   const now = after.records.get(base.renamed.get(owner) ?? owner);
   const kept = now && successorOfCheck(after, check, now);
-  const isNews = cause !== 'unknown_type' && !isUpstreamsDoing(after, old, now, kept !== undefined);
+  const isNews =
+    findCheckType(check.type) && !isUpstreamsDoing(after, old, now, kept !== undefined);
   const noted = (how: string, code = 'rule_off'): Loosening => ({
     how,
     note: isNews
@@ -63,12 +67,28 @@ export function looseningOf(
   const [was, is] = [check, kept.check].map((one) =>
     followed(one, (ref) => after.refs.get(ref)),
   ) as [Check, Check];
-  const more = whatPassesNow(was, is);
-  if (more) return noted(more, 'rule_loosened');
-  if (canonical(was) !== canonical(is)) return { how: 'narrows the rule' };
-  return settingsOf(base) === settingsOf(after)
-    ? undefined
-    : { how: 'hides the code through the config' };
+  const gains = gainsOf(after, check, kept.check);
+  const grown = (is.known ?? []).flatMap((entry, at) =>
+    gains[at] ? { ...entry, count: gains[at] } : [],
+  );
+  const allowed = grown.filter(({ reason }) => reason);
+  const more = whatPassesNow(
+    was,
+    is,
+    grown.filter(({ reason }) => !reason),
+  );
+  if (more) return { ...noted(more, 'rule_loosened'), allowed };
+  if (canonical({ ...was, known: undefined }) !== canonical({ ...is, known: undefined }))
+    return { how: 'narrows the rule', allowed };
+  if (sightOf(base.view.config) !== sightOf(after.view.config))
+    return { how: 'hides the code from the rules', allowed };
+  // An upstream's rule does not follow a move by itself, and so could go idle.
+  const hasMoved = refsOfCheck(check).some(
+    ({ ref }) => after.refs.get(ref)?.state === 'moved' && base.refs.get(ref)?.state !== 'moved',
+  );
+  return check.upstream && hasMoved
+    ? { how: 'moves the code that a rule of an upstream names', allowed }
+    : undefined;
 }
 
 /** What an upstream did to its own rule is in the report's list of records. */
@@ -87,19 +107,10 @@ function isUpstreamsDoing(
   );
 }
 
-function whatPassesNow(old: Check, now: Check): string {
-  const counts = ({ known = [] }: Check) =>
-    new Map(
-      [...groupBy(known, knownIdentity)].map(([at, same]) => [
-        at,
-        countOfKnown({ type: '', known: same }),
-      ]),
-    );
-  const had = counts(old);
-  const grown = [...counts(now)].filter(([at, count]) => count > (had.get(at) ?? 0));
-  const added = grown.reduce((sum, [at, count]) => sum + count - (had.get(at) ?? 0), 0);
+function whatPassesNow(old: Check, now: Check, grown: Known[]): string {
+  const added = countOfKnown({ type: '', known: grown });
   const excepted = (now.except ?? []).filter((value) => !old.except?.includes(value));
-  const places = grown.slice(0, 3).map(([at]) => at);
+  const places = grown.slice(0, 3).map(knownIdentity);
   return [
     excepted.length > 0 && `exempts ${excepted.slice(0, 5).join(', ')} from a rule`,
     added > 0 && `accepts ${counted(added, 'more violation')} of a rule, at ${places.join(', ')}`,
@@ -109,7 +120,12 @@ function whatPassesNow(old: Check, now: Check): string {
 }
 
 export function loosenedConfig(before: LoadedConfig, after: LoadedConfig): Finding[] {
-  const excluded = after.exclude.filter((glob) => !before.exclude.includes(glob));
+  const hiddenBy = ({ exclude, marks, filled }: LoadedConfig) => [
+    ...exclude,
+    ...marks.flatMap(([glob, , isSet]) => (isSet ? glob : [])),
+    ...filled,
+  ];
+  const excluded = hiddenBy(after).filter((glob) => !hiddenBy(before).includes(glob));
   return [
     before.data.shared !== true &&
       after.data.shared === true &&

@@ -1,17 +1,18 @@
-import { describeCheck, ruleOf } from '../../records/evidence.ts';
+import { type Check, describeCheck, ruleOf } from '../../records/evidence.ts';
 import { canonical, listAt, textAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed } from '../../records/record.ts';
 import type { CheckResult, Hit } from '../checks/model/check-type.ts';
-import { describeResult } from '../checks/model/results.ts';
+import { allHitsOf, describeResult, verdict, violationsIn } from '../checks/model/results.ts';
 import { tryChecks } from '../checks/run.ts';
 import { about, type Finding, waiving } from '../findings/finding.ts';
-import { aboutHits, reasonForRule } from '../findings/of-rules.ts';
-import { type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
+import { aboutHits, findingsOfRule, reasonForRule } from '../findings/of-rules.ts';
+import { type KnownRecord, rulesOf, successorOfCheck } from '../records/knowledge.ts';
 import { codeFromOutlines } from '../tree/code-source.ts';
-import { TreeView } from '../tree/tree-view.ts';
-import type { Base, Judged } from './between-trees.ts';
+import { sightOf, TreeView } from '../tree/tree-view.ts';
+import { addedHits, gainsOf } from './added-hits.ts';
+import type { Base, Earlier } from './between-trees.ts';
 import { brokenByChange } from './change-rules.ts';
-import { addedHits } from './compare-findings.ts';
+import type { Judged } from './judge.ts';
 import { loosenedConfig, looseningOf } from './loosened.ts';
 
 /** A waiver that a change adds. */
@@ -28,29 +29,41 @@ const withWaiver = ({ origin }: KnownRecord) =>
 
 /** Judges a tree by the rules of its base that it no longer has as they were. */
 async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
-  const suspects = base.rulings.flatMap((ruling) => {
-    const loosening = looseningOf(base, after, ruling);
-    return loosening ? { ruling, ...loosening } : [];
+  const rules = rulesOf(base);
+  const suspects = rules.flatMap((rule) => {
+    const loosening = looseningOf(base, after, rule);
+    return loosening ? { ...rule, ...loosening } : [];
   });
   const findings = [
     ...suspects.flatMap(({ note }) => note ?? []),
-    ...(base.rulings.length > 0 ? loosenedConfig(base.view.config, after.view.config) : []),
+    ...(rules.length > 0 ? loosenedConfig(base.view.config, after.view.config) : []),
   ];
   if (suspects.length === 0) return findings;
-  const view = new TreeView(after.view.facts, after.view.tree, base.view.config);
-  const results = await tryChecks(
-    { ...after, view, code: codeFromOutlines(view) },
-    suspects.map(({ ruling }) => ruling.check),
-  );
+  const isAlike = sightOf(base.view.config) === sightOf(after.view.config);
+  const view = isAlike
+    ? after.view
+    : new TreeView(after.view.facts, after.view.tree, base.view.config);
+  const around = isAlike ? after : { ...after, view, code: codeFromOutlines(view) };
   const placeOfHit = ({ path, line, what }: Hit) => `${path}:${line} ${what}`;
-  // A violation that a rule of the change itself fails on is reported as that.
+  // A hit that a rule of the change itself fails on is reported as that.
   const caught = new Set(after.rulings.flatMap(({ hits }) => hits.map(placeOfHit)));
-  for (const [at, { ruling: old, how }] of suspects.entries()) {
-    const { owner, check } = old;
-    const now = results[at] as CheckResult;
-    const hits = (await addedHits(base, old, { check, hits: now.hits })).filter(
-      (hit) => !caught.has(placeOfHit(hit)),
+  for (const { owner, check, line, how, allowed = [] } of suspects) {
+    // What follows moves and what was allowed with a reason count for the old rule too.
+    const tried: Check = {
+      ...check,
+      upstream: undefined,
+      known: [...(check.known ?? []), ...allowed],
+    };
+    if (tried.known?.length === 0) tried.known = undefined;
+    const [now] = (await tryChecks(around, [tried])) as [CheckResult];
+    if (now.state === 'passed' && !now.tolerated?.length) continue;
+    const old = await base.resultOf(
+      check,
+      now.hits.length > 0 || now.state === 'passed' ? allHitsOf(now) : undefined,
     );
+    const added = await addedHits(base, after, { ...old, check }, { ...now, check: tried });
+    const unseen = added.filter((hit) => !caught.has(placeOfHit(hit)));
+    const hits = violationsIn(unseen).length > 0 ? violationsIn(unseen) : unseen;
     const [original, kept] = [
       base.records.get(owner) as KnownRecord,
       after.records.get(base.renamed.get(owner) ?? owner),
@@ -62,9 +75,7 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
       !now.cause &&
       old.state !== 'failed' &&
       !isRepointed;
-    const countOf = ({ unread }: CheckResult) => unread.reduce((sum, { count }) => sum + count, 0);
-    const isHidden = now.cause === 'out_of_time' || countOf(now) > countOf(old);
-    if (hits.length === 0 && !isBroken && !isHidden) continue;
+    if (hits.length === 0 && !isBroken) continue;
     const found =
       hits.length > 0
         ? aboutHits(check, hits)
@@ -73,11 +84,11 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
       about(kept ?? original, {
         ...found,
         type: 'check',
-        severity: hits.length > 0 || isBroken ? 'error' : 'warning',
+        severity: 'error',
         code: 'weakened_rule',
         line:
           kept?.checks.find((one) => ruleOf(one.check) === ruleOf(check))?.line ??
-          (kept ? 1 : old.line),
+          (kept ? 1 : line),
         subject: ruleOf(check),
         check: describeCheck(check),
         message: `this change ${how}, and ${found.message}`,
@@ -108,7 +119,7 @@ export async function weakenedRules(
   const old = new Set(
     bases.flatMap(({ records }) => [...records.values()].flatMap(waiversOf).map(canonical)),
   );
-  const waivers = (bases.length > 0 ? [...after.records.values()] : []).flatMap((record) =>
+  const waivers = [...after.records.values()].flatMap((record) =>
     waiversOf(record)
       .filter((waiver) => !old.has(canonical(waiver)))
       .map((waiver) => ({
@@ -129,4 +140,20 @@ export async function weakenedRules(
     findings: all.filter((finding) => !waivers.some(({ settles }) => settles.includes(finding))),
     waivers,
   };
+}
+
+/** The hits that a change allows, each with its reason. They need no waiver, and are shown as one. */
+export function allowances(base: Earlier, after: Judged): Waiver[] {
+  return after.rulings.flatMap((ruling) => {
+    const { check, owner, tolerated = [] } = ruling;
+    if (!check.known?.some(({ reason }) => reason)) return [];
+    const record = after.records.get(owner) as KnownRecord;
+    const gains = gainsOf(after, base.formerOf(check)?.check ?? { type: check.type }, check);
+    return check.known.flatMap(({ reason }, at) => {
+      const hits = tolerated.filter(({ known_by }) => known_by === at);
+      if (!reason || !gains[at]) return [];
+      const settles = findingsOfRule(record, { ...ruling, ...verdict(hits, []) });
+      return { record: recordNamed(record), date: null, reason, settles };
+    });
+  });
 }

@@ -2,7 +2,6 @@ import { placeOfFile } from '../../code/languages.ts';
 import {
   type Declaration,
   fullName,
-  type Import,
   type Outline,
   type Problem,
   problemIn,
@@ -22,7 +21,6 @@ export interface CodeSource {
   /** Why a file's symbols and imports may be incomplete. */
   doubtAbout(path: string): Promise<Problem | undefined>;
   outlineOf(path: string): Promise<Outline | undefined>;
-  importsOf(path: string): Promise<Import[]>;
   symbolsOf(path: string): Promise<Declaration[]>;
   /** Lets many files be read in one go. */
   prepare(paths: string[]): Promise<void>;
@@ -107,10 +105,9 @@ export function codeFromOutlines(view: TreeView): OutlineSource {
     named: async (name) => preferExact(await namedIn(view.filesBelow('.'), lastPart(name)), name),
     async doubtAbout(path) {
       const outline = await outlineOf(path);
-      const exclusion = view.exclusionOf(path);
+      const exclusion = !view.isReadable(path) && view.exclusionOf(path);
       return exclusion ? { reason: exclusion } : outline && problemIn(outline);
     },
     symbolsOf: async (path) => (await outlineOf(path))?.symbols ?? [],
-    importsOf: async (path) => (await outlineOf(path))?.imports ?? [],
   };
 }

@@ -3,7 +3,11 @@ import { compareText, groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
 
 /** Something that Recon could not read, and on which an answer might have rested. */
-export type Gap = { path: string } & (
+export type Gap = {
+  path: string;
+  /** Of a file that was not read: the text that could matter. While that stays the same, so does the gap. */
+  basis?: string;
+} & (
   | { language: string }
   /** Its language is read, but has no flows. */
   | { untraced: string }
@@ -39,6 +43,14 @@ function placeOf(gap: Gap): string {
   if ('callee' in gap) return `${gap.path}:${gap.line} ${gap.callee}`;
   const line = 'line' in gap && gap.line;
   return line ? `${gap.path}:${line}` : gap.path;
+}
+
+/** Completes "This line …" or "This file …". */
+export function whatGapIs(gap: Gap): string {
+  if ('specifier' in gap) return `imports "${gap.specifier}", which cannot be followed`;
+  if ('callee' in gap) return `uses ${gap.callee}, which cannot be resolved`;
+  if ('language' in gap) return `is ${gap.language}, which is not read`;
+  return `is not fully read${'reason' in gap ? ` (${gap.reason})` : ''}`;
 }
 
 /** Groups gaps by their cause, the commonest first. */

@@ -45,16 +45,33 @@ export function loadMarks(tree: Tree): Mark[] {
   return marks.slice(-MOST_MARKS);
 }
 
-/** Tells whether a tool or somebody else wrote a file. */
-export function generatedAmong(marks: Mark[]): (path: string) => boolean {
+export const looksGenerated = (path: string) => BY_CONVENTION.test(path);
+
+/** Tells whether the marks say that a tool or somebody else wrote a file. Undefined where they say nothing. */
+export function markedAmong(marks: Mark[]): (path: string) => boolean | undefined {
   const globs = marks
     .map(([glob, attribute, isSet]) => ({ ...compileGlob(glob), attribute, isSet }))
     .reverse();
   return (path) => {
     const own = globs.filter(({ root, matches }) => isWithin(path, root) && matches(path));
-    if (own.length === 0) return BY_CONVENTION.test(path);
+    if (own.length === 0) return undefined;
     return ['generated', 'vendored'].some(
       (name) => own.find(({ attribute }) => attribute === name)?.isSet,
     );
   };
+}
+
+/** What a package manager leaves in a folder that it fills. A match starts where that folder's path ends. */
+const MARKER =
+  /(?<=(?:^|\/)vendor)\/(?:modules\.txt|composer\/installed\.json)$|(?<=node_modules)\/(?:\.package-lock\.json|\.yarn-integrity|\.yarn-state\.yml|\.modules\.yaml)$|(?<=Pods)\/Manifest\.lock$|\/(?:\.cargo-checksum\.json|pyvenv\.cfg)$|\/specifications\/[^/]+\.gemspec$|(?<=\.yarn)\/releases\/yarn-[^/]+js$/;
+
+export const isMarker = (path: string) => MARKER.test(path);
+
+export function filledFolders({ files }: Tree): string[] {
+  const folders = new Set<string>();
+  for (const path of files.keys()) {
+    const at = /(?:txt|json|ity|ml|lock|cfg|spec|js)$/.test(path) ? path.search(MARKER) : -1;
+    if (at > 0) folders.add(path.slice(0, at));
+  }
+  return [...folders].sort();
 }

@@ -9,7 +9,7 @@ import type { TreeView } from './tree-view.ts';
 
 /** File contents by tree, so that many checks over one change read each file once. */
 const texts = new WeakMap<TreeView, { bytes: number; byPath: Map<string, string> }>();
-const MOST_KEPT_BYTES = 32 * 1024 * 1024;
+const MOST_KEPT_BYTES = 96 * 1024 * 1024;
 
 /** The text of each file, which is empty for a binary one. Those that cannot be read go to `gaps`. */
 export function* readTexts(

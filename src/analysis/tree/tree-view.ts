@@ -1,41 +1,34 @@
-import { formatOfFile, isTestFile, languageOf } from '../../code/languages.ts';
-import type { ImportResolver, Language } from '../../code/model/language.ts';
-import { familyOf } from '../../code/unread-languages.ts';
-import { readOne, type Tree } from '../../git/tree.ts';
-import { compareText, lazy, remember } from '../../platform/collections.ts';
-import { decode } from '../../platform/encoding.ts';
+import { formatOfFile, languageOf } from '../../code/languages.ts';
+import type { Tree } from '../../git/tree.ts';
+import { lazy, remember } from '../../platform/collections.ts';
 import { messageOf, ReconError } from '../../platform/errors.ts';
 import { compileGlob, compileGlobs } from '../../platform/glob.ts';
-import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
-import { baseName, folderOf } from '../../platform/paths.ts';
+import { folderOf, isWithin } from '../../platform/paths.ts';
 import { type Config, configOf, FORMAT, formatOf } from '../../records/config.ts';
 import { logOf } from '../../records/documents/logs.ts';
 import { migrate } from '../../records/migrations.ts';
 import type { Note } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import type { Facts } from '../facts/facts.ts';
-import { generatedAmong, loadMarks, type Mark } from './generated.ts';
-import { withLinks } from './symbolic-links.ts';
+import { filledFolders, loadMarks, looksGenerated, type Mark, markedAmong } from './generated.ts';
 
 const NEVER_INDEXED = /(?:^|\/)(vendor|node_modules|testdata)\/|[.-]min\.[cm]?js$/;
-
-const VENDORING = ['go.mod', 'composer.json', 'Gemfile', 'Cargo.toml', 'package.json'];
-
-const FOLLOWS_NOTHING: ImportResolver = {
-  resolve: () => undefined,
-  locate: () => undefined,
-  follow: (_, { specifier }) => [{ name: specifier, perhaps: ['.'] }],
-};
 
 export interface LoadedConfig extends Config {
   /** Why the file was not used. The defaults stand in for it. */
   error?: Note;
   warnings: Note[];
   marks: Mark[];
+  /** The folders that a package manager has filled. */
+  filled: string[];
 }
 
 export async function loadConfig(facts: Facts, tree: Tree): Promise<LoadedConfig> {
-  return { ...(await readConfig(facts, tree)), marks: loadMarks(tree) };
+  return {
+    ...(await readConfig(facts, tree)),
+    marks: loadMarks(tree),
+    filled: filledFolders(tree),
+  };
 }
 
 /** The format of a tree's records. Those without a config, or with one that does not load, are taken for the first. */
@@ -45,7 +38,10 @@ export async function formatOfTree(facts: Facts, tree: Tree): Promise<number> {
   return (parsed && 'data' in parsed && Number(formatOf(parsed.data))) || 1;
 }
 
-async function readConfig(facts: Facts, tree: Tree): Promise<Omit<LoadedConfig, 'marks'>> {
+async function readConfig(
+  facts: Facts,
+  tree: Tree,
+): Promise<Omit<LoadedConfig, 'marks' | 'filled'>> {
   const paths = tree.files.has(CONFIG_PATH) ? [CONFIG_PATH] : [];
   const parsed = (await facts.all('record', tree, paths)).get(CONFIG_PATH);
   const unusable = (error?: Note) => ({ ...configOf({}), error, warnings: [] });
@@ -80,11 +76,15 @@ async function readConfig(facts: Facts, tree: Tree): Promise<Omit<LoadedConfig, 
   return { ...config, warnings: parsed.warnings };
 }
 
+/** All in a config that takes files out of the rules' sight, or lets a rule have none. */
+export function sightOf({ exclude, marks, filled, data }: LoadedConfig): string {
+  return JSON.stringify([exclude, marks, filled, data.shared]);
+}
+
 /** A tree with its settings, and the questions about its layout that refs and checks ask. */
 export class TreeView {
   readonly #excluded: (path: string) => boolean;
-  readonly #resolvers = new Map<Language, Promise<ImportResolver>>();
-  readonly #generated = lazy(() => generatedAmong(this.config.marks));
+  readonly #marked = lazy(() => markedAmong(this.config.marks));
   readonly #sorted = lazy(() => [...this.tree.files.keys()].sort());
 
   /** The untracked files, new records and documents aside. They are checked, but nothing of them is stored or published. */
@@ -120,15 +120,20 @@ export class TreeView {
     return isReconPath(path) || this.#excluded(path) ? 'excluded by the config' : undefined;
   }
 
-  /** Whether a file is left out only for `vendor/` or `-min.js` in its path, where no package manager writes and no page loads from. */
-  mayBeOwn(path: string): boolean {
-    const [, parent, sign = ''] = /^(.+?)(\/vendor(?=\/)|-min(?=\.\w+$))/.exec(path) ?? [];
-    if (!parent || NEVER_INDEXED.test(path.replace(sign, '')) || this.#excluded(path)) return false;
-    const hasManifest = VENDORING.some((name) => this.tree.files.has(`${parent}/${name}`));
+  /** Whether the team or a package manager has taken a path out of the rules' sight. No name does that by itself. */
+  isHidden(path: string): boolean {
     return (
-      !hasManifest &&
-      !/(^|\/)(static|assets|public|js|javascripts?|themes|wwwroot|docs?)(\/|$)/.test(parent)
+      this.#excluded(path) ||
+      this.#marked()(path) === true ||
+      this.config.filled.some((folder) => isWithin(path, folder))
     );
+  }
+
+  /** Whether rules look at a file. Records and links never count, and a hidden file only for a rule that is aimed at it. */
+  isSearched(path: string, isAimedAt = false): boolean {
+    const entry = this.tree.files.get(path) ?? '';
+    if (isReconPath(path) || entry.startsWith('link:') || entry.startsWith('repo:')) return false;
+    return isAimedAt || !this.isHidden(path);
   }
 
   /** The path that a file counts as in a rule on imports. */
@@ -142,14 +147,14 @@ export class TreeView {
     return named.filter((path) => this.homeOf(path) !== path);
   }
 
-  /** Such code is left out of the index too, but refs and checks still see it. */
+  /** Such code is left out of the index too, but refs still see it. */
   isGenerated(path: string): boolean {
-    return this.#generated()(path);
+    return this.#marked()(path) ?? looksGenerated(path);
   }
 
-  /** Whether a ref can name its symbols. */
+  /** Whether its symbols are read when a ref or a rule asks for them. */
   isReadable(path: string): boolean {
-    return formatOfFile(path) !== undefined && this.exclusionOf(path) === undefined;
+    return formatOfFile(path) !== undefined && (!this.exclusionOf(path) || this.isSearched(path));
   }
 
   /** Whether its symbols are known without being asked for. */
@@ -180,41 +185,6 @@ export class TreeView {
     return this.filesBelow(place).filter(
       (path) => folderOf(path) === place && languageOf(path)?.folderScope,
     );
-  }
-
-  /** With `about`, the resolver need be right only for imports between those files. */
-  resolverOf(language: Language, about?: string[]): Promise<ImportResolver> {
-    if (about && language.imports?.outlines === 'named') return this.#makeResolver(language, about);
-    return remember(this.#resolvers, language, () => this.#makeResolver(language, this.#sorted()));
-  }
-
-  async #makeResolver(language: Language, about: string[]): Promise<ImportResolver> {
-    const { imports, name, family = name } = language;
-    if (!imports) return FOLLOWS_NOTHING;
-    const paths = this.#sorted().filter(
-      (path) => imports.isManifest(baseName(path)) && !NEVER_INDEXED.test(path),
-    );
-    const texts = new Map(paths.map((path) => [path, '']));
-    for (const [path, content] of this.tree.read(paths, MAX_SOURCE_BYTES)) {
-      if (!('unread' in content)) texts.set(path, decode(content));
-    }
-    const sources = imports.outlines
-      ? about.filter((path) => familyOf(path) === family && this.isReadable(path))
-      : [];
-    const outlines = await this.facts.all('outline', this.tree, sources);
-    const make = await imports.loadResolver();
-    const resolver = make({
-      outlines: new Map([...outlines].sort(([a], [b]) => compareText(a, b))),
-      isTest: isTestFile,
-      files: this.tree.files,
-      manifests: texts,
-      hasFolder: (path) => this.hasFolder(path),
-      textOf: (path) => {
-        const content = readOne(this.tree, path, MAX_SOURCE_BYTES);
-        return 'unread' in content ? undefined : decode(content);
-      },
-    });
-    return withLinks(resolver, this.tree);
   }
 
   #position(path: string): number {

@@ -1,7 +1,7 @@
 import { listAt, textAt } from '../../records/fields.ts';
 import type { RecordName } from '../../records/record.ts';
 import { recordNamed } from '../../records/record.ts';
-import type { Judged } from '../review/between-trees.ts';
+import type { Judged } from '../review/judge.ts';
 import { optsOut } from './join.ts';
 
 /** How a repository stands with one upstream's rules. */
@@ -14,7 +14,10 @@ export interface Standing {
   waivers: { record: RecordName; reason: string; opts_out: boolean }[];
 }
 
-export function standingWith({ records, rulings }: Judged, name: string): Standing {
+export function standingWith(
+  { records, rulings }: Pick<Judged, 'records' | 'rulings'>,
+  name: string,
+): Standing {
   const theirs = [...records.values()].filter(({ origin }) => origin?.name === name);
   const own = rulings.filter(({ check }) => check.upstream === name);
   const count = (wanted: string) =>

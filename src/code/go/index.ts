@@ -7,14 +7,13 @@ export const go: Language = {
   bytesPerMs: 12_000,
   isTest: (path) => path.endsWith('_test.go'),
   loadReader: async () => (await import('./reader.ts')).goReader,
+  loadScanner: async () => (await import('./reader.ts')).goScanner,
   roleAt: roleInGo,
   folderScope: true,
   detachedMembers: true,
   streamed: true,
   imports: {
     separator: '/',
-    // Its reader accounts for its imports by itself.
-    signs: /(?!)/gy,
     isApart: (name) => name.endsWith('_test'),
     isManifest: (name) => name === 'go.mod' || name === 'go.work',
     // The standard library's math/rand/v2 replaces math/rand, and is no part of it.

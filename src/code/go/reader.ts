@@ -1,4 +1,4 @@
-import type { Reader } from '../model/language.ts';
+import type { Reader, Scanner } from '../model/language.ts';
 import { type TokenList, unplacedImport } from '../model/outline.ts';
 import { readBodies, readSurface } from './bodies.ts';
 import { readDeclarations } from './declarations.ts';
@@ -41,5 +41,21 @@ export const goReader: Reader = {
       list.lines.push(tokens.line(at));
     }
     return list;
+  },
+};
+
+/** Imports come first, so the rest of a file is read only where that may be otherwise. */
+export const goScanner: Scanner = {
+  head(source) {
+    const end = source.search(/^(?:func|type|var|const)\b/m);
+    const start =
+      end < 0 || source.includes('\nimport', end)
+        ? undefined
+        : goReader.outline(source.slice(0, end));
+    const { package: name, imports } = start && !start.problem ? start : goReader.outline(source);
+    const isIgnored = /^\/\/ ?(?:go:build|\+build) +ignore\s*$/m.test(
+      source.slice(0, Math.max(0, source.search(/^package\b/m))),
+    );
+    return { package: name, imports, isLoose: isIgnored || undefined };
   },
 };

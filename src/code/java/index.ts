@@ -5,13 +5,12 @@ import {
   type Declared,
   field,
   hasModifier,
-  importsBy,
-  importTree,
   leaf,
   owner,
   partsOf,
   type Syntax,
 } from '../shared-reader/syntax.ts';
+import { scanJava } from './scanner.ts';
 
 const fields = (node: Node) =>
   node.childrenForFieldName('declarator').map(
@@ -49,11 +48,7 @@ const JAVA: Syntax = {
   comments: 'line_comment block_comment',
   strings: 'string_literal character_literal',
   annotations: 'annotation marker_annotation',
-  imports: (source) =>
-    importsBy(source, /\bimport\s+(?:static\s+)?([^;\s][^;]{0,500});/g, ([name = '']) =>
-      importTree(name, '.'),
-    ),
-  mentions: { separator: '.' },
+  imports: ({ text }) => scanJava(text).imports,
 };
 
 export const java = onSharedReader({
@@ -62,7 +57,8 @@ export const java = onSharedReader({
   dialects: { '.java': 'java' },
   tests: /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|IT)\.java$/,
   syntax: JAVA,
-  imports: byName({ separator: '.', sees: 'own', prelude: ['java.lang'] }),
+  imports: byName({ separator: '.', sees: 'own', prelude: ['java.lang'] }, { signs: undefined }),
+  loadScanner: async () => ({ head: scanJava }),
   loadReader: async (grammar) =>
     (await import('../nominal/reader.ts')).nominalReader(
       grammar,

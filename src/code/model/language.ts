@@ -1,11 +1,20 @@
 import type { Entry } from '../../git/tree.ts';
 import type { Detail } from './detail.ts';
+import type { Hidden } from './lexed.ts';
 import type { Masked } from './masks.ts';
-import type { Import, Outline, TokenList } from './outline.ts';
+import type { Head, Import, Outline, TokenList } from './outline.ts';
 import type { Role } from './roles.ts';
+
+/** Reads the first depth of a file's facts in a pass over its tokens, many times faster than a parser. */
+export interface Scanner {
+  head(source: string): Head;
+  /** Its comments and strings, in order. Undefined if one never ends. */
+  hidden?(source: string): Hidden[] | undefined;
+}
 
 /** Turns one file's text into facts. No reader throws, whatever the text. */
 export interface Reader {
+  /** Where the language has a scanner, that adds the head. */
   outline(source: string): Omit<Outline, 'lines'>;
   /** Only a language with `linking` needs it. It also tells what the names that end at some offsets are. */
   detail?(source: string, ends?: ReadonlySet<number>): Detail;
@@ -22,7 +31,7 @@ export interface Project {
   /** The paths of the language's manifests, and their text. */
   manifests: ReadonlyMap<string, string>;
   /** Of the files of the language's family, if its `imports` ask for them. */
-  outlines: ReadonlyMap<string, Outline>;
+  heads: ReadonlyMap<string, Head>;
   isTest(path: string): boolean;
   hasFolder(path: string): boolean;
   /** The text of any other file that a manifest names. */
@@ -49,7 +58,9 @@ export interface ImportResolver {
   /** The file or folder that a module's name stands for, with all its parts. */
   locate(from: string, name: string): string | undefined;
   /** What a file uses without importing it. */
-  implied?(from: string): Import[];
+  implied?(from: string, stated: Import[]): Import[];
+  /** The namespaces whose names a file can use without importing each. */
+  visibleFrom?(from: string): string[];
   /** The namespace that a file belongs to. */
   namespaceOf?(path: string): string | undefined;
   /** Changes when something outside a file changes what all its names mean. */
@@ -75,14 +86,14 @@ export interface Language {
   bytesPerMs: number;
   isTest(path: string): boolean;
   loadReader(dialect: string): Promise<Reader>;
+  /** Without this, the reader's outline stands in. */
+  loadScanner?(dialect: string): Promise<Scanner>;
   /** The files of a folder share one scope, so a symbol's ref names the folder rather than the file. */
   folderScope?: true;
   /** A type's members are declared apart from it. */
   detachedMembers?: true;
   /** Its reader builds no syntax tree, so a large file takes little memory. */
   streamed?: true;
-  /** Very long lines mean that a tool wrote the file. */
-  mayBeMinified?: true;
   /** It is not what applications are written in, so it holds no routes. */
   script?: true;
   /** Its files hold named parts rather than code. */
@@ -100,12 +111,11 @@ export interface Imports {
   separator: string;
   /** The one spelling of a name, where a language has several. */
   spell?(name: string): string;
-  /** Which files' outlines an import rule needs: those that it is about, or the whole family's. */
-  outlines?: 'named' | 'all';
+  /** Where imports name declarations: the files whose heads a rule needs, which are those that it is about or the whole family. */
+  heads?: 'named' | 'all';
   /**
-   * What starts an import, with any literal that it names as group 1. The reader has to account for
-   * each match in code. That also makes a syntax error elsewhere in the file harmless to import rules.
-   * The group `loader` is a function that imports and gets another name, which no reader follows.
+   * What starts an import. A reader without a scanner has to
+   * account for each match in code. That also makes a syntax error elsewhere in the file harmless to import rules.
    */
   signs?: RegExp;
   /** The path that a file counts as in a rule, where it belongs to a folder beside it. */
@@ -115,6 +125,8 @@ export interface Imports {
   /** A file that moves may leave one behind that passes on all its names. */
   leavesStubs?: true;
   isManifest(name: string): boolean;
+  /** A file that changes where other imports lead by being there. */
+  marksPackage?(name: string): boolean;
   /** Other files that a manifest may name, so that a change to one can redirect imports. */
   mayBeExtended?(name: string): boolean;
   /** Whether a rule against a module covers one whose name goes on with this, where not all do. */

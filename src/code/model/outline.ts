@@ -38,6 +38,8 @@ export interface Import {
   computed?: true;
   /** It brings in only types, or is a call that loads the module when it runs. */
   manner?: 'types' | 'dynamic';
+  /** It is inside a function. */
+  lazy?: true;
   /** It is no statement, but a name that the code uses. */
   implied?: true;
   /** The name may be that of something else, such as a variable. */
@@ -46,23 +48,29 @@ export interface Import {
   opens?: 'file' | 'project';
 }
 
-/** What a sync needs of a source file. Function bodies are read later, and only when asked for. */
-export interface Outline {
+/** The first depth of a source file's facts: how it relates to other files. */
+export interface Head {
   /** The package or namespace that holds all of the file. */
   package?: string;
-  lines: number;
-  symbols: Declaration[];
   imports: Import[];
   /** The qualified names that other files know its declarations by, with dots between the parts. */
   provides?: string[];
   /** Names that it may use without importing them, each with its first line, and marked if it may be something else. */
   uses?: [name: string, line: number, unsure?: 1][];
-  /** The file was only partly understood, so a symbol that is not listed may still be there. */
+  /** It is no part of its folder's package, so importing that does not bring it in. */
+  isLoose?: true;
+  /** The file was only partly understood, so what is not listed may still be there. */
   problem?: Problem;
   /** Why the file was not read at all. */
   skipped?: string;
   /** The parser ran out of time. Another try may do better, so this is never cached. */
   isLate?: true;
+}
+
+/** The second depth adds the symbols. Function bodies are the third, which is read only when asked for. */
+export interface Outline extends Head {
+  lines: number;
+  symbols: Declaration[];
 }
 
 /** Why a file is not read in full. */
@@ -81,7 +89,7 @@ export function describeProblem({ reason, line, detail }: Problem): string {
   return `${reason}${line ? ` at line ${line}` : ''}${detail ? `: ${detail}` : ''}`;
 }
 
-export function problemIn({ skipped, problem }: Outline): Problem | undefined {
+export function problemIn({ skipped, problem }: Head): Problem | undefined {
   return skipped ? { reason: skipped } : problem;
 }
 
@@ -143,7 +151,7 @@ export function unplacedImport(line: number): Import {
   return { specifier: '', line, names: [], computed: true };
 }
 
-export function impliedBy({ uses = [] }: Partial<Outline> = {}): Import[] {
+export function impliedBy({ uses = [] }: Partial<Head> = {}): Import[] {
   return uses.map(([specifier, line, unsure]) => ({
     specifier,
     line,

@@ -1,10 +1,4 @@
-import {
-  type Declaration,
-  fullName,
-  type Import,
-  type SymbolKind,
-  tidySignature,
-} from '../model/outline.ts';
+import { type Declaration, fullName, type SymbolKind, tidySignature } from '../model/outline.ts';
 import {
   child,
   childOfType,
@@ -112,57 +106,4 @@ export function localName({ module, member, alias }: ImportedName): string {
 
 export function isImport(node: Node): boolean {
   return node.type === 'import_statement' || node.type === 'import_from_statement';
-}
-
-/** Where an outline must look inside expressions. */
-export const IMPORT_CALL = /\b(?:import_module|__import__)\s*\(/g;
-
-/** `importlib.import_module("a.b")`, or with `f"a.{b}"` the start of the name. */
-function importedByCall(tree: SyntaxTree, call: Node): Import | undefined {
-  const callee = tree.text(child(call, 'function'));
-  if (!/^((importlib\.)?import_module|__import__)$/.test(callee)) return undefined;
-  const written = tree.text(namedChildren(child(call, 'arguments'))[0]);
-  const [start = '', specifier = ''] = /^[fru]?["']([\w.]*)["']?/i.exec(written) ?? [];
-  // A relative name counts from the package that another argument gives.
-  const isWhole = start === written && !specifier.startsWith('.');
-  return {
-    specifier,
-    line: tree.line(call.start),
-    names: [],
-    computed: isWhole ? undefined : true,
-  };
-}
-
-export function findImports(tree: SyntaxTree): Import[] {
-  const imports: Import[] = [];
-  const visit = (node: Node, manner?: 'types'): void => {
-    if (!isImport(node)) {
-      const called = node.type === 'call' && importedByCall(tree, node);
-      if (called) imports.push({ ...called, manner: 'dynamic' });
-      const isForTypes =
-        node.type === 'if_statement' &&
-        /^if\s+(\w+\.)?TYPE_CHECKING\s*:/.test(tree.source.slice(node.start, node.start + 80));
-      for (const inner of node.children)
-        visit(inner, isForTypes && inner.type === 'block' ? 'types' : manner);
-      return;
-    }
-    const line = tree.line(node.start);
-    const names = importedBy(tree, node);
-    const members = names.flatMap(({ member }) => member ?? []);
-    if (names[0] && members.length > 0) {
-      imports.push({
-        specifier: names[0].module,
-        line,
-        names: names.map(localName),
-        members,
-        manner,
-      });
-    } else {
-      for (const name of names) {
-        imports.push({ specifier: name.module, line, names: [localName(name)], manner });
-      }
-    }
-  };
-  visit(tree.root);
-  return imports;
 }

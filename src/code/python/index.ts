@@ -8,12 +8,12 @@ export const python: Language = {
 
   isTest: (path) => /(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$|(^|\/)tests?\//.test(path),
   loadReader: async () => (await import('./reader.ts')).pythonReader(),
+  loadScanner: async () => (await import('./scanner.ts')).pythonScanner,
   imports: {
     separator: '.',
-    signs:
-      /(?:^|(?<=[;:]))[ \t]*(?:import[ \t]+\w|from[ \t]+(?!__future__\b)[\w.]+[ \t]+import\b)|\b(?<loader>import_module|__import__)(?=[ \t]+as\b|(?<==[ \t]*[\w.]+)[ \t]*\r?$)/gm,
     leavesStubs: true,
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
+    marksPackage: (name) => name === '__init__.py',
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,
   },
   linking: {

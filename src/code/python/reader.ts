@@ -1,9 +1,9 @@
 import type { Reader } from '../model/language.ts';
-import { blank, maskerOf } from '../model/masks.ts';
+import { maskerOf } from '../model/masks.ts';
 import { loadParser } from '../model/parser.ts';
 import { leavesOf, loadGrammar, namedChildren } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
-import { findDeclarations, findImports, IMPORT_CALL } from './declarations.ts';
+import { findDeclarations } from './declarations.ts';
 
 /** An outline needs nothing inside these. */
 const EXPRESSIONS = new Set([
@@ -19,35 +19,18 @@ const EXPRESSIONS = new Set([
   'raise_statement',
 ]);
 
-/** Looks ahead first: looking behind from every place is slow where comments have been blanked. */
-const DOCSTRING =
-  /(?=[rRuU]?(?:"""|'''))(?<=(?:^|:)\s{0,2000})(?<=(?:^|\n)[ \t]{0,200})[rRuU]?("""|''')[\s\S]*?\1/g;
-
 export async function pythonReader(): Promise<Reader> {
   const grammar = await loadGrammar('python');
-  const masked = maskerOf(await loadParser('python'), {
-    comments: 'comment',
-    strings: 'string',
-    interpolations: 'interpolation',
-  });
   return {
-    mask(source, names) {
-      const found = masked(source, names);
-      const isString = (offset: number) => found?.code[offset] === ' ';
-      return (
-        found && {
-          ...found,
-          text: found.text.replace(DOCSTRING, (whole, _, offset: number) =>
-            isString(offset) ? blank(whole) : whole,
-          ),
-        }
-      );
-    },
+    mask: maskerOf(await loadParser('python'), {
+      comments: 'comment',
+      strings: 'string',
+      interpolations: 'interpolation',
+    }),
     outline(source) {
-      const open = [...source.matchAll(IMPORT_CALL)].map(({ index }) => index);
-      const tree = grammar.parse(source, EXPRESSIONS, open);
+      const tree = grammar.parse(source, EXPRESSIONS);
       const symbols = findDeclarations(tree).map(({ symbol }) => symbol);
-      return { symbols, imports: findImports(tree), problem: tree.problem };
+      return { symbols, imports: [], problem: tree.problem };
     },
 
     detail: (source, ends) => readBodies(grammar.parse(source), ends),

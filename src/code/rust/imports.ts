@@ -53,7 +53,7 @@ function crateOf(path: string, text: string): Crate {
 }
 
 /** Follows paths through the files of modules, as Cargo lays them out. */
-export function rustResolver({ files, manifests, outlines }: Project): ImportResolver {
+export function rustResolver({ files, manifests, heads }: Project): ImportResolver {
   const crates = [...manifests]
     .map(([path, text]) => crateOf(path, text))
     .sort((a, b) => b.folder.length - a.folder.length);
@@ -105,7 +105,7 @@ export function rustResolver({ files, manifests, outlines }: Project): ImportRes
     if (head === 'self' || head === 'super' || descend(from, [head]) !== from)
       return inside(descend(from, parts));
     const alias =
-      followsAliases && outlines.get(from)?.imports.find(({ names }) => names.includes(head));
+      followsAliases && heads.get(from)?.imports.find(({ names }) => names.includes(head));
     if (alias && alias.specifier !== specifier)
       return destinationOf(from, [alias.specifier, ...rest].join('::'), false);
     const original =
@@ -123,7 +123,7 @@ export function rustResolver({ files, manifests, outlines }: Project): ImportRes
 
   return {
     ...resolverOf(destinationOf),
-    implied: (from) => impliedBy(outlines.get(from)),
+    implied: (from) => impliedBy(heads.get(from)),
     locate(from, name) {
       const { place } = destinationOf(from, name, false);
       if (!place || !name.includes('::')) return place && folderOf(place);

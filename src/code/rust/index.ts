@@ -51,7 +51,7 @@ export const rust = onSharedReader({
   imports: {
     separator: '::',
     spell: (name) => name.replaceAll('-', '_'),
-    outlines: 'named',
+    heads: 'named',
     signs:
       /^[ \t]*(?:pub(?:\([^)]*\))?[ \t]+)?use[ \t]|\binclude!\s*\((?!\s*concat!\(\s*env!)|#\[path\b/gm,
     homeOf: (path, hasFolder) =>

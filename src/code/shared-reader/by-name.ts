@@ -71,7 +71,9 @@ export async function resolverByName(
           ? byPath.follow(from, statement)
           : [names.destinationOf(from, statement.specifier, statement.implied)],
       locate: () => undefined,
-      implied: (from) => impliedBy(project.outlines.get(from)),
+      implied: (from) => impliedBy(project.heads.get(from)),
+      visibleFrom: (path) =>
+        names.visibleFrom(path).map((name) => name.replaceAll('.', naming.separator)),
       namespaceOf: (path) => names.namespaceOf(path).replaceAll('.', naming.separator),
       setting: () => names.setting(),
       declaring: (from, name) => names.lookUp(from, dotted(name)),
@@ -95,7 +97,7 @@ class Names {
     private readonly naming: Naming,
     private readonly readProject?: (manifest: string) => ProjectImport[],
   ) {
-    for (const [path, { provides = [] }] of project.outlines) {
+    for (const [path, { provides = [] }] of project.heads) {
       const module = naming.moduleOf?.(path) ?? '';
       for (const name of provides.filter((one) => !naming.builtIn?.includes(one)))
         remember(this.#declared, this.#keyOf(within(module, name)), () => []).push(path);
@@ -115,8 +117,12 @@ class Names {
     return JSON.stringify(all);
   }
 
+  visibleFrom(path: string): string[] {
+    return this.#contextOf(path).visible;
+  }
+
   namespaceOf(path: string): string {
-    return this.naming.moduleOf?.(path) ?? this.project.outlines.get(path)?.package ?? '';
+    return this.naming.moduleOf?.(path) ?? this.project.heads.get(path)?.package ?? '';
   }
 
   destinationOf(from: string, specifier: string, implied = false): Destination {
@@ -162,7 +168,7 @@ class Names {
   }
 
   #mayMake(file: string, type: string): boolean {
-    const { problem, skipped } = this.project.outlines.get(file) ?? {};
+    const { problem, skipped } = this.project.heads.get(file) ?? {};
     if (problem || skipped) return true;
     // `@file:JvmName("Rows")`
     return !file.endsWith('.java') && this.project.textOf(file)?.includes(`"${type}"`) !== false;
@@ -221,7 +227,7 @@ class Names {
 
   #contextOf(path: string): Context {
     return remember(this.#contexts, path, () => {
-      const { imports = [], provides = [] } = this.project.outlines.get(path) ?? {};
+      const { imports = [], provides = [] } = this.project.heads.get(path) ?? {};
       const { sees, prelude = [] } = this.naming;
       const own = this.namespaceOf(path);
       const around = [...provides, own].flatMap(prefixesOf).sort((a, b) => b.length - a.length);
@@ -257,7 +263,7 @@ class Names {
 
   /** What is imported for a whole project, by the folder of its manifest. */
   #openedByFolder() {
-    const { manifests, outlines } = this.project;
+    const { manifests, heads } = this.project;
     const opened = new Map<string, (ProjectImport & Pick<Import, 'opens'>)[]>();
     for (const [path, text] of manifests) {
       const all = (this.readProject?.(text) ?? []).map((one) => ({
@@ -269,7 +275,7 @@ class Names {
     const projects = new Set(
       [...manifests.keys()].filter((path) => !/\.(props|targets)$/.test(path)).map(folderOf),
     );
-    for (const [path, { imports }] of outlines) {
+    for (const [path, { imports }] of heads) {
       for (const statement of imports.filter(({ opens }) => opens === 'project')) {
         const folder = enclosingFolders(path).find((one) => projects.has(one)) ?? '.';
         remember(opened, folder, () => []).push(statement);

@@ -35,7 +35,7 @@ export function onSharedReader({ tests, syntax, calls, ...declared }: LanguageTr
 export function byName(naming: Naming, others: Partial<Imports> = {}): Imports {
   return {
     separator: naming.separator,
-    outlines: naming.sees === 'enclosing' || naming.moduleOf ? 'all' : 'named',
+    heads: naming.sees === 'enclosing' || naming.moduleOf ? 'all' : 'named',
     signs: /^[ \t]*import[ \t]/gm,
     isManifest: () => false,
     loadResolver: async () => (await import('./by-name.ts')).resolverByName(naming),

@@ -26,10 +26,11 @@ export function splitComponent(source: string): { script: string; markup: string
   return { script, markup: markup + source.slice(done) };
 }
 
+export const hasJsx = (source: string) => /<script[^>]{0,200}lang=["'][jt]sx/.test(source);
+
 /** Reads Vue and Svelte files through the reader of their scripts. */
 export function componentReader(plain: Reader, withJsx: Reader): Reader {
-  const readerFor = (source: string) =>
-    /<script[^>]{0,200}lang=["'][jt]sx/.test(source) ? withJsx : plain;
+  const readerFor = (source: string) => (hasJsx(source) ? withJsx : plain);
   return {
     outline: (source) => readerFor(source).outline(splitComponent(source).script),
 

@@ -29,11 +29,9 @@ export const typescript: Language = {
 
   isTest: (path) => /\.(test|spec)\.\w+$|(^|\/)(tests?|__tests__|__mocks__|e2e)\//.test(path),
   loadReader: async (dialect) => (await import('./reader.ts')).typescriptReader(dialect),
-  mayBeMinified: true,
+  loadScanner: async (dialect) => (await import('./scanner.ts')).typescriptScanner(dialect),
   imports: {
     separator: '/',
-    signs:
-      /^[ \t]*import[ \t]+(?![\w$]+[ \t]*=[ \t]*(?!require)[\w$]|[(:=])|(?:(?<![\w$.#]|function |async )(?:import|require)[ \t]*\((?![^()\n]*\)[ \t]*[{:])|^[ \t]*(?:export\b[^;\n=(]*|\}[ \t]*)\bfrom[ \t]*(?=['"]))(?:\s*['"]([^'"\n]+)['"](?!\s*\+))?|(?<!\brequire[ \t]*=[ \t]*(?:\w+\.)?)\b(?<loader>createRequire)\((?!.*\)\.resolve\()/gm,
     leavesStubs: true,
     isManifest: (name) =>
       /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||

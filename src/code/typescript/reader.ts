@@ -5,9 +5,8 @@ import { leavesOf, loadGrammar } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
 import { DeclarationReader } from './declarations.ts';
 import { gapsOf } from './grammar-gaps.ts';
-import { findImports } from './modules.ts';
 
-/** An outline needs nothing inside these, but for a `require` or `import` call. */
+/** An outline needs nothing inside these, but for a namespace, and to tell a `require` from a value. */
 const BODIES = new Set([
   'statement_block',
   'arguments',
@@ -15,8 +14,7 @@ const BODIES = new Set([
   'array',
   'type_arguments',
 ]);
-const LOOK_INSIDE =
-  /\b(?:require(?:\.context)?|import)\s*\(|\bimport\.meta\.(?:glob\w*(?:<[^(]{0,200})?\(\[?|(?=url))|\b(?:namespace|module)\s+[\w.$]+\s*\{/g;
+const LOOK_INSIDE = /\brequire\s*\(|\b(?:namespace|module)\s+[\w.$]+\s*\{/g;
 
 export async function typescriptReader(dialect: string): Promise<Reader> {
   if (dialect === 'component') {
@@ -29,7 +27,7 @@ export async function typescriptReader(dialect: string): Promise<Reader> {
       const open = [...source.matchAll(LOOK_INSIDE)].map((match) => match.index + match[0].length);
       const tree = grammar.parse(source, BODIES, open);
       const symbols = new DeclarationReader(tree).declared.map(({ symbol }) => symbol);
-      return { symbols, imports: findImports(tree), problem: tree.problem };
+      return { symbols, imports: [], problem: tree.problem };
     },
 
     detail: (source, ends) => readBodies(grammar.parse(source), ends),

@@ -31,8 +31,6 @@ export interface Conversation {
     /** The text of each uncommitted record. */
     records?: Record<string, string>;
     rules?: string[];
-    /** How much each rule left unread. */
-    gaps?: Record<string, number>;
   };
   /** The tree after its latest tool, and what was wrong then. */
   look?: Look;

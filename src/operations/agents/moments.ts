@@ -1,3 +1,5 @@
+import { sightOf } from '../../analysis/tree/tree-view.ts';
+
 /** What an agent is to hear at one moment. */
 type Weakening = Pick<Finding, 'record' | 'path' | 'message'>;
 
@@ -5,9 +7,8 @@ export interface Advice {
   paths: string[];
   briefs: Brief[];
   findings: Finding[];
-  /** The rules that its work switched off or loosened, and those that could not be checked on it. */
+  /** The rules that its work switched off or loosened. */
   weakened: Weakening[];
-  unchecked: Finding[];
   /** At the end: the records whose code changed, and the refs that `heal` would rewrite. */
   reread: Touched[];
   moved: number;
@@ -18,7 +19,6 @@ export const NO_ADVICE: Advice = {
   briefs: [],
   findings: [],
   weakened: [],
-  unchecked: [],
   reread: [],
   moved: 0,
 };
@@ -38,21 +38,10 @@ const mayHoldRules = (path: string) => isReconPath(path) || isProse(path);
 /** Names all that makes a rule as strict as it is, so that a change to that is noticed at no cost. */
 function rulesIn(db: Db): string[] {
   const { crc32 } = process.getBuiltinModule('node:zlib');
-  const { exclude, data } = storedConfig(db);
   const specs = db.asIs.column<string>(
     `SELECT owner || spec || coalesce(data ->> 'waivers', '') FROM evidence_lines JOIN records ON ref = owner WHERE live AND spec IS NOT NULL`,
   );
-  return [...specs, JSON.stringify([exclude, data.shared])].map((text) => crc32(text).toString(36));
-}
-
-function gapsIn(db: Db): Record<string, number> {
-  const open = rulingsSoFar(db, `live AND (unread <> '[]' OR cause = 'out_of_time')`);
-  return Object.fromEntries(
-    open.map(({ owner, check, unread }) => [
-      keyOf('unchecked_evidence', owner, ruleOf(check)),
-      unread.reduce((sum, { count }) => sum + count, 1),
-    ]),
-  );
+  return [...specs, sightOf(storedConfig(db))].map((text) => crc32(text).toString(36));
 }
 
 /** Notes what is wrong before the work begins, so that the agent is never blamed for it. */
@@ -72,7 +61,6 @@ export function beginWork({ workspace, conversation }: Work): Promise<void> {
       baseline,
       records: Object.fromEntries(records),
       rules: rulesIn(db),
-      gaps: gapsIn(db),
     };
     Object.assign(conversation, {
       start,
@@ -148,25 +136,6 @@ function weakenedIn(
   ]);
 }
 
-async function newlyUnchecked(
-  snapshot: Snapshot,
-  { start }: Conversation,
-  paths: string[],
-): Promise<Finding[]> {
-  const grown = Object.entries(gapsIn(snapshot.db)).filter(
-    ([key, count]) => count > (start?.gaps?.[key] ?? 0),
-  );
-  if (grown.length === 0) return [];
-  const findings = await snapshot.findings({ topics: ['rules'], pace: 'ready' });
-  // Only the first places of a gap are named.
-  const mayBeOwn = ({ files, count }: Unread) =>
-    files.length < count || files.some((file) => paths.some((path) => file.startsWith(path)));
-  return findings.filter(
-    ({ key, unread = [] }) =>
-      grown.some(([other]) => other === key) && (unread.length === 0 || unread.some(mayBeOwn)),
-  );
-}
-
 /** Takes in what has changed since the latest look, and returns the conversation's own part of it. */
 async function advance(
   { workspace, conversation, others }: Work,
@@ -188,7 +157,8 @@ async function advance(
   // A stash takes the user's files away and brings them back.
   const isAsAtStart = (path: string) =>
     path in now.dirty && now.dirty[path] === conversation.start?.dirty[path];
-  const own = step.own.filter((path) => (tool && 'paths' in tool) || !isAsAtStart(path));
+  const isEdit = tool !== undefined && 'paths' in tool;
+  const own = step.own.filter((path) => isEdit || !isAsAtStart(path));
   // What another conversation caused, or what was there at the start and came back, is not its doing.
   const { baseline, time = 0 } = conversation.start ?? {};
   const theirs = new Set(news.length > 0 ? others(time).flatMap((other) => other.caused) : []);
@@ -198,7 +168,9 @@ async function advance(
   const caused = narrowed(
     news.filter(({ key }) => fresh.has(key) || baseline?.unknown.length),
     (key, places) =>
-      (!theirs.has(key) || conversation.caused.includes(key)) &&
+      (!theirs.has(key) ||
+        conversation.caused.includes(key) ||
+        (isEdit && own.includes(places[0] ?? ''))) &&
       ((own.length > 0 && !isMixed) || isAmong(places, own)),
   );
   const mine = new Set(caused.flatMap(keysOf));
@@ -239,15 +211,13 @@ export async function afterTool(
       start?.rules?.some((rule) => !rules.includes(rule)) && paths.some(mayHoldRules);
     const isFrozen = scopesOf(db, ['frozen']).some(({ glob }) => paths.some(glob.matches));
     const briefs = briefsFor(db, paths.slice(0, 20), shown, workspace.repository, host);
-    const unchecked = await newlyUnchecked(snapshot, draft, paths);
     return {
-      advice: { ...found, briefs, unchecked, draft },
+      advice: { ...found, briefs, draft },
       needsReport: isLoosened || isFrozen || !told,
     };
   });
   Object.assign(conversation, advice.draft);
   if (!start && advice.paths.length === 0) await beginWork(work);
-  advice.unchecked = once(conversation, advice.unchecked, ({ key }) => [key]);
   if (!needsReport) return advice;
   const report = await reportSinceStart(work);
   // Where this is the first that Recon hears of the work, the commit says what was wrong before.
@@ -277,7 +247,7 @@ export async function atTheEnd(work: Work): Promise<Advice> {
   const { workspace, conversation, others } = work;
   const { start } = conversation;
   if (!start) return NO_ADVICE;
-  const { draft, news, paths, unchecked } = await workspace.read(async (_, snapshot) => {
+  const { draft, news, paths } = await workspace.read(async (_, snapshot) => {
     const copy = structuredClone(conversation);
     await advance({ ...work, conversation: copy }, snapshot, undefined);
     const theirs =
@@ -288,13 +258,12 @@ export async function atTheEnd(work: Work): Promise<Advice> {
       ...Object.keys(copy.files),
       ...copy.unclaimed.filter((path) => !theirs.includes(path)),
     ]);
-    if (own.length === 0) return { draft: copy, news: [], paths: own, unchecked: [] };
+    if (own.length === 0) return { draft: copy, news: [], paths: own };
     const since = await newsSince(snapshot, start.baseline, 'patient');
     return {
       draft: copy,
       news: since.news,
       paths: own,
-      unchecked: await newlyUnchecked(snapshot, copy, own),
     };
   });
   Object.assign(conversation, draft);
@@ -303,7 +272,7 @@ export async function atTheEnd(work: Work): Promise<Advice> {
   const isNews = ({ key, code, check_type: type }: Finding) =>
     (code === 'weakened_rule' && paths.some(mayHoldRules)) ||
     (code !== 'weakened_rule' && findCheckType(type)?.judge !== undefined) ||
-    (!start.baseline && code !== 'unchecked_evidence') ||
+    !start.baseline ||
     news.some((one) => one.key === key);
   const foreign = new Set([
     ...conversation.foreign,
@@ -334,7 +303,6 @@ export async function atTheEnd(work: Work): Promise<Advice> {
     ...NO_ADVICE,
     findings: unsaid.filter(({ moved_to }) => !moved_to),
     weakened: weakenedIn(report, conversation, paths),
-    unchecked: once(conversation, unchecked, ({ key }) => [key]),
     reread: once(
       conversation,
       report.touched.filter(({ code }) => code.some(({ file }) => paths.includes(file))),
@@ -347,18 +315,14 @@ export async function atTheEnd(work: Work): Promise<Advice> {
 import { join } from 'node:path';
 import { findCheckType } from '../../analysis/checks/check-types.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
-import { keyOf } from '../../analysis/findings/finding.ts';
 import type { Touched } from '../../analysis/review/touched.ts';
-import type { Unread } from '../../analysis/tree/gaps.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { withFiles } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
 import { isProse } from '../../records/documents/logs.ts';
-import { ruleOf } from '../../records/evidence.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { scopesOf } from '../../tables/queries/governing.ts';
-import { rulingsSoFar } from '../../tables/queries/results.ts';
 import { indexedFiles, storedConfig } from '../../tables/queries/surroundings.ts';
 import { newsSince } from '../../workspace/news.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';

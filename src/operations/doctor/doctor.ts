@@ -56,7 +56,7 @@ async function contentOf(db: Db, snapshot: Snapshot) {
   await snapshot.complete();
   const rowsOf = (sql: string) => db.asIs.all(sql).map((row) => JSON.stringify(row));
   const results = db.map<string, string>(
-    `SELECT spec, json_array(state, message, hits, known) FROM check_results WHERE cause IS NOT 'out_of_time'`,
+    `SELECT spec, json_array(state, message, hits, known) FROM check_results WHERE state <> 'deferred'`,
   );
   return { rows: CONTENT.flatMap((sql) => rowsOf(sql).sort()).join('\n'), results };
 }

@@ -1,6 +1,7 @@
 import type { Hit } from '../../analysis/checks/model/check-type.ts';
 import { describeHit, whatHitDoes } from '../../analysis/checks/model/results.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
+import { hitsOfKind } from '../../analysis/findings/of-rules.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { markedTitle } from '../../records/record.ts';
 import { splitRef } from '../../records/refs.ts';
@@ -97,25 +98,28 @@ export async function marksOf(
   const rules = rulingsSoFar(db, `live AND (hits <> '[]' OR known > 0)`);
   const violations = rules.flatMap(({ owner, line, hits, tolerated = [] }) => {
     const record = nameOfRecord(db, owner);
-    const finding = findings.find(
+    const own = findings.filter(
       (one) => one.hit_count && one.record?.ref === owner && one.line === line,
     );
     const rule = { path: record.path, line };
     const what = (hit: Hit) => (hit.violation === 'matches' ? '' : ` This ${whatHitDoes(hit)}.`);
     const title = markedTitle(record).replace(/[^.!?]$/, '$&.');
     // A finding has only the first of many, and only the newest where some are known.
-    const failing =
-      finding?.hits && finding.hits.length === finding.hit_count ? finding.hits : hits;
+    const failing = own.every((one) => one.hits?.length === one.hit_count)
+      ? own.flatMap((one) => one.hits ?? [])
+      : hits;
     const known = [
       ...tolerated,
       ...hits.filter((hit) => !failing.some((one) => describeHit(one) === describeHit(hit))),
     ];
     return [
-      ...marksOfHits(
-        failing,
-        rule,
-        { severity: 'error', code: 'failing_evidence' },
-        (hit) => `${title}${what(hit)}${finding?.reason ? `\n${finding.reason}` : ''}`,
+      ...own.flatMap(({ code, reason }) =>
+        marksOfHits(
+          hitsOfKind(failing, { code }),
+          rule,
+          { severity: 'error', code },
+          (hit) => `${title}${what(hit)}${reason ? `\n${reason}` : ''}`,
+        ),
       ),
       ...marksOfHits(
         known.filter(({ path }) => open.includes(path)),

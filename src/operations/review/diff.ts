@@ -1,26 +1,24 @@
-import { type Finding, inOrder } from '../../analysis/findings/finding.ts';
-import { takenNumbers } from '../../analysis/findings/of-documents.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
 import { concerns, type Knowledge, type KnownRecord } from '../../analysis/records/knowledge.ts';
-import { type Base, baseOf } from '../../analysis/review/between-trees.ts';
-import { mentionsBrokenBy } from '../../analysis/review/broken-mentions.ts';
-import { compareFindings } from '../../analysis/review/compare-findings.ts';
+import type { Base, Earlier } from '../../analysis/review/between-trees.ts';
+import { compare } from '../../analysis/review/compare.ts';
 import { type Ranked, type Relevant, rankContext } from '../../analysis/review/context.ts';
 import { forReviewers, mendsOf } from '../../analysis/review/for-reviewers.ts';
+import { aboutPath } from '../../analysis/review/judge.ts';
 import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
 import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
-import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
+import type { Waiver } from '../../analysis/review/weakened.ts';
 import type { UpstreamChange } from '../../analysis/upstreams/changes.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fetching } from '../../git/repository.ts';
 import { messagesBetween, webAddressOf } from '../../git/revisions.ts';
-import { contentChanges, type FileChange } from '../../git/tree.ts';
-import { unique } from '../../platform/collections.ts';
+import type { FileChange } from '../../git/tree.ts';
+import { lazy, unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { isData, listAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { isUpstreamPath } from '../../records/upstream-paths.ts';
-import { COMPARED } from '../../workspace/snapshot/findings.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -68,102 +66,77 @@ export async function reportBetween(
   sides: (repository: Repository) => Promise<[Side, Side]>,
 ): Promise<Report> {
   const facts = await workspace.facts(fetching(workspace.repository));
-  return withSnapshots(
-    facts,
-    async (snapshots) => {
-      const [from, to] = await sides(facts.repository);
-      const path =
-        input.path === undefined ? undefined : pathIn(workspace, input.path, [from.tree, to.tree]);
-      const changes = contentChanges(from.tree, to.tree);
-      const [later, earlier] = [await snapshots.of(to.tree), await snapshots.of(from.tree)];
-      // A record that stops governing may be cited anywhere.
-      const [had = [], has] = [earlier, later].map(({ db }) =>
-        db.column<string>('SELECT ref FROM records WHERE governs'),
-      );
-      const kept = new Set(has);
-      const citedIn = had.every((ref) => kept.has(ref))
-        ? changes.map((change) => change.path)
-        : undefined;
-      const after = await later.judged(citedIn, COMPARED);
-      const before = await baseOf(await earlier.judged(citedIn, COMPARED), after);
-      const isWanted = ({ record, path: file }: Pick<Finding, 'record' | 'path'>) => {
-        const versions = [before, after].flatMap(
-          ({ records }) => records.get(record?.ref ?? '') ?? [],
-        );
-        return (
-          path === undefined ||
-          (isReconPath(file) && !record) ||
-          isWithin(file, path) ||
-          versions.some((one) => concerns(one, path))
-        );
-      };
-      const weakened = await weakenedRules(after, [before]);
-      const { waivers } = weakened;
-      const findings = inOrder([
-        ...(await compareFindings(after, [before])).fresh,
-        ...weakened.findings,
-        ...(await mentionsBrokenBy(before, after)),
-        ...(from.target ? takenNumbers(before, after, from.target) : []),
-      ]).filter(isWanted);
-      const breaks = forReviewers(findings);
-      const mends = mendsOf(before, after).filter(isWanted);
-      const { records, unrevised } = await compare(before, after, path);
-      const review = new CodeReview(before, after, changes);
-      const ranked = await contextOf(later, before, after, changes, path);
-      const { touched, nearby } = await review.review(unrevised, ranked);
-      const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
-      const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
-      const flows = input.flows
-        ? await (await import('../flows/change-notes.ts')).notesBetween(earlier, later)
-        : undefined;
+  return withSnapshots(facts, async (snapshots) => {
+    const [from, to] = await sides(facts.repository);
+    const path =
+      input.path === undefined ? '.' : pathIn(workspace, input.path, [from.tree, to.tree]);
+    const { bases, after, findings, waivers } = await compare(facts, [from.tree], to.tree, {
+      path,
+      target: from.target,
+    });
+    const [before] = bases as [Earlier];
+    const { changes } = before;
+    const later = lazy(() => snapshots.of(to.tree));
+    const breaks = forReviewers(findings);
+    const mends = aboutPath(await mendsOf(before, after), path, [before, after]);
+    const { records, unrevised } = await compareRecords(before, after, path);
+    const review = new CodeReview(before, after, changes);
+    const ranked = await contextOf(later, before, after, changes, path);
+    const { touched, nearby } = await review.review(unrevised, ranked);
+    const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
+    const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
+    const flows = input.flows
+      ? await (await import('../flows/change-notes.ts')).notesBetween(
+          await snapshots.of(from.tree),
+          await later(),
+        )
+      : undefined;
 
-      const upstreams = changes.some((change) => isUpstreamPath(change.path))
-        ? await (await import('../../analysis/upstreams/changes.ts')).changedUpstreams(
-            before.view,
-            after.view,
-          )
-        : [];
-      const lists = [
-        upstreams.filter(({ old_url }) => old_url),
-        waivers,
-        breaks,
-        records,
-        touched,
-        mends,
-        flows?.pathways ?? [],
-      ];
-      const empty = lists.every((list) => list.length === 0);
-      const reported = new Set(
-        [...breaks.map(({ record }) => record), ...records].map((one) => one?.ref),
-      );
-      const others = empty ? [] : nearby.filter(({ ref }) => !reported.has(ref));
-      return {
-        from: from.name,
-        to: to.name,
-        empty,
-        waivers,
-        findings,
-        upstreams,
-        records,
-        touched,
-        context,
-        web: to.tree.committed ? webAddressOf(facts.repository, to.tree.head) : null,
-        mends,
-        flows,
-        nearby: others.map(recordNamed),
-        titles: titlesOfTargets(records, before, after),
-      };
-    },
-    workspace.places,
-  );
+    const upstreams = changes.some((change) => isUpstreamPath(change.path))
+      ? await (await import('../../analysis/upstreams/changes.ts')).changedUpstreams(
+          before.view,
+          after.view,
+        )
+      : [];
+    const lists = [
+      upstreams.filter(({ old_url }) => old_url),
+      waivers,
+      breaks,
+      records,
+      touched,
+      mends,
+      flows?.pathways ?? [],
+    ];
+    const empty = lists.every((list) => list.length === 0);
+    const reported = new Set(
+      [...breaks.map(({ record }) => record), ...records].map((one) => one?.ref),
+    );
+    const others = empty ? [] : nearby.filter(({ ref }) => !reported.has(ref));
+    return {
+      from: from.name,
+      to: to.name,
+      empty,
+      waivers,
+      findings,
+      upstreams,
+      records,
+      touched,
+      context,
+      web: to.tree.committed ? webAddressOf(facts.repository, to.tree.head) : null,
+      mends,
+      flows,
+      nearby: others.map(recordNamed),
+      titles: titlesOfTargets(records, before, after),
+    };
+  });
 }
 
 async function contextOf(
-  snapshot: Snapshot,
+  snapshot: () => Promise<Snapshot>,
   before: Knowledge,
   after: Knowledge,
   changes: FileChange[],
-  path: string | undefined,
+  path: string,
 ): Promise<Ranked[]> {
   const { view } = after;
   const documents = new Set(
@@ -173,23 +146,19 @@ async function contextOf(
   );
   const changed = changes
     .map((change) => change.path)
-    .filter((file) => !isReconPath(file) && !documents.has(file) && isWithin(file, path ?? '.'));
+    .filter((file) => !isReconPath(file) && !documents.has(file) && isWithin(file, path));
   const records = [...after.records.values()].filter(({ governs }) => governs);
   if (changed.length === 0 || records.length === 0) return [];
   return rankContext(
     before,
     after,
     records,
-    await snapshot.governing(changed),
+    await (await snapshot()).governing(changed),
     messagesBetween(view.facts.repository, before.view.tree.head, view.tree.head),
   );
 }
 
-async function compare(
-  before: Base,
-  after: Knowledge,
-  path: string | undefined,
-): Promise<Comparison> {
+async function compareRecords(before: Base, after: Knowledge, path: string): Promise<Comparison> {
   const found: Comparison = { records: [], unrevised: [] };
   const origins = new Map([...before.renamed].map(([old, now]) => [now, old]));
   for (const ref of unique([...after.records.keys(), ...before.records.keys()])) {
@@ -200,7 +169,7 @@ async function compare(
     if ([old, now].every((one) => !one || (one.document?.guide && !one.document.own))) continue;
     // What is left of an upstream's record that went is a finding, and no new record.
     if (!old && now?.data.upstream && !now.origin) continue;
-    if (path !== undefined && ![old, now].some((one) => one && concerns(one, path))) continue;
+    if (![old, now].some((one) => one && concerns(one, path))) continue;
     const change = await changeOf(old && withTargets(old, before.renamed), now);
     if (old?.supersededBy.length === 0 && now && now.supersededBy.length > 0) {
       const own = change ?? emptyChange(now);

@@ -1,26 +1,24 @@
-import { type Finding, inOrder } from '../../analysis/findings/finding.ts';
-import { takenNumbers } from '../../analysis/findings/of-documents.ts';
-import { concerns, type KnownRecord } from '../../analysis/records/knowledge.ts';
-import { type Base, baseOf } from '../../analysis/review/between-trees.ts';
-import { mentionsBrokenBy } from '../../analysis/review/broken-mentions.ts';
-import { compareFindings } from '../../analysis/review/compare-findings.ts';
+import { findCheckType } from '../../analysis/checks/check-types.ts';
+import type { Finding } from '../../analysis/findings/finding.ts';
+import { concerns, type Knowledge } from '../../analysis/records/knowledge.ts';
+import { heldBy } from '../../analysis/records/read-knowledge.ts';
 import type { Stale } from '../../analysis/review/drift.ts';
-import { type Waiver, weakenedRules } from '../../analysis/review/weakened.ts';
+import { judgeTree } from '../../analysis/review/judge.ts';
+import type { Waiver } from '../../analysis/review/weakened.ts';
 import { fetching, type Repository } from '../../git/repository.ts';
 import {
   mergeHeads,
   requireCommit,
   requireMergeBase,
   shallowWarnings,
+  startOfBranch,
 } from '../../git/revisions.ts';
 import { tryGit } from '../../git/run.ts';
 import { stampShallow } from '../../git/status.ts';
 import { resolveCommit } from '../../git/tree.ts';
+import { whileSteady } from '../../git/work-tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { canonical } from '../../records/fields.ts';
-import { COMPARED } from '../../workspace/snapshot/findings.ts';
-import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
-import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, flag, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -41,9 +39,7 @@ export interface Verdict {
   checks: number;
   errors: Finding[];
   warnings: Finding[];
-  /** Findings that were there at `since` already. */
-  existing: Finding[];
-  /** The waivers that were added since then. */
+  /** The waivers that the change adds, and the places that it allows. */
   waivers: Waiver[];
   /** Refs whose targets Recon could not look for. */
   unchecked: { ref: string; note: string }[];
@@ -60,84 +56,75 @@ function mergeBaseWith(repository: Repository, since: string): string {
 function verdictOf(workspace: Workspace, input: VerifyInput): Promise<Verdict> {
   const repository = fetching(workspace.repository);
   const { since } = input;
-  const isUnborn = since === 'HEAD' && !resolveCommit(repository, since);
-  return verifyAgainst(
-    workspace,
-    repository,
-    since === undefined || isUnborn ? [] : [mergeBaseWith(repository, since)],
-    input,
+  return verifyAgainst(workspace, repository, input, () =>
+    since === undefined || (since === 'HEAD' && !resolveCommit(repository, since))
+      ? []
+      : [mergeBaseWith(repository, since)],
   );
 }
 
-/** What the gate asks: whether the staged files have an error that none of the new commit's parents had. */
-export function verifyCommit(workspace: Workspace): Promise<Verdict> {
+/**
+ * What the gate asks: whether the staged files have an error that none of the new commit's parents had.
+ * One that the whole branch is free of does not count, as when it edits a migration that it added itself.
+ */
+export async function verifyCommit(workspace: Workspace): Promise<Verdict> {
   const { repository } = workspace;
+  const against = (commits: string[]) =>
+    verifyAgainst(workspace, repository, { staged: true }, () => commits);
   const parents = [resolveCommit(repository, 'HEAD') ?? [], mergeHeads(repository)].flat();
-  return verifyAgainst(workspace, repository, parents, { staged: true });
+  const verdict = await against(parents);
+  const start = verdict.ok || parents.length !== 1 ? undefined : startOfBranch(repository);
+  if (!start || start === parents[0]) return verdict;
+  const ofBranch = new Set(
+    (await against([start])).errors.map(({ record, subject }) => `${record?.ref} ${subject}`),
+  );
+  const errors = verdict.errors.filter(
+    ({ code, check_type, record, subject }) =>
+      (code !== 'weakened_rule' && !findCheckType(check_type)?.judge) ||
+      ofBranch.has(`${record?.ref} ${subject}`),
+  );
+  return { ...verdict, errors, ok: errors.length === 0 };
 }
 
-async function verifyAgainst(
+function verifyAgainst(
   workspace: Workspace,
   repository: Repository,
-  commits: string[],
   input: VerifyInput,
+  commits: () => string[],
 ): Promise<Verdict> {
-  return withSnapshots(
-    await workspace.facts(repository),
-    async (snapshots) => {
-      const { tree } = await currentSide(workspace, repository, input.staged);
-      const state = await (await snapshots.of(tree)).judged(
-        undefined,
-        commits.length > 0 ? COMPARED : undefined,
-      );
-      const path = input.path === undefined ? undefined : pathIn(workspace, input.path, [tree]);
-      const refs = state.refs.size;
-      const bases: Base[] = [];
-      for (const commit of commits)
-        bases.push(
-          await baseOf(
-            await (await snapshots.of(revisionTree(repository, commit))).judged(
-              undefined,
-              COMPARED,
-            ),
-            state,
-          ),
-        );
-      const isWanted = (record: KnownRecord | undefined) =>
-        path === undefined || !record || concerns(record, path);
-      const wanted = (findings: Finding[]) =>
-        inOrder(findings).filter(({ record }) => isWanted(state.records.get(record?.ref ?? '')));
-      const compared = await compareFindings(state, bases);
-      const { findings: weakened, waivers } = await weakenedRules(state, bases);
-      const [base] = bases;
-      const target = input.since === undefined ? undefined : targetNamed(repository, input.since);
-      const ofDocuments =
-        base && target
-          ? [...(await mentionsBrokenBy(base, state)), ...takenNumbers(base, state, target)]
-          : [];
-      const fresh = wanted([...compared.fresh, ...weakened, ...ofDocuments]);
-      const errors = fresh.filter(({ severity }) => severity === 'error');
-      const warnings = fresh.filter(({ severity }) => severity === 'warning');
-      const held = [...state.records.values()]
-        .filter((record) => record.live && isWanted(record))
-        .flatMap(({ mentions }) => mentions);
-      return {
-        ok: errors.length === 0 && !(input.strict && warnings.length > 0),
-        records: state.records.size,
-        refs,
-        checks: unique(state.rulings.map(({ check }) => canonical(check))).length,
-        errors,
-        warnings,
-        existing: wanted(compared.existing),
-        waivers,
-        unchecked: unique(held.map(({ ref }) => ref)).flatMap((ref) => {
-          const { state: standing, note = '' } = state.refs.get(ref) ?? {};
-          return standing === 'unchecked' ? [{ ref, note }] : [];
-        }),
-      };
-    },
-    workspace.places,
-  );
+  return whileSteady(async () => {
+    // Git looks at the work tree while the bases are listed.
+    const looking = currentSide(workspace, repository, input.staged);
+    looking.catch(() => {});
+    const [base, ...others] = commits().map((commit) => revisionTree(repository, commit));
+    const facts = await workspace.facts(repository);
+    const { tree } = await looking;
+    const path = input.path === undefined ? '.' : pathIn(workspace, input.path, [tree]);
+    const target = input.since === undefined ? undefined : targetNamed(repository, input.since);
+    const compared =
+      base &&
+      (await (
+        await import('../../analysis/review/compare.ts')
+      ).compare(facts, [base, ...others], tree, { path, target }));
+    const state = compared?.after ?? (await judgeTree(facts, tree, { path }));
+    const { findings } = compared ?? state;
+    const errors = findings.filter(({ severity }) => severity === 'error');
+    const warnings = findings.filter(({ severity }) => severity === 'warning');
+    const records = [...state.records.values()];
+    return {
+      ok: errors.length === 0 && !(input.strict && warnings.length > 0),
+      records: records.length,
+      refs: heldBy(records).length,
+      checks: unique(state.rulings.map(({ check }) => canonical(check))).length,
+      errors,
+      warnings,
+      waivers: compared?.waivers ?? [],
+      unchecked: heldBy(records.filter((record) => concerns(record, path))).flatMap((ref) => {
+        const { state: standing, note = '' } = state.refs.get(ref) ?? {};
+        return standing === 'unchecked' ? [{ ref, note }] : [];
+      }),
+    };
+  });
 }
 
 const RANKED = 10;
@@ -145,10 +132,9 @@ const RANKED = 10;
 /** The governing records whose linked files and symbols have changed most since anyone looked at them. */
 export async function staleRecords(
   workspace: Workspace,
-  snapshot: Snapshot,
+  state: Knowledge,
   typedPath?: string,
 ): Promise<Stale[]> {
-  const state = await snapshot.knowledge();
   const path = typedPath === undefined ? '.' : pathIn(workspace, typedPath, [state.view.tree]);
   const wanted = [...state.records.values()].filter(
     (record) => (record.governs || record.kind.reviewed) && concerns(record, path),
@@ -179,13 +165,13 @@ export const verify = operation({
     const repository = fetching(workspace.repository);
     return {
       ...verdict,
-      stale: await withSnapshots(await workspace.facts(repository), async (snapshots) =>
-        staleRecords(
-          workspace,
-          await snapshots.of(await workspace.currentTree(repository)),
-          input.path,
-        ),
-      ),
+      stale: await whileSteady(async () => {
+        const tree = await workspace.currentTree(repository);
+        const state = await judgeTree(await workspace.facts(repository), tree, {
+          runsRules: false,
+        });
+        return staleRecords(workspace, state, input.path);
+      }),
       notes: shallowWarnings(workspace.repository),
     };
   },

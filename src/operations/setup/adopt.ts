@@ -1,6 +1,7 @@
 import type { Proposal } from '../../analysis/discovery/discover.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
 import { logsIn, withPrefixes } from '../../analysis/records/find-logs.ts';
+import { judgeTree } from '../../analysis/review/judge.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { withFiles } from '../../git/tree.ts';
@@ -17,7 +18,6 @@ import { ATTRIBUTES_PATH, CONFIG_PATH, isReconPath } from '../../records/record-
 import type { Edits } from '../../workspace/edits.ts';
 import type { FileEdit } from '../../workspace/file-edits.ts';
 import { readShared } from '../../workspace/read-variant.ts';
-import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -78,16 +78,8 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
   const written = new Map(
     files.flatMap(({ path, after }) => (after ? [[path, after] as const] : [])),
   );
-  const [state, findings] = await withSnapshots(view.facts, async (snapshots) => {
-    const snapshot = await snapshots.of(withFiles(view.tree, written));
-    return [
-      await snapshot.knowledge(),
-      await snapshot.findings({
-        topics: ['files', 'refs', 'records', 'citations', 'history'],
-        pace: 'ready',
-      }),
-    ] as const;
-  });
+  const state = await judgeTree(view.facts, withFiles(view.tree, written), { runsRules: false });
+  const { findings } = state;
   const documents = [...state.records.values()]
     .flatMap((record) => {
       const { document, governs, mentions, supersededBy } = record;

@@ -25,6 +25,7 @@ import {
   UPSTREAM_FOLDER,
   UPSTREAM_NAME,
 } from '../../records/upstream-paths.ts';
+import { rulings } from '../../tables/queries/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, DRY_RUN, flag, optionalArgument, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -236,7 +237,7 @@ export const listUpstreams = operation({
   async run(workspace, { remote }) {
     const copies = await copiesHere(workspace);
     const standings = await workspace.read(async (_, snapshot) => {
-      const state = await snapshot.judged([], ['rules']);
+      const state = { ...(await snapshot.knowledge([])), rulings: rulings(snapshot.db, 'live') };
       return copies.map(({ name }) => standingWith(state, name));
     });
     const upstreams = [];

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../../analysis/findings/finding.ts';
-import { baseOf } from '../../analysis/review/between-trees.ts';
-import { compareFindings } from '../../analysis/review/compare-findings.ts';
+import { compare } from '../../analysis/review/compare.ts';
+import { judgeTree } from '../../analysis/review/judge.ts';
 import { copiesIn } from '../../analysis/upstreams/copies.ts';
 import type { Standing } from '../../analysis/upstreams/standing.ts';
 import { standingWith } from '../../analysis/upstreams/standing.ts';
@@ -10,10 +10,9 @@ import { findRepository } from '../../git/repository.ts';
 import { tryGit } from '../../git/run.ts';
 import type { Tree } from '../../git/tree.ts';
 import { resolveCommit } from '../../git/tree.ts';
-import { currentTreeOf } from '../../git/work-tree.ts';
+import { currentTreeOf, whileSteady } from '../../git/work-tree.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
-import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -37,7 +36,7 @@ export interface Surveyed {
 
 const NEW_NAME = 'upstream';
 
-/** The clone's facts go to this repository's cache, and its snapshots are in memory. */
+/** The clone's facts go to this repository's cache. */
 async function surveyed(workspace: Workspace, own: Tree, path: string): Promise<Surveyed> {
   const { repository } = workspace;
   const clone = findRepository(resolve(repository.cwd, path), {
@@ -46,10 +45,11 @@ async function surveyed(workspace: Workspace, own: Tree, path: string): Promise<
     GIT_WORK_TREE: undefined,
   });
   const home = homeOfAddress(tryGit(repository, ['config', '--get', 'remote.origin.url']) ?? '');
-  return withSnapshots(await workspace.facts(clone), async (snapshots) => {
+  const facts = await workspace.facts(clone);
+  return whileSteady(async () => {
     const tree = await currentTreeOf(clone);
-    const today = await snapshots.of(tree);
-    const copies = await copiesIn(await today.view());
+    const before = await judgeTree(facts, tree);
+    const copies = await copiesIn(before.view);
     const copy = copies.find(
       ({ source }) =>
         source &&
@@ -61,11 +61,7 @@ async function surveyed(workspace: Workspace, own: Tree, path: string): Promise<
       commit: own.head ?? '0'.repeat(40),
       only: source?.only ?? [],
     });
-    const before = await today.judged([], ['rules']);
-    const after = await (await snapshots.of(withCopy(tree, name, next))).judged([], ['rules']);
-    const { fresh } = await compareFindings(after, [await baseOf(before, after)]);
-    const wasUnchecked = ({ code, key }: Finding) =>
-      code === 'unchecked_evidence' && before.findings.some((old) => old.key === key);
+    const { findings } = await compare(facts, [tree], withCopy(tree, name, next));
     const behind =
       source && tryGit(repository, ['rev-list', '--count', `${source.commit}..HEAD`, '--']);
     return {
@@ -75,8 +71,9 @@ async function surveyed(workspace: Workspace, own: Tree, path: string): Promise<
       commit: source?.commit ?? null,
       commits_behind: behind ? Number(behind) : null,
       today: copy ? standingWith(before, name) : null,
-      would_break: fresh.filter(
-        (finding) => upstreamOfRef(finding.record?.ref ?? '') === name && !wasUnchecked(finding),
+      would_break: findings.filter(
+        ({ code, record }) =>
+          code.endsWith('_evidence') && upstreamOfRef(record?.ref ?? '') === name,
       ),
     };
   });

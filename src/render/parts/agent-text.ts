@@ -62,17 +62,13 @@ function agentLines({ path, line, message, record, reason, hits = [] }: Finding)
 }
 
 /** What is said both after a tool and at the end. */
-function ruleLines({ weakened, unchecked }: Advice): Lines {
+function ruleLines({ weakened }: Advice): Lines {
   const weakenedLine = ({ record, path, message }: Advice['weakened'][number]) =>
     `- ${record ? `${name(record.ref)} ${quoted(record.title, 120)}` : name(path)}: ${quoted(message, 300)}`;
   return [
     weakened.length > 0 && [
       'This work weakens a rule. Undo that, or ask your user first if they did not ask for it:',
       firstOf(weakened, 5, weakenedLine, 'recon diff'),
-    ],
-    unchecked.length > 0 && [
-      'These rules could not be checked on this work, so do not take them for kept:',
-      firstOf(unchecked.flatMap(agentLines), 3, String, 'recon verify'),
     ],
   ];
 }

@@ -8,20 +8,10 @@ import { findingList, waiverLines } from './finding-text.ts';
 import { flatten, indent, type Lines, paragraphs, section } from './lines.ts';
 import { bold, dim, green, red, yellow } from './terminal.ts';
 
-function summaryOf({
-  ok,
-  records,
-  refs,
-  checks,
-  errors,
-  warnings,
-  existing,
-  unchecked,
-}: Verdict): string {
-  const old = existing.length > 0 ? ` (and ${existing.length} from before)` : '';
-  const found = `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}${old}`;
+function summaryOf({ ok, records, refs, checks, errors, warnings, unchecked }: Verdict): string {
+  const found = `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}`;
   const seen = `${counted(records, 'record')}, ${counted(refs, 'ref')} and ${counted(checks, 'rule')}`;
-  const open = warnings.filter(({ code }) => code === 'unchecked_evidence').length;
+  const open = errors.filter(({ code }) => code === 'unchecked_evidence').length;
   const gaps = [
     open > 0 && counted(open, 'rule'),
     unchecked.length > 0 && counted(unchecked.length, 'ref'),

@@ -58,3 +58,10 @@ export async function updateEntryStates(
     db.run(sql, found.state, found.target, ref);
   }
 }
+
+export async function entryStatesOfTree(
+  view: TreeView,
+  anchors: { ref: string; path: string }[],
+): Promise<Map<string, RefState>> {
+  return entryStates(view, await entriesOfTree(view), anchors);
+}

@@ -1,3 +1,4 @@
+import { resolverOf } from '../../analysis/tree/resolvers.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { LANGUAGES } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
@@ -11,7 +12,7 @@ async function resolversFor(
 ): Promise<Map<Language, ImportResolver>> {
   const resolvers = new Map<Language, ImportResolver>();
   for (const language of new Set(languages))
-    resolvers.set(language, await view.resolverOf(language));
+    resolvers.set(language, await resolverOf(view, language));
   return resolvers;
 }
 
@@ -27,7 +28,7 @@ function addImplied(db: Db, language: string, { implied, follow }: ImportResolve
       db.column<string>('SELECT target FROM import_targets WHERE id >= ? AND id < ?', ...range),
     );
     let id = firstId(file + 1) - MAX_DECLARATIONS;
-    for (const use of implied(path).slice(0, MAX_DECLARATIONS)) {
+    for (const use of implied(path, []).slice(0, MAX_DECLARATIONS)) {
       const [{ place, perhaps } = { place: undefined }] = follow(path, use);
       if (!place || perhaps || reached.has(place)) continue;
       reached.add(place);

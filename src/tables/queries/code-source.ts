@@ -7,7 +7,6 @@ import {
 } from '../../analysis/tree/code-source.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { placeOfFile } from '../../code/languages.ts';
-import type { Import } from '../../code/model/outline.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { lazy } from '../../platform/collections.ts';
 import { pendingCode } from '../model/pending.ts';
@@ -43,28 +42,6 @@ export function codeFromIndex(db: Db, view: TreeView): CodeSource {
     },
     outlineOf: outlines.outlineOf,
     symbolsOf: outlines.symbolsOf,
-    async importsOf(path) {
-      if (!isStored(path)) return outlines.importsOf(path);
-      const rows = db.all<{
-        specifier: string;
-        line: number;
-        members: string | null;
-        computed: number;
-        manner: Import['manner'] | 'opens' | null;
-      }>(
-        `SELECT specifier, line, members, computed, manner FROM file_manifest f CROSS JOIN import_lines i
-         WHERE f.path = ? AND i.id BETWEEN f.id << 20 AND (f.id << 20) + 1048575 AND NOT implied`,
-        path,
-      );
-      return rows.map((row) => ({
-        ...row,
-        names: [],
-        members: row.members?.split(' '),
-        computed: row.computed ? true : undefined,
-        manner: row.manner === 'opens' ? undefined : (row.manner ?? undefined),
-        opens: row.manner === 'opens' ? 'file' : undefined,
-      }));
-    },
     prepare: (paths) => outlines.prepare(paths.filter((path) => !isStored(path))),
   };
 }

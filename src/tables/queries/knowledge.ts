@@ -1,20 +1,13 @@
-import { type Citation, citedFinder } from '../../analysis/records/citations.ts';
+import type { Citation } from '../../analysis/records/citations.ts';
 import type { Knowledge, KnownRecord } from '../../analysis/records/knowledge.ts';
-import { mentionsOf } from '../../analysis/records/mentions.ts';
+import { addCitations, knownRecord } from '../../analysis/records/knowledge.ts';
 import type { Surroundings } from '../../analysis/refs/ref-states.ts';
 import type { Governed } from '../../analysis/review/context.ts';
 import { placeOfFile } from '../../code/languages.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { evidenceOf } from '../../records/evidence.ts';
-import { listAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import {
-  type IncomingEdge,
-  type LoadedRecord,
-  standingOf,
-  statusOf,
-} from '../../records/record.ts';
+import type { IncomingEdge, LoadedRecord } from '../../records/record.ts';
 import { forFiles } from '../model/pending.ts';
 import { citedWhere } from './cited.ts';
 import { governing, refsAroundPath, targetsStarting } from './governing.ts';
@@ -47,10 +40,10 @@ export function knownRecords(
      FROM records WHERE ${condition} ORDER BY path`,
     ...params,
   );
-  return new Map(rows.map((row) => [row.ref, knownRecord(db, row)]));
+  return new Map(rows.map((row) => [row.ref, recordOfRow(db, row)]));
 }
 
-function knownRecord(db: Db, { id, ref, title, path, ...row }: Row): KnownRecord {
+function recordOfRow(db: Db, { id, ref, path, ...row }: Row): KnownRecord {
   const loaded: LoadedRecord = {
     kind: kindNamed(row.kind),
     id,
@@ -61,7 +54,6 @@ function knownRecord(db: Db, { id, ref, title, path, ...row }: Row): KnownRecord
     document: row.part ? JSON.parse(row.part) : undefined,
     origin: row.origin ? JSON.parse(row.origin) : undefined,
   };
-  const { kind, data, lines } = loaded;
   const incoming = row.superseded
     ? db.all<IncomingEdge>(
         `SELECT owner AS "from", role AS relation, status FROM mentions m JOIN records r ON r.ref = owner
@@ -69,16 +61,7 @@ function knownRecord(db: Db, { id, ref, title, path, ...row }: Row): KnownRecord
         ref,
       )
     : [];
-  return {
-    ...loaded,
-    ...standingOf({ kind, ref, status: statusOf(loaded) }, incoming),
-    ref,
-    title,
-    mentions: mentionsOf(loaded),
-    checks: (kind.fields.evidence ? evidenceOf(data) : []).flatMap(({ check, ...item }) =>
-      check ? { ...item, check, line: lines[`evidence.${item.index}`] ?? lines.evidence ?? 1 } : [],
-    ),
-  };
+  return knownRecord(loaded, incoming);
 }
 
 /** Each record also gets the code that cites it, in the files of `citedIn`. */
@@ -96,33 +79,14 @@ export function readKnowledge(
     index,
     'ref IN (SELECT m.ref FROM mentions m JOIN records r ON r.ref = owner WHERE live)',
   );
-  const records = knownRecords(index);
-  const find = citedFinder(
-    [...records.values()]
-      .filter(({ kind }) => !kind.quiet)
-      .map(({ ref, document, origin }) => ({
-        ref,
-        path: document?.path ?? '',
-        label: document?.label,
-        url: origin?.url,
-      })),
-  );
-  const knowledge: Knowledge = {
+  const knowledge = {
     ...around,
-    records,
+    records: knownRecords(index),
     refs,
     broken: brokenFiles(index),
     citations: [],
   };
-  for (const citation of citations) {
-    const { path, line, last: end, target: ref } = citation;
-    const meant = find(citation);
-    if (meant) knowledge.citations.push({ ...citation, records: meant });
-    const record = meant?.length === 1 ? records.get(meant[0] ?? '') : undefined;
-    if (record && listAt(record.data, 'unlinked').includes(ref)) continue;
-    record?.mentions.push({ ref, at: [], line, end, path, source: 'cited', role: 'affects' });
-    if (record?.live) refs.set(ref, { state: 'resolved', target: ref });
-  }
+  addCitations(knowledge, citations);
   return knowledge;
 }
 

@@ -1,14 +1,14 @@
+import { redirectsImports } from '../../analysis/checks/reach.ts';
 import type { Facts } from '../../analysis/facts/facts.ts';
 import { mayBeMisplaced, misplacedRecords } from '../../analysis/records/misplaced.ts';
-import { isAttributesFile } from '../../analysis/tree/generated.ts';
-import { type LoadedConfig, loadConfig, TreeView } from '../../analysis/tree/tree-view.ts';
-import { LANGUAGES, languageOf } from '../../code/languages.ts';
+import { isAttributesFile, isMarker } from '../../analysis/tree/generated.ts';
+import { type LoadedConfig, loadConfig, sightOf, TreeView } from '../../analysis/tree/tree-view.ts';
+import { languageOf } from '../../code/languages.ts';
 import { readJson, readMetadata, writeJson, writeMetadata } from '../../db/index-file.ts';
 import type { Numbering } from '../../db/numbers.ts';
 import { type Db, IndexVoid } from '../../db/sqlite.ts';
 import { changesBetween, type FileChange, type Tree } from '../../git/tree.ts';
 import { EXCEPT } from '../../platform/glob.ts';
-import { baseName } from '../../platform/paths.ts';
 import { CONFIG_PATH, isReconPath, RECON_FOLDER } from '../../records/record-paths.ts';
 import type { Deferring } from '../model/pending.ts';
 import { indexedFiles } from '../queries/surroundings.ts';
@@ -33,13 +33,12 @@ export async function applyTree(
   const paths = files.map(({ path }) => path);
   const oldConfig = readJson<LoadedConfig>(db, 'config');
   const config =
-    oldConfig && !paths.some((path) => path === CONFIG_PATH || isAttributesFile(path))
+    oldConfig &&
+    !paths.some((path) => path === CONFIG_PATH || isAttributesFile(path) || isMarker(path))
       ? oldConfig
       : await loadConfig(facts, tree);
   const view = new TreeView(facts, tree, config);
-  const everything =
-    JSON.stringify([config.exclude, config.marks, config.data.shared]) !==
-    JSON.stringify([oldConfig?.exclude, oldConfig?.marks, oldConfig?.data.shared]);
+  const everything = !oldConfig || sightOf(config) !== sightOf(oldConfig);
   if (config !== oldConfig) storeConfig(db, config);
   if (files.length > 0) storeFiles(db, tree);
   if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);
@@ -75,17 +74,15 @@ export async function applyTree(
 
   await noteChangedComments(db, view, paths, everything || paths.includes(CONFIG_PATH), defers);
   if (oldConfig) await noteLostNames(db, facts, files);
-  const reshaped = everything || files.some(reshapes);
   await updateStates(db, view, {
     files,
     records,
     mentioned,
-    reshaped,
     everything,
     runsChecks: defers === 'nothing' || (defers === 'much' && oldConfig !== undefined),
   });
   if (files.length + records.size > 0) advance(db, 'generation');
-  if (reshaped) advance(db, 'layout');
+  if (everything || files.some(reshapes)) advance(db, 'layout');
   advance(db, 'syncs');
   return files.length;
 }
@@ -94,14 +91,15 @@ function advance(db: Db, counter: string): void {
   writeMetadata(db, counter, `${Number(readMetadata(db, counter) ?? 0) + 1}`);
 }
 
-/** Whether a change can alter where the imports of other files lead. */
-function reshapes({ path, before, after }: FileChange): boolean {
-  if (isReconPath(path)) return false;
-  // Where imports name declarations, any edit can.
-  if (!before || !after || languageOf(path)?.imports?.outlines) return true;
-  const name = baseName(path);
-  return LANGUAGES.some(
-    ({ imports }) => imports?.isManifest(name) || imports?.mayBeExtended?.(name),
+/** Whether a change can alter where the imports of other files lead. Where imports name declarations, any edit can. */
+function reshapes(change: FileChange): boolean {
+  const { path, before, after } = change;
+  return (
+    !isReconPath(path) &&
+    (!before ||
+      !after ||
+      languageOf(path)?.imports?.heads !== undefined ||
+      redirectsImports(change))
   );
 }
 

@@ -1,12 +1,12 @@
 import { findCheckType } from '../../analysis/checks/check-types.ts';
 import { followed, refsOfCheck } from '../../analysis/checks/held-refs.ts';
 import type { CheckResult, CheckType } from '../../analysis/checks/model/check-type.ts';
-import type { Pace } from '../../analysis/checks/model/clock.ts';
-import { perBlob } from '../../analysis/checks/model/per-blob.ts';
 import { result } from '../../analysis/checks/model/results.ts';
 import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
+import { reachOf, redirectsImports } from '../../analysis/checks/reach.ts';
 import { factKey } from '../../analysis/facts/facts.ts';
 import { resolveRefs, type Surroundings } from '../../analysis/refs/ref-states.ts';
+import { perBlob } from '../../analysis/tree/per-blob.ts';
 import { readTexts } from '../../analysis/tree/texts.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
@@ -29,8 +29,6 @@ export interface SyncReach {
   records: ReadonlySet<string>;
   /** Refs that the changed records mention or used to. */
   mentioned: ReadonlySet<string>;
-  /** Whether imports that were not edited may lead elsewhere now. */
-  reshaped: boolean;
   everything: boolean;
   /** A first index leaves its checks for later, so that the first answer is quick. */
   runsChecks: boolean;
@@ -102,44 +100,37 @@ async function updateChecks(
     );
   }
   const code = reach.files.filter(({ path }) => !isReconPath(path));
-  const { reshaped } = reach;
   const importing = lazy(() => code.filter((change) => changesImports(around.view, change)));
   const moved = lazy(() => refStates(db, `state = 'moved'`));
-  const isAffected = (written: Check) => {
-    if (reach.everything) return true;
-    if (changedRefs.size > 0 && refsOfCheck(written).some(({ ref }) => changedRefs.has(ref)))
-      return true;
-    if (code.length === 0 && !reshaped) return false;
-    const check = moved().size > 0 ? followed(written, (ref) => moved().get(ref)) : written;
-    const { dependsOn } = findCheckType(check.type) ?? {};
-    if (dependsOn === 'calls') return code.length > 0;
-    if (dependsOn === 'scope') return touchesScope(globsOfCheck(check), code);
-    if (dependsOn !== 'imports') return dependsOn === 'layout' && reshaped;
-    const namesSymbols = refsOfCheck(check).some(({ ref }) => ref.startsWith('symbol:'));
-    return (
-      reshaped ||
-      touchesScope(check.transitive ? [] : globsOfCheck(check), namesSymbols ? code : importing())
-    );
-  };
-  // A check that ran out of time is tried again, since what slowed it may be gone.
-  const checks = db.all<{ spec: string; state: string | null; cause: string | null }>(
-    `SELECT DISTINCT spec, state, cause FROM evidence_lines LEFT JOIN check_results USING (spec) WHERE spec IS NOT NULL`,
+  const checks = db.all<{ spec: string; state: string | null }>(
+    `SELECT DISTINCT spec, state FROM evidence_lines LEFT JOIN check_results USING (spec) WHERE spec IS NOT NULL`,
   );
-  // To a first index every file is new, which says nothing about what broke.
-  const edited = reach.everything ? [] : code;
-  const now: string[] = [];
-  for (const { spec, state, cause } of checks) {
-    const check = JSON.parse(spec) as Check;
-    if (state && state !== 'deferred' && cause !== 'out_of_time' && !isAffected(check)) continue;
-    const type = findCheckType(check.type);
-    if (
+  const due = new Map<string, FileChange[] | undefined>();
+  for (const { spec, state } of checks) {
+    const written = JSON.parse(spec) as Check;
+    const type = findCheckType(written.type);
+    const refs = lazy(() => refsOfCheck(written).map(({ ref }) => ref));
+    const isStale =
+      !state ||
+      state === 'deferred' ||
+      reach.everything ||
+      (changedRefs.size > 0 && refs().some((ref) => changedRefs.has(ref)));
+    if (!isStale && (code.length === 0 || !type)) continue;
+    const check = moved().size > 0 ? followed(written, (ref) => moved().get(ref)) : written;
+    const changes =
+      type?.dependsOn === 'imports' && !refs().some((ref) => ref.startsWith('symbol:'))
+        ? importing()
+        : code;
+    if (!isStale && type && reachOf(around.view, check, type, changes) === 'nowhere') continue;
+    // To a first index every file is new, which says nothing about what broke.
+    const isNow =
       reach.runsChecks &&
-      (type?.dependsOn !== 'calls' || (await mayBreak(around.view, check, type, edited)))
-    )
-      now.push(spec);
+      (type?.dependsOn !== 'calls' ||
+        (!reach.everything && (await mayBreak(around.view, check, type, code))));
+    if (isNow) due.set(spec, !isStale && state === 'passed' && !check.known ? changes : undefined);
     else if (state !== 'deferred') storeResult(db, spec, result('deferred'));
   }
-  await updateResults(db, around, now, 'hurried');
+  await updateResults(db, around, [...due.keys()], HURRIED_MS, (spec) => due.get(spec));
 }
 
 function storeResult(
@@ -152,28 +143,45 @@ function storeResult(
   db.run(sql, spec, state, message, cause ?? null, tolerated?.length ?? null, ...lists);
 }
 
-/** Runs some checks, and stores how they went. */
+/** What the rules may take where nobody has asked for a verdict. */
+export const HURRIED_MS = 2000;
+
+/**
+ * Runs some checks, and stores how they went. What does not fit in the time stays deferred, and a slow
+ * rule leaves time for the others. A rule that passed before some changes is first run as far as they reach.
+ */
 export async function updateResults(
   db: Db,
   around: Surroundings,
   specs: string[],
-  pace: Pace,
+  allowedMs = Number.POSITIVE_INFINITY,
+  changesFor: (spec: string) => FileChange[] | undefined = () => undefined,
 ): Promise<void> {
   if (specs.length === 0) return;
-  const { runChecks } = await import('../../analysis/checks/run.ts');
-  const checks = specs.map((spec) => JSON.parse(spec) as Check);
-  const results = await runChecks(around, checks, (ref) => readRefState(db, ref), pace);
-  for (const [at, outcome] of results.entries()) storeResult(db, specs[at] ?? '', outcome);
+  const { runCheck, runWithinReach } = await import('../../analysis/checks/run.ts');
+  const stateOf = (ref: string) => readRefState(db, ref);
+  const deadline = Date.now() + allowedMs;
+  for (const [at, spec] of specs.entries()) {
+    const [check, changes] = [JSON.parse(spec) as Check, changesFor(spec)];
+    const share = (deadline - Date.now()) / Math.min(specs.length - at, 2);
+    const outcome = await around.view.facts.budget.within(share, async () => {
+      const near = changes && (await runWithinReach(around, check, stateOf, changes));
+      return near && (near.state === 'passed' || near.reach === 'anywhere')
+        ? near
+        : runCheck(around, check, stateOf);
+    });
+    storeResult(db, spec, outcome ?? result('deferred'));
+  }
 }
 
 /** Most edits leave a file's imports as they are, on the same lines. */
-function changesImports({ facts }: TreeView, { path, before, after }: FileChange): boolean {
-  if (!languageOf(path)) return true;
+function changesImports({ facts }: TreeView, change: FileChange): boolean {
+  const { path, before, after } = change;
+  if (!languageOf(path) || redirectsImports(change)) return true;
   const [old, now] = [before, after].map((entry) =>
     facts.cache.get<Outline>(factKey('outline', path, entry ?? '')),
   );
-  const seen = ({ imports, problem, skipped }: Outline) =>
-    JSON.stringify([imports, problem, skipped]);
+  const seen = (outline: Outline) => JSON.stringify({ ...outline, lines: 0, symbols: [] });
   return !old || !now || seen(old) !== seen(now);
 }
 

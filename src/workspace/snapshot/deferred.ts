@@ -63,7 +63,6 @@ export const DEFERRED: Record<Part, Deferred> = {
         db,
         indexSurroundings(db, view),
         specs,
-        'hurried',
       ),
   },
   imports: {

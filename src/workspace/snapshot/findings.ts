@@ -1,18 +1,14 @@
-import type { Pace } from '../../analysis/checks/model/clock.ts';
 import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Knowledge } from '../../analysis/records/knowledge.ts';
 import { type Db, list } from '../../db/sqlite.ts';
 import type { RefState } from '../../records/refs.ts';
-import { rulings, rulingsSoFar } from '../../tables/queries/results.ts';
+import { rulingsSoFar } from '../../tables/queries/results.ts';
 import { brokenFiles, refStates } from '../../tables/queries/surroundings.ts';
+import { HURRIED_MS } from '../../tables/sync/state-tables.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** What a finding can be about. Each has its own cost. `history` is what only older commits show, such as a stale mention. */
 export const TOPICS = ['files', 'rules', 'refs', 'records', 'citations', 'history'] as const;
 export type Topic = (typeof TOPICS)[number];
-
-/** In a comparison the base says what was there before, so no walk through history is needed. */
-export const COMPARED = TOPICS.filter((topic) => topic !== 'history');
 
 export interface Selection {
   /** Without this, all. */
@@ -21,7 +17,7 @@ export interface Selection {
    * How long it may take. `patient`, the default, waits for every verdict. `hurried` gives the
    * rules a hook's time, and traces no entry point. `ready` runs nothing.
    */
-  pace?: Pace | 'ready';
+  pace?: 'patient' | 'hurried' | 'ready';
 }
 
 const OPEN_RULES = `live AND state <> 'passed'`;
@@ -30,18 +26,17 @@ const OPEN_RULES = `live AND state <> 'passed'`;
 export async function selectFindings(
   snapshot: Snapshot,
   { topics = TOPICS, pace = 'patient' }: Selection,
-  given?: Knowledge,
 ): Promise<Finding[]> {
   const db = pace === 'patient' ? snapshot.db : snapshot.db.asIs;
   const wants = (topic: Topic) => topics.includes(topic);
   const knowledge =
-    given ??
-    (wants('records') || wants('citations') || wants('history')
+    wants('records') || wants('citations') || wants('history')
       ? await snapshot.knowledge(wants('citations') ? undefined : [])
-      : undefined);
+      : undefined;
   const refs = wants('refs') ? openRefs(db) : new Map<string, RefState>();
-  if (wants('rules') && pace === 'patient') await snapshot.judge();
-  const open = wants('rules') ? (pace === 'ready' ? rulingsSoFar : rulings)(db, OPEN_RULES) : [];
+  if (wants('rules') && pace !== 'ready')
+    await snapshot.judge(pace === 'hurried' ? HURRIED_MS : undefined);
+  const open = wants('rules') ? rulingsSoFar(db, OPEN_RULES) : [];
   const rules = open.filter(({ state }) => state !== 'deferred');
   const broken = wants('files') ? brokenFiles(db) : [];
   if (!knowledge && refs.size + rules.length + broken.length === 0) return [];

@@ -1,15 +1,12 @@
-import { OverBudget } from '../../analysis/facts/budget.ts';
 import type { Facts } from '../../analysis/facts/facts.ts';
 import { TreeView } from '../../analysis/tree/tree-view.ts';
-import { copyOfIndex, isCurrent, resetIndex } from '../../db/index-file.ts';
+import { isCurrent, resetIndex } from '../../db/index-file.ts';
 import type { Numbering } from '../../db/numbers.ts';
 import { passingNumbers } from '../../db/numbers.ts';
-import type { Places } from '../../db/places.ts';
 import { Db, IN_MEMORY } from '../../db/sqlite.ts';
 import type { Tree } from '../../git/tree.ts';
-import { TreeChanged } from '../../git/work-tree.ts';
+import { whileSteady } from '../../git/work-tree.ts';
 import { lazy } from '../../platform/collections.ts';
-import { ReconError } from '../../platform/errors.ts';
 import type { Deferring } from '../../tables/model/pending.ts';
 import { storedConfig } from '../../tables/queries/surroundings.ts';
 import { applyTree } from '../../tables/sync/apply.ts';
@@ -78,26 +75,17 @@ export class Snapshots {
   }
 }
 
-/**
- * Runs `work` with snapshots that last until it ends. With `places`, the first starts as a copy of the work
- * tree's index. It starts over when a file changes while it is being read, or if that copy is damaged.
- */
-export async function withSnapshots<T>(
+/** Runs `work` with snapshots that last until it ends. */
+export function withSnapshots<T>(
   facts: Facts,
   work: (snapshots: Snapshots) => Promise<T>,
-  places?: Places,
-  attempts = 5,
 ): Promise<T> {
-  const seed = places && copyOfIndex(places);
-  const snapshots = new Snapshots(facts, undefined, seed);
-  try {
-    return await work(snapshots);
-  } catch (error) {
-    const mayBeDamage =
-      seed !== undefined && !(error instanceof ReconError || error instanceof OverBudget);
-    if (!(error instanceof TreeChanged || mayBeDamage) || attempts === 1) throw error;
-  } finally {
-    snapshots.close();
-  }
-  return withSnapshots(facts, work, undefined, attempts - 1);
+  return whileSteady(async () => {
+    const snapshots = new Snapshots(facts);
+    try {
+      return await work(snapshots);
+    } finally {
+      snapshots.close();
+    }
+  });
 }

@@ -3,7 +3,6 @@ import type { Flows } from '../../analysis/flows/pathways.ts';
 import type { Survey } from '../../analysis/flows/survey.ts';
 import type { Knowledge } from '../../analysis/records/knowledge.ts';
 import type { Surroundings } from '../../analysis/refs/ref-states.ts';
-import type { Judged } from '../../analysis/review/between-trees.ts';
 import type { Governed } from '../../analysis/review/context.ts';
 import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { readJson, readMetadata, writeMetadata } from '../../db/index-file.ts';
@@ -11,11 +10,13 @@ import type { Db } from '../../db/sqlite.ts';
 import { lazy } from '../../platform/collections.ts';
 import type { Overview } from '../../tables/lazy/overview.ts';
 import { NotLoaded, type Part } from '../../tables/model/pending.ts';
-import { rulingsSoFar } from '../../tables/queries/results.ts';
+import { deferredChecks } from '../../tables/queries/results.ts';
 import { indexSurroundings } from '../../tables/queries/surroundings.ts';
+import { updateResults } from '../../tables/sync/state-tables.ts';
 import { DEFERRED, type Origin, partsReadBy, stampOf } from './deferred.ts';
-import type { Topic } from './findings.ts';
 import { type Selection, selectFindings } from './findings.ts';
+
+const BACKGROUND_MS = 20_000;
 
 /** Where a snapshot's index lies, and how it is changed. */
 export interface Storage extends Origin {
@@ -80,37 +81,24 @@ export class Snapshot {
     );
   }
 
-  /** All that a comparison with another tree needs. */
-  async judged(citedIn?: string[], topics?: readonly Topic[]): Promise<Judged> {
-    const knowledge = await this.knowledge(citedIn);
-    const findings = await this.ask(() => selectFindings(this, { topics }, knowledge));
-    return { ...knowledge, findings, rulings: rulingsSoFar(this.db, 'live') };
-  }
-
   /** The tree's files, symbols and imports, as refs and checks need them. */
   async around(): Promise<Surroundings> {
     return indexSurroundings(this.storage.db, await this.view());
   }
 
-  /** Gives the checks of live records that have no verdict yet the time that one takes. */
-  async judge(): Promise<void> {
+  /** Runs the rules of live records that have no verdict yet, as far as the time allows. */
+  async judge(allowedMs?: number): Promise<void> {
     const { db } = this.storage;
-    if (this.#judged) return;
-    const specs = db.column<string>(
-      `SELECT DISTINCT spec FROM check_results CROSS JOIN evidence_lines USING (spec) CROSS JOIN records ON ref = owner
-       WHERE state <> 'passed' AND (state = 'deferred' OR cause = 'out_of_time') AND live ORDER BY path, position`,
-    );
-    this.#judged = true;
+    const specs = deferredChecks(db, 'live');
     if (specs.length === 0) return;
-    const { updateResults } = await import('../../tables/sync/state-tables.ts');
     const around = await this.around();
-    await this.storage.write(() => updateResults(db, around, specs, 'patient'));
+    await this.storage.write(() => updateResults(db, around, specs, allowedMs));
   }
-  #judged = false;
 
   /** Does now what a sync may have left for later. */
   async complete(): Promise<void> {
-    for (const part of ['code', 'comments', 'results'] as const) await this.#load(part);
+    for (const part of ['code', 'comments'] as const) await this.#load(part);
+    await this.judge(BACKGROUND_MS);
   }
 
   /** The languages, frameworks and folders. */

@@ -319,7 +319,7 @@ test('a rule that could not be checked is told once', () => {
     'a.ts': '',
   });
   repo.write({ 'a.ts': 'export function a(x) { x.drop(); }\n' });
-  assert.match(shell(send), /could not be checked[\s\S]*a\.ts:1/);
+  assert.match(shell(send), /a\.ts:1[\s\S]*cannot be resolved/);
   repo.write({ 'a.ts': 'export function a(x) { x.drop(); return 1; }\n' });
   assert.is(shell(send), '');
 });

@@ -167,7 +167,7 @@ test("a finding reads like a compiler's", () => {
     '    |         ^^^^^^^^^^^^^^',
     '  It imports db (as "../../db/admin").',
     '  It has a reason.',
-    '  Remove this import.',
+    '  Remove this import. If it has to stay, allow this one place, with a reason.',
   ]);
 });
 

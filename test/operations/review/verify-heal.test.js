@@ -51,7 +51,7 @@ test('errors and warnings are told apart, and retired records do not count', () 
 
 test('--since fails only on what is new', () => {
   const repo = linked('file:old-debt.go', 'file:main.go');
-  assert.is(repo.json('snapshot', 'verify', '--since', 'HEAD').existing.length, 1);
+  assert.equal(repo.json('snapshot', 'verify', '--since', 'HEAD').errors, []);
   assert.match(
     repo.write({ 'main.go': null }).refused('snapshot', 'verify', '--since', 'HEAD').errors[0]
       .message,

@@ -5,6 +5,7 @@ import { type Occurrence, wordPattern } from '../../../code/occurrences.ts';
 import { lazy, unique } from '../../../platform/collections.ts';
 import { lastPart } from '../../tree/code-source.ts';
 import type { Gap } from '../../tree/gaps.ts';
+import { resolverOf } from '../../tree/resolvers.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
 import { gapsIn } from '../model/scope.ts';
@@ -31,7 +32,7 @@ export async function usesIn(
   path: string,
   gaps: Gap[],
 ): Promise<Use[]> {
-  const { view, code, clock } = context;
+  const { view, code } = context;
   if (!callee.spelledIn.has(path)) return [];
   const aliases = callee.aliases
     .filter((alias) => alias.isShared || alias.path === path)
@@ -45,7 +46,13 @@ export async function usesIn(
   const language = languageOf(path);
   const outline = language && view.isReadable(path) ? await code.outlineOf(path) : undefined;
   if (!language || !outline || outline.skipped) {
-    if (occurrences.length > 0) gaps.push(...(await gapsIn(context, [path])));
+    const lines = [...readTexts(view, [path], [])][0]?.[1].split('\n') ?? [];
+    for (const gap of occurrences.length > 0 ? await gapsIn(context, [path]) : [])
+      gaps.push({
+        ...gap,
+        line: occurrences[0]?.line,
+        basis: occurrences.map(({ line }) => lines[line - 1]?.trim()).join('\n'),
+      } as Gap);
     return [];
   }
   // The reader of bodies lists no import of a whole namespace, so nothing says which names come by one.
@@ -68,7 +75,8 @@ export async function usesIn(
   if (open.length === 0) return [];
 
   const text = lazy(() => [...readTexts(view, [path], [])][0]?.[1] ?? '');
-  const { resolve } = await view.resolverOf(
+  const { resolve } = await resolverOf(
+    view,
     language,
     unique([path, ...[...callee.meant, ...callee.others].map((one) => one.path)]),
   );
@@ -87,23 +95,21 @@ export async function usesIn(
   };
   const linked = open.some(({ expr }) => expr) ? await linkedFile(view, path) : undefined;
   const uses: Use[] = [];
-  await clock.run(async () => {
-    for (const one of open) {
-      clock.tick();
-      const judged =
-        (linked && (await judgeAsLinked(view, scene, linked, callee, one))) ??
-        (await judgeAsWritten(scene, callee, one));
-      const answer = judged === 'no' && isBoundTwice(scene, callee, one) ? 'maybe' : judged;
-      const site = hasForm(one.expr, 'call') ? linked?.file.detail.sites[one.expr[1]] : undefined;
-      if (answer !== 'no')
-        uses.push({
-          ...one,
-          answer,
-          isCalled: one.isCalled || site !== undefined,
-          caller: site?.symbol,
-        });
-    }
-  });
+  for (const one of open) {
+    view.facts.budget.spend();
+    const judged =
+      (linked && (await judgeAsLinked(view, scene, linked, callee, one))) ??
+      (await judgeAsWritten(scene, callee, one));
+    const answer = judged === 'no' && isBoundTwice(scene, callee, one) ? 'maybe' : judged;
+    const site = hasForm(one.expr, 'call') ? linked?.file.detail.sites[one.expr[1]] : undefined;
+    if (answer !== 'no')
+      uses.push({
+        ...one,
+        answer,
+        isCalled: one.isCalled || site !== undefined,
+        caller: site?.symbol,
+      });
+  }
   return uses;
 }
 

@@ -7,8 +7,10 @@ import { folderOf } from '../../../platform/paths.ts';
 import { isIn, placeOf, splitRef, splitSymbol } from '../../../records/refs.ts';
 import { lastPart } from '../../tree/code-source.ts';
 import type { Gap } from '../../tree/gaps.ts';
+import { headsOf } from '../../tree/heads.ts';
+import { resolverOf } from '../../tree/resolvers.ts';
 import type { CheckContext } from '../model/check-type.ts';
-import { EmptyScope, isCode, isSearched } from '../model/scope.ts';
+import { EmptyScope, isCode } from '../model/scope.ts';
 import { type Alias, aliasesIn } from './aliases.ts';
 import { filesSpelling } from './token-pass.ts';
 
@@ -81,7 +83,7 @@ export async function calleeOf(
   const word = lastPart(name).replace(/[!?]$/, '');
   const form = (subject && 'own') || (name.includes('.') ? 'qualified' : 'bare');
   const isAble = ableToCall(context);
-  const all = view.filesBelow('.').filter((path) => isAble(path) && isSearched(view, path));
+  const all = view.filesBelow('.').filter((path) => isAble(path) && view.isSearched(path));
   const callee: Callee = {
     name,
     word,
@@ -161,8 +163,8 @@ export async function calleeOf(
 }
 
 /** Where the rule names a module or a type: what a file imports from it. */
-async function importedFrom({ code }: CheckContext, path: string, name: string): Promise<Alias[]> {
-  const { imports = [] } = (await code.outlineOf(path)) ?? {};
+async function importedFrom({ view }: CheckContext, path: string, name: string): Promise<Alias[]> {
+  const { imports = [] } = (await headsOf(view, [path])).get(path) ?? {};
   return imports
     .filter(({ specifier }) => `.${dotted(specifier)}.`.includes(`.${name}.`))
     .flatMap(({ names }) => names.map((one) => ({ name: one, path, isShared: false })));
@@ -170,13 +172,13 @@ async function importedFrom({ code }: CheckContext, path: string, name: string):
 
 /** A default export goes by whatever name each importer gives it. */
 async function namesOfModule(context: CheckContext, home: string, all: string[]): Promise<Alias[]> {
-  const { view, code } = context;
+  const { view } = context;
   const importers = all.filter((path) => languageOf(path) === languageOf(home));
-  const { resolve } = await view.resolverOf(languageOf(home) as Language);
-  await code.prepare(importers);
+  const { resolve } = await resolverOf(view, languageOf(home) as Language);
+  const heads = await headsOf(view, importers);
   const aliases: Alias[] = [];
   for (const path of importers) {
-    for (const { specifier, names } of (await code.outlineOf(path))?.imports ?? [])
+    for (const { specifier, names } of heads.get(path)?.imports ?? [])
       if (resolve(path, specifier) === home)
         aliases.push(...names.map((name) => ({ name, path, isShared: false })));
   }

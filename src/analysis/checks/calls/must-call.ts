@@ -42,10 +42,10 @@ const isOtherName = ({ shape: { kind, value } }: Sym) =>
   (hasForm(value, 'name') || hasForm(value, 'symbol') || hasForm(value, 'member'));
 
 export async function alwaysCalled(context: CheckContext): Promise<Found> {
-  const { view, code, check, clock } = context;
-  const paths = await filesInScope(context, (path) => isCode(path) && ableToCall(context)(path));
+  const { view, code, check } = context;
+  const paths = filesInScope(context, (path) => isCode(path) && ableToCall(context)(path));
   const callee = await calleeOf(context, String(check.symbol), []);
-  const where = await clock.run(() => testerOf(check.where, clock));
+  const where = await testerOf(check.where, view.facts.budget);
   await code.prepare(paths);
   await deriveDetails(
     view,
@@ -55,10 +55,8 @@ export async function alwaysCalled(context: CheckContext): Promise<Found> {
   const chosen: { symbol: Sym; declared: Declaration }[] = [];
   for (const path of paths) {
     const declarations = await code.symbolsOf(path);
-    const wanted = await clock.run(() =>
-      declarations.map(
-        (one) => /^(func|method|const|var|property)$/.test(one.kind) && isChosen(one, where),
-      ),
+    const wanted = declarations.map(
+      (one) => /^(func|method|const|var|property)$/.test(one.kind) && isChosen(one, where),
     );
     const { file } = (wanted.includes(true) && (await linkedFile(view, path))) || {};
     const lines = file ? ([...readTexts(view, [path], [])][0]?.[1].split('\n') ?? []) : [];

@@ -4,7 +4,7 @@ import { type RefState, splitRef } from '../../../records/refs.ts';
 import { lookUp } from '../../refs/ref-states.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { filesInScope, isShared } from '../model/scope.ts';
+import { filesInScope, isShared, unfocused } from '../model/scope.ts';
 import { usesIn } from './accounting.ts';
 import { ableToCall, type Callee, calleeOf } from './callee.ts';
 import { occurrencesIn } from './token-pass.ts';
@@ -13,18 +13,37 @@ export async function neverCalled(context: CheckContext): Promise<Found> {
   const all: Found[] = [];
   for (const [at, symbol] of textsAt(context.check, 'symbol').entries()) {
     const own = { ...context, check: { ...context.check, symbol }, subject: context.subjects[at] };
-    const paths = await filesInScope(own, ableToCall(own));
-    all.push(await callsIn(own, paths));
+    const scope = () => filesInScope(unfocused({ ...own, emptyParts: [] }), ableToCall(own));
+    const paths = filesInScope(own, ableToCall(own));
+    all.push(await callsIn(own, paths, scope));
     if (context.check.transitive)
-      all.push(await (await import('./transitive.ts')).callsThroughOthers(own, paths, callsIn));
+      all.push(await (await import('./transitive.ts')).callsThroughOthers(own, scope(), callsIn));
   }
   return { hits: all.flatMap(({ hits }) => hits), gaps: all.flatMap(({ gaps }) => gaps) };
 }
 
-/** The uses of one symbol in some files. */
-async function callsIn(context: CheckContext, paths: string[]): Promise<Found> {
+/** Whether a change can give a name in another file a new meaning: through a type of the repository, or through an alias. */
+function reachesOthers(
+  { changes }: CheckContext,
+  { form, meant, others, aliases }: Callee,
+): boolean {
+  const isDeclared = form === 'own' || meant.length + others.length > 0;
+  return (changes ?? []).some(
+    ({ path, before }) =>
+      (isDeclared && before && languageOf(path)) ||
+      [...meant, ...aliases.filter(({ isShared }) => isShared)].some((one) => one.path === path),
+  );
+}
+
+/** The uses of one symbol in some files or, where a change reaches further, in all of the scope. */
+async function callsIn(
+  context: CheckContext,
+  inFocus: string[],
+  scope = () => inFocus,
+): Promise<Found> {
   const unsearched: Gap[] = [];
   const callee = await calleeOf(context, String(context.check.symbol), unsearched);
+  const paths = reachesOthers(context, callee) ? scope() : inFocus;
   const isGone = await isNamedNowhere(context, callee);
   const successor = isGone && callee.form === 'bare' && (await renamedTo(context, callee.word));
   if (successor) {

@@ -99,7 +99,6 @@ export function reachFinder(
   callee: Callee,
   isApart: (symbol: Sym) => boolean,
 ) {
-  const { clock } = context;
   const files = new Map<string, Promise<Map<Sym, Own>>>();
   const ownOf = async (symbol: Sym) =>
     (
@@ -113,7 +112,7 @@ export function reachFinder(
     const reached = new Set([start]);
     const result: Reached & { open: Own['perhaps'] } = { isCertain: false, open: [] };
     for (const symbol of reached) {
-      await clock.run(() => clock.tick());
+      await context.view.facts.budget.pause();
       const own = await ownOf(symbol);
       if (own?.isCertain) return { isCertain: true, open: [] };
       result.doubt ??= own?.doubt;

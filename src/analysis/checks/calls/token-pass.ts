@@ -8,9 +8,9 @@ import {
 import { unique } from '../../../platform/collections.ts';
 import { shortHash } from '../../../platform/hash.ts';
 import type { Gap } from '../../tree/gaps.ts';
+import { perBlob } from '../../tree/per-blob.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
-import { perBlob } from '../model/per-blob.ts';
 
 /** Whether a file has the word, or else a word that looks like a slip for it. */
 type Spelling = 0 | 1 | string;
@@ -22,10 +22,13 @@ export async function filesSpelling(
   word: string,
   gaps: Gap[],
 ): Promise<{ paths: string[]; slips: string[] }> {
-  const { view, clock } = context;
+  const { view } = context;
   const [exact, loose] = [wordPattern([word]), slipPattern(word)];
-  const found = await perBlob<Spelling>(context, `spelling ${word}`, paths, (unknown, keep) =>
-    clock.reading(() => {
+  const found = await perBlob<Spelling>(
+    context,
+    `spelling ${word}`,
+    paths,
+    async (unknown, keep) => {
       for (const [path, text] of readTexts(view, unknown, gaps)) {
         view.facts.budget.spend();
         const isThere = languageOf(path)?.linking?.caseless
@@ -33,7 +36,7 @@ export async function filesSpelling(
           : text.includes(word) && text.search(exact) >= 0;
         keep(path, isThere ? 1 : (loose.exec(text)?.[1] ?? 0));
       }
-    }),
+    },
   );
   return {
     paths: paths.filter((path) => found.get(path) === 1),
@@ -48,13 +51,13 @@ export async function occurrencesIn(
   words: string[],
   gaps: Gap[],
 ): Promise<Occurrence[]> {
-  const { view, clock } = context;
+  const { view } = context;
   const key = `occurrences ${shortHash(words.join(' '), 16)} ${dialectOf(path)} ${view.tree.files.get(path)}`;
   const cached = view.facts.cache.get<Occurrence[]>(key);
   if (cached) return cached;
   const [[, text] = []] = readTexts(view, [path], gaps);
   if (text === undefined) return [];
-  const found = await clock.run(() => clock.parsing(path, () => occurrencesOf(path, text, words)));
+  const found = await occurrencesOf(path, text, words);
   if (!(await context.code.doubtAbout(path))) view.facts.cache.set(key, found);
   return found;
 }

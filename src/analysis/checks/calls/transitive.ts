@@ -2,7 +2,7 @@ import { isTestFile, placeOfFile } from '../../../code/languages.ts';
 import { fullName } from '../../../code/model/outline.ts';
 import { isIn, splitSymbol } from '../../../records/refs.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { isCode, isSearched } from '../model/scope.ts';
+import { isCode } from '../model/scope.ts';
 import { ableToCall, dotted } from './callee.ts';
 
 const MOST_FUNCTIONS = 150;
@@ -30,7 +30,7 @@ export async function callsThroughOthers(
         !inScope.has(path) &&
         isCode(path) &&
         able(path) &&
-        isSearched(view, path) &&
+        view.isSearched(path) &&
         !isExempt(path) &&
         !isTestFile(path),
     );

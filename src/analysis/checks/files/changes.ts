@@ -3,21 +3,21 @@ import { remember, uniqueBy } from '../../../platform/collections.ts';
 import { compileGlobs } from '../../../platform/glob.ts';
 import { isReconPath } from '../../../records/record-paths.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
-import { EmptyScope, filesInScope } from '../model/scope.ts';
+import { EmptyScope, filesInScope, unfocused } from '../model/scope.ts';
 import { globsOfCheck } from '../model/spelling.ts';
-import { partnerFinder } from './companion.ts';
+import { existenceIn, partnerFinder } from './companion.ts';
 
 /** No tree breaks a rule about changes. It only has to be able to fail. */
 export async function ableToJudge(context: CheckContext): Promise<Found> {
   const { view, check } = context;
-  const paths = await filesInScope(context);
+  const paths = filesInScope(unfocused(context));
   if (check.path === undefined) return { hits: [], gaps: [] };
   const partnerOf = partnerFinder(check);
   const partners = uniqueBy(
     paths.flatMap((path) => partnerOf(path) ?? []),
     ({ shown }) => shown,
   );
-  if (!partners.some(({ glob }) => view.filesBelow(glob.root).some(glob.matches)))
+  if (!partners.some(existenceIn(view)))
     throw new EmptyScope(`its path ${check.path} matches no file`);
   const isIdle = paths.every((path) => partnerOf(path)?.glob.matches(path));
   return {

@@ -1,24 +1,23 @@
 import { lineAt } from '../../../platform/encoding.ts';
 import { isBinaryName } from '../../../platform/paths.ts';
+import { perBlob } from '../../tree/per-blob.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { perBlob } from '../model/per-blob.ts';
 import { filesInScope } from '../model/scope.ts';
 
 export async function shortEnough(context: CheckContext): Promise<Found> {
-  const { view, check, clock } = context;
+  const { view, check } = context;
   const most = check.lines ?? 0;
-  const paths = await filesInScope(context, (path) => !isBinaryName(path));
+  const paths = filesInScope(context, (path) => !isBinaryName(path));
   const found: Found = { hits: [], gaps: [] };
   const counts = await perBlob(
     context,
     'lines',
     paths,
-    (unknown, keep: (path: string, lines: number) => void) =>
-      clock.reading(() => {
-        for (const [path, text] of readTexts(view, unknown, found.gaps))
-          keep(path, text === '' ? 0 : lineAt(text, text.length - 1));
-      }),
+    async (unknown, keep: (path: string, lines: number) => void) => {
+      for (const [path, text] of readTexts(view, unknown, found.gaps))
+        keep(path, text === '' ? 0 : lineAt(text, text.length - 1));
+    },
   );
   for (const [path, lines] of counts)
     if (lines > most)
@@ -26,6 +25,7 @@ export async function shortEnough(context: CheckContext): Promise<Found> {
         path,
         line: 0,
         what: '',
+        size: lines,
         violation: `has ${lines} lines, over the limit of ${most}`,
       });
   return found;

@@ -27,6 +27,8 @@ export function judgeImports(
   const [hits, gaps]: [Violation[], Gap[]] = [[], []];
   for (const statement of statements) {
     const { line, specifier, computed, implied, unsure } = statement;
+    // A relative path names no package from outside.
+    if (forbidden.root === undefined && specifier[0] === '.' && !computed) continue;
     const destinations = follow(path, statement);
     const hit = destinations.find((one) => isForbidden(forbidden, one, computed));
     const mayBeIt = (one: Destination) =>
@@ -77,7 +79,7 @@ export function forbiddenFor(
   return {
     root,
     hasPlace: (place) =>
-      root !== undefined && [place, view.homeOf(place)].some((one) => isWithin(one, root)),
+      root !== undefined && (isWithin(place, root) || isWithin(view.homeOf(place), root)),
     hasName(written) {
       const name = spell(written) + separator;
       return (
@@ -91,7 +93,7 @@ export function forbiddenFor(
 
 function isForbidden(
   forbidden: Forbidden,
-  { name, place, within = [] }: Destination,
+  { name, place, within = [], perhaps = [] }: Destination,
   computed = false,
 ): boolean {
   // A computed name may go on with more letters, so only whole parts of it count.
@@ -100,7 +102,10 @@ function isForbidden(
     ([namespace, full]) => !forbidden.hasName(namespace) && forbidden.hasName(full),
   );
   return (
-    isOpened || forbidden.hasName(certain) || (place !== undefined && forbidden.hasPlace(place))
+    isOpened ||
+    forbidden.hasName(certain) ||
+    (computed && perhaps.length > 0 && perhaps.every(forbidden.hasPlace)) ||
+    (place !== undefined && forbidden.hasPlace(place))
   );
 }
 

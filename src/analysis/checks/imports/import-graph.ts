@@ -1,10 +1,13 @@
 import { isTestFile, languageOf } from '../../../code/languages.ts';
 import type { Language } from '../../../code/model/language.ts';
 import { compareText, groupBy, remember, unique, uniqueBy } from '../../../platform/collections.ts';
+import type { Budget } from '../../facts/budget.ts';
 import type { Gap } from '../../tree/gaps.ts';
+import { headsOf } from '../../tree/heads.ts';
+import { resolversOf } from '../../tree/resolvers.ts';
+import type { TreeView } from '../../tree/tree-view.ts';
 import type { CheckContext, Violation } from '../model/check-type.ts';
-import type { CheckClock } from '../model/clock.ts';
-import { countedImports, destinationsOf, isCode, resolversAbout } from '../model/scope.ts';
+import { countedImports, destinationsOf, isCode } from '../model/scope.ts';
 
 /** One import, with the code files that it brings in. */
 export interface Edge {
@@ -25,9 +28,9 @@ export async function importGraph(
   context: CheckContext,
   paths: string[],
   follows?: (path: string) => boolean,
+  about = paths,
 ): Promise<ImportGraph> {
-  const { view, code, isExempt } = context;
-  const { clock } = context;
+  const { view, isExempt } = context;
   const graph: ImportGraph = { edges: new Map(), doubts: [] };
   const filesAt = new Map<string, string[]>();
   const filesOf = (place: string) =>
@@ -37,42 +40,45 @@ export async function importGraph(
         : view.filesOfPlace(place).filter((path) => !isTestFile(path)),
     );
   for (let pending = paths; pending.length > 0; ) {
-    await code.prepare(pending);
-    const resolvers = await resolversAbout(view, pending, follows ? undefined : paths);
-    await clock.run(async () => {
-      for (const path of pending) {
-        clock.tick();
-        const resolver = resolvers.get(languageOf(path) as Language);
-        const edges: Edge[] = [];
-        graph.edges.set(path, edges);
-        for (const statement of resolver
-          ? [...(await countedImports(context, path)), ...(resolver.implied?.(path) ?? [])]
-          : []) {
-          const { line, specifier, computed, implied, unsure } = statement;
-          const destinations = resolver ? destinationsOf(resolver, path, statement) : [];
-          for (const { place, perhaps: possible = [] } of destinations) {
-            const perhaps = unsure ? [place ?? []].flat() : possible;
-            const isRepeat = implied && edges.some((edge) => edge.place === place);
-            if (perhaps.length > 0)
-              graph.doubts.push({
-                gap: {
-                  path,
-                  line,
-                  specifier: computed ? `${specifier}…` : specifier.replace(/^#/, '.'),
-                },
-                perhaps,
-              });
-            // A namespace is no one place. The names that are taken from it are.
-            else if (
-              place !== undefined &&
-              !isRepeat &&
-              !(statement.opens && !view.tree.files.has(place))
-            )
-              edges.push({ line, place, files: filesOf(place) });
-          }
+    const heads = await headsOf(view, pending);
+    const resolvers = await resolversOf(view, pending, follows ? undefined : about);
+    for (const path of pending) {
+      view.facts.budget.spend();
+      const stated = countedImports(context, heads.get(path));
+      const resolver = resolvers.get(languageOf(path) as Language);
+      const edges: Edge[] = [];
+      graph.edges.set(path, edges);
+      for (const statement of resolver
+        ? [...stated, ...(resolver.implied?.(path, stated) ?? [])]
+        : []) {
+        const { line, specifier, computed, implied, unsure } = statement;
+        const destinations = resolver ? destinationsOf(resolver, path, statement) : [];
+        for (const { place, perhaps: possible = [] } of destinations) {
+          const perhaps = unsure ? [place ?? []].flat() : possible;
+          const isRepeat = implied && edges.some((edge) => edge.place === place);
+          if (perhaps.length > 0)
+            graph.doubts.push({
+              gap: {
+                path,
+                line,
+                specifier: computed ? `${specifier}…` : specifier.replace(/^#/, '.'),
+              },
+              perhaps,
+            });
+          // A namespace is no one place. The names that are taken from it are.
+          else if (
+            place !== undefined &&
+            !isRepeat &&
+            !(statement.opens && !view.tree.files.has(place))
+          )
+            edges.push({ line, place, files: filesOf(place) });
         }
       }
-    });
+    }
+    await leaveOutLoose(
+      view,
+      pending.flatMap((path) => graph.edges.get(path) ?? []),
+    );
     const reached = follows
       ? unique(
           pending.flatMap((path) => graph.edges.get(path)?.flatMap(({ files }) => files) ?? []),
@@ -83,11 +89,22 @@ export async function importGraph(
         !graph.edges.has(path) &&
         isCode(path) &&
         !isExempt(path) &&
-        !view.exclusionOf(path) &&
+        view.isSearched(path) &&
         follows?.(path),
     );
   }
   return graph;
+}
+
+/** Importing a folder does not bring in a file that is no part of its package. */
+async function leaveOutLoose(view: TreeView, edges: Edge[]): Promise<void> {
+  const ofFolders = edges.filter(({ place, files }) => files[0] !== place);
+  const lists = unique(ofFolders.map(({ files }) => files));
+  const heads = await headsOf(view, lists.flat());
+  const kept = new Map(
+    lists.map((files) => [files, files.filter((path) => !heads.get(path)?.isLoose)]),
+  );
+  for (const edge of ofFolders) edge.files = kept.get(edge.files) ?? [];
 }
 
 /**
@@ -98,7 +115,7 @@ export function throughOthers(
   { edges }: ImportGraph,
   starts: string[],
   direct: Violation[],
-  clock: CheckClock,
+  budget: Budget,
 ): Violation[] {
   const importers = new Map<string, string[]>();
   for (const [path, own] of edges)
@@ -108,7 +125,7 @@ export function throughOthers(
   const found = direct.filter(({ path }) => wanted.has(path));
   const directLines = new Set(found.map(({ path, line }) => `${path}:${line}`));
   for (const [what, same] of groupBy(direct, (hit) => hit.what)) {
-    clock.tick();
+    budget.spend();
     const last = new Map(same.toReversed().map((hit) => [hit.path, hit]));
     const next = new Map<string, string | undefined>(
       [...last.keys()].map((path) => [path, undefined]),

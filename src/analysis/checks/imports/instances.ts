@@ -3,7 +3,7 @@ import { asGlob, compileGlob } from '../../../platform/glob.ts';
 import type { Check } from '../../../records/evidence.ts';
 import { textsAt } from '../../../records/fields.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { filesInScope, isCode } from '../model/scope.ts';
+import { filesInScope, isCode, unfocused } from '../model/scope.ts';
 import { bindingFinder, filledIn, hasVariables } from '../model/variables.ts';
 
 /** Runs a rule on imports once for each value of its variables, as if each were written out. */
@@ -25,7 +25,9 @@ export async function forEachInstance(
       check: withValues(check, (text) => text.replaceAll('$', '[$]'), ['scope']),
     });
   const bindingOf = bindingFinder(check);
-  const bindings = (await filesInScope(context, isCode)).flatMap((path) => bindingOf(path) ?? []);
+  const bindings = filesInScope(unfocused(context), isCode).flatMap(
+    (path) => bindingOf(path) ?? [],
+  );
   for (const binding of bindings) binding.delete('**');
   const all: Found[] = [];
   for (const binding of uniqueBy(bindings, (one) => JSON.stringify([...one]))) {
@@ -43,10 +45,7 @@ export async function forEachInstance(
   }
   return {
     hits: all.flatMap(({ hits }) => hits),
-    gaps: uniqueBy(
-      all.flatMap(({ gaps }) => gaps),
-      (gap) => JSON.stringify(gap),
-    ),
+    gaps: all.flatMap(({ gaps }) => gaps),
   };
 }
 

@@ -2,11 +2,13 @@ import { languageOf, placeOfFile } from '../../../code/languages.ts';
 import type { ImportResolver, Language } from '../../../code/model/language.ts';
 import type { Import } from '../../../code/model/outline.ts';
 import { familyOf, unreadLanguageOf } from '../../../code/unread-languages.ts';
-import { remember, unique, uniqueBy } from '../../../platform/collections.ts';
+import { lazy, remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import { compileGlob } from '../../../platform/glob.ts';
 import { baseName, folderOf, isWithin } from '../../../platform/paths.ts';
 import { nearWords } from '../../../platform/suggest.ts';
-import type { TreeView } from '../../tree/tree-view.ts';
+import type { Gap } from '../../tree/gaps.ts';
+import { headsOf } from '../../tree/heads.ts';
+import { resolversOf } from '../../tree/resolvers.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
 import {
   countedImports,
@@ -14,158 +16,214 @@ import {
   isCode,
   isCodeOrUnknown,
   isShared,
-  resolversAbout,
+  unfocused,
 } from '../model/scope.ts';
 import { modulesAt } from '../model/spelling.ts';
 import { type Forbidden, forbiddenFor, judgeImports } from './forbidden.ts';
 import { forEachInstance } from './instances.ts';
-import { ableToImport, filesInDoubt } from './unread.ts';
+import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
 export const neverImported = (context: CheckContext) => forEachInstance(context, importsOfScope);
 
+const isGlob = (module: string) => /[*?]/.test(module);
+
 async function importsOfScope(context: CheckContext): Promise<Found> {
-  const { check } = context;
-  const paths = await filesInScope(context, isCodeOrUnknown);
+  const { check, view } = context;
   const modules = modulesAt(check, 'path');
-  const direct = async (files: string[]): Promise<Found> => {
-    let all: Found = { hits: [], gaps: [] };
+  const scope = lazy(() =>
+    filesInScope({ ...unfocused(context), emptyParts: [] }, isCodeOrUnknown),
+  );
+  const inFocus = filesInScope(context, isCodeOrUnknown);
+  const direct = async (filesFor: (module: string) => Promise<string[]>): Promise<Found> => {
+    const all: Found = { hits: [], gaps: [] };
     for (const module of modules) {
-      const { hits, gaps } = await importsOfModule(context, module, files, paths);
+      const { hits, gaps } = await importsOfModule(context, module, await filesFor(module), scope);
       // An import that several paths cover is one violation.
       const mayOverlap = modules.some(
         (other) =>
           other !== module &&
-          (/[*?]/.test(other + module) || isWithin(module, other) || isWithin(other, module)),
+          (isGlob(other + module) || isWithin(module, other) || isWithin(other, module)),
       );
       const seen = new Set(mayOverlap ? all.hits.map(({ path, line }) => `${path}:${line}`) : []);
-      all = {
-        hits: [...all.hits, ...hits.filter(({ path, line }) => !seen.has(`${path}:${line}`))],
-        gaps: [...all.gaps, ...gaps],
-      };
+      all.hits = all.hits.concat(hits.filter(({ path, line }) => !seen.has(`${path}:${line}`)));
+      all.gaps = all.gaps.concat(gaps);
     }
-    return { ...all, gaps: uniqueBy(all.gaps, (gap) => JSON.stringify(gap)) };
+    return all;
   };
-  if (!check.transitive) return direct(paths);
+  if (!check.transitive)
+    return direct(async (module) => ((await addsTo(context, module)) ? scope() : inFocus));
   const { importGraph, throughOthers } = await import('./import-graph.ts');
-  const graph = await importGraph(context, paths.filter(isCode), () => true);
-  const found = await direct(unique([...graph.edges.keys(), ...paths]));
-  const guarded = modules.filter((module) => context.view.filesBelow(module).length > 0);
-  const outside = paths.filter((path) => !guarded.some((module) => isWithin(path, module)));
-  const starts = outside.some(isCode) ? outside : paths;
+  const graph = await importGraph(context, inFocus.filter(isCode), () => true);
+  const found = await direct(async () => unique([...graph.edges.keys(), ...inFocus]));
+  const guarded = modules.filter((module) => view.filesBelow(module).length > 0);
+  const isOutside = (path: string) => !guarded.some((module) => isWithin(path, module));
+  const starts = scope().some((path) => isOutside(path) && isCode(path))
+    ? inFocus.filter(isOutside)
+    : inFocus;
   return {
-    hits: await context.clock.run(() => throughOthers(graph, starts, found.hits, context.clock)),
+    hits: throughOthers(graph, starts, found.hits, view.facts.budget),
     gaps: [...found.gaps, ...graph.doubts.map(({ gap }) => gap)],
   };
+}
+
+/** Whether a change adds a file or a declaration to what is forbidden, to which an old import may now lead. */
+async function addsTo({ view, changes = [] }: CheckContext, module: string): Promise<boolean> {
+  const added = changes.filter(
+    ({ path, before }) => languageOf(path) && (!before || languageOf(path)?.imports?.heads),
+  );
+  const paths = added.map(({ path }) => path);
+  const resolvers = await resolversOf(view, paths, paths);
+  return paths.some((path) => {
+    const language = languageOf(path) as Language;
+    const resolver = resolvers.get(language) as ImportResolver;
+    return isInside(forbiddenFor(view, module, { path, language, resolver }), path, resolver);
+  });
+}
+
+const isInside = (forbidden: Forbidden, path: string, resolver: ImportResolver) =>
+  forbidden.hasPlace(path) || forbidden.hasName(resolver.namespaceOf?.(path) ?? '');
+
+/** Where imports name declarations, a file of the same package may declare the name that an import seems to take from `guarded`. */
+function rivalsOf(guarded: string[], scope: () => string[]): string[] {
+  const names = new Set(guarded.filter((path) => languageOf(path)?.imports?.heads).map(baseName));
+  return names.size > 0 ? scope().filter((path) => names.has(baseName(path))) : [];
 }
 
 async function importsOfModule(
   context: CheckContext,
   module: string,
   paths: string[],
-  scope: string[],
+  scope: () => string[],
 ): Promise<Found> {
-  const { view, code } = context;
+  const { view } = context;
+  const guarded = view.filesBelow(isGlob(module) ? compileGlob(`./${module}`).root : module);
+  const found: Found = { hits: [], gaps: guarded.length > 0 ? [] : slipsFor(context, module) };
+  if (paths.length === 0) return found;
   const readable = paths.filter((path) => languageOf(path));
-  await code.prepare(readable);
-  const isGlob = /[*?]/.test(module);
-  const guarded = view.filesBelow(isGlob ? compileGlob(`./${module}`).root : module);
+  const heads = await headsOf(view, readable);
   const families = new Set(guarded.map(familyOf).filter(Boolean));
-  const resolvers = await resolversAbout(view, readable, [...readable, ...guarded]);
-  const { clock } = context;
-  return clock.run(async () => {
-    const found: Found = { hits: [], gaps: [] };
-    const known = new Map<string, Forbidden>();
-    const forbiddenAt = (path: string) => {
-      const language = languageOf(path) as Language;
-      const resolver = resolvers.get(language) as ImportResolver;
-      return remember(known, `${language.name} ${folderOf(path)}`, () =>
-        forbiddenFor(view, module, { path, language, resolver }),
+  const rivals = context.focus ? rivalsOf(guarded, scope) : [];
+  const resolvers = await resolversOf(view, readable, [...readable, ...guarded, ...rivals]);
+  const resolverAt = (path: string) => resolvers.get(languageOf(path) as Language);
+  const known = new Map<string, Forbidden>();
+  const forbiddenAt = (path: string, resolver: ImportResolver) => {
+    const language = languageOf(path) as Language;
+    return remember(known, `${language.name} ${folderOf(path)}`, () =>
+      forbiddenFor(view, module, { path, language, resolver }),
+    );
+  };
+  const isPart = (path: string) => {
+    const resolver = resolverAt(path);
+    return resolver
+      ? isInside(forbiddenAt(path, resolver), path, resolver)
+      : isWithin(path, module);
+  };
+  // What is forbidden may import itself, unless the whole scope lies in it. Then the rest of it is meant.
+  const ownAmong = (some: string[]) => some.filter((path) => isCode(path) && languageOf(path));
+  const isEnclosed =
+    readable.some(isCode) &&
+    ownAmong(readable).every(isPart) &&
+    (await enclosesAll(context, module, ownAmong(scope())));
+  const kept = new Set(
+    isEnclosed
+      ? ownAmong(scope()).flatMap((path) => [path, placeOfFile(path), folderOf(path)])
+      : [],
+  );
+  if (isEnclosed && guarded.length > 0 && guarded.every((path) => kept.has(path) || !isCode(path)))
+    found.gaps.push({ path: '', fault: `${module} is all in its scope, so nothing can match it` });
+
+  const counted = readable.filter((path) => !isPart(path) || kept.has(path));
+  const spaces = new Set(
+    [...resolvers.values()].flatMap(({ namespaceOf }) =>
+      namespaceOf ? guarded.filter(isCode).map(namespaceOf) : [],
+    ),
+  );
+  for (const path of counted) {
+    view.facts.budget.spend();
+    const resolver = resolverAt(path) as ImportResolver;
+    const forbidden = forbiddenAt(path, resolver);
+    const follow: ImportResolver['follow'] = isEnclosed
+      ? (...args) =>
+          resolver
+            .follow(...args)
+            .filter(({ place, name }) => !kept.has(place ?? '') && name !== '')
+      : resolver.follow;
+    const judge = (statements: Import[]) =>
+      judgeImports(statements, { path, module, forbidden, follow });
+    const imports = countedImports(context, heads.get(path));
+    const stated = judge(imports);
+    const seesIt = resolver
+      .visibleFrom?.(path)
+      .some(
+        (space) =>
+          spaces.has(space) ||
+          isGlob(module) ||
+          forbidden.hasName(space) ||
+          (space !== '' && module.startsWith(space)),
       );
-    };
-    const namespaceOf = (path: string) =>
-      resolvers.get(languageOf(path) as Language)?.namespaceOf?.(path) ?? '';
-    const isInside = (path: string) =>
-      forbiddenAt(path).hasPlace(path) || forbiddenAt(path).hasName(namespaceOf(path));
-    // What is forbidden may import itself, unless the whole scope lies in it. Then the rest of it is meant.
-    const own = scope.filter((path) => isCode(path) && languageOf(path));
-    const isEnclosed = own.length > 0 && own.every(isInside);
-    const kept = new Set(
-      isEnclosed ? own.flatMap((path) => [path, placeOfFile(path), folderOf(path)]) : [],
+    // A bare name can mean only what lies in a namespace that the file sees, or below what it imports.
+    const mayMeanIt = ({ specifier }: Import) => seesIt !== false || !/^[A-Z]\w*$/.test(specifier);
+    const implied = judge(resolver.implied?.(path, imports).filter(mayMeanIt) ?? []);
+    // With the import itself reported, each use of it would say the same again.
+    const isRepeat = ({ what }: Violation) => stated.hits.some((hit) => what.startsWith(hit.what));
+    found.hits.push(
+      ...stated.hits,
+      ...uniqueBy(
+        implied.hits.filter((hit) => !isRepeat(hit)),
+        ({ what }) => what,
+      ),
     );
-    if (
-      isEnclosed &&
-      guarded.length > 0 &&
-      guarded.every((path) => kept.has(path) || !isCode(path))
-    )
-      found.gaps.push({
-        path: '',
-        fault: `${module} is all in its scope, so nothing can match it`,
-      });
-    const [slip] =
-      guarded.length > 0 || isShared(view, context.check) ? [] : slipsFor(view, module);
-    if (slip)
-      found.gaps.push({ path: '', fault: `${module} does not exist. Did you mean ${slip}?` });
-    const counted = readable.filter((path) => !isInside(path) || kept.has(path));
-    for (const path of counted) {
-      clock.tick();
-      const language = languageOf(path) as Language;
-      const whole = resolvers.get(language) as ImportResolver;
-      const follow: ImportResolver['follow'] = (...args) =>
-        whole
-          .follow(...args)
-          .filter(({ place, name }) => !kept.has(place ?? '') && !(isEnclosed && name === ''));
-      const judge = (statements: Import[]) =>
-        judgeImports(statements, { path, module, forbidden: forbiddenAt(path), follow });
-      const stated = judge(await countedImports(context, path));
-      // With the import itself reported, each use of it would say the same again.
-      const targets = new Set(stated.hits.map(({ what }) => what));
-      const implied = judge(whole.implied?.(path) ?? []);
-      const isRepeat = ({ what }: Violation) =>
-        [...targets].some((target) => isWithin(what, target) || what.startsWith(target));
-      found.hits.push(
-        ...stated.hits,
-        ...uniqueBy(
-          implied.hits.filter((hit) => !isRepeat(hit)),
-          ({ what }) => what,
-        ),
-      );
-      if (families.size > 0 ? families.has(familyOf(path)) : !language.script)
-        found.gaps.push(
-          ...stated.gaps,
-          ...(stated.hits.length > 0 ? [] : implied.gaps.slice(0, 1)),
-        );
-    }
-    // A name can lead to a forbidden file only if Recon knows what that file declares.
-    const byName = new Set(
-      [...resolvers]
-        .filter(([, one]) => one.namespaceOf)
-        .map(([{ name, family = name }]) => family),
-    );
-    const named = guarded.filter(
-      (path) => !isGlob && byName.has(familyOf(path) ?? '') && !unreadLanguageOf(path)?.script,
-    );
-    const others = [
-      ...paths.filter((path) => !languageOf(path)),
-      ...counted.filter((path) => families.size > 0 || !languageOf(path)?.script),
-    ];
-    const word = families.size > 0 ? baseName(module).replace(/\.\w+$/, '') : module;
-    return {
-      hits: found.hits,
-      gaps: [
-        ...found.gaps,
-        ...(await filesInDoubt(context, named)),
-        ...ableToImport(view, await filesInDoubt(context, others), [isGlob ? '' : word], families),
-      ],
-    };
-  });
+    if (families.size > 0 ? families.has(familyOf(path)) : !languageOf(path)?.script)
+      found.gaps.push(...stated.gaps, ...(stated.hits.length > 0 ? [] : implied.gaps.slice(0, 1)));
+  }
+  // A name can lead to a forbidden file only if Recon knows what that file declares.
+  const byName = new Set(
+    [...resolvers].filter(([, one]) => one.namespaceOf).map(([{ name, family = name }]) => family),
+  );
+  const named = guarded.filter(
+    (path) =>
+      !isGlob(module) && byName.has(familyOf(path) ?? '') && !unreadLanguageOf(path)?.script,
+  );
+  const others = [
+    ...paths.filter((path) => !languageOf(path)),
+    ...counted.filter((path) => families.size > 0 || !languageOf(path)?.script),
+  ];
+  const unread = await filesInDoubt(view, others);
+  const word = families.size > 0 ? baseName(module).replace(/\.\w+$/, '') : module;
+  const words = unread.length > 0 ? [isGlob(module) ? '' : word] : [];
+  return {
+    hits: found.hits,
+    gaps: [
+      ...found.gaps,
+      ...(await filesInDoubt(view, named)),
+      ...ableToImport(view, unread, words, families, () => wordsForFiles(guarded.filter(isCode))),
+    ],
+  };
 }
 
-/** The files and folders that a path which does not exist looks like a slip for. */
-function slipsFor(view: TreeView, path: string): string[] {
+async function enclosesAll(
+  { view }: CheckContext,
+  module: string,
+  paths: string[],
+): Promise<boolean> {
+  for (const path of paths) {
+    const language = languageOf(path) as Language;
+    const resolver = (await resolversOf(view, [path], [path])).get(language) as ImportResolver;
+    if (!isInside(forbiddenFor(view, module, { path, language, resolver }), path, resolver))
+      return false;
+  }
+  return true;
+}
+
+/** Where a path that does not exist looks like a slip for one that does. */
+function slipsFor({ view, check }: CheckContext, path: string): Gap[] {
   const folder = folderOf(path);
-  if (folder === '.') return [];
+  if (folder === '.' || isShared(view, check)) return [];
   const names = view
     .filesBelow(folder)
     .map((one) => one.slice(folder.length + 1).replace(/\/.*/, ''));
-  return nearWords(baseName(path), new Set(names)).map((name) => `${folder}/${name}`);
+  const [near] = nearWords(baseName(path), new Set(names));
+  return near
+    ? [{ path: '', fault: `${path} does not exist. Did you mean ${folder}/${near}?` }]
+    : [];
 }

@@ -5,6 +5,8 @@ import { isStandard } from '../../../code/standard-libraries.ts';
 import { lazy, remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import { compileGlobs } from '../../../platform/glob.ts';
 import { folderOf } from '../../../platform/paths.ts';
+import { headsOf } from '../../tree/heads.ts';
+import { resolversOf } from '../../tree/resolvers.ts';
 import type { TreeView } from '../../tree/tree-view.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import {
@@ -13,7 +15,6 @@ import {
   filesInScope,
   isCode,
   isCodeOrUnknown,
-  resolversAbout,
 } from '../model/scope.ts';
 import { globsOfCheck, modulesAt } from '../model/spelling.ts';
 import { forbiddenFor } from './forbidden.ts';
@@ -23,51 +24,49 @@ import { ableToImport, filesInDoubt } from './unread.ts';
 export const onlyAllowed = (context: CheckContext) => forEachInstance(context, strayImports);
 
 async function strayImports(context: CheckContext): Promise<Found> {
-  const { view, code, check, clock } = context;
-  const paths = await filesInScope(context, isCodeOrUnknown);
+  const { view, check } = context;
+  const paths = filesInScope(context, isCodeOrUnknown);
   const readable = paths.filter((path) => isCode(path) && languageOf(path));
-  await code.prepare(readable);
-  const resolvers = await resolversAbout(view, readable);
+  const heads = await headsOf(view, readable);
+  const resolvers = await resolversOf(view, readable);
   const modules = modulesAt(check, 'allow');
   const inScope = compileGlobs(check.scope ? globsOfCheck(check) : ['.']);
   const found: Found = { hits: [], gaps: [] };
   const permits = new Map<string, Permit>();
-  await clock.run(async () => {
-    for (const path of readable) {
-      clock.tick();
-      const language = languageOf(path) as Language;
-      const resolver = resolvers.get(language) as ImportResolver;
-      const permit = remember(permits, `${language.name} ${folderOf(path)}`, () =>
-        permitOf(view, modules, inScope, { path, language, resolver }),
-      );
-      const stated = await countedImports(context, path);
-      const named = new Set<string>();
-      for (const statement of [...stated, ...(resolver.implied?.(path) ?? [])]) {
-        const { line, specifier, computed, implied } = statement;
-        for (const destination of destinationsOf(resolver, path, statement)) {
-          const answer = judge(view, permit, language, statement, destination);
-          const what = destination.place ?? destination.name;
-          if (answer === 'allowed' || (implied && named.has(what))) continue;
-          named.add(what);
-          if (answer === 'perhaps')
-            found.gaps.push({
-              path,
-              line,
-              specifier: computed ? `${specifier}…` : specifier.replace(/^#/, '.'),
-            });
-          else
-            found.hits.push({
-              path,
-              line,
-              what,
-              mark: specifier,
-              violation: `${implied ? 'uses' : 'imports'} ${what}`,
-            });
-        }
+  for (const path of readable) {
+    view.facts.budget.spend();
+    const language = languageOf(path) as Language;
+    const resolver = resolvers.get(language) as ImportResolver;
+    const permit = remember(permits, `${language.name} ${folderOf(path)}`, () =>
+      permitOf(view, modules, inScope, { path, language, resolver }),
+    );
+    const stated = countedImports(context, heads.get(path));
+    const named = new Set<string>();
+    for (const statement of [...stated, ...(resolver.implied?.(path, stated) ?? [])]) {
+      const { line, specifier, computed, implied } = statement;
+      for (const destination of destinationsOf(resolver, path, statement)) {
+        const answer = judge(view, permit, language, statement, destination);
+        const what = destination.place ?? destination.name;
+        if (answer === 'allowed' || (implied && named.has(what))) continue;
+        named.add(what);
+        if (answer === 'perhaps')
+          found.gaps.push({
+            path,
+            line,
+            specifier: computed ? `${specifier}…` : specifier.replace(/^#/, '.'),
+          });
+        else
+          found.hits.push({
+            path,
+            line,
+            what,
+            mark: specifier,
+            violation: `${implied ? 'uses' : 'imports'} ${what}`,
+          });
       }
     }
-  });
-  const unread = await filesInDoubt(context, paths);
+  }
+  const unread = await filesInDoubt(view, paths);
   return {
     hits: uniqueBy(found.hits, ({ path, line, what }) => `${path}:${line} ${what}`),
     gaps: [...found.gaps, ...ableToImport(view, unread, [''], new Set())],

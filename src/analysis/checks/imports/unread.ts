@@ -1,27 +1,18 @@
-import { languageOf, MINIFIED } from '../../../code/languages.ts';
+import { problemIn } from '../../../code/model/outline.ts';
 import { wordPattern } from '../../../code/occurrences.ts';
 import { familyOf, mayHoldCode, unreadLanguageOf } from '../../../code/unread-languages.ts';
-import { unique } from '../../../platform/collections.ts';
+import { lazy, unique } from '../../../platform/collections.ts';
 import { baseName, folderOf } from '../../../platform/paths.ts';
 import type { Gap } from '../../tree/gaps.ts';
+import { headsOf } from '../../tree/heads.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { TreeView } from '../../tree/tree-view.ts';
-import type { CheckContext } from '../model/check-type.ts';
-import { gapsIn } from '../model/scope.ts';
+import { gapOf } from '../model/scope.ts';
 
-/**
- * The files whose imports are not all known. A syntax error hides none where the reader accounts for
- * every sign of an import, and knows the file's namespace.
- */
-export async function filesInDoubt(context: CheckContext, paths: string[]): Promise<Gap[]> {
-  const gaps: Gap[] = [];
-  for (const gap of await gapsIn(context, paths)) {
-    const { signs, outlines } = languageOf(gap.path)?.imports ?? {};
-    const outline =
-      'line' in gap && gap.line && signs ? await context.code.outlineOf(gap.path) : undefined;
-    if (!outline || outline.skipped || (outlines === 'all' && !outline.package)) gaps.push(gap);
-  }
-  return gaps;
+/** The files whose imports are not all known. */
+export async function filesInDoubt(view: TreeView, paths: string[]): Promise<Gap[]> {
+  const heads = await headsOf(view, paths);
+  return paths.flatMap((path) => gapOf(path, problemIn(heads.get(path) ?? { imports: [] })) ?? []);
 }
 
 /** The words by which an import could name some files: those of their folders, and their own. */
@@ -32,49 +23,62 @@ export function wordsForFiles(paths: string[]): string[] {
 }
 
 /**
- * Of files that were not read, those that could import what is forbidden. With `families`, that is
- * the repository's own code, which an alias can stand for, so a file of its family need not spell it.
+ * Of files that were not read, those that could import what is forbidden, each with the lines that could.
+ * With `families`, that is the repository's own code. An alias can stand for that, so a file of its family
+ * need not spell it. One that needs no import has to spell one of the names that it declares.
  */
 export function ableToImport(
   view: TreeView,
   unread: Gap[],
   words: string[],
   families: Set<unknown>,
+  declared = () => words,
 ): Gap[] {
   const isLocal = families.size > 0;
   const able = unread.filter(
     ({ path }) => !isLocal || families.has(familyOf(path)) || mayHoldCode(path),
   );
-  const mustSpell = (gap: Gap) =>
-    mayHoldCode(gap.path) ||
-    ('reason' in gap
-      ? gap.reason === MINIFIED || view.mayBeOwn(gap.path)
-      : !(isLocal || unreadLanguageOf(gap.path)?.implicitImports));
-  const plain = (text: string) => text.toLowerCase().replaceAll('-', '_');
-  const wanted = words.slice(0, MOST_WORDS).map(plain);
-  const pattern = words.length > MOST_WORDS || wanted.includes('') ? /^/ : wordPattern(wanted);
-  const silent = new Set<string>();
-  for (const [path, text] of readTexts(
-    view,
-    able.filter(mustSpell).map((gap) => gap.path),
-    [],
-  ))
-    if (
-      !(mayHoldCode(path) ? linesThatImport(text) : [text]).some(
-        (part) => plain(part).search(pattern) >= 0,
-      )
-    )
-      silent.add(path);
-  return able.filter(({ path }) => !silent.has(path));
+  const texts = new Map(
+    readTexts(
+      view,
+      able.map(({ path }) => path),
+      [],
+    ),
+  );
+  const [spells, names] = [
+    lazy(() => speller(words)),
+    lazy(() => speller([...words, ...declared()])),
+  ];
+  return able.flatMap((gap) => {
+    const lines = texts.get(gap.path)?.split('\n');
+    const { implicitImports } = unreadLanguageOf(gap.path) ?? {};
+    if (!lines || 'reason' in gap || (implicitImports && !isLocal)) return gap;
+    const isSuspect = (line: string) => {
+      if (implicitImports) return names()(line);
+      if (mayHoldCode(gap.path)) return IMPORTING.test(line) && spells()(line);
+      return (isLocal && IMPORTING.test(line)) || spells()(line);
+    };
+    const suspects = lines.filter(isSuspect);
+    const [first] = suspects;
+    return first === undefined
+      ? []
+      : {
+          ...gap,
+          line: lines.indexOf(first) + 1,
+          basis: suspects.map((line) => line.trim()).join('\n'),
+        };
+  });
 }
 
 const MOST_WORDS = 2000;
 
-/** In a file of unknown type, the lines that have a word by which any language imports. */
-function linesThatImport(text: string): string[] {
-  return text
-    .split('\n')
-    .filter((line) =>
-      /\b(import|include|require\w*|use|using|from|open|load|source|new|src=)\b|::/i.test(line),
-    );
+/** Has a word by which any language imports. */
+const IMPORTING = /\b(c?import|include|require\w*|use|using|from|open|load|source|new|src=)\b|::/i;
+
+/** Tests a line for some words, in any case and with or without `_` and `-`. An empty word is in every line. */
+function speller(words: string[]): (line: string) => boolean {
+  const plain = (text: string) => text.toLowerCase().replace(/[-_]/g, '');
+  if (words.length > MOST_WORDS || words.includes('')) return (line) => line.trim() !== '';
+  const pattern = wordPattern(words.map(plain));
+  return (line) => plain(line).search(pattern) >= 0;
 }

@@ -4,7 +4,6 @@ import type { Check, CheckKey } from '../../../records/evidence.ts';
 import type { RefState } from '../../../records/refs.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
 import type { Gap, Unread } from '../../tree/gaps.ts';
-import type { CheckClock } from './clock.ts';
 
 /** A place that violates a check, as the check's own code finds it. */
 export interface Violation {
@@ -22,6 +21,10 @@ export interface Violation {
   mark?: string;
   /** The declaration that is at fault, where several may share the line. */
   symbol?: Pick<Declaration, 'name' | 'receiver'>;
+  /** Recon could not read this place, so it may or may not be a violation. Its `what` starts with `?`. */
+  unexplained?: true;
+  /** How large it is, where it may not grow. */
+  size?: number;
   /** The files, folders or functions on the way that breaks the rule. */
   via?: string[];
 }
@@ -38,6 +41,8 @@ export interface Hit extends Omit<Violation, 'mark' | 'symbol'> {
   excerpt_column?: number;
   /** Where `known` lets fewer of its kind pass than there are: that entry, and its count. */
   exceeds?: { entry: string; count: number };
+  /** Where `known` lets it pass: the position of that entry. */
+  known_by?: number;
 }
 
 /** What a rule found, before `except` and `known` are applied. */
@@ -46,27 +51,36 @@ export interface Found {
   gaps: Gap[];
 }
 
+/** Where a change can alter a rule's hits: nowhere, in the changed files, or anywhere in its scope. */
+export type Reach = 'nowhere' | 'changed' | 'anywhere';
+
 export interface CheckResult {
   /** `deferred` is one that has not been run yet. */
   state: 'passed' | 'failed' | 'unchecked' | 'deferred';
   message: string;
+  /** The violations, and then the unexplained places. With only those, the rule is `unchecked`. */
   hits: Hit[];
-  /** What could have failed it and was not understood. A check that has any never passes. */
+  /** The unexplained places by their cause, and what is wrong with the rule itself. A check that has any never passes. */
   unread: Unread[];
   /** Set where the fault is not in the code. An upstream's rule that matches no file here is `idle`. */
-  cause?: 'idle' | 'empty_scope' | 'out_of_time' | 'unknown_type' | 'bad_rule' | 'bad_example';
-  /** The violations that `known` covers. */
+  cause?: 'idle' | 'empty_scope' | 'unknown_type' | 'bad_rule' | 'bad_example';
+  /** Where it was run for a change: how far that reached. Only `anywhere` is a verdict on its whole scope. */
+  reach?: Reach;
+  /** The hits that `known` covers. */
   tolerated?: Hit[];
   /** For each item of `known`, how many of its violations are left. Absent while that is not certain. */
   left?: number[];
 }
 
-/** A rule of a record, with how it went. */
-export interface Ruling extends CheckResult {
+export interface Rule {
+  /** The ref of its record. */
   owner: string;
   line: number;
   check: Check;
 }
+
+/** A rule with how it went. */
+export type Ruling = Rule & CheckResult;
 
 export interface CheckContext extends Surroundings {
   /** With every path and symbol where it is now. */
@@ -76,7 +90,10 @@ export interface CheckContext extends Surroundings {
   subject: RefState | undefined;
   /** The same for each value of a list. */
   subjects: (RefState | undefined)[];
-  clock: CheckClock;
+  /** The only files whose hits are wanted. A rule may look further. */
+  focus?: ReadonlySet<string>;
+  /** Where the focus is what a change touched. A rule that finds it to reach further has to look there too. */
+  changes?: FileChange[];
   /** Whether the rule does not apply to a file. */
   isExempt(path: string): boolean;
   /** Collects why a part of its scope is empty. The rest is checked all the same. */
@@ -106,9 +123,13 @@ export interface CheckType {
   what?: 'import' | 'symbol';
   /** A violation's `what` is whatever a pattern matched. */
   matchesText?: true;
+  /** It is about its scope as a whole, and has no hits. */
+  isWhole?: true;
+  /** Given a change, it tells by itself when it has to look beyond the changed files. */
+  looksFurther?: true;
   /** One new line can make violations of old ones, which are then not to blame. */
   spreads?: true;
-  /** What makes a sync run it again: an edit in its scope, a change of imports, files that come and go, or any code. */
+  /** What can change its verdict: an edit in its scope, a change of imports, files that come and go, or any code. */
   dependsOn: 'scope' | 'imports' | 'layout' | 'calls';
   run(context: CheckContext): Promise<CheckResult | Found>;
   /** For a rule about changes, which no single tree breaks. */

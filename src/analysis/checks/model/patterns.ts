@@ -1,7 +1,7 @@
 import { type Declaration, fullName, lineFinder } from '../../../code/model/outline.ts';
 import { badInput, messageOf } from '../../../platform/errors.ts';
+import type { Budget } from '../../facts/budget.ts';
 import type { Violation } from './check-type.ts';
-import type { CheckClock } from './clock.ts';
 
 const MAX_PATTERN = 1000;
 /** Matching takes time in proportion to this, and `(a{1,30}){30}` makes it huge. */
@@ -21,7 +21,7 @@ export function requiredText(pattern: string): string {
   return pattern.includes('|') ? '' : (/^(?:\^|\\b)?((?:\w(?![*?{]))*)/.exec(pattern)?.[1] ?? '');
 }
 
-export async function compilePattern(pattern: string, clock: CheckClock): Promise<Matcher> {
+export async function compilePattern(pattern: string, budget: Budget): Promise<Matcher> {
   if (pattern.length > MAX_PATTERN) throw badInput(`its pattern is over ${MAX_PATTERN} characters`);
   if (/^(?:[^\\.*+?()[\]{}|^$]|\\[^\w\s])+$/.test(pattern)) {
     const literal = pattern.replace(/\\(.)/g, '$1');
@@ -50,7 +50,7 @@ export async function compilePattern(pattern: string, clock: CheckClock): Promis
   return (text, most) =>
     size * text.length < LONG_SEARCH
       ? match(text, most)
-      : clock.interruptibly(() => match(text, most));
+      : budget.interruptibly(() => match(text, most));
 }
 
 /** After a match that is empty or runs over the end of its line, the search goes on at the next line. */
@@ -71,9 +71,9 @@ function spansOf(text: string, most: number, search: (from: number) => Span | un
 /** Tests short texts, such as names. Without a pattern, all pass. */
 export async function testerOf(
   pattern: string | undefined,
-  clock: CheckClock,
+  budget: Budget,
 ): Promise<(text: string) => boolean> {
-  const match = pattern === undefined ? undefined : await compilePattern(pattern, clock);
+  const match = pattern === undefined ? undefined : await compilePattern(pattern, budget);
   return (text) => !match || match(text, 1).length > 0;
 }
 

@@ -31,11 +31,21 @@ export function describeHits([first, ...others]: Hit[]): string {
 
 /** The one way to a pass for a check that searches: nothing was found, and nothing was left unread. */
 export function verdict(hits: Hit[], gaps: Gap[]): CheckResult {
-  const unread = summarise(gaps);
-  if (hits.length > 0) return { state: 'failed', message: describeHits(hits), hits, unread };
-  if (unread.length === 0) return result('passed');
-  return { state: 'unchecked', message: unread.map(describeUnread).join('; '), hits, unread };
+  const [unread, violations] = [summarise(gaps), violationsIn(hits)];
+  if (violations.length > 0)
+    return { state: 'failed', message: describeHits(violations), hits, unread };
+  if (unread.length + hits.length === 0) return result('passed');
+  const message = unread.map(describeUnread).join('; ') || describeHits(hits);
+  return { state: 'unchecked', message, hits, unread };
 }
+
+export const violationsIn = (hits: Hit[]) => hits.filter(({ unexplained }) => !unexplained);
+
+/** Failing or known. */
+export const allHitsOf = (found: Pick<CheckResult, 'hits' | 'tolerated'> | undefined) => [
+  ...(found?.hits ?? []),
+  ...(found?.tolerated ?? []),
+];
 
 export function describeResult(check: Check, state: string, message: string): string {
   return `rule ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;

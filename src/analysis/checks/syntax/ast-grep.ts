@@ -2,6 +2,7 @@ import makeGlue from '@ast-grep/wasm/wasm_bg.js';
 import { type Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import type { Gaps, LoadedParser } from '../../../code/model/parser.ts';
 import { loadParser } from '../../../code/model/parser.ts';
+import { ParseTimeout } from '../../../code/model/patience.ts';
 import { wasmNamed } from '../../../code/model/wasm.ts';
 import { syntaxOf } from '../../../code/snippets.ts';
 import { gapsOf } from '../../../code/typescript/grammar-gaps.ts';
@@ -27,6 +28,8 @@ export function engineFor(grammar: string): Promise<Engine> {
 /** The engine asks JavaScript for every step from one node to another. */
 const STEP = /^__wbg_(typeId|children|parent|nextSibling|previousSibling)_/;
 const STEPS_PER_TICK = 512;
+/** What one search of one file may take. A rule that looks around from every node stays far below it. */
+const [LEAST_STEPS, STEPS_PER_CHARACTER] = [1_000_000, 100];
 
 function gapsOfGrammar(grammar: string): Gaps {
   // Go's `new` may take a value, where the grammar wants a type.
@@ -106,7 +109,12 @@ async function start(grammar: string): Promise<Engine> {
       }
     },
     find(text, root, parts, rule, tick) {
-      onTick = tick;
+      const most = LEAST_STEPS + text.length * STEPS_PER_CHARACTER;
+      steps = 0;
+      onTick = () => {
+        tick();
+        if (steps > most) throw new ParseTimeout();
+      };
       // The tree may be that of a text that was mended for the grammar.
       Object.assign(root.tree, { textCallback: (offset: number) => text.slice(offset) });
       // The search goes down from a root that has only those parts. Each still knows its real parent.

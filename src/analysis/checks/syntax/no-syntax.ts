@@ -11,13 +11,13 @@ import { badInput, messageOf, ReconError } from '../../../platform/errors.ts';
 import { shortHash } from '../../../platform/hash.ts';
 import type { Data } from '../../../records/fields.ts';
 import { canonical } from '../../../records/fields.ts';
+import type { Budget } from '../../facts/budget.ts';
 import type { Gap } from '../../tree/gaps.ts';
+import { perBlob } from '../../tree/per-blob.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import type { CheckClock } from '../model/clock.ts';
 import type { Match } from '../model/patterns.ts';
 import { matchesOf } from '../model/patterns.ts';
-import { perBlob } from '../model/per-blob.ts';
 import { filesInScope } from '../model/scope.ts';
 import { configOfMatch, framed, kindsOf, requiredWords } from './syntax-rule.ts';
 
@@ -29,15 +29,14 @@ interface Searched {
 }
 
 export async function neverWritten(context: CheckContext): Promise<Found> {
-  const { view, check, clock } = context;
-  const paths = await filesInScope(context, writtenIn(check.language ?? ''));
+  const { view, check } = context;
+  const { budget } = view.facts;
+  const paths = filesInScope(context, writtenIn(check.language ?? ''));
   const config = configOfMatch(check.match ?? '');
   const key = `syntax ${shortHash(canonical(config), 32)}`;
   const searchers = new Map<string, Promise<Searcher>>();
   const searcherOf = (grammar: string) =>
-    remember(searchers, grammar, () =>
-      clock.parsing(grammar, () => compile(grammar, config, clock)),
-    );
+    remember(searchers, grammar, () => compile(grammar, config, budget));
   // A rule whose words are cached is valid, so the engine need only load for a file that has them.
   const tests = new Map<string, (text: string) => boolean>();
   const testOf = async (grammar: string) => {
@@ -47,24 +46,21 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
     return speller(required, grammar);
   };
   const gaps: Gap[] = [];
-  const found = await clock.run(() =>
-    perBlob<Searched | 0>(context, key, paths, async (unknown, keep) => {
-      for (const grammar of unique(unknown.map(grammarOf)))
-        tests.set(grammar, await testOf(grammar));
-      for (const [path, text] of readTexts(view, unknown, gaps)) {
-        clock.tick();
-        const spells = tests.get(grammarOf(path)) ?? (() => true);
-        const searched = spells(text)
-          ? (await searcherOf(grammarOf(path))).search(
-              path,
-              await withoutSilentParts(context, path, text, spells),
-            )
-          : { matches: [] };
-        if (searched.problem?.reason === TOO_TANGLED) gaps.push({ path, ...searched.problem });
-        else keep(path, searched.matches.length > 0 || searched.problem ? searched : 0);
-      }
-    }),
-  );
+  const found = await perBlob<Searched | 0>(context, key, paths, async (unknown, keep) => {
+    for (const grammar of unique(unknown.map(grammarOf))) tests.set(grammar, await testOf(grammar));
+    for (const [path, text] of readTexts(view, unknown, gaps)) {
+      budget.spend();
+      const spells = tests.get(grammarOf(path)) ?? (() => true);
+      const searched = spells(text)
+        ? (await searcherOf(grammarOf(path))).search(
+            path,
+            await withoutSilentParts(context, path, text, spells),
+          )
+        : { matches: [] };
+      if (searched.problem?.reason === TOO_TANGLED) gaps.push({ path, ...searched.problem });
+      else keep(path, searched.matches.length > 0 || searched.problem ? searched : 0);
+    }
+  });
   const all = [...found].flatMap(([path, searched]) => (searched ? { path, ...searched } : []));
   return {
     hits: all.flatMap(({ path, matches }) =>
@@ -115,7 +111,7 @@ interface Searcher {
 async function compile(
   grammar: string,
   written: Data & { rule: Data },
-  clock: CheckClock,
+  budget: Budget,
 ): Promise<Searcher> {
   const engine = await (await import('./ast-grep.ts')).engineFor(grammar);
   const { config, kinds, required } = refusing(() => {
@@ -138,16 +134,14 @@ async function compile(
         ? outermost(root.descendantsOfType(kinds).filter(spells))
         : [root];
     const spans =
-      parts.length > 0 ? engine.find(text, root, parts, config, () => clock.tick()) : [];
+      parts.length > 0 ? engine.find(text, root, parts, config, () => budget.spend()) : [];
     const problem = problemOf(root.tree, lineFinder(text), (node) => !spells(node));
     return { matches: matchesOf(text, spans), problem };
   };
   const search = (path: string, whole: string): Searched => {
     const text = dialectOf(path) === 'component' ? splitComponent(whole).script : whole;
     try {
-      const started = clock.excusing(path);
       return engine.read(text, (tree) => {
-        started();
         return tree
           ? searchTree(text, tree.rootNode)
           : { matches: [], problem: { reason: TOO_TANGLED } };

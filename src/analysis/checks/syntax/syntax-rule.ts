@@ -24,7 +24,10 @@ const rulesAt = (rule: Data, key: string) => [rule[key] ?? []].flat().filter(isD
 export function requiredWords(rule: Data, grammar: string, engine: Engine): string[][] {
   const { pattern, regex } = rule;
   const code = typeof pattern === 'string' ? pattern : selectedIn(pattern, grammar, engine);
-  const words = code.replace(/(\$|µ|𐀀)+[A-Z_\d]*/gu, ' ').match(/[A-Za-z_]\w+/g) ?? [];
+  // A word counts only as a whole token: not in a number, a variable of the pattern, or after an escape.
+  const words = (code.match(/(?:\\.|[\w$\u0080-\uffff])+/g) ?? []).filter((token) =>
+    /^[A-Za-z_]\w+$/.test(token),
+  );
   const own = [
     ...words.map((word) => `\\b${word}\\b`),
     typeof regex === 'string' ? requiredText(regex) : '',

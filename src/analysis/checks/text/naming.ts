@@ -8,49 +8,47 @@ import { EmptyScope, filesInScope, gapsIn, isCode } from '../model/scope.ts';
 
 export async function wellNamed(context: CheckContext): Promise<Found> {
   const { code, check } = context;
-  const { clock } = context;
+  const { budget } = context.view.facts;
   const kinds = textsAt(check, 'kind').map((kind) => kind.toLowerCase());
   const ofFiles = kinds.includes('file');
-  const paths = await filesInScope(
+  const paths = filesInScope(
     context,
     (path) => ofFiles || isCode(path) || languageOf(path) !== undefined,
   );
   const sources =
     ofFiles && kinds.length === 1 ? [] : paths.filter((path) => isCode(path) || languageOf(path));
   await code.prepare(sources);
-  return clock.run(async () => {
-    const [fits, where] = [
-      await testerOf(check.pattern, clock),
-      await testerOf(check.where, clock),
-    ];
-    const named = (ofFiles ? paths : []).filter(where).map((path) => ({
-      path,
-      line: 0,
-      name: baseName(path),
-      symbol: undefined as Declaration | undefined,
-    }));
-    for (const path of sources) {
-      clock.tick();
-      for (const symbol of await code.symbolsOf(path)) {
-        const isOfKind = kinds.length > 0 ? kinds.includes(symbol.kind) : symbol.receiver === '';
-        if (isOfKind && !isConstructor(symbol) && isChosen(symbol, where))
-          named.push({ path, line: symbol.start, name: symbol.name, symbol });
-      }
+  const [fits, where] = [
+    await testerOf(check.pattern, budget),
+    await testerOf(check.where, budget),
+  ];
+  const named = (ofFiles ? paths : []).filter(where).map((path) => ({
+    path,
+    line: 0,
+    name: baseName(path),
+    symbol: undefined as Declaration | undefined,
+  }));
+  for (const path of sources) {
+    budget.spend();
+    for (const symbol of await code.symbolsOf(path)) {
+      const isOfKind = kinds.length > 0 ? kinds.includes(symbol.kind) : symbol.receiver === '';
+      if (isOfKind && !isConstructor(symbol) && isChosen(symbol, where))
+        named.push({ path, line: symbol.start, name: symbol.name, symbol });
     }
-    const gaps = await gapsIn(context, sources);
-    if (named.length + gaps.length === 0) throw new EmptyScope('no such symbol is in its scope');
-    const wrong = named.filter(({ name }) => {
-      clock.tick();
-      return !fits(name);
-    });
-    return {
-      hits: wrong.map(({ name, ...place }) => ({
-        ...place,
-        violation: `is named ${name}`,
-        what: name,
-        mark: name,
-      })),
-      gaps,
-    };
+  }
+  const gaps = await gapsIn(context, sources);
+  if (named.length + gaps.length === 0) throw new EmptyScope('no such symbol is in its scope');
+  const wrong = named.filter(({ name }) => {
+    budget.spend();
+    return !fits(name);
   });
+  return {
+    hits: wrong.map(({ name, ...place }) => ({
+      ...place,
+      violation: `is named ${name}`,
+      what: name,
+      mark: name,
+    })),
+    gaps,
+  };
 }

@@ -119,7 +119,7 @@ export async function siteOf(
     folders: foldersOf(db, records, await recentCommits(workspace)),
     problems,
     debts: knownViolations(db),
-    stale: await staleRecords(workspace, snapshot),
+    stale: await staleRecords(workspace, await snapshot.knowledge()),
     pathways: (traced?.pathways ?? []).map((pathway) => {
       const view = pathwayView(pathway);
       return {

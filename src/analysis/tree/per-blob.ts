@@ -1,17 +1,23 @@
-import { extensionOf } from '../../../platform/paths.ts';
-import type { TreeView } from '../../tree/tree-view.ts';
+import { extensionOf } from '../../platform/paths.ts';
+import type { TreeView } from './tree-view.ts';
+
+/** Fewer files are scanned faster than the cache is read. */
+export const WORTH_CACHING = 100;
 
 /**
  * Something that follows from the content of each file, such as a pattern's matches. It is cached by
- * blob, so it costs what changed. `derive` keeps what it can, even if it runs out of time.
+ * blob, so it costs what changed. `derive` keeps what it can, even if it is cut short. Fewer new values
+ * than `worthStoring` are derived again next time.
  */
 export async function perBlob<T>(
   { view }: { view: TreeView },
   key: string,
   paths: string[],
   derive: (unknown: string[], keep: (path: string, value: T) => void, known: T[]) => Promise<void>,
+  worthStoring = 1,
 ): Promise<Map<string, T>> {
-  const known = view.facts.cache.get<Record<string, T>>(key) ?? {};
+  const known =
+    (paths.length >= worthStoring && view.facts.cache.get<Record<string, T>>(key)) || {};
   const idOf = (path: string) =>
     (view.tree.files.get(path)?.slice(0, 16) ?? '') + extensionOf(path);
   const valuesOf = (some: string[]) =>
@@ -21,11 +27,11 @@ export async function perBlob<T>(
       ),
     );
   const before = valuesOf(paths);
-  let isChanged = false;
+  let added = 0;
   try {
     const keep = (path: string, value: T) => {
       known[idOf(path)] = value;
-      isChanged = true;
+      added++;
     };
     await derive(
       paths.filter((path) => !before.has(path)),
@@ -34,6 +40,7 @@ export async function perBlob<T>(
     );
   } finally {
     // Keep what other branches need, but not every version there ever was.
+    const isChanged = added >= worthStoring;
     const isCrowded = isChanged && Object.keys(known).length > 2 * view.tree.files.size + 200;
     const current = () =>
       Object.fromEntries(
@@ -41,5 +48,5 @@ export async function perBlob<T>(
       );
     if (isChanged) view.facts.cache.set(key, isCrowded ? current() : known);
   }
-  return isChanged ? valuesOf(paths) : before;
+  return added > 0 ? valuesOf(paths) : before;
 }

@@ -1,0 +1,55 @@
+import { dialectOf, languageOf, loadScannerFor } from '../../code/languages.ts';
+import { type Head, skippedOutline } from '../../code/model/outline.ts';
+import { groupBy, remember } from '../../platform/collections.ts';
+import type { Gap } from './gaps.ts';
+import { perBlob, WORTH_CACHING } from './per-blob.ts';
+import { readTexts } from './texts.ts';
+import type { TreeView } from './tree-view.ts';
+
+const heads = new WeakMap<TreeView, Map<string, Head>>();
+
+/** What files import and declare for others. The result has these paths, if they are code, and may have more. */
+export async function headsOf(view: TreeView, paths: string[]): Promise<ReadonlyMap<string, Head>> {
+  const { facts, tree } = view;
+  const own = remember(heads, view, () => new Map<string, Head>());
+  const wanted = paths.filter((path) => !own.has(path) && languageOf(path));
+  const keyOf = (path: string) => `${path} ${tree.files.get(path)}`;
+  const keep = (path: string, head: Head) => facts.heads.set(keyOf(path), head);
+  const unknown = wanted.filter((path) => !facts.heads.has(keyOf(path)));
+  const byReader = groupBy(unknown, (path) => languageOf(path)?.loadScanner !== undefined);
+  await facts.each('outline', tree, byReader.get(false) ?? [], (path, outline) => {
+    facts.outlines.set(keyOf(path), outline);
+    keep(path, withoutHarmlessError(path, outline));
+  });
+  const scanned = byReader.get(true) ?? [];
+  const gaps: Gap[] = [];
+  const scan = (some: string[], take: (path: string, head: Head) => void) =>
+    scanAll(view, some, take, gaps);
+  for (const [path, head] of await perBlob({ view }, 'heads', scanned, scan, WORTH_CACHING))
+    keep(path, head);
+  for (const gap of gaps) keep(gap.path, skippedOutline('reason' in gap ? gap.reason : ''));
+  for (const path of wanted) own.set(path, facts.heads.get(keyOf(path)) as Head);
+  return own;
+}
+
+async function scanAll(
+  view: TreeView,
+  paths: string[],
+  take: (path: string, head: Head) => void,
+  gaps: Gap[],
+): Promise<void> {
+  for (const [first = '', ...others] of groupBy(paths, dialectOf).values()) {
+    const scanner = await loadScannerFor(first);
+    for (const [path, text] of readTexts(view, [first, ...others], gaps)) {
+      if (scanner) take(path, scanner.head(text));
+      view.facts.budget.spend();
+    }
+  }
+}
+
+/** A syntax error hides no import where the reader accounts for every sign of one, and knows the file's namespace. */
+function withoutHarmlessError(path: string, head: Head): Head {
+  const { signs, heads } = languageOf(path)?.imports ?? {};
+  const isHarmless = head.problem?.line && signs && (heads !== 'all' || head.package);
+  return isHarmless ? { ...head, problem: undefined } : head;
+}

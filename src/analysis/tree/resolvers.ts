@@ -1,0 +1,107 @@
+import { isTestFile, languageOf } from '../../code/languages.ts';
+import type { ImportResolver, Language } from '../../code/model/language.ts';
+import type { Head } from '../../code/model/outline.ts';
+import { familyOf } from '../../code/unread-languages.ts';
+import { readOne } from '../../git/tree.ts';
+import { lazy, remember, unique } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { baseName, isWithin } from '../../platform/paths.ts';
+import { headsOf } from './heads.ts';
+import type { TreeView } from './tree-view.ts';
+
+const FOLLOWS_NOTHING: ImportResolver = {
+  resolve: () => undefined,
+  locate: () => undefined,
+  follow: (_, { specifier }) => [{ name: specifier, perhaps: ['.'] }],
+};
+
+const shared = new WeakMap<TreeView, ReturnType<typeof sharedBy>>();
+
+const sharedBy = ({ tree }: TreeView) => ({
+  resolvers: new Map<Language, Promise<ImportResolver>>(),
+  manifests: new Map<Language, Map<string, string>>(),
+  links: lazy(() =>
+    [...tree.files.keys()].filter((path) => tree.files.get(path)?.startsWith('link:')),
+  ),
+});
+
+const sharedOf = (view: TreeView) => remember(shared, view, () => sharedBy(view));
+
+/** Tells where a language's imports lead in a tree. With `about`, it need be right only for imports between those files. */
+export function resolverOf(
+  view: TreeView,
+  language: Language,
+  about?: string[],
+): Promise<ImportResolver> {
+  if (about && language.imports?.heads === 'named')
+    return makeResolver(view, language, unique(about).sort());
+  return remember(sharedOf(view).resolvers, language, () =>
+    makeResolver(view, language, view.filesBelow('.')),
+  );
+}
+
+/** A resolver for the language of each file. */
+export async function resolversOf(
+  view: TreeView,
+  paths: string[],
+  about?: string[],
+): Promise<Map<Language, ImportResolver>> {
+  const resolvers = new Map<Language, ImportResolver>();
+  for (const language of new Set(paths.map(languageOf)))
+    if (language) resolvers.set(language, await resolverOf(view, language, about));
+  return resolvers;
+}
+
+function textOf(view: TreeView, path: string): string | undefined {
+  const content = readOne(view.tree, path, MAX_SOURCE_BYTES);
+  return 'unread' in content ? undefined : decode(content);
+}
+
+function manifestsOf(view: TreeView, { imports }: Language): Map<string, string> {
+  const paths = view
+    .filesBelow('.')
+    .filter((path) => imports?.isManifest(baseName(path)) && !view.exclusionOf(path));
+  const texts = new Map(paths.map((path) => [path, '']));
+  for (const [path, content] of view.tree.read(paths, MAX_SOURCE_BYTES))
+    if (!('unread' in content)) texts.set(path, decode(content));
+  return texts;
+}
+
+async function makeResolver(
+  view: TreeView,
+  language: Language,
+  about: string[],
+): Promise<ImportResolver> {
+  const { imports, name, family = name } = language;
+  if (!imports) return FOLLOWS_NOTHING;
+  const sources = imports.heads
+    ? about.filter((path) => familyOf(path) === family && view.isReadable(path))
+    : [];
+  const heads = await headsOf(view, sources);
+  const { manifests, links } = sharedOf(view);
+  const resolver = (await imports.loadResolver())({
+    heads: new Map(
+      sources.flatMap((path) => (heads.has(path) ? [[path, heads.get(path) as Head]] : [])),
+    ),
+    isTest: isTestFile,
+    files: view.tree.files,
+    manifests: remember(manifests, language, () => manifestsOf(view, language)),
+    hasFolder: (path) => view.hasFolder(path),
+    textOf: (path) => textOf(view, path),
+  });
+  return links().length > 0 ? withLinks(resolver, links()) : resolver;
+}
+
+/** Recon follows no symbolic link, so an import through one may lead anywhere in the repository. */
+function withLinks(resolver: ImportResolver, links: string[]): ImportResolver {
+  const isLinked = (place: string | undefined) =>
+    place !== undefined && links.some((link) => isWithin(place, link));
+  return {
+    ...resolver,
+    follow: (from, statement) =>
+      resolver
+        .follow(from, statement)
+        .map((one) => (isLinked(one.place) ? { ...one, perhaps: ['.'] } : one)),
+  };
+}
