@@ -80,10 +80,29 @@ export function loadReaderFor(path: string): Promise<Reader> {
 
 const scanners = new Map<string, Promise<Scanner> | undefined>();
 
-export function loadScannerFor(path: string): Promise<Scanner> | undefined {
-  return remember(scanners, dialectOf(path), () =>
-    languageOf(path)?.loadScanner?.(dialectOf(path)),
-  );
+export function loadScanner(
+  language: Language | undefined,
+  dialect: string,
+): Promise<Scanner> | undefined {
+  return remember(scanners, `${language?.name} ${dialect}`, () => language?.loadScanner?.(dialect));
+}
+
+export const loadScannerFor = (path: string) => loadScanner(languageOf(path), dialectOf(path));
+
+/** How a file is read that has code, but is no source file by its name: an MDX page, or a script without an ending. */
+export function guestIn(
+  path: string,
+  textOf: () => string,
+): { language: Language; dialect: string } | undefined {
+  if (path.endsWith('.mdx')) return { language: typescript, dialect: 'mdx' };
+  const [, program = ''] =
+    /^#!.*?\b(python|uv run|node|deno|bun|tsx|ts-node)/.exec(
+      extensionOf(path) === '' ? textOf() : '',
+    ) ?? [];
+  if (/^(python|uv)/.test(program)) return { language: python, dialect: 'python' };
+  return program
+    ? { language: typescript, dialect: program === 'node' ? 'javascript' : 'typescript' }
+    : undefined;
 }
 
 /** What the refs of a file's symbols name before the symbol. */

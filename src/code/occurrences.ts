@@ -159,7 +159,12 @@ export async function occurrencesOf(
             {
               ...place,
               role: 'quoted',
-              qualifier: [''],
+              qualifier: [
+                /(?:\bgetattr\(\s*(\w+)\s*,|(?<![\w$.])(\w+)(?:\?\.)?\[)\s*.$/
+                  .exec(before)
+                  ?.slice(1)
+                  .join('') ?? '',
+              ],
               isPath: false,
               isCalled: false,
               hasMember: false,

@@ -1,5 +1,6 @@
 import { badInput } from '../platform/errors.ts';
 import { dialectOf, LANGUAGES, languageOf } from './languages.ts';
+import type { Language } from './model/language.ts';
 
 /** How a piece of code that is no whole file is written for one grammar. */
 export interface SnippetSyntax {
@@ -73,7 +74,7 @@ const OTHER_NAMES: Record<string, string> = {
 };
 
 /** Tells the files of a language that has a grammar. `typescript` covers JavaScript too. */
-export function writtenIn(typed: string): (path: string) => boolean {
+export function writtenIn(typed: string): (path: string, language?: Language) => boolean {
   const name = OTHER_NAMES[typed.toLowerCase()] ?? typed.toLowerCase();
   const names = [
     ...LANGUAGES.filter(({ data }) => !data).map((one) => one.name),
@@ -82,8 +83,8 @@ export function writtenIn(typed: string): (path: string) => boolean {
   ];
   if (!names.includes(name))
     throw badInput(`its language "${typed}" is none of ${names.join(', ')}`);
-  return (path) => {
-    const own = languageOf(path)?.name;
+  return (path, language = languageOf(path)) => {
+    const own = language?.name;
     return own === name || (own !== undefined && dialectOf(path) === name);
   };
 }

@@ -17,12 +17,10 @@ const of = (name: string, endings: string, family = name, traits: Partial<Unread
 const IMPLICIT = { implicitImports: true } as const;
 
 const BY_ENDING = new Map<string, UnreadLanguage>([
-  ...of('Astro', 'astro', 'typescript'),
   ...of('MDX', 'mdx', 'typescript', { script: true }),
   ...of('CoffeeScript', 'coffee', 'typescript'),
   ...of('Glimmer', 'gjs gts', 'typescript'),
   ...of('Cython', 'pyx', 'python'),
-  ...of('Jupyter', 'ipynb', 'python'),
   ...of('templ', 'templ', 'go'),
   ...of('Groovy', 'groovy', 'jvm', IMPLICIT),
   ...of('Clojure', 'clj cljs cljc', 'jvm'),

@@ -4,9 +4,9 @@ import { ReconError } from '../platform/errors.ts';
 import { readIfPresent } from '../platform/files.ts';
 import { webAddress } from './addresses.ts';
 import type { Repository } from './repository.ts';
-import { tryGit } from './run.ts';
+import { fields, git, tryGit } from './run.ts';
 import { stampShallow } from './status.ts';
-import { resolveCommit } from './tree.ts';
+import { resolveCommit, type Tree } from './tree.ts';
 
 /** A revision's commit, or an error that says which fetch would bring it. */
 export function requireCommit(repository: Repository, revision: string): string {
@@ -106,4 +106,35 @@ export function startOfBranch(repository: Repository): string | undefined {
     resolveCommit(repository, name),
   );
   return main && main !== current ? tryGit(repository, ['merge-base', main, 'HEAD']) : undefined;
+}
+
+/** A rule may be written on a branch that is this much behind. */
+const BEHIND_SECONDS = 90 * 24 * 3600;
+
+/** Which of some names at the top level a commit has, or has had since shortly before Recon was set up. */
+export function topsSinceSetUp(
+  repository: Repository,
+  { head = 'HEAD', committed }: Tree,
+  names: string[],
+): Set<string> {
+  const log = (...args: string[]) => git(repository, ['log', '--no-renames', ...args]);
+  const added = log('-1', '--diff-filter=A', '--format=%ct', head, '--', '.recon/config.yaml');
+  const since = added.trim() ? [`--max-age=${Number(added) - BEHIND_SECONDS}`] : [];
+  const changed = log(
+    ...since,
+    '--full-history',
+    '-m',
+    '-z',
+    '--name-only',
+    '--format=',
+    head,
+    '--',
+    ...names,
+  );
+  const present = committed
+    ? ''
+    : git(repository, ['ls-tree', '-z', '--name-only', head, '--', ...names]);
+  return new Set(
+    [...fields(changed), ...fields(present)].map((path) => path.trim().split('/')[0] ?? ''),
+  );
 }

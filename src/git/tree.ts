@@ -189,3 +189,19 @@ export function withFiles(
     },
   };
 }
+
+/** A stored tree that reads the files which it shares with a work tree from there, and so starts git less often. */
+export function sharing(tree: Tree, other: Tree): Tree {
+  if (other.isStored) return tree;
+  const isShared = (path: string) => tree.files.get(path) === other.files.get(path);
+  return {
+    ...tree,
+    *read(paths, maxBytes) {
+      yield* other.read(paths.filter(isShared), maxBytes);
+      yield* tree.read(
+        paths.filter((path) => !isShared(path)),
+        maxBytes,
+      );
+    },
+  };
+}

@@ -3,6 +3,7 @@ import type { Mark } from '../operations/editor/marks.ts';
 import { marksOf } from '../operations/editor/marks.ts';
 import type { Session } from '../operations/session.ts';
 import { explain } from '../platform/errors.ts';
+import { NO_REASON_YET } from '../records/evidence.ts';
 import { BufferedTree } from '../workspace/buffered-tree.ts';
 import type { Snapshot } from '../workspace/snapshot/snapshot.ts';
 
@@ -40,6 +41,16 @@ export class Project {
 
   ask<T>(query: (db: Db, snapshot: Snapshot) => T | Promise<T>): Promise<T> {
     return this.session.inTurn(() => this.#tree.ask(query));
+  }
+
+  /** Returns the path of the record that now waits for a reason. */
+  async allow(place: string, record: string): Promise<string> {
+    const { result } = await this.session.perform(
+      'rule allow',
+      { place, record, reason: NO_REASON_YET },
+      { spell: String },
+    );
+    return (result as { path: string }).path;
   }
 
   /** Without a document, the file was closed. */

@@ -31,7 +31,16 @@ import { isUpstreamPath } from '../records/upstream-paths.ts';
 import { topAround } from '../workspace/top-around.ts';
 import type { Listener } from './project.ts';
 import { Project } from './project.ts';
-import { diagnosticOf, fixesOf, hoverOf, lensTitle, locationOf, rangeOn, uriOf } from './shapes.ts';
+import {
+  ALLOW_COMMAND,
+  diagnosticOf,
+  fixesOf,
+  hoverOf,
+  lensTitle,
+  locationOf,
+  rangeOn,
+  uriOf,
+} from './shapes.ts';
 
 const OPEN_COMMAND = 'recon.open';
 /** Beside the open files, this many others get their marks. */
@@ -46,7 +55,7 @@ const CAPABILITIES: InitializeResult['capabilities'] = {
   codeLensProvider: {},
   codeActionProvider: { codeActionKinds: ['quickfix'] },
   completionProvider: { triggerCharacters: [':', '-', '/'] },
-  executeCommandProvider: { commands: [OPEN_COMMAND] },
+  executeCommandProvider: { commands: [OPEN_COMMAND, ALLOW_COMMAND] },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
@@ -166,7 +175,18 @@ class Server implements Listener {
           ),
         );
     });
-    connection.onExecuteCommand(({ arguments: records = [] }) => void this.#openOneOf(records));
+    connection.onExecuteCommand(({ command, arguments: given = [] }) =>
+      command === ALLOW_COMMAND ? this.#allow(given) : void this.#openOneOf(given),
+    );
+  }
+
+  /** The protocol cannot ask for a text, so this writes the entry and opens its record for the reason. */
+  async #allow([uri, line, record]: unknown[]): Promise<void> {
+    const { project, path } = this.#open.get(String(uri)) ?? {};
+    if (!project) return;
+    const written = await project.allow(`${path}:${line}`, String(record));
+    this.#lookSoon();
+    void this.connection.window.showDocument({ uri: uriOf(project.top, written), takeFocus: true });
   }
 
   async #openOneOf(records: { title: string; uri: string }[]): Promise<void> {

@@ -57,9 +57,16 @@ export function diagnosticOf(top: string, mark: Mark, lines: string[]): Diagnost
   };
 }
 
+export const ALLOW_COMMAND = 'recon.allow';
+
 export function fixesOf(top: string, uri: string, mark: Mark, lines: string[]): CodeAction[] {
   const range = rangeOfWord(mark, lines);
   const editOf = (newText: string): TextEdit[] => (range ? [{ range, newText }] : []);
+  if (mark.rule && mark.severity === 'error') {
+    const title = 'Allow this one place, with a reason';
+    const command = { title, command: ALLOW_COMMAND, arguments: [uri, mark.line, mark.record] };
+    return [{ title, kind: 'quickfix', diagnostics: [diagnosticOf(top, mark, lines)], command }];
+  }
   return (range ? mark.successors : []).map((successor) => ({
     title: `${mark.isCertain ? 'Follow the move to' : 'Point it at'} ${successor}`,
     kind: 'quickfix',

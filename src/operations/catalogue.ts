@@ -24,6 +24,7 @@ export const CATALOGUE = {
   'rule add': from('Rules', () => import('./rules/add.ts'), 'addRule'),
   'rule edit': from('Rules', () => import('./rules/edit.ts'), 'editRule'),
   'rule remove': from('Rules', () => import('./rules/edit.ts'), 'removeRule'),
+  'rule allow': from('Rules', () => import('./rules/allow.ts'), 'allowPlace'),
   'rule list': from('Rules', () => import('./rules/list.ts'), 'listRules'),
   'rule discover': from('Rules', () => import('./rules/discover.ts'), 'discover'),
   'rule waive': from('Rules', () => import('./rules/waive.ts'), 'waive'),

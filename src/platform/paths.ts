@@ -27,10 +27,14 @@ export function isWithin(path: string, folder: string): boolean {
   return path.startsWith(folder) && path[folder.length] === '/';
 }
 
+const NEEDS_TIDYING = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 /** Joins and simplifies. Returns undefined for a path that leaves the repository. */
 export function joinPath(...parts: string[]): string | undefined {
+  const joined = parts[0] === '.' && parts.length === 2 ? (parts[1] as string) : parts.join('/');
+  if (!NEEDS_TIDYING.test(joined)) return joined;
   const segments: string[] = [];
-  for (const segment of parts.join('/').split('/')) {
+  for (const segment of joined.split('/')) {
     if (segment === '..') {
       if (segments.pop() === undefined) return undefined;
     } else if (segment !== '' && segment !== '.') {

@@ -183,6 +183,12 @@ export const CHECK_KEYS = {
 
 export type CheckKey = keyof typeof CHECK_KEYS;
 
+/** What an editor's quick fix writes in place of a reason. It does not count as one. */
+export const NO_REASON_YET = 'Say why here.';
+
+export const isReasoned = ({ reason }: Known) =>
+  reason !== undefined && !reason.endsWith(NO_REASON_YET);
+
 export function knownIdentity(item: Value): string {
   return [textAt(item, 'at'), textAt(item, 'what')].filter(Boolean).join(' ');
 }

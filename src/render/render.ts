@@ -96,6 +96,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'rule add',
     'rule edit',
     'rule remove',
+    'rule allow',
     'rule list',
     'rule discover',
     'rule waive',

@@ -57,6 +57,9 @@ const SCENARIOS = {
   'rule add': [['rule add --to a --type grep_absent --pattern zebra']],
   'rule edit': [['rule edit rule --pattern zebra']],
   'rule remove': [['rule remove rule']],
+  'rule allow': [
+    ['rule edit rule --pattern main --accept-existing', 'rule allow main.go:1 --reason Old'],
+  ],
   'rule discover': [['rule discover --write all']],
   'rule waive': [['rule waive rule --reason Later']],
   'upstream add': [[`upstream add second ${org.dir}`]],

@@ -53,7 +53,9 @@ export function refsOfCheck(check: Check): Held[] {
   return [
     ...each('path', subject),
     ...each('symbol', subject),
-    ...each('scope', folder),
+    ...each('scope', (glob) =>
+      /^[\w-]+$/.test(glob) ? { ref: `import:${glob}`, spell: targetOf } : folder(glob),
+    ),
     ...each('allow', subject),
     ...each('layers', layer),
     ...each('except', place),

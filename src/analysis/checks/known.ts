@@ -70,7 +70,9 @@ export async function judged(
   const all = located.filter(({ at }) => !excepted.some((symbol) => isIn(at, symbol)));
 
   const keyOf = (at: string, what: string | undefined) =>
-    what === undefined || isPlaceAlone(type, at, what) ? at : `${at}\0${storedForm(type, what)}`;
+    what === undefined || isPlaceAlone(type, at, what)
+      ? at
+      : `${at}\0${storedForm(type, plainForm(type, what))}`;
   const keys = known.map(({ at, what }) => keyOf(full(at), what));
   const allowed = new Map<string, number>();
   for (const [at, key] of keys.entries())
@@ -131,6 +133,16 @@ export async function judged(
 /** A symbol that is the violation itself is known by its place alone, so that a rename keeps it known. */
 export function isPlaceAlone(type: CheckType | undefined, at: string, what: string): boolean {
   return type?.what === 'symbol' && at.startsWith('symbol:') && !what.startsWith('?');
+}
+
+/** A piece of syntax stays the same, whatever a formatter does to its quotes, commas and lines. */
+export function plainForm(type: CheckType | undefined, what: string): string {
+  return type?.name === 'no_syntax'
+    ? what
+        .replace(/[\s,;()]/g, '')
+        .replace(/["`]/g, "'")
+        .slice(0, 48)
+    : what;
 }
 
 const DIGEST = /^sha256:[\da-f]{12}$/;

@@ -58,9 +58,9 @@ export async function filesOfRule(
   if (!type || ![...type.needs, ...type.takes].includes('scope')) return undefined;
   const context = contextOf(around, check, type, () => undefined);
   const isOfCode = type.what !== undefined || type.dependsOn === 'calls';
-  const counts = check.language
-    ? (await import('../../code/snippets.ts')).writtenIn(check.language)
-    : (path: string) => !isOfCode || isCode(path);
+  const isWritten =
+    check.language && (await import('../../code/snippets.ts')).writtenIn(check.language);
+  const counts = (path: string) => (isWritten ? isWritten(path) : !isOfCode || isCode(path));
   const globs = globsOfCheck(check);
   const files: string[][] = [];
   for (const glob of globs.length > 0 ? globs : ['.'])

@@ -1,7 +1,7 @@
 import { groupBy, remember } from '../../platform/collections.ts';
 import { splitRef } from '../../records/refs.ts';
 import { findCheckType } from '../checks/check-types.ts';
-import { isPlaceAlone } from '../checks/known.ts';
+import { isPlaceAlone, plainForm } from '../checks/known.ts';
 import type { Hit } from '../checks/model/check-type.ts';
 import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
 
@@ -20,7 +20,7 @@ export async function unmatched(
 ): Promise<Hit[]> {
   const checkType = findCheckType(type);
   const identityOf = ({ at, what }: Sighting) =>
-    isPlaceAlone(checkType, at, what) ? at : `${at}\0${what}`;
+    isPlaceAlone(checkType, at, what) ? at : `${at}\0${plainForm(checkType, what)}`;
   const present = new Set(now.map(identityOf));
   const before = new Set(earlier.map(identityOf));
   const hasStrangers = [...present].some((identity) => !before.has(identity));

@@ -1,5 +1,11 @@
 import { firstSentence } from '../../platform/wording.ts';
-import { type Check, describeCheck, describeExceptions, ruleOf } from '../../records/evidence.ts';
+import {
+  type Check,
+  countOfKnown,
+  describeCheck,
+  describeExceptions,
+  ruleOf,
+} from '../../records/evidence.ts';
 import { noteOnSlip, reasonOf } from '../../records/record.ts';
 import { CHECK_TYPE_NAMES, findCheckType } from '../checks/check-types.ts';
 import type { Hit, Ruling } from '../checks/model/check-type.ts';
@@ -75,6 +81,7 @@ export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
         : { edit: cause ? remedyForCause(cause, line) : mendRule },
     });
   };
+  if (state === 'passed') return mendedEntries(record, ruling);
   const mend = findCheckType(check.type)?.mend ?? 'Mend the code.';
   const hasViolations = violationsIn(hits).length > 0;
   const isOpen =
@@ -93,6 +100,33 @@ export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
         ]
       : []),
   ];
+}
+
+/** Whether a rule's `known` lists more than there is. */
+export const hasSlack = ({ check, left }: Ruling) =>
+  left !== undefined && left.reduce((sum, count) => sum + count, 0) < countOfKnown(check);
+
+function mendedEntries(record: KnownRecord, ruling: Ruling): Finding[] {
+  const { check, line, left = [] } = ruling;
+  const gone = hasSlack(ruling)
+    ? (check.known ?? []).filter(({ count = 1 }, at) => (left[at] ?? 0) < count)
+    : [];
+  const places = gone
+    .slice(0, 3)
+    .map(({ at }) => at)
+    .join(', ');
+  return gone.slice(0, 1).map(() =>
+    about(record, {
+      type: 'check',
+      severity: 'warning',
+      code: 'mended_violation',
+      line,
+      subject: subjectOfRule(record, check),
+      check: describeCheck(check),
+      message: `"known" lists violations that are gone, at ${places}${gone.length > 3 ? ', …' : ''}`,
+      remedy: { command: 'recon heal', edit: 'Strike them off, so that they cannot come back.' },
+    }),
+  );
 }
 
 function remedyForCause(cause: NonNullable<Ruling['cause']>, line: number): string {

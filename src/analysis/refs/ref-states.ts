@@ -1,6 +1,7 @@
 import { formatOfFile, languageOf } from '../../code/languages.ts';
 import { describeProblem } from '../../code/model/outline.ts';
-import { unique } from '../../platform/collections.ts';
+import { topsSinceSetUp } from '../../git/revisions.ts';
+import { remember, unique } from '../../platform/collections.ts';
 import { globIfValid, rerooted, rootOfGlob } from '../../platform/glob.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../../platform/paths.ts';
 import { isProse } from '../../records/documents/logs.ts';
@@ -14,6 +15,7 @@ import {
   splitRef,
   splitSymbol,
 } from '../../records/refs.ts';
+import type { Facts } from '../facts/facts.ts';
 import { behindStubs } from '../moves/stubs.ts';
 import type { CodeSource } from '../tree/code-source.ts';
 import type { TreeView } from '../tree/tree-view.ts';
@@ -45,10 +47,11 @@ export async function resolveRefs(
   if (scripts.length > 0)
     for (const [path, home] of await behindStubs(around.view, scripts))
       states.set(`file:${path}`, { state: 'moved', target: `file:${home}` });
-  const gone = refs.filter((ref) => {
-    const { state, note } = states.get(ref) ?? {};
-    return state === 'missing' && note === undefined;
-  });
+  const isGone = (ref: string) =>
+    states.get(ref)?.state === 'missing' && states.get(ref)?.note === undefined;
+  for (const target of neverHere(around.view, refs.filter(isGone)))
+    states.set(target, { state: 'resolved', target });
+  const gone = refs.filter(isGone);
   const trails = gone.flatMap((ref) => trailsOf(around, ref).map((trail) => ({ ref, ...trail })));
   if (trails.length === 0) return states;
   const { followAll } = await import('../moves/follow.ts');
@@ -65,6 +68,28 @@ export async function resolveRefs(
     states.set(ref, isExternal ? { state: 'resolved', target: ref } : found);
   }
   return states;
+}
+
+const outside = new WeakMap<Facts, Set<string>>();
+
+/**
+ * Of some modules that the tree lacks, those that it has not had for as long as it has had records. They
+ * are packages from outside, and the rest of history need not be walked for them.
+ */
+function neverHere(view: TreeView, refs: string[]): string[] {
+  const { facts, tree } = view;
+  const tops = new Map(
+    refs.flatMap((ref) =>
+      ref.startsWith('import:') ? [[ref, splitRef(ref).target.split('/')[0] ?? '']] : [],
+    ),
+  );
+  const absent = unique(tops.values()).filter((top) => view.filesBelow(top).length === 0);
+  const known = remember(outside, facts, () => new Set<string>());
+  const open = absent.filter((top) => !known.has(top));
+  const seen =
+    open.length > 0 && tree.head ? topsSinceSetUp(facts.repository, tree, open) : undefined;
+  for (const top of open) if (seen?.has(top) === false) known.add(top);
+  return [...tops].flatMap(([ref, top]) => (absent.includes(top) && known.has(top) ? ref : []));
 }
 
 /** What to follow for a ref that is gone: itself, a glob's folder, or a record's document. `end` gives the successor from the new path. */

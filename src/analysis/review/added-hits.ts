@@ -1,6 +1,6 @@
 /** What a rule has that its base did not really have. A `known` list is no proof of that. */
 import { groupBy, unique } from '../../platform/collections.ts';
-import { type Check, type Known, knownIdentity } from '../../records/evidence.ts';
+import { type Check, isReasoned, type Known, knownIdentity } from '../../records/evidence.ts';
 import { findCheckType } from '../checks/check-types.ts';
 import { followed } from '../checks/held-refs.ts';
 import type { CheckResult, Hit } from '../checks/model/check-type.ts';
@@ -21,9 +21,8 @@ export function gainsOf({ refs }: Knowledge, earlier: Check, check: Check): numb
   const total = (same: Known[] = []) => same.reduce((sum, { count = 1 }) => sum + count, 0);
   return is.map((entry) => {
     const old = had.get(knownIdentity(entry));
-    const isReasoned =
-      entry.reason !== undefined && !old?.some(({ reason }) => reason === entry.reason);
-    return Math.max(total(has.get(knownIdentity(entry))) - total(old), Number(isReasoned));
+    const hasNewReason = isReasoned(entry) && !old?.some(({ reason }) => reason === entry.reason);
+    return Math.max(total(has.get(knownIdentity(entry))) - total(old), Number(hasNewReason));
   });
 }
 

@@ -43,7 +43,11 @@ export async function baseOf(
   const old = [...before.refs.keys()].filter((ref) => !after.refs.has(ref));
   for (const [ref, found] of await resolveRefs(after, old)) after.refs.set(ref, found);
   const resultOf = (check: Check, hits?: Hit[]) => {
-    const focus = hits && new Set([...changes, ...hits].map(({ path }) => path));
+    // What a transitive rule finds in a file depends on the other files that lead there.
+    const focus =
+      hits && !check.transitive
+        ? new Set([...changes, ...hits].map(({ path }) => path))
+        : undefined;
     return runCheck(before, check, (ref) => before.refs.get(ref), { focus });
   };
   return { ...before, follow, renamed, changes, resultOf };

@@ -9,6 +9,7 @@ import { runCheck } from '../checks/run.ts';
 import type { Facts } from '../facts/facts.ts';
 import { findingsOf } from '../findings/all.ts';
 import type { Finding } from '../findings/finding.ts';
+import { hasSlack } from '../findings/of-rules.ts';
 import { concerns, type Knowledge, rulesOf } from '../records/knowledge.ts';
 import { addCitationsIn, addRefs, readRecords } from '../records/read-knowledge.ts';
 import { TreeView } from '../tree/tree-view.ts';
@@ -51,7 +52,7 @@ export function findingsIn(
 ): Finding[] {
   const { view, broken, records, refs } = knowledge;
   const open = new Map([...refs].filter(([, { state }]) => state !== 'resolved'));
-  const failing = rules.filter(({ state }) => state !== 'passed');
+  const failing = rules.filter((ruling) => ruling.state !== 'passed' || hasSlack(ruling));
   return findingsOf(view, {
     broken,
     records,

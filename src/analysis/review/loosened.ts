@@ -3,6 +3,7 @@ import {
   type Check,
   countOfKnown,
   describeCheck,
+  isReasoned,
   type Known,
   knownIdentity,
   ruleOf,
@@ -14,12 +15,14 @@ import { folderOfCopy, upstreamOfRef } from '../../records/upstream-paths.ts';
 import { findCheckType } from '../checks/check-types.ts';
 import { followed, refsOfCheck } from '../checks/held-refs.ts';
 import type { Rule } from '../checks/model/check-type.ts';
+import { isShared } from '../checks/model/scope.ts';
 import { about, type Finding } from '../findings/finding.ts';
 import { type Knowledge, type KnownRecord, successorOfCheck } from '../records/knowledge.ts';
 import type { LoadedConfig } from '../tree/tree-view.ts';
 import { sightOf } from '../tree/tree-view.ts';
 import { gainsOf } from './added-hits.ts';
 import type { Base } from './between-trees.ts';
+import type { Judged } from './judge.ts';
 
 /** What a change does to a rule of its base, if it may now let more pass. */
 export interface Loosening {
@@ -27,6 +30,8 @@ export interface Loosening {
   how: string;
   /** For the reviewer. It is absent where the change only tidies, or where another finding says it. */
   note?: Finding;
+  /** The rule can no longer fail here, whatever the code does. */
+  isIdled?: boolean;
   /** The entries of `known` that it adds with a reason. */
   allowed?: Known[];
 }
@@ -34,7 +39,7 @@ export interface Loosening {
 /** The one answer to "was this rule weakened?". */
 export function looseningOf(
   base: Base,
-  after: Knowledge,
+  after: Judged,
   { owner, check, line }: Rule,
 ): Loosening | undefined {
   const old = base.records.get(owner) as KnownRecord;
@@ -64,6 +69,9 @@ export function looseningOf(
   if (!now.live) return noted(`makes the record of a rule ${statusOf(now)}`);
   if (now.origin?.opted_out.length) return noted('opts out of a rule');
   if (!kept) return noted('removes or rewrites a rule');
+  const isAlike = sightOf(base.view.config) === sightOf(after.view.config);
+  if (isAlike && !isShared(after.view, check) && canonical(check) === canonical(kept.check))
+    return undefined;
   const [was, is] = [check, kept.check].map((one) =>
     followed(one, (ref) => after.refs.get(ref)),
   ) as [Check, Check];
@@ -71,24 +79,29 @@ export function looseningOf(
   const grown = (is.known ?? []).flatMap((entry, at) =>
     gains[at] ? { ...entry, count: gains[at] } : [],
   );
-  const allowed = grown.filter(({ reason }) => reason);
+  const allowed = grown.filter(isReasoned);
   const more = whatPassesNow(
     was,
     is,
-    grown.filter(({ reason }) => !reason),
+    grown.filter((entry) => !isReasoned(entry)),
   );
   if (more) return { ...noted(more, 'rule_loosened'), allowed };
   if (canonical({ ...was, known: undefined }) !== canonical({ ...is, known: undefined }))
     return { how: 'narrows the rule', allowed };
-  if (sightOf(base.view.config) !== sightOf(after.view.config))
-    return { how: 'hides the code from the rules', allowed };
-  // An upstream's rule does not follow a move by itself, and so could go idle.
+  // An upstream's rule does not follow a move, so that leaves it with nothing to find.
   const hasMoved = refsOfCheck(check).some(
-    ({ ref }) => after.refs.get(ref)?.state === 'moved' && base.refs.get(ref)?.state !== 'moved',
+    ({ ref, at: [key] }) =>
+      key !== 'known' &&
+      key !== 'except' &&
+      after.refs.get(ref)?.state === 'moved' &&
+      base.refs.get(ref)?.state !== 'moved',
   );
-  return check.upstream && hasMoved
-    ? { how: 'moves the code that a rule of an upstream names', allowed }
-    : undefined;
+  if (check.upstream && hasMoved)
+    return { how: 'moves the code that a rule of an upstream names', allowed, isIdled: true };
+  const isIdle = after.rulings.some((one) => one.check === kept.check && one.cause === 'idle');
+  if (isIdle)
+    return { how: 'leaves a rule without the files that it is about', allowed, isIdled: true };
+  return isAlike ? undefined : { how: 'hides the code from the rules', allowed };
 }
 
 /** What an upstream did to its own rule is in the report's list of records. */

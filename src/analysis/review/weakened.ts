@@ -47,7 +47,7 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
   const placeOfHit = ({ path, line, what }: Hit) => `${path}:${line} ${what}`;
   // A hit that a rule of the change itself fails on is reported as that.
   const caught = new Set(after.rulings.flatMap(({ hits }) => hits.map(placeOfHit)));
-  for (const { owner, check, line, how, allowed = [] } of suspects) {
+  for (const { owner, check, line, how, allowed = [], isIdled } of suspects) {
     // What follows moves and what was allowed with a reason count for the old rule too.
     const tried: Check = {
       ...check,
@@ -56,10 +56,10 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
     };
     if (tried.known?.length === 0) tried.known = undefined;
     const [now] = (await tryChecks(around, [tried])) as [CheckResult];
-    if (now.state === 'passed' && !now.tolerated?.length) continue;
+    if (now.state === 'passed' && !now.tolerated?.length && !isIdled) continue;
     const old = await base.resultOf(
       check,
-      now.hits.length > 0 || now.state === 'passed' ? allHitsOf(now) : undefined,
+      allHitsOf(now).length > 0 && !isIdled ? allHitsOf(now) : undefined,
     );
     const added = await addedHits(base, after, { ...old, check }, { ...now, check: tried });
     const unseen = added.filter((hit) => !caught.has(placeOfHit(hit)));
@@ -75,11 +75,16 @@ async function weakenedAgainst(base: Base, after: Judged): Promise<Finding[]> {
       !now.cause &&
       old.state !== 'failed' &&
       !isRepointed;
-    if (hits.length === 0 && !isBroken) continue;
+    const isLost = isIdled && old.cause === undefined;
+    if (hits.length === 0 && !isBroken && !isLost) continue;
     const found =
       hits.length > 0
         ? aboutHits(check, hits)
-        : { message: describeResult(check, now.state, now.message) };
+        : {
+            message: isBroken
+              ? describeResult(check, now.state, now.message)
+              : `rule ${describeCheck(check)} can no longer fail`,
+          };
     findings.push(
       about(kept ?? original, {
         ...found,
@@ -152,7 +157,7 @@ export function allowances(base: Earlier, after: Judged): Waiver[] {
     return check.known.flatMap(({ reason }, at) => {
       const hits = tolerated.filter(({ known_by }) => known_by === at);
       if (!reason || !gains[at]) return [];
-      const settles = findingsOfRule(record, { ...ruling, ...verdict(hits, []) });
+      const settles = findingsOfRule(record, { ...ruling, ...verdict(hits, []), left: undefined });
       return { record: recordNamed(record), date: null, reason, settles };
     });
   });

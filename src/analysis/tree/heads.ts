@@ -1,8 +1,9 @@
-import { dialectOf, languageOf, loadScannerFor } from '../../code/languages.ts';
+import { languageOf, loadScanner } from '../../code/languages.ts';
 import { type Head, skippedOutline } from '../../code/model/outline.ts';
 import { groupBy, remember } from '../../platform/collections.ts';
 import type { Gap } from './gaps.ts';
 import { perBlob, WORTH_CACHING } from './per-blob.ts';
+import { dialectAt, languageAt } from './sources.ts';
 import { readTexts } from './texts.ts';
 import type { TreeView } from './tree-view.ts';
 
@@ -12,11 +13,11 @@ const heads = new WeakMap<TreeView, Map<string, Head>>();
 export async function headsOf(view: TreeView, paths: string[]): Promise<ReadonlyMap<string, Head>> {
   const { facts, tree } = view;
   const own = remember(heads, view, () => new Map<string, Head>());
-  const wanted = paths.filter((path) => !own.has(path) && languageOf(path));
+  const wanted = paths.filter((path) => !own.has(path) && languageAt(view, path));
   const keyOf = (path: string) => `${path} ${tree.files.get(path)}`;
   const keep = (path: string, head: Head) => facts.heads.set(keyOf(path), head);
   const unknown = wanted.filter((path) => !facts.heads.has(keyOf(path)));
-  const byReader = groupBy(unknown, (path) => languageOf(path)?.loadScanner !== undefined);
+  const byReader = groupBy(unknown, (path) => languageAt(view, path)?.loadScanner !== undefined);
   await facts.each('outline', tree, byReader.get(false) ?? [], (path, outline) => {
     facts.outlines.set(keyOf(path), outline);
     keep(path, withoutHarmlessError(path, outline));
@@ -38,8 +39,8 @@ async function scanAll(
   take: (path: string, head: Head) => void,
   gaps: Gap[],
 ): Promise<void> {
-  for (const [first = '', ...others] of groupBy(paths, dialectOf).values()) {
-    const scanner = await loadScannerFor(first);
+  for (const [first = '', ...others] of groupBy(paths, (path) => dialectAt(view, path)).values()) {
+    const scanner = await loadScanner(languageAt(view, first), dialectAt(view, first));
     for (const [path, text] of readTexts(view, [first, ...others], gaps)) {
       if (scanner) take(path, scanner.head(text));
       view.facts.budget.spend();

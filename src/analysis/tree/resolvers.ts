@@ -1,13 +1,14 @@
-import { isTestFile, languageOf } from '../../code/languages.ts';
+import { isTestFile } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
 import type { Head } from '../../code/model/outline.ts';
 import { familyOf } from '../../code/unread-languages.ts';
-import { readOne } from '../../git/tree.ts';
 import { lazy, remember, unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, isWithin } from '../../platform/paths.ts';
 import { headsOf } from './heads.ts';
+import { languageAt } from './sources.ts';
+import { readTexts } from './texts.ts';
 import type { TreeView } from './tree-view.ts';
 
 const FOLLOWS_NOTHING: ImportResolver = {
@@ -48,15 +49,13 @@ export async function resolversOf(
   about?: string[],
 ): Promise<Map<Language, ImportResolver>> {
   const resolvers = new Map<Language, ImportResolver>();
-  for (const language of new Set(paths.map(languageOf)))
+  for (const language of new Set(paths.map((path) => languageAt(view, path))))
     if (language) resolvers.set(language, await resolverOf(view, language, about));
   return resolvers;
 }
 
-function textOf(view: TreeView, path: string): string | undefined {
-  const content = readOne(view.tree, path, MAX_SOURCE_BYTES);
-  return 'unread' in content ? undefined : decode(content);
-}
+const textOf = (view: TreeView, path: string): string | undefined =>
+  [...readTexts(view, [path], [])][0]?.[1];
 
 function manifestsOf(view: TreeView, { imports }: Language): Map<string, string> {
   const paths = view

@@ -16,8 +16,9 @@ export const go: Language = {
     separator: '/',
     isApart: (name) => name.endsWith('_test'),
     isManifest: (name) => name === 'go.mod' || name === 'go.work',
-    // The standard library's math/rand/v2 replaces math/rand, and is no part of it.
-    isPartOf: (module, rest) => module.includes('.') || !/^v\d+($|\/)/.test(rest),
+    // The standard library's log/slog is no part of log, and its math/rand/v2 replaces math/rand.
+    isPartOf: (module, rest, asksForParts) =>
+      module.includes('.') || (asksForParts && !/^v\d+($|\/)/.test(rest)),
     loadResolver: async () => (await import('./imports.ts')).goResolver,
   },
   linking: {

@@ -8,6 +8,8 @@ import type { Role } from './roles.ts';
 /** Reads the first depth of a file's facts in a pass over its tokens, many times faster than a parser. */
 export interface Scanner {
   head(source: string): Head;
+  /** For a file that only holds code, as a notebook does: that code on its own lines, and the grammar that reads it. */
+  embedded?(source: string): { code: string; grammar: string };
   /** Its comments and strings, in order. Undefined if one never ends. */
   hidden?(source: string): Hidden[] | undefined;
 }
@@ -57,6 +59,8 @@ export interface ImportResolver {
   follow(from: string, statement: Import): Destination[];
   /** The file or folder that a module's name stands for, with all its parts. */
   locate(from: string, name: string): string | undefined;
+  /** Whether a manifest names this as a package from outside. */
+  declares?(from: string, name: string): boolean;
   /** What a file uses without importing it. */
   implied?(from: string, stated: Import[]): Import[];
   /** The namespaces whose names a file can use without importing each. */
@@ -130,7 +134,7 @@ export interface Imports {
   /** Other files that a manifest may name, so that a change to one can redirect imports. */
   mayBeExtended?(name: string): boolean;
   /** Whether a rule against a module covers one whose name goes on with this, where not all do. */
-  isPartOf?(module: string, rest: string): boolean;
+  isPartOf?(module: string, rest: string, asksForParts: boolean): boolean;
   loadResolver(): Promise<(project: Project) => ImportResolver>;
 }
 

@@ -5,6 +5,8 @@ import { type Role, roleOf } from './roles.ts';
 
 /** A file's text in two forms that keep every offset. */
 export interface Masked {
+  /** As it was, where a grammar has masked it. */
+  source?: string;
   /** Comments are blanked. */
   text: string;
   /** Strings are blanked too, but for the code in them. */
@@ -68,6 +70,7 @@ export function mask(root: Node | undefined, source: string, syntax: Hidden): Ma
     }
   }
   return {
+    source,
     text: text.toString('utf16le'),
     code: code.toString('utf16le'),
     line: lineFinder(source),

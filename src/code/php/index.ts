@@ -1,4 +1,6 @@
 import type { Node } from 'web-tree-sitter';
+import type { Masked } from '../model/masks.ts';
+import type { Import } from '../model/outline.ts';
 import { byName, onSharedReader } from '../shared-reader/language.ts';
 import {
   childrenOfType,
@@ -15,6 +17,23 @@ const variable = (node: Node): Declared => ({
   kind: 'var',
   name: field(node, 'name')?.text.slice(1),
 });
+
+/** The qualified classes in tags such as `@param` and `@return`. */
+function typesInDocs({ source = '', text, line }: Masked): Import[] {
+  const tags = source.matchAll(
+    /@[\w-]*(?:param|return|var|throws|property|method|extends|implements|mixin)[\w-]*[ \t]+([^$\n]*)/g,
+  );
+  return [...tags].flatMap(({ 1: types = '', index }) =>
+    (text[index] === ' ' ? (types.match(/(?<![\w\\])\\\w+(?:\\\w+)+/g) ?? []) : []).map(
+      (name): Import => ({
+        specifier: name.slice(1),
+        line: line(index),
+        names: [],
+        manner: 'types',
+      }),
+    ),
+  );
+}
 
 export const php = onSharedReader({
   name: 'php',
@@ -67,6 +86,7 @@ export const php = onSharedReader({
       const isTrait = (offset: number) =>
         firstClass >= 0 && offset > firstClass && !/\n/.test(source.code[offset - 1] ?? '');
       return [
+        ...typesInDocs(source),
         ...importsBy(
           source,
           /(?<![\w$>:])use\s+([\w\\][\w\s\\,{}]{0,5000});/g,

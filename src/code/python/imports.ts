@@ -1,7 +1,10 @@
-import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
+import { groupBy, lazy, remember, unique, uniqueBy } from '../../platform/collections.ts';
 import { baseName, enclosingFolders, folderOf, joinPath } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
+import { hiddenAt, lineCounter } from '../model/lexed.ts';
+import type { Import } from '../model/outline.ts';
 import { rootsDeclaredBy } from './manifests.ts';
+import { hiddenIn } from './scanner.ts';
 
 /** Finds a module by its path without an ending. */
 type Finder = (path: string) => string | undefined;
@@ -17,7 +20,7 @@ function parentOf(name: string): string {
  * with its `src/` and the roots that it declares, the top level, and then any other project that
  * alone has the module.
  */
-export function pythonResolver({ files, manifests }: Project): ImportResolver {
+export function pythonResolver({ files, manifests, textOf }: Project): ImportResolver {
   const declared = [...manifests].flatMap(([path, text]) =>
     rootsDeclaredBy(path, text).map((root) => ({ ...root, project: folderOf(path) })),
   );
@@ -74,20 +77,30 @@ export function pythonResolver({ files, manifests }: Project): ImportResolver {
       .find(Boolean);
     if (near) return near;
     const [top = ''] = specifier.split('.');
+    // A namespace package may be spread over several projects.
     const far = remember(rootsByPackage, top, () =>
-      everyRoot.filter((root) => isPackage(`${root}/${top}`)),
+      everyRoot.filter((root) => sourceFolders().has(`${root}/${top}`)),
     );
-    return far.length === 1 ? find(below(far[0] ?? '', specifier)) : undefined;
+    const packages = far.filter((root) => isPackage(`${root}/${top}`));
+    const isSpread = packages.length === 0 && specifier.includes('.');
+    const [only, rival] = isSpread ? far.filter((root) => find(below(root, specifier))) : packages;
+    return only && !rival ? find(below(only, specifier)) : undefined;
   };
 
+  /** A full name means the same in all the folders that have the same roots. */
+  const settings = new Map<string, string>();
+  const keyOf = (from: string, name: string) => {
+    const folder = folderOf(from);
+    return `${name[0] === '.' ? folder : remember(settings, folder, () => rootsOf(from).join())}\0${name}`;
+  };
   const known = new Map<string, string | undefined>();
   const resolve = (from: string, specifier: string) =>
-    remember(known, `${folderOf(from)}\0${specifier}`, () => search(from, specifier, asFile));
+    remember(known, keyOf(from, specifier), () => search(from, specifier, asFile));
   const places = new Map<string, string | undefined>();
   const placeOf = (from: string, name: string) =>
     remember(
       places,
-      `${folderOf(from)}\0${name}`,
+      keyOf(from, name),
       () => resolve(from, name) ?? search(from, name, asFileOrFolder),
     );
 
@@ -99,27 +112,88 @@ export function pythonResolver({ files, manifests }: Project): ImportResolver {
       baseName,
     );
   });
-  const destinationOf = (from: string, name: string): Destination => {
+  const destinations = new Map<string, Destination>();
+  const destinationOf = (from: string, name: string) =>
+    remember(destinations, keyOf(from, name), () => findDestination(from, name));
+  const findDestination = (from: string, name: string): Destination => {
     const place = placeOf(from, name);
     if (place !== undefined) return { name, place };
     // A module that is generated or compiled later is still in its package.
     const parent = parentOf(name);
     const home = parent === '' || parent === name ? undefined : locate(from, parent);
-    if (home !== undefined && !files.has(home))
-      return { name, place: below(home, name.slice(parent.length)) };
     const [top = ''] = name.split('.');
     const perhaps = (outermost().get(top) ?? []).flatMap(
       (path) => asFileOrFolder(below(folderOf(path), name)) ?? [],
     );
-    return { name, perhaps };
+    const isElsewhere = home !== undefined && perhaps.length > 0 && !isPackage(home);
+    return home !== undefined && !files.has(home) && !isElsewhere
+      ? { name, place: below(home, name.slice(parent.length)) }
+      : { name, perhaps };
   };
   const locate = (from: string, name: string) =>
     placeOf(from, name)?.replace(/\/__init__\.py$/, '');
 
+  const appsNamed = (specifier: string) =>
+    [...sourceFolders()].flatMap((folder) =>
+      `${baseName(folder)}.models` === specifier ? (asFileOrFolder(`${folder}/models`) ?? []) : [],
+    );
+
+  /** After `import app`, the code can reach any module below it, as in `app.db.query()`. */
+  const usesThroughPackages = (from: string, stated: Import[]): Import[] => {
+    const packages = new Map<string, Import & { module: string }>();
+    for (const statement of stated)
+      for (const [at, name] of statement.names.entries()) {
+        const { specifier, members } = statement;
+        const whole = members ? specifier.replace(/(?<=\w)$/, '.') + members[at] : specifier;
+        const module = members || !`${specifier}.`.startsWith(`${name}.`) ? whole : name;
+        const home =
+          /^\w+$/.test(name) && (!members || locate(from, specifier)) && locate(from, module);
+        if (home && !files.has(home)) packages.set(name, { ...statement, module });
+      }
+    const text = packages.size > 0 ? (textOf(from) ?? '') : '';
+    const chains = [
+      ...text.matchAll(
+        new RegExp(
+          `(?<![\\w.])(?<!(?:import|from) +)(${[...packages.keys()].join('|')})((?:\\.\\w+)+)`,
+          'g',
+        ),
+      ),
+    ];
+    const hidden = hiddenIn(text, chains.at(-1)?.index ?? 0);
+    const lineOf = lineCounter(text);
+    const uses = chains.flatMap(({ 1: head = '', 2: rest = '', index }): Import[] => {
+      const { module = '', manner } = packages.get(head) ?? {};
+      const parts = rest.split('.');
+      const specifier = parts
+        .map((_, cut) => module + parts.slice(0, parts.length - cut).join('.'))
+        .find((name) => placeOf(from, name));
+      const isStated = specifier === module || stated.some((one) => one.specifier === specifier);
+      return specifier && !isStated && !hiddenAt(hidden, index)
+        ? [{ specifier, line: lineOf(index), names: [], implied: true, manner }]
+        : [];
+    });
+    return uniqueBy(uses, ({ specifier }) => specifier);
+  };
+
   return {
     resolve,
     locate,
-    follow(from, { specifier, members = [], computed }) {
+    declares: (_, name) =>
+      /^\w+$/.test(name) &&
+      [...manifests.values()].some((text) =>
+        new RegExp(`^\\s*["']?${name}\\s*(?:[=<>~[]|["'],)`, 'im').test(text),
+      ) &&
+      !isPackage(name),
+    implied: usesThroughPackages,
+    follow(from, { specifier, members = [], computed, implied }) {
+      // Django knows an app by the name of its folder, wherever that lies.
+      const apps = implied && !placeOf(from, specifier) ? appsNamed(specifier) : [];
+      if (apps.length > 0)
+        return [
+          apps.length > 1
+            ? { name: specifier, perhaps: apps }
+            : { name: specifier, place: apps[0] },
+        ];
       if (computed) {
         const parent = parentOf(specifier);
         const home = /^\.*$/.test(parent) ? '.' : locate(from, parent);
@@ -127,8 +201,10 @@ export function pythonResolver({ files, manifests }: Project): ImportResolver {
       }
       const stem = specifier.endsWith('.') ? specifier : `${specifier}.`;
       const whole = destinationOf(from, specifier);
+      const isOutside = whole.place === undefined && !whole.perhaps?.length && specifier[0] !== '.';
       // What is taken from a module is mostly no module itself.
       const parts = members.map((member): Destination => {
+        if (isOutside) return { name: stem + member };
         const part = destinationOf(from, stem + member);
         return placeOf(from, part.name) === undefined
           ? { name: part.name, perhaps: part.perhaps }

@@ -2,13 +2,22 @@ import type { Language } from '../model/language.ts';
 
 export const python: Language = {
   name: 'python',
-  dialects: { '.py': 'python', '.pyi': 'python', '.pyw': 'python' },
+  dialects: { '.py': 'python', '.pyi': 'python', '.pyw': 'python', '.ipynb': 'notebook' },
+  titles: { '.ipynb': 'Jupyter' },
 
   bytesPerMs: 2500,
 
   isTest: (path) => /(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$|(^|\/)tests?\//.test(path),
-  loadReader: async () => (await import('./reader.ts')).pythonReader(),
-  loadScanner: async () => (await import('./scanner.ts')).pythonScanner,
+  async loadReader(dialect) {
+    const reader = await (await import('./reader.ts')).pythonReader();
+    return dialect === 'notebook' ? (await import('./notebook.ts')).notebookReader(reader) : reader;
+  },
+  async loadScanner(dialect) {
+    const { pythonScanner } = await import('./scanner.ts');
+    return dialect === 'notebook'
+      ? (await import('./notebook.ts')).notebookScanner(pythonScanner)
+      : pythonScanner;
+  },
   imports: {
     separator: '.',
     leavesStubs: true,

@@ -1,6 +1,6 @@
-import { parse } from 'smol-toml';
 import { asRecord } from '../../platform/json.ts';
 import { baseName, folderOf, joinPath } from '../../platform/paths.ts';
+import { parseToml } from '../model/toml.ts';
 
 /** A folder on the module path, or with `name`, the folder of that one package. */
 export interface Root {
@@ -30,13 +30,9 @@ function valuesAt(value: unknown, keys: string[]): unknown[] {
   return key === undefined ? items : items.flatMap((item) => valuesAt(asRecord(item)?.[key], rest));
 }
 
+/** One that does not parse declares no root. A module that may then be anywhere is unexplained. */
 function ofPyproject(text: string): Root[] {
-  let tool: unknown;
-  try {
-    ({ tool } = parse(text));
-  } catch {
-    return [];
-  }
+  const { tool } = parseToml(text) ?? {};
   const at = (key: string) => valuesAt(tool, key.split('.'));
   const textsAt = (key: string) => at(key).filter((value) => typeof value === 'string');
   const named = Object.entries(asRecord(at('setuptools.package-dir')[0]) ?? {});

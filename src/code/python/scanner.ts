@@ -6,7 +6,7 @@ import { type Head, type Import, unplacedImport } from '../model/outline.ts';
 const OPENING = /["'#]/g;
 
 /** The comments and strings that start before `until`. */
-function hiddenIn(source: string, until = source.length): Hidden[] {
+export function hiddenIn(source: string, until = source.length): Hidden[] {
   const hidden: Hidden[] = [];
   for (OPENING.lastIndex = 0; OPENING.test(source) && OPENING.lastIndex <= until; ) {
     const start = OPENING.lastIndex - 1;

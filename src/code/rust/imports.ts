@@ -1,8 +1,8 @@
-import { parse } from 'smol-toml';
 import { asRecord } from '../../platform/json.ts';
 import { baseName, cleanPath, enclosingFolders, folderOf, isWithin } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
 import { impliedBy } from '../model/outline.ts';
+import { parseToml } from '../model/toml.ts';
 import { resolverOf } from '../shared-reader/by-path.ts';
 
 interface Crate {
@@ -13,30 +13,45 @@ interface Crate {
   library: string;
   /** The name in the code → the package. */
   renamed: Map<string, string>;
+  /** Its package's name, and the names of the dependencies that come from a registry or from git. */
+  packageName: string;
+  outside: Set<string>;
+  /** It puts local crates in the place of some from a registry. */
+  isPatched: boolean;
+  isBroken: boolean;
 }
 
 const underscored = (name: unknown) => String(name ?? '').replaceAll('-', '_');
 
 function crateOf(path: string, text: string): Crate {
-  let manifest: Record<string, unknown> = {};
-  try {
-    manifest = parse(text);
-  } catch {
-    // Cargo's defaults still say where the crate starts.
-  }
+  const parsed = parseToml(text);
+  const manifest = parsed ?? {};
   const folder = folderOf(path);
   const inCrate = (file: unknown) => cleanPath(`${folder}/${file}`) ?? '';
   const lib = asRecord(manifest.lib);
   const library = inCrate(lib?.path ?? 'src/lib.rs');
   const targets = ['bin', 'test', 'bench', 'example'].flatMap((kind) => manifest[kind] ?? []);
   const dependencies = [
-    manifest.dependencies,
-    manifest['dev-dependencies'],
-    asRecord(manifest.workspace)?.dependencies,
-  ].flatMap((table) => Object.entries(asRecord(table) ?? {}));
+    manifest,
+    manifest.workspace,
+    ...Object.values(asRecord(manifest.target) ?? {}),
+  ]
+    .flatMap((part) =>
+      ['dependencies', 'dev-dependencies', 'build-dependencies'].map(
+        (key) => asRecord(part)?.[key],
+      ),
+    )
+    .flatMap((table) => Object.entries(asRecord(table) ?? {}));
+  const isOutside = (about: unknown) => !asRecord(about)?.path && !asRecord(about)?.workspace;
   return {
     folder,
     name: underscored(lib?.name ?? asRecord(manifest.package)?.name),
+    packageName: underscored(asRecord(manifest.package)?.name),
+    outside: new Set(
+      dependencies.flatMap(([name, about]) => (isOutside(about) ? underscored(name) : [])),
+    ),
+    isPatched: manifest.patch !== undefined,
+    isBroken: parsed === undefined,
     library,
     roots: [
       library,
@@ -110,10 +125,15 @@ export function rustResolver({ files, manifests, heads }: Project): ImportResolv
       return destinationOf(from, [alias.specifier, ...rest].join('::'), false);
     const original =
       cratesAround(from).flatMap(({ renamed }) => renamed.get(head) ?? [])[0] ?? head;
-    const library = crates.find(
-      (crate) => crate.name === original && files.has(crate.library),
-    )?.library;
-    if (library) return inside(descend(library, rest));
+    const around = cratesAround(from);
+    const isOutside =
+      around.some(({ outside }) => outside.has(head)) && !crates.some(({ isPatched }) => isPatched);
+    const local = crates.find(
+      (crate) => [crate.name, crate.packageName].includes(original) && files.has(crate.library),
+    );
+    if (local && !isOutside) return inside(descend(local.library, rest));
+    if (around.some(({ isBroken }) => isBroken) && !/^(std|core|alloc|[A-Z]\w*)$/.test(head))
+      return { name, perhaps: ['.'] };
     // Before the 2018 edition, a path started at the root of the crate.
     const fromRoot = descend(rootOf(from), parts);
     return fromRoot === rootOf(from)
@@ -123,6 +143,8 @@ export function rustResolver({ files, manifests, heads }: Project): ImportResolv
 
   return {
     ...resolverOf(destinationOf),
+    declares: (from, name) =>
+      cratesAround(from).some(({ outside }) => outside.has(underscored(name))),
     implied: (from) => impliedBy(heads.get(from)),
     locate(from, name) {
       const { place } = destinationOf(from, name, false);

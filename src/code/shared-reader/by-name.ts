@@ -133,7 +133,7 @@ class Names {
     if (found?.files.includes(from)) return { name: '' };
     // Whether a member is that extension depends on its receiver's type.
     if (written.startsWith('#')) return { name: '', perhaps: found?.files };
-    if (found) return { name: spelled(found.name), ...this.#placeOf(found) };
+    if (found) return { name: spelled(found.name), ...this.#placeOf(found, from) };
     const { aliases, visible, isOpen } = this.#contextOf(from);
     if (implied) {
       const [head = '', ...rest] = written.split('.');
@@ -201,8 +201,14 @@ class Names {
   }
 
   /** Partial and reopened classes are in several files. The one that is named after the class is its home. */
-  #placeOf({ name, files }: Declaring): Omit<Destination, 'name'> {
+  #placeOf({ name, files }: Declaring, from: string): Omit<Destination, 'name'> {
     if (files.length === 1) return { place: files[0] };
+    // Where two modules of a build declare one class, a file sees that of its own.
+    const module = from.slice(0, from.indexOf('/src/') + 1);
+    const [near, rival] = module
+      ? this.#preferSource(files.filter((file) => file.startsWith(`${module}src/`)))
+      : [];
+    if (near && !rival && this.naming.sees === 'own') return { place: near };
     const plain = (text: string) => text.replaceAll('_', '').toLowerCase();
     const parts = name.split('.').map(plain);
     const homes = files.filter((file) =>

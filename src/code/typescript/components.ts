@@ -1,22 +1,26 @@
 import type { Expr } from '../model/detail.ts';
 import { emptyDetail } from '../model/detail.ts';
 import type { Reader } from '../model/language.ts';
+import { blank } from '../model/masks.ts';
 import { lineFinder } from '../model/outline.ts';
 
 /** Comments are matched too, since a script in one does not count. */
 const SCRIPT =
-  /<!--[\s\S]*?(?:-->|$)|(<script(?:\s(?:[^>"']|"[^"]{0,2000}"|'[^']{0,2000}'){0,2000})?>)([\s\S]*?)(?:<\/script\s*>|$)/g;
+  /<!--[\s\S]*?(?:-->|$)|(<script(?:\s(?:[^>"']|"[^"]{0,2000}"|'[^']{0,2000}'){0,2000})?(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/g;
+const FRONT = /^(\s*(?:<!--[\s\S]*?-->\s*)?---[ \t]*\r?\n)([\s\S]*?)(?<=\n)---/;
 const STYLE = /<style[\s>][\s\S]*?(?:<\/style>|$)/g;
 /** A call, or a function that is named as an event's handler. */
 const CALL =
   /(?<![\w$.-])([A-Za-z_$][\w$]*)\(|(?:@|\bon:?)[\w.|:-]{1,80}=["{]([A-Za-z_$][\w$]*)["}]/g;
 
-const blank = (text: string) => text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length));
-
 /** A component's scripts and its markup, each with the other blanked, so that lines stay as they are. */
 export function splitComponent(source: string): { script: string; markup: string } {
-  let [script, markup, done] = ['', '', 0];
-  for (const { 0: whole, 1: tag = '', 2: code, index } of source.matchAll(SCRIPT)) {
+  // Astro has its first script between two lines of dashes.
+  const [front = '', opening = '', inner = ''] = FRONT.exec(source) ?? [];
+  let [script, markup, done] = [blank(opening) + inner, blank(front), front.length];
+  for (const { 0: whole, 1: tag = '', 2: code, index } of (markup + source.slice(done)).matchAll(
+    SCRIPT,
+  )) {
     const isCode = code !== undefined && !/type=["'][^"']*json/.test(tag);
     const start = index + tag.length;
     markup += source.slice(done, index) + blank(whole);
@@ -28,7 +32,7 @@ export function splitComponent(source: string): { script: string; markup: string
 
 export const hasJsx = (source: string) => /<script[^>]{0,200}lang=["'][jt]sx/.test(source);
 
-/** Reads Vue and Svelte files through the reader of their scripts. */
+/** Reads Vue, Svelte and Astro files through the reader of their scripts. */
 export function componentReader(plain: Reader, withJsx: Reader): Reader {
   const readerFor = (source: string) => (hasJsx(source) ? withJsx : plain);
   return {

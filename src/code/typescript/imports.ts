@@ -1,8 +1,9 @@
 import { isBuiltin } from 'node:module';
-import { remember } from '../../platform/collections.ts';
+import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin, joinPath } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
 import { aliasFinder } from './aliases.ts';
+import { autoImportsIn } from './auto-imports.ts';
 import {
   asObject,
   asTexts,
@@ -65,6 +66,7 @@ function mapped(patterns: Json, specifier: string): string[] {
   return targetsOf(patterns[best.pattern]).map((target) => target.split('*').join(middle));
 }
 
+const PLATFORM = /\.(?:android|ios|native|web|windows|macos)\.[cm]?[jt]sx?$/;
 const RELATIVE = /^\.\.?(\/|$)/;
 const PACKAGE_NAME = /^(@[\w.-]+\/[\w.-]+|\w[\w.-]*)$/;
 /** Modules that a runtime or a framework provides: `node:fs`, `https://…`, SvelteKit's `$app/stores`. */
@@ -74,6 +76,8 @@ const PROVIDED = /^([\w-]+:|\$(app|env)\/|\$service-worker$)/;
 function plain(specifier: string): string {
   return specifier.slice(specifier.lastIndexOf('!') + 1).replace(/(?<=.)[?#].*/s, '');
 }
+
+type Answers<T> = Map<CompilerOptions | string, Map<string, T>>;
 
 export function typescriptResolver(project: Project): ImportResolver {
   const { files, hasFolder } = project;
@@ -91,14 +95,14 @@ export function typescriptResolver(project: Project): ImportResolver {
     const path = joinPath(folder, written);
     if (path === undefined) return undefined;
     const file = /(^|\/)\.{0,2}$/.test(written) ? undefined : asFile(path);
-    return file ?? mainOf(path) ?? asFile(joinPath(path, 'index') ?? '');
+    return file ?? mainsOf(path)[0] ?? asFile(joinPath(path, 'index') ?? '');
   };
 
   /** Manifests name built files, which git does not have: look for their sources. */
   const built = (folder: string, target: string): string | undefined => {
     const path = joinPath(folder, target.replace(/\.d\.([cm]?)ts$/, '.$1js'));
     if (path === undefined) return undefined;
-    const { outDir, rootDir } = manifests.optionsFor(`${folder}/-`);
+    const { outDir, rootDir } = manifests.optionsFor(`${folder}/-`)[0];
     const inside = path.slice(folder === '.' ? 0 : folder.length + 1);
     const output = /^(dist|build|lib|out)\/((esm|cjs|types)\/)?/.exec(inside)?.[0];
     const rest =
@@ -109,25 +113,30 @@ export function typescriptResolver(project: Project): ImportResolver {
     return (source && asFile(source)) || asFile(path);
   };
 
-  const mainOf = (folder: string): string | undefined => {
-    const { source, types, module, main } = manifests.json(folder);
-    return firstFound(asTexts([source, module, main, types]), (target) => built(folder, target));
+  const mainsOf = (folder: string): string[] => {
+    const { source, types, module, main, browser, 'react-native': native } = manifests.json(folder);
+    return asTexts([source, module, main, types, browser, native]).flatMap(
+      (target) => built(folder, target) ?? [],
+    );
   };
 
-  const inPackage = (from: string, specifier: string): string | undefined => {
+  const inPackage = (from: string, specifier: string): string[] => {
     const { name, rest } = splitSpecifier(specifier);
     const folder = manifests.packageFolder(from, name);
-    if (folder === undefined) return undefined;
+    if (folder === undefined) return [];
     const { exports } = manifests.json(folder);
-    if (exports === undefined) return asPath(folder, rest) ?? built(folder, rest);
+    if (exports === undefined)
+      return rest === ''
+        ? [...mainsOf(folder), asPath(folder, rest) ?? []].flat()
+        : [asPath(folder, rest) ?? built(folder, rest) ?? []].flat();
     const byPath = Object.keys(asObject(exports)).some((key) => key.startsWith('.'));
     const targets = mapped(byPath ? asObject(exports) : { '.': exports }, rest ? `./${rest}` : '.');
-    return firstFound(targets, (target) => built(folder, target));
+    return targets.flatMap((target) => built(folder, target) ?? []);
   };
 
   /** The paths, existing or not, that a relative or an aliased specifier may stand for. */
-  const pathsOf = (from: string, specifier: string): string[] => {
-    const { paths, baseUrl, rootDirs = [] } = optionsFor(from);
+  const pathsOf = (from: string, specifier: string, options = optionsFor(from)[0]): string[] => {
+    const { paths, baseUrl, rootDirs = [] } = options;
     // A final slash rules a file of that name out.
     const ending = /(^|\/)\.{0,2}$/.test(specifier) ? '/' : '';
     const present = (places: (string | undefined)[]) =>
@@ -157,37 +166,68 @@ export function typescriptResolver(project: Project): ImportResolver {
     return { folder, targets: mapped(asObject(manifests.json(folder).imports), specifier) };
   };
 
-  const search = (from: string, specifier: string): string | undefined => {
-    const direct = firstFound(pathsOf(from, specifier), (path) => asPath('.', path));
-    if (direct || RELATIVE.test(specifier)) return direct;
-    if (specifier.startsWith('#')) {
-      const { folder, targets } = subpathTargets(from, specifier);
-      return firstFound(targets, (target) =>
-        RELATIVE.test(target) ? built(folder, target) : inPackage(from, target),
-      );
-    }
-    const { baseUrl } = optionsFor(from);
-    return (baseUrl && asPath(baseUrl, specifier)) || inPackage(from, specifier);
-  };
+  /** The files that a bundler for another platform takes in the place of a path. */
+  const variantsOf = (path: string): string[] =>
+    platforms().get(
+      path
+        .replace(/\/$/, '')
+        .replace(/(\.d)?\.[cm]?[jt]sx?$/, '')
+        .replace(/\/index$/, ''),
+    ) ?? [];
+  const platforms = lazy(() =>
+    groupBy(
+      [...files.keys()].filter((path) => PLATFORM.test(path)),
+      (path) => path.replace(PLATFORM, '').replace(/\/index$/, ''),
+    ),
+  );
 
-  const options = new Map<string, CompilerOptions>();
-  const optionsFor = (from: string) => remember(options, from, () => manifests.optionsFor(from));
-  const known = new Map<CompilerOptions, Map<string, string | undefined>>();
-  const resolve = (from: string, specifier: string) => {
-    const answers = remember(known, optionsFor(from), () => new Map<string, string | undefined>());
-    return remember(answers, `${folderOf(from)}\0${specifier}`, () =>
-      search(from, plain(specifier)),
+  /** Every file that a specifier may lead to, the likeliest first. */
+  const search = (from: string, specifier: string): string[] => {
+    const direct = optionsFor(from).flatMap((options) => {
+      const paths = pathsOf(from, specifier, options);
+      const inBase = () =>
+        (options.baseUrl && !RELATIVE.test(specifier) && asPath(options.baseUrl, specifier)) || [];
+      return [
+        firstFound(paths, (path) => asPath('.', path)) ?? inBase(),
+        ...paths.map(variantsOf),
+      ].flat();
+    });
+    if (direct.length > 0 || RELATIVE.test(specifier)) return direct;
+    if (!specifier.startsWith('#')) return inPackage(from, specifier);
+    const { folder, targets } = subpathTargets(from, specifier);
+    return targets.flatMap((target) =>
+      RELATIVE.test(target) ? (built(folder, target) ?? []) : inPackage(from, target),
     );
   };
 
+  const options = new Map<string, [CompilerOptions, ...CompilerOptions[]]>();
+  const optionsFor = (from: string) => remember(options, from, () => manifests.optionsFor(from));
+  /** A name means the same in all the folders that have the same manifests around them. */
+  const keyOf = (from: string, specifier: string) =>
+    `${specifier[0] === '.' ? folderOf(from) : settingOf(folderOf(from))}\0${specifier}`;
+  const homes = new Set([...project.manifests.keys()].map(folderOf));
+  const settings = new Map<string, string>();
+  const settingOf = (folder: string): string =>
+    remember(settings, folder, () =>
+      folder === '.' || homes.has(folder) ? folder : settingOf(folderOf(folder)),
+    );
+  const answersFor = <T>(table: Answers<T>, from: string) => {
+    const all = optionsFor(from);
+    return remember(table, all.length > 1 ? from : all[0], () => new Map<string, T>());
+  };
+  const [found, located]: [Answers<string[]>, Answers<string | undefined>] = [new Map(), new Map()];
+  const filesOf = (from: string, specifier: string) =>
+    remember(answersFor(found, from), keyOf(from, specifier), () =>
+      unique(search(from, plain(specifier))),
+    );
+  const resolve = (from: string, specifier: string) => filesOf(from, specifier)[0];
+
   /** For a specifier that names no file of the tree. */
   const unresolved = (from: string, name: string): Destination => {
-    const { name: pack, rest } = splitSpecifier(name);
+    const { name: pack } = splitSpecifier(name);
     const member = RELATIVE.test(name) ? undefined : manifests.packageFolder(from, pack);
     if (member !== undefined) return { name, place: member, perhaps: [member] };
     const version = manifests.versionOf(from, pack);
-    const real = /^npm:(@?[^@]+)/.exec(version ?? '')?.[1];
-    if (real) return { name: rest ? `${real}/${rest}` : real };
     const aliased = aliasesOf(from).some((alias) => isWithin(name, alias.name));
     if (
       PROVIDED.test(name) ||
@@ -196,11 +236,11 @@ export function typescriptResolver(project: Project): ImportResolver {
     )
       return { name };
     // The file may be generated, or ignored by git.
-    const [place] = pathsOf(from, name);
+    const [place] = optionsFor(from).flatMap((one) => pathsOf(from, name, one));
     const isCatchAll =
       PACKAGE_NAME.test(pack) &&
       !aliased &&
-      Object.hasOwn(optionsFor(from).paths?.patterns ?? {}, '*');
+      Object.hasOwn(optionsFor(from)[0].paths?.patterns ?? {}, '*');
     if (place !== undefined && !isCatchAll) return { name, place: place.replace(/\/$/, '') };
     if (RELATIVE.test(name)) return { name };
     const {
@@ -209,7 +249,8 @@ export function typescriptResolver(project: Project): ImportResolver {
     } = subpathTargets(from, name);
     if (target)
       return RELATIVE.test(target) ? { name, place: joinPath(folder, target) } : { name: target };
-    if (aliased || !PACKAGE_NAME.test(pack)) return { name, perhaps: ['.'] };
+    const isBroken = [...manifests.broken].some((broken) => isWithin(from, broken));
+    if (aliased || isBroken || !PACKAGE_NAME.test(pack)) return { name, perhaps: ['.'] };
     // An undeclared package may be one of the repository's, or a folder on a bundler's module path.
     const roots = [...manifests.around(from, 'package.json'), '.'].flatMap((root) => [
       root,
@@ -229,22 +270,43 @@ export function typescriptResolver(project: Project): ImportResolver {
     };
   };
 
+  const destinationsOf = (from: string, specifier: string): Destination[] => {
+    const name = plain(specifier).replace(/^node:|^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?/, '$1');
+    const places = filesOf(from, specifier).map((place) => ({ name, place }));
+    const { name: pack, rest } = splitSpecifier(name);
+    const real = RELATIVE.test(name) ? pack : manifests.realName(from, pack);
+    const renamed = real === pack ? [] : [{ name: rest ? `${real}/${rest}` : real }];
+    // Under one condition, a subpath may be a package from outside.
+    const outside =
+      name[0] === '#'
+        ? subpathTargets(from, name).targets.filter(
+            (target) => !RELATIVE.test(target) && inPackage(from, target).length === 0,
+          )
+        : [];
+    if (places.length > 0) return [...places, ...outside.map((target) => ({ name: target }))];
+    if (name !== plain(specifier)) return [{ name }];
+    const own = unresolved(from, name);
+    return own.place === undefined && renamed.length > 0 ? renamed : [own];
+  };
+  const followed: Answers<Destination[]> = new Map();
+
   return {
     resolve,
-    follow(from, statement) {
-      const name = plain(statement.specifier).replace(
-        /^node:|^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?/,
-        '$1',
+    follow(from, { specifier, computed: isComputed }) {
+      if (isComputed) return [computed(from, specifier)];
+      return remember(answersFor(followed, from), keyOf(from, specifier), () =>
+        destinationsOf(from, specifier),
       );
-      if (statement.computed) return [computed(from, statement.specifier)];
-      const place = resolve(from, statement.specifier);
-      if (place !== undefined) return [{ name, place }];
-      return [name === plain(statement.specifier) ? unresolved(from, name) : { name }];
     },
-    locate(from, name) {
-      const { name: pack, rest } = splitSpecifier(name);
-      const member = rest === '' ? manifests.packageFolder(from, pack) : undefined;
-      return member ?? pathsOf(from, name).find(hasFolder) ?? resolve(from, name);
-    },
+    implied: autoImportsIn(project),
+    declares: (from, name) =>
+      manifests.versionOf(from, name) !== undefined &&
+      manifests.packageFolder(from, name) === undefined,
+    locate: (from, name) =>
+      remember(answersFor(located, from), keyOf(from, name), () => {
+        const { name: pack, rest } = splitSpecifier(name);
+        const member = rest === '' ? manifests.packageFolder(from, pack) : undefined;
+        return member ?? pathsOf(from, name).find(hasFolder) ?? resolve(from, name);
+      }),
   };
 }

@@ -11,6 +11,7 @@ export const typescript: Language = {
     '.cjs': 'JavaScript',
     '.vue': 'Vue',
     '.svelte': 'Svelte',
+    '.astro': 'Astro',
   },
   dialects: {
     '.ts': 'typescript',
@@ -21,8 +22,9 @@ export const typescript: Language = {
     '.mjs': 'javascript',
     '.cjs': 'javascript',
     '.jsx': 'javascript',
-    '.vue': 'component',
-    '.svelte': 'component',
+    '.vue': 'vue',
+    '.svelte': 'svelte',
+    '.astro': 'astro',
   },
 
   bytesPerMs: 2500,

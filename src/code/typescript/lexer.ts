@@ -167,3 +167,10 @@ export function hiddenIn(
   if (start > 0) lexer.hidden.push({ start: 0, end: start, isComment: true });
   return lexer.code(start, until, false) === FAILED ? undefined : lexer.hidden;
 }
+
+/** The offset after the brace that closes the one at `start`, if any does nearby. */
+export function endOfBraces(source: string, start: number, hasJsx: boolean): number | undefined {
+  const nearby = source.slice(start + 1, start + 20_000);
+  const end = new Lexer(nearby, hasJsx).code(0, nearby.length, true);
+  return end === FAILED ? undefined : start + 1 + end;
+}

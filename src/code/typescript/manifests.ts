@@ -1,8 +1,9 @@
-import { parse } from 'jsonc-parser';
+import { type ParseError, parse } from 'jsonc-parser';
+import { parseDocument } from 'yaml';
 import { groupBy, lazy, remember } from '../../platform/collections.ts';
-import { compileGlobs, hasWildcard } from '../../platform/glob.ts';
+import { globIfValid, hasWildcard } from '../../platform/glob.ts';
 import { asRecord } from '../../platform/json.ts';
-import { baseName, enclosingFolders, folderOf, isWithin, joinPath } from '../../platform/paths.ts';
+import { baseName, folderOf, isWithin, joinPath } from '../../platform/paths.ts';
 import type { Project } from '../model/language.ts';
 
 export type Json = Record<string, unknown>;
@@ -17,6 +18,8 @@ export function asTexts(value: unknown): string[] {
 
 /** The settings of a tsconfig that bear on imports, with their paths from the top level. */
 export interface CompilerOptions {
+  /** Where the config lies. */
+  folder?: string;
   baseUrl?: string;
   outDir?: string;
   rootDir?: string;
@@ -41,29 +44,22 @@ export function fromConfig(folder: string, home: string, written: string): strin
   return joinPath(rest === written ? folder : home, rest);
 }
 
+/** A glob that Recon refuses may cover any file. */
 function anyOf(globs: string[]): (path: string) => boolean {
-  try {
-    return compileGlobs(globs.map((glob) => `./${glob}`));
-  } catch {
-    return () => false;
-  }
-}
-
-/** The `packages` of a pnpm-workspace.yaml, as a block or on one line. */
-function pnpmMembers(text: string): string[] {
-  const list = /^packages:\s*(\[[^\]]*\]|.*(?:\r?\n(?:[ \t#-].*)?)*)/m.exec(text)?.[1] ?? '';
-  const items = list
-    .replace(/(^|\s)#.*/g, '')
-    .matchAll(/"([^"]*)"|'([^']*)'|[^\s,[\]'"-][^\s,\]]*/g);
-  return [...items].map(([plain, double, single]) => double ?? single ?? plain);
+  const compiled = globs.map((glob) => globIfValid(`./${glob}`));
+  return (path) => compiled.some((glob) => glob?.matches(path) !== false);
 }
 
 /** package.json and tsconfig files, read as they are needed. */
 export class Manifests {
   readonly #parsed = new Map<string, Json>();
+  readonly #around = new Map<string, Map<string, string[]>>();
+  readonly #packages = new Map<string, string | undefined>();
   readonly #options = new Map<string, CompilerOptions[]>();
   readonly #workspaces = new Map<string, Map<string, string | undefined>>();
 
+  /** The folders with a manifest that was needed and does not parse. A name there may lead anywhere. */
+  readonly broken = new Set<string>();
   readonly texts: Project['manifests'];
 
   constructor(private readonly project: Project) {
@@ -73,46 +69,58 @@ export class Manifests {
   json(folder: string, name = 'package.json'): Json {
     const path = joinPath(folder, name) ?? '';
     return remember(this.#parsed, path, () => {
-      try {
-        return asObject(
-          parse(this.texts.get(path) ?? this.project.textOf(path) ?? '', [], {
-            allowTrailingComma: true,
-          }),
-        );
-      } catch {
-        return {};
-      }
+      const text = this.texts.get(path) ?? this.project.textOf(path) ?? '';
+      const errors: ParseError[] = [];
+      const isYaml = path.endsWith('.yaml');
+      const document = isYaml ? parseDocument(text) : undefined;
+      const value = document
+        ? document.errors.length === 0 && document.toJS()
+        : parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+      if (errors.length > 0 || value === false) this.broken.add(folderOf(path));
+      return asObject(value);
     });
   }
 
   /** The folders around a file that have such a manifest, nearest first. */
   around(path: string, ...names: string[]): string[] {
-    const has = (folder: string) =>
-      names.some((name) => this.texts.has(joinPath(folder, name) ?? ''));
-    return enclosingFolders(path).filter(has);
+    const known = remember(this.#around, names.join(), () => new Map<string, string[]>());
+    const from = (folder: string): string[] =>
+      remember(known, folder, () => {
+        const outer = folder === '.' ? [] : from(folderOf(folder));
+        return names.some((name) => this.texts.has(joinPath(folder, name) ?? ''))
+          ? [folder, ...outer]
+          : outer;
+      });
+    return from(folderOf(path));
   }
 
-  optionsFor(path: string): CompilerOptions {
+  /** The options of each config that could govern a file, the likeliest first. */
+  optionsFor(path: string): [CompilerOptions, ...CompilerOptions[]] {
     const [folder] = this.around(path, 'tsconfig.json', 'jsconfig.json');
-    if (folder === undefined) return NO_OPTIONS;
+    if (folder === undefined) return [NO_OPTIONS];
     const [own = {}, ...referred] = remember(this.#options, folder, () => {
       const [config = ''] = this.#configs(folder, ['./tsconfig.json', './jsconfig.json']);
       const references = [this.json('.', config).references]
         .flat()
         .flatMap((reference) => asTexts(asObject(reference).path));
-      const beside = this.#configs(
+      const others = this.#configs(
         folder,
         references.map((one) => `./${one}`),
-      ).filter((other) => folderOf(other) === folder);
-      return [config, ...beside].map((one) => this.#read(one, folder, new Set()));
+      );
+      return [config, ...others].map((one) => ({
+        ...this.#read(one, folderOf(one), new Set()),
+        folder: folderOf(one),
+      }));
     });
-    // A "solution" config leaves each file to the config beside it that includes the file.
+    if (referred.length === 0) return [own];
+    // A "solution" config leaves each file to the configs that it refers to.
     const mapping = [...referred, own].filter(
       ({ paths, baseUrl, rootDirs }) => paths || baseUrl || rootDirs,
     );
-    return (
-      mapping.find(({ covers }) => covers?.(path)) ?? mapping.find(({ covers }) => !covers) ?? own
-    );
+    const covering = mapping.filter(({ covers }) => covers?.(path));
+    const open = mapping.filter((one) => !one.covers && isWithin(path, one.folder ?? '.'));
+    const [first = own, ...others] = [...covering, ...open];
+    return [first, ...others];
   }
 
   #configs(folder: string, specifiers: string[]): string[] {
@@ -168,12 +176,38 @@ export class Manifests {
     const lists = this.around(from, 'package.json').flatMap((folder) =>
       DEPENDENCY_KEYS.map((key) => asObject(this.json(folder)[key])),
     );
-    return asTexts(lists.find((list) => Object.hasOwn(list, name))?.[name])[0];
+    const [version] = asTexts(lists.find((list) => Object.hasOwn(list, name))?.[name]);
+    if (!version?.startsWith('catalog:')) return version;
+    const [root = '.'] = this.around(from, 'pnpm-workspace.yaml');
+    const { workspaces, ...own } = this.json(root);
+    const { catalog, catalogs } = { ...own, ...asObject(workspaces), ...this.#pnpm(root) };
+    const list = asObject(catalogs)[version.slice('catalog:'.length) || 'default'] ?? catalog;
+    return asTexts(asObject(list)[name])[0] ?? version;
+  }
+
+  /** The package that a name stands for, where a manifest gives it another. */
+  realName(from: string, name: string): string {
+    return (
+      /^(?:npm|workspace|jsr):(@?[a-z][^@]*)/i.exec(this.versionOf(from, name) ?? '')?.[1] ?? name
+    );
+  }
+
+  #pnpm(root: string): Json {
+    return this.texts.has(joinPath(root, 'pnpm-workspace.yaml') ?? '')
+      ? this.json(root, 'pnpm-workspace.yaml')
+      : {};
   }
 
   /** The folder of a package of this repository, as the file at `from` would find it by name. */
   packageFolder(from: string, name: string): string | undefined {
-    for (const folder of this.around(from, 'package.json', 'pnpm-workspace.yaml')) {
+    const folders = this.around(from, 'package.json', 'pnpm-workspace.yaml');
+    return remember(this.#packages, `${folders[0]}\0${name}`, () =>
+      this.#findPackage(folders, this.realName(from, name)),
+    );
+  }
+
+  #findPackage(folders: string[], name: string): string | undefined {
+    for (const folder of folders) {
       const manifest = this.json(folder);
       if (manifest.name === name && manifest.exports !== undefined) return folder;
       const version = DEPENDENCY_KEYS.flatMap((key) => asObject(manifest[key])[name] ?? []);
@@ -189,8 +223,7 @@ export class Manifests {
 
   #workspace(root: string): Map<string, string | undefined> {
     const { workspaces } = this.json(root);
-    const pnpm = this.texts.get(joinPath(root, 'pnpm-workspace.yaml') ?? '') ?? '';
-    const listed = pnpmMembers(pnpm);
+    const listed = asTexts(this.#pnpm(root).packages);
     const globs = [...asTexts(asObject(workspaces).packages ?? workspaces), ...listed];
     const members = new Map<string, string | undefined>();
     const included = memberTest(
@@ -212,19 +245,16 @@ export class Manifests {
   }
 }
 
-/** Tests for the package.json of a workspace's member. Globs that are refused match nothing. */
+/** Tests for the package.json of a workspace's member. */
 function memberTest(root: string, globs: string[]): (path: string) => boolean {
-  const plain = globs.filter((glob) => !hasWildcard(glob));
-  const listed = new Set(plain.map((folder) => joinPath(root, folder, 'package.json')));
-  try {
-    // The class keeps the glob from also matching what is below a folder of that name.
-    const matches = compileGlobs(
-      globs.filter(hasWildcard).map((glob) => `./${root}/${glob}/package.jso[n]`),
-    );
-    return (path) => listed.has(path) || matches(path);
-  } catch {
-    return (path) => listed.has(path);
-  }
+  const listed = new Set(
+    globs
+      .filter((glob) => !hasWildcard(glob))
+      .map((folder) => joinPath(root, folder, 'package.json')),
+  );
+  // The class keeps the glob from also matching what is below a folder of that name.
+  const matches = anyOf(globs.filter(hasWildcard).map((glob) => `${root}/${glob}/package.jso[n]`));
+  return (path) => listed.has(path) || matches(path);
 }
 
 /** `@scope/name/sub/path` → its package and the rest. */

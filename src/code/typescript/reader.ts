@@ -17,7 +17,7 @@ const BODIES = new Set([
 const LOOK_INSIDE = /\brequire\s*\(|\b(?:namespace|module)\s+[\w.$]+\s*\{/g;
 
 export async function typescriptReader(dialect: string): Promise<Reader> {
-  if (dialect === 'component') {
+  if (/^(vue|svelte|astro)$/.test(dialect)) {
     const { componentReader } = await import('./components.ts');
     return componentReader(await typescriptReader('typescript'), await typescriptReader('tsx'));
   }

@@ -2,8 +2,9 @@ import type { Scanner } from '../model/language.ts';
 /** Finds the imports of JavaScript and TypeScript in a pass over tokens. */
 import { after, type Hidden, hiddenAt, lineCounter } from '../model/lexed.ts';
 import { type Head, type Import, unplacedImport } from '../model/outline.ts';
-import { hasJsx, splitComponent } from './components.ts';
+import { hasJsx } from './components.ts';
 import { hiddenIn } from './lexer.ts';
+import { codeOfTemplate } from './templates.ts';
 
 type Found = Omit<Import, 'line'>;
 
@@ -207,8 +208,15 @@ function scanScript(source: string, mayHaveJsx: boolean): Head {
 }
 
 export function typescriptScanner(dialect: string): Scanner {
-  if (dialect === 'component')
-    return { head: (source) => scanScript(splitComponent(source).script, hasJsx(source)) };
+  if (/^(vue|svelte|astro|mdx)$/.test(dialect)) {
+    const codeOf = (source: string) => codeOfTemplate(source, dialect);
+    const grammarOf = (source: string) =>
+      /^(astro|mdx)$/.test(dialect) || hasJsx(source) ? 'tsx' : 'typescript';
+    return {
+      head: (source) => scanScript(codeOf(source), grammarOf(source) === 'tsx'),
+      embedded: (source) => ({ code: codeOf(source), grammar: grammarOf(source) }),
+    };
+  }
   const mayHaveJsx = dialect !== 'typescript';
   return {
     head: (source) => scanScript(source, mayHaveJsx),

@@ -31,6 +31,7 @@ export interface Mark extends Spot {
   isCertain: boolean;
   /** The record whose rule it breaks. */
   rule?: Spot;
+  record?: string;
 }
 
 /** What a key can change at once. The other topics look at all records, or at history. */
@@ -59,7 +60,7 @@ function markOf(db: Db, finding: Finding): Mark {
 function marksOfHits(
   hits: Hit[],
   rule: Spot,
-  shared: Pick<Mark, 'severity' | 'code'>,
+  shared: Pick<Mark, 'severity' | 'code' | 'record'>,
   say: (hit: Hit) => string,
 ): Mark[] {
   return hits.slice(0, MOST_OF_A_RULE).map((hit) => {
@@ -117,7 +118,7 @@ export async function marksOf(
         marksOfHits(
           hitsOfKind(failing, { code }),
           rule,
-          { severity: 'error', code },
+          { severity: 'error', code, record: owner },
           (hit) => `${title}${what(hit)}${reason ? `\n${reason}` : ''}`,
         ),
       ),

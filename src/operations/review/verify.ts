@@ -47,10 +47,14 @@ export interface Verdict {
 
 /** Debts that the other branch has paid since are still old ones here, so the merge base counts. */
 function mergeBaseWith(repository: Repository, since: string): string {
+  const base =
+    since.startsWith('-') || since.includes('\0')
+      ? undefined
+      : tryGit(repository, ['merge-base', since, 'HEAD']);
+  if (base) return base;
   const commit = requireCommit(repository, since);
   // In a shallow clone, the common commit may only have been cut off.
-  if (stampShallow(repository)) return requireMergeBase(repository, commit, 'HEAD');
-  return tryGit(repository, ['merge-base', commit, 'HEAD']) ?? commit;
+  return stampShallow(repository) ? requireMergeBase(repository, commit, 'HEAD') : commit;
 }
 
 function verdictOf(workspace: Workspace, input: VerifyInput): Promise<Verdict> {

@@ -99,6 +99,13 @@ export const views = {
   'rule remove': (result) =>
     ruleLines(result, ['Removed a rule from', 'Would remove a rule from'], result.removed_check),
 
+  'rule allow': (result) =>
+    ruleLines(
+      result,
+      ['Allowed one place in', 'Would allow one place in'],
+      result.allowed.map(({ path, line, violation }) => `${path}:${line} ${violation}`).join('; '),
+    ),
+
   'rule list'({ rules, opted_out }) {
     if (rules.length + opted_out.length === 0)
       return 'No rules. `recon rule discover` proposes some.';

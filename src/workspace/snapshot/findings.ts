@@ -20,7 +20,7 @@ export interface Selection {
   pace?: 'patient' | 'hurried' | 'ready';
 }
 
-const OPEN_RULES = `live AND state <> 'passed'`;
+const OPEN_RULES = `live AND (state <> 'passed' OR known < (SELECT total(coalesce(value ->> 'count', 1)) FROM json_each(spec, '$.known')))`;
 
 /** The one answer to "what is wrong?". The code that words a finding loads only if there is one. */
 export async function selectFindings(

@@ -42,7 +42,7 @@ export function spellingsOf(scene: Scene, { qualifier, word }: Occurrence): stri
     .flat()
     .join('.');
   const opened = scene.outline.imports
-    .filter(({ opens }) => opens && !specifier)
+    .filter(({ opens, members }) => (opens || members?.includes('*')) && !specifier)
     .map((one) => `${one.specifier.replace(/\W*\*$/, '')}.${[head, ...rest].join('.')}`);
   const written = [...qualifier, word].join('.');
   return (specifier ? [imported, written] : [written, ...opened]).map(dotted);
@@ -63,6 +63,12 @@ export async function judgeAsWritten(
   use: Occurrence,
 ): Promise<Answer> {
   const { qualifier, word, isCalled, hasMember, role } = use;
+  if (
+    role === 'quoted' &&
+    callee.form === 'qualified' &&
+    spellingsOf(scene, use).includes(callee.name)
+  )
+    return 'yes';
   if (role === 'quoted') return callee.form === 'qualified' ? behindValue(scene, callee) : 'maybe';
   const isBare = qualifier.length === 0 && role !== 'takes';
   if (isBare && !use.hasArguments && isVariable(scene, use)) return 'no';

@@ -2,6 +2,7 @@ import { languageOf } from '../../../code/languages.ts';
 import { hasForm } from '../../../code/model/detail.ts';
 import { isLinked } from '../../../code/model/language.ts';
 import type { Declaration } from '../../../code/model/outline.ts';
+import { isProse } from '../../../records/documents/logs.ts';
 import type { Sym } from '../../calls/model/program.ts';
 import { isFunction } from '../../calls/model/value.ts';
 import { deriveDetails } from '../../calls/open.ts';
@@ -43,7 +44,10 @@ const isOtherName = ({ shape: { kind, value } }: Sym) =>
 
 export async function alwaysCalled(context: CheckContext): Promise<Found> {
   const { view, code, check } = context;
-  const paths = filesInScope(context, (path) => isCode(path) && ableToCall(context)(path));
+  const paths = filesInScope(
+    context,
+    (path) => isCode(path) && !isProse(path) && ableToCall(context)(path),
+  );
   const callee = await calleeOf(context, String(check.symbol), []);
   const where = await testerOf(check.where, view.facts.budget);
   await code.prepare(paths);

@@ -1,10 +1,12 @@
-import { hasForm, spell } from '../../../code/model/detail.ts';
+import { type Detail, type FunctionShape, hasForm, spell } from '../../../code/model/detail.ts';
+import { wordPattern } from '../../../code/occurrences.ts';
 import { remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import { splitSymbol } from '../../../records/refs.ts';
 import { callsOf } from '../../calls/link-file.ts';
 import type { Sym } from '../../calls/model/program.ts';
 import { isFunction } from '../../calls/model/value.ts';
 import type { Gap } from '../../tree/gaps.ts';
+import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
 import { usesIn } from './accounting.ts';
 import { refOfSym } from './as-linked.ts';
@@ -40,6 +42,30 @@ async function findFunctions({ view, code }: CheckContext, name: string): Promis
   return found;
 }
 
+const NAMED =
+  /\b(?:function\*?|def)\s+([\w$]+)|\b([\w$]+)\s*(?::[^=]*)?:?=\s*(?:async\s*)?(?:func\b|function\b|lambda\b|\(|[\w$]+\s*[-=]>)/g;
+
+/** Tells the lines of inner functions that have a name, which nothing in the function around them uses. */
+function neverRunIn({ functions }: Detail, linesOf: () => string[]): (line: number) => boolean {
+  const inner = functions.filter(({ parent }) => parent >= 0);
+  const lines = inner.length > 0 ? linesOf() : [];
+  const idle = inner.filter(({ parent, line }) => {
+    const outer = functions[parent] as FunctionShape;
+    const [, declared, name = declared] =
+      [...(lines[line - 1] ?? '').matchAll(NAMED)].slice(line === outer.line ? 1 : 0).at(0) ?? [];
+    const body = lines.slice(outer.line - 1, outer.end).join('\n');
+    const isKept =
+      /^\s*@|^\s*(?:return|export|this\.|self\.)|[(,]\s*(?:async\s+)?function|\.\w+\s*=/.test(
+        lines[line - 1] ?? '',
+      ) && line !== outer.line;
+    const isDecorated = /^\s*@/.test(lines[line - 2] ?? '');
+    return (
+      name !== undefined && !isKept && !isDecorated && body.match(wordPattern([name]))?.length === 1
+    );
+  });
+  return (line) => idle.some((one) => one.line <= line && line <= one.end);
+}
+
 /** What each symbol of a file does itself. */
 async function readFile(
   context: CheckContext,
@@ -56,12 +82,16 @@ async function readFile(
       { isCertain: false, doubt: problem && { path, ...problem }, callees: [], perhaps: [] },
     ]),
   );
+  const isNeverRun = neverRunIn(
+    file.detail,
+    () => [...readTexts(view, [path], [])][0]?.[1].split('\n') ?? [],
+  );
   const isGuard = (symbol: Sym) => callee.meant.some(({ ref }) => ref === refOfSym(symbol));
   for (const { caller, callee: target, written, line, type, openName } of callsOf(
     evaluator,
     file,
   )) {
-    const own = caller && written !== undefined ? all.get(caller) : undefined;
+    const own = caller && written !== undefined && !isNeverRun(line) ? all.get(caller) : undefined;
     const gap = { path, line, callee: written === undefined ? '' : spell(file.detail, written) };
     const isAbstract =
       target &&
@@ -84,6 +114,7 @@ async function readFile(
     const around = declarations.flatMap((one, at) =>
       one.start <= line && line <= one.end && !isTypeKind(one.kind) ? at : [],
     );
+    if (isNeverRun(line)) continue;
     const holders = caller === undefined ? around : [caller];
     for (const own of holders.flatMap((at) => all.get(file.symbols[at] as Sym) ?? [])) {
       if (answer === 'yes' && isCalled && holders.length === 1) own.isCertain = true;

@@ -1,3 +1,4 @@
+import { maskOf } from '../../../code/comments.ts';
 import { dialectOf, languageOf } from '../../../code/languages.ts';
 import {
   type Occurrence,
@@ -5,12 +6,15 @@ import {
   slipPattern,
   wordPattern,
 } from '../../../code/occurrences.ts';
+import { familyOf } from '../../../code/unread-languages.ts';
 import { unique } from '../../../platform/collections.ts';
+import { lineAt } from '../../../platform/encoding.ts';
 import { shortHash } from '../../../platform/hash.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import { perBlob } from '../../tree/per-blob.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
+import type { Callee } from './callee.ts';
 
 /** Whether a file has the word, or else a word that looks like a slip for it. */
 type Spelling = 0 | 1 | string;
@@ -60,4 +64,42 @@ export async function occurrencesIn(
   const found = await occurrencesOf(path, text, words);
   if (!(await context.code.doubtAbout(path))) view.facts.cache.set(key, found);
   return found;
+}
+
+/** Where a member of the callee's owner is chosen when the code runs, as in `console[level]` or `getattr(os, name)`. */
+export async function computedMembers(
+  context: CheckContext,
+  { name, form }: Callee,
+  paths: string[],
+): Promise<Gap[]> {
+  const { view } = context;
+  const owner = name.split('.').at(-2) ?? '';
+  if (form !== 'qualified' || !/^\w+$/.test(owner)) return [];
+  const pattern = new RegExp(
+    String.raw`(?<![\w$])${owner}(?:\?\.)?\[\s*(?![\s'"\d\]])|\b(?:getattr|Reflect\.get)\(\s*${owner}\s*,\s*(?![\s'"])`,
+    'g',
+  );
+  const dynamic = paths.filter((path) => /^(typescript|python)$/.test(familyOf(path) ?? ''));
+  const lines = await perBlob<number[]>(
+    context,
+    `computed ${owner}`,
+    dynamic,
+    async (unknown, keep) => {
+      for (const [path, text] of readTexts(view, unknown, [])) {
+        const found = text.includes(owner) ? [...text.matchAll(pattern)] : [];
+        const masked = found.length > 0 ? await maskOf(path, text) : undefined;
+        const isSubscript = (index: number) =>
+          familyOf(path) === 'python' && text.startsWith(owner, index);
+        keep(
+          path,
+          found.flatMap(({ index }) =>
+            masked?.code[index] === ' ' || isSubscript(index) ? [] : lineAt(text, index),
+          ),
+        );
+      }
+    },
+  );
+  return [...lines].flatMap(([path, own]) =>
+    own.map((line) => ({ path, line, callee: `${owner}[…]` })),
+  );
 }

@@ -1,11 +1,13 @@
-import { placeOfFile } from '../../../code/languages.ts';
+import { languageOf, placeOfFile } from '../../../code/languages.ts';
 import type { Destination, ImportResolver, Language } from '../../../code/model/language.ts';
 import type { Import } from '../../../code/model/outline.ts';
+import { unique } from '../../../platform/collections.ts';
 import { compileGlob } from '../../../platform/glob.ts';
 import { isWithin } from '../../../platform/paths.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import type { TreeView } from '../../tree/tree-view.ts';
 import type { Found, Violation } from '../model/check-type.ts';
+import { isCode } from '../model/scope.ts';
 
 /** What a rule forbids, as one file sees it. */
 export interface Forbidden {
@@ -58,6 +60,7 @@ export function forbiddenFor(
   view: TreeView,
   module: string,
   { path, language, resolver }: { path: string; language: Language; resolver: ImportResolver },
+  hasAllParts = true,
 ): Forbidden {
   const { separator = '/', isPartOf, spell = (name: string) => name } = language.imports ?? {};
   if (/[*?]/.test(module)) {
@@ -85,7 +88,11 @@ export function forbiddenFor(
       return (
         name === stem ||
         (name.startsWith(stem) &&
-          isPartOf?.(module, name.slice(stem.length, -separator.length)) !== false)
+          isPartOf?.(
+            module,
+            name.slice(stem.length, -separator.length),
+            hasAllParts || root !== undefined,
+          ) !== false)
       );
     },
   };
@@ -122,4 +129,31 @@ function mayReach(
 /** The import as it is written, and the rule's own word for it where that differs. */
 function spelling({ name }: Destination, module: string): string {
   return name.startsWith(module) || module.includes('*') ? name : `${module} (as "${name}")`;
+}
+
+/**
+ * Where imports name declarations, most names need not be looked up. One can mean what is forbidden
+ * only if it spells that namespace, or if its file sees that namespace without spelling it.
+ */
+export function sieveFor(module: string, resolvers: ImportResolver[], guarded: string[]) {
+  const spaces = new Set(
+    resolvers.flatMap(({ namespaceOf }) =>
+      guarded.flatMap((path) => (isCode(path) ? (namespaceOf?.(path) ?? []) : [])),
+    ),
+  );
+  const words = unique(
+    [...(guarded.length > 0 ? [] : [module]), ...spaces].map(
+      (name) => /\w*$/.exec(name)?.[0] ?? '',
+    ),
+  );
+  const spells = new RegExp(/[*?]/.test(module) ? '' : words.join('|'), 'i');
+  const isNear = (forbidden: Forbidden, space: string) =>
+    spaces.has(space) || forbidden.hasName(space) || (space !== '' && module.startsWith(space));
+  return (path: string, { visibleFrom }: ImportResolver, forbidden: Forbidden) => {
+    const seesIt =
+      languageOf(path)?.imports?.heads !== 'named' ||
+      visibleFrom?.(path).some((space) => isNear(forbidden, space)) !== false;
+    return ({ specifier, computed }: Import) =>
+      seesIt || computed === true || spells.test(specifier);
+  };
 }

@@ -1,10 +1,11 @@
-import { isTestFile, languageOf } from '../../../code/languages.ts';
+import { isTestFile } from '../../../code/languages.ts';
 import type { Language } from '../../../code/model/language.ts';
 import { compareText, groupBy, remember, unique, uniqueBy } from '../../../platform/collections.ts';
 import type { Budget } from '../../facts/budget.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import { headsOf } from '../../tree/heads.ts';
 import { resolversOf } from '../../tree/resolvers.ts';
+import { languageAt } from '../../tree/sources.ts';
 import type { TreeView } from '../../tree/tree-view.ts';
 import type { CheckContext, Violation } from '../model/check-type.ts';
 import { countedImports, destinationsOf, isCode } from '../model/scope.ts';
@@ -45,7 +46,7 @@ export async function importGraph(
     for (const path of pending) {
       view.facts.budget.spend();
       const stated = countedImports(context, heads.get(path));
-      const resolver = resolvers.get(languageOf(path) as Language);
+      const resolver = resolvers.get(languageAt(view, path) as Language);
       const edges: Edge[] = [];
       graph.edges.set(path, edges);
       for (const statement of resolver

@@ -3,6 +3,7 @@ import { groupBy } from '../../../platform/collections.ts';
 import { compileGlobs } from '../../../platform/glob.ts';
 import { isWithin } from '../../../platform/paths.ts';
 import { textsAt } from '../../../records/fields.ts';
+import { familyAt } from '../../tree/sources.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
 import { filesInScope, filesMatching, isCode, isCodeOrUnknown, unfocused } from '../model/scope.ts';
 import { globOfLayer } from '../model/spelling.ts';
@@ -34,10 +35,10 @@ export async function layered(context: CheckContext): Promise<Found> {
         context.focus?.has(path) !== false,
     )
     .sort();
-  const members = [...layerOf.keys()].filter((path) => isCode(path) && !isExempt(path));
+  const members = [...layerOf.keys()].filter((path) => familyAt(view, path) && !isExempt(path));
   const graph = await importGraph(
     context,
-    check.transitive ? members : bound.filter(isCode),
+    check.transitive ? members : bound.filter((path) => familyAt(view, path)),
     check.transitive ? () => true : undefined,
     members,
   );

@@ -6,9 +6,13 @@ import { lazy, remember, unique, uniqueBy } from '../../../platform/collections.
 import { compileGlob } from '../../../platform/glob.ts';
 import { baseName, folderOf, isWithin } from '../../../platform/paths.ts';
 import { nearWords } from '../../../platform/suggest.ts';
+import { isProse } from '../../../records/documents/logs.ts';
+import { textsAt } from '../../../records/fields.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import { headsOf } from '../../tree/heads.ts';
 import { resolversOf } from '../../tree/resolvers.ts';
+import { familyAt, languageAt } from '../../tree/sources.ts';
+import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
 import {
   countedImports,
@@ -18,8 +22,8 @@ import {
   isShared,
   unfocused,
 } from '../model/scope.ts';
-import { modulesAt } from '../model/spelling.ts';
-import { type Forbidden, forbiddenFor, judgeImports } from './forbidden.ts';
+import { moduleOf, modulesAt } from '../model/spelling.ts';
+import { type Forbidden, forbiddenFor, judgeImports, sieveFor } from './forbidden.ts';
 import { forEachInstance } from './instances.ts';
 import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
@@ -53,7 +57,11 @@ async function importsOfScope(context: CheckContext): Promise<Found> {
   if (!check.transitive)
     return direct(async (module) => ((await addsTo(context, module)) ? scope() : inFocus));
   const { importGraph, throughOthers } = await import('./import-graph.ts');
-  const graph = await importGraph(context, inFocus.filter(isCode), () => true);
+  const graph = await importGraph(
+    context,
+    inFocus.filter((path) => familyAt(view, path)),
+    () => true,
+  );
   const found = await direct(async () => unique([...graph.edges.keys(), ...inFocus]));
   const guarded = modules.filter((module) => view.filesBelow(module).length > 0);
   const isOutside = (path: string) => !guarded.some((module) => isWithin(path, module));
@@ -69,12 +77,13 @@ async function importsOfScope(context: CheckContext): Promise<Found> {
 /** Whether a change adds a file or a declaration to what is forbidden, to which an old import may now lead. */
 async function addsTo({ view, changes = [] }: CheckContext, module: string): Promise<boolean> {
   const added = changes.filter(
-    ({ path, before }) => languageOf(path) && (!before || languageOf(path)?.imports?.heads),
+    ({ path, before }) =>
+      languageAt(view, path) && (!before || languageAt(view, path)?.imports?.heads),
   );
   const paths = added.map(({ path }) => path);
   const resolvers = await resolversOf(view, paths, paths);
   return paths.some((path) => {
-    const language = languageOf(path) as Language;
+    const language = languageAt(view, path) as Language;
     const resolver = resolvers.get(language) as ImportResolver;
     return isInside(forbiddenFor(view, module, { path, language, resolver }), path, resolver);
   });
@@ -83,33 +92,45 @@ async function addsTo({ view, changes = [] }: CheckContext, module: string): Pro
 const isInside = (forbidden: Forbidden, path: string, resolver: ImportResolver) =>
   forbidden.hasPlace(path) || forbidden.hasName(resolver.namespaceOf?.(path) ?? '');
 
-/** Where imports name declarations, a file of the same package may declare the name that an import seems to take from `guarded`. */
-function rivalsOf(guarded: string[], scope: () => string[]): string[] {
-  const names = new Set(guarded.filter((path) => languageOf(path)?.imports?.heads).map(baseName));
-  return names.size > 0 ? scope().filter((path) => names.has(baseName(path))) : [];
-}
-
 async function importsOfModule(
   context: CheckContext,
   module: string,
   paths: string[],
   scope: () => string[],
+  others: string[] = [],
 ): Promise<Found> {
   const { view } = context;
   const guarded = view.filesBelow(isGlob(module) ? compileGlob(`./${module}`).root : module);
-  const found: Found = { hits: [], gaps: guarded.length > 0 ? [] : slipsFor(context, module) };
+  const found: Found = {
+    hits: [],
+    gaps: guarded.length > 0 ? emptiness(context, module, guarded) : slipsFor(context, module),
+  };
   if (paths.length === 0) return found;
-  const readable = paths.filter((path) => languageOf(path));
+  // A script names what it loads, so one that lacks the name need not be parsed.
+  const scripts =
+    guarded.length > 0 || isGlob(module)
+      ? []
+      : paths.filter((path) => languageAt(view, path)?.script);
+  const silent = new Set(
+    [...readTexts(view, scripts, [])].flatMap(([path, text]) =>
+      text.includes(baseName(module)) ? [] : path,
+    ),
+  );
+  const readable = paths.filter(
+    (path) => languageAt(view, path) && familyAt(view, path) && !silent.has(path),
+  );
   const heads = await headsOf(view, readable);
   const families = new Set(guarded.map(familyOf).filter(Boolean));
-  const rivals = context.focus ? rivalsOf(guarded, scope) : [];
-  const resolvers = await resolversOf(view, readable, [...readable, ...guarded, ...rivals]);
-  const resolverAt = (path: string) => resolvers.get(languageOf(path) as Language);
+  const resolvers = await resolversOf(view, readable, [...readable, ...guarded, ...others]);
+  const resolverAt = (path: string) => resolvers.get(languageAt(view, path) as Language);
+  const hasAllParts = textsAt(context.check, 'path').some(
+    (written) => written !== moduleOf(written) && moduleOf(written) === module,
+  );
   const known = new Map<string, Forbidden>();
   const forbiddenAt = (path: string, resolver: ImportResolver) => {
-    const language = languageOf(path) as Language;
+    const language = languageAt(view, path) as Language;
     return remember(known, `${language.name} ${folderOf(path)}`, () =>
-      forbiddenFor(view, module, { path, language, resolver }),
+      forbiddenFor(view, module, { path, language, resolver }, hasAllParts),
     );
   };
   const isPart = (path: string) => {
@@ -119,7 +140,8 @@ async function importsOfModule(
       : isWithin(path, module);
   };
   // What is forbidden may import itself, unless the whole scope lies in it. Then the rest of it is meant.
-  const ownAmong = (some: string[]) => some.filter((path) => isCode(path) && languageOf(path));
+  const ownAmong = (some: string[]) =>
+    some.filter((path) => isCode(path) && languageAt(view, path));
   const isEnclosed =
     readable.some(isCode) &&
     ownAmong(readable).every(isPart) &&
@@ -133,11 +155,7 @@ async function importsOfModule(
     found.gaps.push({ path: '', fault: `${module} is all in its scope, so nothing can match it` });
 
   const counted = readable.filter((path) => !isPart(path) || kept.has(path));
-  const spaces = new Set(
-    [...resolvers.values()].flatMap(({ namespaceOf }) =>
-      namespaceOf ? guarded.filter(isCode).map(namespaceOf) : [],
-    ),
-  );
+  const sieveAt = sieveFor(module, [...resolvers.values()], guarded);
   for (const path of counted) {
     view.facts.budget.spend();
     const resolver = resolverAt(path) as ImportResolver;
@@ -151,18 +169,8 @@ async function importsOfModule(
     const judge = (statements: Import[]) =>
       judgeImports(statements, { path, module, forbidden, follow });
     const imports = countedImports(context, heads.get(path));
-    const stated = judge(imports);
-    const seesIt = resolver
-      .visibleFrom?.(path)
-      .some(
-        (space) =>
-          spaces.has(space) ||
-          isGlob(module) ||
-          forbidden.hasName(space) ||
-          (space !== '' && module.startsWith(space)),
-      );
-    // A bare name can mean only what lies in a namespace that the file sees, or below what it imports.
-    const mayMeanIt = ({ specifier }: Import) => seesIt !== false || !/^[A-Z]\w*$/.test(specifier);
+    const mayMeanIt = sieveAt(path, resolver, forbidden);
+    const stated = judge(imports.filter(mayMeanIt));
     const implied = judge(resolver.implied?.(path, imports).filter(mayMeanIt) ?? []);
     // With the import itself reported, each use of it would say the same again.
     const isRepeat = ({ what }: Violation) => stated.hits.some((hit) => what.startsWith(hit.what));
@@ -173,9 +181,18 @@ async function importsOfModule(
         ({ what }) => what,
       ),
     );
-    if (families.size > 0 ? families.has(familyOf(path)) : !languageOf(path)?.script)
+    if (families.size > 0 ? families.has(familyAt(view, path)) : !languageAt(view, path)?.script)
       found.gaps.push(...stated.gaps, ...(stated.hits.length > 0 ? [] : implied.gaps.slice(0, 1)));
   }
+  // Where imports name declarations, a file outside the focus may declare the name that seems to be forbidden.
+  const isByName = ({ path }: { path: string }) => languageOf(path)?.imports?.heads === 'named';
+  if (
+    context.focus &&
+    others.length === 0 &&
+    guarded.length > 0 &&
+    [...found.hits, ...found.gaps].some(isByName)
+  )
+    return importsOfModule(context, module, paths, scope, scope());
   // A name can lead to a forbidden file only if Recon knows what that file declares.
   const byName = new Set(
     [...resolvers].filter(([, one]) => one.namespaceOf).map(([{ name, family = name }]) => family),
@@ -184,11 +201,11 @@ async function importsOfModule(
     (path) =>
       !isGlob(module) && byName.has(familyOf(path) ?? '') && !unreadLanguageOf(path)?.script,
   );
-  const others = [
-    ...paths.filter((path) => !languageOf(path)),
-    ...counted.filter((path) => families.size > 0 || !languageOf(path)?.script),
+  const inDoubt = [
+    ...paths.filter((path) => !languageAt(view, path)),
+    ...counted.filter((path) => families.size > 0 || !languageAt(view, path)?.script),
   ];
-  const unread = await filesInDoubt(view, others);
+  const unread = await filesInDoubt(view, inDoubt);
   const word = families.size > 0 ? baseName(module).replace(/\.\w+$/, '') : module;
   const words = unread.length > 0 ? [isGlob(module) ? '' : word] : [];
   return {
@@ -207,12 +224,30 @@ async function enclosesAll(
   paths: string[],
 ): Promise<boolean> {
   for (const path of paths) {
-    const language = languageOf(path) as Language;
+    const language = languageAt(view, path) as Language;
     const resolver = (await resolversOf(view, [path], [path])).get(language) as ImportResolver;
     if (!isInside(forbiddenFor(view, module, { path, language, resolver }), path, resolver))
       return false;
   }
   return true;
+}
+
+/** A folder whose code has moved away may keep its README, and so still exist. */
+function emptiness({ view, check }: CheckContext, module: string, guarded: string[]): Gap[] {
+  const isLeftOver = (path: string) =>
+    (isProse(path) && !isCode(path)) ||
+    baseName(path).startsWith('.') ||
+    /^[A-Z]+$/.test(baseName(path));
+  const isEmpty =
+    guarded[0] !== module && !isGlob(module) && !isShared(view, check) && guarded.every(isLeftOver);
+  return isEmpty
+    ? [
+        {
+          path: '',
+          fault: `${module} holds no code, so nothing can match it. If its code has moved, name the new place`,
+        },
+      ]
+    : [];
 }
 
 /** Where a path that does not exist looks like a slip for one that does. */

@@ -1,4 +1,4 @@
-import { isTestFile, languageOf } from '../../../code/languages.ts';
+import { isTestFile } from '../../../code/languages.ts';
 import type { Destination, ImportResolver, Language } from '../../../code/model/language.ts';
 import type { Import } from '../../../code/model/outline.ts';
 import { isStandard } from '../../../code/standard-libraries.ts';
@@ -7,6 +7,7 @@ import { compileGlobs } from '../../../platform/glob.ts';
 import { folderOf } from '../../../platform/paths.ts';
 import { headsOf } from '../../tree/heads.ts';
 import { resolversOf } from '../../tree/resolvers.ts';
+import { familyAt, languageAt } from '../../tree/sources.ts';
 import type { TreeView } from '../../tree/tree-view.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import {
@@ -26,7 +27,7 @@ export const onlyAllowed = (context: CheckContext) => forEachInstance(context, s
 async function strayImports(context: CheckContext): Promise<Found> {
   const { view, check } = context;
   const paths = filesInScope(context, isCodeOrUnknown);
-  const readable = paths.filter((path) => isCode(path) && languageOf(path));
+  const readable = paths.filter((path) => familyAt(view, path) && languageAt(view, path));
   const heads = await headsOf(view, readable);
   const resolvers = await resolversOf(view, readable);
   const modules = modulesAt(check, 'allow');
@@ -35,7 +36,7 @@ async function strayImports(context: CheckContext): Promise<Found> {
   const permits = new Map<string, Permit>();
   for (const path of readable) {
     view.facts.budget.spend();
-    const language = languageOf(path) as Language;
+    const language = languageAt(view, path) as Language;
     const resolver = resolvers.get(language) as ImportResolver;
     const permit = remember(permits, `${language.name} ${folderOf(path)}`, () =>
       permitOf(view, modules, inScope, { path, language, resolver }),
@@ -93,15 +94,16 @@ function permitOf(
     unique(view.filesBelow('.').flatMap((path) => namespaceOf?.(path) || [])),
   );
   const isOutside = ({ module, root, hasName }: (typeof allowed)[number]) =>
-    root === undefined &&
-    // A folder that one feature lacks is still no package.
-    !(module.includes('/') && view.hasFolder(module.split('/')[0] ?? '')) &&
-    !(
-      namespaceOf &&
-      namespaces().some(
-        (own) => hasName(own) || importer.resolver.declaring?.(importer.path, module),
-      )
-    );
+    importer.resolver.declares?.(importer.path, module) ||
+    (root === undefined &&
+      // A folder that one feature lacks is still no package.
+      !(module.includes('/') && view.hasFolder(module.split('/')[0] ?? '')) &&
+      !(
+        namespaceOf &&
+        namespaces().some(
+          (own) => hasName(own) || importer.resolver.declaring?.(importer.path, module),
+        )
+      ));
   const hasFile = (path: string) =>
     inScope(path) || inScope(view.homeOf(path)) || allowed.some((one) => one.hasPlace(path));
   const known = new Map<string, boolean>();

@@ -12,7 +12,11 @@ import { gapOf } from '../model/scope.ts';
 /** The files whose imports are not all known. */
 export async function filesInDoubt(view: TreeView, paths: string[]): Promise<Gap[]> {
   const heads = await headsOf(view, paths);
-  return paths.flatMap((path) => gapOf(path, problemIn(heads.get(path) ?? { imports: [] })) ?? []);
+  return paths.flatMap((path) => {
+    const head = heads.get(path);
+    const problem = head && problemIn(head);
+    return (head ? problem && { path, ...problem } : gapOf(path, undefined)) ?? [];
+  });
 }
 
 /** The words by which an import could name some files: those of their folders, and their own. */

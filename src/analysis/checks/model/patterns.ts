@@ -87,15 +87,17 @@ export type Match = Required<Pick<Violation, 'line' | 'column' | 'length' | 'wha
 
 const MOST_OF_A_MATCH = 80;
 
-export function matchesOf(text: string, spans: Span[]): Match[] {
+/** With `reach`, more of a match is read, so that its indentation does not decide where it is cut. */
+export function matchesOf(text: string, spans: Span[], reach = MOST_OF_A_MATCH): Match[] {
   const lineAt = spans.length > 0 ? lineFinder(text) : () => 0;
   return spans.map(([start, end]) => ({
     line: lineAt(start),
     column: start - (start > 0 ? text.lastIndexOf('\n', start - 1) : -1),
     length: end - start,
     what: text
-      .slice(start, Math.min(end, start + MOST_OF_A_MATCH))
+      .slice(start, Math.min(end, start + reach))
       .replace(/\s+/g, ' ')
+      .slice(0, MOST_OF_A_MATCH)
       .replace(/\p{Cs}/gu, '')
       .trim(),
   }));

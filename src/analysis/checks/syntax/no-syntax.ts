@@ -1,12 +1,11 @@
 import type { Node } from 'web-tree-sitter';
-import { dialectOf, languageOf } from '../../../code/languages.ts';
+import { languageOf, loadScanner } from '../../../code/languages.ts';
 import type { Problem } from '../../../code/model/outline.ts';
 import { lineFinder } from '../../../code/model/outline.ts';
 import { problemOf } from '../../../code/model/parser.ts';
 import { ParseTimeout, TOO_TANGLED } from '../../../code/model/patience.ts';
 import { writtenIn } from '../../../code/snippets.ts';
-import { splitComponent } from '../../../code/typescript/components.ts';
-import { remember, unique } from '../../../platform/collections.ts';
+import { remember } from '../../../platform/collections.ts';
 import { badInput, messageOf, ReconError } from '../../../platform/errors.ts';
 import { shortHash } from '../../../platform/hash.ts';
 import type { Data } from '../../../records/fields.ts';
@@ -14,6 +13,7 @@ import { canonical } from '../../../records/fields.ts';
 import type { Budget } from '../../facts/budget.ts';
 import type { Gap } from '../../tree/gaps.ts';
 import { perBlob } from '../../tree/per-blob.ts';
+import { dialectAt, languageAt } from '../../tree/sources.ts';
 import { readTexts } from '../../tree/texts.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import type { Match } from '../model/patterns.ts';
@@ -31,14 +31,26 @@ interface Searched {
 export async function neverWritten(context: CheckContext): Promise<Found> {
   const { view, check } = context;
   const { budget } = view.facts;
-  const paths = filesInScope(context, writtenIn(check.language ?? ''));
+  const isWritten = writtenIn(check.language ?? '');
+  const paths = filesInScope(context, (path) => isWritten(path, languageAt(view, path)));
   const config = configOfMatch(check.match ?? '');
   const key = `syntax ${shortHash(canonical(config), 32)}`;
   const searchers = new Map<string, Promise<Searcher>>();
-  const searcherOf = (grammar: string) =>
-    remember(searchers, grammar, () => compile(grammar, config, budget));
+  // JSX is no TypeScript, and a type is no JavaScript. The rule runs wherever it can match.
+  const searcherOf = (grammar: string): Promise<Searcher> =>
+    remember(searchers, grammar, () =>
+      compile(grammar, config, budget).catch(async (error) => {
+        const others =
+          SCRIPT_GRAMMARS.includes(grammar) && error instanceof ReconError ? SCRIPT_GRAMMARS : [];
+        const tried = await Promise.allSettled(
+          others.map((other) => compile(other, config, budget)),
+        );
+        if (tried.every(({ status }) => status === 'rejected')) throw error;
+        return { required: [['(?!)']], search: () => ({ matches: [] }) };
+      }),
+    );
   // A rule whose words are cached is valid, so the engine need only load for a file that has them.
-  const tests = new Map<string, (text: string) => boolean>();
+  const tests = new Map<string, Promise<(text: string) => boolean>>();
   const testOf = async (grammar: string) => {
     const cached = view.facts.cache.get<string[][]>(`${key} ${grammar}`);
     const required = cached ?? (await searcherOf(grammar)).required;
@@ -47,18 +59,20 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
   };
   const gaps: Gap[] = [];
   const found = await perBlob<Searched | 0>(context, key, paths, async (unknown, keep) => {
-    for (const grammar of unique(unknown.map(grammarOf))) tests.set(grammar, await testOf(grammar));
-    for (const [path, text] of readTexts(view, unknown, gaps)) {
+    for (const [path, whole] of readTexts(view, unknown, gaps)) {
       budget.spend();
-      const spells = tests.get(grammarOf(path)) ?? (() => true);
+      const dialect = dialectAt(view, path);
+      const { code: text = whole, grammar = dialect } =
+        (await loadScanner(languageAt(view, path), dialect))?.embedded?.(whole) ?? {};
+      const spells = await remember(tests, grammar, () => testOf(grammar));
       const searched = spells(text)
-        ? (await searcherOf(grammarOf(path))).search(
-            path,
-            await withoutSilentParts(context, path, text, spells),
-          )
+        ? (await searcherOf(grammar)).search(await withoutSilentParts(context, path, text, spells))
         : { matches: [] };
-      if (searched.problem?.reason === TOO_TANGLED) gaps.push({ path, ...searched.problem });
-      else keep(path, searched.matches.length > 0 || searched.problem ? searched : 0);
+      if (searched.problem?.reason === TOO_TANGLED) {
+        gaps.push({ path, ...searched.problem });
+        // A search that was broken off leaves the engine in disorder.
+        searchers.clear();
+      } else keep(path, searched.matches.length > 0 || searched.problem ? searched : 0);
     }
   });
   const all = [...found].flatMap(([path, searched]) => (searched ? { path, ...searched } : []));
@@ -70,8 +84,7 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
   };
 }
 
-const grammarOf = (path: string) =>
-  dialectOf(path) === 'component' ? 'typescript' : dialectOf(path);
+const SCRIPT_GRAMMARS = ['tsx', 'typescript', 'javascript'];
 
 /** The words are plain text between word boundaries, so these expressions cannot backtrack. */
 function speller(required: string[][], grammar: string): (text: string) => boolean {
@@ -105,7 +118,7 @@ async function withoutSilentParts(
 
 interface Searcher {
   required: string[][];
-  search(path: string, text: string): Searched;
+  search(text: string): Searched;
 }
 
 async function compile(
@@ -136,10 +149,9 @@ async function compile(
     const spans =
       parts.length > 0 ? engine.find(text, root, parts, config, () => budget.spend()) : [];
     const problem = problemOf(root.tree, lineFinder(text), (node) => !spells(node));
-    return { matches: matchesOf(text, spans), problem };
+    return { matches: matchesOf(text, spans, 1000), problem };
   };
-  const search = (path: string, whole: string): Searched => {
-    const text = dialectOf(path) === 'component' ? splitComponent(whole).script : whole;
+  const search = (text: string): Searched => {
     try {
       return engine.read(text, (tree) => {
         return tree

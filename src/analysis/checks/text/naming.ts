@@ -1,6 +1,7 @@
 import { languageOf } from '../../../code/languages.ts';
 import { type Declaration, isConstructor } from '../../../code/model/outline.ts';
 import { baseName } from '../../../platform/paths.ts';
+import { isProse } from '../../../records/documents/logs.ts';
 import { textsAt } from '../../../records/fields.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import { isChosen, testerOf } from '../model/patterns.ts';
@@ -16,7 +17,9 @@ export async function wellNamed(context: CheckContext): Promise<Found> {
     (path) => ofFiles || isCode(path) || languageOf(path) !== undefined,
   );
   const sources =
-    ofFiles && kinds.length === 1 ? [] : paths.filter((path) => isCode(path) || languageOf(path));
+    ofFiles && kinds.length === 1
+      ? []
+      : paths.filter((path) => (isCode(path) || languageOf(path)) && !isProse(path));
   await code.prepare(sources);
   const [fits, where] = [
     await testerOf(check.pattern, budget),
