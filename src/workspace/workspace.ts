@@ -132,7 +132,10 @@ export class Workspace {
 
   async facts(repository = this.repository): Promise<Facts> {
     const { Facts } = await import('../analysis/facts/facts.ts');
-    return new Facts(repository, this.cache, this.budget);
+    const facts: Facts = new Facts(repository, this.cache, this.budget, async (tree, anchors) =>
+      (await import('../tables/flows/entry-states.ts')).entryStatesOfTree(facts, tree, anchors),
+    );
+    return facts;
   }
 
   /** Inside `read`: the tree that the index describes. */

@@ -13,6 +13,7 @@ import { extensionOf } from '../../platform/paths.ts';
 import type { Document, Unloaded } from '../../records/documents/read.ts';
 import type { Parsed } from '../../records/record.ts';
 import { locateRecord } from '../../records/record-paths.ts';
+import type { RefState } from '../../records/refs.ts';
 import type { Budget } from './budget.ts';
 import { derive, type FactKind, hasStalled, type Job } from './derive.ts';
 
@@ -56,6 +57,11 @@ export class Facts {
     readonly repository: Repository,
     readonly cache: FactCache,
     readonly budget: Budget,
+    /** The states of `entry:` refs, each given with the path of a record that has it. They take an index of the code. */
+    readonly entryStatesIn: (
+      tree: Tree,
+      anchors: { ref: string; path: string }[],
+    ) => Promise<Map<string, RefState>>,
   ) {}
 
   /** Hands over one fact at a time, in any order, so that memory stays flat. */

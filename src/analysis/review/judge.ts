@@ -39,9 +39,9 @@ export async function resolveAll(
     mentions.flatMap(({ ref }) => (live && ref.startsWith('entry:') ? { ref, path } : [])),
   );
   if (anchors.length === 0) return;
-  const { entryStatesOfTree } = await import('../../tables/flows/entry-states.ts');
-  for (const [ref, state] of await entryStatesOfTree(knowledge.view, anchors))
-    knowledge.refs.set(ref, state);
+  const { view, refs } = knowledge;
+  for (const [ref, state] of await view.facts.entryStatesIn(view.tree, anchors))
+    refs.set(ref, state);
 }
 
 /** What is wrong with the records, their refs and their citations, and with these rules. */

@@ -1,8 +1,9 @@
+import type { Facts } from '../../analysis/facts/facts.ts';
 import type { EntryPoint } from '../../analysis/flows/entries.ts';
 import { TreeView } from '../../analysis/tree/tree-view.ts';
 import type { Db } from '../../db/sqlite.ts';
 import { tryGit } from '../../git/run.ts';
-import { commitTree } from '../../git/tree.ts';
+import { commitTree, type Tree } from '../../git/tree.ts';
 import { remember } from '../../platform/collections.ts';
 import type { RefState } from '../../records/refs.ts';
 import { entriesOfTree } from './of-tree.ts';
@@ -60,8 +61,10 @@ export async function updateEntryStates(
 }
 
 export async function entryStatesOfTree(
-  view: TreeView,
+  facts: Facts,
+  tree: Tree,
   anchors: { ref: string; path: string }[],
 ): Promise<Map<string, RefState>> {
+  const view = await TreeView.of(facts, tree);
   return entryStates(view, await entriesOfTree(view), anchors);
 }
