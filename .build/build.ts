@@ -102,7 +102,7 @@ const { outputFiles, metafile } = await build({
     library: 'src/index.ts',
     main: 'src/cli/main.ts',
     serve: 'src/library/serve.ts',
-    worker: 'src/analysis/facts/worker.ts',
+    worker: 'src/snapshot/facts/worker.ts',
   },
   outdir: 'dist',
   bundle: true,

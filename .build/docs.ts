@@ -2,13 +2,13 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CHECK_TYPE_NAMES } from '../src/analysis/checks/check-types.ts';
 import { COMMANDS } from '../src/cli/commands.ts';
 import { inputRows, usageOf } from '../src/cli/flags.ts';
 import { ALIASES } from '../src/operations/catalogue.ts';
 import { CONFIG_FIELDS } from '../src/records/config.ts';
 import { KINDS } from '../src/records/kinds.ts';
 import { schemaOf } from '../src/records/schema.ts';
+import { CHECK_TYPE_NAMES } from '../src/rules/check-types.ts';
 
 async function commandReference(): Promise<string> {
   const cell = (text: string) => text.replaceAll('|', '\\|');

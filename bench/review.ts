@@ -4,7 +4,7 @@
  */
 
 import { readFileSync } from 'node:fs';
-import { forReviewers } from '../src/analysis/review/for-reviewers.ts';
+import { forReviewers } from '../src/review/for-reviewers.ts';
 import { Replay } from './replay.ts';
 import { percent, Scratch } from './scratch.ts';
 

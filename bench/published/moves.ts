@@ -1,15 +1,15 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Budget } from '../../src/analysis/facts/budget.ts';
-import { Facts } from '../../src/analysis/facts/facts.ts';
-import { History } from '../../src/analysis/moves/history.ts';
-import { declaredIn } from '../../src/analysis/moves/items.ts';
-import { TreeView } from '../../src/analysis/tree/tree-view.ts';
-import { FactCache } from '../../src/db/fact-cache.ts';
 import { findRepository } from '../../src/git/repository.ts';
 import { commitTree, resolveCommit, type Tree } from '../../src/git/tree.ts';
 import { uniqueBy } from '../../src/platform/collections.ts';
+import { History } from '../../src/refs/moves/history.ts';
+import { declaredIn } from '../../src/refs/moves/items.ts';
+import { Budget } from '../../src/snapshot/facts/budget.ts';
+import { Facts } from '../../src/snapshot/facts/facts.ts';
+import { TreeView } from '../../src/snapshot/tree/tree-view.ts';
+import { FactCache } from '../../src/sqlite/fact-cache.ts';
 import { percent } from '../scratch.ts';
 
 /**
@@ -42,7 +42,12 @@ const counts = {
 };
 
 for (const clone of clones) {
-  const facts = new Facts(findRepository(clone, process.env), cache, new Budget());
+  const facts = new Facts(
+    findRepository(clone, process.env),
+    cache,
+    new Budget(),
+    async () => new Map(),
+  );
   /** `src/org.junit.Runner#run(Notifier)` as a ref. */
   const refOf = async (tree: Tree, path: string, element: string) => {
     const name = `.${element.replace(/\(.*/, '').replace('#', '.').replace(/.*\//, '')}`;

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { OverBudget } from '../analysis/facts/budget.ts';
 import { openingOf } from '../operations/agents/briefing.ts';
 import type { HookCall } from '../operations/agents/call.ts';
 import { readCall } from '../operations/agents/call.ts';
@@ -29,6 +28,7 @@ import {
   openingText,
 } from '../render/parts/agent-text.ts';
 import { forAgent, safeJson } from '../render/parts/terminal.ts';
+import { OverBudget } from '../snapshot/facts/budget.ts';
 import { builtIn } from './command.ts';
 
 /** An edit must not wait for a first index. */

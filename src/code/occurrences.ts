@@ -72,6 +72,14 @@ export function slipPattern(word: string): RegExp {
   );
 }
 
+/** Finds `owner[name]` and `getattr(owner, name)`, where the name is no literal. `owner` is one plain word. */
+export function computedMemberPattern(owner: string): RegExp {
+  return new RegExp(
+    String.raw`(?<![\w$])${owner}(?:\?\.)?\[\s*(?![\s'"\d\]])|\b(?:getattr|Reflect\.get)\(\s*${owner}\s*,\s*(?![\s'"])`,
+    'g',
+  );
+}
+
 function qualifierBefore(
   code: string,
   offset: number,

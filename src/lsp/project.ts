@@ -1,9 +1,9 @@
-import type { Db } from '../db/sqlite.ts';
 import type { Mark } from '../operations/editor/marks.ts';
 import { marksOf } from '../operations/editor/marks.ts';
 import type { Session } from '../operations/session.ts';
 import { explain } from '../platform/errors.ts';
 import { NO_REASON_YET } from '../records/evidence.ts';
+import type { Db } from '../sqlite/sqlite.ts';
 import { BufferedTree } from '../workspace/buffered-tree.ts';
 import type { Snapshot } from '../workspace/snapshot/snapshot.ts';
 

@@ -11,7 +11,6 @@ import {
   TextDocuments,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Db } from '../db/sqlite.ts';
 import type { Mark } from '../operations/editor/marks.ts';
 import type { Cursor } from '../operations/editor/navigation.ts';
 import {
@@ -28,6 +27,7 @@ import { lstatIfPresent, readIfPresent, realPath } from '../platform/files.ts';
 import { VERSION } from '../platform/installation.ts';
 import { cleanPath, isWithin } from '../platform/paths.ts';
 import { isUpstreamPath } from '../records/upstream-paths.ts';
+import type { Db } from '../sqlite/sqlite.ts';
 import { topAround } from '../workspace/top-around.ts';
 import type { Listener } from './project.ts';
 import { Project } from './project.ts';

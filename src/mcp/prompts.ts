@@ -1,6 +1,6 @@
-import { CHECK_TYPES } from '../analysis/checks/check-types.ts';
-import type { CheckType } from '../analysis/checks/model/check-type.ts';
 import { CHECK_KEYS } from '../records/evidence.ts';
+import { CHECK_TYPES } from '../rules/check-types.ts';
+import type { CheckType } from '../rules/model/check-type.ts';
 
 const typeLine = ({ name, needs, takes }: CheckType) =>
   `- ${name}: ${[...needs, ...takes.filter((key) => key !== 'known' && !needs.includes(key)).map((key) => `${key}?`)].join(', ')}`;

@@ -1,8 +1,8 @@
-import { CHECK_TYPE_NAMES } from '../analysis/checks/check-types.ts';
 import type { InputFor, OperationName, ResultOf } from '../operations/catalogue.ts';
 import { RELATIONS } from '../records/edges.ts';
 import { ENTITY_TYPES } from '../records/entity.ts';
 import { STATUSES } from '../records/kinds.ts';
+import { CHECK_TYPE_NAMES } from '../rules/check-types.ts';
 
 /**
  * A tool offers some inputs of one operation, or of a few that a parameter chooses between. The

@@ -1,6 +1,3 @@
-import { copyOfIndex } from '../db/index-file.ts';
-import { passingNumbers } from '../db/numbers.ts';
-import type { Db } from '../db/sqlite.ts';
 import { ignoredAmong } from '../git/ignore.ts';
 import type { Tree } from '../git/tree.ts';
 import { changesBetween, readOne, withFiles } from '../git/tree.ts';
@@ -9,6 +6,9 @@ import { lazy, remember } from '../platform/collections.ts';
 import { decode } from '../platform/encoding.ts';
 import { ReconError } from '../platform/errors.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { copyOfIndex } from '../sqlite/index-file.ts';
+import { passingNumbers } from '../sqlite/numbers.ts';
+import type { Db } from '../sqlite/sqlite.ts';
 import { indexInMemory, snapshotOn } from './snapshot/of-tree.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';

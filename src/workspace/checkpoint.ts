@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lock } from '../db/lock.ts';
 import { CheckpointStore, type Keepsake, ownerOf } from '../git/checkpoint-store.ts';
 import { ignoredAmong } from '../git/ignore.ts';
 import type { Repository } from '../git/repository.ts';
@@ -12,6 +11,7 @@ import { lstatIfPresent } from '../platform/files.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import { locateRecord, SETTINGS_PATHS } from '../records/record-paths.ts';
 import { isUpstreamPath } from '../records/upstream-paths.ts';
+import { lock } from '../sqlite/lock.ts';
 import type { FileEdit } from './file-edits.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -1,4 +1,3 @@
-import type { Db } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
 import { badInput, ReconError } from '../platform/errors.ts';
 import { FORMAT, formatOf } from '../records/config.ts';
@@ -16,7 +15,8 @@ import { splitRef } from '../records/refs.ts';
 import { isUpstreamPath } from '../records/upstream-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
 import { editDocument, writeDocument } from '../records/yaml/write.ts';
-import { indexedFiles, storedConfig } from '../tables/queries/surroundings.ts';
+import type { Db } from '../sqlite/sqlite.ts';
+import { indexedFiles, storedConfig } from '../store/queries/surroundings.ts';
 import { type FileEdit, FileEdits } from './file-edits.ts';
 
 /** After a colon, the content would go to a hidden stream of another file. */

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import type { Hit, Ruling } from '../analysis/checks/model/check-type.ts';
-import type { Finding } from '../analysis/findings/finding.ts';
-import type { Sighting } from '../analysis/findings/new-hits.ts';
-import { readJson } from '../db/index-file.ts';
-import type { Places } from '../db/places.ts';
 import { groupBy, uniqueBy } from '../platform/collections.ts';
 import { readIfPresent, writeAtomically } from '../platform/files.ts';
 import { asRecord, parseJson } from '../platform/json.ts';
 import { sameValue } from '../records/fields.ts';
-import { deferredChecks, rulingsSoFar } from '../tables/queries/results.ts';
+import type { Finding } from '../review/findings/finding.ts';
+import type { Sighting } from '../review/findings/new-hits.ts';
+import type { Hit, Ruling } from '../rules/model/check-type.ts';
+import { readJson } from '../sqlite/index-file.ts';
+import type { Places } from '../sqlite/places.ts';
+import { deferredChecks, rulingsSoFar } from '../store/queries/results.ts';
 import type { Selection } from './snapshot/findings.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import { versionOf } from './stored-index.ts';
@@ -68,7 +68,7 @@ export async function newsSince(
       size,
     }));
     if (!isKnown || hits.length === 0 || sameValue(now.violations[name], old)) continue;
-    const { addedSince } = await import('../analysis/findings/new-hits.ts');
+    const { addedSince } = await import('../review/findings/new-hits.ts');
     for (const hit of await addedSince(
       await snapshot.around(),
       hits,
@@ -90,7 +90,7 @@ export async function newsSince(
     if (ruling && hits.length > 0)
       news.push({
         ...finding,
-        ...(await import('../analysis/findings/of-rules.ts')).aboutHits(ruling.check, hits),
+        ...(await import('../review/findings/of-rules.ts')).aboutHits(ruling.check, hits),
       });
     else if (!ruling && !keys.has(finding.key)) news.push(finding);
   }
@@ -105,9 +105,9 @@ export async function newsSince(
 /** Each name follows the number of the sync that saw it go. */
 async function mentionsOfLost(snapshot: Snapshot, lost: string[]): Promise<Finding[]> {
   const [{ staleMentions }, { findingOfMention }, { knownRecords }] = await Promise.all([
-    import('../analysis/mentions/stale.ts'),
-    import('../analysis/findings/of-history.ts'),
-    import('../tables/queries/knowledge.ts'),
+    import('../knowledge/mentions/stale.ts'),
+    import('../review/findings/of-history.ts'),
+    import('../store/queries/knowledge.ts'),
   ]);
   const guides = knownRecords(
     snapshot.db.asIs,

@@ -1,5 +1,5 @@
-import type { Db } from '../db/sqlite.ts';
 import { fetching } from '../git/repository.ts';
+import type { Db } from '../sqlite/sqlite.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -1,8 +1,8 @@
-import { imageOf } from '../db/index-file.ts';
-import { type Numbering, Numbers } from '../db/numbers.ts';
-import type { Db } from '../db/sqlite.ts';
 import { type Tree, withFiles } from '../git/tree.ts';
 import { lazy } from '../platform/collections.ts';
+import { imageOf } from '../sqlite/index-file.ts';
+import { type Numbering, Numbers } from '../sqlite/numbers.ts';
+import type { Db } from '../sqlite/sqlite.ts';
 import type { FileEdit } from './file-edits.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';

@@ -1,8 +1,6 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { OverBudget } from '../analysis/facts/budget.ts';
-import type { Finding } from '../analysis/findings/finding.ts';
 import type { Repository } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
 import { TreeChanged } from '../git/work-tree.ts';
@@ -10,8 +8,10 @@ import { readIfPresent } from '../platform/files.ts';
 import { CLI_PATH } from '../platform/installation.ts';
 import { logOf } from '../records/documents/logs.ts';
 import { locateRecord } from '../records/record-paths.ts';
-import { pendingCode } from '../tables/model/pending.ts';
-import { deferredChecks } from '../tables/queries/results.ts';
+import type { Finding } from '../review/findings/finding.ts';
+import { OverBudget } from '../snapshot/facts/budget.ts';
+import { pendingCode } from '../store/model/pending.ts';
+import { deferredChecks } from '../store/queries/results.ts';
 import { completeBaseline, takeNews } from './news.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -62,7 +62,7 @@ export function startInBackground({ top, commonDir, env }: Repository): void {
  * that fail. So there the background only fills the shared cache, from which the next read is quick.
  */
 async function fillCache(workspace: Workspace): Promise<Finding[]> {
-  const { TreeView } = await import('../analysis/tree/tree-view.ts');
+  const { TreeView } = await import('../snapshot/tree/tree-view.ts');
   const view = await TreeView.of(await workspace.facts(), await workspace.currentTree());
   const { facts, tree, config } = view;
   const paths = [...tree.files.keys()];

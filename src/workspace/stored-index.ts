@@ -1,22 +1,3 @@
-import type { Budget } from '../analysis/facts/budget.ts';
-import type { Facts } from '../analysis/facts/facts.ts';
-import { isAttributesFile } from '../analysis/tree/generated.ts';
-import {
-  beginWriting,
-  closeIndex,
-  discardIndex,
-  isCurrent,
-  openIndex,
-  readJson,
-  readMetadata,
-  resetIndex,
-  writeJson,
-  writeMetadata,
-} from '../db/index-file.ts';
-import { whenFree } from '../db/lock.ts';
-import { Numbers } from '../db/numbers.ts';
-import type { Places } from '../db/places.ts';
-import { Damaged, type Db, isDamage } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
 import { isSparse } from '../git/repository.ts';
 import {
@@ -31,8 +12,27 @@ import type { Entry } from '../git/tree.ts';
 import { withFiles } from '../git/tree.ts';
 import { type Listing, listIndex, observedTree, TreeChanged, workTree } from '../git/work-tree.ts';
 import { explain, ReconError, systemCode } from '../platform/errors.ts';
-import { indexedFiles } from '../tables/queries/surroundings.ts';
-import { applyTree } from '../tables/sync/apply.ts';
+import type { Budget } from '../snapshot/facts/budget.ts';
+import type { Facts } from '../snapshot/facts/facts.ts';
+import { isAttributesFile } from '../snapshot/tree/generated.ts';
+import {
+  beginWriting,
+  closeIndex,
+  discardIndex,
+  isCurrent,
+  openIndex,
+  readJson,
+  readMetadata,
+  resetIndex,
+  writeJson,
+  writeMetadata,
+} from '../sqlite/index-file.ts';
+import { whenFree } from '../sqlite/lock.ts';
+import { Numbers } from '../sqlite/numbers.ts';
+import type { Places } from '../sqlite/places.ts';
+import { Damaged, type Db, isDamage } from '../sqlite/sqlite.ts';
+import { indexedFiles } from '../store/queries/surroundings.ts';
+import { applyTree } from '../store/sync/apply.ts';
 
 const NO_MEMORY: Memory = { hidden: [], hashed: {} };
 
@@ -160,7 +160,7 @@ export class StoredIndex {
     const { db } = this;
     this.#db = undefined;
     discardIndex(db);
-    (await import('../db/numbers.ts')).discardDamagedNumbers(this.places);
+    (await import('../sqlite/numbers.ts')).discardDamagedNumbers(this.places);
   }
 
   close(): void {

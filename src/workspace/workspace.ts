@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { Budget, OverBudget } from '../analysis/facts/budget.ts';
-import type { Facts } from '../analysis/facts/facts.ts';
-import type { TreeView } from '../analysis/tree/tree-view.ts';
-import { FactCache } from '../db/fact-cache.ts';
-import { lock, lockWorkTree, whenFree } from '../db/lock.ts';
-import { Numbers } from '../db/numbers.ts';
-import { findPlaces, type Places } from '../db/places.ts';
-import { type Db, IndexVoid } from '../db/sqlite.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Observation } from '../git/status.ts';
 import type { Tree } from '../git/tree.ts';
 import { currentTreeOf, TreeChanged, workTree } from '../git/work-tree.ts';
 import { ReconError } from '../platform/errors.ts';
-import { indexedFiles, storedConfig } from '../tables/queries/surroundings.ts';
+import { Budget, OverBudget } from '../snapshot/facts/budget.ts';
+import type { Facts } from '../snapshot/facts/facts.ts';
+import type { TreeView } from '../snapshot/tree/tree-view.ts';
+import { FactCache } from '../sqlite/fact-cache.ts';
+import { lock, lockWorkTree, whenFree } from '../sqlite/lock.ts';
+import { Numbers } from '../sqlite/numbers.ts';
+import { findPlaces, type Places } from '../sqlite/places.ts';
+import { type Db, IndexVoid } from '../sqlite/sqlite.ts';
+import { indexedFiles, storedConfig } from '../store/queries/surroundings.ts';
 import { inTurn } from './queue.ts';
 import { Snapshot } from './snapshot/snapshot.ts';
 import { StoredIndex, type SyncOptions, type SyncReport } from './stored-index.ts';
@@ -131,16 +131,16 @@ export class Workspace {
   }
 
   async facts(repository = this.repository): Promise<Facts> {
-    const { Facts } = await import('../analysis/facts/facts.ts');
+    const { Facts } = await import('../snapshot/facts/facts.ts');
     const facts: Facts = new Facts(repository, this.cache, this.budget, async (tree, anchors) =>
-      (await import('../tables/flows/entry-states.ts')).entryStatesOfTree(facts, tree, anchors),
+      (await import('../store/flows/entry-states.ts')).entryStatesOfTree(facts, tree, anchors),
     );
     return facts;
   }
 
   /** Inside `read`: the tree that the index describes. */
   async view(repository = this.repository): Promise<TreeView> {
-    const { TreeView } = await import('../analysis/tree/tree-view.ts');
+    const { TreeView } = await import('../snapshot/tree/tree-view.ts');
     const { seen, db } = this.#index;
     if (!seen) throw new Error('The index was read before a sync');
     return new TreeView(

@@ -1,4 +1,3 @@
-import type { Db } from '../db/sqlite.ts';
 import { ignoredAmong } from '../git/ignore.ts';
 import { lookAt } from '../git/work-tree.ts';
 import { badInput, explain, messageOf, ReconError } from '../platform/errors.ts';
@@ -9,6 +8,7 @@ import { textAt } from '../records/fields.ts';
 import { type RecordName, recordNamed, refOfRecord, titleOf } from '../records/record.ts';
 import { CONFIG_PATH, isReconPath, locateRecord } from '../records/record-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
+import type { Db } from '../sqlite/sqlite.ts';
 import { isOfRecords, takeCheckpoint } from './checkpoint.ts';
 import { Edits } from './edits.ts';
 import { type FileEdit, FileEdits } from './file-edits.ts';

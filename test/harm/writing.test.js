@@ -1,8 +1,8 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parse } from 'yaml';
-import { lockWorkTree } from '../../src/db/lock.ts';
 import { findRepository } from '../../src/git/repository.ts';
+import { lockWorkTree } from '../../src/sqlite/lock.ts';
 import { Repo, temporaryFolder } from '../support/repo.js';
 
 const adr = (number, title, text = '') =>

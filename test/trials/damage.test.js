@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Db } from '../../src/db/sqlite.ts';
+import { Db } from '../../src/sqlite/sqlite.ts';
 import { decision, Repo, STORE } from '../support/repo.js';
 import { randomOf, report, runs, tally } from '../support/seeded.js';
 import { assertAnswersRight, EVERY_KIND, recordFiles } from '../support/trial.js';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Db } from '../../src/db/sqlite.ts';
+import { Db } from '../../src/sqlite/sqlite.ts';
 import { importTrial, repo } from '../support/import-trial.js';
 import { assertReached, mutate, squeezed } from '../support/mutation.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { FactCache } from '../../src/db/fact-cache.ts';
-import { Db } from '../../src/db/sqlite.ts';
+import { FactCache } from '../../src/sqlite/fact-cache.ts';
+import { Db } from '../../src/sqlite/sqlite.ts';
 import { decision, edges, GO_PROJECT, Repo, temporaryFolder } from '../support/repo.js';
 
 test('after a pull without hooks, decide adds exactly one file', () => {

@@ -1,5 +1,3 @@
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { compareText } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { Draft } from '../../records/authoring/draft.ts';
@@ -11,8 +9,10 @@ import { folderOfLog, isDocument, logOf } from '../../records/documents/logs.ts'
 import type { Document } from '../../records/documents/read.ts';
 import { statusReader } from '../../records/documents/status.ts';
 import { DECISION } from '../../records/kinds.ts';
-import type { Summary } from '../../tables/queries/summary.ts';
-import { summaryOf } from '../../tables/queries/summary.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import type { Summary } from '../../store/queries/summary.ts';
+import { summaryOf } from '../../store/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 

@@ -1,5 +1,3 @@
-import { readTexts } from '../../analysis/tree/texts.ts';
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { baseName, cleanPath, extensionOf, isWithin, readingsOf } from '../../platform/paths.ts';
 import { Draft } from '../../records/authoring/draft.ts';
@@ -24,6 +22,8 @@ import { DECISION } from '../../records/kinds.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import { tidyProse } from '../../records/scalars.ts';
 import { UPSTREAM_FOLDER, upstreamOfRef } from '../../records/upstream-paths.ts';
+import { readTexts } from '../../snapshot/tree/texts.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, DRY_RUN, orElse, prose, text, texts } from '../contract/inputs.ts';

@@ -1,10 +1,7 @@
-import { meantAt } from '../../analysis/records/numbering.ts';
-import { readTexts } from '../../analysis/tree/texts.ts';
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { wordPattern } from '../../code/occurrences.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { fields, git } from '../../git/run.ts';
 import { isBlob, resolveCommit } from '../../git/tree.ts';
+import { meantAt } from '../../knowledge/records/numbering.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { baseName, folderOf, isBinaryName } from '../../platform/paths.ts';
@@ -22,6 +19,9 @@ import { folderOfLog, isDocument, isProse, logOf } from '../../records/documents
 import { isReconPath } from '../../records/record-paths.ts';
 import { ADDRESS } from '../../records/refs.ts';
 import { isUpstreamPath } from '../../records/upstream-paths.ts';
+import { readTexts } from '../../snapshot/tree/texts.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, optionalArgument, text } from '../contract/inputs.ts';

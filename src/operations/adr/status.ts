@@ -1,7 +1,7 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { addBesideStatus, setStatus } from '../../records/authoring/status-line.ts';
 import { documentReader } from '../../records/documents/log-records.ts';
-import { summaryOf, supersededBy } from '../../tables/queries/summary.ts';
+import { summaryOf, supersededBy } from '../../store/queries/summary.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, DRY_RUN, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';

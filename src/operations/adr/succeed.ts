@@ -1,5 +1,3 @@
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import type { Draft } from '../../records/authoring/draft.ts';
 import { setStatus } from '../../records/authoring/status-line.ts';
@@ -9,8 +7,10 @@ import type { Data } from '../../records/fields.ts';
 import { isData, listAt } from '../../records/fields.ts';
 import { findKind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Summary } from '../../tables/queries/summary.ts';
-import { dataOf } from '../../tables/queries/summary.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import type { Summary } from '../../store/queries/summary.ts';
+import { dataOf } from '../../store/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { logOfDocument, naming, openLog } from './log.ts';
 

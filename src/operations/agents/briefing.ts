@@ -1,7 +1,3 @@
-import { findCheckType } from '../../analysis/checks/check-types.ts';
-import type { Ruling } from '../../analysis/checks/model/check-type.ts';
-import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
-import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
 import { rootOfGlob } from '../../platform/glob.ts';
@@ -10,9 +6,13 @@ import { describeCheck, describeExceptions, evidenceOf } from '../../records/evi
 import { findKind } from '../../records/kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { splitRef } from '../../records/refs.ts';
-import { refsAroundPath, refsInside, tiesTo } from '../../tables/queries/governing.ts';
-import { nameOfRecord, rulingsSoFar } from '../../tables/queries/results.ts';
-import { dataOf, explained } from '../../tables/queries/summary.ts';
+import { findCheckType } from '../../rules/check-types.ts';
+import type { Ruling } from '../../rules/model/check-type.ts';
+import { globsOfCheck } from '../../rules/model/spelling.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { refsAroundPath, refsInside, tiesTo } from '../../store/queries/governing.ts';
+import { nameOfRecord, rulingsSoFar } from '../../store/queries/results.ts';
+import { dataOf, explained } from '../../store/queries/summary.ts';
 import { isLoadedBy } from './host-files.ts';
 import type { Host } from './hosts.ts';
 

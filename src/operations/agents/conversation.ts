@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Places } from '../../db/places.ts';
 import {
   lstatIfPresent,
   readIfPresent,
@@ -9,6 +8,7 @@ import {
   writeAtomically,
 } from '../../platform/files.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
+import type { Places } from '../../sqlite/places.ts';
 import type { Baseline } from '../../workspace/news.ts';
 
 /** The work tree at one moment: its commit, and its uncommitted files. Null stands for a deleted one. */

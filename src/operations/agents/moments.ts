@@ -1,4 +1,4 @@
-import { sightOf } from '../../analysis/tree/tree-view.ts';
+import { sightOf } from '../../snapshot/tree/tree-view.ts';
 
 /** What an agent is to hear at one moment. */
 type Weakening = Pick<Finding, 'record' | 'path' | 'message'>;
@@ -313,17 +313,17 @@ export async function atTheEnd(work: Work): Promise<Advice> {
 }
 
 import { join } from 'node:path';
-import { findCheckType } from '../../analysis/checks/check-types.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Touched } from '../../analysis/review/touched.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { withFiles } from '../../git/tree.ts';
 import { unique } from '../../platform/collections.ts';
 import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import { isReconPath } from '../../records/record-paths.ts';
-import { scopesOf } from '../../tables/queries/governing.ts';
-import { indexedFiles, storedConfig } from '../../tables/queries/surroundings.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import type { Touched } from '../../review/touched.ts';
+import { findCheckType } from '../../rules/check-types.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { scopesOf } from '../../store/queries/governing.ts';
+import { indexedFiles, storedConfig } from '../../store/queries/surroundings.ts';
 import { newsSince } from '../../workspace/news.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

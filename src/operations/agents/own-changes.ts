@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Hit } from '../../analysis/checks/model/check-type.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fields, tryGit } from '../../git/run.ts';
 import { batches } from '../../platform/collections.ts';
 import { lstatIfPresent, unlessAbsent } from '../../platform/files.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import type { Hit } from '../../rules/model/check-type.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Conversation, Look } from './conversation.ts';
 

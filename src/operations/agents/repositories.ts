@@ -48,11 +48,11 @@ export function placesOf(call: HookCall, cwd: string, env: Environment, isEdit: 
 }
 
 import { dirname, join, relative, resolve } from 'node:path';
-import { privateFolder } from '../../db/places.ts';
 import type { Environment } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
 import { readIfPresent, realPath, writeAtomically } from '../../platform/files.ts';
 import { cleanPath } from '../../platform/paths.ts';
+import { privateFolder } from '../../sqlite/places.ts';
 import { topAround } from '../../workspace/top-around.ts';
 import type { HookCall } from './call.ts';
 import { fileNameOf, forgetOld } from './conversation.ts';

@@ -1,7 +1,7 @@
 import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { KINDS, type Kind } from '../../records/kinds.ts';
-import { summaryOf } from '../../tables/queries/summary.ts';
+import { summaryOf } from '../../store/queries/summary.ts';
 import { readAt } from '../../workspace/read-at.ts';
 import { AT, flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';

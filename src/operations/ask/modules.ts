@@ -1,10 +1,10 @@
-import type { Db } from '../../db/sqlite.ts';
 import { walkHistory } from '../../git/history.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
-import type { Folder } from '../../tables/lazy/overview.ts';
-import { citedBelow, moduleFinder, scopesOf } from '../../tables/queries/governing.ts';
-import { CONFIDENCE_ORDER, type Summary } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import type { Folder } from '../../store/lazy/overview.ts';
+import { citedBelow, moduleFinder, scopesOf } from '../../store/queries/governing.ts';
+import { CONFIDENCE_ORDER, type Summary } from '../../store/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 export const MOST_PER_MODULE = 5;

@@ -1,11 +1,11 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
-import { caveat, type Unread } from '../../analysis/tree/gaps.ts';
 import { isWithin } from '../../platform/paths.ts';
-import type { Overview } from '../../tables/lazy/overview.ts';
-import { type Counts, countsOf } from '../../tables/queries/counts.ts';
-import { recordsNear } from '../../tables/queries/governing.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
-import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { caveat, type Unread } from '../../snapshot/tree/gaps.ts';
+import type { Overview } from '../../store/lazy/overview.ts';
+import { type Counts, countsOf } from '../../store/queries/counts.ts';
+import { recordsNear } from '../../store/queries/governing.ts';
+import { type Summary, summaryOf } from '../../store/queries/summary.ts';
+import { APPLICATION_CODE, unreadCode } from '../../store/queries/unread.ts';
 import { breakages } from '../../workspace/news.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { count, orElse, text } from '../contract/inputs.ts';

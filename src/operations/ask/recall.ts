@@ -1,14 +1,14 @@
-import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { spaceOut, splitCamelCase, stemsOf, unspacedRuns } from '../../platform/words.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { KINDS } from '../../records/kinds.ts';
-import { type EdgeView, type End, edgesAround } from '../../tables/queries/edges.ts';
-import { recordsNear } from '../../tables/queries/governing.ts';
-import type { ShownSection } from '../../tables/queries/guide-sections.ts';
-import { narrowed, sectionsOfGuide } from '../../tables/queries/guide-sections.ts';
-import { type Explained, explained, summaryOf } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { type EdgeView, type End, edgesAround } from '../../store/queries/edges.ts';
+import { recordsNear } from '../../store/queries/governing.ts';
+import type { ShownSection } from '../../store/queries/guide-sections.ts';
+import { narrowed, sectionsOfGuide } from '../../store/queries/guide-sections.ts';
+import { type Explained, explained, summaryOf } from '../../store/queries/summary.ts';
 import { readAt } from '../../workspace/read-at.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import {

@@ -1,5 +1,5 @@
-import { type Db, isDamage } from '../../db/sqlite.ts';
 import { badInput, messageOf, named, systemCode } from '../../platform/errors.ts';
+import { type Db, isDamage } from '../../sqlite/sqlite.ts';
 import { argument, limit, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 

@@ -1,12 +1,12 @@
 import { foldName } from '../../records/entity.ts';
-import { recordsNear } from '../../tables/queries/governing.ts';
-import type { ThoughtRow } from '../../tables/queries/thoughts.ts';
+import { recordsNear } from '../../store/queries/governing.ts';
+import type { ThoughtRow } from '../../store/queries/thoughts.ts';
 import {
   linkedWith,
   THOUGHT_COLUMNS,
   THOUGHTS_BY,
   withNames,
-} from '../../tables/queries/thoughts.ts';
+} from '../../store/queries/thoughts.ts';
 import { limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { Db } from '../../db/sqlite.ts';
 import { ignoredAmong } from '../../git/ignore.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fields, git, tryGit } from '../../git/run.ts';
@@ -7,6 +6,7 @@ import { explain } from '../../platform/errors.ts';
 import { readIfPresent, withTemporaryFolder } from '../../platform/files.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/record-paths.ts';
+import { Db } from '../../sqlite/sqlite.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';

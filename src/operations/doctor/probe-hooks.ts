@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fields, runGit } from '../../git/run.ts';
 import { readIfPresent } from '../../platform/files.ts';
 import { BUILD_ID, CLI_PATH } from '../../platform/installation.ts';
+import { Db } from '../../sqlite/sqlite.ts';
 import { wantedHooks } from '../setup/hooks/install.ts';
 import { isInstalled, reachesLegacy } from '../setup/hooks/managers.ts';
 import { findHookPlace, type HookPlace, reachesBlock, scriptPath } from '../setup/hooks/place.ts';

@@ -1,6 +1,4 @@
-import { findCheckType } from '../../analysis/checks/check-types.ts';
 import { formatOfFile, placeOfFile } from '../../code/languages.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { globIfValid } from '../../platform/glob.ts';
 import { baseName, enclosingFolders, folderOf } from '../../platform/paths.ts';
@@ -11,21 +9,23 @@ import { findKind } from '../../records/kinds.ts';
 import { markedTitle } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { normaliseRef, splitRef, splitSymbol } from '../../records/refs.ts';
-import { forFiles } from '../../tables/model/pending.ts';
-import { citedWhere, recordFinder } from '../../tables/queries/cited.ts';
+import { findCheckType } from '../../rules/check-types.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { forFiles } from '../../store/model/pending.ts';
+import { citedWhere, recordFinder } from '../../store/queries/cited.ts';
 import {
   refsAroundPath,
   refsAroundSymbol,
   refsInside,
   targetsStarting,
   tiesTo,
-} from '../../tables/queries/governing.ts';
-import { codeFinder } from '../../tables/queries/named-code.ts';
-import { PathList } from '../../tables/queries/path-list.ts';
-import { dataOf, explained } from '../../tables/queries/summary.ts';
-import { readRefState } from '../../tables/queries/surroundings.ts';
-import type { SymbolRow } from '../../tables/queries/symbols.ts';
-import { symbolsAt, symbolsIn } from '../../tables/queries/symbols.ts';
+} from '../../store/queries/governing.ts';
+import { codeFinder } from '../../store/queries/named-code.ts';
+import { PathList } from '../../store/queries/path-list.ts';
+import { dataOf, explained } from '../../store/queries/summary.ts';
+import { readRefState } from '../../store/queries/surroundings.ts';
+import type { SymbolRow } from '../../store/queries/symbols.ts';
+import { symbolsAt, symbolsIn } from '../../store/queries/symbols.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import type { Spot } from './marks.ts';
 

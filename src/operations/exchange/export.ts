@@ -1,4 +1,4 @@
-import { copiesIn } from '../../analysis/upstreams/copies.ts';
+import { copiesIn } from '../../knowledge/upstreams/copies.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';

@@ -1,6 +1,4 @@
 import { join } from 'node:path';
-import type { LoadedConfig } from '../../analysis/tree/tree-view.ts';
-import { readJson } from '../../db/index-file.ts';
 import { decode } from '../../platform/encoding.ts';
 import { lstatIfPresent } from '../../platform/files.ts';
 import { shortHash } from '../../platform/hash.ts';
@@ -13,6 +11,8 @@ import { type Data, listAt, withItem } from '../../records/fields.ts';
 import { DECISION } from '../../records/kinds.ts';
 import { tidyProse } from '../../records/scalars.ts';
 import { slugOf } from '../../records/slug.ts';
+import type { LoadedConfig } from '../../snapshot/tree/tree-view.ts';
+import { readJson } from '../../sqlite/index-file.ts';
 import { findAutoLinks } from '../record/auto-link.ts';
 import { addAutoEdge } from '../record/edge-edits.ts';
 import { adrFiles } from './adr-files.ts';

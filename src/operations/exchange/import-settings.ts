@@ -1,4 +1,3 @@
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { asRecord } from '../../platform/json.ts';
 import { CONFIG_FIELDS, configOf, type Log } from '../../records/config.ts';
 import type { Fields } from '../../records/fields.ts';
@@ -7,6 +6,7 @@ import { migrate } from '../../records/migrations.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
 import { folderOfCopy } from '../../records/upstream-paths.ts';
 import { readDocument } from '../../records/yaml/read.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Incoming } from './incoming.ts';
 
 /** Adds what a config lacks. A setting that it has already stands. */

@@ -1,5 +1,3 @@
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { asRecord } from '../../platform/json.ts';
 import { type Data, type Field, fieldAt } from '../../records/fields.ts';
@@ -8,6 +6,8 @@ import { migrate } from '../../records/migrations.ts';
 import { isReconPath, recordPath } from '../../records/record-paths.ts';
 import { keyName, readDocument } from '../../records/yaml/read.ts';
 import { writeDocument } from '../../records/yaml/write.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 

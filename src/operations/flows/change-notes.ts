@@ -1,17 +1,17 @@
-import type { Handler } from '../../analysis/flows/marks.ts';
-import { type Node, nameOfNode, nodeOf } from '../../analysis/flows/nodes.ts';
-import type { Flows, Pathway, Reach } from '../../analysis/flows/pathways.ts';
-import { sameTokens, symbolCode } from '../../analysis/moves/code-changes.ts';
-import { tokensOf } from '../../analysis/moves/similarity.ts';
-import { loadRecords } from '../../analysis/records/load-records.ts';
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { languageOf } from '../../code/languages.ts';
+import type { Handler } from '../../flows/marks.ts';
+import { type Node, nameOfNode, nodeOf } from '../../flows/nodes.ts';
+import type { Flows, Pathway, Reach } from '../../flows/pathways.ts';
 import { contentChanges } from '../../git/tree.ts';
+import { loadRecords } from '../../knowledge/records/load-records.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { storedReach } from '../../tables/flows/stored.ts';
-import { symbolsUnder } from '../../tables/queries/symbols.ts';
+import { sameTokens, symbolCode } from '../../refs/moves/code-changes.ts';
+import { tokensOf } from '../../refs/moves/similarity.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { storedReach } from '../../store/flows/stored.ts';
+import { symbolsUnder } from '../../store/queries/symbols.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { type Feature, featuresOf, storedFeatures } from './feature-model.ts';
 

@@ -1,4 +1,4 @@
-import type { Db } from '../../db/sqlite.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
 import type { Edits } from '../../workspace/edits.ts';
 
 export const FEATURE_CODE = /^F-\d{3,}(\.\d{2,}){0,2}$/;

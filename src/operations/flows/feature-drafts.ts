@@ -1,4 +1,4 @@
-import { type EntryPoint, withoutMethod } from '../../analysis/flows/entries.ts';
+import { type EntryPoint, withoutMethod } from '../../flows/entries.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { splitCamelCase } from '../../platform/words.ts';
 import type { Feature } from './feature-model.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { badInput } from '../../platform/errors.ts';
 import { readIfPresent, refuseLinks, unlessAbsent } from '../../platform/files.ts';
 import { joinPath } from '../../platform/paths.ts';
-import { annotatorOf } from '../../tables/flows/annotations.ts';
+import { annotatorOf } from '../../store/flows/annotations.ts';
 import { readShared } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planFiles, type Written } from '../../workspace/write.ts';

@@ -1,13 +1,13 @@
-import type { Follow } from '../../analysis/flows/connections.ts';
-import { type Flows, type Pathway, passesThrough } from '../../analysis/flows/pathways.ts';
-import type { Db } from '../../db/sqlite.ts';
+import type { Follow } from '../../flows/connections.ts';
+import { type Flows, type Pathway, passesThrough } from '../../flows/pathways.ts';
 import { compareText, unique } from '../../platform/collections.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
-import { followerOf, recordsOf } from '../../tables/flows/stored.ts';
-import { refsAroundPath, tiesTo } from '../../tables/queries/governing.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { followerOf, recordsOf } from '../../store/flows/stored.ts';
+import { refsAroundPath, tiesTo } from '../../store/queries/governing.ts';
+import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 
 const TIERS = ['major', 'sub-feature', 'behavior'] as const;
 

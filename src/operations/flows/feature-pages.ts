@@ -1,11 +1,11 @@
-import type { Question } from '../../analysis/flows/connections.ts';
-import { contentId } from '../../analysis/flows/ids.ts';
-import type { Pathway, Step } from '../../analysis/flows/pathways.ts';
-import { isStepOf } from '../../analysis/flows/pathways.ts';
-import type { Db } from '../../db/sqlite.ts';
+import type { Question } from '../../flows/connections.ts';
+import { contentId } from '../../flows/ids.ts';
+import type { Pathway, Step } from '../../flows/pathways.ts';
+import { isStepOf } from '../../flows/pathways.ts';
 import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
 import { markdownText } from '../../platform/markup.ts';
-import type { Annotate } from '../../tables/flows/annotations.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import type { Annotate } from '../../store/flows/annotations.ts';
 import { decisionsFor, depthOf, type Feature } from './feature-model.ts';
 
 /** Only a file that has this was written by Recon, and may be written again. */

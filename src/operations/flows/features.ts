@@ -1,6 +1,6 @@
-import type { Db } from '../../db/sqlite.ts';
 import { recordNamed } from '../../records/record.ts';
-import { summaryOf } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { summaryOf } from '../../store/queries/summary.ts';
 import { readShared } from '../../workspace/read-variant.ts';
 import { argument, DRY_RUN, flag, limit, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';

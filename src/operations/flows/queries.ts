@@ -1,19 +1,14 @@
-import { ENTRY_CATEGORIES, type EntryPoint } from '../../analysis/flows/entries.ts';
-import { type Spot, spotOf } from '../../analysis/flows/marks.ts';
-import { OUTCOME_CATEGORIES, type Outcome } from '../../analysis/flows/outcomes.ts';
-import {
-  type Flows,
-  type Pathway,
-  passesThrough,
-  type Step,
-} from '../../analysis/flows/pathways.ts';
-import type { Survey } from '../../analysis/flows/survey.ts';
-import type { Gap, Unread } from '../../analysis/tree/gaps.ts';
 import { languageOf, titleOfLanguage } from '../../code/languages.ts';
-import type { Db } from '../../db/sqlite.ts';
+import { ENTRY_CATEGORIES, type EntryPoint } from '../../flows/entries.ts';
+import { type Spot, spotOf } from '../../flows/marks.ts';
+import { OUTCOME_CATEGORIES, type Outcome } from '../../flows/outcomes.ts';
+import { type Flows, type Pathway, passesThrough, type Step } from '../../flows/pathways.ts';
+import type { Survey } from '../../flows/survey.ts';
 import { ambiguous, ReconError } from '../../platform/errors.ts';
-import { annotatorOf, type Dimensions } from '../../tables/flows/annotations.ts';
-import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
+import type { Gap, Unread } from '../../snapshot/tree/gaps.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { annotatorOf, type Dimensions } from '../../store/flows/annotations.ts';
+import { APPLICATION_CODE, unreadCode } from '../../store/queries/unread.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, limit, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';

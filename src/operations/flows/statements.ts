@@ -7,7 +7,7 @@ import { readInput } from '../../platform/input.ts';
 import { textAt } from '../../records/fields.ts';
 import { DIMENSIONS } from '../../records/flow-kinds.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import {

@@ -1,8 +1,8 @@
-import type { Db } from '../../db/sqlite.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { namesInText } from '../../records/names-in-text.ts';
 import { splitRef } from '../../records/refs.ts';
-import { codeFinder } from '../../tables/queries/named-code.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { codeFinder } from '../../store/queries/named-code.ts';
 
 export interface AutoLink {
   to: string;

@@ -1,8 +1,8 @@
-import type { Db } from '../../db/sqlite.ts';
 import { badInput, type ReconError } from '../../platform/errors.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
-import type { Summary } from '../../tables/queries/summary.ts';
-import { documentPartOf } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import type { Summary } from '../../store/queries/summary.ts';
+import { documentPartOf } from '../../store/queries/summary.ts';
 
 /** These commands rewrite no document and no comment, so they say where to make the change. */
 function refusal(what: string, path: string, line: number): ReconError {

@@ -1,9 +1,9 @@
-import type { Db } from '../../db/sqlite.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { CONFIDENCES } from '../../records/edges.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { type EdgeView, edgesWhere } from '../../tables/queries/edges.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { type EdgeView, edgesWhere } from '../../store/queries/edges.ts';
 import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';

@@ -1,11 +1,11 @@
-import type { Db } from '../../db/sqlite.ts';
 import { badInput } from '../../platform/errors.ts';
 import { EDGES_FIELD, edgeIdentity, hasEdge, TWO_WAY } from '../../records/edges.ts';
 import { type Data, isData, listAt, textAt, withItem } from '../../records/fields.ts';
 import { DECISION, findKind, kindNamed } from '../../records/kinds.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
-import { citedBelow } from '../../tables/queries/governing.ts';
-import { codeFinder } from '../../tables/queries/named-code.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { citedBelow } from '../../store/queries/governing.ts';
+import { codeFinder } from '../../store/queries/named-code.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { requireOwnEdge } from './document-part.ts';
 

@@ -1,9 +1,9 @@
-import type { Db } from '../../db/sqlite.ts';
 import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { RELATIONS } from '../../records/edges.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface EdgeRequest {

@@ -1,6 +1,6 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { RELATIONS } from '../../records/edges.ts';
-import { type EdgeView, edgesWhere } from '../../tables/queries/edges.ts';
+import { type EdgeView, edgesWhere } from '../../store/queries/edges.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { oneOf } from '../contract/check-input.ts';
 import { DRY_RUN, flag, limit, optionalArgument, text } from '../contract/inputs.ts';

@@ -1,9 +1,9 @@
-import type { Db } from '../../db/sqlite.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { ENTITY, ENTITY_TYPES, entityId, foldName, RELATION_FIELDS } from '../../records/entity.ts';
 import { type Data, isData, listAt, type Value, withItem } from '../../records/fields.ts';
 import { readLoose, toSeconds } from '../../records/scalars.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 import { doesNotLoad, type Edits } from '../../workspace/edits.ts';
 import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

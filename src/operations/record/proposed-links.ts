@@ -1,4 +1,3 @@
-import { componentsOf, partsSpelledIn, refOfFolders } from '../../analysis/review/components.ts';
 import { isTestFile } from '../../code/languages.ts';
 import { familyOf } from '../../code/unread-languages.ts';
 import { walkHistory } from '../../git/history.ts';
@@ -10,10 +9,11 @@ import { stemsOf } from '../../platform/words.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import { namesInText } from '../../records/names-in-text.ts';
 import { splitRef } from '../../records/refs.ts';
-import { isLeftOut } from '../../tables/lazy/derived-edges.ts';
-import { edgesWhere } from '../../tables/queries/edges.ts';
-import { codeFinder } from '../../tables/queries/named-code.ts';
-import { explained, type Summary } from '../../tables/queries/summary.ts';
+import { componentsOf, partsSpelledIn, refOfFolders } from '../../review/components.ts';
+import { isLeftOut } from '../../store/lazy/derived-edges.ts';
+import { edgesWhere } from '../../store/queries/edges.ts';
+import { codeFinder } from '../../store/queries/named-code.ts';
+import { explained, type Summary } from '../../store/queries/summary.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 

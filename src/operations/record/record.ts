@@ -1,4 +1,3 @@
-import type { Db } from '../../db/sqlite.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { cleanPath } from '../../platform/paths.ts';
@@ -10,8 +9,9 @@ import { DECISION } from '../../records/kinds.ts';
 import { isReconPath, newId } from '../../records/record-paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
 import { toSeconds } from '../../records/scalars.ts';
-import { nameOfRecord } from '../../tables/queries/results.ts';
-import { dataOf, type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { nameOfRecord } from '../../store/queries/results.ts';
+import { dataOf, type Summary, summaryOf, supersededBy } from '../../store/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { askShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';

@@ -1,5 +1,5 @@
 import type { Kind } from '../../records/kinds.ts';
-import { type Summary, summaryOf, supersededBy } from '../../tables/queries/summary.ts';
+import { type Summary, summaryOf, supersededBy } from '../../store/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { ownRecord } from '../typed/records.ts';

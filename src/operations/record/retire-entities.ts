@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CST, Lexer } from 'yaml';
-import type { Db } from '../../db/sqlite.ts';
 import { decode } from '../../platform/encoding.ts';
 import { badInput } from '../../platform/errors.ts';
 import { isData, listAt, textAt, type Value } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { DRY_RUN } from '../contract/inputs.ts';

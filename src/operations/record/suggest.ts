@@ -1,7 +1,7 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 import { readShared } from '../../workspace/read-variant.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { givenIn } from '../contract/check-input.ts';

@@ -4,7 +4,7 @@ import type { RecordName } from '../../records/record.ts';
 import { recordNamed } from '../../records/record.ts';
 import { newId } from '../../records/record-paths.ts';
 import { THOUGHT, THOUGHT_LINKS } from '../../records/thought.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';

@@ -1,24 +1,24 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
-import { concerns, type Knowledge, type KnownRecord } from '../../analysis/records/knowledge.ts';
-import type { Base, Earlier } from '../../analysis/review/between-trees.ts';
-import { compare } from '../../analysis/review/compare.ts';
-import { type Ranked, type Relevant, rankContext } from '../../analysis/review/context.ts';
-import { forReviewers, mendsOf } from '../../analysis/review/for-reviewers.ts';
-import { aboutPath } from '../../analysis/review/judge.ts';
-import { changeOf, emptyChange, type RecordChange } from '../../analysis/review/record-changes.ts';
-import { CodeReview, type Touched } from '../../analysis/review/touched.ts';
-import type { Waiver } from '../../analysis/review/weakened.ts';
-import type { UpstreamChange } from '../../analysis/upstreams/changes.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fetching } from '../../git/repository.ts';
 import { messagesBetween, webAddressOf } from '../../git/revisions.ts';
 import type { FileChange } from '../../git/tree.ts';
+import { concerns, type Knowledge, type KnownRecord } from '../../knowledge/records/knowledge.ts';
+import type { UpstreamChange } from '../../knowledge/upstreams/changes.ts';
 import { lazy, unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { isData, listAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { isUpstreamPath } from '../../records/upstream-paths.ts';
+import type { Base, Earlier } from '../../review/between-trees.ts';
+import { compare } from '../../review/compare.ts';
+import { type Ranked, type Relevant, rankContext } from '../../review/context.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { forReviewers, mendsOf } from '../../review/for-reviewers.ts';
+import { aboutPath } from '../../review/judge.ts';
+import { changeOf, emptyChange, type RecordChange } from '../../review/record-changes.ts';
+import { CodeReview, type Touched } from '../../review/touched.ts';
+import type { Waiver } from '../../review/weakened.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -93,7 +93,7 @@ export async function reportBetween(
       : undefined;
 
     const upstreams = changes.some((change) => isUpstreamPath(change.path))
-      ? await (await import('../../analysis/upstreams/changes.ts')).changedUpstreams(
+      ? await (await import('../../knowledge/upstreams/changes.ts')).changedUpstreams(
           before.view,
           after.view,
         )

@@ -1,8 +1,8 @@
-import { isGuidance } from '../../analysis/findings/of-history.ts';
-import type { StaleMention } from '../../analysis/mentions/stale.ts';
-import { staleMentions } from '../../analysis/mentions/stale.ts';
+import type { StaleMention } from '../../knowledge/mentions/stale.ts';
+import { staleMentions } from '../../knowledge/mentions/stale.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { mentionedIn } from '../../records/documents/mentioned.ts';
+import { isGuidance } from '../../review/findings/of-history.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 

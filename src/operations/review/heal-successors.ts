@@ -1,11 +1,11 @@
-import { lookUp, resolveRefs, type Surroundings } from '../../analysis/refs/ref-states.ts';
-import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
-import { readRefState } from '../../tables/queries/surroundings.ts';
+import { lookUp, resolveRefs, type Surroundings } from '../../refs/ref-states.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { readRefState } from '../../store/queries/surroundings.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 
 /** Ref → what `heal` writes in its place: the certain moves, then each `old=new` of `map`. */

@@ -1,14 +1,14 @@
-import { refAtPath } from '../../analysis/records/load-records.ts';
-import { recordHistory } from '../../analysis/records/record-history.ts';
-import { changeOf, type RecordChange } from '../../analysis/review/record-changes.ts';
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
 import { walkHistory } from '../../git/history.ts';
 import { fetching } from '../../git/repository.ts';
 import { shallowWarnings } from '../../git/revisions.ts';
+import { refAtPath } from '../../knowledge/records/load-records.ts';
+import { recordHistory } from '../../knowledge/records/record-history.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { idOfDocument } from '../../records/documents/log-records.ts';
 import { logOf } from '../../records/documents/logs.ts';
 import { RECON_FOLDER } from '../../records/record-paths.ts';
+import { changeOf, type RecordChange } from '../../review/record-changes.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Omitted } from '../contract/inputs.ts';
 import { limit, optionalArgument, text } from '../contract/inputs.ts';

@@ -1,13 +1,13 @@
-import { refAtPath } from '../../analysis/records/load-records.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { fetching } from '../../git/repository.ts';
 import { resolveCommit, type Tree } from '../../git/tree.ts';
+import { refAtPath } from '../../knowledge/records/load-records.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { ambiguous, badInput, named, ReconError } from '../../platform/errors.ts';
 import { refuseLinks } from '../../platform/files.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { CONFIG_PATH, isReconPath, SETTINGS_PATHS } from '../../records/record-paths.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';

@@ -1,10 +1,3 @@
-import { findCheckType } from '../../analysis/checks/check-types.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
-import { concerns, type Knowledge } from '../../analysis/records/knowledge.ts';
-import { heldBy } from '../../analysis/records/read-knowledge.ts';
-import type { Stale } from '../../analysis/review/drift.ts';
-import { judgeTree } from '../../analysis/review/judge.ts';
-import type { Waiver } from '../../analysis/review/weakened.ts';
 import { fetching, type Repository } from '../../git/repository.ts';
 import {
   mergeHeads,
@@ -17,8 +10,15 @@ import { tryGit } from '../../git/run.ts';
 import { stampShallow } from '../../git/status.ts';
 import { resolveCommit } from '../../git/tree.ts';
 import { whileSteady } from '../../git/work-tree.ts';
+import { heldBy } from '../../knowledge/read.ts';
+import { concerns, type Knowledge } from '../../knowledge/records/knowledge.ts';
 import { unique } from '../../platform/collections.ts';
 import { canonical } from '../../records/fields.ts';
+import type { Stale } from '../../review/drift.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { judgeTree } from '../../review/judge.ts';
+import type { Waiver } from '../../review/weakened.ts';
+import { findCheckType } from '../../rules/check-types.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, flag, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -108,7 +108,7 @@ function verifyAgainst(
     const compared =
       base &&
       (await (
-        await import('../../analysis/review/compare.ts')
+        await import('../../review/compare.ts')
       ).compare(facts, [base, ...others], tree, { path, target }));
     const state = compared?.after ?? (await judgeTree(facts, tree, { path }));
     const { findings } = compared ?? state;
@@ -144,7 +144,7 @@ export async function staleRecords(
     (record) => (record.governs || record.kind.reviewed) && concerns(record, path),
   );
   const refs = wanted.map(({ ref }) => ref);
-  const { driftOf } = await import('../../analysis/review/drift.ts');
+  const { driftOf } = await import('../../review/drift.ts');
   return (await driftOf(state, refs)).slice(0, RANKED);
 }
 

@@ -1,8 +1,4 @@
-import { isShared, knownOf } from '../../analysis/checks/known.ts';
-import type { Hit, Ruling } from '../../analysis/checks/model/check-type.ts';
-import { allHitsOf, describeHit } from '../../analysis/checks/model/results.ts';
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
-import { carryBack, namesOfRule } from '../../analysis/upstreams/join.ts';
+import { carryBack, namesOfRule } from '../../knowledge/upstreams/join.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { readingsOf } from '../../platform/paths.ts';
@@ -14,7 +10,11 @@ import {
   knownIdentity,
 } from '../../records/evidence.ts';
 import { canonical, type Data } from '../../records/fields.ts';
-import { rulings } from '../../tables/queries/results.ts';
+import { isShared, knownOf } from '../../rules/known.ts';
+import type { Hit, Ruling } from '../../rules/model/check-type.ts';
+import { allHitsOf, describeHit } from '../../rules/model/results.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { rulings } from '../../store/queries/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, DRY_RUN, required, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';

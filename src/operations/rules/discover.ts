@@ -1,12 +1,12 @@
-import { knownOf } from '../../analysis/checks/known.ts';
-import type { Proposal } from '../../analysis/discovery/discover.ts';
-import { codeFromOutlines } from '../../analysis/tree/code-source.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import type { Check } from '../../records/evidence.ts';
 import { PATTERN } from '../../records/kinds.ts';
 import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
+import type { Proposal } from '../../rules/discovery/discover.ts';
+import { knownOf } from '../../rules/known.ts';
+import { codeFromOutlines } from '../../snapshot/tree/code-source.ts';
 import { askShared, readShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
@@ -31,7 +31,7 @@ export async function proposalsOf(
   most: number,
   looksBack = true,
 ): Promise<Proposal[]> {
-  const { discoverRules } = await import('../../analysis/discovery/discover.ts');
+  const { discoverRules } = await import('../../rules/discovery/discover.ts');
   const recorded = snapshot.db.asIs
     .column<string>('SELECT DISTINCT spec FROM evidence_lines WHERE spec IS NOT NULL')
     .map((spec) => JSON.parse(spec) as Check);

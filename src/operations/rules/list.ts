@@ -1,9 +1,9 @@
-import type { Ruling } from '../../analysis/checks/model/check-type.ts';
-import { globsOfCheck } from '../../analysis/checks/model/spelling.ts';
 import { globIfValid } from '../../platform/glob.ts';
 import { countOfKnown, describeCheck } from '../../records/evidence.ts';
-import { nameOfRecord, rulings } from '../../tables/queries/results.ts';
-import { summaryOf } from '../../tables/queries/summary.ts';
+import type { Ruling } from '../../rules/model/check-type.ts';
+import { globsOfCheck } from '../../rules/model/spelling.ts';
+import { nameOfRecord, rulings } from '../../store/queries/results.ts';
+import { summaryOf } from '../../store/queries/summary.ts';
 import { text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { pathIn } from '../review/sides.ts';

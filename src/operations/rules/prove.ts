@@ -1,10 +1,10 @@
-import { isShared, knownOf, noteOnPrivate } from '../../analysis/checks/known.ts';
-import type { CheckResult } from '../../analysis/checks/model/check-type.ts';
-import { describeHit, MOST_HITS } from '../../analysis/checks/model/results.ts';
 import { named, ReconError } from '../../platform/errors.ts';
 import { counted } from '../../platform/wording.ts';
 import { type Check, describeCheck } from '../../records/evidence.ts';
 import { CONFIG_PATH } from '../../records/record-paths.ts';
+import { isShared, knownOf, noteOnPrivate } from '../../rules/known.ts';
+import type { CheckResult } from '../../rules/model/check-type.ts';
+import { describeHit, MOST_HITS } from '../../rules/model/results.ts';
 import type { RecordEdit } from '../record/record.ts';
 import { noteOnPass, tryCheck } from './typed-rule.ts';
 

@@ -1,6 +1,6 @@
-import { CHECK_TYPE_NAMES } from '../../analysis/checks/check-types.ts';
 import { CHECK_KEYS, type CheckKey } from '../../records/evidence.ts';
 import type { Field } from '../../records/fields.ts';
+import { CHECK_TYPE_NAMES } from '../../rules/check-types.ts';
 import type { InputOf, Parameter } from '../contract/inputs.ts';
 import { flag, grouped, text, texts } from '../contract/inputs.ts';
 import type { CheckInput } from './typed-rule.ts';

@@ -1,7 +1,7 @@
-import { findCheckType } from '../../analysis/checks/check-types.ts';
-import { filesOfRule } from '../../analysis/checks/run.ts';
 import { badInput } from '../../platform/errors.ts';
 import { describeCheck } from '../../records/evidence.ts';
+import { findCheckType } from '../../rules/check-types.ts';
+import { filesOfRule } from '../../rules/run.ts';
 import { limit } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';

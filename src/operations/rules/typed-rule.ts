@@ -1,14 +1,4 @@
-import {
-  CHECK_TYPE_NAMES,
-  CHECK_TYPES,
-  faultOf,
-  findCheckType,
-} from '../../analysis/checks/check-types.ts';
-import type { CheckResult, CheckType } from '../../analysis/checks/model/check-type.ts';
-import { moduleOf } from '../../analysis/checks/model/spelling.ts';
-import { widened } from '../../analysis/checks/model/variables.ts';
-import { tryChecks } from '../../analysis/checks/run.ts';
-import { isForOthers } from '../../analysis/upstreams/join.ts';
+import { isForOthers } from '../../knowledge/upstreams/join.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
@@ -18,6 +8,11 @@ import { CHECK_KEYS, type Check, type CheckKey } from '../../records/evidence.ts
 import { textsAt } from '../../records/fields.ts';
 import { splitRef } from '../../records/refs.ts';
 import { readDocument } from '../../records/yaml/read.ts';
+import { CHECK_TYPE_NAMES, CHECK_TYPES, faultOf, findCheckType } from '../../rules/check-types.ts';
+import type { CheckResult, CheckType } from '../../rules/model/check-type.ts';
+import { moduleOf } from '../../rules/model/spelling.ts';
+import { widened } from '../../rules/model/variables.ts';
+import { tryChecks } from '../../rules/run.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { givenIn, splitList } from '../contract/check-input.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';

@@ -1,16 +1,16 @@
-import { findCheckType } from '../../analysis/checks/check-types.ts';
-import { knownOf } from '../../analysis/checks/known.ts';
-import type { Ruling } from '../../analysis/checks/model/check-type.ts';
-import { tryChecks } from '../../analysis/checks/run.ts';
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
-import { carryBack, namesOfRule, upstreamRules } from '../../analysis/upstreams/join.ts';
+import { carryBack, namesOfRule, upstreamRules } from '../../knowledge/upstreams/join.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import type { Check } from '../../records/evidence.ts';
 import { countOfKnown, describeCheck } from '../../records/evidence.ts';
 import type { Data } from '../../records/fields.ts';
 import { textsAt } from '../../records/fields.ts';
-import { dataOf } from '../../tables/queries/summary.ts';
+import { findCheckType } from '../../rules/check-types.ts';
+import { knownOf } from '../../rules/known.ts';
+import type { Ruling } from '../../rules/model/check-type.ts';
+import { tryChecks } from '../../rules/run.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { dataOf } from '../../store/queries/summary.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Proven } from './prove.ts';
 

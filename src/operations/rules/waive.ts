@@ -2,7 +2,7 @@ import { badInput, named } from '../../platform/errors.ts';
 import { listAt } from '../../records/fields.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { tidyProse, toSeconds } from '../../records/scalars.ts';
-import { summaryOf } from '../../tables/queries/summary.ts';
+import { summaryOf } from '../../store/queries/summary.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, DRY_RUN, flag, prose, required, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';

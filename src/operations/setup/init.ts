@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import type { Unread } from '../../analysis/tree/gaps.ts';
 import { badInput } from '../../platform/errors.ts';
 import { lstatIfPresent } from '../../platform/files.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { FORMAT } from '../../records/config.ts';
 import { findGuides, findLogs } from '../../records/documents/logs.ts';
 import { ATTRIBUTES_PATH, CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
-import { type Counts, countsOf } from '../../tables/queries/counts.ts';
-import { APPLICATION_CODE, unreadCode } from '../../tables/queries/unread.ts';
+import type { Unread } from '../../snapshot/tree/gaps.ts';
+import { type Counts, countsOf } from '../../store/queries/counts.ts';
+import { APPLICATION_CODE, unreadCode } from '../../store/queries/unread.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { oneOf } from '../contract/check-input.ts';

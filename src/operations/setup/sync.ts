@@ -1,4 +1,4 @@
-import { countsOf } from '../../tables/queries/counts.ts';
+import { countsOf } from '../../store/queries/counts.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { operation } from '../contract/operation.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeDerived } from '../../db/places.ts';
 import { CheckpointStore } from '../../git/checkpoint-store.ts';
 import { RECON_FOLDER } from '../../records/record-paths.ts';
+import { removeDerived } from '../../sqlite/places.ts';
 import { applyEdits, isInWorkTree, planFiles } from '../../workspace/write.ts';
 import { planAgents } from '../agents/install.ts';
 import { DRY_RUN, flag } from '../contract/inputs.ts';

@@ -1,6 +1,6 @@
-import { type Db, list } from '../../db/sqlite.ts';
 import { DECISION, type Kind } from '../../records/kinds.ts';
 import { REF_TYPES } from '../../records/refs.ts';
+import { type Db, list } from '../../sqlite/sqlite.ts';
 import { fieldInput } from './field-input.ts';
 
 const TYING = REF_TYPES.filter(({ ties }) => ties).map(({ name }) => `'${name}'`);

@@ -1,7 +1,7 @@
-import type { Db } from '../../db/sqlite.ts';
 import { badInput } from '../../platform/errors.ts';
 import type { Kind } from '../../records/kinds.ts';
-import { type Summary, summaryOf } from '../../tables/queries/summary.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 import type { TypedRefs } from './typed-refs.ts';
 
 /** The record of one kind that was typed. */

@@ -1,9 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
-import { lastPart, preferExact } from '../../analysis/tree/code-source.ts';
-import { caveat } from '../../analysis/tree/gaps.ts';
 import { inRef } from '../../code/data/parts.ts';
 import { formatOfFile, languageOf, placeOfFile } from '../../code/languages.ts';
-import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { lazy, unique } from '../../platform/collections.ts';
 import { ambiguous, badInput, ReconError } from '../../platform/errors.ts';
@@ -14,9 +11,12 @@ import { foldName } from '../../records/entity.ts';
 import { findKind, KINDS } from '../../records/kinds.ts';
 import { ADDRESS, isCodeType, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
-import { PathList } from '../../tables/queries/path-list.ts';
-import { type SymbolRow, symbolsIn, symbolsNamed } from '../../tables/queries/symbols.ts';
-import { APPLICATION_CODE, below, unreadCode } from '../../tables/queries/unread.ts';
+import { lastPart, preferExact } from '../../snapshot/tree/code-source.ts';
+import { caveat } from '../../snapshot/tree/gaps.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { PathList } from '../../store/queries/path-list.ts';
+import { type SymbolRow, symbolsIn, symbolsNamed } from '../../store/queries/symbols.ts';
+import { APPLICATION_CODE, below, unreadCode } from '../../store/queries/unread.ts';
 
 /** Turns what people type into full refs: bare paths and names, id prefixes and numbers. */
 export class TypedRefs {

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { parse } from 'yaml';
-import type { Copy, Source } from '../../analysis/upstreams/copies.ts';
-import { asCopied } from '../../analysis/upstreams/copies.ts';
-import type { Standing } from '../../analysis/upstreams/standing.ts';
-import { standingWith } from '../../analysis/upstreams/standing.ts';
 import { withoutCredentials } from '../../git/addresses.ts';
 import { withRemoteClone } from '../../git/remote-clone.ts';
 import type { Repository } from '../../git/repository.ts';
 import { tryGit } from '../../git/run.ts';
 import { resolveCommit } from '../../git/tree.ts';
+import type { Copy, Source } from '../../knowledge/upstreams/copies.ts';
+import { asCopied } from '../../knowledge/upstreams/copies.ts';
+import type { Standing } from '../../knowledge/upstreams/standing.ts';
+import { standingWith } from '../../knowledge/upstreams/standing.ts';
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { readIfPresent } from '../../platform/files.ts';
@@ -25,7 +25,7 @@ import {
   UPSTREAM_FOLDER,
   UPSTREAM_NAME,
 } from '../../records/upstream-paths.ts';
-import { rulings } from '../../tables/queries/results.ts';
+import { rulings } from '../../store/queries/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, DRY_RUN, flag, optionalArgument, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';

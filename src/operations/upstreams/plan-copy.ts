@@ -1,13 +1,11 @@
-import type { Facts } from '../../analysis/facts/facts.ts';
-import { citedSection } from '../../analysis/records/documents.ts';
-import { logsIn, withPrefixes } from '../../analysis/records/find-logs.ts';
-import type { Records } from '../../analysis/records/load-records.ts';
-import { TreeView } from '../../analysis/tree/tree-view.ts';
-import type { Source } from '../../analysis/upstreams/copies.ts';
-import { asCopied, digestOf, governingRecordsOf } from '../../analysis/upstreams/copies.ts';
-import { isForOthers } from '../../analysis/upstreams/join.ts';
 import type { Tree } from '../../git/tree.ts';
 import { isBlob } from '../../git/tree.ts';
+import { citedSection } from '../../knowledge/records/documents.ts';
+import { logsIn, withPrefixes } from '../../knowledge/records/find-logs.ts';
+import type { Records } from '../../knowledge/records/load-records.ts';
+import type { Source } from '../../knowledge/upstreams/copies.ts';
+import { asCopied, digestOf, governingRecordsOf } from '../../knowledge/upstreams/copies.ts';
+import { isForOthers } from '../../knowledge/upstreams/join.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { compileGlobs, rootOfGlob } from '../../platform/glob.ts';
@@ -25,6 +23,8 @@ import { refOfRecord } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
 import { pathInCopy, SOURCE_FILE } from '../../records/upstream-paths.ts';
 import { writeDocument } from '../../records/yaml/write.ts';
+import type { Facts } from '../../snapshot/facts/facts.ts';
+import { TreeView } from '../../snapshot/tree/tree-view.ts';
 
 /** The files of a copy, by their paths in its folder, worked out from the upstream's tree. */
 export interface PlannedCopy {

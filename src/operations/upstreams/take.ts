@@ -1,13 +1,10 @@
-import { findCheckType } from '../../analysis/checks/check-types.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { RecordChange } from '../../analysis/review/record-changes.ts';
-import type { Copy, Source } from '../../analysis/upstreams/copies.ts';
-import { copiesIn } from '../../analysis/upstreams/copies.ts';
 import { withoutCredentials } from '../../git/addresses.ts';
 import { ignoredAmong } from '../../git/ignore.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Tree } from '../../git/tree.ts';
 import { commitTree, resolveCommit, withFiles } from '../../git/tree.ts';
+import type { Copy, Source } from '../../knowledge/upstreams/copies.ts';
+import { copiesIn } from '../../knowledge/upstreams/copies.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { badInput, ReconError } from '../../platform/errors.ts';
 import type { RecordName } from '../../records/record.ts';
@@ -17,7 +14,10 @@ import {
   upstreamAt,
   upstreamOfRef,
 } from '../../records/upstream-paths.ts';
-import { nameOfRecord, rulings } from '../../tables/queries/results.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import type { RecordChange } from '../../review/record-changes.ts';
+import { findCheckType } from '../../rules/check-types.ts';
+import { nameOfRecord, rulings } from '../../store/queries/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { type Report, reportBetween } from '../review/diff.ts';

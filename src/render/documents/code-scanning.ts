@@ -1,9 +1,9 @@
-import { describeHit } from '../../analysis/checks/model/results.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Verdict } from '../../operations/review/verify.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { VERSION } from '../../platform/installation.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { describeHit } from '../../rules/model/results.ts';
 
 /** One entry for each violation of a failing rule, at the code. Any other finding is at its own line. */
 function entriesOf({ errors, warnings }: Verdict) {

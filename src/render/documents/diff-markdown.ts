@@ -1,13 +1,3 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Relevant } from '../../analysis/review/context.ts';
-import { forReviewers } from '../../analysis/review/for-reviewers.ts';
-import type {
-  EdgeChange,
-  FieldChange,
-  RecordChange,
-} from '../../analysis/review/record-changes.ts';
-import type { Touched } from '../../analysis/review/touched.ts';
-import type { Waiver } from '../../analysis/review/weakened.ts';
 import type { Report } from '../../operations/review/diff.ts';
 import { remember } from '../../platform/collections.ts';
 import {
@@ -19,6 +9,12 @@ import {
 import { counted } from '../../platform/wording.ts';
 import { markedTitle } from '../../records/record.ts';
 import { splitSymbol } from '../../records/refs.ts';
+import type { Relevant } from '../../review/context.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { forReviewers } from '../../review/for-reviewers.ts';
+import type { EdgeChange, FieldChange, RecordChange } from '../../review/record-changes.ts';
+import type { Touched } from '../../review/touched.ts';
+import type { Waiver } from '../../review/weakened.ts';
 import {
   countByKind,
   FIRST_OF_CONTEXT,

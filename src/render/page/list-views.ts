@@ -1,6 +1,6 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
 import type { SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
+import type { Finding } from '../../review/findings/finding.ts';
 import { site } from './data.ts';
 import {
   type Content,

@@ -1,5 +1,5 @@
-import type { Hit } from '../../analysis/checks/model/check-type.ts';
 import type { SiteRecord } from '../../operations/ask/graph/site.ts';
+import type { Hit } from '../../rules/model/check-type.ts';
 import { recordAt, site } from './data.ts';
 
 /** What the views are made of. A string is always a text node. */

@@ -1,7 +1,7 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
 import type { SiteLink, SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { wordingOf } from '../../records/edges.ts';
+import type { Finding } from '../../review/findings/finding.ts';
 import { folderAt, recordAt, site } from './data.ts';
 import { entriesOf } from './flow-views.ts';
 import {

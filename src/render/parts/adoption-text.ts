@@ -1,9 +1,9 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
 import type { Adopted } from '../../operations/setup/adopt.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
+import type { Finding } from '../../review/findings/finding.ts';
 import type { Lines } from './lines.ts';
 import { firstOf, indent, paragraphs, section } from './lines.ts';
 import { bold, dim } from './terminal.ts';

@@ -1,11 +1,11 @@
-import { whatHitDoes } from '../../analysis/checks/model/results.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Touched } from '../../analysis/review/touched.ts';
 import type { Brief, Opening } from '../../operations/agents/briefing.ts';
 import type { Advice } from '../../operations/agents/moments.ts';
 import { unique } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted, shortened } from '../../platform/wording.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import type { Touched } from '../../review/touched.ts';
+import { whatHitDoes } from '../../rules/model/results.ts';
 import type { Lines } from './lines.ts';
 import { andMore, firstOf, flatten } from './lines.ts';
 

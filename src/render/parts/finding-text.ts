@@ -1,10 +1,10 @@
-import type { Hit } from '../../analysis/checks/model/check-type.ts';
-import { describeHit, whatHitDoes } from '../../analysis/checks/model/results.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Waiver } from '../../analysis/review/weakened.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { markedTitle } from '../../records/record.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import type { Waiver } from '../../review/weakened.ts';
+import type { Hit } from '../../rules/model/check-type.ts';
+import { describeHit, whatHitDoes } from '../../rules/model/results.ts';
 import { andMore, excerpt, firstOf, indent, type Lines, paragraphs } from './lines.ts';
 import { asCode, bold, dim, forAgentOnly, red, unbroken, widthOf, yellow } from './terminal.ts';
 

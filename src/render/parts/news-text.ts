@@ -1,6 +1,6 @@
-import { whatHitDoes } from '../../analysis/checks/model/results.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
 import { oneLine } from '../../platform/markup.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { whatHitDoes } from '../../rules/model/results.ts';
 import { excerpt, type Lines } from './lines.ts';
 import { dim, yellow } from './terminal.ts';
 

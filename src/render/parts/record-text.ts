@@ -1,8 +1,8 @@
 import type { Governing } from '../../operations/ask/why/why.ts';
 import { wordingOf } from '../../records/edges.ts';
-import type { EdgeView, End } from '../../tables/queries/edges.ts';
-import type { ShownSection } from '../../tables/queries/guide-sections.ts';
-import type { Explained, Summary } from '../../tables/queries/summary.ts';
+import type { EdgeView, End } from '../../store/queries/edges.ts';
+import type { ShownSection } from '../../store/queries/guide-sections.ts';
+import type { Explained, Summary } from '../../store/queries/summary.ts';
 import { excerpt, firstOf, indent, type Lines } from './lines.ts';
 import { bold, dim, recordName, red, yellow } from './terminal.ts';
 

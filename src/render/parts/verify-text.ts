@@ -1,9 +1,9 @@
-import { whatHitDoes } from '../../analysis/checks/model/results.ts';
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Stale } from '../../analysis/review/drift.ts';
 import type { Verdict } from '../../operations/review/verify.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
+import type { Stale } from '../../review/drift.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { whatHitDoes } from '../../rules/model/results.ts';
 import { findingList, waiverLines } from './finding-text.ts';
 import { flatten, indent, type Lines, paragraphs, section } from './lines.ts';
 import { bold, dim, green, red, yellow } from './terminal.ts';

@@ -1,4 +1,4 @@
-import { shellWord } from '../../analysis/findings/finding.ts';
+import { shellWord } from '../../review/findings/finding.ts';
 import { firstOf, indent, section } from '../parts/lines.ts';
 import { dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';

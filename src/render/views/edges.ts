@@ -1,5 +1,5 @@
 import { groupBy } from '../../platform/collections.ts';
-import type { EdgeView } from '../../tables/queries/edges.ts';
+import type { EdgeView } from '../../store/queries/edges.ts';
 import { andMore, columns, type Lines, section } from '../parts/lines.ts';
 import { endText, stateText } from '../parts/record-text.ts';
 import { dim } from '../parts/terminal.ts';

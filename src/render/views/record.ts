@@ -1,9 +1,9 @@
-import { shellWord } from '../../analysis/findings/finding.ts';
 import { modeOf } from '../../operations/record/decide.ts';
 import type { Recorded } from '../../operations/record/record.ts';
 import type { Removed } from '../../operations/record/remove.ts';
 import { counted } from '../../platform/wording.ts';
-import type { Summary } from '../../tables/queries/summary.ts';
+import { shellWord } from '../../review/findings/finding.ts';
+import type { Summary } from '../../store/queries/summary.ts';
 import type { Lines } from '../parts/lines.ts';
 import { andMore, indent, paragraphs } from '../parts/lines.ts';
 import { nameOf, recordLines } from '../parts/record-text.ts';

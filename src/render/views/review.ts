@@ -1,6 +1,6 @@
-import { shellWord } from '../../analysis/findings/finding.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
+import { shellWord } from '../../review/findings/finding.ts';
 import { toCodeQuality, toSarif } from '../documents/code-scanning.ts';
 import { reportMarkdown } from '../documents/diff-markdown.ts';
 import { changeLines, reportLines } from '../parts/diff-text.ts';

@@ -1,13 +1,13 @@
-import type { Hit } from '../../analysis/checks/model/check-type.ts';
-import { describeHit, whatHitDoes } from '../../analysis/checks/model/results.ts';
-import type { Proposal } from '../../analysis/discovery/discover.ts';
-import { describeUnread } from '../../analysis/tree/gaps.ts';
 import type { ResultOf } from '../../operations/catalogue.ts';
 import type { Recorded } from '../../operations/record/record.ts';
 import type { Proven } from '../../operations/rules/prove.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted, shortened } from '../../platform/wording.ts';
+import type { Proposal } from '../../rules/discovery/discover.ts';
+import type { Hit } from '../../rules/model/check-type.ts';
+import { describeHit, whatHitDoes } from '../../rules/model/results.ts';
+import { describeUnread } from '../../snapshot/tree/gaps.ts';
 import { sourceLines } from '../parts/finding-text.ts';
 import type { Lines } from '../parts/lines.ts';
 import { andMore, indent, paragraphs } from '../parts/lines.ts';

@@ -1,6 +1,4 @@
-import { describeHit } from '../../analysis/checks/model/results.ts';
-import type { RecordChange } from '../../analysis/review/record-changes.ts';
-import type { Standing } from '../../analysis/upstreams/standing.ts';
+import type { Standing } from '../../knowledge/upstreams/standing.ts';
 import type { ResultOf } from '../../operations/catalogue.ts';
 import type { UpstreamsTaken } from '../../operations/upstreams/commands.ts';
 import type { Surveyed } from '../../operations/upstreams/survey.ts';
@@ -8,6 +6,8 @@ import type { Taken } from '../../operations/upstreams/take.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted, shortened } from '../../platform/wording.ts';
+import type { RecordChange } from '../../review/record-changes.ts';
+import { describeHit } from '../../rules/model/results.ts';
 import { changeLines, shortCommit, upstreamChangeText } from '../parts/diff-text.ts';
 import { findingList } from '../parts/finding-text.ts';
 import type { Lines } from '../parts/lines.ts';

@@ -1,13 +1,13 @@
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
-import { readMetadata } from '../../db/index-file.ts';
-import type { Numbering } from '../../db/numbers.ts';
-import type { Db } from '../../db/sqlite.ts';
 import type { Repository } from '../../git/repository.ts';
 import { stampShallow } from '../../git/status.ts';
 import { unique } from '../../platform/collections.ts';
 import { toSeconds } from '../../records/scalars.ts';
-import { type Part, pendingCode } from '../../tables/model/pending.ts';
-import { indexSurroundings } from '../../tables/queries/surroundings.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { readMetadata } from '../../sqlite/index-file.ts';
+import type { Numbering } from '../../sqlite/numbers.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { type Part, pendingCode } from '../../store/model/pending.ts';
+import { indexSurroundings } from '../../store/queries/surroundings.ts';
 
 /** What loading a part may look at. */
 export interface Origin {
@@ -46,20 +46,20 @@ export const DEFERRED: Record<Part, Deferred> = {
     readBy: 'symbols declarations files file_manifest packages import_lines',
     pending: (db) => pendingCode(db),
     load: async ({ db }, view, paths) =>
-      (await import('../../tables/sync/read-code.ts')).readCode(db, view, paths),
+      (await import('../../store/sync/read-code.ts')).readCode(db, view, paths),
   },
   comments: {
     readBy: 'citations',
     pending: (db) => pendingCode(db, 'comments'),
     load: async ({ db }, view, paths) =>
-      (await import('../../tables/sync/citation-tables.ts')).readComments(db, view, paths),
+      (await import('../../store/sync/citation-tables.ts')).readComments(db, view, paths),
   },
   results: {
     readBy: 'check_results evidence',
     pending: (db) =>
       db.column(`SELECT spec FROM check_results WHERE state <> 'passed' AND state = 'deferred'`),
     load: async ({ db }, view, specs) =>
-      (await import('../../tables/sync/state-tables.ts')).updateResults(
+      (await import('../../store/sync/state-tables.ts')).updateResults(
         db,
         indexSurroundings(db, view),
         specs,
@@ -69,22 +69,22 @@ export const DEFERRED: Record<Part, Deferred> = {
     readBy: 'imports import_targets import_places',
     after: code,
     load: async ({ db }, view) =>
-      (await import('../../tables/lazy/import-tables.ts')).updateImports(db, view),
+      (await import('../../store/lazy/import-tables.ts')).updateImports(db, view),
   },
   calls: {
     readBy: 'calls call_rows symbol_deps',
     after: code,
     load: async ({ db }, view) =>
-      (await import('../../tables/lazy/call-tables.ts')).updateCalls(db, view),
+      (await import('../../store/lazy/call-tables.ts')).updateCalls(db, view),
   },
   overview: {
     after: code,
     load: async ({ db }, view) =>
-      (await import('../../tables/lazy/overview.ts')).updateOverview(db, view),
+      (await import('../../store/lazy/overview.ts')).updateOverview(db, view),
   },
   entities: {
     readBy: 'kg_',
-    load: async ({ db }) => (await import('../../tables/lazy/entity-tables.ts')).updateEntities(db),
+    load: async ({ db }) => (await import('../../store/lazy/entity-tables.ts')).updateEntities(db),
   },
   'entity history': {
     readBy: 'kg_changelog last_seen',
@@ -92,7 +92,7 @@ export const DEFERRED: Record<Part, Deferred> = {
     alsoOn: (source) =>
       `${source.head} ${stampShallow(source.repository)} ${oldestShown().slice(0, 10)}`,
     load: async ({ db }, view) =>
-      (await import('../../tables/lazy/entity-history.ts')).updateEntityHistory(
+      (await import('../../store/lazy/entity-history.ts')).updateEntityHistory(
         db,
         view,
         oldestShown(),
@@ -102,7 +102,7 @@ export const DEFERRED: Record<Part, Deferred> = {
     after: code,
     alsoOn: head,
     load: async ({ db }, view) =>
-      (await import('../../tables/flows/survey.ts')).updateSurvey(db, view),
+      (await import('../../store/flows/survey.ts')).updateSurvey(db, view),
   },
   'entry states': {
     readBy: 'refs ref_states',
@@ -110,7 +110,7 @@ export const DEFERRED: Record<Part, Deferred> = {
     after: () => ['survey'],
     alsoOn: ({ db }) => readMetadata(db, 'syncs'),
     load: async ({ db }, view) =>
-      (await import('../../tables/flows/entry-states.ts')).updateEntryStates(
+      (await import('../../store/flows/entry-states.ts')).updateEntryStates(
         db,
         view,
         db.all(`SELECT m.ref, path FROM ${ENTRY_MENTIONS} ORDER BY path`),
@@ -118,25 +118,25 @@ export const DEFERRED: Record<Part, Deferred> = {
   },
   traces: {
     after: () => ['survey', 'entry states'],
-    load: async ({ db }) => (await import('../../tables/flows/trace.ts')).updateTraces(db),
+    load: async ({ db }) => (await import('../../store/flows/trace.ts')).updateTraces(db),
   },
   'connection tables': {
     readBy: 'calls connections unresolved_connections connection_hints',
     after: () => ['survey'],
-    load: async ({ db }) => (await import('../../tables/flows/tables.ts')).storeConnections(db),
+    load: async ({ db }) => (await import('../../store/flows/tables.ts')).storeConnections(db),
   },
   'flow tables': {
     readBy:
       'entry_points final_outcomes pathways pathway_ fan_ infrastructure infrastructure_ graph_validation annotation_source_maps',
     after: () => ['traces'],
     load: async ({ db }, view) =>
-      (await import('../../tables/flows/tables.ts')).storeFlows(db, view),
+      (await import('../../store/flows/tables.ts')).storeFlows(db, view),
   },
   'moved names': {
     readBy: 'moved_names',
     alsoOn: head,
     load: async ({ db }, view) =>
-      (await import('../../tables/lazy/derived-edges.ts')).updateMovedNames(db, view),
+      (await import('../../store/lazy/derived-edges.ts')).updateMovedNames(db, view),
   },
   'derived edges': {
     readBy: 'edges',
@@ -145,7 +145,7 @@ export const DEFERRED: Record<Part, Deferred> = {
       !['document_names', 'citations', 'edges WHERE derived'].some((rows) => has(db, rows)),
     after: (db) => (has(db, 'document_names') ? ['comments', 'code', 'moved names'] : ['comments']),
     load: async ({ db, openNumbers }) =>
-      (await import('../../tables/lazy/derived-edges.ts')).updateDerivedEdges(db, openNumbers),
+      (await import('../../store/lazy/derived-edges.ts')).updateDerivedEdges(db, openNumbers),
   },
 };
 

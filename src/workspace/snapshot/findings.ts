@@ -1,9 +1,9 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
-import { type Db, list } from '../../db/sqlite.ts';
 import type { RefState } from '../../records/refs.ts';
-import { rulingsSoFar } from '../../tables/queries/results.ts';
-import { brokenFiles, refStates } from '../../tables/queries/surroundings.ts';
-import { HURRIED_MS } from '../../tables/sync/state-tables.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import { type Db, list } from '../../sqlite/sqlite.ts';
+import { rulingsSoFar } from '../../store/queries/results.ts';
+import { brokenFiles, refStates } from '../../store/queries/surroundings.ts';
+import { HURRIED_MS } from '../../store/sync/state-tables.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** What a finding can be about. Each has its own cost. `history` is what only older commits show, such as a stale mention. */
@@ -42,8 +42,8 @@ export async function selectFindings(
   if (!knowledge && refs.size + rules.length + broken.length === 0) return [];
 
   const [{ findingsOf }, { knownRecords }] = await Promise.all([
-    import('../../analysis/findings/all.ts'),
-    import('../../tables/queries/knowledge.ts'),
+    import('../../review/findings/all.ts'),
+    import('../../store/queries/knowledge.ts'),
   ]);
   const records =
     knowledge?.records ??
@@ -56,7 +56,7 @@ export async function selectFindings(
   const hasDocuments = [...records.values()].some(({ document }) => document);
   const ofHistory =
     wants('history') && knowledge && hasDocuments
-      ? await (await import('../../analysis/findings/of-history.ts')).findingsOfHistory(knowledge)
+      ? await (await import('../../review/findings/of-history.ts')).findingsOfHistory(knowledge)
       : [];
   return findingsOf(await snapshot.view(), {
     ofHistory,

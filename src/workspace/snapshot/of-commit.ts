@@ -1,13 +1,13 @@
-import type { Facts } from '../../analysis/facts/facts.ts';
-import { Numbers } from '../../db/numbers.ts';
-import type { Places } from '../../db/places.ts';
-import type { Db } from '../../db/sqlite.ts';
 import { smudged } from '../../git/filters.ts';
 import type { Repository } from '../../git/repository.ts';
 import { requireCommit } from '../../git/revisions.ts';
 import { commitTree } from '../../git/tree.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { isReconPath } from '../../records/record-paths.ts';
+import type { Facts } from '../../snapshot/facts/facts.ts';
+import { Numbers } from '../../sqlite/numbers.ts';
+import type { Places } from '../../sqlite/places.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
 import { Snapshots } from './of-tree.ts';
 import type { Snapshot } from './snapshot.ts';
 

@@ -1,15 +1,15 @@
-import type { Facts } from '../../analysis/facts/facts.ts';
-import { TreeView } from '../../analysis/tree/tree-view.ts';
-import { isCurrent, resetIndex } from '../../db/index-file.ts';
-import type { Numbering } from '../../db/numbers.ts';
-import { passingNumbers } from '../../db/numbers.ts';
-import { Db, IN_MEMORY } from '../../db/sqlite.ts';
 import type { Tree } from '../../git/tree.ts';
 import { whileSteady } from '../../git/work-tree.ts';
 import { lazy } from '../../platform/collections.ts';
-import type { Deferring } from '../../tables/model/pending.ts';
-import { storedConfig } from '../../tables/queries/surroundings.ts';
-import { applyTree } from '../../tables/sync/apply.ts';
+import type { Facts } from '../../snapshot/facts/facts.ts';
+import { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { isCurrent, resetIndex } from '../../sqlite/index-file.ts';
+import type { Numbering } from '../../sqlite/numbers.ts';
+import { passingNumbers } from '../../sqlite/numbers.ts';
+import { Db, IN_MEMORY } from '../../sqlite/sqlite.ts';
+import type { Deferring } from '../../store/model/pending.ts';
+import { storedConfig } from '../../store/queries/surroundings.ts';
+import { applyTree } from '../../store/sync/apply.ts';
 import { Snapshot } from './snapshot.ts';
 
 export function indexInMemory(image: Buffer | undefined): Db {

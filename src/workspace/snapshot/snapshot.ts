@@ -1,18 +1,18 @@
-import type { Finding } from '../../analysis/findings/finding.ts';
-import type { Flows } from '../../analysis/flows/pathways.ts';
-import type { Survey } from '../../analysis/flows/survey.ts';
-import type { Knowledge } from '../../analysis/records/knowledge.ts';
-import type { Surroundings } from '../../analysis/refs/ref-states.ts';
-import type { Governed } from '../../analysis/review/context.ts';
-import type { TreeView } from '../../analysis/tree/tree-view.ts';
-import { readJson, readMetadata, writeMetadata } from '../../db/index-file.ts';
-import type { Db } from '../../db/sqlite.ts';
+import type { Flows } from '../../flows/pathways.ts';
+import type { Survey } from '../../flows/survey.ts';
+import type { Knowledge } from '../../knowledge/records/knowledge.ts';
 import { lazy } from '../../platform/collections.ts';
-import type { Overview } from '../../tables/lazy/overview.ts';
-import { NotLoaded, type Part } from '../../tables/model/pending.ts';
-import { deferredChecks } from '../../tables/queries/results.ts';
-import { indexSurroundings } from '../../tables/queries/surroundings.ts';
-import { updateResults } from '../../tables/sync/state-tables.ts';
+import type { Surroundings } from '../../refs/ref-states.ts';
+import type { Governed } from '../../review/context.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { readJson, readMetadata, writeMetadata } from '../../sqlite/index-file.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import type { Overview } from '../../store/lazy/overview.ts';
+import { NotLoaded, type Part } from '../../store/model/pending.ts';
+import { deferredChecks } from '../../store/queries/results.ts';
+import { indexSurroundings } from '../../store/queries/surroundings.ts';
+import { updateResults } from '../../store/sync/state-tables.ts';
 import { DEFERRED, type Origin, partsReadBy, stampOf } from './deferred.ts';
 import { type Selection, selectFindings } from './findings.ts';
 
@@ -66,14 +66,14 @@ export class Snapshot {
   /** Every tie of a governing record to some files. */
   governing(paths: string[]): Promise<Governed[]> {
     return this.ask(async (db) =>
-      (await import('../../tables/queries/knowledge.ts')).tiesOfFiles(db, paths),
+      (await import('../../store/queries/knowledge.ts')).tiesOfFiles(db, paths),
     );
   }
 
   /** All the records as plain data, with the citations in some files or in all. */
   knowledge(citedIn?: string[]): Promise<Knowledge> {
     return this.ask(async (db) =>
-      (await import('../../tables/queries/knowledge.ts')).readKnowledge(
+      (await import('../../store/queries/knowledge.ts')).readKnowledge(
         db,
         await this.around(),
         citedIn,
@@ -112,12 +112,12 @@ export class Snapshot {
   /** The entry points and outcomes. */
   async survey(): Promise<Survey> {
     await this.#load('survey');
-    return (await import('../../tables/flows/stored.ts')).storedSurvey(this.storage.db);
+    return (await import('../../store/flows/stored.ts')).storedSurvey(this.storage.db);
   }
 
   async flows(): Promise<Flows> {
     await this.#load('traces');
-    return (await import('../../tables/flows/stored.ts')).storedFlows(
+    return (await import('../../store/flows/stored.ts')).storedFlows(
       this.storage.db,
       await this.survey(),
     );

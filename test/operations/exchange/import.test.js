@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Db } from '../../../src/db/sqlite.ts';
 import { readExactJson } from '../../../src/platform/exact-json.ts';
+import { Db } from '../../../src/sqlite/sqlite.ts';
 import { decision, edges, GO_PROJECT, Repo } from '../../support/repo.js';
 
 const LOG = {

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Db } from '../../../src/db/sqlite.ts';
+import { Db } from '../../../src/sqlite/sqlite.ts';
 import { decision, GO_PROJECT, PROJECT, Repo, temporaryFolder } from '../../support/repo.js';
 
 const HOOK = '.git/hooks/post-merge';

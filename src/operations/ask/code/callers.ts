@@ -1,7 +1,7 @@
 import { LANGUAGES } from '../../../code/languages.ts';
 import { familyOf } from '../../../code/unread-languages.ts';
-import { type Db, list } from '../../../db/sqlite.ts';
-import type { SymbolRow } from '../../../tables/queries/symbols.ts';
+import { type Db, list } from '../../../sqlite/sqlite.ts';
+import type { SymbolRow } from '../../../store/queries/symbols.ts';
 
 export interface CallView {
   /** The symbol at the other end. Null for code outside any symbol, or an unresolved callee. */

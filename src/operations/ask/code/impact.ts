@@ -1,13 +1,13 @@
-import type { Unread } from '../../../analysis/tree/gaps.ts';
-import { type Db, list } from '../../../db/sqlite.ts';
 import { fetching } from '../../../git/repository.ts';
 import { compareText, groupBy, unique, uniqueBy } from '../../../platform/collections.ts';
 import { badInput, named } from '../../../platform/errors.ts';
 import { splitRef } from '../../../records/refs.ts';
-import { refsAroundPath, refsAroundSymbol, tiesTo } from '../../../tables/queries/governing.ts';
-import { type Summary, summaryOf } from '../../../tables/queries/summary.ts';
-import { type SymbolRow, symbolsUnder } from '../../../tables/queries/symbols.ts';
-import { ableToUse, codeFilesIn, unreadCode } from '../../../tables/queries/unread.ts';
+import type { Unread } from '../../../snapshot/tree/gaps.ts';
+import { type Db, list } from '../../../sqlite/sqlite.ts';
+import { refsAroundPath, refsAroundSymbol, tiesTo } from '../../../store/queries/governing.ts';
+import { type Summary, summaryOf } from '../../../store/queries/summary.ts';
+import { type SymbolRow, symbolsUnder } from '../../../store/queries/symbols.ts';
+import { ableToUse, codeFilesIn, unreadCode } from '../../../store/queries/unread.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import {
   count,
@@ -152,7 +152,7 @@ async function targetsOf(
   const refs = new TypedRefs(db, workspace.repository);
   const typed = targets.map((target) => refs.code(target));
   if (since === undefined) return unique(typed);
-  const { changedSince } = await import('../../../analysis/moves/code-changes.ts');
+  const { changedSince } = await import('../../../refs/moves/code-changes.ts');
   return unique([
     ...typed,
     ...(await changedSince(await workspace.view(fetching(workspace.repository)), since)),

@@ -1,12 +1,12 @@
-import type { Unread } from '../../../analysis/tree/gaps.ts';
 import { ReconError } from '../../../platform/errors.ts';
+import type { Unread } from '../../../snapshot/tree/gaps.ts';
 import {
   APPLICATION_CODE,
   ableToUse,
   below,
   codeFilesIn,
   unreadCode,
-} from '../../../tables/queries/unread.ts';
+} from '../../../store/queries/unread.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
 

@@ -1,24 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastPart } from '../../../analysis/tree/code-source.ts';
-import { caveat, type Unread } from '../../../analysis/tree/gaps.ts';
 import { SYMBOL_KINDS } from '../../../code/model/outline.ts';
-import type { Db } from '../../../db/sqlite.ts';
 import { groupBy, remember, unique } from '../../../platform/collections.ts';
 import { decode } from '../../../platform/encoding.ts';
 import { badInput, named, ReconError } from '../../../platform/errors.ts';
 import { unlessAbsent } from '../../../platform/files.ts';
 import { nearWords } from '../../../platform/suggest.ts';
 import { splitRef, splitSymbol } from '../../../records/refs.ts';
-import { refsAroundSymbol } from '../../../tables/queries/governing.ts';
-import { type SymbolRow, symbolsIn } from '../../../tables/queries/symbols.ts';
+import { lastPart } from '../../../snapshot/tree/code-source.ts';
+import { caveat, type Unread } from '../../../snapshot/tree/gaps.ts';
+import type { Db } from '../../../sqlite/sqlite.ts';
+import { refsAroundSymbol } from '../../../store/queries/governing.ts';
+import { type SymbolRow, symbolsIn } from '../../../store/queries/symbols.ts';
 import {
   APPLICATION_CODE,
   ableToUse,
   type Bearing,
   below,
   unreadCode,
-} from '../../../tables/queries/unread.ts';
+} from '../../../store/queries/unread.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import type { Omitted } from '../../contract/inputs.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';

@@ -1,10 +1,10 @@
-import type { Db } from '../../../db/sqlite.ts';
 import { ReconError } from '../../../platform/errors.ts';
 import { ENTITY, foldName } from '../../../records/entity.ts';
 import type { Data } from '../../../records/fields.ts';
 import type { RecordName } from '../../../records/record.ts';
-import { type EdgeView, edgesAround } from '../../../tables/queries/edges.ts';
-import { nameOfRecord } from '../../../tables/queries/results.ts';
+import type { Db } from '../../../sqlite/sqlite.ts';
+import { type EdgeView, edgesAround } from '../../../store/queries/edges.ts';
+import { nameOfRecord } from '../../../store/queries/results.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { argument, count, limit, optionalArgument, text, texts } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';

@@ -1,5 +1,5 @@
-import type { Db } from '../../../db/sqlite.ts';
 import { ReconError } from '../../../platform/errors.ts';
+import type { Db } from '../../../sqlite/sqlite.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { count, orElse } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';

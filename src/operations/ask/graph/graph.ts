@@ -1,10 +1,10 @@
-import type { Db } from '../../../db/sqlite.ts';
 import { groupBy, remember } from '../../../platform/collections.ts';
 import { TWO_WAY } from '../../../records/edges.ts';
 import { describeCheck } from '../../../records/evidence.ts';
 import { findKind } from '../../../records/kinds.ts';
 import { splitRef } from '../../../records/refs.ts';
-import { moduleFinder } from '../../../tables/queries/governing.ts';
+import type { Db } from '../../../sqlite/sqlite.ts';
+import { moduleFinder } from '../../../store/queries/governing.ts';
 import { readShared } from '../../../workspace/read-variant.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { choice, count, flag, optionalArgument, orElse, text } from '../../contract/inputs.ts';

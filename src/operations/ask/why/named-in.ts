@@ -1,14 +1,14 @@
-import { lastPart } from '../../../analysis/tree/code-source.ts';
-import type { Db } from '../../../db/sqlite.ts';
 import { compareText, uniqueBy } from '../../../platform/collections.ts';
 import { baseName } from '../../../platform/paths.ts';
 import { splitRef } from '../../../records/refs.ts';
-import { isLeftOut } from '../../../tables/lazy/derived-edges.ts';
-import type { ShownSection } from '../../../tables/queries/guide-sections.ts';
-import { narrowed, sectionsOfGuide } from '../../../tables/queries/guide-sections.ts';
-import { codeFinder } from '../../../tables/queries/named-code.ts';
-import type { Summary } from '../../../tables/queries/summary.ts';
-import { summaryOf } from '../../../tables/queries/summary.ts';
+import { lastPart } from '../../../snapshot/tree/code-source.ts';
+import type { Db } from '../../../sqlite/sqlite.ts';
+import { isLeftOut } from '../../../store/lazy/derived-edges.ts';
+import type { ShownSection } from '../../../store/queries/guide-sections.ts';
+import { narrowed, sectionsOfGuide } from '../../../store/queries/guide-sections.ts';
+import { codeFinder } from '../../../store/queries/named-code.ts';
+import type { Summary } from '../../../store/queries/summary.ts';
+import { summaryOf } from '../../../store/queries/summary.ts';
 
 /** The names in documents that mean any of these refs. With `moved`, a path that has moved counts as its successor. */
 function namesOf(db: Db, refs: string[], owner?: string, moved = new Map<string, string>()) {

@@ -1,28 +1,28 @@
-import { caveat, type Unread } from '../../../analysis/tree/gaps.ts';
 import { placeOfFile } from '../../../code/languages.ts';
-import type { Db } from '../../../db/sqlite.ts';
 import { uniqueBy } from '../../../platform/collections.ts';
 import { badInput, ReconError } from '../../../platform/errors.ts';
 import { folderOf, isWithin } from '../../../platform/paths.ts';
 import { nearWords } from '../../../platform/suggest.ts';
 import { splitRef } from '../../../records/refs.ts';
+import { caveat, type Unread } from '../../../snapshot/tree/gaps.ts';
+import type { Db } from '../../../sqlite/sqlite.ts';
 import {
   refsAroundPath,
   refsAroundSymbol,
   refsInside,
   type Tie,
   tiesTo,
-} from '../../../tables/queries/governing.ts';
-import type { ShownSection } from '../../../tables/queries/guide-sections.ts';
+} from '../../../store/queries/governing.ts';
+import type { ShownSection } from '../../../store/queries/guide-sections.ts';
 import {
   type Explained,
   explained,
   type Summary,
   summaryOf,
   supersededBy,
-} from '../../../tables/queries/summary.ts';
-import { type SymbolRow, sourcesAt, symbolsIn } from '../../../tables/queries/symbols.ts';
-import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../../../tables/queries/unread.ts';
+} from '../../../store/queries/summary.ts';
+import { type SymbolRow, sourcesAt, symbolsIn } from '../../../store/queries/symbols.ts';
+import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../../../store/queries/unread.ts';
 import { readAt } from '../../../workspace/read-at.ts';
 import { AT, argument, limit, texts } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';

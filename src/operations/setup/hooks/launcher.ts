@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import type { Places } from '../../../db/places.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { git, tryGit } from '../../../git/run.ts';
 import { removeFile, writeAtomically } from '../../../platform/files.ts';
 import { CLI_PATH } from '../../../platform/installation.ts';
+import type { Places } from '../../../sqlite/places.ts';
 import { declinedPath, launcherPath, scriptPath } from './place.ts';
 import { scriptFor, shellSource } from './script.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Places } from '../../../db/places.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { readIfPresent } from '../../../platform/files.ts';
+import type { Places } from '../../../sqlite/places.ts';
 import { declinedPath, findHookPlace, launcherPath, placeFor, reachesBlock } from './place.ts';
 
 /** Runs on every command, so it looks closely only when the hooks are not where they usually are. */

@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Places } from '../../../db/places.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { tryGit } from '../../../git/run.ts';
 import { isInside } from '../../../platform/files.ts';
+import type { Places } from '../../../sqlite/places.ts';
 import { hasBlock, isExecutable } from './script.ts';
 
 export const HOOKS = ['post-checkout', 'post-merge', 'post-rewrite', 'post-commit'];

@@ -1,7 +1,7 @@
 import type { Module } from '../../../operations/ask/modules.ts';
 import type { Orientation } from '../../../operations/ask/orient.ts';
 import { counted } from '../../../platform/wording.ts';
-import type { Summary } from '../../../tables/queries/summary.ts';
+import type { Summary } from '../../../store/queries/summary.ts';
 import { andMore, columns, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
 import { findingLine } from '../../parts/news-text.ts';
 import { nameOf } from '../../parts/record-text.ts';

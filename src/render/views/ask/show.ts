@@ -1,9 +1,9 @@
-import { describeHit } from '../../../analysis/checks/model/results.ts';
 import type { Shown } from '../../../operations/ask/show.ts';
 import { counted } from '../../../platform/wording.ts';
 import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
 import { textAt } from '../../../records/fields.ts';
 import { kindNamed } from '../../../records/kinds.ts';
+import { describeHit } from '../../../rules/model/results.ts';
 import { columns, firstOf, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
 import { edgeRows, recordLines } from '../../parts/record-text.ts';
 import { bold, dim, green, red } from '../../parts/terminal.ts';

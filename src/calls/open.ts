@@ -1,0 +1,120 @@
+import { dialectOf, languageOf, loadReaderFor, placeOfFile } from '../code/languages.ts';
+import { type Detail, emptyDetail } from '../code/model/detail.ts';
+import {
+  type ImportResolver,
+  isLinked,
+  type Language,
+  type Linking,
+  type Reader,
+} from '../code/model/language.ts';
+import type { Outline } from '../code/model/outline.ts';
+import { familyOf } from '../code/unread-languages.ts';
+import { readerOf } from '../git/tree.ts';
+import { lazy } from '../platform/collections.ts';
+import { decode } from '../platform/encoding.ts';
+import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { factKey } from '../snapshot/facts/facts.ts';
+import { resolverOf } from '../snapshot/tree/resolvers.ts';
+import type { TreeView } from '../snapshot/tree/tree-view.ts';
+import { Evaluator, type Lookup } from './model/evaluator.ts';
+import { type File, Program, type Source } from './model/program.ts';
+import { NOMINAL } from './nominal/lookup.ts';
+import { SCOPED } from './scoped/lookup.ts';
+
+/** Above this speed, reading a file's bodies again is as fast as loading them from the cache. */
+const FASTER_THAN_CACHE = 10_000;
+
+const isCached = (path: string) => (languageOf(path)?.bytesPerMs ?? 0) < FASTER_THAN_CACHE;
+
+/** Reads the bodies of files that are sure to be linked, in parallel. */
+export function deriveDetails({ facts, tree }: TreeView, paths: string[]): Promise<void> {
+  return facts.each('detail', tree, paths.filter(isCached), () => {});
+}
+
+/** A file to link. Without its package, that is read when it is needed. */
+export interface Listed {
+  id: number;
+  path: string;
+  package?: string;
+}
+
+/** The one way to link a tree's calls, for the index, the flows and the rules. `prepare` must have been called for those that are to be linked. */
+export async function programOf(view: TreeView, files: Listed[]): Promise<Program> {
+  const { facts, tree } = view;
+  const sources = files.flatMap(({ id, path, package: stated }): Source[] => {
+    const language = languageOf(path);
+    if (!isLinked(language)) return [];
+    const packageOf = lazy(
+      () =>
+        stated ??
+        (language.folderScope || language.linking.lookup === 'nominal' ? readPackage(path) : ''),
+    );
+    return [
+      {
+        id,
+        path,
+        language,
+        place: placeOfFile(path),
+        isTest: language.isTest(path),
+        get package() {
+          return packageOf();
+        },
+      },
+    ];
+  });
+  const readPackage = (path: string) => {
+    const cached = facts.cache.get<Outline>(factKey('outline', path, tree.files.get(path) ?? ''));
+    const content = cached ? undefined : read(path);
+    const outline =
+      content && !('unread' in content)
+        ? readers.get(dialectOf(path))?.outline(decode(content))
+        : cached;
+    return outline?.package ?? '';
+  };
+  const readers = new Map<string, Reader>();
+  // Linking loads files as it reaches them and cannot wait, so a whole family's readers are made ready.
+  const prepare = async (linked: Source[]) => {
+    const families = new Set(linked.map(({ path }) => familyOf(path)));
+    for (const { path } of sources.filter((source) => families.has(familyOf(source.path)))) {
+      if (!readers.has(dialectOf(path))) readers.set(dialectOf(path), await loadReaderFor(path));
+    }
+  };
+  const read = readerOf(
+    tree,
+    sources.map(({ path }) => path),
+    MAX_SOURCE_BYTES,
+  );
+  const detailOf = (source: Source, whole: boolean): Detail => {
+    const key = factKey('detail', source.path, tree.files.get(source.path) ?? '');
+    const cached = isCached(source.path) ? facts.cache.get<Detail>(key) : undefined;
+    if (cached) return cached;
+    const content = read(source.path);
+    const reader = readers.get(dialectOf(source.path));
+    if (!reader) throw new Error(`${source.path} was not prepared for linking`);
+    if ('unread' in content) return { ...emptyDetail([]), problem: { reason: content.unread } };
+    if (!whole && reader.surface) return reader.surface(decode(content));
+    const detail = reader.detail?.(decode(content));
+    if (detail && !detail.isLate && isCached(source.path)) facts.cache.set(key, detail);
+    return detail ?? emptyDetail([]);
+  };
+
+  const resolvers = new Map<Language, ImportResolver>();
+  for (const language of new Set(sources.map((source) => source.language)))
+    resolvers.set(language, await resolverOf(view, language));
+  return new Program(sources, { prepare, detailOf }, resolvers);
+}
+
+/** Calls that are only listed as they are written need no lookup of their own. */
+const LOOKUPS: Record<Linking['lookup'], Lookup> = {
+  scoped: SCOPED,
+  nominal: NOMINAL,
+  written: SCOPED,
+};
+
+export function lookupOf(file: File): Lookup {
+  return LOOKUPS[file.language.linking.lookup];
+}
+
+export function evaluatorOf(program: Program, file: File): Evaluator {
+  return new Evaluator(program, file, lookupOf(file));
+}

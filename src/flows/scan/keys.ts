@@ -1,0 +1,87 @@
+import type { File, Sym } from '../../calls/model/program.ts';
+import type { Value } from '../../calls/model/value.ts';
+import { isTypeLike } from '../../calls/model/value.ts';
+import { spell, UNKNOWN } from '../../code/model/detail.ts';
+import { lastName, type Rule } from '../frameworks/rules.ts';
+import type { Mark } from '../marks.ts';
+import { entryFinding, type Handler } from '../marks.ts';
+import { ask, type Call, handlerOf, mark, option, receiverOf, textOf, valueAt } from './call.ts';
+import type { FlowEvaluator } from './flow-evaluator.ts';
+import { nameOf } from './flow-evaluator.ts';
+import { namedHandler, refOf } from './handlers.ts';
+
+/** Calls whose first argument is a key: events, topics, schedules and variables. */
+
+function keyOf(call: Call): string | undefined {
+  return textOf(call, option(call, 'queue', 'routing_key') ?? call.site.args[0]);
+}
+
+function listenerOf(call: Call): Handler | null {
+  const candidates = [option(call, 'on_message_callback'), ...call.site.args.toReversed()];
+  return candidates.map((expr) => handlerOf(call, expr)).find(Boolean) ?? null;
+}
+
+export function scanJob(call: Call): void {
+  const handler = listenerOf(call);
+  if (!handler) return;
+  const label = [keyOf(call), handler.end ? '' : handler.name].filter(Boolean).join(' ');
+  mark(call, entryFinding('scheduled_job', label, handler));
+}
+
+export function scanConsumer(call: Call, rule: Rule): void {
+  const handler = listenerOf(call);
+  if (handler) mark(call, entryFinding('message_consumer', keyOf(call) ?? handler.name, handler));
+  if (call.site.decorates === undefined) scanEvent(call, rule);
+}
+
+export function scanEvent(call: Call, { role, category: channel = 'pubsub' }: Rule): void {
+  const { site, file } = call;
+  const message = channel === 'dispatch' ? valueAt(call, site.args[0]) : undefined;
+  const key = message?.is === 'instance' ? keyOfType(message.of) : keyOf(call);
+  const emitter = channel === 'event' ? receiverOf(call, role) : null;
+  if (key === undefined) {
+    const written = `${spell(file.detail, site.callee)}(${spell(file.detail, site.args[0] ?? UNKNOWN)})`;
+    mark(call, { is: 'question', type: 'dynamic_key', key: written });
+  } else if (role === 'emit') {
+    mark(call, { is: 'emit', channel, key, emitter });
+  } else {
+    mark(call, { is: 'listen', channel, key, emitter, handler: listenerOf(call) });
+  }
+}
+
+const keyOfType = ({ file, name }: Sym) => `${lastName(file.package)}.${name}`;
+
+/** A class that implements `IRequestHandler<Order>` listens for that type, with its `Handle`. */
+export function scanHandlerTypes(evaluator: FlowEvaluator, file: File, marks: Mark[]): void {
+  for (const of of evaluator.rules.hasBases ? file.symbols.filter(isTypeLike) : []) {
+    const self: Value = { is: 'instance', of, args: [] };
+    for (const base of evaluator.lineage(self)) {
+      const rule =
+        base?.is === 'external' &&
+        evaluator.rules.for(nameOf(base)).find(({ by }) => by === 'base');
+      const run = rule && evaluator.member(self, 'Handle');
+      if (!rule || !base.owner || !run || run.is !== 'symbol') continue;
+      const handler = namedHandler(run.symbol);
+      marks.push({
+        file: file.path,
+        line: of.shape.start,
+        symbol: refOf(of),
+        is: 'listen',
+        channel: rule.category ?? '',
+        key: keyOfType(base.owner),
+        emitter: null,
+        handler,
+      });
+    }
+  }
+}
+
+export function scanVariable(call: Call): void {
+  const name = keyOf(call);
+  if (name) mark(call, { is: 'env', name });
+}
+
+export function scanReflection(call: Call): void {
+  const isNamed = lastName(call.name) === 'getattr' && textOf(call, call.site.args[1]);
+  if (!isNamed) ask(call, 'reflection', call.site.callee);
+}

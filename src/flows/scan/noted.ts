@@ -1,0 +1,84 @@
+import type { Sym } from '../../calls/model/program.ts';
+import type { Expr, Shape } from '../../code/model/detail.ts';
+import { hasForm, spell } from '../../code/model/detail.ts';
+import type { Rule } from '../frameworks/rules.ts';
+import { lastName } from '../frameworks/rules.ts';
+import type { Handler, Mark } from '../marks.ts';
+import type { Call } from './call.ts';
+import { effectOf, middlewareOf, textsOf } from './call.ts';
+import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
+import { namedHandler } from './handlers.ts';
+
+/** An annotation, an attribute or a decorator, with the rules that it matches. */
+export interface Noted {
+  call: Call;
+  rules: Rule[];
+}
+
+export const having = (all: Noted[], role: Rule['role']) =>
+  all.flatMap(({ call, rules }) =>
+    rules.filter((rule) => rule.role === role).map((rule) => ({ call, rule })),
+  );
+
+export function notedOn(
+  evaluator: FlowEvaluator,
+  {
+    file,
+    shape,
+    ordinal,
+  }: Pick<Sym, 'file' | 'ordinal'> & { shape: Pick<Shape, 'annotations' | 'decorators'> },
+  marks: Mark[],
+): Noted[] {
+  const decorators = (shape.decorators ?? []).flatMap(
+    (one) => (Array.isArray(one) && one[0] === 'call' && file.detail.sites[one[1]]) || [],
+  );
+  return [...(shape.annotations ?? []), ...decorators].map((written) => {
+    const site: Site = { ...written, symbol: ordinal, within: -1 };
+    const callee = evaluator.at(file, site.callee);
+    const name = nameOf(callee).replace(/(Attribute)?(\(\))?$/, '');
+    const rules = evaluator.rules.for(name).filter(({ by }) => by === 'annotation');
+    return { call: { evaluator, file, site, index: -1, callee, name, marks }, rules };
+  });
+}
+
+/** Each class that it names, or else the annotation itself with its condition. */
+function guardsOf({ call, rule }: { call: Call; rule: Rule }): Handler[] {
+  const { evaluator, file, site, name } = call;
+  const texts = [...site.args, ...(site.named ?? []).map(([, value]) => value)].flatMap((arg) =>
+    textsOf(call, arg),
+  );
+  if (texts.length > 0 || site.args.length === 0) {
+    return [
+      {
+        file: file.path,
+        line: site.line,
+        symbol: null,
+        name: `${lastName(name)} ${texts.join(', ')}`.trim(),
+        ...effectOf(rule),
+      },
+    ];
+  }
+  return site.args.map((arg) => {
+    const check = evaluator.member(evaluator.at(file, arg), 'canActivate');
+    const found =
+      check?.is === 'symbol'
+        ? namedHandler(check.symbol)
+        : { ...middlewareOf(call, arg), name: spell(file.detail, arg) };
+    return { ...found, guards: true };
+  });
+}
+
+export const guardsAmong = (all: Noted[]) => having(all, 'guard').flatMap(guardsOf);
+
+/** As in `MapGet("/", [Authorize] () => …)`. */
+export function guardsOfLiteral(
+  { evaluator, file, site, marks }: Call,
+  expr: Expr | undefined,
+): Handler[] {
+  const shape = hasForm(expr, 'fn') ? file.detail.functions[expr[1]] : undefined;
+  return shape?.annotations
+    ? guardsAmong(notedOn(evaluator, { file, shape, ordinal: site.symbol }, marks))
+    : [];
+}
+
+import type { Site } from '../../code/model/detail.ts';

@@ -1,0 +1,128 @@
+import { isWithin } from '../../platform/paths.ts';
+import { type Check, type Evidence, evidenceOf, ruleOf } from '../../records/evidence.ts';
+import { canonical, listAt } from '../../records/fields.ts';
+import type { LoadedRecord } from '../../records/record.ts';
+import {
+  type IncomingEdge,
+  refOfRecord,
+  standingOf,
+  statusOf,
+  titleOf,
+} from '../../records/record.ts';
+import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
+import type { Surroundings } from '../../refs/ref-states.ts';
+import { followed, refsOfCheck } from '../../rules/held-refs.ts';
+import type { Rule } from '../../rules/model/check-type.ts';
+import type { Citation } from './citations.ts';
+import { type Citable, citedFinder } from './citations.ts';
+import type { BrokenFile } from './load-records.ts';
+import type { Mention } from './mentions.ts';
+import { mentionsOf } from './mentions.ts';
+
+export interface KnownRecord extends LoadedRecord {
+  ref: string;
+  title: string;
+  governs: boolean;
+  live: boolean;
+  supersededBy: string[];
+  mentions: Mention[];
+  /** Only evidence that has a check. */
+  checks: (Evidence & { check: Check; line: number })[];
+}
+
+/** A snapshot's records as plain data, for the passes that look at all of them. */
+export interface Knowledge extends Surroundings {
+  records: Map<string, KnownRecord>;
+  broken: BrokenFile[];
+  /** The states of the refs that live records hold. */
+  refs: Map<string, RefState>;
+  /** Each with the records that it may mean. */
+  citations: (Citation & { records: string[] })[];
+}
+
+export function knownRecord(loaded: LoadedRecord, incoming: IncomingEdge[]): KnownRecord {
+  const { kind, data, lines } = loaded;
+  const ref = refOfRecord(loaded);
+  return {
+    ...loaded,
+    ...standingOf({ kind, ref, status: statusOf(loaded) }, incoming),
+    ref,
+    title: titleOf(loaded),
+    mentions: mentionsOf(loaded),
+    checks: (kind.fields.evidence ? evidenceOf(data) : []).flatMap(({ check, ...item }) =>
+      check ? { ...item, check, line: lines[`evidence.${item.index}`] ?? lines.evidence ?? 1 } : [],
+    ),
+  };
+}
+
+/** The rules of the live records. */
+export function rulesOf({ records }: Pick<Knowledge, 'records'>): Rule[] {
+  return [...records.values()].flatMap(({ ref: owner, live, checks }) =>
+    live ? checks.map(({ check, line }) => ({ owner, line, check })) : [],
+  );
+}
+
+export function citablesOf(records: Knowledge['records']): Citable[] {
+  return [...records.values()]
+    .filter(({ kind }) => !kind.quiet)
+    .map(({ ref, document, origin }) => ({
+      ref,
+      path: document?.path ?? '',
+      label: document?.label,
+      url: origin?.url,
+    }));
+}
+
+/** Gives each record the code that cites it. */
+export function addCitations(
+  { records, refs, citations: all }: Knowledge,
+  citations: Citation[],
+): void {
+  const find = citedFinder(citablesOf(records));
+  for (const citation of citations) {
+    const { path, line, last: end, target: ref } = citation;
+    const meant = find(citation);
+    if (meant) all.push({ ...citation, records: meant });
+    const record = meant?.length === 1 ? records.get(meant[0] ?? '') : undefined;
+    if (record && listAt(record.data, 'unlinked').includes(ref)) continue;
+    record?.mentions.push({ ref, at: [], line, end, path, source: 'cited', role: 'affects' });
+    if (record?.live) refs.set(ref, { state: 'resolved', target: ref });
+  }
+}
+
+/** For `--path`: whether a record is about code in or around a path, or lies in it. */
+export function concerns(record: KnownRecord, path: string): boolean {
+  const places = record.mentions.flatMap(({ ref }) => placeOf(splitRef(ref)) ?? []);
+  return (
+    isWithin(record.path, path) ||
+    isWithin(record.document?.path ?? record.path, path) ||
+    places.some((place) => isWithin(place, path) || isWithin(path, place))
+  );
+}
+
+/** The check of a record that is the same rule as an earlier one: as it was, healed, or pointed away from what is gone. */
+export function successorOfCheck(
+  { refs, view }: Knowledge,
+  earlier: Check,
+  record: KnownRecord,
+): KnownRecord['checks'][number] | undefined {
+  const now = (check: Check) => followed(check, (ref) => refs.get(ref));
+  const isGone = (ref: string) =>
+    ref.startsWith('symbol:')
+      ? refs.get(ref)?.state === 'missing'
+      : view.filesBelow(splitRef(ref).target).length === 0;
+  const free = refsOfCheck(earlier).filter(
+    ({ ref, at }) =>
+      !/^(known|except)$/.test(String(at[0])) &&
+      isGone(ref) &&
+      (at[0] !== 'path' || ref.includes('/')),
+  );
+  const blanks = Object.fromEntries(free.map(({ at }) => [at[0], '']));
+  const alike = (form: (check: Check) => string) =>
+    record.checks.find(({ check }) => form(check) === form(earlier));
+  return (
+    alike(canonical) ??
+    alike((check) => ruleOf(now(check))) ??
+    alike((check) => ruleOf({ ...check, ...blanks }))
+  );
+}

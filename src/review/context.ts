@@ -1,0 +1,229 @@
+import { isTestFile, languageOf } from '../code/languages.ts';
+import type { Knowledge, KnownRecord } from '../knowledge/records/knowledge.ts';
+import { compareText, groupBy, remember, unique } from '../platform/collections.ts';
+import type { Glob } from '../platform/glob.ts';
+import { firstSentence } from '../platform/wording.ts';
+import { labelKey, meansLabel } from '../records/documents/labels.ts';
+import { textAt } from '../records/fields.ts';
+import { type RecordName, reasonOf, recordNamed } from '../records/record.ts';
+import { splitRef } from '../records/refs.ts';
+import { changedTexts } from './change-text.ts';
+import { isWholeName, termsOf } from './terms.ts';
+
+/** A record that governs some of the changed code. */
+export interface Relevant extends RecordName {
+  /** Its nearest link to that code. */
+  via: string;
+  /** The changed files that it governs. */
+  files: string[];
+  reason: string;
+  document: string | null;
+}
+
+export interface Ranked {
+  item: Relevant;
+  /** The change speaks of the very thing that the record is about. */
+  isStrong: boolean;
+  /** Whether the change to one of its files has nothing in common with the record. */
+  isUnrelatedTo(path: string): boolean;
+  /** Whether that change adds or removes what the record's title or reason names. */
+  isAbout(path: string): boolean;
+  /** The change's own lines or messages cite the record, so its author has it in mind. */
+  isCitedByChange: boolean;
+}
+
+/** A link to changed code, with how few files it covers: 1 for one file, 0 for all. */
+interface Reach {
+  via: string;
+  files: string[];
+  nearness: number;
+}
+
+const FIRST_FILES = 5;
+const TIDYING =
+  /\b(lint\w*|clean ?up|tidy|unused|warnings?|typos?|(re)?format\w*|style|moderni[sz]e)\b/i;
+
+/** A record's ties to changed files, as `governing` gives them. */
+export interface Governed {
+  record: string;
+  path: string;
+  via: string;
+  glob?: Glob;
+}
+
+/** Each record's links to the changed code, the nearest first. */
+function reachesOf({ view }: Knowledge, ties: Governed[]): Map<string, Reach[]> {
+  const all = view.filesBelow('.').length;
+  const known = new Map<string, number>();
+  const nearnessOf = ({ via, glob, path }: Governed) => {
+    // A symbol that changed comes first anyway. This is one that merely shares a file with the change.
+    if (via.startsWith('symbol:')) return languageOf(path)?.folderScope ? 0.1 : 0.4;
+    const covered = glob
+      ? view.filesBelow(glob.root).filter(glob.matches)
+      : view.filesBelow(splitRef(via).target);
+    return 1 - Math.log(Math.max(covered.length, 1)) / Math.log(all + 1);
+  };
+  const linksOf = (own: Governed[]) =>
+    [...groupBy(own, ({ via }) => via)]
+      .map(([via, same]) => ({
+        via,
+        files: unique(same.map(({ path }) => path)),
+        nearness: remember(known, via, () => nearnessOf(same[0] as Governed)),
+      }))
+      .sort((a, b) => b.nearness - a.nearness);
+  return new Map(
+    [...groupBy(ties, ({ record }) => record)].map(([record, own]) => [record, linksOf(own)]),
+  );
+}
+
+/** Rarer terms weigh more, and the vector has length 1. */
+function weighted(
+  counts: Map<string, number>,
+  rarity: (term: string) => number,
+): Map<string, number> {
+  const weights = [...counts].map(
+    ([term, count]) => [term, (1 + Math.log(count)) * rarity(term)] as const,
+  );
+  const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight ** 2, 0)) || 1;
+  return new Map(weights.map(([term, weight]) => [term, weight / length]));
+}
+
+/**
+ * Every governing record of the changed code, the most relevant first. Relevance is the nearness of its
+ * link, plus the likeness of its text to the changed lines, their paths and the commits' messages.
+ */
+export function rankContext(
+  before: Knowledge,
+  after: Knowledge,
+  records: KnownRecord[],
+  ties: Governed[],
+  messages: string[],
+): Ranked[] {
+  const byRecord = reachesOf(after, ties);
+  const reaching = records
+    .map((record) => ({ record, reaches: byRecord.get(record.ref) ?? [] }))
+    .filter(({ reaches }) => reaches.length > 0);
+  const texts = changedTexts(
+    after.view.facts,
+    before.view.tree,
+    after.view.tree,
+    unique(reaching.flatMap(({ reaches }) => reaches.flatMap(({ files }) => files))),
+  );
+  const own = new Map(
+    records.map((record) => {
+      const prose = record.kind.proseKeys
+        .map((key) => textAt(record.data, key) ?? '')
+        .join('\n')
+        .slice(0, 50_000);
+      return [record, termsOf(record.title, 3, termsOf(prose))];
+    }),
+  );
+  const holders = new Map<string, number>();
+  for (const terms of own.values())
+    for (const term of terms.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  const rarity = (term: string) => Math.log((records.length + 1) / (holders.get(term) ?? 1));
+  const said = termsOf(messages.join('\n'));
+  const subjects = termsOf(messages.map((message) => message.split('\n')[0]).join('\n'));
+  const isTidying =
+    messages.length > 0 && messages.every((message) => TIDYING.test(message.split('\n')[0] ?? ''));
+  const keysIn = (text: string) =>
+    (text.match(/\b[A-Z]{2,10}[- ]?\d{1,5}\b/g) ?? []).flatMap((token) => labelKey(token) ?? []);
+  const countsOf = ({ citations }: Knowledge) =>
+    groupBy(
+      citations.filter(({ path }) => texts.has(path)),
+      ({ token }) => token,
+    );
+  const [had, has] = [countsOf(before), countsOf(after)];
+  const newlyCited = [...has].flatMap(([token, all]) =>
+    all.length > (had.get(token)?.length ?? 0) ? token : [],
+  );
+  const labelsCited = keysIn([...messages, ...newlyCited].join('\n'));
+  const vectors = new Map<string, Map<string, number>>();
+
+  const scored = reaching.map(({ record, reaches }) => {
+    const files = unique(reaches.flatMap((reach) => reach.files));
+    const terms = own.get(record) ?? new Map<string, number>();
+    const change = remember(vectors, files.join('\0'), () => {
+      const all = termsOf(files.join('\n'), 1, new Map(said));
+      for (const path of files)
+        for (const [term, count] of texts.get(path)?.terms ?? [])
+          all.set(term, (all.get(term) ?? 0) + count);
+      return weighted(all, rarity);
+    });
+    let likeness = 0;
+    for (const [term, weight] of weighted(terms, rarity))
+      likeness += weight * (change.get(term) ?? 0);
+    const code = files.filter((path) => !isTestFile(path));
+    const isShifted = (term: string) => code.some((path) => texts.get(path)?.shifted.has(term));
+    const isUnrelatedTo = (path: string) => {
+      const text = texts.get(path);
+      const named = termsOf(path);
+      const telling = [...terms.keys()].filter((term) => !named.has(term));
+      const shared = telling.filter((term) => text?.terms.has(term) || subjects.has(term));
+      return (
+        text !== undefined &&
+        telling.length >= 4 &&
+        text.share < 0.25 &&
+        ((shared.length < 2 && !shared.some(isWholeName)) ||
+          (isTidying && !shared.some((term) => text.shifted.has(term))))
+      );
+    };
+    const [{ via = '', nearness = 0 } = {}] = reaches;
+    const item = {
+      ...recordNamed(record),
+      via,
+      files: files.slice(0, FIRST_FILES),
+      reason: firstSentence(reasonOf(record)),
+      document: record.document?.path ?? null,
+    };
+    return {
+      item,
+      likeness,
+      nearness,
+      isUnrelatedTo,
+      isAbout: (path: string) => {
+        const [text, named] = [texts.get(path), termsOf(path)];
+        const shifted = (prose: string) =>
+          [...termsOf(prose).keys()].filter((term) => !named.has(term) && text?.shifted.has(term));
+        return (
+          !text ||
+          text.share >= 0.5 ||
+          shifted(record.title).length >= 2 ||
+          shifted(reasonOf(record)).some(isWholeName)
+        );
+      },
+      isCitedByChange: labelsCited.some((key) => meansLabel(key, record.document?.label)),
+      // A rule that is linked by its scope alone is judged by its check.
+      isStrong:
+        code.length > 0 &&
+        record.mentions.some(({ role }) => role === 'affects') &&
+        speaksOf(record, via, subjects, said, isShifted),
+    };
+  });
+  const best = scored.reduce((most, { likeness }) => Math.max(most, likeness), 0) || 1;
+  const scoreOf = ({ likeness, nearness }: (typeof scored)[number]) =>
+    likeness / best + nearness / 2;
+  return scored.sort((a, b) => scoreOf(b) - scoreOf(a) || compareText(a.item.ref, b.item.ref));
+}
+
+/** The code and the commits' messages must agree: most of the title is in them, or a name that the record's reason spells out. */
+function speaksOf(
+  record: KnownRecord,
+  via: string,
+  subjects: Map<string, number>,
+  said: Map<string, number>,
+  isShifted: (term: string) => boolean,
+): boolean {
+  const place = termsOf(splitRef(via).target);
+  const title = [...termsOf(record.title).keys()].filter(
+    (term) => !place.has(term) && !isWholeName(term),
+  );
+  const names = [...termsOf(`${record.title}\n${reasonOf(record)}`).keys()].filter(
+    (term) => isWholeName(term) && !place.has(term),
+  );
+  const inSubject = title.filter((term) => subjects.has(term));
+  const found = title.filter((term) => said.has(term) || isShifted(term));
+  if (inSubject.length >= 2 && found.length * 2 >= title.length && title.some(isShifted))
+    return true;
+  return names.some((term) => isShifted(term) && (said.has(term) || inSubject.length > 0));
+}

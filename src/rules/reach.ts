@@ -1,0 +1,61 @@
+import { LANGUAGES, languageOf } from '../code/languages.ts';
+import { familyOf } from '../code/unread-languages.ts';
+import { type FileChange, isBlob } from '../git/tree.ts';
+import { globIfValid } from '../platform/glob.ts';
+import { baseName } from '../platform/paths.ts';
+import { isProse } from '../records/documents/logs.ts';
+import type { Check } from '../records/evidence.ts';
+import type { TreeView } from '../snapshot/tree/tree-view.ts';
+import type { CheckType, Reach } from './model/check-type.ts';
+import { globsOfCheck } from './model/spelling.ts';
+
+const comesOrGoes = ({ before, after }: FileChange) => !before || !after;
+
+/** Whether a change can alter where the imports of other files lead. */
+export function redirectsImports(change: FileChange): boolean {
+  const name = baseName(change.path);
+  return (
+    [change.before, change.after].some((entry) => entry && !isBlob(entry)) ||
+    LANGUAGES.some(
+      ({ imports }) =>
+        imports?.isManifest(name) ||
+        imports?.mayBeExtended?.(name) ||
+        (comesOrGoes(change) && imports?.marksPackage?.(name)),
+    )
+  );
+}
+
+/** In doubt, it is `anywhere`. `check` has its paths where they are now, and `changes` has no records. */
+export function reachOf(
+  view: TreeView,
+  check: Check,
+  type: CheckType,
+  changes: FileChange[],
+): Reach {
+  const globs = globsOfCheck(check).map(globIfValid);
+  const isInScope = ({ path }: FileChange) =>
+    globs.length === 0 ||
+    globs.some((glob) => !glob || glob.matches(path) || glob.matches(view.homeOf(path)));
+  const touchesScope = changes.some(isInScope);
+  const changesLayout = changes.some(comesOrGoes);
+  if (type.dependsOn === 'layout')
+    return changesLayout || !check.scope || type.judge ? 'anywhere' : 'nowhere';
+  if (type.dependsOn === 'scope' && !touchesScope) return 'nowhere';
+  if (type.dependsOn === 'scope') return type.isWhole ? 'anywhere' : 'changed';
+
+  const code = changes.filter(({ path }) => familyOf(path));
+  const declaring = code.flatMap(({ path }) => languageOf(path)?.imports?.heads ?? []);
+  const leadsElsewhere =
+    changes.some(
+      (change) => redirectsImports(change) || (!change.after && !isProse(change.path)),
+    ) || declaring.includes('all');
+  if (leadsElsewhere) return 'anywhere';
+  const mayMatter = touchesScope || changesLayout || declaring.length > 0;
+  if (type.looksFurther && !check.transitive)
+    return mayMatter || (type.dependsOn === 'calls' && code.length > 0) ? 'changed' : 'nowhere';
+  const followsOthers = check.transitive || type.dependsOn === 'calls';
+  if (changesLayout || declaring.length > 0 || (followsOthers && code.length > 0))
+    return 'anywhere';
+  if (!touchesScope) return 'nowhere';
+  return type.spreads ? 'anywhere' : 'changed';
+}

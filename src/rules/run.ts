@@ -1,0 +1,200 @@
+import type { FileChange } from '../git/tree.ts';
+import { remember, unique } from '../platform/collections.ts';
+import { ReconError } from '../platform/errors.ts';
+import { compileGlobs, globIfValid } from '../platform/glob.ts';
+import { shortHash } from '../platform/hash.ts';
+import { didYouMean } from '../platform/suggest.ts';
+import type { Check } from '../records/evidence.ts';
+import { canonical } from '../records/fields.ts';
+import { isReconPath } from '../records/record-paths.ts';
+import type { RefState } from '../records/refs.ts';
+import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
+import { sightOf, type TreeView } from '../snapshot/tree/tree-view.ts';
+import { CHECK_TYPE_NAMES, faultOf, findCheckType } from './check-types.ts';
+import { followed, refsOfCheck } from './held-refs.ts';
+import type { CheckContext, CheckResult, CheckType, Hit } from './model/check-type.ts';
+import { result } from './model/results.ts';
+import { EmptyScope, filesMatching, isCode, isShared } from './model/scope.ts';
+import { globsOfCheck } from './model/spelling.ts';
+import { reachOf } from './reach.ts';
+
+export type StateOf = (ref: string) => RefState | undefined;
+
+/** Which of a rule's hits are wanted, if not all. */
+export type Narrowing = Pick<CheckContext, 'focus' | 'changes'>;
+
+/** Runs a rule as far as a change can have altered its hits. */
+export async function runWithinReach(
+  around: Surroundings,
+  written: Check,
+  stateOf: StateOf,
+  changes: FileChange[],
+): Promise<CheckResult> {
+  const type = findCheckType(written.type);
+  const reach = type ? reachOf(around.view, followed(written, stateOf), type, changes) : 'anywhere';
+  if (reach === 'nowhere') return { ...result('passed'), reach };
+  const narrowing =
+    reach === 'changed' ? { focus: new Set(changes.map(({ path }) => path)), changes } : {};
+  return { ...(await runCheck(around, written, stateOf, narrowing)), reach };
+}
+
+/** For checks that no record of the tree holds, so that their refs have no state yet. */
+export async function tryChecks(around: Surroundings, checks: Check[]): Promise<CheckResult[]> {
+  const states = await resolveRefs(
+    around,
+    unique(checks.flatMap(refsOfCheck).map(({ ref }) => ref)),
+  );
+  const results: CheckResult[] = [];
+  for (const check of checks) results.push(await runCheck(around, check, (ref) => states.get(ref)));
+  return results;
+}
+
+/** The files to which a rule applies. Undefined for a check that has no scope. */
+export async function filesOfRule(
+  around: Surroundings,
+  check: Check,
+): Promise<string[] | undefined> {
+  const type = findCheckType(check.type);
+  if (!type || ![...type.needs, ...type.takes].includes('scope')) return undefined;
+  const context = contextOf(around, check, type, () => undefined);
+  const isOfCode = type.what !== undefined || type.dependsOn === 'calls';
+  const isWritten =
+    check.language && (await import('../code/snippets.ts')).writtenIn(check.language);
+  const counts = (path: string) => (isWritten ? isWritten(path) : !isOfCode || isCode(path));
+  const globs = globsOfCheck(check);
+  const files: string[][] = [];
+  for (const glob of globs.length > 0 ? globs : ['.'])
+    files.push(filesMatching(context, glob, counts, 'scope'));
+  return unique(files.flat()).filter((path) => !context.isExempt(path));
+}
+
+/** The violations of a rule about changes. */
+export async function judgeChange(
+  around: Surroundings,
+  check: Check,
+  changes: FileChange[],
+): Promise<Hit[]> {
+  const type = findCheckType(check.type);
+  if (!type?.judge) return [];
+  const context = contextOf(around, check, type, () => undefined);
+  return (await import('./hits.ts')).locate(around, await type.judge(context, changes), false);
+}
+
+function contextOf(
+  around: Surroundings,
+  written: Check,
+  type: CheckType,
+  stateOf: StateOf,
+): CheckContext {
+  const check = followed(written, stateOf);
+  const held = refsOfCheck(written).filter(({ at }) => at[0] === 'path' || at[0] === 'symbol');
+  const files = (check.except ?? []).filter((value) => !value.startsWith('symbol:'));
+  const subjects: CheckContext['subjects'] = [];
+  for (const { ref, at } of held)
+    subjects[Number(at[1] ?? 0)] = stateOf(ref) ?? { state: 'missing', target: ref };
+  return {
+    ...around,
+    check,
+    type,
+    subject: subjects[0],
+    subjects,
+    isExempt: compileGlobs(
+      files.map((value) => value.replace(/^glob:/, '').replace(/^(file|package):/, './')),
+    ),
+    emptyParts: [],
+  };
+}
+
+/** Runs a rule to its end. Rules are data: none runs a command, leaves the tree or backtracks. */
+export async function runCheck(
+  around: Surroundings,
+  written: Check,
+  stateOf: StateOf,
+  { focus, changes }: Narrowing = {},
+): Promise<CheckResult> {
+  await around.view.facts.budget.pause();
+  const type = findCheckType(written.type);
+  if (!type) {
+    const hint = didYouMean(written.type, CHECK_TYPE_NAMES);
+    return result(
+      'unchecked',
+      `this version of Recon has no rule of the type "${written.type}"${hint && `.${hint}`}`,
+      'unknown_type',
+    );
+  }
+  const fault = faultOf(written, type, (key) => `"${key}"`);
+  if (fault) return result('failed', fault, 'bad_rule');
+  try {
+    const context = {
+      ...contextOf(around, written, type, stateOf),
+      focus: type.isWhole ? undefined : focus,
+      changes,
+    };
+    const { check } = context;
+    const { cache } = around.view.facts;
+    const key =
+      type.dependsOn === 'layout' || focus
+        ? undefined
+        : resultKey(around.view, type, [written, check], stateOf);
+    const known = key && cache.get<CheckResult>(key);
+    if (known) return known;
+    const found = await type.run(context);
+    if (isShared(around.view, written)) context.emptyParts.length = 0;
+    let outcome =
+      'state' in found ? found : await (await import('./known.ts')).judged(context, found, stateOf);
+    const [empty] = context.emptyParts;
+    if (empty && outcome.hits.length === 0) throw new EmptyScope(empty);
+    if (check.examples && !focus)
+      outcome = await (await import('./examples.ts')).withExamples(context, outcome, stateOf);
+    if (key && isLasting(outcome)) cache.set(key, outcome);
+    return outcome;
+  } catch (error) {
+    // What the focus lacks may be in the rest of the scope.
+    if (error instanceof EmptyScope && focus) return runCheck(around, written, stateOf);
+    if (error instanceof EmptyScope && isShared(around.view, written))
+      return result('passed', error.message, 'idle');
+    if (error instanceof EmptyScope) return result('failed', error.message, 'empty_scope');
+    if (error instanceof ReconError && error.code === 'bad_input')
+      return result('failed', error.message, 'bad_rule');
+    throw error;
+  }
+}
+
+const digests = new WeakMap<TreeView, { settings: string; byRoot: Map<string, string> }>();
+
+function digestBelow(view: TreeView, root: string): string {
+  const { settings, byRoot } = remember(digests, view, () => ({
+    settings: shortHash(sightOf(view.config), 32),
+    byRoot: new Map<string, string>(),
+  }));
+  return remember(byRoot, root, () => {
+    const parts = [settings];
+    for (const path of view.filesBelow(root))
+      if (!isReconPath(path)) parts.push(path, view.tree.files.get(path) ?? '');
+    return shortHash(parts.join('\0'), 32);
+  });
+}
+
+/**
+ * Names all that a check's result depends on: the rule, the states of its refs, and the code.
+ * That is the code around its scope or, where it follows imports or calls, all of it.
+ */
+function resultKey(
+  view: TreeView,
+  type: CheckType,
+  [written, followed]: [Check, Check],
+  stateOf: StateOf,
+): string {
+  const globs = type.dependsOn === 'scope' ? globsOfCheck(followed) : [];
+  const roots =
+    globs.length > 0 ? unique(globs.map((glob) => globIfValid(glob)?.root ?? '.')) : ['.'];
+  const refs = unique([written, followed].flatMap(refsOfCheck).map(({ ref }) => ref));
+  const states = refs.map(stateOf).map((found) => [found?.state, found?.target]);
+  const code = roots.map((root) => digestBelow(view, root));
+  return `check ${shortHash(JSON.stringify([canonical(written), states, code]), 32)}`;
+}
+
+/** A file that could not be read may be there next time. */
+function isLasting({ unread, cause }: CheckResult): boolean {
+  return unread.length === 0 && cause === undefined;
+}

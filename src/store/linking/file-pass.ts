@@ -1,0 +1,165 @@
+import type { Trace } from '../../calls/model/evaluator.ts';
+import type { File, Program, Source } from '../../calls/model/program.ts';
+import { languageOf } from '../../code/languages.ts';
+import { compareText } from '../../platform/collections.ts';
+import { shortHash } from '../../platform/hash.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { readMetadata, writeMetadata } from '../../sqlite/index-file.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+
+/** Beyond this many loaded sites, the program is let go of and loaded afresh as needed. */
+const MOST_WEIGHT = 350_000;
+
+/** Keeps each file's result, and what that was derived from. */
+export type PassTable = 'link_state' | 'flow_state';
+
+/** Work that is done file by file, and whose result for one file depends on others. */
+export interface FilePass {
+  table: PassTable;
+  label: string;
+  /** It looks into no function body of another file. */
+  alone?: true;
+  discard?(fileId: number): void;
+  run(file: File): { trace: Trace; result: unknown };
+}
+
+type StoredTrace = [
+  files: number[],
+  places: string[],
+  imports: [string, string][],
+  positional: boolean,
+  lines: number[],
+  names: string[],
+  setting: string,
+];
+
+/** Hashes of what other files can see of one. */
+interface Outside {
+  names: string;
+  surface: string;
+}
+
+interface PassRow extends Outside {
+  file_id: number;
+  place: string;
+  entry: string;
+}
+
+/** What a change did: which files differ at all, which outside their bodies, and which lists of names. */
+interface Change {
+  /** Whether imports may lead elsewhere than at the latest pass. */
+  reshaped: boolean;
+  files: Set<number>;
+  surfaces: Set<number>;
+  places: Set<string>;
+  /** What the files of those places declare now. */
+  names: Set<string>;
+}
+
+/** Runs a pass on the files that changed and those that depended on them. Returns whether more than function bodies changed. */
+export async function runPass(
+  db: Db,
+  view: TreeView,
+  program: Program,
+  pass: FilePass,
+): Promise<boolean> {
+  const rows = db.all<PassRow>(`SELECT file_id, place, entry, names, surface FROM ${pass.table}`);
+  const states = new Map(rows.map((row) => [row.file_id, row]));
+  const entryOf = ({ path }: Source) => view.tree.files.get(path) ?? '';
+  const present = new Set(program.sources.map(({ id }) => id));
+  const layout = readMetadata(db, 'layout') ?? '';
+  const change: Change = {
+    reshaped: readMetadata(db, `${pass.table} layout`) !== layout,
+    files: new Set(),
+    surfaces: new Set(),
+    places: new Set(),
+    names: new Set(),
+  };
+  const note = (id: number, place: string, now: Outside | undefined) => {
+    change.files.add(id);
+    if (now?.surface !== states.get(id)?.surface) change.surfaces.add(id);
+    if (now?.names !== states.get(id)?.names) change.places.add(place);
+  };
+  const discard = (id: number) => {
+    if (!states.has(id)) return;
+    pass.discard?.(id);
+    db.run(`DELETE FROM ${pass.table} WHERE file_id = ?`, id);
+  };
+  const runOn = async (sources: Source[]) => {
+    await program.prepare(sources, pass.alone);
+    sources.sort((a, b) => compareText(a.place, b.place) || a.id - b.id);
+    for (const [index, source] of sources.entries()) {
+      const startsPlace = source.place !== sources[index - 1]?.place;
+      if (startsPlace && program.weight > MOST_WEIGHT) program.forget();
+      const file = program.fileOf(source);
+      const outside = outsideOf(file, entryOf(source));
+      if (states.get(source.id)?.entry !== entryOf(source)) note(source.id, source.place, outside);
+      if (states.get(source.id)?.names !== outside.names && states.size > 0) {
+        for (const { shape } of file.symbols) change.names.add(shape.name);
+      }
+      discard(source.id);
+      const { trace, result } = pass.run(file);
+      db.run(
+        `INSERT INTO ${pass.table} VALUES (?, ?, ?, ?, ?, ?, ?)`,
+        source.id,
+        source.place,
+        entryOf(source),
+        outside.names,
+        outside.surface,
+        JSON.stringify(stored(trace, program)),
+        JSON.stringify(result),
+      );
+      await view.facts.budget.pause();
+      view.facts.budget.onProgress(pass.label, index + 1, sources.length);
+    }
+  };
+
+  for (const { file_id, place } of rows.filter((row) => !present.has(row.file_id))) {
+    note(file_id, place, undefined);
+    discard(file_id);
+  }
+  await runOn(program.sources.filter((source) => states.get(source.id)?.entry !== entryOf(source)));
+  const others = program.sources.filter(({ id }) => !change.files.has(id));
+  const traceOf = ({ id }: Source) =>
+    db.value<string>(`SELECT trace FROM ${pass.table} WHERE file_id = ?`, id) ?? '';
+  const reached = others.filter((source) => isReached(program, change, traceOf(source)));
+  await runOn(reached);
+  writeMetadata(db, `${pass.table} layout`, layout);
+  return change.surfaces.size + reached.length > 0;
+}
+
+function outsideOf({ package: name, symbols, detail }: File, entry: string): Outside {
+  const names = symbols.map((symbol) => `${symbol.shape.kind} ${symbol.name}`);
+  return {
+    names: shortHash(`${name} ${names}`, 16),
+    surface: detail.surface ?? entry,
+  };
+}
+
+function stored(
+  { files, places, imports, positional, lines, names }: Trace,
+  program: Program,
+): StoredTrace {
+  const setting = names.size > 0 ? program.setting() : '';
+  return [[...files], [...places], [...imports], positional, [...lines], [...names], setting];
+}
+
+function isReached(program: Program, change: Change, trace: string): boolean {
+  const [files, places, imports, positional, lines, names, setting] = JSON.parse(
+    trace,
+  ) as StoredTrace;
+  const telling = positional ? change.files : change.surfaces;
+  const leadsElsewhere = ([key, target]: [string, string]) => {
+    const [path = '', specifier = ''] = key.split('\0');
+    const language = languageOf(path);
+    return language && (program.resolve({ path, language }, specifier) ?? '') !== target;
+  };
+  return (
+    files.some((id) => telling.has(id)) ||
+    places.some((place) => change.places.has(place)) ||
+    lines.some((id) => change.files.has(id)) ||
+    names.some((name) => change.names.has(name)) ||
+    (setting !== '' && setting !== program.setting()) ||
+    (change.reshaped && imports.some(leadsElsewhere))
+  );
+}

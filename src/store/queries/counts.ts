@@ -1,0 +1,19 @@
+import { KINDS } from '../../records/kinds.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+
+/** Beside these, one count for each kind of record, under the name of its folder. */
+export type Counts = Record<'packages' | 'files' | 'symbols' | 'edges' | 'decisions', number> &
+  Record<string, number>;
+
+export function countsOf(db: Db): Counts {
+  const count = (table: string) => db.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
+  const records = db.map<string, number>('SELECT kind, count(*) FROM records GROUP BY kind');
+  return {
+    packages: count('packages'),
+    files: count('files'),
+    symbols: count('declarations'),
+    decisions: 0,
+    ...Object.fromEntries(KINDS.map(({ name, folder }) => [folder, records.get(name) ?? 0])),
+    edges: count('edges WHERE NOT derived'),
+  };
+}

@@ -1,0 +1,53 @@
+import { remember, uniqueBy } from '../../platform/collections.ts';
+import { baseName } from '../../platform/paths.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import { lastPart } from '../../snapshot/tree/code-source.ts';
+import type { Db } from '../../sqlite/sqlite.ts';
+import { PathList } from './path-list.ts';
+
+interface Meant {
+  ref: string;
+  kind: string;
+  receiver: string;
+  is_test: number;
+  exported: number;
+}
+
+/** Tells the one file, folder or symbol that a name from `namesInText` means. One wrong link costs the trust in all. */
+export function codeFinder(db: Db): (name: string) => string | undefined {
+  const files = new PathList(db);
+  const known = new Map<string, string | undefined>();
+  const pathNamed = (name: string) => {
+    const path = name.replace(/^(\.{0,2}\/)+/, '').replace(/\/$/, '');
+    if (!/\w/.test(path) || isReconPath(`${path}/`)) return undefined;
+    // A top-level folder is a single word, so it counts only when it is written as a path.
+    const type = /[/.]|[a-z]_[a-z]/.test(name) ? files.typeOf(path) : undefined;
+    const alike = path.includes('.') ? (files.byName().get(baseName(path)) ?? []) : [];
+    const [only, other] = alike.filter((file) => file.endsWith(`/${path}`));
+    if (type) return `${type}:${path}`;
+    return only && !other && !/^[A-Z][a-z]+\.js$/.test(path) ? `file:${only}` : undefined;
+  };
+  const symbolNamed = (name: string) => {
+    if (!/^[\p{L}_$][\p{L}\p{N}_$.]*$/u.test(name) || files.byName().has(name)) return undefined;
+    const rows = db.all<Meant>(
+      'SELECT ref, kind, receiver, is_test, exported FROM symbols WHERE name = ? AND NOT minor',
+      lastPart(name),
+    );
+    // `store.Open` names a package or a module before the symbol.
+    const spelled = ({ ref }: Meant) =>
+      `.${ref.replace(/(\.\w+)?:/, '.').replaceAll('/', '.')}`.endsWith(`.${name}`);
+    const meant = uniqueBy(
+      rows.filter((row) => spelled(row) && !row.is_test),
+      ({ ref }) => ref,
+    );
+    const [only, other] =
+      meant.length > 1 && meant.every(({ ref }) => ref.startsWith(meant[0]?.ref ?? ''))
+        ? meant.slice(0, 1)
+        : meant;
+    // A field shares its name with keys, columns and parameters.
+    const isField =
+      only && only.receiver !== '' && /^(var|property)$/.test(only.kind) && !name.includes('.');
+    return only && !other && !isField ? `symbol:${only.ref}` : undefined;
+  };
+  return (name) => remember(known, name, () => pathNamed(name) ?? symbolNamed(name));
+}

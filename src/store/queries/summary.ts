@@ -1,0 +1,99 @@
+import { webAddress } from '../../git/addresses.ts';
+import { describeCheck } from '../../records/evidence.ts';
+import { type Data, textAt } from '../../records/fields.ts';
+import { kindNamed } from '../../records/kinds.ts';
+import type { DocumentPart, Origin, RecordName } from '../../records/record.ts';
+import { upstreamOfRef } from '../../records/upstream-paths.ts';
+import { Damaged, type Db } from '../../sqlite/sqlite.ts';
+import { rulings } from './results.ts';
+
+/** A record as every list shows it. */
+export interface Summary extends RecordName {
+  number: number;
+  status: string;
+  confidence: string;
+  governs: boolean;
+  superseded: boolean;
+  created: string;
+  failing_evidence: { check: string; message: string }[];
+  unchecked_evidence: { check: string; message: string }[];
+  /** The path of its document, and how people know that, such as `ADR-0007`. */
+  document: string | null;
+  label: string | null;
+}
+
+export interface Explained extends Summary {
+  /** The reasoning, the description or the notes. */
+  reasoning: string;
+  /** Of a document: what was decided, in a few lines, and what was not clear in it. */
+  summary: string | null;
+  doubts: string[];
+  /** For an upstream's record: where it comes from, with the address of the original if that is known. */
+  upstream?: Origin & { web: string | null };
+}
+
+export const CONFIDENCE_ORDER = `CASE r.confidence
+  WHEN 'high' THEN 0 WHEN 'medium' THEN 1 WHEN 'low' THEN 2 ELSE 3 END`;
+
+export function summaryOf(db: Db, ref: string): Summary {
+  const row = db.get<
+    Omit<Summary, 'governs' | 'superseded'> & { governs: number; superseded: number }
+  >(
+    `SELECT kind, key AS id, number, ref, title, status, confidence, governs, superseded,
+       created_at AS created, path, document, label FROM records WHERE ref = ?`,
+    ref,
+  );
+  if (!row) throw new Damaged(`${ref} is not in the index`);
+  const open = rulings(db, `owner = ? AND state <> 'passed'`, ref);
+  const those = (wanted: string) =>
+    open
+      .filter(({ state }) => state === wanted)
+      .map(({ check, message }) => ({ check: describeCheck(check), message }));
+  return {
+    ...row,
+    governs: row.governs === 1,
+    superseded: row.superseded === 1,
+    failing_evidence: those('failed'),
+    unchecked_evidence: those('unchecked'),
+  };
+}
+
+export function dataOf(db: Db, ref: string): Data {
+  return JSON.parse(
+    db.value<string>('SELECT data FROM records WHERE ref = ?', ref) ?? '{}',
+  ) as Data;
+}
+
+export function documentPartOf(db: Db, ref: string): DocumentPart | undefined {
+  const part = db.value<string | null>('SELECT part FROM records WHERE ref = ?', ref);
+  return part ? (JSON.parse(part) as DocumentPart) : undefined;
+}
+
+export function explained(db: Db, ref: string): Explained {
+  const summary = summaryOf(db, ref);
+  const part = documentPartOf(db, ref);
+  const key = kindNamed(summary.kind).proseKeys[0] ?? '';
+  return {
+    ...summary,
+    summary: part && part.own?.[key] === undefined ? part.summary : null,
+    doubts: part?.doubts.map(({ message }) => message) ?? [],
+    reasoning: textAt(dataOf(db, ref), key) ?? '',
+    upstream: upstreamOfRef(ref) ? originOf(db, ref) : undefined,
+  };
+}
+
+export function supersededBy(db: Db, ref: string): string[] {
+  return db.column(
+    `SELECT m.ref FROM mentions m JOIN records r ON r.ref = m.ref
+     WHERE owner = ? AND role = 'supersedes' AND owner <> m.ref ORDER BY m.ref`,
+    ref,
+  );
+}
+
+function originOf(db: Db, ref: string): Explained['upstream'] {
+  const origin: Origin = JSON.parse(
+    db.value<string>('SELECT origin FROM records WHERE ref = ?', ref) ?? '',
+  );
+  const web = webAddress(origin.url, origin.commit);
+  return { ...origin, web: web && web + origin.path.split('/').map(encodeURIComponent).join('/') };
+}
