@@ -5,4 +5,4 @@ created: 2026-12-27T13:49:36Z
 reasoning: |
   Otherwise a branch could delete a rule, break it and pass. Only a waiver, which leads the report, settles that.
 edges:
-  - { relation: affects, to: "file:src/analysis/review/weakened.ts" }
+  - { relation: affects, to: "file:src/review/weakened.ts" }

@@ -3,7 +3,7 @@ status: active
 confidence: high
 created: 2026-12-26T12:15:16Z
 reasoning: |
-  A review runs every rule on both sides, and a switch often returns to a tree that was seen before. The key has the rule, the states of its refs and the blob ids of the code, so a new input of a check must be added to it. A result that names something unread, or that ran out of time, is never kept.
+  A switch often returns to a tree that was seen before. Only a run over a whole scope is cached. The key has the rule, the states of its refs and the blob ids of the code, so a new input of a check must be added to it. A result that names something unread is never kept.
 edges:
-  - { relation: affects, to: "symbol:src/analysis/checks/run.ts:isLasting" }
-  - { relation: affects, to: "symbol:src/analysis/checks/run.ts:resultKey" }
+  - { relation: affects, to: "symbol:src/rules/run.ts:isLasting" }
+  - { relation: affects, to: "symbol:src/rules/run.ts:resultKey" }

@@ -7,4 +7,4 @@ reasoning: |
 edges:
   - { relation: affects, to: "file:src/git/remote-clone.ts" }
   - { relation: affects, to: "file:src/workspace/replace-copy.ts" }
-  - { relation: affects, to: "package:src/analysis/upstreams" }
+  - { relation: affects, to: "package:src/knowledge/upstreams" }

@@ -6,4 +6,4 @@ reasoning: |
   Linking costs more than all the rest of a cold sync, and most checkouts are never followed by a question about calls.
 edges:
   - { relation: affects, to: "symbol:src/workspace/snapshot/deferred.ts:DEFERRED" }
-  - { relation: affects, to: "symbol:src/tables/lazy/call-tables.ts:updateCalls" }
+  - { relation: affects, to: "symbol:src/store/lazy/call-tables.ts:updateCalls" }

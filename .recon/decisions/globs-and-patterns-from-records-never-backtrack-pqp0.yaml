@@ -5,7 +5,7 @@ created: 2026-12-25T07:49:10Z
 reasoning: |
   A checked-out branch is untrusted input, and hooks run its checks.
 evidence:
-  - check: { type: grep_absent, pattern: "new RegExp\\(", scope: "src/analysis/checks/**", except: ["symbol:src/analysis/checks/syntax/no-syntax.ts:speller"] }
+  - check: { type: grep_absent, pattern: "new RegExp\\(", scope: "src/rules/**", except: ["symbol:src/rules/syntax/no-syntax.ts:speller"] }
 edges:
   - { relation: affects, to: "file:src/platform/glob.ts" }
-  - { relation: affects, to: "file:src/analysis/checks/text/grep.ts" }
+  - { relation: affects, to: "file:src/rules/text/grep.ts" }

@@ -6,4 +6,4 @@ reasoning: |
   npm 12 and pnpm 10 block install scripts. better-sqlite3 13 needs none but crashes on Node 20, so version 12 stays as an optional dependency for older Nodes.
 edges:
   - { relation: affects, to: "file:.build/sqlite.ts" }
-  - { relation: affects, to: "file:src/db/driver.ts" }
+  - { relation: affects, to: "file:src/sqlite/driver.ts" }

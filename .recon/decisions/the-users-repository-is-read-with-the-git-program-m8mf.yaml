@@ -9,8 +9,8 @@ evidence:
       {
         type: no_import,
         path: isomorphic-git,
-        scope: "src/{analysis,cli,code,db,mcp,operations,records,render,tables,workspace}/**",
-        except: ["file:src/db/driver.ts"],
+        scope: "src/{calls,cli,code,flows,knowledge,mcp,operations,records,refs,render,review,rules,snapshot,sqlite,store,workspace}/**",
+        except: ["file:src/sqlite/driver.ts"],
       }
 edges:
   - { relation: affects, to: "package:src/git" }

@@ -5,4 +5,4 @@ created: 2026-12-25T10:21:21Z
 reasoning: |
   Flows never start in a test, and linking the tests is about half of the work on Hugo. So the flow pass resolves calls itself, by ref, rather than waiting for the calls table.
 edges:
-  - { relation: affects, to: "file:src/tables/flows/scan-program.ts" }
+  - { relation: affects, to: "file:src/store/flows/scan-program.ts" }

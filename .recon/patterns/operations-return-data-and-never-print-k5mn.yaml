@@ -9,8 +9,8 @@ evidence:
       {
         type: grep_absent,
         pattern: "console\\.|process\\.std(out|err)",
-        scope: "src/{operations,workspace,tables,analysis}/**",
+        scope: "src/{operations,workspace,store,review,flows,knowledge,rules,refs,calls,snapshot}/**",
       }
 edges:
   - { relation: affects, to: "package:src/operations" }
-  - { relation: affects, to: "package:src/analysis" }
+  - { relation: affects, to: "package:src/review" }

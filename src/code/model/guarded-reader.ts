@@ -2,7 +2,7 @@ import { messageOf } from '../../platform/errors.ts';
 import { type Detail, emptyDetail } from './detail.ts';
 import type { Reader } from './language.ts';
 import { tokensOf } from './masks.ts';
-import { lineFinder, skippedOutline } from './outline.ts';
+import { lineFinder, type Outline, skippedOutline } from './outline.ts';
 import { ParseTimeout, TOO_TANGLED } from './patience.ts';
 
 /** Gives `read`'s result or, if the file defeats the reader, the result that says so. */
@@ -16,6 +16,9 @@ function orElse<T>(read: () => T, unread: (reason: string, isLate: true | undefi
   }
 }
 
+export const orSkipped = <T>(read: () => T) =>
+  orElse<T | Outline>(read, (reason, isLate) => ({ ...skippedOutline(reason), isLate }));
+
 /** One file that defeats a reader must not stop the work on all the others, nor pass for an empty one. */
 export function guarded({ outline, detail, surface, tokens, mask }: Reader): Reader {
   const unreadDetail = (reason: string, isLate: true | undefined): Detail => ({
@@ -26,11 +29,7 @@ export function guarded({ outline, detail, surface, tokens, mask }: Reader): Rea
   const plainTokens = (source: string) =>
     tokensOf({ text: source, code: source, line: lineFinder(source), strings: new Map() });
   return {
-    outline: (source) =>
-      orElse(
-        () => outline(source),
-        (reason, isLate) => ({ ...skippedOutline(reason), isLate }),
-      ),
+    outline: (source) => orSkipped(() => outline(source)),
     detail: detail && ((source, ends) => orElse(() => detail(source, ends), unreadDetail)),
     surface: surface && ((source) => orElse(() => surface(source), unreadDetail)),
     tokens: (source) =>

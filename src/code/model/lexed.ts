@@ -1,6 +1,9 @@
 import { blank, type Masked } from './masks.ts';
 import { lineFinder } from './outline.ts';
 
+/** A longer file is not searched whole for each of its imports, which would take quadratic time. */
+export const SEARCHED_WHOLE = 60_000;
+
 /** A comment or a string, as a pass over tokens finds it. */
 export interface Hidden {
   start: number;

@@ -1,6 +1,6 @@
 import type { Scanner } from '../model/language.ts';
 /** Finds the imports of Python in a pass over tokens. */
-import { after, type Hidden, hiddenAt, lineCounter } from '../model/lexed.ts';
+import { after, type Hidden, hiddenAt, lineCounter, SEARCHED_WHOLE } from '../model/lexed.ts';
 import { type Head, type Import, unplacedImport } from '../model/outline.ts';
 
 const OPENING = /["'#]/g;
@@ -86,6 +86,7 @@ function callAt(source: string, before: string, end: number, line: number): Impo
 
 /** The text of a name that is set once and used for nothing else. */
 function constantOf(source: string, name: string): string | undefined {
+  if (source.length > SEARCHED_WHOLE) return undefined;
   const elsewhere = `\\b${name}\\b(?<!(?:(?:import_module|__import__)\\(\\s{0,40}|[."'])${name})`;
   const value = new RegExp(`^[ \\t]*${name} = ["']([\\w.]+)["'][ \\t]*(?:;|\\r?$)`, 'm');
   return source.match(new RegExp(elsewhere, 'g'))?.length === 1

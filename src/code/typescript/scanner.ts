@@ -1,6 +1,6 @@
 import type { Scanner } from '../model/language.ts';
 /** Finds the imports of JavaScript and TypeScript in a pass over tokens. */
-import { after, type Hidden, hiddenAt, lineCounter } from '../model/lexed.ts';
+import { after, type Hidden, hiddenAt, lineCounter, SEARCHED_WHOLE } from '../model/lexed.ts';
 import { type Head, type Import, unplacedImport } from '../model/outline.ts';
 import { hasJsx } from './components.ts';
 import { hiddenIn } from './lexer.ts';
@@ -67,7 +67,7 @@ function statementAt(source: string, end: number, isImport: boolean): Found | un
 
 /** The text of a constant that is used for nothing but loading a module, so that no other binding can hide it. */
 function constantOf(source: string, name: string): string | undefined {
-  if (!/^\w+$/.test(name)) return undefined;
+  if (!/^\w+$/.test(name) || source.length > SEARCHED_WHOLE) return undefined;
   const uses = source.match(
     new RegExp(`\\b${name}\\b(?<!(?:\\b(?:import|require)\\(\\s{0,40}|[./'"-])${name})`, 'g'),
   );
@@ -197,8 +197,11 @@ function foundAt(source: string, word: string, start: number, hidden: Hidden | u
 
 function scanScript(source: string, mayHaveJsx: boolean): Head {
   const signs = [...source.matchAll(SIGNS)];
+  const lexed = hiddenIn(source, mayHaveJsx, (signs.at(-1)?.index ?? -1) + 1);
+  if (!lexed && source.length > SEARCHED_WHOLE)
+    return { imports: [], problem: { reason: 'a comment or a template never ends' } };
   // Where the tokens are in doubt, all that looks like an import counts as one.
-  const hidden = hiddenIn(source, mayHaveJsx, (signs.at(-1)?.index ?? -1) + 1) ?? [];
+  const hidden = lexed ?? [];
   const lineOf = lineCounter(source);
   const imports: Import[] = [];
   for (const { 0: word, index } of signs)

@@ -1,4 +1,5 @@
 import { languageOf, loadScanner } from '../../code/languages.ts';
+import { orSkipped } from '../../code/model/guarded-reader.ts';
 import { type Head, skippedOutline } from '../../code/model/outline.ts';
 import { groupBy, remember } from '../../platform/collections.ts';
 import type { Gap } from './gaps.ts';
@@ -42,7 +43,11 @@ async function scanAll(
   for (const [first = '', ...others] of groupBy(paths, (path) => dialectAt(view, path)).values()) {
     const scanner = await loadScanner(languageAt(view, first), dialectAt(view, first));
     for (const [path, text] of readTexts(view, [first, ...others], gaps)) {
-      if (scanner) take(path, scanner.head(text));
+      if (scanner)
+        take(
+          path,
+          orSkipped(() => scanner.head(text)),
+        );
       view.facts.budget.spend();
     }
   }
