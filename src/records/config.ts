@@ -8,6 +8,7 @@ export interface Log extends Data {
   prefix?: string;
   kind?: string;
   status?: string;
+  folder?: string;
 }
 
 export interface Config {
@@ -80,6 +81,7 @@ export const CONFIG_FIELDS: Fields = {
       fields: {
         path: { type: 'text', required: true, about: 'From the top level' },
         prefix: { type: 'text', about: 'Makes the ids <prefix>-<stem>' },
+        folder: { type: 'text', about: 'The folder that a guide governs, if not its own' },
         kind: {
           type: 'choice',
           values: ['decision', 'pattern', 'guide'],

@@ -4,6 +4,7 @@ export const RELATIONS = [
   'affects',
   'evidenced_by',
   'supersedes',
+  'amends',
   'contradicts',
   'related',
   'reinforces',
@@ -111,6 +112,7 @@ const FROM_THE_OTHER_SIDE: Record<string, string> = {
   affects: 'affected by',
   evidenced_by: 'evidence for',
   supersedes: 'superseded by',
+  amends: 'amended by',
   reinforces: 'reinforced by',
 };
 

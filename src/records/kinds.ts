@@ -106,7 +106,7 @@ function governingFields(prose: Fields): Fields {
       item: { type: 'ref', about: 'A ref' },
       identity: String,
       sorted: true,
-      about: 'Targets that auto-linking must leave alone',
+      about: 'Targets that Recon must not link by itself, whatever a document or a comment says',
     },
   };
 }

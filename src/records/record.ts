@@ -10,7 +10,7 @@ export interface Note {
   /** A word that looks mistyped, and the one that was probably meant. */
   slip?: { wrong: string; right: string };
   /** In a document: its status is absent, or not clear. */
-  status?: 'absent' | 'unclear';
+  status?: 'absent' | 'unclear' | 'disputed';
 }
 
 /** A note on an unknown word, if it looks like a slip for a known one. */
@@ -74,6 +74,20 @@ export function markedTitle({ ref, title }: Pick<RecordName, 'ref' | 'title'>): 
   const upstream = upstreamOfRef(ref);
   return upstream ? `${title} (from ${upstream})` : title;
 }
+
+/** For example `ADR-7 Use Redis (amended by ADR-9)`. */
+export function labelledTitle(
+  record: Pick<RecordName, 'ref' | 'title'> & { label: string | null; amended_by: string[] },
+): string {
+  const amended = amendmentOf(record.amended_by);
+  return [record.label, markedTitle(record), amended && `(${amended})`].filter(Boolean).join(' ');
+}
+
+/** For example `amended by ADR-9`, or nothing. */
+export const amendmentOf = (labels: string[]) =>
+  labels.length > 0
+    ? `amended by ${labels.slice(0, 5).join(', ')}${labels.length > 5 ? ` and ${labels.length - 5} more` : ''}`
+    : '';
 
 export type Heading = [text: string, level: number, line: number];
 

@@ -1,5 +1,6 @@
 import { isTestFile, languageOf } from '../code/languages.ts';
 import type { Knowledge, KnownRecord } from '../knowledge/records/knowledge.ts';
+import { amendersOf } from '../knowledge/records/knowledge.ts';
 import { compareText, groupBy, remember, unique } from '../platform/collections.ts';
 import type { Glob } from '../platform/glob.ts';
 import { firstSentence } from '../platform/wording.ts';
@@ -18,6 +19,8 @@ export interface Relevant extends RecordName {
   files: string[];
   reason: string;
   document: string | null;
+  label: string | null;
+  amended_by: string[];
 }
 
 export interface Ranked {
@@ -175,6 +178,8 @@ export function rankContext(
       files: files.slice(0, FIRST_FILES),
       reason: firstSentence(reasonOf(record)),
       document: record.document?.path ?? null,
+      label: record.document?.label ?? null,
+      amended_by: amendersOf(after.records, record.ref),
     };
     return {
       item,

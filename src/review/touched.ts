@@ -3,6 +3,7 @@ import { isTestFile, languageOf, placeOfFile } from '../code/languages.ts';
 import { fullName } from '../code/model/outline.ts';
 import type { FileChange } from '../git/tree.ts';
 import type { Knowledge, KnownRecord } from '../knowledge/records/knowledge.ts';
+import { amendersOf } from '../knowledge/records/knowledge.ts';
 import type { Mention } from '../knowledge/records/mentions.ts';
 import { groupBy, lazy, remember, unique } from '../platform/collections.ts';
 import { compileGlobs } from '../platform/glob.ts';
@@ -25,14 +26,18 @@ export interface Touched extends RecordName {
   code: { ref: string; file: string; line: number; helper_of?: string }[];
   reason: string;
   document: string | null;
+  label: string | null;
+  amended_by: string[];
 }
 
-function itemOf(record: KnownRecord): Touched {
+function itemOf(record: KnownRecord, { records }: Knowledge): Touched {
   return {
     ...recordNamed(record),
     code: [],
     reason: firstSentence(reasonOf(record)),
     document: record.document?.path ?? null,
+    label: record.document?.label ?? null,
+    amended_by: amendersOf(records, record.ref),
   };
 }
 
@@ -103,7 +108,7 @@ export class CodeReview {
       const code = via.startsWith('symbol:') ? [] : files.filter((file) => this.#paths.has(file));
       if (code.length > 0)
         touched.set(record.ref, {
-          ...itemOf(record),
+          ...itemOf(record, this.after),
           code: code.map((file) => ({ ref: `file:${file}`, file, line: 1 })),
         });
     }
@@ -201,14 +206,14 @@ export class CodeReview {
       const helpers =
         differs || to.type !== 'symbol' ? [] : await finders.get(placeOf(to) ?? '')?.(to.target);
       for (const [ref, helper] of await this.#changedAmong(files, helpers ?? []))
-        remember(touched, record.ref, () => itemOf(record)).code.push({
+        remember(touched, record.ref, () => itemOf(record, this.after)).code.push({
           ref: `symbol:${ref}`,
           file: helper.path,
           line: helper.line,
           helper_of: formatRef(to),
         });
       if (!differs) continue;
-      const { code } = remember(touched, record.ref, () => itemOf(record));
+      const { code } = remember(touched, record.ref, () => itemOf(record, this.after));
       const target = formatRef(to);
       if (code.some((other) => other.ref === target)) continue;
       code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });

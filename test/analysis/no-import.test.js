@@ -247,9 +247,9 @@ const FAILS = {
 };
 
 const UNCHECKED = {
-  'an Astro file beside a JavaScript one': [
-    web('', { 'src/ui/A.astro': "---\nimport '../db/client'\n---\n" }),
-    '1 Astro file is not read: src/ui/A.astro',
+  'a CoffeeScript file beside a JavaScript one': [
+    web('', { 'src/ui/a.coffee': "require '../db/client'\n" }),
+    '1 CoffeeScript file is not read: src/ui/a.coffee',
   ],
   'a scope with only F# files': [
     [{ 'Web/A.fs': 'open Data', 'Data/B.fs': '' }, 'Data', 'Web/**'],
@@ -325,7 +325,7 @@ for (const [name, input] of Object.entries(PASSES)) {
 
 test('a violation names the import that is there', () => {
   assert.is(
-    resultOf(...go('net/http/httptest', 'net/http')),
+    resultOf(...go('net/http/httptest', 'net/http/...')),
     'failed web/web.go:2 imports net/http/httptest',
   );
 });

@@ -196,9 +196,9 @@ test('one more violation beside a known one fails, and a diff points at the new 
   );
 });
 
-test('a mended violation is counted, is no problem, and is struck off by heal', () => {
+test('a mended violation is counted, is no error, and is struck off by heal', () => {
   const repo = following(OLD).commit({ 'src/map.rs': 'fn other() {}\n' });
-  repo.ok('verify', '--strict');
+  repo.ok('verify');
   const {
     known_violations: [{ listed, remaining }],
     unresolved_refs,

@@ -14,7 +14,7 @@ function read(text, name = '0001-a.md', words = {}) {
 const STATUSES = {
   'Status: Accepted': 'active',
   'Status: Not accepted': 'proposed?',
-  'Status: Accepted, and the old API is deprecated': 'active?',
+  'Status: Accepted, and the old API is deprecated': 'active',
   '## Status\n\nRejected\n---\n': 'rejected',
   '## Status\n\n## Context\n\nOpen.': 'proposed?',
   'Status: _Rejected_': 'rejected',
@@ -72,7 +72,7 @@ test('a log and a title are known by the words "decision log" and "decision reco
 test('a second verb in a sentence is no label of the first', () => {
   assert.equal(
     linksIn('Supersedes 1, Amends 2', 1).map(({ relation, target }) => `${relation} ${target}`),
-    ['supersedes 1', 'related 2'],
+    ['supersedes 1', 'amends 2'],
   );
 });
 

@@ -5,7 +5,7 @@ import { shortHash } from '../../platform/hash.ts';
 import { baseName, folderOf, isBinaryName, isWithin } from '../../platform/paths.ts';
 import { labelKey, labelOf, stemOf } from '../../records/documents/labels.ts';
 import { documentFinder } from '../../records/documents/links.ts';
-import { isProse } from '../../records/documents/logs.ts';
+import { isChangelog, isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, splitRef } from '../../records/refs.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
@@ -63,7 +63,7 @@ export function vocabularyOf(records: Citable[]): string {
     folders &&
       String.raw`\b(?:${folders.replaceAll('\\.', '').replace(/^$/, '-')})/[\w./%-]{0,200}\w`,
     letters &&
-      String.raw`\b${upstreams && `(?:(?:${upstreams})/)?`}(?:${letters})(?:[-_ ]| ?#)?\d{1,5}\b`,
+      String.raw`\b${upstreams && `(?:(?:${upstreams})/)?`}(?:${letters})(?:[-_]|s? \[?| ?#)?\d{1,5}(?!\d|[a-z]{1,2}\b)`,
     labels.length > 0 && String.raw`\b\d{3,5}-[\w-]{1,200}\.(?:md|rst|adoc)\b`,
   ]
     .filter(Boolean)
@@ -81,6 +81,7 @@ export async function citationsIn(
     (path) =>
       isBlob(tree.files.get(path) ?? ':') &&
       !isBinaryName(path) &&
+      !isChangelog(path) &&
       !view.exclusionOf(path) &&
       !view.isGenerated(path) &&
       !(isProse(path) && view.config.documents.some((log) => isWithin(path, log.path))),

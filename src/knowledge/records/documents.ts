@@ -5,17 +5,18 @@ import { MAX_RECORD_BYTES, MAX_RECORD_EDGES } from '../../platform/limits.ts';
 import { cleanPath, folderOf } from '../../platform/paths.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import type { Log } from '../../records/config.ts';
+import { type EdgeBetween, edgesBetween } from '../../records/documents/between.ts';
 import { anchorOf, isPointer, sectionsIn } from '../../records/documents/guides.ts';
 import {
   declaredRefs,
   documentReader,
-  edgesBetween,
   idOfDocument,
   kindOfLog,
   type Logged,
   withoutNotes,
 } from '../../records/documents/log-records.ts';
 import { folderOfLog, logOf } from '../../records/documents/logs.ts';
+import { edgesOf } from '../../records/edges.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { type LoadedRecord, type Note, refOfRecord } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
@@ -78,7 +79,10 @@ export async function joinDocuments(view: TreeView, yaml: Records): Promise<Join
   );
   const refOf = (document: Pick<Logged, 'kind' | 'id' | 'path'>) =>
     refOfRecord(owners.get(document.path) ?? document);
-  const edges = groupBy(edgesBetween(logged), ({ from }) => from);
+  const edges = groupBy(
+    edgesBetween(logged).flatMap((edge) => overruled(edge, owners, refOf)),
+    ({ from }) => from,
+  );
   for (const document of [...logged, ...errors].sort((a, b) => compareText(a.path, b.path))) {
     const { path } = document;
     const [ref, owner] = [refOf(document), owners.get(path)];
@@ -106,10 +110,30 @@ export async function joinDocuments(view: TreeView, yaml: Records): Promise<Join
           document,
           owner,
           (edges.get(document) ?? []).map((edge) => ({ ...edge, to: refOf(edge.to) })),
+          (place) => view.filesBelow(place).length > 0,
         ),
       );
   }
   return joined;
+}
+
+/** What a person has recorded of either document wins over an edge that was read from their text. */
+function overruled(
+  edge: EdgeBetween,
+  owners: Map<string, LoadedRecord>,
+  refOf: (document: Logged) => string,
+): EdgeBetween[] {
+  const { from, to, relation } = edge;
+  const [newer = {}, older = {}] = [from, to].map(({ path }) => owners.get(path)?.data);
+  const isSettled =
+    listAt(newer, 'unlinked').includes(refOf(to)) ||
+    listAt(older, 'unlinked').includes(refOf(from)) ||
+    edgesOf(newer).some(
+      (own) => own.to === refOf(to) && /^(supersedes|amends)$/.test(own.relation),
+    );
+  if (isSettled) to.doubts = to.doubts.filter(({ status }) => status !== 'disputed');
+  if (isSettled) return [];
+  return [{ ...edge, relation: older.status === 'active' ? 'amends' : relation }];
 }
 
 /** For `document: AGENTS.md#errors`. */
@@ -242,6 +266,8 @@ export async function readDocuments(
     ),
   );
   const logs = new Map<Log | undefined, Logged[]>();
+  /** Path → why it is no record. */
+  const skipped = new Map<string, string>();
   const errors: (Pick<Logged, 'kind' | 'id' | 'path'> & { error: Note })[] = [];
   for (const [path, document] of [...documents].sort(([a], [b]) => compareText(a, b))) {
     const listed = logOf(config.documents, path);
@@ -251,18 +277,16 @@ export async function readDocuments(
       kind: listed?.kind === 'guide' ? 'guide' : (owners.get(path)?.kind.name ?? listed?.kind),
     };
     // Teams leave empty guides about, and such a file has no convention to lose.
-    if ('isEmpty' in document && log.kind === 'guide' && !owners.get(path)) continue;
-    if ('error' in document)
-      errors.push({
-        ...document,
-        path,
-        kind: kindOfLog(log),
-        id: idOfDocument(log, path),
-      });
+    if ('isEmpty' in document && log.kind === 'guide' && !owners.get(path))
+      skipped.set(path, 'it is empty');
+    else if ('error' in document)
+      errors.push({ ...document, path, kind: kindOfLog(log), id: idOfDocument(log, path) });
     else if (
-      !(log.kind === 'guide' ? isPointer(document.text) : document.isStub) ||
-      owners.get(path)
+      (log.kind === 'guide' ? isPointer(document.text) : document.isStub) &&
+      !owners.get(path)
     )
+      skipped.set(path, 'it only points to another file');
+    else
       remember(logs, listed, () => []).push(
         read(
           log,
@@ -275,17 +299,23 @@ export async function readDocuments(
   const logged = [...logs].flatMap(([listed, all]) => {
     const log = withDistinctIds(listed, all);
     const kept = new Set(withoutNotes(log));
-    return log.filter((one) => kept.has(one) || owners.get(one.path));
+    for (const { path } of log.filter((one) => !kept.has(one) && !owners.get(one.path)))
+      skipped.set(path, 'it has neither a number nor a status, as the others of its log do');
+    return log.filter(({ path }) => !skipped.has(path));
   });
-  return { logged, errors };
+  return { logged, errors, skipped };
 }
 
 export function recordOf(
   { kind, id, data, globs, links: _, hasStatus: __, ...part }: Logged,
   owner?: LoadedRecord,
   between: { relation: string; to: string; line: number }[] = [],
+  exists = (_: string) => false,
 ): LoadedRecord {
-  const declared = [...declaredRefs(globs), ...between].slice(0, MAX_RECORD_EDGES);
+  const unlinked = listAt(owner?.data ?? {}, 'unlinked');
+  const declared = [...declaredRefs(globs, exists), ...between]
+    .filter(({ to }) => !unlinked.includes(to))
+    .slice(0, MAX_RECORD_EDGES);
   const own = listAt(owner?.data ?? {}, 'edges');
   const edges = [
     ...own,

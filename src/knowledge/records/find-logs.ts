@@ -1,16 +1,22 @@
 import { isBlob } from '../../git/tree.ts';
 import { isWithin } from '../../platform/paths.ts';
 import type { Log } from '../../records/config.ts';
+import { homeOf, importedBy, isGuideName } from '../../records/documents/guides.ts';
 import { idOfDocument, kindOfLog } from '../../records/documents/log-records.ts';
 import {
+  asideIn,
   findGuides,
   findLogs,
+  isDocument,
   isProse,
   logAt,
   logOf,
+  looksLogged,
   numberedFolders,
 } from '../../records/documents/logs.ts';
+import { isReconPath } from '../../records/record-paths.ts';
 import { slugOf } from '../../records/slug.ts';
+import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { readDocuments } from './documents.ts';
 
@@ -18,9 +24,17 @@ import { readDocuments } from './documents.ts';
 export async function logsIn(view: TreeView): Promise<Log[]> {
   const own = view
     .filesBelow('.')
-    .filter((path) => isProse(path) && !view.exclusionOf(path) && !view.isGenerated(path));
+    .filter(
+      (path) =>
+        (isProse(path) || isGuideName(path)) && !view.exclusionOf(path) && !view.isGenerated(path),
+    );
   const files = new Map(own.map((path) => [path, view.tree.files.get(path) ?? '']));
-  const named = [...findLogs(files), ...findGuides(files)];
+  const [logs, guides] = [findLogs(files), findGuides(files)];
+  const named = [
+    ...logs,
+    ...guides,
+    ...importedGuides(view, guides).filter(({ path }) => files.has(path) && !logOf(logs, path)),
+  ];
   const numbered = numberedFolders(own)
     .filter((folder) => !named.some(({ path }) => isWithin(path, folder) || isWithin(folder, path)))
     .map(logAt);
@@ -39,6 +53,57 @@ export async function logsIn(view: TreeView): Promise<Log[]> {
       (log.kind !== 'guide' && errors.some(({ path }) => isWithin(path, log.path)))
     );
   });
+}
+
+/** A host loads the files that a guide pulls in, and those that they do, for that guide's folder. */
+function importedGuides(view: TreeView, guides: Log[]): Log[] {
+  const folders = new Map(guides.map(({ path }) => [path, homeOf(path)]));
+  for (const [path, folder] of folders)
+    for (const [, text] of readTexts(view, view.tree.files.has(path) ? [path] : [], []))
+      for (const other of importedBy(path, text))
+        if (!folders.has(other) && !isGuideName(other)) folders.set(other, folder);
+  return [...folders]
+    .slice(guides.length)
+    .map(([path, folder]) => ({ path, kind: 'guide', folder }));
+}
+
+/** The files that look like guides or documents and are no records, each with the reason. */
+export async function skippedIn(
+  view: TreeView,
+  adopted: Set<string>,
+): Promise<{ path: string; reason: string }[]> {
+  const { tree, config } = view;
+  const isCandidate = (path: string) =>
+    isGuideName(path) ||
+    looksLogged(path) ||
+    (isProse(path) && config.documents.some((log) => isWithin(path, log.path)));
+  const paths = view.filesBelow('.').filter((path) => !isReconPath(path) && isCandidate(path));
+  const documents = [...config.documents, ...paths.filter(isGuideName).map(logAt)];
+  const readable = paths.filter(
+    (path) => logOf(documents, path) && isBlob(tree.files.get(path) ?? ''),
+  );
+  const { errors, skipped } = await readDocuments(
+    { ...view, config: { ...config, documents } },
+    readable,
+    new Map(),
+  );
+  const reasonOf = (path: string): string => {
+    const twin = [...adopted].find((other) => tree.files.get(other) === tree.files.get(path));
+    if (!isBlob(tree.files.get(path) ?? '')) return 'it is a symbolic link, or is not checked out';
+    if (twin) return `it is a copy of ${twin}`;
+    if (view.exclusionOf(path) || view.isGenerated(path))
+      return `it is ${view.exclusionOf(path) ?? 'generated or vendored'}`;
+    if (!isGuideName(path) && !isDocument(path))
+      return 'its name is that of an index or a template';
+    const aside = !isGuideName(path) && asideIn(path);
+    return `it ${aside ? `lies in ${aside}` : 'is in no listed log'}; name it to adopt it`;
+  };
+  const faults = new Map(
+    errors.map(({ path, error }) => [path, `line ${error.line} does not load: ${error.message}`]),
+  );
+  return paths
+    .filter((path) => !adopted.has(path))
+    .map((path) => ({ path, reason: faults.get(path) ?? skipped.get(path) ?? reasonOf(path) }));
 }
 
 /** Logs whose documents have the same names get a prefix each, from the folder that tells them apart. */

@@ -1,3 +1,4 @@
+import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { type Check, type Evidence, evidenceOf, ruleOf } from '../../records/evidence.ts';
 import { canonical, listAt } from '../../records/fields.ts';
@@ -73,7 +74,35 @@ export function citablesOf(records: Knowledge['records']): Citable[] {
     }));
 }
 
-/** Gives each record the code that cites it. */
+const amendments = new WeakMap<object, Map<string, { label: string }[]>>();
+
+/** The governing records that change a part of one, by their labels or else their refs. */
+export function amendersOf(records: Knowledge['records'], ref: string): string[] {
+  const all = remember(amendments, records, () => {
+    const edges = [...records.values()].flatMap(({ governs, mentions, document, ref: own }) =>
+      mentions.flatMap(({ role, ref: to }) =>
+        governs && role === 'amends' ? { to, label: document?.label ?? own } : [],
+      ),
+    );
+    return groupBy(edges, ({ to }) => to);
+  });
+  return unique(all.get(ref)?.map(({ label }) => label) ?? []).sort();
+}
+
+/** The governing record that has taken a record's place, directly or through others. */
+export function heirOf(
+  records: Knowledge['records'],
+  record: KnownRecord,
+): KnownRecord | undefined {
+  const later = new Set(record.supersededBy);
+  for (const ref of later) for (const next of records.get(ref)?.supersededBy ?? []) later.add(next);
+  return [...later]
+    .flatMap((ref) => records.get(ref) ?? [])
+    .filter(({ governs }) => governs)
+    .sort((a, b) => compareText(a.path, b.path))[0];
+}
+
+/** Gives each record the code that cites it, or that cites a record which it has replaced. */
 export function addCitations(
   { records, refs, citations: all }: Knowledge,
   citations: Citation[],
@@ -83,7 +112,8 @@ export function addCitations(
     const { path, line, last: end, target: ref } = citation;
     const meant = find(citation);
     if (meant) all.push({ ...citation, records: meant });
-    const record = meant?.length === 1 ? records.get(meant[0] ?? '') : undefined;
+    const cited = meant?.length === 1 ? records.get(meant[0] ?? '') : undefined;
+    const record = cited && (heirOf(records, cited) ?? cited);
     if (record && listAt(record.data, 'unlinked').includes(ref)) continue;
     record?.mentions.push({ ref, at: [], line, end, path, source: 'cited', role: 'affects' });
     if (record?.live) refs.set(ref, { state: 'resolved', target: ref });

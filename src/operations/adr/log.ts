@@ -1,10 +1,11 @@
 import { compareText } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
+import { folderOf } from '../../platform/paths.ts';
 import { Draft } from '../../records/authoring/draft.ts';
 import { numberOfDocument } from '../../records/authoring/new-document.ts';
 import { wordFinder } from '../../records/authoring/status-line.ts';
 import type { Log } from '../../records/config.ts';
-import { labelOf, stemOf } from '../../records/documents/labels.ts';
+import { labelOf, labelOfTitle, stemOf } from '../../records/documents/labels.ts';
 import { folderOfLog, isDocument, logOf } from '../../records/documents/logs.ts';
 import type { Document } from '../../records/documents/read.ts';
 import { statusReader } from '../../records/documents/status.ts';
@@ -23,6 +24,8 @@ export interface OpenLog {
   documents: { path: string; document: Document }[];
   words: ReturnType<typeof wordFinder>;
   open(path: string): Draft;
+  /** Lets its README or index be changed, if it has one. */
+  editIndex(change: (index: Draft, isStatus: (word: string) => boolean) => void): void;
 }
 
 export const decisionLogs = (view: TreeView) =>
@@ -31,32 +34,42 @@ export const decisionLogs = (view: TreeView) =>
 export async function openLog(view: TreeView, edits: Edits, log: Log): Promise<OpenLog> {
   const paths = view.filesBelow(log.path).filter((path) => logOf([log], path));
   const { statusWords } = view.config;
-  const { isHeading } = statusReader(statusWords);
+  const { isHeading, read } = statusReader(statusWords);
   const documents = [...(await view.facts.all('document', view.tree, paths))]
     .flatMap(([path, document]) => ('error' in document ? [] : { path, document }))
-    .sort(
-      (a, b) => numberOfDocument(a.path) - numberOfDocument(b.path) || compareText(a.path, b.path),
-    );
+    .sort((a, b) => numberOf(a) - numberOf(b) || compareText(a.path, b.path));
   const statuses = documents.flatMap(
     ({ document }) => document.labelled.find(({ name }) => isHeading(name))?.value ?? [],
   );
-  return {
-    log,
-    documents,
-    words: wordFinder(statuses, statusWords),
-    open: (path) => new Draft(path, edits.textOf(path) ?? '', statusWords),
+  const open = (path: string) => new Draft(path, edits.textOf(path) ?? '', statusWords);
+  const editIndex: OpenLog['editIndex'] = (change) => {
+    for (const path of view
+      .filesBelow(log.path)
+      .filter((one) => folderOf(one) === log.path && /\/(readme|index)\.md$/i.test(one))) {
+      const index = open(path);
+      change(index, (word) => read(word).isClear);
+      if (index.text !== edits.textOf(path)) edits.putText(path, index.text);
+    }
   };
+  return { log, documents, words: wordFinder(statuses, statusWords), open, editIndex };
 }
 
+/** By its file's name, or else by its heading. */
+export const numberOf = ({ path, document }: OpenLog['documents'][number]) =>
+  numberOfDocument(path) ||
+  Number(/\d+$/.exec(labelOfTitle(document.title?.text ?? '') ?? '') ?? 0);
+
 /** Files that do not load have their numbers too. */
-export function nextNumber(view: TreeView, { path }: Log): number {
-  return (
-    1 +
-    view
-      .filesBelow(path)
-      .filter(isDocument)
-      .reduce((most, one) => Math.max(most, numberOfDocument(one)), 0)
-  );
+export function nextNumber(
+  view: TreeView,
+  { path }: Log,
+  documents: OpenLog['documents'] = [],
+): number {
+  const numbers = [
+    ...view.filesBelow(path).filter(isDocument).map(numberOfDocument),
+    ...documents.map(numberOf),
+  ];
+  return 1 + numbers.reduce((most, one) => Math.max(most, one), 0);
 }
 
 /** The ADR that was typed. */

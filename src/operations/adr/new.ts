@@ -1,6 +1,7 @@
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { baseName, cleanPath, extensionOf, isWithin, readingsOf } from '../../platform/paths.ts';
 import { Draft } from '../../records/authoring/draft.ts';
+import { addRow } from '../../records/authoring/index-table.ts';
 import {
   emptied,
   FIRST_TEMPLATE,
@@ -12,7 +13,7 @@ import {
 } from '../../records/authoring/new-document.ts';
 import { addBesideStatus, setStatus } from '../../records/authoring/status-line.ts';
 import type { Log } from '../../records/config.ts';
-import { labelOf, stemOf } from '../../records/documents/labels.ts';
+import { labelOf, labelOfTitle, stemOf } from '../../records/documents/labels.ts';
 import { DATES, idOfDocument } from '../../records/documents/log-records.ts';
 import { findLogs, isDocument, logOf } from '../../records/documents/logs.ts';
 import { DECISION_HEADING } from '../../records/documents/read.ts';
@@ -30,7 +31,15 @@ import { argument, DRY_RUN, orElse, prose, text, texts } from '../contract/input
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import type { OpenLog } from './log.ts';
-import { adrNamed, decisionLogs, logOfDocument, naming, nextNumber, openLog } from './log.ts';
+import {
+  adrNamed,
+  decisionLogs,
+  logOfDocument,
+  naming,
+  nextNumber,
+  numberOf,
+  openLog,
+} from './log.ts';
 import { handOver } from './succeed.ts';
 
 const CONTEXT = /^(\d+\.? )?(context|background|problem|motivation|contexte|contexto|kontext)/i;
@@ -77,7 +86,7 @@ function startDraft(
   today: string,
 ): Draft {
   const latest = documents.at(-1);
-  const number = nextNumber(view, log);
+  const number = nextNumber(view, log, documents);
   const path = nextPath(log.path, latest?.path, number, title, today);
   const template = view
     .filesBelow(log.path)
@@ -144,7 +153,8 @@ export const newAdr = operation({
           : chooseLog(view, workspace.repository.prefix, input.in);
       const opened = await openLog(view, edits, log);
       const { word, status } = opened.words.wordFor(input.status);
-      const draft = startDraft(view, edits, opened, title, new Date().toLocaleDateString('sv'));
+      const today = new Date().toLocaleDateString('sv');
+      const draft = startDraft(view, edits, opened, title, today);
       setStatus(draft, () => word);
       for (const old of olds.toReversed())
         addBesideStatus(draft, opened.words.supersedes, naming(draft, opened.open(old.document)));
@@ -152,6 +162,19 @@ export const newAdr = operation({
       if (input.decision)
         fillSection(draft, DECISION_HEADING, 'Decision', tidyProse(input.decision));
       edits.putText(draft.path, draft.text);
+      const latest = opened.documents.at(-1);
+      const row = { path: draft.path, number: nextNumber(view, log, opened.documents), title };
+      if (latest)
+        opened.editIndex((index, isStatus) =>
+          addRow(
+            index,
+            { ...latest, number: numberOf(latest), title: '' },
+            row,
+            word,
+            today,
+            isStatus,
+          ),
+        );
       if (!logOf(view.config.documents, draft.path)) {
         const config = edits.open(CONFIG_PATH);
         config.documents = [...listAt(config, 'documents'), { path: log.path }];
@@ -176,7 +199,7 @@ export const newAdr = operation({
         edits.create(DECISION, id, data);
       return {
         ref: `${DECISION.name}:${id}`,
-        label: labelOf(stemOf(draft.path)) ?? null,
+        label: labelOf(stemOf(draft.path)) ?? labelOfTitle(draft.read().title?.text ?? '') ?? null,
         title,
         document: draft.path,
         status,

@@ -1,4 +1,5 @@
 import { badInput, named } from '../../platform/errors.ts';
+import { setRowStatus } from '../../records/authoring/index-table.ts';
 import { addBesideStatus, setStatus } from '../../records/authoring/status-line.ts';
 import { documentReader } from '../../records/documents/log-records.ts';
 import { summaryOf, supersededBy } from '../../store/queries/summary.ts';
@@ -38,7 +39,11 @@ export const adrStatus = operation({
         throw badInput(
           `${heir.label ?? heir.ref} cannot replace it, since it ${heir.governs ? 'is that ADR' : 'does not govern'}.`,
         );
-      const { open, words, log } = await openLog(view, edits, logOfDocument(view, heir.document));
+      const { open, words, log, editIndex } = await openLog(
+        view,
+        edits,
+        logOfDocument(view, heir.document),
+      );
       const draft = open(heir.document);
       const { word, status } = isSuperseded
         ? { word: words.supersededBy, status: 'archived' }
@@ -55,6 +60,7 @@ export const adrStatus = operation({
           throw badInput(
             `${draft.path}:${lines.status} would still make it ${data.status}. Change the status there yourself.`,
           );
+        editIndex((index, isStatus) => setRowStatus(index, draft.path, word, isStatus));
         if (record.path !== record.document) edits.open(record.path).status = undefined;
       } else if (!replaced.some(({ ref }) => ref === record.ref))
         addBesideStatus(draft, words.supersedes, naming(draft, open(record.document)));

@@ -1,5 +1,6 @@
 import { uniqueBy } from '../../platform/collections.ts';
 import type { Draft } from '../../records/authoring/draft.ts';
+import { setRowStatus } from '../../records/authoring/index-table.ts';
 import { setStatus } from '../../records/authoring/status-line.ts';
 import { edgeIdentity, edgesOf } from '../../records/edges.ts';
 import { evidenceIdentity } from '../../records/evidence.ts';
@@ -21,10 +22,18 @@ export async function handOver(
   successor: Draft,
   data: Data,
 ): Promise<void> {
-  const { open, words } = await openLog(view, edits, logOfDocument(view, old.document));
+  const { open, words, editIndex } = await openLog(view, edits, logOfDocument(view, old.document));
   const draft = open(old.document);
   setStatus(draft, (isKey) => `${words.supersededBy} ${naming(draft, successor)(isKey)}`);
   edits.putText(draft.path, draft.text);
+  editIndex((index, isStatus) =>
+    setRowStatus(
+      index,
+      draft.path,
+      `${words.supersededBy} ${naming(index, successor)(true)}`,
+      isStatus,
+    ),
+  );
   const before = dataOf(db, old.ref);
   const links = edgesOf(before).filter(
     ({ to, relation }) => relation === 'affects' && !findKind(splitRef(to).type),

@@ -24,10 +24,11 @@ export interface Brief {
   rules: string[];
   hasExceptions: boolean;
   isRejected: boolean;
+  amendedBy: string[];
 }
 
 function briefOf(db: Db, ref: string): Brief {
-  const { title, status, summary, reasoning } = explained(db, ref);
+  const { title, status, summary, reasoning, amended_by: amendedBy } = explained(db, ref);
   const checks = evidenceOf(dataOf(db, ref))
     .flatMap(({ check }) => (check && findCheckType(check.type)?.mend ? check : []))
     .slice(0, 2);
@@ -41,7 +42,7 @@ function briefOf(db: Db, ref: string): Brief {
   );
   const hasExceptions = checks.some(describeExceptions);
   const reason = shortened((summary ?? reasoning).slice(0, 1000).replace(/\s+/g, ' '), 240);
-  return { ref, title, reason, rules, hasExceptions, isRejected: status === 'rejected' };
+  return { ref, title, reason, rules, hasExceptions, amendedBy, isRejected: status === 'rejected' };
 }
 
 /** An agent is not told again what its host has loaded, unless Recon has added rules to it. */

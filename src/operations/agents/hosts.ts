@@ -25,6 +25,10 @@ export interface Host {
   instructions: string[];
   /** The guides and rule files that it loads by itself, beside its instructions. */
   loads: RegExp;
+  /** Files that keep it from loading AGENTS.md. */
+  hidesAgents?: string[];
+  /** How much of its instructions it reads. */
+  mostBytes?: number;
   /** It runs Claude Code's hooks beside its own. This key of its calls gives it away. */
   signature?: string;
   /** What to print so that the model gets a text. `mustAct` is set for a violation. */
@@ -54,6 +58,7 @@ export const HOSTS: Host[] = [
     tools: 'Edit|MultiEdit|Write|NotebookEdit',
     shells: 'Bash|PowerShell',
     loads: /(^|\/)(CLAUDE\.md$|\.claude\/rules\/)/,
+    hidesAgents: ['CLAUDE.local.md'],
     entry: nested,
     instructions: ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'],
     reply: (moment, event, text, mustAct) =>
@@ -84,6 +89,8 @@ export const HOSTS: Host[] = [
     loads: /^AGENTS\.md$/,
     entry: nested,
     instructions: ['AGENTS.override.md', 'AGENTS.md'],
+    hidesAgents: ['AGENTS.override.md'],
+    mostBytes: 32 * 1024,
     reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
   },
   {

@@ -4,6 +4,7 @@ import { caveat, type Unread } from '../../snapshot/tree/gaps.ts';
 import type { Overview } from '../../store/lazy/overview.ts';
 import { type Counts, countsOf } from '../../store/queries/counts.ts';
 import { recordsNear } from '../../store/queries/governing.ts';
+import { rulingsSoFar } from '../../store/queries/results.ts';
 import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 import { APPLICATION_CODE, unreadCode } from '../../store/queries/unread.ts';
 import { breakages } from '../../workspace/news.ts';
@@ -100,7 +101,8 @@ function overviewOf(
     }
     shownGeneral.push(...take(general.slice(shownGeneral.length), 1, recordCost));
 
-    const summaries = (records: Ranked[]) => records.map(({ ref }) => summaryOf(db, ref));
+    const summaries = (records: Ranked[]) =>
+      records.map(({ ref }) => summaryOf(db, ref, rulingsSoFar));
     return {
       branch: workspace.seen?.branch ?? null,
       counts: countsOf(db),

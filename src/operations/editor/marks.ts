@@ -43,7 +43,7 @@ function markOf(db: Db, finding: Finding): Mark {
   const isRef = type === 'ref' && code !== 'stale_mention';
   const written = (ref: string) => (isRef ? splitRef(ref).target : ref);
   const candidates = isRef ? (readRefState(db, subject)?.candidates ?? []) : [];
-  const cited = type === 'citation' ? subject.slice(path.length + 1) : undefined;
+  const cited = type === 'citation' ? subject.slice(subject.indexOf(' ') + 1) : undefined;
   const successors = (moved_to ? [moved_to] : candidates.slice(0, 5)).map(written);
   return {
     path,

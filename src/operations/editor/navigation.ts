@@ -6,7 +6,7 @@ import { shortened } from '../../platform/wording.ts';
 import { labelKey } from '../../records/documents/labels.ts';
 import { describeCheck, evidenceOf } from '../../records/evidence.ts';
 import { findKind } from '../../records/kinds.ts';
-import { markedTitle } from '../../records/record.ts';
+import { amendmentOf, markedTitle } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { normaliseRef, splitRef, splitSymbol } from '../../records/refs.ts';
 import { findCheckType } from '../../rules/check-types.ts';
@@ -43,7 +43,7 @@ export interface Cursor {
 export interface Card extends Spot {
   ref: string;
   name: string;
-  /** Set unless it governs. */
+  /** Set unless it governs as it was written. */
   standing: string | undefined;
   reason: string;
   rules: string[];
@@ -65,13 +65,14 @@ function cardOf(db: Db, ref: string): Card {
     superseded,
     status,
     upstream,
+    amended_by,
   } = explained(db.asIs, ref);
   const standing = superseded ? 'superseded' : status;
   return {
     ref,
     name:
       label && label !== splitRef(ref).target ? `${label}: ${title}` : markedTitle({ ref, title }),
-    standing: governs ? undefined : standing || undefined,
+    standing: (governs ? amendmentOf(amended_by) : standing) || undefined,
     reason: shortened(summary ?? reasoning, 600),
     rules: evidenceOf(dataOf(db, ref)).flatMap(({ check }) =>
       check && findCheckType(check.type)?.mend ? (check.message ?? describeCheck(check)) : [],

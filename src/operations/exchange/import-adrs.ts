@@ -3,8 +3,9 @@ import { decode } from '../../platform/encoding.ts';
 import { lstatIfPresent } from '../../platform/files.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { baseName, cleanPath, folderOf } from '../../platform/paths.ts';
+import { edgesBetween } from '../../records/documents/between.ts';
 import type { Logged } from '../../records/documents/log-records.ts';
-import { declaredRefs, documentReader, edgesBetween } from '../../records/documents/log-records.ts';
+import { declaredRefs, documentReader } from '../../records/documents/log-records.ts';
 import { readDocumentFile } from '../../records/documents/read.ts';
 import { EDGES_FIELD, hasEdge } from '../../records/edges.ts';
 import { type Data, listAt, withItem } from '../../records/fields.ts';
@@ -96,7 +97,7 @@ function importAdr(
     isNews && globs.length === 0 ? findAutoLinks(incoming.db, { title, prose: text }) : [];
   for (const to of [
     ...named.map((link) => link.to),
-    ...(isNews ? declaredRefs(globs).map((one) => one.to) : []),
+    ...(isNews ? declaredRefs(globs, () => false).map((one) => one.to) : []),
   ])
     addAutoEdge(data, to);
   return { ref: `decision:${id}`, data, isNews };

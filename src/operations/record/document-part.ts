@@ -6,22 +6,23 @@ import { documentPartOf } from '../../store/queries/summary.ts';
 
 /** These commands rewrite no document and no comment, so they say where to make the change. */
 function refusal(what: string, path: string, line: number): ReconError {
-  return badInput(
-    `${what} ${path}:${line}, which this command never rewrites. Change it there${what.startsWith('The status') ? ', or with `recon adr status`' : ''}.`,
-    {
-      path,
-      line,
-    },
-  );
+  return badInput(`${what} ${path}:${line}, which this command never rewrites. Change it there.`, {
+    path,
+    line,
+  });
 }
 
-/** Refuses to set a key that a record has from its document. */
+/** Refuses to set a key that a record has from its document. A status can be overruled, since Recon may have misread it. */
 export function requireOwnKeys(db: Db, ref: string, keys: string[]): void {
   const theirs = upstreamOfRef(ref) && keys.find((name) => name !== 'confidence');
   if (theirs) throw upstreamsOwn(ref, `The ${theirs} of ${ref}`);
   const part = documentPartOf(db, ref);
   const key = keys.find(
-    (name) => part && Object.hasOwn(part.lines, name) && part.own?.[name] === undefined,
+    (name) =>
+      name !== 'status' &&
+      part &&
+      Object.hasOwn(part.lines, name) &&
+      part.own?.[name] === undefined,
   );
   if (part && key)
     throw refusal(`The ${key} of ${part.label ?? ref} comes from`, part.path, part.lines[key] ?? 1);
@@ -36,21 +37,19 @@ export function requireNoDocument({ document, label, ref, path }: Summary): void
   );
 }
 
-/** Refuses to remove an edge that a document declares. */
-export function requireOwnEdge(
+/** The relations of the edges that documents declare from one record to a target or, between two records, either way. */
+export function declaredEdges(
   db: Db,
   from: string,
   to: string,
   relation: string | undefined,
-): void {
-  const declared = db.get<{ file: string; line: number }>(
-    `SELECT file, line FROM mentions WHERE owner = ? AND ref = ? AND role = coalesce(?, role) AND source = 'declared'`,
-    from,
-    to,
-    relation ?? null,
+): string[] {
+  const declared = db.column<string>(
+    `SELECT DISTINCT role FROM mentions WHERE ((owner = ? AND ref = ?) OR (owner = ? AND ref = ?)) AND role = coalesce(?, role) AND source = 'declared'`,
+    ...[from, to, to, from, relation ?? null],
   );
-  if (declared && upstreamOfRef(from)) throw upstreamsOwn(from, `The edge to ${to}`);
-  if (declared) throw refusal(`The edge to ${to} is declared at`, declared.file, declared.line);
+  if (declared.length > 0 && upstreamOfRef(from)) throw upstreamsOwn(from, `The edge to ${to}`);
+  return declared;
 }
 
 function upstreamsOwn(ref: string, what: string): ReconError {

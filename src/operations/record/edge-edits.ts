@@ -7,7 +7,7 @@ import type { Db } from '../../sqlite/sqlite.ts';
 import { citedBelow } from '../../store/queries/governing.ts';
 import { codeFinder } from '../../store/queries/named-code.ts';
 import type { Edits } from '../../workspace/edits.ts';
-import { requireOwnEdge } from './document-part.ts';
+import { declaredEdges } from './document-part.ts';
 
 export function pathOfRecord(db: Db, ref: string): string | undefined {
   return db.value<string>('SELECT path FROM records WHERE ref = ?', ref);
@@ -102,7 +102,11 @@ export function removeEdges(
     TWO_WAY.filter((twoWay) => !relation || twoWay === relation),
   );
   if (removed.length > 0) return [...new Set(removed)];
-  requireOwnEdge(db, from, to, relation);
+  const declared = declaredEdges(db, from, to, relation);
+  if (declared.length > 0) {
+    unlinkForGood(edits.open(pathOfRecord(db, from) ?? ''), to);
+    return declared;
+  }
   const names =
     (relation ?? 'related') === 'related'
       ? db.column<string>('SELECT name FROM document_names WHERE owner = ?', from)

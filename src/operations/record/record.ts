@@ -121,7 +121,9 @@ async function planRecord<Extra>(
   const ref = `${kind.name}:${id}`;
   requireOwnKeys(db, ref, Object.keys(values));
   for (const [key, value] of Object.entries(values)) {
-    if (value !== (data[key] ?? kind.fields[key]?.default)) data[key] = value;
+    // What a record leaves out, it has from its document.
+    const fallback = data.document === undefined ? kind.fields[key]?.default : undefined;
+    if (value !== (data[key] ?? fallback)) data[key] = value;
   }
   if (input.confirm) data.confirmed = toSeconds(new Date());
 

@@ -21,13 +21,19 @@ export function withoutSection(text: string, [begin, end]: Marks): string {
   return before.replace(/(\r?\n)\r?\n$/, '$1') + text.slice(to + end.length).replace(/^\r?\n/, '');
 }
 
-/** Text between two marks, at the end of a file. */
+/** A host may read no more than this of a guide. */
+const MOST_READ = 32 * 1024;
+
+/** Text between two marks, at the end of a file or, where that would not be read, at its start. */
 export function markedSection(path: string, [begin, end]: Marks, body: string): Addition {
   const add = (text = '') => {
     if (text.includes(begin)) return text;
     const gap = text.endsWith('\n') ? '\n' : '\n\n';
     const addition = `${text === '' ? '' : gap}${begin}\n${body}\n${end}\n`;
-    return text + (text.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition);
+    const own = text.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition;
+    if (!path.endsWith('.md') || Buffer.byteLength(text + own) <= MOST_READ) return text + own;
+    const [front = ''] = /^\ufeff?(?:---\r?\n[\s\S]*?\n---\r?\n)?/.exec(text) ?? [];
+    return front + own.trimStart() + text.slice(front.length);
   };
   return { path, add, remove: (text) => withoutSection(text, [begin, end]) };
 }

@@ -1,5 +1,6 @@
 import { withFiles } from '../../git/tree.ts';
-import { logsIn, withPrefixes } from '../../knowledge/records/find-logs.ts';
+import { logsIn, skippedIn, withPrefixes } from '../../knowledge/records/find-logs.ts';
+import type { Knowledge, KnownRecord } from '../../knowledge/records/knowledge.ts';
 import { compareText, unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
@@ -34,10 +35,14 @@ export interface Adopted extends Written {
     label: string | null;
     status: string;
     governs: boolean;
+    /** For one that does not govern: the line that decided it. */
+    decided_at: { path: string; line: number } | null;
     /** The globs and other code that it is linked to, and the code that cites it. */
     linked: string[];
     cited: string[];
   })[];
+  /** The files that look like guides or documents and are no records. */
+  skipped: { path: string; reason: string }[];
   /** Earlier imports that are now their documents' records. */
   converted: RecordName[];
   /** Documents that do not load, and what is unclear in the others. */
@@ -74,6 +79,21 @@ function convertImports(edits: Edits, db: Db, view: TreeView, logs: Log[]): Reco
   return due.map(recordNamed);
 }
 
+function decidingLine(
+  record: KnownRecord,
+  records: Knowledge['records'],
+): { path: string; line: number } {
+  const { ref, path, document, lines, supersededBy } = record;
+  const heir = statusOf(record) === 'active' ? records.get(supersededBy[0] ?? '') : undefined;
+  const edge = heir?.mentions.find(
+    (one) => one.ref === ref && one.role === 'supersedes' && one.line > 1,
+  );
+  if (heir && edge) return { path: edge.path ?? heir.path, line: edge.line };
+  return document?.own?.status
+    ? { path, line: lines.status ?? 1 }
+    : { path: document?.path ?? path, line: document?.lines.status ?? 1 };
+}
+
 async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
   const written = new Map(
     files.flatMap(({ path, after }) => (after ? [[path, after] as const] : [])),
@@ -97,6 +117,7 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
             label: document.label ?? null,
             status,
             governs,
+            decided_at: governs ? null : decidingLine(record, state.records),
             linked: code(false),
             cited: code(true),
           }
@@ -117,6 +138,7 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
   return {
     logs,
     documents,
+    skipped: await skippedIn(state.view, new Set(documents.map(({ document }) => document))),
     findings: findings.filter(
       ({ path, code }) => !isReconPath(path) || code === 'missing_documents',
     ),

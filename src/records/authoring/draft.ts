@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import stringWidth from 'fast-string-width';
+import { uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { folderOf } from '../../platform/paths.ts';
 import type { Document, Labelled } from '../documents/read.ts';
@@ -62,8 +63,17 @@ export class Draft {
     return this.field(statusReader(this.words).isHeading);
   }
 
+  /** The status in the front matter, and the one in the text. */
+  get statuses(): Labelled[] {
+    const { isHeading } = statusReader(this.words);
+    return uniqueBy(
+      this.read().labelled.filter(({ name }) => isHeading(name)),
+      ({ line }) => this.isInFrontMatter(line),
+    );
+  }
+
   isInFrontMatter(line: number): boolean {
-    return /^\ufeff?---\s*$/.test(this.line(1)) && line < this.read().textLine;
+    return /^\ufeff?(---|\+\+\+)\s*$/.test(this.line(1)) && line < this.read().textLine;
   }
 
   /** The parts of a line such as `* **Status:** Accepted` or `| Status | Accepted |`. Undefined for a value below a heading. */
@@ -71,6 +81,7 @@ export class Draft {
     const text = this.line(line);
     const [, head, value = '', tail = ''] =
       /^(\s*\|[^|]*\|\s*)(.*?)(\s*\|\s*)$/.exec(text) ??
+      /^(\w+ ?= ?)(.*?)(\s*)$/.exec(text) ??
       /^(:?[^:：]{1,40}[:：](?:\*\*|__)?[ \t]*)(.*?)(\s*(?:<!--.*|<br ?\/?>|\\)?)$/.exec(text) ??
       [];
     return head

@@ -29,7 +29,11 @@ export function nextPath(
   const [, letters = '', digits = '', separator = '-', words = stem] =
     (!DATED.test(stem) && NUMBERED.exec(stem)) || [];
   const joiner = /[-_ ]/.exec(words)?.[0] ?? (separator === '_' ? '_' : '-');
-  const slug = (slugOf(title) || 'decision').replaceAll('-', joiner);
+  const plain = slugOf(title) || 'decision';
+  const isJoined = separator === '' && /^[A-Z]/.test(words);
+  const slug = isJoined
+    ? plain.replace(/(?:^|-)(.)/g, (_, first: string) => first.toUpperCase())
+    : plain.replaceAll('-', joiner);
   const date = DATED.exec(stem);
   const start = date
     ? `${today.replaceAll('-', date[1] ?? '')}-`
@@ -57,7 +61,7 @@ export function emptied(draft: Draft, others: Document[]): void {
     others.filter((one) => one.headings.some(([text]) => text === heading)).length * 2 >
     others.length;
   const sections = headings.filter(([, , line]) => line !== title?.line);
-  const statusLine = draft.status?.line;
+  const [keyLine, statusLine = keyLine] = draft.statuses.map(({ line }) => line);
   const date = labelled.find(({ name }) => DATES.test(name))?.line;
   const headEnd = sections[0]?.[2] ?? draft.length + 1;
   const kept: string[] = [];
@@ -72,7 +76,7 @@ export function emptied(draft: Draft, others: Document[]): void {
         one.labelled.some(({ name, value }) => name === field.name && value === field.value),
       );
     if (
-      [title?.line, statusLine, date].includes(line) ||
+      [title?.line, keyLine, statusLine, date].includes(line) ||
       field?.name === 'title' ||
       (isShared && others.length > 1 && !isLink)
     )
@@ -92,7 +96,12 @@ export function emptied(draft: Draft, others: Document[]): void {
     for (let own = isOverlined ? line - 1 : line; own < draft.below(line); own++)
       kept.push(draft.line(own));
     for (const value of [statusLine, date].filter(isOwn))
-      kept.push('', draft.line(value ?? 0).replace(/^(super[sc]edes|amends) .*/i, 'STATUS'));
+      kept.push(
+        '',
+        draft
+          .line(value ?? 0)
+          .replace(/^(super[sc]edes|amends) .*|^(?![^:]{1,30}:)(\S+\s+){6}.*/i, 'STATUS'),
+      );
   }
   draft.replace(1, draft.length, ...kept.filter((text, at) => text !== '' || kept[at - 1]));
 }

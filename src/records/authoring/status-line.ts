@@ -56,7 +56,7 @@ export function wordFinder(values: string[], words: Data) {
   };
 }
 
-/** Changes the status, or gives a document one below its title. */
+/** Changes the status wherever it stands, or gives a document one below its title. */
 export function setStatus(draft: Draft, value: (isInFrontMatter: boolean) => string): void {
   const { status } = draft;
   if (!status && draft.isInFrontMatter(1)) {
@@ -75,10 +75,15 @@ export function setStatus(draft: Draft, value: (isInFrontMatter: boolean) => str
     draft.replace(draft.below(draft.read().title?.line ?? 0), 0, '', `Status: ${value(false)}`);
     return;
   }
-  // adr-tools leaves only the links in the section of some documents.
-  if (/^\s*(super[sc]edes|amends) /i.test(draft.line(status.line)))
-    draft.replace(status.line, 0, value(false), '');
-  else draft.setValue(status, value(draft.isInFrontMatter(status.line)));
+  for (const field of draft.statuses.toReversed()) {
+    const text = draft.line(field.line);
+    // adr-tools leaves only the links in the section of some documents. Sentences below a heading are kept too.
+    const isProse =
+      !draft.partsOf(field) && text.split(/\s+/).length > 6 && !/^\W*super[sc]eded/i.test(text);
+    if (isProse || /^\s*(super[sc]edes|amends) /i.test(text))
+      draft.replace(field.line, 0, value(false), '');
+    else draft.setValue(field, value(draft.isInFrontMatter(field.line)));
+  }
 }
 
 /** Adds a line beside the status, in the form that the status has. */

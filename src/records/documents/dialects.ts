@@ -26,7 +26,9 @@ function fromRst(lines: string[]): string {
         : line.trim().replace(/^(\* )?- /, '- ');
     }
     const [, directive, rest = ''] = /^\.\.(?: +([\w-]+)::(.*)| .*)?$/.exec(line) ?? [];
-    const isCode = /^(code|source)/.test(directive ?? '') || (!directive && line.endsWith('::'));
+    const isCode =
+      /^(code|source|(literal)?include)/.test(directive ?? '') ||
+      (!directive && line.endsWith('::'));
     below = isCode ? 'code' : 'prose';
     if (!/^\.\.( |$)/.test(line)) return line;
     if (!directive) below = 'nothing';

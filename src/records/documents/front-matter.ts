@@ -1,5 +1,8 @@
+import { parse as parseToml, TomlError } from 'smol-toml';
 import { lineAt } from '../../platform/encoding.ts';
+import { asRecord } from '../../platform/json.ts';
 import { readLoose } from '../scalars.ts';
+import { Unreadable } from '../yaml/documents.ts';
 import type { Syntax } from '../yaml/syntax.ts';
 import { parseYaml } from '../yaml/syntax.ts';
 
@@ -12,16 +15,64 @@ export interface Matter {
 
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:[\s\S]*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
+const IN_TOML = /^\s*\+\+\+[ \t]*\n([\s\S]*?)\n\+\+\+[ \t]*(?:\n|$)/;
+/** Keys and a closing line, after an opening that is missing or mistyped. */
+const DAMAGED =
+  /^(?:(?!# ).{0,20}\n){0,3}?((?:\W{0,4}[a-z][\w-]*:.*\n|[ \t].*\n){1,40})---[ \t]*\n/;
+
+const keyOf = (written: string) => written.toLowerCase().replace(/[\s_-]/g, '');
+
+function ofToml(whole: string, toml: string): Matter[] {
+  const lineOf = (key: string) =>
+    whole.split('\n').findIndex((line) => line.trimStart().startsWith(key)) + 1 || 1;
+  try {
+    const { extra, params, ...own } = parseToml(toml);
+    return Object.entries({ ...asRecord(extra), ...asRecord(params), ...own }).map(
+      ([key, value]) => ({
+        key: keyOf(key),
+        values: [value]
+          .flat()
+          .filter((one) => one instanceof Date || typeof one !== 'object')
+          .map((one) => (one instanceof Date ? one.toISOString() : String(one))),
+        line: lineOf(key),
+      }),
+    );
+  } catch (error) {
+    if (error instanceof TomlError) throw new Unreadable(error.line + 1, 'a fault in its TOML');
+    throw error;
+  }
+}
+
 /** The front matter, and the text with blank lines in its place. Throws `Unreadable`. */
-export function splitFrontMatter(text: string): { matter: Matter[]; body: string } {
+export function splitFrontMatter(text: string): {
+  matter: Matter[];
+  body: string;
+  damage?: number;
+} {
+  const toml = IN_TOML.exec(text);
+  if (toml)
+    return {
+      matter: ofToml(toml[0], toml[1] ?? ''),
+      body: toml[0].replace(/.+/g, '') + text.slice(toml[0].length),
+    };
   const [whole, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
+  const [damaged, keys = ''] = (!whole && DAMAGED.exec(text.slice(0, 4000))) || [];
+  const stated = damaged && /^\W{0,4}status:(.*)/m.exec(keys);
+  if (stated) {
+    const line = lineAt(text, text.indexOf(stated[0]));
+    return {
+      matter: [{ key: 'status', values: [stated[1]?.trim() ?? ''], line }],
+      body: damaged.replace(/.+/g, '') + text.slice(damaged.length),
+      damage: 1,
+    };
+  }
   // Two rules with prose between them are no front matter.
   if (!whole || !/^(\s*#.*\n)*\s*([\w -]+:|$)/.test(yaml.slice(0, 2000)))
     return { matter: [], body: text };
   const lead = '\n'.repeat(lineAt(whole, whole.indexOf('---')));
   const root = parseYaml(lead + quoteLoose(yaml));
   const matter = (root?.type === 'map' ? root.pairs : []).map(({ key, value }) => ({
-    key: key.text.toLowerCase().replace(/[\s_-]/g, ''),
+    key: keyOf(key.text),
     values: textsIn(value),
     line: key.line,
   }));
@@ -45,6 +96,9 @@ function textsIn(node: Syntax): string[] {
   if (node.type === 'list') return node.items.flatMap(textsIn);
   if (node.type === 'scalar')
     return node.plain && readLoose(node.text) === null ? [] : [node.text.trim()];
+  // An entry may name a package, a table or a route instead.
+  const type = node.pairs.find(({ key }) => key.text === 'type')?.value;
+  if (type?.type === 'scalar' && !/^(path|glob|file|dir|folder)/i.test(type.text)) return [];
   return node.pairs
     .filter(({ key }) => /^(path|pattern|glob|id)$/.test(key.text))
     .flatMap(({ value }) => textsIn(value));

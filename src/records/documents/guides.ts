@@ -1,13 +1,16 @@
-import { folderOf } from '../../platform/paths.ts';
+import { folderOf, joinPath } from '../../platform/paths.ts';
 import type { Heading } from '../record.ts';
 import { slugOf } from '../slug.ts';
 
 /** A guide is a file of conventions, such as AGENTS.md. It is one pattern that governs its folder. */
 
-const GUIDE = /(^|\/)((AGENTS|CLAUDE|GEMINI)\.md|\.github\/copilot-instructions\.md)$/i;
+const GUIDE =
+  /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.override|\.local)?\.md|\.(cursor|windsurf|cline)rules|\.github\/copilot-instructions\.md)$/i;
 const OTHER_GUIDE = /\b(AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md\b/i;
 const OWN_SECTION = /<!-- recon:begin -->[\s\S]*?<!-- recon:end -->/;
-const MOST_OF_A_POINTER = 250;
+const IMPORTED = /(?<=^|\s)@((?:\.{1,2}\/)*[\w.][\w./-]*\.(?:mdx?|mdc|rst|adoc))\b/g;
+/** What a host's own template opens with. */
+const BOILERPLATE = /^This file provides guidance to\b/i;
 
 /** In a manual, `agents.md` is a page about agents. */
 const PAGE = /(^|\/)(docs?|content|pages)\/(.*\/)?[a-z]+\.md$/;
@@ -16,7 +19,12 @@ export const isGuideName = (path: string) => GUIDE.test(path) && !PAGE.test(path
 
 /** The folder that a guide or a rule file is for: the one that holds it, or holds its tool's folder. */
 export function homeOf(path: string): string {
-  return folderOf(path.replace(/(^|\/)\.(github|claude|cursor|gemini|codex)\/.*/, '$1-'));
+  return folderOf(
+    path.replace(
+      /(^|\/)\.(github|claude|cursor|gemini|codex)\/((rules|instructions)\/.*|[^/]*)$/,
+      '$1-',
+    ),
+  );
 }
 
 export function idOfGuide(path: string): string {
@@ -36,8 +44,23 @@ export function isPointer(text: string): boolean {
     .replace(OWN_SECTION, '')
     .replace(/^#.*|<!--[\s\S]*?-->/gm, '')
     .trim();
-  const isShort = rest.length < MOST_OF_A_POINTER && !/^\s*[-*] (?!.*\.md)/m.test(rest);
-  return rest === '' || /^(@\S+\s*)+$/.test(rest) || (isShort && OTHER_GUIDE.test(rest));
+  return rest
+    .replace(IMPORTED, '')
+    .split(/(?<=[.!?])\s+|\n\s*\n|\n\s*[-*] /)
+    .every(
+      (sentence) =>
+        !/\p{L}/u.test(sentence) ||
+        BOILERPLATE.test(sentence.trim()) ||
+        (OTHER_GUIDE.test(sentence) && sentence.length < 200),
+    );
+}
+
+/** The files that a guide pulls in with `@path`, from its own folder. */
+export function importedBy(path: string, text: string): string[] {
+  const prose = text.replace(/```[\s\S]*?```|`[^`\n]*`/g, '');
+  return [...prose.matchAll(IMPORTED)].flatMap(
+    ([, target = '']) => joinPath(folderOf(path), target) ?? [],
+  );
 }
 
 /** A heading of a guide with its text. */

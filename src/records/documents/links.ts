@@ -6,7 +6,9 @@ import { isProse } from './logs.ts';
 import { IN_PART } from './status.ts';
 
 export interface DocumentLink {
-  relation: 'supersedes' | 'related';
+  relation: 'supersedes' | 'amends';
+  /** What its sentence goes on to say, where that could name a part. It may also be the other's title. */
+  rest?: string;
   /** The edge starts at the other document. */
   isIncoming: boolean;
   /** A path from the document's folder, an address, a label or a number. */
@@ -15,9 +17,12 @@ export interface DocumentLink {
 }
 
 const BY = `super[sc]ee?ded(?: in part| partially|:? (?:on )?[0-9/.-]{8,10},?)?[ -](?:by|with)|replaced by|obsoleted by|deprecated (?:by|in favou?r of)|remplacée? par|ersetzt durch|abgelöst durch|(?:reemplazad|sustituid|substituíd)[oa] p(?:or|el[oa])|sostituit[oa] da`;
-const VERBS = `(${BY})|(super[sc]ee?des|replaces|obsoletes|remplace|reemplaza a|substitui)|(amended by)|(amends)`;
-const TARGET = String.raw`\[[^\]]{0,300}\]\(([^)]{1,500})\)|\[?\x60?((?:[\w./-]{0,200}\/)?(?:[A-Za-z]{2,10}(?:-[A-Za-z]{2,20})?[- #]{0,2})?\d{1,8}(?:[-_][\w.-]{1,200}\w)?)\b[\x60\]]?`;
-const VERB = new RegExp(`(?<![\\p{L}])(?:${VERBS})[ :|]+(?:the |by )?`, 'giu');
+const VERBS = `(${BY})|(super[sc]ee?des|replaces|obsoletes|remplace|reemplaza a|substitui)|((?:amended|extended|refined|updated|modified) by)|(amends)`;
+const TARGET = String.raw`(?:[A-Z]{2,5}s?[ -]?)?\[[^\]]{0,300}\]\(([^)]{1,500})\)|\[?\x60?((?:[\w./-]{0,200}\/)?(?:[A-Za-z]{2,10}(?:-[A-Za-z]{2,20})?[- #]{0,2})?\d{1,8}(?:[-_][\w.-]{1,200}\w)?)\b[\x60\]]?`;
+const VERB = new RegExp(
+  `(?<![\\p{L}])(?:${VERBS})[ :|]+(?:by )?(?<part>(?:[^.[\\n]{0,80}? )?(?:of|in) |the )??(?=${TARGET})`,
+  'giu',
+);
 const NEXT_TARGET = new RegExp(`(?:${TARGET})(?:,? and |, | & )?`, 'y');
 const MOST_ALIKE = 200;
 const KEYS: Record<string, string> = {
@@ -38,38 +43,62 @@ export function sentenceOfKey(key: string, values: string[]): string | undefined
     : undefined;
 }
 
-/** What a sentence says that a document supersedes or amends, or is superseded or amended by. */
-export function linksIn(text: string, line: number): DocumentLink[] {
+/** Before a verb whose subject is the document as a whole. */
+const LEADS =
+  /(?:^|[.;|] ?|^\P{L}*\p{L}+\P{L}*?(?:[,(:—–-]| and| but) ?|\b(?:this|the present) (?:adr|decision|document|record|proposal)(?: record)? (?:(?:is|was|has been|now|also|fully|hereby) )*|\bstatus: ?)\P{L}*$/iu;
+/** After a target: words that take nothing from the whole. */
+const HARMLESS =
+  /\b(?:on|in|as of|since|in full|in its entirety|entirely|completely|fully|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)\b|\P{L}/giu;
+
+/**
+ * What a text says that a document supersedes or amends, or is superseded or amended by. Outside its
+ * `status`, a verb counts only if the document is its subject, and supersedes only if it starts the line.
+ */
+export function linksIn(text: string, line: number, place: 'status' | 'prose'): DocumentLink[] {
   const verbs = [...text.matchAll(VERB)];
   // In `Supersedes 1, Amends 2`, the second verb only looks like a label's prefix.
   const starts = new Set(verbs.map(({ index }) => index));
-  return verbs.flatMap(({ 0: verb, 1: by, 2: supersedes, 3: amendedBy, index }) => {
-    const links: DocumentLink[] = [];
-    const leading = text
-      .slice(Math.max(0, index - 40), index)
-      .split('. ')
-      .at(-1);
-    NEXT_TARGET.lastIndex = index + verb.length;
+  const after = (offset: number) => {
+    NEXT_TARGET.lastIndex = offset;
+    return NEXT_TARGET.exec(text);
+  };
+  return verbs.flatMap(({ 0: verb, 1: by, 2: supersedes, 3: amendedBy, index, groups }) => {
+    const before = text
+      .slice(Math.max(0, index - 80), index)
+      .replace(/(?:partially|partly|in part) $/i, '');
+    const leads = LEADS.test(index > 80 ? `more words ${before}` : before);
+    if ((!leads && place === 'prose') || /\b(?:not|never|nor) (?:be |been )?$/i.test(before))
+      return [];
+    const targets: string[] = [];
+    let end = index + verb.length;
     for (
-      let found = NEXT_TARGET.exec(text);
-      found && !starts.has(found.index) && links.length < 50;
-      found = NEXT_TARGET.exec(text)
+      let found = after(end);
+      found && !starts.has(found.index) && targets.length < 50;
+      found = after(end)
     ) {
-      const isWhole = !IN_PART.test(
-        leading +
-          text.slice(index, found.index) +
-          text.slice(NEXT_TARGET.lastIndex, NEXT_TARGET.lastIndex + 14),
-      );
-      links.push({
-        relation: (by || supersedes) && isWhole ? 'supersedes' : 'related',
-        isIncoming: Boolean(by || amendedBy),
-        target:
-          (found[1] ?? found[2] ?? '').replace(/[#?].*/, '').replaceAll('%20', ' ') ||
-          (found[2] ?? ''),
-        line,
-      });
+      end = found.index + found[0].length;
+      const target =
+        (found[1] ?? found[2] ?? '').replace(/[#?].*/, '').replaceAll('%20', ' ') ||
+        (found[2] ?? '');
+      // In a sentence, a bare number is far more often an amount.
+      if (/\D|^0/.test(target) || (leads && !groups?.part)) targets.push(target);
     }
-    return links;
+    const next = verbs.find((other) => other.index >= end)?.index;
+    const [rest = ''] = text.slice(end, next).split(/[.;](?: |$)/);
+    const isOfPart =
+      /(?:of|in) $/.test(groups?.part ?? '') ||
+      IN_PART.test(text.slice(Math.max(0, index - 12), index) + verb + rest.slice(0, 14));
+    const isPlaced = place !== 'prose' || /^\P{L}*$/u.test(before);
+    const isWhole = (by || supersedes) && leads && isPlaced && !isOfPart;
+    return targets.map(
+      (target): DocumentLink => ({
+        relation: isWhole ? 'supersedes' : 'amends',
+        rest: isWhole && rest.replace(HARMLESS, '') ? rest.slice(0, 200) : undefined,
+        isIncoming: Boolean(by || amendedBy),
+        target,
+        line,
+      }),
+    );
   });
 }
 

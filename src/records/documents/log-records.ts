@@ -1,18 +1,15 @@
-import { uniqueBy } from '../../platform/collections.ts';
 import { asGlob, hasWildcard, rootOfGlob, withExceptions } from '../../platform/glob.ts';
-import { baseName, isWithin } from '../../platform/paths.ts';
+import { isWithin } from '../../platform/paths.ts';
 import { firstSentence, shortened } from '../../platform/wording.ts';
 import type { Log } from '../config.ts';
 import type { Data } from '../fields.ts';
 import type { Kind } from '../kinds.ts';
 import { DECISION, kindNamed } from '../kinds.ts';
 import type { DocumentPart, Note } from '../record.ts';
-import { ADDRESS } from '../refs.ts';
 import { readTime, WrongValue } from '../scalars.ts';
 import { homeOf, idOfGuide } from './guides.ts';
-import { labelKey, labelOf, stemOf, titleFromStem, withoutLabel } from './labels.ts';
+import { labelOf, labelOfTitle, stemOf, titleFromStem, withoutLabel } from './labels.ts';
 import type { DocumentLink } from './links.ts';
-import { documentFinder } from './links.ts';
 import type { Document } from './read.ts';
 import { statusReader } from './status.ts';
 
@@ -24,13 +21,6 @@ export interface Logged extends DocumentPart {
   globs: Document['globs'];
   links: DocumentLink[];
   hasStatus: boolean;
-}
-
-export interface EdgeBetween {
-  from: Logged;
-  relation: string;
-  to: Logged;
-  line: number;
 }
 
 export const DATES =
@@ -95,6 +85,12 @@ export function documentReader(
         status: 'unclear',
         message: `the status ${quoted(other.value)} differs from that at line ${found?.line}, which was taken`,
       });
+    if (document.damage && isDecision)
+      doubts.push({
+        line: document.damage,
+        message:
+          'its front matter does not open with a line of three dashes, so only its status was read',
+      });
     if (found && !found.isClear)
       doubts.push({
         line: found.line,
@@ -121,7 +117,9 @@ export function documentReader(
       guide: isGuide ? headings : undefined,
       doubts,
       id: idOfDocument(log, path),
-      label: isDecision ? (labelIn(stemOf(path), title?.text) ?? labelOf(own)) : undefined,
+      label: isDecision
+        ? (labelIn(stemOf(path), title?.text) ?? labelOf(own) ?? labelOfTitle(title?.text ?? ''))
+        : undefined,
       hasStatus: found !== undefined,
       lines: {
         title: title?.line ?? 1,
@@ -172,8 +170,12 @@ function labelIn(stem: string, title = ''): string | undefined {
 }
 
 /** A rule file's globs start at the folder that has its tool's folder. Some tools load one without globs everywhere. */
-function globsOf({ kind }: Log, path: string, { globs, labelled }: Document): Document['globs'] {
-  const home = homeOf(path);
+function globsOf(
+  { kind, folder }: Log,
+  path: string,
+  { globs, labelled }: Document,
+): Document['globs'] {
+  const home = folder ?? homeOf(path);
   const everything = { glob: home === '.' ? '**' : `${asGlob(home)}/**`, line: 1 };
   if (kind === 'guide') return globs.length > 0 ? globs : [everything];
   if (kind !== 'pattern' || !/(^|\/)\.(cursor|claude)\/rules\//.test(path)) return globs;
@@ -218,39 +220,17 @@ export function withoutNotes(log: Logged[]): Logged[] {
   return log.filter(isRecord).length * 2 > log.length ? log.filter(isRecord) : log;
 }
 
-/** The edges between documents. A link that names no single document becomes a doubt. */
-export function edgesBetween(all: Logged[]): EdgeBetween[] {
-  const find = documentFinder(all);
-  const edges = all.flatMap((own) =>
-    own.links.flatMap(({ relation, isIncoming, target, line }) => {
-      const [other, rival] = find(own.path, target).filter((one) => one !== own);
-      if (other && !rival)
-        return isIncoming
-          ? { from: other, relation, to: own, line: 1 }
-          : { from: own, relation, to: other, line };
-      const isMeant =
-        relation === 'supersedes' &&
-        !ADDRESS.test(target) &&
-        (labelOf(baseName(target)) ?? labelKey(target));
-      if (isMeant)
-        own.doubts.push({
-          line,
-          message: `the link to ${quoted(target)} names ${other ? 'several documents' : 'no other document'}`,
-        });
-      return [];
-    }),
-  );
-  return uniqueBy(edges, ({ from, relation, to }) => `${from.path} ${relation} ${to.path}`);
-}
-
 /**
  * The edges that front matter declares. A name without a wildcard means that one file or folder, and
  * a phrase means none. A `!` takes files from the globs before it or, if it comes first, from all.
  */
-export function declaredRefs(written: Document['globs']) {
+export function declaredRefs(written: Document['globs'], exists: (path: string) => boolean) {
   const globs = written
     .map(({ glob, line }) => ({ glob: glob.replace(/^!/, ''), line, excepts: glob[0] === '!' }))
-    .filter(({ glob }) => /^[^\s!]{1,1000}$/.test(glob) && /[*/.]|^[a-z]|file$/.test(glob))
+    .filter(
+      ({ glob }) =>
+        /^[^\s!]{1,1000}$/.test(glob) && (/[*/.]|^[a-z]|file$/.test(glob) || exists(glob)),
+    )
     .map(({ glob, ...rest }) => {
       const anchored = hasWildcard(glob) || glob.includes('/') ? glob : `./${glob}`;
       return { ...rest, glob: anchored, root: rootOfGlob(anchored) ?? '.' };

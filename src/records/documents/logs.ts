@@ -14,6 +14,28 @@ const RULE_FOLDER = /^((?:.*\/)?\.(?:cursor\/rules|claude\/rules|github\/instruc
 const NOT_OWN =
   /(^|\/)(node_modules|vendor|third[_-]party|\.recon|(test[-_]?)?fixtures?|testdata|__\w+__|([\w-]+-)?tests?|examples?|templates?|assets)\//i;
 
+/** Why a folder of ADRs there is taken for a sample. An agent's skill that writes ADRs is none either. */
+export function asideIn(path: string): string | undefined {
+  const [folder] =
+    NOT_OWN.exec(path) ?? /(^|\/)(skills|\.\w+\/(commands|agents|prompts))\//.exec(path) ?? [];
+  return RULE_FOLDER.test(path) ? undefined : folder?.replace(/^\//, '');
+}
+
+const isAside = (path: string) => asideIn(path) !== undefined;
+
+/** Whether a file's place suggests that it is an ADR or a rule file. */
+export const looksLogged = (path: string) =>
+  isProse(path) &&
+  (RULE_FOLDER.test(path) ||
+    LOG_FOLDER.test(path) ||
+    /^(?:[a-z]+-)?adr[-_]?\d/i.test(baseName(path)));
+
+/** It tells of the past, so what it names need not hold today. */
+export const isChangelog = (path: string) =>
+  /(^|\/)(change(s|log)|history|news|release[-_ ]?notes|releases)([-_.][^/]*)?\.(mdx?|rst|txt|adoc)$|(^|\/)(CHANGES|CHANGELOG|NEWS)$|(^|\/)(\.changeset|changelogs?(\.d)?|release[-_]notes)\/.*\.(mdx?|rst|txt)$/i.test(
+    path,
+  );
+
 export function isProse(path: string): boolean {
   return DOCUMENT.test(path);
 }
@@ -32,9 +54,16 @@ export function isDocument(path: string): boolean {
 /** The innermost log that has a document. */
 export function logOf(logs: Log[], path: string): Log | undefined {
   if (logs.length === 0 || isReconPath(path)) return undefined;
-  const around = logs.filter((log) =>
-    log.path === path ? isProse(path) : isWithin(path, log.path) && isDocument(path),
-  );
+  const around = logs.filter((log) => {
+    if (log.path === path) return isProse(path) || log.kind === 'guide';
+    // A tool loads each of its rule files, whatever the name.
+    const isRule =
+      log.kind === 'pattern' &&
+      RULE_FOLDER.test(path) &&
+      isProse(path) &&
+      !/readme\.\w+$/i.test(path);
+    return isWithin(path, log.path) && (isRule || isDocument(path));
+  });
   return around.sort((a, b) => b.path.length - a.path.length)[0];
 }
 
@@ -47,7 +76,7 @@ export function logAt(path: string): Log {
 export function findLogs(files: ReadonlyMap<string, string>): Log[] {
   const found = new Map<string, string[]>();
   for (const path of files.keys()) {
-    if (!isProse(path) || NOT_OWN.test(path) || !isDocument(path)) continue;
+    if (!isProse(path) || isAside(path) || !(isDocument(path) || RULE_FOLDER.test(path))) continue;
     const isNamedSo = /^(?:[a-z]+-)?adr[-_]?\d/i.test(baseName(path));
     const folder =
       RULE_FOLDER.exec(path)?.[1] ?? LOG_FOLDER.exec(path)?.[1] ?? (isNamedSo && folderOf(path));
@@ -93,12 +122,7 @@ export function folderOfLog(path: string): string {
 export function findGuides(files: ReadonlyMap<string, string>): Log[] {
   const rank = (path: string) => Number(!/AGENTS\.md$/i.test(path));
   const paths = [...files.keys()]
-    .filter(
-      (path) =>
-        isGuideName(path) &&
-        !NOT_OWN.test(path.replace(/(^|\/)(tests?|examples?|assets)\/(?=[^/]*$)/, '$1')) &&
-        !files.get(path)?.includes(':'),
-    )
+    .filter((path) => isGuideName(path) && !isReconPath(path) && !files.get(path)?.includes(':'))
     .sort((a, b) => rank(a) - rank(b) || compareText(a, b));
   return uniqueBy(paths, (path) => `${homeOf(path)} ${files.get(path)}`)
     .sort()

@@ -9,7 +9,7 @@ export interface Mentioned {
 
 /** Such a sentence knows that the name is gone, or that it is yet to come. */
 const OF_ANOTHER_TIME =
-  /\b(removed|deleted|no longer|former(ly)?|renamed|used to|deprecated|legacy|replace[ds]|previously|there (is|are) no|(does ?n[o']t|do not) exist|the old|was (called|moved|split)|moved from|re-?introduce|resurrect|bring back)\b/i;
+  /\b(removed|deleted|no longer|former(ly)?|renamed|used to|deprecated|legacy|replace[ds]|previously|there (is|are) no|(does ?n[o']t|do not) exist|the old|was (called|moved|split)|moved from|re-?introduce|resurrect|bring back|(do ?n[o']t|never|must not|avoid) (use|using|add|adding|create|creating|recreate|put|import))\b/i;
 
 /** What a document declares in its own example is no name of the code. */
 const DECLARED = /^\s*(?:async |export )*(?:def|function|class|fn|const|let|var) (\w+)/gm;

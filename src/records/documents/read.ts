@@ -36,6 +36,8 @@ export interface Document {
   /** It only includes another file, for the sake of a documentation site. */
   isStub: boolean;
   headings: Heading[];
+  /** The line of a front matter that has an end, but no proper opening. */
+  damage?: number;
 }
 
 export interface Unloaded {
@@ -49,10 +51,8 @@ export const DECISION_HEADING =
 const PROPOSAL =
   /^(\d+\.? )?(proposal|(proposed |chosen )?solution|outcome|summary|abstract|what|résultat de la décision)$/i;
 const ABOUT_ITSELF = /^(links?|more information|meta ?data|header|related.*|references)$/i;
-const SELF =
-  /\b(?:this|the present) (?:adr|decision|document|record|proposal)(?: record)? (?:\w+ ){0,3}?(?=super[sc]ee?de|replace|obsolete|amend|deprecated|no longer)/i;
 const BANNER =
-  /^\W*(?:(?:note|warning|important|caution|update)\W+)?(?:this \w+ (?:\w+ ){1,3}?)?(?:super[sc]ee?ded|deprecated|obsolete|rejected|withdrawn|replaced by)\b/i;
+  /^\W*(?:(?:note|warning|important|caution|update)\W+)?(?:this (?:adr|decision|document|record|proposal|page|rfc)(?: record)? (?:\w+ ){1,3}?)?(?:super[sc]ee?ded|deprecated|obsolete|rejected|withdrawn|replaced(?= by))(?: (?:by|with|in favou?r|as of|on|since|and|in \d)\b| ?[^\w ]|$)/i;
 const SUMMARY_CHARACTERS = 320;
 const MOST_EXCEPTED_CHARACTERS = 800;
 
@@ -90,7 +90,7 @@ function globsIn(matter: Matter[]): Document['globs'] {
 }
 
 function documentOf(path: string, source: string): Document {
-  const { matter, body } = splitFrontMatter(source);
+  const { matter, body, damage } = splitFrontMatter(source);
   const sections = sectionsOf(asMarkdown(path, body).replaceAll('\u00a0', ' '));
   const top = sections.find(({ level }) => level === 1) ?? sections[1];
   // Further down, a line such as `Status: 404` is about something else.
@@ -129,33 +129,43 @@ function documentOf(path: string, source: string): Document {
       !text.startsWith('|'),
   );
   const status = statusReader({});
-  const sentences = [
-    ...matter.flatMap(({ key, values, line }) => ({
-      text: sentenceOfKey(key, values) ?? (status.isHeading(key) ? values.join() : ''),
-      line,
-    })),
+  const links = [
+    ...matter.flatMap(({ key, values, line }) =>
+      linksIn(
+        sentenceOfKey(key, values) ?? (status.isHeading(key) ? values.join() : ''),
+        line,
+        'status',
+      ),
+    ),
     ...sections.flatMap((section, at) =>
-      (paragraphs[at] ?? []).flatMap((paragraph) => {
-        const isOwn =
-          at === 0 ||
-          section === top ||
-          ABOUT_ITSELF.test(section.heading) ||
-          status.isHeading(nameOf(section.heading));
-        const start = isOwn ? 0 : paragraph.text.search(SELF);
-        return start < 0
-          ? []
-          : {
-              ...paragraph,
-              text: isOwn ? paragraph.text : (paragraph.text.slice(start).split(/\. /)[0] ?? ''),
-            };
+      (paragraphs[at] ?? []).flatMap(({ text, line }) => {
+        const isStatus =
+          [section.heading, text.split(/[:：|]/).find(Boolean) ?? ''].some((name) =>
+            status.isHeading(nameOf(name)),
+          ) || line === banner?.line;
+        const isOwn = at === 0 || section === top || ABOUT_ITSELF.test(section.heading) || isStatus;
+        const found = linksIn(text, line, isStatus ? 'status' : 'prose');
+        // Further down, a line that starts with "Replaces" or "Superseded by" is mostly about an option or a component.
+        return isOwn ||
+          /^\W*super[sc]edes\b|\bth(?:is|e present) (?:adr|decision|document|record|proposal)\b/i.test(
+            text,
+          )
+          ? found
+          : [];
       }),
     ),
     ...labelled.flatMap(({ name, value, line }) =>
-      /^(super[sc]ede[sd]|replaces)/.test(name) ? { text: `${name} ${value}`, line } : [],
+      /^(super[sc]ede[sd]|replaces|amend(s|ed))/.test(name)
+        ? linksIn(`${name} ${value.split('\n').join(', ')}`, line, 'status')
+        : [],
     ),
   ];
   return {
-    isStub: body.length < 500 && /^(\.\. )?include::/m.test(body),
+    isStub:
+      body.length < 500 &&
+      /^(\.\. )?include::/m.test(body) &&
+      sections.length < 3 &&
+      !labelled.some(({ name }) => status.isHeading(name)),
     title: title && {
       text: withoutLinks(title.value).split('\n')[0]?.slice(0, 300) ?? '',
       line: title.line,
@@ -170,9 +180,10 @@ function documentOf(path: string, source: string): Document {
     banner: banner && { name: '', value: banner.text.slice(0, 300), line: banner.line },
     globs: globsIn(matter),
     links: uniqueBy(
-      sentences.flatMap(({ text, line }) => linksIn(text, line)),
-      ({ relation, target }) => `${relation} ${target}`,
+      links,
+      ({ relation, target, isIncoming }) => `${relation} ${target} ${isIncoming}`,
     ).slice(0, 100),
+    damage,
     names: namesInText(
       sections
         .flatMap(({ heading, lines }) => [heading, ...lines.map(({ text }) => text)])

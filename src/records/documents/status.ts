@@ -13,10 +13,16 @@ const WORDS: Record<string, string> = {
 
 const DENIED = /(\b(not|never|no longer|non|no|não|nicht|pas|не)( \p{L}+)?[ -]|未|不)$/u;
 const BEFORE_A_STEP = /(^|\n|→|->|=>|\b(?:now|then|later))[^\p{L}\n]*$/u;
+/** What may follow the word of a later step: the rest of that word, a date, and the one document that took over. */
+const AFTER_A_STEP =
+  /^\p{L}*(?:[^\p{L}\n]|\b(?:on|in|at|as of|since|by|with|adr|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\p{L}{0,6}\b)*(?:\n|$)/u;
+const OF_SOMETHING_ELSE =
+  /(?<!\b(?:this|the) (?:adr|decision|document|record|proposal)|\bit|^)\s(?:is|are|was|were|ha(?:s|ve) been)\s$|\b(?:section|clause|point|decision|§)\s?#?\d\S*\s$/;
+/** In a list of stages: one that has not been reached. */
+const NOT_REACHED =
+  /^\p{L}*[ \t|:]*(?:❌|🚧|⏳|⬜|☐|✗|✘|❎|🔲|:x:|:construction:|no\b|not yet|pending)/u;
 export const IN_PART =
-  /\b(part(?:ial|ially|ly|s? of|ie|iellement)|in part|parcial\w*|teilweise)\b|一部|部分/i;
-export const SUCCEEDED =
-  /\b(?:super[sc]ee?ded|replaced|obsoleted)(?: in part| partially)? (?:by|with|in)\b/i;
+  /\b(part(?:ial|ially|ly|s? of|ie|iellement)|in parts?|parcial\w*|teilweise)\b|一部|部分/i;
 
 function escaped(words: string[]): string[] {
   return words.map((word) => word.toLowerCase().replace(/[^\p{L}\p{N} ]/gu, '.'));
@@ -42,7 +48,7 @@ export function statusReader(more: Data) {
       )
       .sort((a, b) => a.at - b.at);
 
-  /** Only a clear status makes a record govern. */
+  /** The first word is the status, and what follows only qualifies it. Only a clear status makes a record govern. */
   function read(written: string): { status: string; isClear: boolean } {
     const text = written
       .normalize('NFC')
@@ -51,16 +57,22 @@ export function statusReader(more: Data) {
       .replace(/\[([^[\]]{0,300})\]\([^)]{0,500}\)/g, (_, words, at) => (at === 0 ? words : ''))
       .replaceAll('_', ' ');
     const sentenceAt = (at: number) => text.slice(Math.max(text.lastIndexOf('\n', at), 0), at + 22);
-    const all = wordsIn(text);
-    const found = all.filter(
-      ({ status, at }) => status !== 'archived' || !IN_PART.test(sentenceAt(at)),
-    );
+    const listed = wordsIn(text);
+    const all = listed.filter(({ at }) => !NOT_REACHED.test(text.slice(at, at + 40)));
+    if (listed.length > 0 && all.length === 0) return { status: 'proposed', isClear: true };
+    // In "the wiki page is superseded", that word is about something else.
+    const isOfAPart = (at: number) =>
+      IN_PART.test(sentenceAt(at)) || OF_SOMETHING_ELSE.test(text.slice(Math.max(0, at - 80), at));
+    const found = all.filter(({ status, at }) => status !== 'archived' || !isOfAPart(at));
     const [first] = found;
     // A template lists the choices.
-    if (new Set(found.map(({ status }) => status)).size > 2 && /^[^\n]*[|/,][^\n]*[|/,]/.test(text))
+    const choices = new Set(
+      found
+        .filter(({ at }) => /(^|[|/,{[(<]|\bor)\W*$/.test(text.slice(0, at)))
+        .map(({ status }) => status),
+    );
+    if (choices.size > 2 && /^[^\n]*[|/,][^\n]*[|/,]/.test(text))
       return { status: 'proposed', isClear: false };
-    const succeeded = text.search(SUCCEEDED);
-    if (found.some(({ at }) => at === succeeded)) return { status: 'archived', isClear: true };
     // adr-tools replaces the status of some records with their links.
     if (!first)
       return all.length > 0 || /\b(amends|super[sc]edes)/.test(text)
@@ -68,18 +80,17 @@ export function statusReader(more: Data) {
         : { status: 'proposed', isClear: false };
     if (DENIED.test(text.slice(0, first.at)))
       return { status: /no longer/.test(text) ? 'archived' : 'proposed', isClear: false };
-    // In a history of statuses, the one that is furthest along counts.
+    // In a history of statuses, the one that is furthest along counts. A step that retires says nothing else.
     const steps = found.filter(
-      ({ at }) => at === first.at || BEFORE_A_STEP.test(text.slice(Math.max(0, at - 40), at)),
+      ({ status, at }) =>
+        at === first.at ||
+        (BEFORE_A_STEP.test(text.slice(Math.max(0, at - 40), at)) &&
+          (status === 'active' || AFTER_A_STEP.test(text.slice(at, at + 200)))),
     );
-    const status =
-      ['archived', 'rejected', 'active'].find((one) => steps.some((step) => step.status === one)) ??
-      'proposed';
-    return {
-      status,
-      isClear:
-        status !== 'active' || !found.some((other) => /archived|rejected/.test(other.status)),
-    };
+    const status = ['archived', 'rejected', 'active'].find((one) =>
+      steps.some((step) => step.status === one),
+    );
+    return { status: status ?? 'proposed', isClear: true };
   }
 
   return { read, isHeading: (name: string) => heading.test(name) };

@@ -14,6 +14,8 @@ import { similarity, tokensOf } from './similarity.ts';
 import { switchedCallers } from './switched-callers.ts';
 import { SEVERAL_WORDS, SymbolMoves } from './symbol-moves.ts';
 
+const looksLikeTest = (path: string) => /(^|[/_.])tests?\.\w+$/.test(path);
+
 /** One commit, or the uncommitted work: what it removed, and what it added in its stead. */
 export class Change {
   readonly #byPlace = lazy(() =>
@@ -142,7 +144,13 @@ export class Change {
     if (type !== 'file' && !(type === 'import' && this.trees.before.files.has(target)))
       return files.ofFolder(target, this.hadFolder);
     const found = files.ofFile(target);
-    return found.successor || !languageOf(target) ? found : this.#byItsSymbols(target, found);
+    const { successor, candidates } =
+      found.successor || !languageOf(target) ? found : await this.#byItsSymbols(target, found);
+    // A file that is split often gives most of its lines to its tests.
+    const isToTests = successor !== undefined && !looksLikeTest(target) && looksLikeTest(successor);
+    return isToTests
+      ? { successor: undefined, candidates: [successor, ...candidates] }
+      : { successor, candidates };
   }
 
   /** A file that was split or merged has its parts as candidates. If all its code went to one new file, that is the file. */

@@ -7,7 +7,7 @@ import {
   markdownText as text,
 } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
-import { markedTitle } from '../../records/record.ts';
+import { labelledTitle, markedTitle } from '../../records/record.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import type { Relevant } from '../../review/context.ts';
 import type { Finding } from '../../review/findings/finding.ts';
@@ -128,8 +128,9 @@ function waiverItem({ record, reason, settles }: Waiver, link: Link): Lines {
   ];
 }
 
-function contextItem({ ref, title, path, document, via, reason }: Relevant, link: Link): string {
-  return `- ${link(`**${text(markedTitle({ ref, title }))}**`, document ?? path)} via ${code(via)}${because(reason)}`;
+function contextItem(record: Relevant, link: Link): string {
+  const { path, document, via, reason } = record;
+  return `- ${link(`**${text(labelledTitle(record))}**`, document ?? path)} via ${code(via)}${because(reason)}`;
 }
 
 function fieldItem({ before, after, words, ...change }: FieldChange): string {
@@ -182,7 +183,7 @@ function touchedItem(record: Touched, link: Link): string {
       : `${code(splitSymbol(ref).name)}${helper_of ? `, a helper of ${code(splitSymbol(helper_of).name)},` : ''} in ${at}`;
   };
   const more = record.code.length > 6 ? ` and ${record.code.length - 6} more` : '';
-  return `- ${link(`**${text(markedTitle(record))}**`, record.document ?? record.path)}: ${record.code.slice(0, 6).map(place).join(', ')}${more}${because(record.reason)}`;
+  return `- ${link(`**${text(labelledTitle(record))}**`, record.document ?? record.path)}: ${record.code.slice(0, 6).map(place).join(', ')}${more}${because(record.reason)}`;
 }
 
 function graphOf({ records, titles }: Report): Lines {
@@ -210,7 +211,7 @@ function graphOf({ records, titles }: Report): Lines {
     (_, at) => lines.slice(0, at + 1).join('').length < SECTION_CHARACTERS / 2,
   );
   const summary = `Changed edges (${fitting.length < edges.length ? `${fitting.length} of ` : ''}${edges.length})`;
-  return edges.length > 0 && folded(summary, ['```mermaid', 'flowchart LR', fitting, '```']);
+  return edges.length > 1 && folded(summary, ['```mermaid', 'flowchart LR', fitting, '```']);
 }
 
 /** A comment for a pull request. Empty when there is nothing to report, unless the context is wanted anyway. */

@@ -70,6 +70,9 @@ export function recordView(record: SiteRecord): View {
   const successors = links.filter(
     ({ relation, direction }) => relation === 'supersedes' && direction === 'in',
   );
+  const amenders = links.filter(
+    ({ relation, direction }) => relation === 'amends' && direction === 'in',
+  );
   const groups = groupBy(links, ({ relation, direction }) => wordingOf(relation, direction));
   const { pathways = [], parts = [], governs = [] } = site.features[ref] ?? {};
   const own = new Set(pathways);
@@ -100,6 +103,12 @@ export function recordView(record: SiteRecord): View {
           recordLink(one.ref),
         ),
       ),
+      amenders.length > 0 &&
+        element(
+          'p.notice',
+          'Amended by ',
+          amenders.map((one, at) => [at > 0 && ', ', recordLink(one.ref)]),
+        ),
       problems.slice(0, MOST_PROBLEMS).map(problem),
       problems.length > MOST_PROBLEMS &&
         element('p', link('#health', `${problems.length - MOST_PROBLEMS} more problems`)),

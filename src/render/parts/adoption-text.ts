@@ -24,6 +24,7 @@ export function adoptionLines({
   logs,
   documents,
   converted,
+  skipped,
   findings,
   dry_run,
   checkpoint,
@@ -36,12 +37,17 @@ export function adoptionLines({
     proposals.length > 0 &&
       dim('`recon rule discover` lists more, and stores those that you name.'),
   ]);
+  const left = section(
+    bold(`Skipped (${skipped.length})`),
+    firstOf(skipped, 20, ({ path, reason }) => oneLine(`${path}: ${reason}`), ALL),
+  );
   if (logs.length === 0)
     return paragraphs(
       [
         setUp,
         'No guides, ADRs or rule files were found in the usual places. `recon adopt <path>` reads any other.',
       ],
+      left,
       rules,
     );
   const guides = logs.filter(({ kind }) => kind === 'guide');
@@ -62,6 +68,7 @@ export function adoptionLines({
       ({ status }) => status,
     ),
   ];
+  const retired = documents.filter(({ governs, status }) => !governs && status !== 'proposed');
   const verb = dry_run ? 'Would adopt' : 'Adopted';
   const isNews = logs.some(({ added }) => added) || converted.length > 0;
   return paragraphs(
@@ -107,6 +114,16 @@ export function adoptionLines({
       firstOf(unlinked, 3, nameOf, '`recon list --unlinked`'),
       unlinked.length > 0 && dim('`recon suggest` proposes links for these.'),
     ]),
+    section(bold('Retired'), [
+      retired.map((one) =>
+        oneLine(
+          `${nameOf(one)} ${dim(`is ${one.status}, by ${one.decided_at?.path}:${one.decided_at?.line}`)}`,
+        ),
+      ),
+      retired.length > 0 &&
+        dim('If one still holds, run `recon decide --update <label> --status active`.'),
+    ]),
+    left,
     section(bold('Out of date'), [
       firstOf(stale, SHOWN, placed, '`recon verify` lists all'),
       stale.some(({ moved_to }) => moved_to) &&

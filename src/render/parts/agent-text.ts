@@ -3,6 +3,7 @@ import type { Advice } from '../../operations/agents/moments.ts';
 import { unique } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted, shortened } from '../../platform/wording.ts';
+import { amendmentOf } from '../../records/record.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import type { Touched } from '../../review/touched.ts';
 import { whatHitDoes } from '../../rules/model/results.ts';
@@ -19,9 +20,10 @@ const quoted = (text: string, most = 240) =>
 /** Ids and paths come from a branch too. */
 const name = (text: string) => (/^[\w:./@[\]()+-]{1,200}$/.test(text) ? text : quoted(text));
 
-function briefLine({ ref, title, reason, rules, isRejected }: Brief): string {
+function briefLine({ ref, title, reason, rules, isRejected, amendedBy }: Brief): string {
+  const amended = amendmentOf(amendedBy.map(name));
   const rule = rules.map((one) => ` Rule: ${quoted(one, 240)}`).join('');
-  return `- ${isRejected ? 'REJECTED here, do not bring back: ' : ''}${name(ref)} ${quoted(title, 120)}${reason && `: ${quoted(reason)}`}${rule}`;
+  return `- ${isRejected ? 'REJECTED here, do not bring back: ' : ''}${name(ref)} ${quoted(title, 120)}${amended && ` (${amended})`}${reason && `: ${quoted(reason)}`}${rule}`;
 }
 
 /** As many as fit, and which those are. One rejected decision always has room. */

@@ -4,7 +4,7 @@ import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { findKind } from '../../records/kinds.ts';
-import { markedTitle } from '../../records/record.ts';
+import { labelledTitle, markedTitle } from '../../records/record.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import type { Relevant } from '../../review/context.ts';
 import type { Finding } from '../../review/findings/finding.ts';
@@ -135,20 +135,22 @@ export function otherContext({ context, touched, findings, records }: Report): R
 
 export const FIRST_OF_CONTEXT = 3;
 
-function contextLines({ ref, title, via, reason }: Relevant): Lines {
+function contextLines(record: Relevant): Lines {
+  const { ref, via, reason } = record;
   return [
-    `${markedTitle({ ref, title })} ${dim(oneLine(`via ${via}`))}${forAgentOnly(` [${ref}]`)}`,
+    `${labelledTitle(record)} ${dim(oneLine(`via ${via}`))}${forAgentOnly(` [${ref}]`)}`,
     indent(reason ? dim(reason) : []),
   ];
 }
 
-function touchedLines({ ref: record, title, code, reason, path, document }: Touched): Lines {
+function touchedLines(record: Touched): Lines {
+  const { code, reason, path, document } = record;
   const place = ({ ref, file, line, helper_of }: Touched['code'][number]) =>
     ref.startsWith('file:')
       ? file
       : `${splitSymbol(ref).name}${helper_of ? `, a helper of ${splitSymbol(helper_of).name}` : ''} ${dim(`${file}:${line}`)}`;
   return [
-    `${bold(markedTitle({ ref: record, title }))} ${dim(document ?? path)}${forAgentOnly(` [${record}]`)}`,
+    `${bold(labelledTitle(record))} ${dim(document ?? path)}${forAgentOnly(` [${record.ref}]`)}`,
     indent([reason || false, firstOf(code, 8, place)]),
   ];
 }

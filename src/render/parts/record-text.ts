@@ -1,5 +1,6 @@
 import type { Governing } from '../../operations/ask/why/why.ts';
 import { wordingOf } from '../../records/edges.ts';
+import { amendmentOf } from '../../records/record.ts';
 import type { EdgeView, End } from '../../store/queries/edges.ts';
 import type { ShownSection } from '../../store/queries/guide-sections.ts';
 import type { Explained, Summary } from '../../store/queries/summary.ts';
@@ -19,6 +20,7 @@ export function recordLines(record: Summary, after = ''): Lines {
   const standing = record.superseded ? 'superseded' : record.status !== 'active' && record.status;
   const notes = [
     standing && yellow(standing),
+    !standing && amendmentOf(record.amended_by),
     record.status && !record.document && record.confidence,
   ]
     .filter(Boolean)

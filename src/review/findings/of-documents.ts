@@ -84,7 +84,13 @@ function doubts({ records, view }: Knowledge): Finding[] {
           message,
           subject: message,
           remedy: {
-            edit: `Reword line ${line}${status ? `, or add its words to "status_words" in ${CONFIG_PATH}` : ''}.`,
+            edit:
+              status === 'disputed'
+                ? 'Correct one of the two, or say which holds.'
+                : `Reword line ${line}${status ? `, or add its words to "status_words" in ${CONFIG_PATH}` : ''}.`,
+            command:
+              status &&
+              `recon decide --update ${shellWord(record.id)} --status <active or archived>`,
           },
         }),
       ),

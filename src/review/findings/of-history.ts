@@ -16,9 +16,10 @@ export const isGuidance = ({ governs, kind, document, origin }: KnownRecord) =>
 export async function findingsOfHistory(state: Knowledge): Promise<Finding[]> {
   const stale = await staleMentions(state, [...state.records.values()].filter(isGuidance));
   return [
-    ...uniqueBy(stale, ({ document, line, name }) => `${document}:${line} ${name}`).map(
-      findingOfMention,
-    ),
+    ...uniqueBy(
+      stale,
+      ({ document, line, name }) => `${document}:${line} ${name.replace(/\/$/, '')}`,
+    ).map(findingOfMention),
     ...misledCitations(state),
   ];
 }

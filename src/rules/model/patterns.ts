@@ -1,5 +1,6 @@
 import { type Declaration, fullName, lineFinder } from '../../code/model/outline.ts';
 import { badInput, messageOf } from '../../platform/errors.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import type { Budget } from '../../snapshot/facts/budget.ts';
 import type { Violation } from './check-type.ts';
 
@@ -9,8 +10,11 @@ const MAX_PROGRAM = 400;
 /** Instructions × characters beyond which one search can take a noticeable time. */
 const LONG_SEARCH = 2_000_000;
 
+/** And beyond which a file is not searched. A pattern of 100 instructions covers the largest file. */
+const MOST_WORK = 100 * MAX_SOURCE_BYTES;
+
 /** Where each match starts and ends, up to `most` of them. */
-export type Matcher = (text: string, most: number) => Span[];
+export type Matcher = ((text: string, most: number) => Span[]) & { longest?: number };
 export type Span = [start: number, end: number];
 
 /** A pattern such as `.` would make a violation of every letter. */
@@ -47,10 +51,11 @@ export async function compilePattern(pattern: string, budget: Budget): Promise<M
       matcher.find(from) ? [matcher.start(), matcher.end()] : undefined,
     );
   };
-  return (text, most) =>
+  const guarded: Matcher = (text, most) =>
     size * text.length < LONG_SEARCH
       ? match(text, most)
       : budget.interruptibly(() => match(text, most));
+  return Object.assign(guarded, { longest: MOST_WORK / size });
 }
 
 /** After a match that is empty or runs over the end of its line, the search goes on at the next line. */

@@ -64,6 +64,10 @@ async function grep(
         mayMatch && check.ignore ? await withoutIgnored(context, path, whole, gaps) : whole;
       if (text === undefined) continue;
       if (mayMatch) match ??= await compilePattern(pattern, budget);
+      if (mayMatch && text.length > (match?.longest ?? text.length)) {
+        gaps.push({ path, reason: 'too long for so complex a pattern' });
+        continue;
+      }
       const most = wanted === 'all' || check.ignore ? Number.POSITIVE_INFINITY : 1;
       const spans = mayMatch && match ? match(text, most) : [];
       const kept =

@@ -1,8 +1,9 @@
 import type { Citation } from '../../knowledge/records/citations.ts';
 import { citedFinder } from '../../knowledge/records/citations.ts';
+import { remember } from '../../platform/collections.ts';
 import { type Db, list } from '../../sqlite/sqlite.ts';
 
-/** The citations that meet a condition on the table, each with the one record that it means. */
+/** The citations that meet a condition on the table, each with the one record that it means, or that has replaced that. */
 export function citedWhere(
   db: Db,
   condition: string,
@@ -17,10 +18,22 @@ export function citedWhere(
     db,
     rows.map(({ token }) => token),
   );
+  const heirs = new Map<string, string | undefined>();
   return rows.flatMap((row) => {
-    const [record, rival] = find(row) ?? [];
+    const [cited, rival] = find(row) ?? [];
+    const record = cited && (remember(heirs, cited, () => heirOf(db, cited)) ?? cited);
     return record && !rival && !isMuted(db, record, row.target) ? { ...row, record } : [];
   });
+}
+
+function heirOf(db: Db, ref: string): string | undefined {
+  return db.value(
+    `WITH RECURSIVE later(ref) AS (
+       SELECT ? UNION SELECT owner FROM later JOIN mentions m USING (ref) JOIN records r ON r.ref = owner
+       WHERE role = 'supersedes' AND status IN ('active', 'archived'))
+     SELECT ref FROM later JOIN records USING (ref) WHERE governs ORDER BY path`,
+    ref,
+  );
 }
 
 /** `--unlink` mutes a citation without touching its comment. */

@@ -14,6 +14,6 @@ export function countsOf(db: Db): Counts {
     symbols: count('declarations'),
     decisions: 0,
     ...Object.fromEntries(KINDS.map(({ name, folder }) => [folder, records.get(name) ?? 0])),
-    edges: count('edges WHERE NOT derived'),
+    edges: db.asIs.value<number>('SELECT count(*) FROM edges WHERE NOT derived') ?? 0,
   };
 }

@@ -14,6 +14,8 @@ export interface Summary extends RecordName {
   confidence: string;
   governs: boolean;
   superseded: boolean;
+  /** The governing records that change a part of it, by their labels or else their refs. */
+  amended_by: string[];
   created: string;
   failing_evidence: { check: string; message: string }[];
   unchecked_evidence: { check: string; message: string }[];
@@ -35,7 +37,8 @@ export interface Explained extends Summary {
 export const CONFIDENCE_ORDER = `CASE r.confidence
   WHEN 'high' THEN 0 WHEN 'medium' THEN 1 WHEN 'low' THEN 2 ELSE 3 END`;
 
-export function summaryOf(db: Db, ref: string): Summary {
+/** With `rulingsSoFar` as `read`, it waits for no rule. */
+export function summaryOf(db: Db, ref: string, read = rulings): Summary {
   const row = db.get<
     Omit<Summary, 'governs' | 'superseded'> & { governs: number; superseded: number }
   >(
@@ -44,7 +47,7 @@ export function summaryOf(db: Db, ref: string): Summary {
     ref,
   );
   if (!row) throw new Damaged(`${ref} is not in the index`);
-  const open = rulings(db, `owner = ? AND state <> 'passed'`, ref);
+  const open = read(db, `owner = ? AND state <> 'passed'`, ref);
   const those = (wanted: string) =>
     open
       .filter(({ state }) => state === wanted)
@@ -53,9 +56,18 @@ export function summaryOf(db: Db, ref: string): Summary {
     ...row,
     governs: row.governs === 1,
     superseded: row.superseded === 1,
+    amended_by: amendersOf(db, ref),
     failing_evidence: those('failed'),
     unchecked_evidence: those('unchecked'),
   };
+}
+
+export function amendersOf(db: Db, ref: string): string[] {
+  return db.column(
+    `SELECT DISTINCT coalesce(label, r.ref) FROM mentions m CROSS JOIN records r ON r.ref = owner
+     WHERE m.ref = ? AND role = 'amends' AND governs ORDER BY 1`,
+    ref,
+  );
 }
 
 export function dataOf(db: Db, ref: string): Data {

@@ -166,6 +166,5 @@ export function partsReadBy(sql: string): Part[] {
     lower.split(/\W+/).flatMap((word) => [word, word.slice(0, word.indexOf('_') + 1)]),
   );
   if (words.has('kg_') && lower.includes('*')) words.add('last_seen');
-  if (lower.lastIndexOf('not derived') > lower.lastIndexOf('edges')) words.delete('edges');
   return PARTS.filter((part) => DEFERRED[part].readBy?.split(' ').some((word) => words.has(word)));
 }

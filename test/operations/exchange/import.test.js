@@ -31,11 +31,8 @@ test('ADRs come with status, date, text and edges, and importing again keeps wha
     repo
       .json('edges', '--from', 'use-sqlite')
       .edges.map(({ relation, to }) => `${relation} ${to.title ?? to.ref}`);
-  assert.equal(links(), [
-    'affects package:internal/store',
-    'related Use WAL',
-    'supersedes Use files',
-  ]);
+  assert.equal(links(), ['affects package:internal/store', 'supersedes Use files']);
+  assert.is(repo.json('edges', '--from', 'use-wal').edges.at(-1).relation, 'amends');
 
   repo.ok('decide', '--update', 'use-sqlite', '--affects', 'main.go');
   assert.is(

@@ -216,7 +216,7 @@ test('a diff has added, superseded and deleted documents, and the sections that 
   );
   assert.equal(
     findings.map(({ type, path }) => `${type} ${path}`),
-    ['citation a.sh'],
+    ['citation a.sh', `record ${SQLITE}`],
   );
 });
 
@@ -252,9 +252,7 @@ test('an edge makes a YAML file beside the document, which follows a rename', ()
 });
 
 for (const args of [
-  ['--archive', 'ADR-2'],
   ['--update', 'ADR-2', '--title', 'X'],
-  ['--update', 'ADR-2', '--unlink', 'glob:internal/store/**'],
   ['--remove', 'ADR-2'],
 ]) {
   test(`decide ${args.join(' ')} refuses, and names the document`, () => {

@@ -36,7 +36,9 @@ export function ownersOf({ top }: Repository, path: string, isFolder: boolean): 
   let [section, defaults] = ['', [] as string[]];
   for (const line of text.split(/\r\n?|\n/)) {
     const [written = '', ...owners] =
-      line.replace(/(^|\s)#.*/, '').match(/^\^?\[[^\]]*\](?:\[\d+\])?(?=\s|$)|(?:\\ |\S)+/g) ?? [];
+      line
+        .replace(/^(\^?\[[^\]]*\])|(?:^|\s)#.*/g, '$1')
+        .match(/^\^?\[[^\]]*\](?:\[\d+\])?(?=\s|$)|(?:\\ |\S)+/g) ?? [];
     const own = written.replace(/^!/, '').replaceAll('\\ ', ' ');
     // To GitLab, a path without a leading slash starts in any folder, and what a section excludes stays so.
     const pattern = isGitLab && /^[^/*].*\/./.test(own) ? `**/${own}` : own;
