@@ -63,7 +63,7 @@ async function textFor(
   if (moment === 'before' && !conversation.start) await beginWork(work);
   const advice =
     moment === 'before'
-      ? await beforeEdit(work, paths ?? [], known)
+      ? await beforeEdit(work, paths ?? [], known, call.replaced)
       : await afterTool(work, paths ? { paths } : { durationMs: call.durationMs }, known);
   const { text, shown } = briefing(advice);
   if (shown.length > 0) conversation.shown[call.agent] = [...known, ...shown];

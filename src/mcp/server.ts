@@ -56,7 +56,7 @@ type Values = Record<string, unknown>;
 function reply(text: string): CallToolResult {
   const bounded =
     text.length > MOST_CHARACTERS
-      ? `${text.slice(0, MOST_CHARACTERS)}\n… cut here; ask for less.`
+      ? `${text.slice(0, MOST_CHARACTERS)}\n… cut here. Ask for less: with a limit, or for one section, as in ADR-7#decision.`
       : text;
   return { content: [{ type: 'text', text: bounded }] };
 }

@@ -25,8 +25,20 @@ function escapeHtml(text: string): string {
 /** One line without markup. An invisible break keeps GitHub from making mentions, references and links. */
 export function markdownText(text: string, most = 200): string {
   return escapeHtml(excerptOf(text, most).replace(/[\\`*_[\]()~|!$#]|^[-+=]/g, '\\$&'))
-    .replace(/@|#|:(?=\S)|(?<=www)\.|(?<=\bGH)-/gi, `$&${BREAK}`)
+    .replace(/@|#|(?<!:):(?=[^\s:])|(?<=www)\.|(?<=\bGH)-/gi, `$&${BREAK}`)
     .replace(/^(\d+)\./, '$1\\.');
+}
+
+/** One line in which only the code spans are markup. */
+export function markdownProse(text: string, most = 200): string {
+  return excerptOf(text, most)
+    .split(/(?<!`)`([^`]+)`(?!`)/)
+    .map((piece, at) =>
+      at % 2 === 1
+        ? markdownCode(piece, most)
+        : piece.replace(/\S(?:.*\S)?/, (words) => markdownText(words, most + 1)),
+    )
+    .join('');
 }
 
 /** A name in a code span, with look-alikes for the signs of markup. */

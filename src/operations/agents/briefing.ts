@@ -1,5 +1,9 @@
+import { join } from 'node:path';
+import { languageOf } from '../../code/languages.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../platform/collections.ts';
+import { lineAt } from '../../platform/encoding.ts';
+import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
 import { rootOfGlob } from '../../platform/glob.ts';
 import { shortened } from '../../platform/wording.ts';
 import { describeCheck, describeExceptions, evidenceOf } from '../../records/evidence.ts';
@@ -13,6 +17,7 @@ import type { Db } from '../../sqlite/sqlite.ts';
 import { refsAroundPath, refsInside, tiesTo } from '../../store/queries/governing.ts';
 import { nameOfRecord, rulingsSoFar } from '../../store/queries/results.ts';
 import { dataOf, explained } from '../../store/queries/summary.ts';
+import { symbolsIn } from '../../store/queries/symbols.ts';
 import { isLoadedBy } from './host-files.ts';
 import type { Host } from './hosts.ts';
 
@@ -57,17 +62,41 @@ function worthTelling(db: Db, refs: string[], { top }: Repository, host: Host): 
   });
 }
 
-/** The records that govern some files, nearest first, and then what was rejected there. */
+const MOST_PIECES = 50;
+
+/** The symbols of a file that hold some of the replaced text, innermost first. */
+function editedIn(db: Db, { top }: Repository, path: string, replaced: string[]): string[] {
+  const file = join(top, path);
+  if (replaced.length === 0 || !languageOf(path) || !lstatIfPresent(file)?.isFile()) return [];
+  const symbols = symbolsIn(db, path);
+  const text = symbols.length > 0 ? (readIfPresent(file)?.replaceAll('\r\n', '\n') ?? '') : '';
+  const spans = replaced.slice(0, MOST_PIECES).flatMap((piece) => {
+    const old = piece.replaceAll('\r\n', '\n').trim();
+    const at = text.indexOf(old);
+    return at < 0 || old === ''
+      ? []
+      : { from: lineAt(text, at), to: lineAt(text, at + old.length) };
+  });
+  return symbols
+    .filter((one) => spans.some(({ from, to }) => from <= one.line_end && to >= one.line_start))
+    .sort((a, b) => a.line_end - a.line_start - (b.line_end - b.line_start))
+    .map(({ ref }) => `symbol:${ref}`);
+}
+
+/** The records that govern some files, those of the edited code and then the nearest first, and then what was rejected there. */
 export function briefsFor(
   db: Db,
   paths: string[],
   shown: string[],
   repository: Repository,
   host: Host,
+  replaced: string[] = [],
 ): Brief[] {
-  const refs = paths.flatMap((path) =>
-    isReconPath(path) ? [] : [...refsInside(db, path), ...refsAroundPath('file', path)],
-  );
+  const own = paths.filter((path) => !isReconPath(path));
+  const refs = unique([
+    ...own.flatMap((path) => editedIn(db, repository, path, replaced)),
+    ...own.flatMap((path) => [...refsInside(db, path), ...refsAroundPath('file', path)]),
+  ]);
   const ties = [...tiesTo(db, refs), ...tiesTo(db, refs, 'rejected')].filter(
     ({ record, relation }) => /^(affects|checks)$/.test(relation) && !shown.includes(record),
   );

@@ -14,6 +14,8 @@ export interface HookCall {
   durationMs: number | undefined;
   /** As the host gave them. */
   paths: string[];
+  /** The pieces of text that an edit replaces. */
+  replaced: string[];
   /** The model is already going on because of an earlier hook at the end. */
   isRepeat: boolean;
   /** The conversation was compacted, cleared or resumed, so this is no start of new work. */
@@ -23,6 +25,9 @@ export interface HookCall {
 }
 
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_file', 'files'];
+const OLD_KEYS = ['old_string', 'oldString', 'old_str'];
+/** A run of lines that a patch keeps or removes. */
+const OLD_IN_PATCH = /(?:^[ -].*\n?)+/gm;
 const IN_PATCH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
@@ -40,11 +45,16 @@ export function readCall(json: string): HookCall {
   const given = payload.tool_input ?? payload.toolArgs;
   const input = asRecord(typeof given === 'string' ? parseJson(given) : given) ?? { patch: given };
   const patches = ['command', 'patch', 'input'].flatMap((key) => input[key] ?? []).join('\n');
+  const edits = [input, input.replacements ?? [], input.edits ?? []].flat().map(asRecord);
+  const valuesOf = (keys: string[]) =>
+    edits.flatMap((edit) => keys.flatMap((key) => edit?.[key] ?? []));
   const paths = [
-    ...[input, ...[input.replacements ?? []].flat().map(asRecord)].flatMap((edit) =>
-      PATH_KEYS.flatMap((key) => edit?.[key] ?? []),
-    ),
+    ...valuesOf(PATH_KEYS),
     ...[...patches.matchAll(IN_PATCH)].map(([, path]) => path),
+  ];
+  const replaced = [
+    ...valuesOf(OLD_KEYS),
+    ...(patches.match(OLD_IN_PATCH) ?? []).map((run) => run.replace(/^./gm, '')),
   ];
   return {
     conversation: first('conversation_id', 'session_id', 'sessionId') ?? 'unnamed',
@@ -54,6 +64,7 @@ export function readCall(json: string): HookCall {
     durationMs: [payload.duration_ms, payload.duration].find((value) => typeof value === 'number'),
     tool: first('tool_name', 'toolName') ?? '',
     paths: paths.filter(isText).map(asPath),
+    replaced: replaced.filter(isText),
     isRepeat:
       payload.stop_hook_active === true ||
       Number(payload.loop_count) > 0 ||

@@ -78,11 +78,12 @@ export function beforeEdit(
   { workspace, host }: Work,
   paths: string[],
   shown: string[],
+  replaced: string[],
 ): Promise<Advice> {
   return workspace.read((db) => ({
     ...NO_ADVICE,
     paths,
-    briefs: briefsFor(db, paths, shown, workspace.repository, host),
+    briefs: briefsFor(db, paths, shown, workspace.repository, host, replaced),
   }));
 }
 

@@ -18,7 +18,6 @@ import {
   flag,
   limit,
   type Omitted,
-  orElse,
   PATH_FILTER,
   text,
   texts,
@@ -32,7 +31,7 @@ interface RecallInput {
   path?: string;
   all?: boolean;
   at?: string;
-  depth: number;
+  depth?: number;
   limit: number;
 }
 
@@ -46,6 +45,8 @@ export interface Neighbor extends End, Pick<EdgeView, 'relation' | 'state' | 'mo
 export interface Recalled {
   results: (Explained & { neighbors: Neighbor[]; sections?: ShownSection[] })[];
   total: number;
+  /** As it was asked for. Without it, one edge is followed, and the text only counts them. */
+  depth: number | null;
   /** Matches that no longer govern, or do not yet. */
   hidden: number;
   /** The first of those that were rejected. */
@@ -107,7 +108,8 @@ function search(db: Db, text: string): { ref: string; kind: string; live: number
 function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recalled> {
   const kinds = KINDS.filter(({ quiet }) => !quiet).map(({ name }) => name);
   if (input.text.trim() === '') throw badInput('Give some text to look for.');
-  if (input.depth > 2) {
+  const { depth = 1 } = input;
+  if (depth > 2) {
     throw badInput(
       `${named('depth')} is at most 2. Beyond that, everything is related to everything.`,
     );
@@ -126,12 +128,13 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
     const shown = found.filter(({ live }) => live || input.all);
     const results = shown.slice(0, input.limit).map(({ ref }) => ({
       ...explained(db, ref),
-      neighbors: neighborsOf(db, [ref], input.depth, kinds),
+      neighbors: neighborsOf(db, [ref], depth, kinds),
       sections: ref.startsWith('pattern:') ? sectionsAbout(db, ref, input.text) : undefined,
     }));
     return {
       results,
       total: shown.length,
+      depth: input.depth ?? null,
       omitted: { results: shown.length - results.length },
       hidden: found.length - shown.length,
       rejected: (input.all
@@ -210,7 +213,7 @@ export const recall = operation({
     kind: text('kind', 'Only this kind of record'),
     path: PATH_FILTER,
     limit: limit('Records to show', 10),
-    depth: orElse(count('Edges to follow from each, up to 2', 0), 1),
+    depth: count('List the edges of each, this many steps out, up to 2', 0),
     all: flag('Include records that do not govern'),
     at: AT,
   },

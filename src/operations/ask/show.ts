@@ -1,5 +1,8 @@
+import { badInput } from '../../platform/errors.ts';
+import { anchorOf, sectionsIn } from '../../records/documents/guides.ts';
 import type { Check } from '../../records/evidence.ts';
 import { canonical, type Data } from '../../records/fields.ts';
+import { kindNamed } from '../../records/kinds.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
 import { MOST_HITS } from '../../rules/model/results.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
@@ -29,6 +32,8 @@ export interface Shown extends Explained {
   incoming: EdgeView[];
   /** The thoughts that led to it, oldest first. */
   thoughts: Thought[];
+  /** Set where one section was asked for. The record's text is then that section alone. */
+  section?: string;
 }
 
 export function shownRecord(db: Db, ref: string): Shown {
@@ -71,12 +76,43 @@ export function shownRecord(db: Db, ref: string): Shown {
   return { ...explained(db, ref), fields: dataOf(db, ref), evidence, ...edges, thoughts };
 }
 
+/** The record with only one section of its text, and the sections below that. */
+async function onlySection(record: Shown, wanted: string): Promise<Shown> {
+  const { readDocumentFile } = await import('../../records/documents/read.ts');
+  const { reasoning, document, kind, fields } = record;
+  const read = readDocumentFile(document ?? 'record.md', Buffer.from(reasoning));
+  const sections = sectionsIn(reasoning, 1, 'headings' in read ? read.headings : [], true);
+  const anchor = anchorOf(wanted);
+  const found =
+    sections.find((one) => one.anchor === anchor) ??
+    sections.find((one) => anchor !== '' && one.anchor.replace(/^[\d-]+/, '').startsWith(anchor));
+  if (!found) {
+    const known = sections.slice(0, 40).map((one) => one.anchor);
+    throw badInput(
+      `${record.label ?? record.ref} has no section "${wanted}". It has ${known.join(', ') || 'no headings'}.`,
+    );
+  }
+  const text = `${found.heading}\n\n${found.text}`;
+  const [key = ''] = kindNamed(kind).proseKeys;
+  return { ...record, section: found.anchor, reasoning: text, fields: { ...fields, [key]: text } };
+}
+
 export const show = operation({
-  summary: 'Show one record whole',
-  inputs: { ref: argument(text('ref', 'A ref, a number, or the start of an id')), at: AT },
+  summary: 'Show one record, or one section of it',
+  inputs: {
+    ref: argument(
+      text('ref', 'A ref, a number, or the start of an id. Add #heading for one section'),
+    ),
+    at: AT,
+  },
   examples: ['recon show decision:2', 'recon show exiterror-is'],
   run: (workspace, { ref, at }) =>
     readAt(workspace, at, async (db) => {
-      return shownRecord(db, new TypedRefs(db, workspace.repository).record(ref));
+      const refs = new TypedRefs(db, workspace.repository);
+      // `#7` and `ADR #7` are names.
+      const [, name, section] = /^(.*\S)#(\D.*|\d+\D.*)$/.exec(ref) ?? [];
+      return name && section
+        ? onlySection(shownRecord(db, refs.record(name)), section)
+        : shownRecord(db, refs.record(ref));
     }),
 });

@@ -54,7 +54,12 @@ function isWhole({ relation, rest, isIncoming, from, to }: Claim): boolean {
 }
 
 /** What all the links between two documents come to. Where the two disagree, the older one gets a doubt. */
-function edgeOf(claims: Claim[]): EdgeBetween[] {
+function edgeOf(all: Claim[]): EdgeBetween[] {
+  const limit = all.find(({ relation }) => relation === 'limits');
+  const claims = all
+    .filter(({ relation }) => relation !== 'limits')
+    .map((claim): Claim => (claim.by === limit?.by ? { ...claim, relation: 'amends' } : claim));
+  if (claims.length === 0) return [];
   const [{ from, to }] = claims as [Claim];
   const [ours, theirs] = [to, from].map((end) => claims.filter(({ by }) => by === end)) as [
     Claim[],

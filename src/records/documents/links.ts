@@ -6,7 +6,8 @@ import { isProse } from './logs.ts';
 import { IN_PART } from './status.ts';
 
 export interface DocumentLink {
-  relation: 'supersedes' | 'amends';
+  /** `limits` makes no edge. It says that an edge which is stated elsewhere is about a part. */
+  relation: 'supersedes' | 'amends' | 'limits';
   /** What its sentence goes on to say, where that could name a part. It may also be the other's title. */
   rest?: string;
   /** The edge starts at the other document. */
@@ -24,6 +25,7 @@ const VERB = new RegExp(
   'giu',
 );
 const NEXT_TARGET = new RegExp(`(?:${TARGET})(?:,? and |, | & )?`, 'y');
+const PART_OF = new RegExp(`\\b(?:part|section|portion|aspect)s? of (?:${TARGET})`, 'gi');
 const MOST_ALIKE = 200;
 const KEYS: Record<string, string> = {
   supersedes: 'supersedes',
@@ -56,6 +58,13 @@ const HARMLESS =
  */
 export function linksIn(text: string, line: number, place: 'status' | 'prose'): DocumentLink[] {
   const verbs = [...text.matchAll(VERB)];
+  if (verbs.length === 0 && place === 'status')
+    return [...text.matchAll(PART_OF)].map(([, address, label]) => ({
+      relation: 'limits',
+      isIncoming: false,
+      target: address?.replace(/[#?].*/, '') ?? label ?? '',
+      line,
+    }));
   // In `Supersedes 1, Amends 2`, the second verb only looks like a label's prefix.
   const starts = new Set(verbs.map(({ index }) => index));
   const after = (offset: number) => {

@@ -4,7 +4,7 @@ import {
   markdownCode as code,
   markdownVerbatim,
   mermaidLabel,
-  markdownText as text,
+  markdownProse as text,
 } from '../../platform/markup.ts';
 import { counted } from '../../platform/wording.ts';
 import { labelledTitle, markedTitle } from '../../records/record.ts';
@@ -135,6 +135,7 @@ function contextItem(record: Relevant, link: Link): string {
 
 function fieldItem({ before, after, words, ...change }: FieldChange): string {
   const field = nameOfField(change);
+  if (change.section) return `${text(field)} changed`;
   if (!words) return `${text(field)}: ${code(valueText(before))} → ${code(valueText(after))}`;
   const tags = { kept: '', removed: 'del', added: 'ins' };
   const runs = withoutLongRuns(words)

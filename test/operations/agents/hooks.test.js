@@ -64,6 +64,25 @@ test('before an edit come the records, nearest first, with reason, rule and what
   );
 });
 
+for (const [tool, input] of [
+  ['Edit', { file_path: 'a.py', old_string: '    return 8' }],
+  ['MultiEdit', { file_path: 'a.py', edits: [{ old_string: 'def f8():\r\n' }] }],
+  [
+    'apply_patch',
+    { command: '*** Update File: a.py\n@@\n def f8():\n-    return 8\n+    return 9\n' },
+  ],
+]) {
+  test(`before ${tool}, the records of the edited function come first`, () => {
+    const all = [1, 2, 3, 4, 5, 6, 7, 8];
+    const files = Object.assign(
+      { 'a.py': all.map((n) => `def f${n}():\n    return ${n}\n`).join('\n') },
+      ...all.map((n) => decision(`d${n}`, `D${n}`, edges('affects', `symbol:a.py:f${n}`))),
+    );
+    const { send } = conversation(files, tool === 'apply_patch' ? 'codex' : 'claude');
+    assert.is(refsIn(send('before', { tool_name: tool, tool_input: input }))[0], 'decision:d8');
+  });
+}
+
 test('a new file gets the records of its folder', () => {
   assert.equal(refsIn(conversation().edit('before', 'internal/store/new/a.go')), [
     'decision:calm',

@@ -82,7 +82,7 @@ test('recall hides what does not govern unless asked', () => {
 
 test('recall walks one hop or two, worded from the other side', () => {
   assert.match(
-    repo.ok('recall', 'standard'),
+    repo.ok('recall', 'standard', '--depth', '1'),
     'reinforced by: pattern #1: Injection through variables',
   );
   assert.not.match(repo.ok('recall', 'standard'), 'We review');

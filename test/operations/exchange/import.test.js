@@ -43,7 +43,7 @@ test('ADRs come with status, date, text and edges, and importing again keeps wha
   );
   assert.equal(
     [actions(repo.json('snapshot', 'import', 'docs/adr')), links().length],
-    [['unchanged', 'updated', 'unchanged'], 4],
+    [['unchanged', 'updated', 'unchanged'], 3],
   );
   repo.ok('snapshot', 'verify', '--strict');
 });

@@ -57,6 +57,16 @@ test('an ADR that replaces a part of another amends it, and both govern', () => 
   assert.match(repo.ok('diff', '--format', 'markdown'), 'amended by ADR-0002');
 });
 
+test('a status that names a part limits what the front matter says', () => {
+  const status = 'Accepted\n\nSupersedes:\n\n- The port parts of [ADR 1](0001-ports.md)';
+  const repo = adopted({
+    [ONE]: adr('1. Ports', 'Accepted'),
+    [TWO]: `---\nsupersedes: ["0001"]\n---\n${adr('2. List', status)}`,
+  });
+  const { governs, amended_by } = repo.json('show', 'ADR-1');
+  assert.equal([governs, amended_by, warnings(repo)], [true, ['ADR-0002'], []]);
+});
+
 test('a number in a list of references is no successor', () => {
   const repo = adopted({
     [ONE]: adr('1. Pool', 'Accepted'),
@@ -150,6 +160,34 @@ test('a guide that says to follow a superseded ADR gets a warning', () => {
     'AGENTS.md': '# Rules\n\nFollow ADR-1 for ports.\n',
   });
   assert.equal(warnings(repo), ['stale_citation AGENTS.md']);
+});
+
+test('show takes a section, and names the sections where it has no such one', () => {
+  const repo = adopted({ [ONE]: adr('1. Ports', 'Accepted', 'Use 80.\n\n### Why\n\nHabit.') });
+  assert.is(
+    repo.json('show', 'ADR-1#decision').reasoning,
+    'Decision\n\nUse 80.\n\n### Why\n\nHabit.',
+  );
+  assert.not.match(repo.ok('show', 'ADR-1#Why'), /Use 80|long week/);
+  assert.match(repo.refused('show', 'ADR-1#nope').message, 'status, context, decision, why');
+});
+
+test('recall counts edges, and lists them on request', () => {
+  const repo = adopted({
+    [ONE]: adr('1. Ports', 'Accepted'),
+    'a.py': '# ADR-1\n',
+    'b.py': '# ADR-1\n',
+  });
+  assert.match(repo.ok('recall', 'ports'), /affects 2\n/);
+  assert.match(repo.ok('recall', 'ports', '--depth', '1'), 'b.py');
+  assert.is(repo.json('recall', 'ports').results[0].neighbors.length, 2);
+});
+
+test('the Markdown report keeps the code spans of a title, and shows no word diff of an ADR', () => {
+  const repo = adopted({ [ONE]: adr('1. Use `net::Port` and a::b', 'Accepted', 'Use 80.') });
+  const report = repo.edit(ONE, 'Use 80', 'Use 81').ok('diff', '--format', 'markdown');
+  assert.match(report, 'Use `net::Port` and a::b');
+  assert.not.match(report, /<ins>|mermaid/);
 });
 
 test.run();

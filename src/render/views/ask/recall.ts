@@ -15,11 +15,20 @@ function neighborLines(neighbors: Neighbor[]): Lines {
   );
 }
 
-function recalledLines({ results, total, hidden, rejected }: Recalled): Lines {
+const countsOf = (neighbors: Neighbor[]) =>
+  neighbors.length > 0 &&
+  dim(
+    [...groupBy(neighbors, ({ wording }) => wording)]
+      .map(([wording, group]) => `${wording} ${group.length}`)
+      .join(', '),
+  );
+
+function recalledLines({ results, total, hidden, rejected, depth }: Recalled): Lines {
+  const edgeLines = depth === null ? countsOf : neighborLines;
   return paragraphs(
     ...results.map((record) => [
       recordLines(record),
-      indent([gistOf(record, 3), !record.sections && neighborLines(record.neighbors)]),
+      indent([gistOf(record, 3), !record.sections && edgeLines(record.neighbors)]),
     ]),
     section(
       'Rejected, so not to be followed:',

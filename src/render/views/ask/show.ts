@@ -35,6 +35,7 @@ function evidenceLines({
 }
 
 function shownLines(record: Shown): Lines {
+  if (record.section) return paragraphs(recordLines(record), record.reasoning);
   const kind = kindNamed(record.kind);
   const apart = [
     ...kind.proseKeys,
