@@ -27,6 +27,7 @@ export const CATALOGUE = {
   'rule allow': from('Rules', () => import('./rules/allow.ts'), 'allowPlace'),
   'rule list': from('Rules', () => import('./rules/list.ts'), 'listRules'),
   'rule discover': from('Rules', () => import('./rules/discover.ts'), 'discover'),
+  'rule import': from('Rules', () => import('./rules/import.ts'), 'importRules'),
   'rule waive': from('Rules', () => import('./rules/waive.ts'), 'waive'),
   'upstream add': from('Upstreams', () => import('./upstreams/commands.ts'), 'addUpstream'),
   'upstream update': from('Upstreams', () => import('./upstreams/commands.ts'), 'updateUpstreams'),

@@ -15,6 +15,7 @@ export interface Check extends Data {
   type: string;
   path?: string | string[];
   symbol?: string | string[];
+  names?: string | string[];
   allow?: string | string[];
   language?: string;
   match?: string | Data;
@@ -27,12 +28,24 @@ export interface Check extends Data {
   depth?: number;
   transitive?: boolean;
   ignore?: string | string[];
-  except?: string[];
+  except?: Exception[];
+  components?: Record<string, Component>;
   known?: Known[];
   message?: string;
   /** The upstream whose rule it is. */
   upstream?: string;
   examples?: { fails?: Example[]; passes?: Example[] };
+}
+
+/** A place where a rule does not apply, or the imports from one place of another. */
+export type Exception = string | { from: string; to: string };
+
+export interface Component extends Data {
+  in: string | string[];
+  /** Other components, and packages from outside. */
+  uses?: string | string[];
+  /** Others may import only these of its files. */
+  exposes?: string | string[];
 }
 
 /** Code that shows what a rule means. Without a path, it stands somewhere in the rule's scope. */
@@ -91,6 +104,7 @@ export const CHECK_KEYS = {
     value: 'name',
     about: 'The symbol that must exist, must be called or must not be',
   },
+  names: { type: 'texts', value: 'name', about: 'Only these names of what must not be imported' },
   pattern: {
     type: 'pattern',
     value: 'regex',
@@ -113,6 +127,11 @@ export const CHECK_KEYS = {
     type: 'texts',
     value: 'folder',
     about: 'Folders or globs, the top layer first',
+  },
+  components: {
+    type: 'metadata',
+    value: 'yaml',
+    about: 'Each component by its name, with its places (in), what it uses and what it exposes',
   },
   scope: {
     type: 'texts',
@@ -154,9 +173,9 @@ export const CHECK_KEYS = {
   except: {
     type: 'list',
     value: 'glob',
-    item: { type: 'text', about: 'A glob or a ref' },
-    identity: String,
-    about: 'Globs or refs where the rule does not apply',
+    item: { type: 'metadata', orText: true, about: 'A glob, a ref, or { from, to } for imports' },
+    identity: (item) => (isData(item) ? canonical(item) : String(item)),
+    about: 'Globs or refs where the rule does not apply, or "from -> to" for those imports alone',
   },
   known: {
     type: 'list',
@@ -256,7 +275,17 @@ export function countOfKnown({ known = [] }: Check): number {
   return known.reduce((sum, { count = 1 }) => sum + count, 0);
 }
 
-export function describeExceptions({ except = [] }: Check): string {
+export const exceptedPlaces = ({ except = [] }: Check) =>
+  except.filter((one) => typeof one === 'string');
+
+export const exceptedImports = ({ except = [] }: Check) =>
+  except.filter((one) => typeof one !== 'string');
+
+export const exceptionTexts = ({ except = [] }: Check) =>
+  except.map((one) => (typeof one === 'string' ? one : `${one.from} -> ${one.to}`));
+
+export function describeExceptions(check: Check): string {
+  const except = exceptionTexts(check);
   const shown = except
     .slice(0, 5)
     .map((value) => value.replace(/^(file|package|symbol|glob):/, ''));
@@ -272,6 +301,8 @@ export function describeCheck(check: Check): string {
     pattern === undefined
       ? all('symbol') || all('path') || all('allow') || all('layers', ' > ')
       : `/${pattern}/`,
+    check.components && Object.keys(check.components).join(', '),
+    check.names && `{ ${all('names')} }`,
     check.lines,
     match !== undefined && (isData(match) ? JSON.stringify(match) : `\`${match}\``),
     check.transitive && '(transitive)',

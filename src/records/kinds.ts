@@ -65,6 +65,7 @@ function governingFields(prose: Fields): Fields {
     evidence: EVIDENCE_FIELD,
     except: {
       ...CHECK_KEYS.except,
+      item: { type: 'text', about: 'A glob or a ref' },
       about: "With upstream: where that record's rules do not apply",
     },
     known: {

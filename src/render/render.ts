@@ -99,6 +99,7 @@ const VIEWS: Record<OperationName, () => Promise<AnyView>> = {
     'rule allow',
     'rule list',
     'rule discover',
+    'rule import',
     'rule waive',
   ),
   ...shownBy(() => import('./views/ask/show.ts'), 'show'),

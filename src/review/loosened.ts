@@ -8,6 +8,7 @@ import {
   type Check,
   countOfKnown,
   describeCheck,
+  exceptionTexts,
   isReasoned,
   type Known,
   knownIdentity,
@@ -126,7 +127,7 @@ function isUpstreamsDoing(
 
 function whatPassesNow(old: Check, now: Check, grown: Known[]): string {
   const added = countOfKnown({ type: '', known: grown });
-  const excepted = (now.except ?? []).filter((value) => !old.except?.includes(value));
+  const excepted = exceptionTexts(now).filter((value) => !exceptionTexts(old).includes(value));
   const places = grown.slice(0, 3).map(knownIdentity);
   return [
     excepted.length > 0 && `exempts ${excepted.slice(0, 5).join(', ')} from a rule`,

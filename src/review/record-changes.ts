@@ -1,7 +1,7 @@
 import { unique } from '../platform/collections.ts';
 import { counted } from '../platform/wording.ts';
 import { edgesOf } from '../records/edges.ts';
-import { countOfKnown, describeCheck, evidenceOf } from '../records/evidence.ts';
+import { countOfKnown, describeCheck, evidenceOf, exceptionTexts } from '../records/evidence.ts';
 import { type Data, meaningOf, sameValue, type Value, valueAt } from '../records/fields.ts';
 import type { RecordName } from '../records/record.ts';
 import {
@@ -53,7 +53,7 @@ const evidenceIn = (data: Data) =>
   evidenceOf(data).map(
     ({ summary, check }) =>
       [summary, check && describeCheck(check)].filter(Boolean).join(': ') +
-      (check?.except ? `, except ${check.except.join(', ')}` : '') +
+      (check?.except ? `, except ${exceptionTexts(check).join(', ')}` : '') +
       (check?.known ? `, with ${counted(countOfKnown(check), 'known violation')}` : ''),
   );
 const unwrapped = (value: Value | undefined) =>

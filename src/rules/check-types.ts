@@ -1,6 +1,6 @@
 import { SYMBOL_KINDS } from '../code/model/outline.ts';
-import { CHECK_KEYS, type Check, type CheckKey } from '../records/evidence.ts';
-import { textsAt } from '../records/fields.ts';
+import { CHECK_KEYS, type Check, type CheckKey, exceptedImports } from '../records/evidence.ts';
+import { isData, textsAt, type Value } from '../records/fields.ts';
 import { normaliseTarget } from '../records/refs.ts';
 import type { CheckType } from './model/check-type.ts';
 import { moduleOf, withoutType } from './model/spelling.ts';
@@ -71,7 +71,7 @@ export const CHECK_TYPES: CheckType[] = [
     looksFurther: true,
     what: 'import',
     needs: ['path'],
-    takes: [...IN_CODE, 'ignore', 'transitive'],
+    takes: [...IN_CODE, 'ignore', 'transitive', 'names'],
     words: IN_IMPORTS,
     dependsOn: 'imports',
     mend: 'Remove this import.',
@@ -89,6 +89,16 @@ export const CHECK_TYPES: CheckType[] = [
     dependsOn: 'imports',
     mend: 'Move what this file needs to a lower layer, or have it passed in.',
     run: async (context) => (await import('./imports/layers.ts')).layered(context),
+  },
+  {
+    name: 'components',
+    what: 'import',
+    needs: ['components'],
+    takes: [...IN_CODE, 'ignore'],
+    words: IN_IMPORTS,
+    dependsOn: 'imports',
+    mend: 'Import only what this component uses, and put each file in a component.',
+    run: async (context) => (await import('./imports/components.ts')).keptApart(context),
   },
   {
     name: 'no_cycles',
@@ -196,6 +206,14 @@ export function findCheckType(name: string | undefined): CheckType | undefined {
   return CHECK_TYPES.find((type) => type.name === name);
 }
 
+const isText = (...values: unknown[]) => values.every((one) => typeof one === 'string' && one);
+
+/** Whether a value is a map of texts or lists with only these keys, of which the first few are needed. */
+const hasOnly = (value: Value, keys: string[], needed: number) =>
+  isData(value) &&
+  keys.slice(0, needed).every((key) => textsAt(value, key).length > 0) &&
+  Object.entries(value).every(([key, one]) => keys.includes(key) && isText(...[one ?? []].flat()));
+
 /** What is wrong with a check's keys, if anything is. `spell` names a key as its reader knows it. */
 export function faultOf(
   check: Check,
@@ -218,6 +236,15 @@ export function faultOf(
   if (several) return `a ${type.name} rule takes one ${spell(several)}`;
   if (check.layers !== undefined && textsAt(check, 'layers').length < 2)
     return `${spell('layers')} needs two layers or more`;
+  const edges = exceptedImports(check);
+  if (edges.length > 0 && (type.what !== 'import' || type.spreads))
+    return `a ${type.name} rule has no use for an exception with from and to`;
+  if (edges.some((edge) => !hasOnly(edge, ['from', 'to'], 2) || !isText(edge.from, edge.to)))
+    return `${spell('except')} takes a glob, a ref, or one from and one to`;
+  const components = Object.entries(check.components ?? {});
+  const [unfit] = components.find(([, one]) => !hasOnly(one, ['in', 'uses', 'exposes'], 1)) ?? [];
+  if (unfit !== undefined || (check.components && components.length === 0))
+    return `the component ${unfit ?? ''} needs "in", and may have "uses" and "exposes"`;
   const wide = check.known?.find(({ at }) => !/^(file|symbol):/.test(at));
   return wide && `${spell('known')} takes files and symbols, not ${wide.at}`;
 }

@@ -1,6 +1,6 @@
 import { rerooted, rootOfGlob } from '../platform/glob.ts';
 import type { Check, CheckKey } from '../records/evidence.ts';
-import { setAt, textsAt } from '../records/fields.ts';
+import { isData, setAt, type Value } from '../records/fields.ts';
 import { normaliseRef, type RefState, splitRef } from '../records/refs.ts';
 import { findCheckType } from './check-types.ts';
 import { globOfLayer } from './model/spelling.ts';
@@ -20,12 +20,20 @@ const targetOf = (ref: string) => splitRef(ref).target;
 /** Every path and symbol in a check, the one that it is about first. */
 export function refsOfCheck(check: Check): Held[] {
   const type = findCheckType(check.type);
-  const each = (key: CheckKey, read: (value: string) => Omit<Held, 'at'> | undefined): Held[] =>
+  type Read = (value: string) => Omit<Held, 'at'> | undefined;
+  /** The texts at some keys, however deep in lists and maps they are. */
+  const below = (value: Value | undefined, at: Held['at'], read: Read): Held[] => {
+    if (Array.isArray(value)) return value.flatMap((one, key) => below(one, [...at, key], read));
+    if (isData(value))
+      return Object.entries(value).flatMap(([key, one]) =>
+        key === 'uses' ? [] : below(one, [...at, key], layer),
+      );
+    const held = typeof value === 'string' && read(value);
+    return held ? [{ ...held, at }] : [];
+  };
+  const each = (key: CheckKey, read: Read): Held[] =>
     [...(type?.needs ?? []), ...(type?.takes ?? [])].includes(key)
-      ? textsAt(check, key).flatMap((value, index) => {
-          const held = read(value);
-          return held ? { ...held, at: Array.isArray(check[key]) ? [key, index] : [key] } : [];
-        })
+      ? below(check[key], [key], read)
       : [];
   const subject = (value: string) => {
     const ref = widened(check, value) === value ? type?.subject?.(value) : undefined;
@@ -58,6 +66,7 @@ export function refsOfCheck(check: Check): Held[] {
     ),
     ...each('allow', subject),
     ...each('layers', layer),
+    ...each('components', layer),
     ...each('except', place),
     ...(check.known ?? []).map(({ at: ref }, index) => ({
       ref,

@@ -1,7 +1,7 @@
 import { compareText, groupBy, unique, uniqueBy } from '../platform/collections.ts';
 import { shortHash } from '../platform/hash.ts';
 import { counted } from '../platform/wording.ts';
-import { type Check, type Known, knownIdentity } from '../records/evidence.ts';
+import { type Check, exceptedPlaces, type Known, knownIdentity } from '../records/evidence.ts';
 import { isIn, normaliseRef, type RefState, splitSymbol } from '../records/refs.ts';
 import { type Gap, whatGapIs } from '../snapshot/tree/gaps.ts';
 import { readTexts } from '../snapshot/tree/texts.ts';
@@ -50,10 +50,10 @@ export async function judged(
   stateOf: (ref: string) => RefState | undefined,
 ): Promise<CheckResult> {
   const { check, type, isExempt, emptyParts } = context;
-  const { known = [], except = [] } = check;
+  const { known = [] } = check;
   const full = (ref: string) =>
     stateOf(ref)?.state === 'resolved' ? (stateOf(ref)?.target ?? ref) : ref;
-  const excepted = except
+  const excepted = exceptedPlaces(check)
     .filter((value) => value.startsWith('symbol:'))
     .map((value) => full(normaliseRef(value)));
   const bySymbol =

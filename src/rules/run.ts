@@ -5,6 +5,7 @@ import { compileGlobs, globIfValid } from '../platform/glob.ts';
 import { shortHash } from '../platform/hash.ts';
 import { didYouMean } from '../platform/suggest.ts';
 import type { Check } from '../records/evidence.ts';
+import { exceptedPlaces } from '../records/evidence.ts';
 import { canonical } from '../records/fields.ts';
 import { isReconPath } from '../records/record-paths.ts';
 import type { RefState } from '../records/refs.ts';
@@ -88,7 +89,7 @@ function contextOf(
 ): CheckContext {
   const check = followed(written, stateOf);
   const held = refsOfCheck(written).filter(({ at }) => at[0] === 'path' || at[0] === 'symbol');
-  const files = (check.except ?? []).filter((value) => !value.startsWith('symbol:'));
+  const files = exceptedPlaces(check).filter((value) => !value.startsWith('symbol:'));
   const subjects: CheckContext['subjects'] = [];
   for (const { ref, at } of held)
     subjects[Number(at[1] ?? 0)] = stateOf(ref) ?? { state: 'missing', target: ref };

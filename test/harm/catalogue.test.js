@@ -37,6 +37,7 @@ const template = Repo.initialised({
   '.gitlab-ci.yml': 'test: { script: make }\n',
   '.gitignore': '*.local\n',
   'package.json': '{}\n',
+  '.eslintrc.json': '{ "rules": { "no-restricted-imports": ["error", "left-pad"] } }\n',
   'notes.jsonl': '{"kind":"feature","name":"Orders","description":"New"}\n',
   'in.jsonl': '{"kind":"decision","id":"a","fields":{"title":"Imported"}}\n',
 });
@@ -61,6 +62,7 @@ const SCENARIOS = {
     ['rule edit rule --pattern main --accept-existing', 'rule allow main.go:1 --reason Old'],
   ],
   'rule discover': [['rule discover --write all']],
+  'rule import': [['rule import']],
   'rule waive': [['rule waive rule --reason Later']],
   'upstream add': [[`upstream add second ${org.dir}`]],
   'upstream update': [['upstream update']],

@@ -32,6 +32,8 @@ export interface Import {
   line: number;
   /** The names that the file knows it by. */
   names: string[];
+  /** Set if it takes only some of the module's names: those, or `true` where they are its `names`. */
+  takes?: string[] | true;
   /** Python's `from a import b`, where `b` may be a module too. */
   members?: string[];
   /** The rest of the specifier is only known when the code runs. */

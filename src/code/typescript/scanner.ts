@@ -62,7 +62,15 @@ function statementAt(source: string, end: number, isImport: boolean): Found | un
   if (quoted === undefined) return undefined;
   const clause = written.includes('/') ? written.replace(COMMENTS, ' ') : written;
   const manner = ONLY_TYPES.test(clause) ? 'types' : undefined;
-  return named(quoted, { names: isImport ? boundBy(clause) : [], manner });
+  const isList = /^(?:type\b\s*)?\{/.test(clause);
+  const takes =
+    isList &&
+    ((isImport && !/\bas\b/.test(clause)) || boundBy(clause.replace(/\s+as\s+[^\s,}]+/g, '')));
+  return named(quoted, {
+    names: isImport ? boundBy(clause) : [],
+    takes: takes || undefined,
+    manner,
+  });
 }
 
 /** The text of a constant that is used for nothing but loading a module, so that no other binding can hide it. */

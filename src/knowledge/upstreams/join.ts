@@ -43,7 +43,9 @@ export const optsOut = (waiver: Value) => isData(waiver) && waiver.once !== true
 function ruleHere(check: Check, name: string, own: Data): Check {
   const takes = (key: CheckKey) => findCheckType(check.type)?.takes.includes(key) === true;
   const except = [
-    ...(check.except ?? []).filter((value) => !/^(symbol|file|package):/.test(value)),
+    ...(check.except ?? []).filter(
+      (value) => typeof value !== 'string' || !/^(symbol|file|package):/.test(value),
+    ),
     ...textsAt(own, 'except'),
   ];
   const known = listAt(own, 'known').filter((item) => isKnownFor(item, check)) as Known[];

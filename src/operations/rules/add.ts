@@ -1,9 +1,9 @@
-import { unique } from '../../platform/collections.ts';
+import { uniqueBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { anchorOf } from '../../records/documents/guides.ts';
 import { type Check, evidenceOf, ruleOf } from '../../records/evidence.ts';
-import { type Data, listAt } from '../../records/fields.ts';
+import { canonical, type Data, listAt } from '../../records/fields.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { tidyProse } from '../../records/scalars.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -73,7 +73,8 @@ function addTo(data: Data, check: Check, summary: string | undefined): Check {
     return check;
   }
   if (summary) Object.assign(items[same.index] ?? {}, { summary });
-  if (check.except) same.check.except = unique([...(same.check.except ?? []), ...check.except]);
+  if (check.except)
+    same.check.except = uniqueBy([...(same.check.except ?? []), ...check.except], canonical);
   for (const key of ['known', 'message', 'examples'])
     same.check[key] = check[key] ?? same.check[key];
   return same.check;

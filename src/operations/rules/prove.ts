@@ -20,7 +20,7 @@ export interface Proven {
 
 /** Runs a rule that is about to be stored. One that fails is refused, unless its record is only proposed. */
 export async function prove(
-  { snapshot, refs, status }: RecordEdit,
+  { snapshot, refs, status }: Pick<RecordEdit, 'snapshot' | 'refs' | 'status'>,
   check: Check,
   acceptExisting: boolean,
 ): Promise<Proven> {

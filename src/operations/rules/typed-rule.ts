@@ -4,7 +4,7 @@ import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
 import { didYouMean } from '../../platform/suggest.ts';
-import { CHECK_KEYS, type Check, type CheckKey } from '../../records/evidence.ts';
+import { CHECK_KEYS, type Check, type CheckKey, type Exception } from '../../records/evidence.ts';
 import { textsAt } from '../../records/fields.ts';
 import { splitRef } from '../../records/refs.ts';
 import { readDocument } from '../../records/yaml/read.ts';
@@ -41,7 +41,7 @@ const SYNTAX_RULE =
   /^\s*\{?\s*"?(rule|pattern|kind|regex|all|any|not|has|inside|follows|precedes|nthChild)"?\s*:\s/;
 
 /** A key that only one type has a use for says the type. */
-const TELLING_KEYS = ['allow', 'match', 'lines', 'layers'] as const;
+const TELLING_KEYS = ['allow', 'match', 'lines', 'layers', 'components'] as const;
 
 function typeOf(typed: Record<string, unknown>): CheckType | undefined {
   const key = TELLING_KEYS.find((one) => typed[one] !== undefined);
@@ -53,7 +53,7 @@ function typeOf(typed: Record<string, unknown>): CheckType | undefined {
 function tidy(key: string, value: unknown, refs: TypedRefs): unknown {
   if (
     typeof value === 'string' &&
-    (key === 'examples' || (key === 'match' && SYNTAX_RULE.test(value)))
+    (key === 'examples' || key === 'components' || (key === 'match' && SYNTAX_RULE.test(value)))
   ) {
     const parsed = readDocument({}, Buffer.from(value));
     if ('error' in parsed) throw badInput(`In the rule's ${key}, ${parsed.error.message}.`);
@@ -98,11 +98,12 @@ export function checkFrom(
   );
   if ('error' in parsed) throw badInput(`In the rule, ${parsed.error.message}.`);
   const check = parsed.data as Check;
+  const warned = refs.warnings.length;
+  if ('except' in written) check.except &&= check.except.map((value) => exception(refs, value));
   const fault = faultOf(check, type, named);
   if (fault) throw badInput(`${fault.replace(/^a /, 'A ')}.`);
 
   const target = (ref: string | undefined) => ref && splitRef(ref).target;
-  const warned = refs.warnings.length;
   // A bare name that is forbidden means all that has it. `os.Exit` is from outside, whatever the repository calls its own.
   const fullSymbol = (symbol: string) =>
     type.name === 'no_call' && /^[\w$]+$/.test(symbol)
@@ -123,7 +124,6 @@ export function checkFrom(
   const paths = [...textsAt(check, 'path'), ...textsAt(check, 'allow')].map((path) =>
     widened(check, path),
   );
-  if ('except' in written) check.except &&= check.except.map((value) => exception(refs, value));
   // The check's own result will say that its subject is missing.
   refs.warnings.length = warned;
   for (const module of type.mayBeOutside ? paths.map(moduleOf) : []) {
@@ -143,7 +143,10 @@ export function checkFrom(
 }
 
 /** A path or a symbol is stored as a ref, so that it follows its code. */
-function exception(refs: TypedRefs, typed: string): string {
+function exception(refs: TypedRefs, typed: Exception): Exception {
+  if (typeof typed !== 'string') return typed;
+  const [from, to] = typed.split(/ *-> */);
+  if (from && to) return { from, to };
   return (
     refs.findPath(typed.replace(/^(file|package):/, '')) ??
     (hasWildcard(typed) ? undefined : refs.findSymbol(typed)) ??

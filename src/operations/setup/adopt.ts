@@ -23,6 +23,7 @@ import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { proposalsOf } from '../rules/discover.ts';
+import { configsIn } from '../rules/linters/configs.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { type Initialised, setUp } from './init.ts';
 
@@ -49,6 +50,8 @@ export interface Adopted extends Written {
   findings: Finding[];
   /** The best rules that the code keeps, where the repository has none yet. */
   proposals: Proposal[];
+  /** The configs of other linters, for `rule import`. */
+  linters: { tool: string; config: string }[];
 }
 
 /** The copy's keys give way to the document's. Only a retirement or a title that was written in the copy stays. */
@@ -208,6 +211,12 @@ export const adopt = operation({
         ? []
         : proposalsOf(snapshot, FIRST_RULES, false),
     );
-    return { initialised, ...plan.value, proposals, ...written };
+    const linters = await workspace.read(async (_, snapshot) =>
+      configsIn(await snapshot.view()).map(({ linter, path }) => ({
+        tool: linter.name,
+        config: path,
+      })),
+    );
+    return { initialised, ...plan.value, proposals, linters, ...written };
   },
 });

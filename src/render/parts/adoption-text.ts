@@ -29,14 +29,21 @@ export function adoptionLines({
   dry_run,
   checkpoint,
   proposals,
+  linters,
 }: Adopted): Lines {
   const setUp =
     initialised && `Set Recon up${initialised.hooks.installed ? ', with its git hooks' : ''}.`;
-  const rules = section(bold('Rules that the code already keeps'), [
-    proposals.map(({ title }) => oneLine(title)),
-    proposals.length > 0 &&
-      dim('`recon rule discover` lists more, and stores those that you name.'),
-  ]);
+  const rules = paragraphs(
+    section(bold('Rules of other linters'), [
+      firstOf(linters, 10, ({ tool, config }) => `${oneLine(config)} (${tool})`),
+      linters.length > 0 && dim('`recon rule import` carries them over.'),
+    ]),
+    section(bold('Rules that the code already keeps'), [
+      proposals.map(({ title }) => oneLine(title)),
+      proposals.length > 0 &&
+        dim('`recon rule discover` lists more, and stores those that you name.'),
+    ]),
+  );
   const left = section(
     bold(`Skipped (${skipped.length})`),
     firstOf(skipped, 20, ({ path, reason }) => oneLine(`${path}: ${reason}`), ALL),

@@ -149,6 +149,23 @@ export const views = {
     );
   },
 
+  'rule import'({ rules, dry_run }) {
+    const kept = rules.filter(({ ref }) => ref).length;
+    return paragraphs(
+      ...[...groupBy(rules, ({ tool, config }) => `${config} (${tool})`)].map(([config, own]) => [
+        bold(oneLine(config)),
+        indent(
+          own.map(({ name, reason, known }) =>
+            reason
+              ? `${yellow('not carried')}: ${oneLine(name)}, since ${oneLine(reason)}`
+              : `${green('carried')}: ${oneLine(name)}${known > 0 ? `, with ${counted(known, 'known violation')}` : ''}`,
+          ),
+        ),
+      ]),
+      `${dry_run ? 'Would carry' : 'Carried'} over ${kept} of ${counted(rules.length, 'rule')}.${kept < rules.length ? ' Keep the old tool for the rest.' : ''}`,
+    );
+  },
+
   'rule waive': (result) => [
     `${result.dry_run ? 'Would add' : 'Added'} a waiver to ${nameOf(result)}: ${result.title}`,
     indent([

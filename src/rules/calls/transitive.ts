@@ -1,5 +1,6 @@
 import { isTestFile, placeOfFile } from '../../code/languages.ts';
 import { fullName } from '../../code/model/outline.ts';
+import { exceptedPlaces } from '../../records/evidence.ts';
 import { isIn, splitSymbol } from '../../records/refs.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import { isCode } from '../model/scope.ts';
@@ -73,7 +74,7 @@ export async function callsThroughOthers(
       if (
         isKnown ||
         (isKnown === false && !carrier.isCertain) ||
-        check.except?.some((one) => isIn(carrier.ref, one))
+        exceptedPlaces(check).some((one) => isIn(carrier.ref, one))
       )
         continue;
       carriers.set(carrier.ref, carrier);

@@ -4,11 +4,11 @@ import { compareText, groupBy, remember, unique, uniqueBy } from '../../platform
 import type { Budget } from '../../snapshot/facts/budget.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
-import { resolversOf } from '../../snapshot/tree/resolvers.ts';
 import { languageAt } from '../../snapshot/tree/sources.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { CheckContext, Violation } from '../model/check-type.ts';
 import { countedImports, destinationsOf, isCode } from '../model/scope.ts';
+import { resolversFor } from './excepted.ts';
 
 /** One import, with the code files that it brings in. */
 export interface Edge {
@@ -42,7 +42,7 @@ export async function importGraph(
     );
   for (let pending = paths; pending.length > 0; ) {
     const heads = await headsOf(view, pending);
-    const resolvers = await resolversOf(view, pending, follows ? undefined : about);
+    const resolvers = await resolversFor(context, pending, follows ? undefined : about);
     for (const path of pending) {
       view.facts.budget.spend();
       const stated = countedImports(context, heads.get(path));

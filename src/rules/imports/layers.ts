@@ -1,29 +1,21 @@
 import { familyOf } from '../../code/unread-languages.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { compileGlobs } from '../../platform/glob.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { textsAt } from '../../records/fields.ts';
 import { familyAt } from '../../snapshot/tree/sources.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
-import { filesInScope, filesMatching, isCode, isCodeOrUnknown, unfocused } from '../model/scope.ts';
-import { globOfLayer } from '../model/spelling.ts';
+import { filesInScope, isCode, isCodeOrUnknown, narrowestOf } from '../model/scope.ts';
 import { type ImportGraph, importGraph, throughOthers } from './import-graph.ts';
 import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
 export async function layered(context: CheckContext): Promise<Found> {
   const { view, check, isExempt } = context;
   const names = textsAt(check, 'layers');
-  compileGlobs(names.map(globOfLayer));
-  const layerOf = new Map<string, number>();
-  // A file in two layers belongs to the narrower.
-  const layers: { level: number; files: string[] }[] = [];
-  for (const [level, name] of names.entries())
-    layers.push({
-      level,
-      files: filesMatching(unfocused(context), globOfLayer(name), () => true, 'layer'),
-    });
-  for (const { level, files } of layers.toSorted((a, b) => b.files.length - a.files.length))
-    for (const file of files) layerOf.set(file, level);
+  const layerOf = narrowestOf(
+    context,
+    names.map((name) => [name]),
+    'layer',
+  );
   const scope = check.scope ? new Set(filesInScope(context, isCodeOrUnknown)) : undefined;
   const bound = [...layerOf.keys()]
     .filter(

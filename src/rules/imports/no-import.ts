@@ -23,8 +23,10 @@ import {
   unfocused,
 } from '../model/scope.ts';
 import { moduleOf, modulesAt } from '../model/spelling.ts';
+import { resolversFor } from './excepted.ts';
 import { type Forbidden, forbiddenFor, judgeImports, sieveFor } from './forbidden.ts';
 import { forEachInstance } from './instances.ts';
+import { takesNames } from './names.ts';
 import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
 export const neverImported = (context: CheckContext) => forEachInstance(context, importsOfScope);
@@ -121,7 +123,7 @@ async function importsOfModule(
   );
   const heads = await headsOf(view, readable);
   const families = new Set(guarded.map(familyOf).filter(Boolean));
-  const resolvers = await resolversOf(view, readable, [...readable, ...guarded, ...others]);
+  const resolvers = await resolversFor(context, readable, [...readable, ...guarded, ...others]);
   const resolverAt = (path: string) => resolvers.get(languageAt(view, path) as Language);
   const hasAllParts = textsAt(context.check, 'path').some(
     (written) => written !== moduleOf(written) && moduleOf(written) === module,
@@ -170,8 +172,11 @@ async function importsOfModule(
       judgeImports(statements, { path, module, forbidden, follow });
     const imports = countedImports(context, heads.get(path));
     const mayMeanIt = sieveAt(path, resolver, forbidden);
-    const stated = judge(imports.filter(mayMeanIt));
-    const implied = judge(resolver.implied?.(path, imports).filter(mayMeanIt) ?? []);
+    const isNamed = takesNames(context, path);
+    const stated = judge(imports.filter((one) => mayMeanIt(one) && isNamed(one)));
+    const implied = judge(
+      resolver.implied?.(path, imports).filter((one) => mayMeanIt(one) && isNamed(one)) ?? [],
+    );
     // With the import itself reported, each use of it would say the same again.
     const isRepeat = ({ what }: Violation) => stated.hits.some((hit) => what.startsWith(hit.what));
     found.hits.push(

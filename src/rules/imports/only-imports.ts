@@ -6,7 +6,6 @@ import { lazy, remember, unique, uniqueBy } from '../../platform/collections.ts'
 import { compileGlobs } from '../../platform/glob.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
-import { resolversOf } from '../../snapshot/tree/resolvers.ts';
 import { familyAt, languageAt } from '../../snapshot/tree/sources.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
@@ -18,20 +17,30 @@ import {
   isCodeOrUnknown,
 } from '../model/scope.ts';
 import { globsOfCheck, modulesAt } from '../model/spelling.ts';
+import { resolversFor } from './excepted.ts';
 import { forbiddenFor } from './forbidden.ts';
 import { forEachInstance } from './instances.ts';
 import { ableToImport, filesInDoubt } from './unread.ts';
 
-export const onlyAllowed = (context: CheckContext) => forEachInstance(context, strayImports);
+export const onlyAllowed = (whole: CheckContext) =>
+  forEachInstance(whole, (context) => {
+    const { check } = context;
+    const inScope = compileGlobs(check.scope ? globsOfCheck(check) : ['.']);
+    const paths = filesInScope(context, isCodeOrUnknown);
+    return strayImports(context, paths, modulesAt(check, 'allow'), inScope);
+  });
 
-async function strayImports(context: CheckContext): Promise<Found> {
-  const { view, check } = context;
-  const paths = filesInScope(context, isCodeOrUnknown);
+/** What some files import besides the standard library, the `modules` and the files that are `inScope`. */
+export async function strayImports(
+  context: CheckContext,
+  paths: string[],
+  modules: string[],
+  inScope: (path: string) => boolean,
+): Promise<Found> {
+  const { view } = context;
   const readable = paths.filter((path) => familyAt(view, path) && languageAt(view, path));
   const heads = await headsOf(view, readable);
-  const resolvers = await resolversOf(view, readable);
-  const modules = modulesAt(check, 'allow');
-  const inScope = compileGlobs(check.scope ? globsOfCheck(check) : ['.']);
+  const resolvers = await resolversFor(context, readable);
   const found: Found = { hits: [], gaps: [] };
   const permits = new Map<string, Permit>();
   for (const path of readable) {

@@ -11,7 +11,7 @@ import type { Surroundings } from '../../refs/ref-states.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { CheckContext } from './check-type.ts';
-import { globsOfCheck } from './spelling.ts';
+import { globOfLayer, globsOfCheck } from './spelling.ts';
 
 /** A check never passes on no files, since its folder may only have been renamed. */
 export class EmptyScope extends Error {}
@@ -65,6 +65,26 @@ export function filesMatching(
   );
 }
 
+/** For each file in one of some groups of places, that group's position. A file in two belongs to the narrower place. */
+export function narrowestOf(
+  context: CheckContext,
+  groups: string[][],
+  what: string,
+): Map<string, number> {
+  compileGlobs(groups.flat().map(globOfLayer));
+  const places = groups.flatMap((group, at) =>
+    group.map((place) => ({
+      at,
+      files: filesMatching(unfocused(context), globOfLayer(place), () => true, what),
+    })),
+  );
+  return new Map(
+    places
+      .sort((a, b) => b.files.length - a.files.length)
+      .flatMap(({ at, files }) => files.map((file) => [file, at] as const)),
+  );
+}
+
 export const isCodeOrUnknown = (path: string) => isCode(path) || mayHoldCode(path);
 
 export const isCode = (path: string) => familyOf(path) !== undefined;
@@ -100,15 +120,13 @@ export function countedImports(context: CheckContext, head: Head | undefined): I
 }
 
 /** `from shop import db` brings in the module `db`, and nothing of `shop` itself. */
-export function destinationsOf(
-  resolver: ImportResolver,
-  path: string,
-  statement: Import,
-): Destination[] {
-  const all = resolver.follow(path, statement);
+export function broughtIn(statement: Import, all: Destination[]): Destination[] {
   const parts = all.slice(1);
   return statement.members && parts.length > 0 && parts.every(({ place }) => place) ? parts : all;
 }
+
+export const destinationsOf = (resolver: ImportResolver, path: string, statement: Import) =>
+  broughtIn(statement, resolver.follow(path, statement));
 
 /** A rule that is for many repositories may well match nothing in this one. */
 export function isShared({ config }: TreeView, check: Check): boolean {

@@ -1,6 +1,6 @@
 import { cleanPath } from '../../platform/paths.ts';
 import type { Check } from '../../records/evidence.ts';
-import { textsAt } from '../../records/fields.ts';
+import { type Data, isData, textsAt } from '../../records/fields.ts';
 import { widened } from './variables.ts';
 
 /** How the keys of checks spell paths and modules. */
@@ -16,7 +16,17 @@ export function moduleOf(path: string): string {
 export function globsOfCheck(check: Check): string[] {
   return check.scope
     ? textsAt(check, 'scope').map((glob) => widened(check, glob))
-    : textsAt(check, 'layers').map(globOfLayer);
+    : [...textsAt(check, 'layers'), ...componentsOf(check).flatMap((one) => one.in)].map(
+        globOfLayer,
+      );
+}
+
+/** Each with lists in place of single values. */
+export function componentsOf({ components = {} }: Check) {
+  return Object.entries(components).map(([name, one]) => {
+    const at = (key: string) => (isData(one) ? textsAt(one, key) : []);
+    return { name, in: at('in'), uses: at('uses'), exposes: at('exposes') };
+  });
 }
 
 /** A layer's name is a folder from the top level, where a scope's would be a base name anywhere. */
@@ -27,7 +37,7 @@ export function globOfLayer(layer: string): string {
 }
 
 /** The modules that a key lists. */
-export function modulesAt(check: Check, key: string): string[] {
+export function modulesAt(check: Data, key: string): string[] {
   return textsAt(check, key)
     .map((path) => moduleOf(path))
     .map((name) =>

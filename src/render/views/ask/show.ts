@@ -1,6 +1,6 @@
 import type { Shown } from '../../../operations/ask/show.ts';
 import { counted } from '../../../platform/wording.ts';
-import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
+import { countOfKnown, describeCheck, exceptionTexts } from '../../../records/evidence.ts';
 import { textAt } from '../../../records/fields.ts';
 import { kindNamed } from '../../../records/kinds.ts';
 import { describeHit } from '../../../rules/model/results.ts';
@@ -26,7 +26,7 @@ function evidenceLines({
     result,
     indent([
       firstOf(hits, 10, describeHit),
-      check?.except && dim(`except ${check.except.join(', ')}`),
+      check?.except && dim(`except ${exceptionTexts(check).join(', ')}`),
       check?.known &&
         dim(`${known_left} of ${counted(countOfKnown(check), 'known violation')} left`),
     ]),

@@ -1,0 +1,129 @@
+import { badInput, ReconError } from '../../platform/errors.ts';
+import { shortHash } from '../../platform/hash.ts';
+import { folderOf } from '../../platform/paths.ts';
+import { counted } from '../../platform/wording.ts';
+import { type Check, evidenceOf, ruleOf } from '../../records/evidence.ts';
+import { PATTERN } from '../../records/kinds.ts';
+import { tidyProse, toSeconds } from '../../records/scalars.ts';
+import { slugOf } from '../../records/slug.ts';
+import type { Hit } from '../../rules/model/check-type.ts';
+import { describeHit } from '../../rules/model/results.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
+import { DRY_RUN, optionalArgument, texts } from '../contract/inputs.ts';
+import { operation } from '../contract/operation.ts';
+import { TypedRefs } from '../typed/typed-refs.ts';
+import { configsIn, dataOf, LINTERS } from './linters/configs.ts';
+import { Inexact } from './linters/linter.ts';
+import { prove } from './prove.ts';
+import { ACCEPT_EXISTING } from './rule-inputs.ts';
+import { checkFrom } from './typed-rule.ts';
+
+/** What became of one rule of another linter. */
+export interface Carried {
+  tool: string;
+  config: string;
+  name: string;
+  /** The record that has it, or null. */
+  ref: string | null;
+  /** Why it was not carried over. */
+  reason: string | null;
+  known: number;
+}
+
+/** Why a rule cannot be stored. Any other trouble ends the command. */
+function obstacleOf(error: unknown): string {
+  if (error instanceof Inexact) return error.message;
+  if (!(error instanceof ReconError) || !/^(check_failed|bad_input)$/.test(error.code)) throw error;
+  const { hits = [], message = error.message } = (error.details ?? {}) as {
+    hits?: Hit[];
+    message?: string;
+  };
+  const [first] = hits;
+  return first
+    ? `the code breaks it, as at ${describeHit(first)}. With --accept-existing, what is there passes`
+    : message;
+}
+
+export const importRules = operation({
+  summary: "Turn another linter's config into rules",
+  about: `It reads ${LINTERS.map(({ name }) => name).join(', ')}. A rule that Recon cannot carry over is listed with the reason. Importing again updates the rules.`,
+  inputs: {
+    configs: optionalArgument(texts('config', 'The files to read. Without any, all that it finds')),
+    acceptExisting: ACCEPT_EXISTING,
+    dryRun: DRY_RUN,
+  },
+  examples: ['recon rule import --dry-run', 'recon rule import pyproject.toml --accept-existing'],
+  async run(workspace, input) {
+    const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+      const view = await snapshot.view();
+      const refs = new TypedRefs(db, workspace.repository);
+      const paths = input.configs.map((path) => refs.plainPath(path));
+      const configs = configsIn(view, paths);
+      const unknown = paths.find((path) => !configs.some((config) => config.path === path));
+      if (unknown || configs.length === 0)
+        throw badInput(
+          `${unknown ?? 'This repository'} has no rules of ${counted(LINTERS.length, 'linter')} that Recon reads: ${LINTERS.map(({ name }) => name).join(', ')}.`,
+        );
+      const rules: Carried[] = [];
+      for (const config of configs) {
+        const { linter, path } = config;
+        const note = (name: string, outcome: Partial<Carried>) =>
+          rules.push({
+            tool: linter.name,
+            config: path,
+            name,
+            ref: null,
+            reason: null,
+            known: 0,
+            ...outcome,
+          });
+        const foreign = await dataOf(config).then(
+          (data) => linter.rules({ path, data, view }),
+          (error) => void note('the whole config', { reason: obstacleOf(error) }),
+        );
+        for (const [at, { name, reason, checks }] of (foreign ?? []).entries()) {
+          const twins = foreign?.slice(0, at).filter((other) => other.name === name).length;
+          const id = `${slugOf(name)}-${shortHash([linter.name, folderOf(path), name, twins].join('\0'), 4)}`;
+          const ref = `${PATTERN.name}:${id}`;
+          const file = db.value<string>('SELECT path FROM records WHERE ref = ?', ref);
+          const old = file === undefined ? undefined : edits.open(file);
+          const stored = evidenceOf(old ?? {});
+          try {
+            const evidence: { check: Check }[] = [];
+            let known = 0;
+            for (const written of checks()) {
+              const except = written.except?.length ? written.except : undefined;
+              const check = checkFrom({ spec: JSON.stringify({ ...written, except }) }, refs);
+              check.known = stored.find(
+                (one) => one.check && ruleOf(one.check) === ruleOf(check),
+              )?.check?.known;
+              const proven = await prove(
+                { snapshot, refs, status: 'active' },
+                check,
+                input.acceptExisting,
+              );
+              if (proven.state === 'unchecked') throw new Inexact(proven.message);
+              known += proven.known ?? 0;
+              evidence.push({ check });
+            }
+            const description = tidyProse(String(reason ?? '')) || undefined;
+            if (old) Object.assign(old, { evidence, description: old.description ?? description });
+            else
+              edits.create(PATTERN, id, {
+                title: name.replace(/\s+/g, ' ').trim(),
+                status: 'active',
+                created: toSeconds(new Date()),
+                description: description ?? `This rule came from ${linter.name}, in ${path}.`,
+                evidence,
+              });
+            note(name, { ref, known });
+          } catch (error) {
+            note(name, { reason: obstacleOf(error) });
+          }
+        }
+      }
+      return { rules };
+    });
+    return { ...plan.value, ...(await applyEdits(workspace, plan, 'importing rules')) };
+  },
+});

@@ -1,0 +1,101 @@
+/** Finds and reads the configs of other linters. None is ever run. */
+import { asRecord } from '../../../platform/json.ts';
+import { baseName } from '../../../platform/paths.ts';
+import { readTexts } from '../../../snapshot/tree/texts.ts';
+import type { TreeView } from '../../../snapshot/tree/tree-view.ts';
+import { DEPTRAC } from './deptrac.ts';
+import { DEPGUARD, GO_ARCH_LINT } from './go.ts';
+import { DEPENDENCY_CRUISER, ESLINT } from './javascript.ts';
+import { inexact, type Linter, type Table } from './linter.ts';
+import { IMPORT_LINTER, RUFF, TACH } from './python.ts';
+
+export const LINTERS = [
+  DEPENDENCY_CRUISER,
+  ESLINT,
+  IMPORT_LINTER,
+  TACH,
+  RUFF,
+  DEPGUARD,
+  GO_ARCH_LINT,
+  DEPTRAC,
+];
+
+export interface Config {
+  linter: Linter;
+  path: string;
+  text: string;
+}
+
+const SAMPLES = /(^|\/)(tests?|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
+
+/** The configs among some files, or in the whole tree. A file that was named may have any name. */
+export function configsIn(view: TreeView, named: string[] = []): Config[] {
+  const byName = (path: string) => LINTERS.filter(({ files }) => files.test(baseName(path)));
+  const paths =
+    named.length > 0
+      ? named
+      : view
+          .filesBelow('.')
+          .filter(
+            (path) => byName(path).length > 0 && !SAMPLES.test(path) && view.isSearched(path),
+          );
+  return [...readTexts(view, paths, [])].flatMap(([path, text]) =>
+    (byName(path).length > 0 ? byName(path) : [DEPENDENCY_CRUISER, ESLINT, IMPORT_LINTER])
+      .filter(({ sign }) => sign.test(text))
+      .map((linter) => ({ linter, path, text })),
+  );
+}
+
+/** The dialect of Python's configparser, in which an indented line goes on with the value above. */
+function parseIni(text: string): Table {
+  const sections = text
+    .replace(/^\s*[#;].*/gm, '')
+    .split(/^\[(.+)\][ \t\r]*$/m)
+    .slice(1);
+  const entriesOf = (body = '') =>
+    [...body.matchAll(/^([\w-]+)[ \t]*[=:](.*(?:\s*\n[ \t]+\S.*)*)/gm)].map(
+      ([, key, value = '']) => {
+        const lines = value
+          .trim()
+          .split(/\s*\n\s*/)
+          .filter(Boolean);
+        return [key, lines.length === 1 ? lines[0] : lines];
+      },
+    );
+  return Object.fromEntries(
+    sections.flatMap((name, at) =>
+      at % 2 ? [] : [[name, Object.fromEntries(entriesOf(sections[at + 1]))]],
+    ),
+  );
+}
+
+async function parserFor(path: string): Promise<(text: string) => unknown> {
+  if (path.endsWith('.toml')) return (await import('smol-toml')).parse;
+  if (/\.ya?ml$/.test(path)) {
+    const { parse } = await import('yaml');
+    return (text) => parse(text, { merge: true });
+  }
+  if (!/\.(json|[cm]?[jt]s|eslintrc)$/.test(path)) return parseIni;
+  const { default: json5 } = await import('json5');
+  return (text) =>
+    json5.parse(
+      text
+        .replace(/^(module\.exports\s*=|export default|["']use strict["'];?)/gm, '')
+        .replace(/;\s*$/, ''),
+    );
+}
+
+/** A list at the top is under the key `list`. */
+export async function dataOf({ path, text }: Config): Promise<Table> {
+  const parse = await parserFor(path);
+  try {
+    const data = parse(text);
+    return asRecord(data) ?? { list: data };
+  } catch (error) {
+    return inexact(
+      /\.[cm]?[jt]s$/.test(path)
+        ? 'it is computed, and Recon runs no config. Save the JSON that the tool prints beside it, and name that file'
+        : `it does not parse: ${(error as Error).message.split('\n')[0]}`,
+    );
+  }
+}
