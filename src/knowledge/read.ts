@@ -1,5 +1,6 @@
 /** A tree's knowledge, straight from its files. It needs no index. */
 import { compareText, groupBy, unique } from '../platform/collections.ts';
+import { shortHash } from '../platform/hash.ts';
 import { edgesOf } from '../records/edges.ts';
 import { refOfRecord, statusOf } from '../records/record.ts';
 import { CONFIG_PATH } from '../records/record-paths.ts';
@@ -82,13 +83,23 @@ export const heldBy = (records: Iterable<KnownRecord>) =>
 
 /** Those of some symbols whose files still spell their names. Such a file need not be parsed to know that a change left the symbol alone. */
 function stillSpelt({ view }: Surroundings, refs: string[]): string[] {
-  const filesOf = (ref: string) => view.filesOfPlace(placeOf(splitRef(ref)) ?? '');
-  const texts = new Map(readTexts(view, unique(refs.flatMap(filesOf)), []));
-  return refs.filter((ref) =>
-    filesOf(ref).some((path) =>
-      texts.get(path)?.includes(lastPart(splitSymbol(splitRef(ref).target).name)),
-    ),
-  );
+  const { cache } = view.facts;
+  const places = [...groupBy(refs, (ref) => placeOf(splitRef(ref)) ?? '')].map(([place, own]) => {
+    const files = view.filesOfPlace(place);
+    const key = `spelt ${shortHash([...own, ...files.map((path) => view.tree.files.get(path))].join('\0'), 32)}`;
+    return { own, files, key, known: cache.get<string[]>(key) };
+  });
+  const unknown = places.flatMap(({ known, files }) => (known ? [] : files));
+  const texts = new Map(readTexts(view, unique(unknown), []));
+  return places.flatMap(({ own, files, key, known }) => {
+    if (known) return known;
+    const spelt = own.filter((ref) => {
+      const name = lastPart(splitSymbol(splitRef(ref).target).name);
+      return files.some((path) => texts.get(path)?.includes(name));
+    });
+    cache.set(key, spelt);
+    return spelt;
+  });
 }
 
 /** Resolves the refs that live records hold. `isUntouched` tells the symbols whose state is of no interest, as long as they have not moved. */

@@ -55,7 +55,7 @@ export class Project {
 
   /** Without a document, the file was closed. */
   setBuffer(path: string, document?: { getText(): string; version: number }): void {
-    this.#tree.setText(path, document?.getText());
+    this.#tree.setText(path, document?.getText().replace(/\r(?!\n)/g, '\n'));
     if (document) this.#versions.set(path, document.version);
     else this.#versions.delete(path);
     void this.#check();

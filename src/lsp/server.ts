@@ -186,7 +186,18 @@ class Server implements Listener {
     if (!project) return;
     const written = await project.allow(`${path}:${line}`, String(record));
     this.#lookSoon();
-    void this.connection.window.showDocument({ uri: uriOf(project.top, written), takeFocus: true });
+    void this.#show(uriOf(project.top, written));
+  }
+
+  /** A client that cannot open a document is told where it is. */
+  async #show(uri: string): Promise<void> {
+    const { window } = this.connection;
+    await window.showDocument({ uri, takeFocus: true }).catch(() =>
+      this.connection.sendNotification('window/showMessage', {
+        type: 3,
+        message: `Open ${fileURLToPath(uri)}`,
+      }),
+    );
   }
 
   async #openOneOf(records: { title: string; uri: string }[]): Promise<void> {
@@ -196,7 +207,7 @@ class Server implements Listener {
         ? await window.showInformationMessage('These records govern this code.', ...records)
         : records[0];
     const uri = records.find(({ title }) => title === picked?.title)?.uri;
-    if (uri?.startsWith('file:')) await window.showDocument({ uri, takeFocus: true });
+    if (uri?.startsWith('file:')) await this.#show(uri);
   }
 
   /** A repository that does not use Recon has no project, and so gets no answer at all. */
@@ -216,6 +227,10 @@ class Server implements Listener {
     const place = this.#open.get(document.uri) ?? this.#locate(document.uri);
     if (!place) return;
     this.#open.set(document.uri, place);
+    // Its marks may have been sent under the file's real address, before it was opened through a link.
+    const real = uriOf(place.project.top, place.path);
+    if (this.#uriOf(place.project, place.path) !== real && this.#sent.delete(real))
+      void this.connection.sendDiagnostics({ uri: real, diagnostics: [] });
     place.project.setBuffer(place.path, document);
   }
 

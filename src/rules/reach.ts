@@ -1,6 +1,7 @@
 import { LANGUAGES, languageOf } from '../code/languages.ts';
 import { familyOf } from '../code/unread-languages.ts';
 import { type FileChange, isBlob } from '../git/tree.ts';
+import { remember } from '../platform/collections.ts';
 import { globIfValid } from '../platform/glob.ts';
 import { baseName } from '../platform/paths.ts';
 import { isProse } from '../records/documents/logs.ts';
@@ -25,6 +26,18 @@ export function redirectsImports(change: FileChange): boolean {
   );
 }
 
+/** What every rule asks of the same changes. */
+function traitsOf(changes: FileChange[]) {
+  const code = changes.filter(({ path }) => familyOf(path));
+  const declaring = code.flatMap(({ path }) => languageOf(path)?.imports?.heads ?? []);
+  const leadsElsewhere =
+    declaring.includes('all') ||
+    changes.some((change) => redirectsImports(change) || (!change.after && !isProse(change.path)));
+  return { code, declaring, leadsElsewhere };
+}
+
+const traits = new WeakMap<FileChange[], ReturnType<typeof traitsOf>>();
+
 /** In doubt, it is `anywhere`. `check` has its paths where they are now, and `changes` has no records. */
 export function reachOf(
   view: TreeView,
@@ -36,26 +49,21 @@ export function reachOf(
   const isInScope = ({ path }: FileChange) =>
     globs.length === 0 ||
     globs.some((glob) => !glob || glob.matches(path) || glob.matches(view.homeOf(path)));
-  const touchesScope = changes.some(isInScope);
+  const touchesScope = () => changes.some(isInScope);
   const changesLayout = changes.some(comesOrGoes);
   if (type.dependsOn === 'layout')
     return changesLayout || !check.scope || type.judge ? 'anywhere' : 'nowhere';
-  if (type.dependsOn === 'scope' && !touchesScope) return 'nowhere';
+  if (type.dependsOn === 'scope' && !touchesScope()) return 'nowhere';
   if (type.dependsOn === 'scope') return type.isWhole ? 'anywhere' : 'changed';
 
-  const code = changes.filter(({ path }) => familyOf(path));
-  const declaring = code.flatMap(({ path }) => languageOf(path)?.imports?.heads ?? []);
-  const leadsElsewhere =
-    changes.some(
-      (change) => redirectsImports(change) || (!change.after && !isProse(change.path)),
-    ) || declaring.includes('all');
+  const { code, declaring, leadsElsewhere } = remember(traits, changes, () => traitsOf(changes));
   if (leadsElsewhere) return 'anywhere';
-  const mayMatter = touchesScope || changesLayout || declaring.length > 0;
+  const mayMatter = changesLayout || declaring.length > 0 || touchesScope();
   if (type.looksFurther && !check.transitive)
     return mayMatter || (type.dependsOn === 'calls' && code.length > 0) ? 'changed' : 'nowhere';
   const followsOthers = check.transitive || type.dependsOn === 'calls';
   if (changesLayout || declaring.length > 0 || (followsOthers && code.length > 0))
     return 'anywhere';
-  if (!touchesScope) return 'nowhere';
+  if (!touchesScope()) return 'nowhere';
   return type.spreads ? 'anywhere' : 'changed';
 }

@@ -239,7 +239,8 @@ export interface Completions {
 }
 
 const REF_KEY = /\b(?:to|at):\s+["']?([^\s"',{}]*)$/;
-const CITING = /(?:(\brecon: ?)([\w/:-]*)|(?<![\w/-])((?:[a-z][\w-]*\/)?[A-Z]{2,10}-\d*))$/;
+const CITING =
+  /(?:(\brecon: ?)([\w/:-]*)|(?<![\w/-])((?:[a-z][\w-]*\/)?[A-Z]{2,10}(?:-\d*| \d+)))$/;
 
 /** Refs in a record, and labels and ids wherever one has been begun. */
 export function completionsAt(db: Db, { path, text, column }: Cursor): Completions {
@@ -279,7 +280,7 @@ export function completionsAt(db: Db, { path, text, column }: Cursor): Completio
   }
   const [, byId, id = '', label] = CITING.exec(before) ?? [];
   if (!byId && !label) return { length: 0, items: [] };
-  const letters = label?.replace(/\d*$/, '') ?? '';
+  const letters = label?.replace(/[- ]\d*$/, '-') ?? '';
   const items = records().flatMap((one) => {
     const fits = byId
       ? one.key.includes(id)

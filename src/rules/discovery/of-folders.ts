@@ -130,7 +130,10 @@ function foundationsOf(structure: Structure, { files, uses }: Level): Candidate[
     const names = allow.map((place) => {
       if (place.endsWith('/*'))
         return `the files ${place === './*' ? 'at the top' : `directly in ${folderOf(place)}`}`;
-      return folderOf(place) === folderOf(folder) ? baseName(place) : place;
+      const isDistinct = allow.every(
+        (other) => other === place || baseName(other) !== baseName(place),
+      );
+      return isDistinct && folderOf(place) === folderOf(folder) ? baseName(place) : place;
     });
     return {
       kind: 'foundation',

@@ -100,7 +100,12 @@ async function updateChecks(
     );
   }
   const code = reach.files.filter(({ path }) => !isReconPath(path));
-  const importing = lazy(() => code.filter((change) => changesImports(around.view, change)));
+  // Comparing the outlines of many files costs more than the rules' stored results do.
+  const importing = lazy(() =>
+    code.length > FEW_TO_COMPARE
+      ? code
+      : code.filter((change) => changesImports(around.view, change)),
+  );
   const moved = lazy(() => refStates(db, `state = 'moved'`));
   const checks = db.all<{ spec: string; state: string | null }>(
     `SELECT DISTINCT spec, state FROM evidence_lines LEFT JOIN check_results USING (spec) WHERE spec IS NOT NULL`,
@@ -173,6 +178,8 @@ export async function updateResults(
     storeResult(db, spec, outcome ?? result('deferred'));
   }
 }
+
+const FEW_TO_COMPARE = 20;
 
 /** Most edits leave a file's imports as they are, on the same lines. */
 function changesImports({ facts }: TreeView, change: FileChange): boolean {
