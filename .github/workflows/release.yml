@@ -28,6 +28,8 @@ jobs:
         with:
           node-version: 24
       - run: npm ci
+      # The registry accepts provenance only from the repository that the package names.
+      - run: npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
       - run: mkdir release && npm pack --pack-destination release && cp dist/recon.vsix release/
       - uses: actions/upload-artifact@v4
         with:
@@ -100,10 +102,14 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" --generate-notes release/*
+      - uses: azure/login@v2
+        with:
+          client-id: ${{ vars.AZURE_CLIENT_ID }}
+          tenant-id: ${{ vars.AZURE_TENANT_ID }}
+          allow-no-subscriptions: true
       - name: Publish the extension
         env:
-          VSCE_PAT: ${{ secrets.VSCE_PAT }}
           OVSX_PAT: ${{ secrets.OVSX_PAT }}
         run: |
-          npx --yes @vscode/vsce@3 publish --packagePath release/recon.vsix
+          npx --yes @vscode/vsce@3 publish --azure-credential --packagePath release/recon.vsix
           npx --yes ovsx@0.10 publish release/recon.vsix

@@ -44,6 +44,31 @@ function withEditor(name, work) {
 }
 
 withEditor(
+  'a fix allows a place, and a client that cannot open its record is told',
+  async (editor, repo) => {
+    repo.commit({ 'src/c.ts': 'console.log(1);\n' });
+    await editor.open('src/c.ts');
+    await editor.shows('src/c.ts', ['failing_evidence']);
+    const args = [editor.uri('src/c.ts'), 1, 'decision:quiet'];
+    await editor.request('workspace/executeCommand', { command: 'recon.allow', arguments: args });
+    await editor.until(() =>
+      editor.heard.find(({ params }) => /^Open .*quiet/.test(params?.message)),
+    );
+    assert.match(repo.read(RECORD), 'file:src/c.ts');
+  },
+);
+
+withEditor('lines may end in CR, and a label may be begun with a space', async (editor) => {
+  await editor.open(
+    'src/b.ts',
+    undefined,
+    '// ADR 00\rexport function helper() {\r  console.log(1);\r}\r',
+  );
+  assert.is((await editor.shows('src/b.ts', ['failing_evidence']))[0].range.start.line, 2);
+  assert.match(JSON.stringify(await editor.at('completion', 'src/b.ts', 0, 9)), 'ADR-0001');
+});
+
+withEditor(
   'a violation in unsaved text is an error with its reason, and a known one a hint',
   async (editor, repo) => {
     assert.is((await editor.shows('src/a.ts', ['known_violation']))[0].severity, 4);

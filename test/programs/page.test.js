@@ -61,9 +61,9 @@ const under = (page, title) =>
     .allTextContents();
 const ERRORS = 'decision:0002-errors';
 
-onPage('a document is rendered, without its front matter', ERRORS, async (page) => {
+onPage('a document is rendered, with its front matter folded away', ERRORS, async (page) => {
   assert.equal(await page.locator('.prose h2').allTextContents(), ['Context']);
-  assert.not.match(await page.locator('main').textContent(), 'files:');
+  assert.match(await page.locator('.prose details').textContent(), 'files: ["src/**"]');
   assert.ok((await page.locator('.prose').boundingBox()).width > 700);
 });
 
@@ -297,6 +297,46 @@ for (const colorScheme of ['light', 'dark']) {
     { colorScheme },
   );
 }
+
+onPage('a label is an address', 'ADR-0002', (page) => heading(page, 'Error handling'));
+
+onPage('a folder leads to its graph', 'package:src/engine', async (page) => {
+  await page.getByRole('link', { name: 'Its graph' }).click();
+  await heading(page, 'Around src/engine/');
+  assert.match(await page.locator('.side.in').textContent(), 'The engine is pure');
+});
+
+onPage('an edge reads from the middle', 'graph:decision:0001-exit', async (page) => {
+  assert.equal(await page.locator('.side.in .arrow').allTextContents(), ['← superseded by']);
+});
+
+onPage('features are a tree, and a parent has the routes of its parts', 'flows', async (page) => {
+  assert.match(await page.locator('.tree .tree').textContent(), 'F-004.01');
+  await page.getByRole('link', { name: 'Shopping' }).click();
+  await heading(page, 'Shopping');
+  assert.match(String(await under(page, 'Pathways')), 'POST /orders');
+});
+
+onPage('health has totals and remedies', 'health', async (page) => {
+  assert.match(
+    await page.locator('main').textContent(),
+    /2 errors, \d+ warnings?.*Remove this import/s,
+  );
+});
+
+for (const [query, title, found] of [
+  ['"clear message"', 'Records', 'Error handling'],
+  ['superseded', 'Records', 'Exit anywhere'],
+  ['./src/engine/run.js:3', 'What governs it', 'The engine is pure'],
+  ['run.js', 'What governs it', 'The engine is pure'],
+])
+  onPage(`a search for ${query} finds it`, encodeURI(`search:${query}`), async (page) => {
+    assert.match(String(await under(page, title)), found);
+  });
+
+onPage('a search finds no part of a word', 'search:latypus', async (page) => {
+  assert.match(await page.locator('main').textContent(), 'Nothing has all');
+});
 
 test("the remote's password is not on the page", () => {
   assert.not.match(readFileSync(path, 'utf8'), 'secret@');

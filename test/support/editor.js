@@ -26,7 +26,10 @@ export async function editorOn(...repos) {
     if (method === 'textDocument/publishDiagnostics')
       diagnostics.set(params.uri, params.diagnostics);
   });
-  connection.onRequest((method, params) => void heard.push({ method, params }));
+  connection.onRequest((method, params) => {
+    heard.push({ method, params });
+    if (method === 'window/showDocument') throw new Error('This editor cannot show documents.');
+  });
   connection.listen();
   const uri = (path, repo = first) => pathToFileURL(repo.path(path)).href;
   const workspaceFolders = repos.map((repo) => ({ uri: uri('.', repo), name: 'folder' }));

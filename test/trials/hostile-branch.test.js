@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { relative } from 'node:path';
-import Database from 'better-sqlite3';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { HOSTILE_BRANCHES } from '../support/hostile-branches.js';
@@ -48,16 +47,11 @@ for (const [name, { files, named }] of Object.entries(HOSTILE_BRANCHES)) {
   });
 }
 
-test('a rule that a hook leaves for later has no verdict', () => {
+test('a pattern that is too much work for its files is an error, and never a pass', () => {
   const repo = Repo.create(HOSTILE_BRANCHES['slow patterns'].files(0.5));
-  assert.equal(
-    repo.json('orient').problems.filter(({ message }) => /319/.test(message)),
-    [],
-  );
-  const index = new Database(repo.path('.git/recon/index.db'), { readonly: true });
-  const sql = `SELECT state FROM check_results WHERE spec LIKE '%[ab]{319}%'`;
-  assert.equal(index.prepare(sql).pluck().all(), ['deferred']);
-  index.close();
+  repo.ok('orient');
+  const { errors } = JSON.parse(repo.recon('verify', '--json').stdout);
+  assert.ok(errors.some(({ check }) => check?.includes('[ab]{319}')));
 });
 
 test('links and ../ lead nowhere: nothing outside is read or written', () => {

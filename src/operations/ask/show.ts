@@ -24,6 +24,7 @@ export interface Shown extends Explained {
     state: string | null;
     message: string;
     hits: Hit[];
+    hit_count: number;
     /** How many of its known violations are still there. */
     known_left: number;
     known_hits: Hit[];
@@ -60,6 +61,7 @@ export function shownRecord(db: Db, ref: string): Shown {
         state: cause === 'idle' ? cause : state,
         message,
         hits: hits.slice(0, MOST_HITS),
+        hit_count: hits.length,
         known_left: tolerated.length,
         known_hits: tolerated.slice(0, MOST_HITS),
       };

@@ -217,7 +217,8 @@ function graphOf({ records, titles }: Report): Lines {
 
 /** A comment for a pull request. Empty when there is nothing to report, unless the context is wanted anyway. */
 export function reportMarkdown(report: Report, withContext: boolean): string {
-  const context = otherContext(report);
+  // What holds for the whole repository would stand in every comment.
+  const context = otherContext(report).filter(({ via }) => via !== 'package:.');
   if (report.empty && !(withContext && context.length > 0)) return '';
   const { touched, mends } = report;
   const link = linker(report.web);

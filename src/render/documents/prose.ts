@@ -142,11 +142,18 @@ export function proseRenderer({ records, source }: Site): (record: SiteRecord) =
       });
     }
   });
-  return (record) =>
-    markdown.render(
-      asMarkdown(record.path, record.text.replace(/^---\r?\n[\s\S]*?\n---\r?\n/, '')),
-      { record },
-    );
+  return (record) => {
+    const [whole = '', matter] = /^---\r?\n([\s\S]*?)\n---\r?\n/.exec(record.text) ?? [];
+    const body = markdown.render(asMarkdown(record.path, record.text.slice(whole.length)), {
+      record,
+    });
+    const lines = matter
+      ?.split('\n')
+      .map((line) => markdown.renderInline(line.replace(/[\\`*_[\]<~&]/g, '\\$&'), { record }));
+    return lines
+      ? `${body}<details><summary>Front matter</summary><p>${lines.join('<br>')}</p></details>`
+      : body;
+  };
 }
 
 import { unescape as unescapeAddress } from 'node:querystring';

@@ -1,13 +1,14 @@
 import type { PathwayView } from '../../operations/flows/queries.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
-import { site } from './data.ts';
+import { recordAt, site } from './data.ts';
 import {
   addressOf,
   badge,
   type Content,
   code,
   element,
+  inOrder,
   link,
   list,
   recordLink,
@@ -26,17 +27,29 @@ export function entriesOf(pathways: PathwayView[]): Content {
   ]);
 }
 
+function featureTree(refs: string[]): Content {
+  return list(
+    inOrder(refs.flatMap((ref) => recordAt.get(ref) ?? [])),
+    ({ ref }) => [recordLink(ref), featureTree(site.features[ref]?.parts ?? [])],
+    'ul.tree',
+  );
+}
+
 export function flowsView(): View {
-  const features = site.records.filter(({ kind }) => kind === 'feature');
+  const parts = new Set(Object.values(site.features).flatMap((feature) => feature.parts));
+  const features = site.records.filter(({ kind, ref }) => kind === 'feature' && !parts.has(ref));
+  const traced = new Set(site.pathways.map(({ entry }) => entry.ref));
+  const others = Object.entries(site.entries).filter(([ref]) => !traced.has(ref));
   return {
     title: 'Flows',
     content: [
-      section(
-        'Features',
-        list(features, ({ ref }) => recordLink(ref)),
-      ),
+      section('Features', featureTree(features.map(({ ref }) => ref))),
       section('Entry points', entriesOf(site.pathways)) ??
-        element('p', 'This page has no pathways. --flows adds them.'),
+        (others.length === 0 && element('p', 'This page has no pathways. --flows adds them.')),
+      section(
+        'With no known outcome',
+        list(others, ([ref, { label }]) => link(addressOf(ref), label)),
+      ),
     ],
   };
 }
@@ -74,6 +87,11 @@ export function entryView(ref: string): View | undefined {
       title: entry.label,
       content: [
         element('p.quiet', 'Declared at ', code(entry.file, entry.line)),
+        entry.label.includes('{?') &&
+          element(
+            'p',
+            'The part in {?…} is computed when the program runs, so Recon shows its code.',
+          ),
         section(
           'Governed by',
           list(entry.governs, (record) => recordLink(record)),

@@ -4,6 +4,7 @@ import { counted } from '../../platform/wording.ts';
 import { folderAt, governingAt, site } from './data.ts';
 import {
   addressOf,
+  andMore,
   type Content,
   code,
   element,
@@ -16,7 +17,7 @@ import {
 
 const BUSY_COMMITS = 3;
 
-const parentOf = (path: string) =>
+export const parentOf = (path: string) =>
   path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.';
 const children = groupBy(
   site.folders
@@ -64,10 +65,11 @@ export function foldersView(): View {
     content: [
       section(
         'Busy, with no decision',
-        list(bare.slice(0, 10), (folder) => row(folder, folder.path)),
+        list(bare, (folder) => row(folder, folder.path)),
         'By the commits of the last 30 days.',
       ),
       section('All folders', tree('.')),
+      andMore(site.omitted.folders, 'folders, which lie deeper. recon why answers for those.'),
     ],
   };
 }
@@ -75,6 +77,10 @@ export function foldersView(): View {
 export function folderView({ path, governs, inside, rejected }: SiteFolder): View {
   const records = (positions: number[]) =>
     list(positions, (at) => recordLink(site.records[at]?.ref ?? ''));
+  const listed = new Set([...governs, ...inside, ...rejected]);
+  const mentioning = site.records.filter(
+    ({ links }, at) => !listed.has(at) && links.some(({ ref }) => ref === `package:${path}`),
+  );
   return {
     title: path === '.' ? site.name : path,
     content: [
@@ -88,10 +94,15 @@ export function folderView({ path, governs, inside, rejected }: SiteFolder): Vie
           ),
           site.source && [' · ', code(path, undefined, 'the code')],
         ),
+      element('p.quiet', link(addressOf(`graph:package:${path}`), 'Its graph')),
       section('Governed by', records(governs), 'The nearest come first.') ??
         element('p', 'No record governs this whole folder.'),
       section('About parts of it', records(inside)),
       section('Rejected here', records(rejected)),
+      section(
+        'Mentioned in',
+        list(mentioning, ({ ref }) => recordLink(ref)),
+      ),
       section('Folders', tree(path)),
     ],
   };

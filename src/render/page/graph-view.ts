@@ -1,7 +1,9 @@
-import type { SiteLink } from '../../operations/ask/graph/site.ts';
+import type { SiteLink, SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
+import { wordingOf } from '../../records/edges.ts';
 import { folderAt, recordAt, site } from './data.ts';
+import { parentOf } from './folder-views.ts';
 import type { Content, View } from './parts.ts';
 import { addressOf, badge, element, link, list, nameOf, withCode } from './parts.ts';
 import { target } from './record-view.ts';
@@ -12,18 +14,49 @@ const graphAt = (ref: string) => addressOf(`graph:${ref}`);
 
 function edgesOfFolder(path: string): SiteLink[] {
   const { governs = [], inside = [], rejected = [] } = folderAt.get(path) ?? {};
-  return Object.entries({
-    governs,
-    'is about a part': inside,
-    'was rejected for': rejected,
+  const derived = Object.entries({
+    'governed by': governs,
+    'in part governed by': inside,
+    'rejected here': rejected,
   }).flatMap(([relation, positions]) =>
-    positions.map((at) => ({
-      relation,
-      direction: 'in',
-      ref: site.records[at]?.ref ?? '',
-      state: 'resolved',
-    })),
+    positions.map((at) => ({ relation, ref: site.records[at]?.ref ?? '' })),
   );
+  const stated = site.records.flatMap(({ ref, links }) =>
+    links
+      .filter((edge) => edge.ref === `package:${path}` && edge.relation !== 'affects')
+      .map(({ relation }) => ({ relation: wordingOf(relation, 'in'), ref })),
+  );
+  return [...derived, ...stated].map((edge) => ({ ...edge, direction: 'in', state: 'resolved' }));
+}
+
+/** Its links, worded from its own side. A rule's scope is no link, so the folders that have it stand in. */
+function edgesOfRecord(record: SiteRecord): SiteLink[] {
+  const at = record.rules.length > 0 ? site.records.indexOf(record) : -1;
+  const has = (key: 'governs' | 'inside') =>
+    site.folders.filter((folder) => folder[key].includes(at)).map(({ path }) => path);
+  const [whole, parts] = [new Set(has('governs')), has('inside')];
+  const holders = new Set(parts.filter((path) => path !== '.').map(parentOf));
+  const folders =
+    whole.size > 0
+      ? [...whole].filter((path) => path === '.' || !whole.has(parentOf(path)))
+      : parts.filter((path) => !holders.has(path));
+  return [
+    ...record.links.map((edge) => ({
+      ...edge,
+      relation: wordingOf(edge.relation, edge.direction),
+    })),
+    ...folders
+      .filter((path) => !record.links.some(({ ref }) => ref === `package:${path}`))
+      .map(
+        (path): SiteLink => ({
+          relation: 'checks',
+          direction: 'out',
+          ref: `package:${path}`,
+          state: 'resolved',
+          path,
+        }),
+      ),
+  ];
 }
 
 function neighbour(edge: SiteLink): Content {
@@ -48,7 +81,11 @@ function side(edges: SiteLink[], direction: SiteLink['direction']): HTMLElement 
   return element(
     `div.side.${direction}`,
     [...groups].map(([relation, same]) =>
-      element('div.bundle', element('p.arrow', `${relation} →`), list(same, neighbour, 'ul.nodes')),
+      element(
+        'div.bundle',
+        element('p.arrow', direction === 'in' ? `← ${relation}` : `${relation} →`),
+        list(same, neighbour, 'ul.nodes'),
+      ),
     ),
   );
 }
@@ -56,7 +93,7 @@ function side(edges: SiteLink[], direction: SiteLink['direction']): HTMLElement 
 export function neighboursView(ref: string): View | undefined {
   const [record, path] = [recordAt.get(ref), ref.slice('package:'.length)];
   if (!record && !folderAt.has(path)) return undefined;
-  const edges = record?.links ?? edgesOfFolder(path);
+  const edges = record ? edgesOfRecord(record) : edgesOfFolder(path);
   const name = record ? nameOf(record) : `${path}/`;
   return {
     title: `Around ${name}`,
@@ -77,6 +114,7 @@ export function neighboursView(ref: string): View | undefined {
 
 export function graphView(): View {
   const linked = site.records
+    .map((record) => ({ ...record, links: edgesOfRecord(record) }))
     .filter(({ links }) => links.length > 0)
     .sort((a, b) => b.links.length - a.links.length);
   return {

@@ -1,11 +1,14 @@
 import type { SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
+import { counted } from '../../platform/wording.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import { site } from './data.ts';
 import {
+  byName,
   type Content,
   code,
   element,
+  inOrder,
   link,
   list,
   nameOf,
@@ -21,11 +24,10 @@ const PLURALS: Record<string, string> = {
   entity: 'Entities',
   feature: 'Features',
 };
-const byName = new Intl.Collator(undefined, { numeric: true });
 const recordList = (records: SiteRecord[]) => list(records, ({ ref }) => recordLink(ref));
 
 export function homeView(): View {
-  const sorted = site.records.toSorted((a, b) => byName.compare(nameOf(a), nameOf(b)));
+  const sorted = inOrder(site.records);
   const active = groupBy(
     sorted.filter(({ status }) => status === 'active'),
     ({ kind }) => kind,
@@ -68,26 +70,48 @@ export function timelineView(): View {
 }
 
 export function healthView(): View {
-  const row = ({ record, message, path, line, hits }: Finding): Content => [
-    record && recordLink(record.ref, record.title),
-    element('div', message),
-    places(hits),
-    element('div.quiet', code(path, line)),
-  ];
+  const place = ({ path, line, hits, hit_count }: Finding): Content =>
+    places(hits, hit_count) || element('div.quiet', code(path, line));
+  /** Findings that differ only in their place. */
+  const row = (same: Finding[]): Content => {
+    const [{ record, message, remedy }] = same as [Finding];
+    const records = new Set(same.map((one) => one.record?.ref));
+    const named = (one: Finding['record']) => one && recordLink(one.ref, one.title);
+    return [
+      records.size === 1 && named(record),
+      element('div', message, same.length > 1 && ` (${counted(same.length, 'place')})`),
+      same.length > 1
+        ? list(same, (one) => [records.size > 1 && named(one.record), place(one)], 'ul.quiet')
+        : same.map(place),
+      element(
+        'div.quiet',
+        remedy?.edit,
+        remedy?.command && records.size === 1 && [' ', element('code', remedy.command)],
+      ),
+    ];
+  };
+  const those = (wanted: Finding['severity']) =>
+    site.problems.filter(({ severity }) => severity === wanted);
   const problems = (wanted: Finding['severity']) =>
-    list(
-      site.problems.filter(({ severity }) => severity === wanted),
-      row,
-    );
+    list([...groupBy(those(wanted), ({ message }) => message).values()], row);
+  const totals = [
+    counted(those('error').length, 'error'),
+    counted(those('warning').length, 'warning'),
+    counted(
+      site.debts.reduce((sum, { remaining }) => sum + remaining, 0),
+      'known violation',
+    ),
+  ];
   const sections = [
     section('Errors', problems('error')),
-    section('Warnings', problems('warning'), 'recon verify gives a remedy for each.'),
+    section('Warnings', problems('warning')),
     section(
       'Known violations',
-      list(site.debts, ({ record, remaining, listed, hits }) => [
+      list(site.debts, ({ record, check, remaining, listed, hits }) => [
         recordLink(record.ref),
         ` ${remaining} of ${listed} left`,
-        places(hits),
+        element('div', element('code', check)),
+        places(hits, remaining),
       ]),
       'They were there before their rule, and may not grow.',
     ),
@@ -102,6 +126,8 @@ export function healthView(): View {
   ];
   return {
     title: 'Health',
-    content: sections.some(Boolean) ? sections : element('p', 'recon verify finds nothing.'),
+    content: sections.some(Boolean)
+      ? [element('p', `${totals.join(', ')}.`), sections]
+      : element('p', 'recon verify finds nothing.'),
   };
 }

@@ -1,3 +1,4 @@
+import { namedBy } from './search-view.ts';
 /** The script of the page: it shows the view that the address names. */
 
 import { splitRef } from '../../records/refs.ts';
@@ -38,7 +39,9 @@ function viewAt(place: string): View | undefined {
   if (folder) return folderView(folder);
   if (type === 'file') return fileView(target);
   if (type === 'graph' && place !== type) return neighboursView(target);
-  return place.startsWith(SEARCH) ? searchView(target) : (VIEWS.get(place)?.() ?? entryView(place));
+  if (place.startsWith(SEARCH)) return searchView(target);
+  const [named] = namedBy(place);
+  return VIEWS.get(place)?.() ?? entryView(place) ?? (named && recordView(named));
 }
 
 /** Returns the part that the address points at: a heading or a footnote of a record, or else the title. */
@@ -112,6 +115,14 @@ function arrive(): void {
 history.scrollRestoration = 'manual';
 addEventListener('hashchange', arrive);
 addEventListener('pagehide', leave);
+
+// A link to the address that is shown already changes no address.
+main.addEventListener('click', ({ target }) => {
+  if ((target as Element).closest('a')?.href !== location.href) return;
+  const part = show();
+  part.focus({ preventScroll: true });
+  part.scrollIntoView();
+});
 
 // The browser scrolls to the box as a letter goes in, so the place is noted just before.
 search.addEventListener('beforeinput', leave);

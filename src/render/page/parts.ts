@@ -58,14 +58,20 @@ export function nameOf({ ref, label, title, upstream }: SiteRecord): string {
     : `${title}${upstream ? ` (from ${upstream.name})` : ''}`;
 }
 
+export const byName = new Intl.Collator(undefined, { numeric: true });
+
+/** By their labels or codes, and else their titles. */
+export const inOrder = (records: SiteRecord[]) =>
+  records.toSorted((a, b) => byName.compare(nameOf(a), nameOf(b)));
+
 /** A title with what stands between its backticks as code. */
 export function withCode(text: string): Content {
   return text.split(/`([^`]+)`/).map((part, at) => (at % 2 === 1 ? element('code', part) : part));
 }
 
 /** Each violation with its place and its line. */
-export function places(hits: Hit[] = [], note?: string): Content {
-  return list(
+export function places(hits: Hit[] = [], total = hits.length, note?: string): Content {
+  const shown = list(
     hits,
     ({ path, line, excerpt }) => [
       note,
@@ -74,6 +80,12 @@ export function places(hits: Hit[] = [], note?: string): Content {
     ],
     'ul.quiet',
   );
+  return shown && [shown, andMore(total - hits.length)];
+}
+
+/** For what the page does not have. */
+export function andMore(count: number, what = ''): Content {
+  return count > 0 && element('p.quiet', `and ${count} more ${what}`.trim());
 }
 
 export function recordLink(ref: string, otherwise = ref): Content {

@@ -54,14 +54,12 @@ function prose({ ref, text }: SiteRecord): Content {
   ];
 }
 
-function problem({ severity, message, hits, hit_count = 0, path, line }: Finding): Content {
-  const more = hit_count - (hits?.length ?? 0);
+function problem({ severity, message, hits, hit_count, path, line }: Finding): Content {
   return element(
     `div.notice.${severity}`,
     element('strong', severity === 'error' ? 'Error: ' : 'Warning: '),
     message,
-    places(hits) || element('div.quiet', code(path, line)),
-    more > 0 && element('div.quiet', `and ${more} more`),
+    places(hits, hit_count) || element('div.quiet', code(path, line)),
   );
 }
 
@@ -74,8 +72,10 @@ export function recordView(record: SiteRecord): View {
     ({ relation, direction }) => relation === 'amends' && direction === 'in',
   );
   const groups = groupBy(links, ({ relation, direction }) => wordingOf(relation, direction));
-  const { pathways = [], parts = [], governs = [] } = site.features[ref] ?? {};
-  const own = new Set(pathways);
+  const { parts = [], governs = [] } = site.features[ref] ?? {};
+  const family = new Set([ref]);
+  for (const one of family) for (const part of site.features[one]?.parts ?? []) family.add(part);
+  const own = new Set([...family].flatMap((one) => site.features[one]?.pathways ?? []));
   const problems = site.problems.filter((finding) => finding.record?.ref === ref);
   return {
     title: nameOf(record),
@@ -94,7 +94,8 @@ export function recordView(record: SiteRecord): View {
                 : element('code', upstream.path),
             ]
           : code(path),
-        links.length > 0 && [' · ', link(addressOf(`graph:${ref}`), 'graph')],
+        ' · ',
+        link(addressOf(`graph:${ref}`), 'graph'),
       ),
       successors.map((one) =>
         element(
@@ -123,8 +124,8 @@ export function recordView(record: SiteRecord): View {
           element('code', rule.text),
           rule.known && ` (${rule.known_left} of ${rule.known} known violations left)`,
           rule.message && element('div.quiet', rule.message),
-          places(rule.hits),
-          places(rule.known_hits, 'Known: '),
+          places(rule.hits, rule.hit_count),
+          places(rule.known_hits, rule.known_left, 'Known: '),
         ]),
       ),
       section(

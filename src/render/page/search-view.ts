@@ -4,11 +4,9 @@ import { labelKey, meansLabel } from '../../records/documents/labels.ts';
 import { splitRef } from '../../records/refs.ts';
 import { governingAt, site } from './data.ts';
 import type { View } from './parts.ts';
-import { addressOf, element, link, list, nameOf, recordLink, section } from './parts.ts';
+import { addressOf, andMore, element, link, list, nameOf, recordLink, section } from './parts.ts';
 
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&' };
-
-const MOST_PLACES = 20;
 
 const refsAt = (positions: number[]) => positions.map((at) => site.records[at]?.ref ?? '');
 
@@ -21,13 +19,13 @@ const searchable = lazy(() =>
       record,
       text,
       name: `${nameOf(record)} ${record.ref}`.toLowerCase(),
-      rest: `${text} ${record.path} ${record.links.map(({ ref }) => ref).join(' ')}`.toLowerCase(),
+      rest: `${text} ${record.status} ${record.path} ${record.links.map(({ ref }) => ref).join(' ')}`.toLowerCase(),
     };
   }),
 );
 
 /** The records that a label, a code or an id names, as `show` takes them. A repository's own come before an upstream's. */
-function namedBy(query: string): SiteRecord[] {
+export function namedBy(query: string): SiteRecord[] {
   const [key, typed] = [labelKey(query), query.trim().toLowerCase()];
   return site.records
     .filter(
@@ -40,14 +38,26 @@ function namedBy(query: string): SiteRecord[] {
 
 /** Every word must occur. One in the title counts most, and a record in force comes before one that is not. */
 export function searchView(query: string): View {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const typed = query
+    .toLowerCase()
+    .trim()
+    .replace(/^\.\//, '')
+    .replace(/(?<=\.\w+)(:\d+)+$/, '');
+  const words = [...typed.matchAll(/"([^"]+)"?|[^\s"]+/g)].map(([all, phrase]) => phrase ?? all);
+  // A word matches from its start, so `stream` is not found in `upstream`.
+  const patterns = words.map(
+    (word) =>
+      new RegExp(
+        `${/^\w/.test(word) ? '(?<![a-z\\d])' : ''}${word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')}`,
+      ),
+  );
   const named = namedBy(query);
   const found = searchable()
     .filter(({ record }) => !named.includes(record))
-    .filter(({ name, rest }) => words.every((word) => name.includes(word) || rest.includes(word)))
+    .filter(({ name, rest }) => patterns.every((word) => word.test(name) || word.test(rest)))
     .map((one) => {
-      const scores = words.map(
-        (word) => 5 * Number(one.name.includes(word)) + Math.log(one.rest.split(word, 50).length),
+      const scores = patterns.map(
+        (word) => 5 * Number(word.test(one.name)) + Math.log(one.rest.split(word, 50).length),
       );
       return {
         ...one,
@@ -62,8 +72,7 @@ export function searchView(query: string): View {
   const fitting = <Item>(items: Item[], nameOfItem: (item: Item) => string) =>
     items
       .filter((item) => words.every((word) => nameOfItem(item).toLowerCase().includes(word)))
-      .sort((a, b) => nameOfItem(a).length - nameOfItem(b).length)
-      .slice(0, MOST_PLACES);
+      .sort((a, b) => nameOfItem(a).length - nameOfItem(b).length);
   const code = [
     ...fitting(Object.entries(site.entries), ([, { label }]) => label).map(([ref, { label }]) => ({
       ref,
@@ -81,29 +90,33 @@ export function searchView(query: string): View {
       governs: refsAt(governs),
     })),
   ];
-  const isExact = ({ name }: { name: string }) =>
-    [name, name.replace(/\/$/, '')].some((one) => one.toLowerCase() === words.join(' '));
+  const isPath = /[./]/.test(typed);
+  const isExact = ({ name }: { name: string }) => {
+    const own = name.toLowerCase();
+    return own === typed || own === `${typed}/` || (isPath && own.endsWith(`/${typed}`));
+  };
   const placeLink = ({ ref, name }: (typeof code)[number]) => link(addressOf(ref), name);
+  const exact = code
+    .filter(isExact)
+    .map((place) =>
+      section('What governs it', [
+        element('p', placeLink(place)),
+        list(place.governs, (ref) => recordLink(ref)),
+      ]),
+    );
+  const records = section(
+    'Records',
+    list(found, ({ record, text }) => [
+      recordLink(record.ref),
+      element('div.quiet', excerpt(text)),
+    ]),
+  );
   const sections = [
     section(
       'Named so',
       list(named, ({ ref }) => recordLink(ref)),
     ),
-    ...code
-      .filter(isExact)
-      .map((place) =>
-        section('What governs it', [
-          element('p', placeLink(place)),
-          list(place.governs, (ref) => recordLink(ref)),
-        ]),
-      ),
-    section(
-      'Records',
-      list(found, ({ record, text }) => [
-        recordLink(record.ref),
-        element('div.quiet', excerpt(text)),
-      ]),
-    ),
+    ...(isPath ? [...exact, records] : [records, ...exact]),
     section(
       'Routes, folders and files',
       list(
@@ -114,6 +127,10 @@ export function searchView(query: string): View {
   ];
   return {
     title: `Search: ${query}`,
-    content: sections.some(Boolean) ? sections : element('p', 'Nothing has all of these words.'),
+    content: [
+      sections.some(Boolean) ? sections : element('p', 'Nothing has all of these words.'),
+      isPath &&
+        andMore(site.omitted.files, 'files were not searched. recon why answers for those.'),
+    ],
   };
 }

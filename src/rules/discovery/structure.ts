@@ -37,8 +37,13 @@ export interface Structure {
 const ASIDE =
   /(^|\/)(\.[^/]+|examples?|samples?|demos?|docs?(_src)?|bench(marks?|es)?|scripts?|fixtures?|mocks?|migrations?|third[_-]?party|e2e|playground|[\w-]*[tT]est(s|ing|-?utils?|-?helpers?|data)?)\//;
 
+const TOOL_CONFIG =
+  /(^|\/)(vite|vitest|jest|eslint|webpack|rollup|babel|playwright|tsup|next|tailwind|postcss)\.(config|preset|setup|workspace)\.[\w.]+$/;
+
 export const isAside = (path: string) =>
-  isTestFile(path) || ASIDE.test(path.replace(/(^|\/)(com|org)\/example\//, '/'));
+  isTestFile(path) ||
+  TOOL_CONFIG.test(path) ||
+  ASIDE.test(path.replace(/(^|\/)(com|org)\/example\//, '/'));
 
 /** The part of an import that names its package. */
 function packageOf({ name: language, imports }: Language, name: string): string {

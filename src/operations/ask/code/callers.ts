@@ -73,7 +73,11 @@ export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
           ]),
       ),
     );
-  return db.all<CallView>(
+  const types = new Set(['Self', ...symbols.flatMap(({ receiver }) => receiver.split('.'))]);
+  // `Vec::new` is no call of another type's `new`. One letter is a type parameter.
+  const namesOtherType = ({ via }: CallView) =>
+    !types.has(/\b([A-Z]\w+)::\w+$/.exec(via ?? '')?.[1] ?? 'Self');
+  const calls = db.all<CallView>(
     `SELECT DISTINCT ${CALLER},
        f.path AS file, call_line AS line, 'possible' AS connection_type, callee_name AS via
      FROM json_each(?) wanted CROSS JOIN call_rows c ON open_name = wanted.value ->> 0
@@ -81,4 +85,5 @@ export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
      ORDER BY f.is_test, f.path, line`,
     JSON.stringify(names),
   );
+  return calls.filter((call) => !namesOtherType(call));
 }

@@ -76,10 +76,20 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
     );
 
     const near = reached.filter(({ distance }) => distance <= input.depth);
-    const code = uniqueBy(
-      reached.filter(({ symbol, distance }) => distance > 0 && !symbol.is_test),
-      ({ symbol }) => symbol.ref,
-    );
+    const users = reached
+      .filter(({ symbol, distance }) => distance > 0 && !symbol.is_test)
+      .map(({ symbol: { ref, file, line_start: line }, distance }) => ({
+        ref: `symbol:${ref}`,
+        file,
+        line,
+        distance,
+      }));
+    const usingFiles = new Set(reached.map(({ symbol }) => symbol.file));
+    const importers = importersOf(
+      db,
+      paths.map(({ target }) => target),
+    ).filter(({ file }) => !usingFiles.has(file));
+    const code = uniqueBy([...importers, ...users], ({ ref }) => ref);
     const shown = groupBy(
       code.filter(({ distance }) => distance <= input.depth),
       ({ distance }) => distance,
@@ -113,12 +123,7 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
       levels: [...shown].map(([distance, level]) => ({
         distance,
         count: level.length,
-        symbols: level.slice(0, input.limit).map(({ symbol }) => ({
-          ref: `symbol:${symbol.ref}`,
-          file: symbol.file,
-          line: symbol.line_start,
-          distance,
-        })),
+        symbols: level.slice(0, input.limit),
       })),
       dependants: code.length,
       further: code.filter(({ distance }) => distance > input.depth).length,
@@ -157,6 +162,17 @@ async function targetsOf(
     ...typed,
     ...(await changedSince(await workspace.view(fetching(workspace.repository)), since)),
   ]);
+}
+
+/** A file depends on what it imports, even where none of its uses is resolved. */
+function importersOf(db: Db, paths: string[]): Dependant[] {
+  return db.all(
+    `SELECT 'file:' || file AS ref, file, min(line) AS line, 1 AS distance
+     FROM imports JOIN files f ON f.path = resolved
+     WHERE NOT imports.is_test AND f.path IN (SELECT value FROM json_each(?))
+     GROUP BY file ORDER BY file`,
+    list(paths),
+  );
 }
 
 interface Reached {

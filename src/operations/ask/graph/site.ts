@@ -55,6 +55,7 @@ export interface SiteRecord {
     state: string | null;
     message: string;
     hits: Hit[];
+    hit_count: number;
     known_hits: Hit[];
     known: number;
     known_left: number;
@@ -87,6 +88,8 @@ export interface Site {
   entries: Record<string, { label: string; file: string; line: number; governs: string[] }>;
   /** Each list of records that governs some files, nearest first, with those files. */
   files: { governs: number[]; paths: string[] }[];
+  /** How many are past the page's limits. */
+  omitted: { folders: number; files: number };
 }
 
 const MOST_FOLDERS = 2000;
@@ -112,22 +115,22 @@ export async function siteOf(
   const annotate = traced && (await annotatorOf(db, await snapshot.view(), traced));
   const features = traced ? storedFeatures(db, traced) : [];
   await snapshot.complete();
+  const paths = new PathList(db).all();
+  const folders = unique(paths.flatMap(enclosingFolders)).filter(
+    (path) => !/(^|\/)(\.recon|node_modules|vendor)(\/|$)/.test(path),
+  );
   return {
     name: basename(workspace.repository.top),
     source: webAddressOf(workspace.repository, workspace.seen?.head),
     records,
-    folders: foldersOf(db, records, await recentCommits(workspace)),
+    folders: foldersOf(db, folders, records, await recentCommits(workspace)),
     problems,
     debts: knownViolations(db),
     stale: await staleRecords(workspace, await snapshot.knowledge()),
-    pathways: (traced?.pathways ?? []).map((pathway) => {
-      const view = pathwayView(pathway);
-      return {
-        ...view,
-        on_the_way: view.on_the_way.slice(0, 12),
-        annotations: annotate?.(pathway),
-      };
-    }),
+    pathways: (traced?.pathways ?? []).map((pathway) => ({
+      ...pathwayView(pathway),
+      annotations: annotate?.(pathway),
+    })),
     features: Object.fromEntries(
       features.map((feature) => [
         `feature:${feature.id}`,
@@ -146,24 +149,30 @@ export async function siteOf(
         { label, file, line, governs: tiesTo(db, [ref]).map(({ record }) => record) },
       ]),
     ),
-    files: filesOf(db, records, await linkedEntries(snapshot, false)),
+    files: filesOf(db, paths, records, await linkedEntries(snapshot, false)),
+    omitted: {
+      folders: Math.max(0, folders.length - MOST_FOLDERS),
+      files: Math.max(0, paths.length - MOST_FILES),
+    },
   };
 }
 
-function filesOf(db: Db, records: SiteRecord[], entries: EntryCode[]): Site['files'] {
+function filesOf(
+  db: Db,
+  paths: string[],
+  records: SiteRecord[],
+  entries: EntryCode[],
+): Site['files'] {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
   const tiesOf = governing(db);
-  const governed = new PathList(db)
-    .all()
-    .slice(0, MOST_FILES)
-    .map((path) => ({
-      path,
-      governs: unique(
-        tiesOf(refsCoveringFile(db, path, entries)).flatMap(
-          ({ record }) => positions.get(record) ?? [],
-        ),
+  const governed = paths.slice(0, MOST_FILES).map((path) => ({
+    path,
+    governs: unique(
+      tiesOf(refsCoveringFile(db, path, entries)).flatMap(
+        ({ record }) => positions.get(record) ?? [],
       ),
-    }));
+    ),
+  }));
   return [...groupBy(governed, ({ governs }) => String(governs)).values()].flatMap((same) =>
     same[0]?.governs.length
       ? { governs: same[0].governs, paths: same.map(({ path }) => path) }
@@ -201,11 +210,12 @@ function siteRecord(db: Db, ref: string): SiteRecord {
       ...shown.incoming.map(({ relation, from }) => link(relation, 'in', from.ref, 'resolved')),
     ],
     rules: shown.evidence.map(
-      ({ summary, check, state, message, hits, known_left, known_hits }) => ({
+      ({ summary, check, state, message, hits, hit_count, known_left, known_hits }) => ({
         text: [summary, check && describeCheck(check)].filter(Boolean).join(': '),
         state,
         message: hits.length > 0 ? '' : message,
         hits,
+        hit_count,
         known_hits,
         known: check ? countOfKnown(check) : 0,
         known_left,
@@ -214,7 +224,12 @@ function siteRecord(db: Db, ref: string): SiteRecord {
   };
 }
 
-function foldersOf(db: Db, records: SiteRecord[], commits: string[][]): SiteFolder[] {
+function foldersOf(
+  db: Db,
+  folders: string[],
+  records: SiteRecord[],
+  commits: string[][],
+): SiteFolder[] {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
   const among = (refs: string[]) => refs.flatMap((ref) => positions.get(ref) ?? []);
   const touched = groupBy(
@@ -224,9 +239,8 @@ function foldersOf(db: Db, records: SiteRecord[], commits: string[][]): SiteFold
     String,
   );
   const depthOf = (path: string) => path.split('/').length;
-  return [...new Set(new PathList(db).all().flatMap(enclosingFolders))]
-    .filter((path) => !/(^|\/)(\.recon|node_modules|vendor)(\/|$)/.test(path))
-    .sort((a, b) => depthOf(a) - depthOf(b))
+  return folders
+    .toSorted((a, b) => depthOf(a) - depthOf(b))
     .slice(0, MOST_FOLDERS)
     .sort()
     .map((path) => {
