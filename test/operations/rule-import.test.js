@@ -239,6 +239,35 @@ test('an exception for one edge lets only that import pass, and both follow a mo
   ]);
 });
 
+test('graph draws the components, and an import against the rule as a broken edge', () => {
+  const repo = withComponents().commit({ 'src/jobs/up.ts': "import '../web/a';\n" });
+  const name = (id) => id.replace(/.*\//, '');
+  const drawn = repo.json('graph').edges.filter(({ relation }) => relation !== 'has');
+  assert.equal(drawn.map(({ from, to, broken }) => `${name(from)} ${name(to)} ${broken}`).sort(), [
+    'domain web true',
+    'web domain false',
+    'web react false',
+  ]);
+  assert.match(repo.ok('graph'), 'domain');
+});
+
+test('discover proposes the folders as one rule, which a new import between them breaks', () => {
+  const uses = { a: 'bc', b: 'd', c: 'd', d: '' };
+  const repo = Repo.create(
+    Object.fromEntries(
+      Object.entries(uses).map(([name, others]) => [
+        `src/${name}/x.ts`,
+        [...others].map((other) => `import '../${other}/x';\n`).join(''),
+      ]),
+    ),
+  );
+  const { number } = repo
+    .json('rule', 'discover')
+    .proposals.find(({ kind }) => kind === 'components');
+  repo.ok('rule', 'discover', '--write', String(number));
+  assert.equal(failing(repo.write({ 'src/b/y.ts': "import '../c/x';\n" })), ['src/b/y.ts']);
+});
+
 test('a branch that widens a component is judged by the old one', () => {
   const repo = withComponents().write({ 'src/web/vue.ts': "import 'vue';\n" });
   const wider = { ...COMPONENTS, web: { in: 'src/web', uses: ['domain', 'react', 'vue'] } };

@@ -129,6 +129,16 @@ export function recordView(record: SiteRecord): View {
         ]),
       ),
       section(
+        'Components',
+        list(record.components, ({ name, uses, strays }) => [
+          element('strong', name),
+          uses.length > 0 && ` → ${uses.join(', ')}`,
+          strays.map(([other, count]) =>
+            element('div', badge('failed'), ` imports ${other} (${count})`),
+          ),
+        ]),
+      ),
+      section(
         'Parts',
         list(parts, (part) => recordLink(part)),
       ),

@@ -35,6 +35,7 @@ const PLACES: Record<Candidate['kind'], number> = {
   cycles: 1,
   naming: 2,
   companion: 1,
+  components: 1,
 };
 
 const MOST_EXCEPTIONS = 3;
@@ -43,7 +44,12 @@ const MOST_EXCEPTIONS = 3;
 const AGES = [30, 300];
 
 const keyOf = (check: Check) =>
-  canonical([check.type, check.scope ?? '', check.layers ?? '', check.path ?? '']);
+  canonical([
+    check.type,
+    check.scope ?? '',
+    check.layers ?? Object.keys(check.components ?? {}),
+    check.path ?? '',
+  ]);
 
 /** Rules that the code keeps, each tried as a real rule, today and in the past. */
 export async function discoverRules(

@@ -45,6 +45,7 @@ export function rulesOfFolders(structure: Structure): Candidate[] {
     ...foundationsOf(structure, level),
     ...siblingsOf(structure, level),
     ...circlesOf(structure, level),
+    ...componentsOf(structure, level),
   ]);
 }
 
@@ -225,6 +226,38 @@ function circlesOf(structure: Structure, { parent, files, uses }: Level): Candid
         except: asidesIn(structure, [parent]),
       },
       support: links,
+    },
+  ];
+}
+
+/** A few folders with the imports that they have today, where those are far fewer than they could be. */
+function componentsOf(structure: Structure, { parent, files, uses }: Level): Candidate[] {
+  const all = [...files.keys()].sort();
+  const links = sum(all.flatMap((from) => all.map((to) => Math.min(uses(from, to), 1))));
+  if (
+    all.length < 4 ||
+    all.length > 15 ||
+    links < all.length ||
+    links * 2 > all.length * (all.length - 1)
+  )
+    return [];
+  const components = all.map((folder) => {
+    const needs = neededBy(structure, files.get(folder) ?? [], folder);
+    const others = needs.filter((place) => !all.some((one) => isWithin(place, one)));
+    const names = all.filter((other) => uses(folder, other) > 0).map(baseName);
+    return [baseName(folder), { in: asGlob(folder), uses: [...names, ...others] }];
+  });
+  return [
+    {
+      kind: 'components',
+      title: `Each folder${parent === '.' ? ' at the top' : ` of ${parent}`} keeps to the ones that it uses today`,
+      evidence: `These ${all.length} folders use each other in ${links} of ${all.length * (all.length - 1)} possible ways.`,
+      check: {
+        type: 'components',
+        components: Object.fromEntries(components),
+        except: asidesIn(structure, all),
+      },
+      support: sum([...files.values()].map((own) => own.length)),
     },
   ];
 }

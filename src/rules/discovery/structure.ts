@@ -14,7 +14,15 @@ import { destinationsOf, isCode } from '../model/scope.ts';
 
 /** A rule that the code seems to keep. */
 export interface Candidate {
-  kind: 'layers' | 'foundation' | 'package' | 'siblings' | 'naming' | 'companion' | 'cycles';
+  kind:
+    | 'layers'
+    | 'foundation'
+    | 'package'
+    | 'siblings'
+    | 'naming'
+    | 'companion'
+    | 'cycles'
+    | 'components';
   title: string;
   evidence: string;
   check: Check;

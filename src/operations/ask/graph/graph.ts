@@ -1,4 +1,4 @@
-import { groupBy, remember } from '../../../platform/collections.ts';
+import { groupBy, remember, unique } from '../../../platform/collections.ts';
 import { TWO_WAY } from '../../../records/edges.ts';
 import { describeCheck } from '../../../records/evidence.ts';
 import { findKind } from '../../../records/kinds.ts';
@@ -11,6 +11,7 @@ import { choice, count, flag, optionalArgument, orElse, text } from '../../contr
 import { operation } from '../../contract/operation.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
 import { shownRecord } from '../show.ts';
+import { componentsIn } from './components.ts';
 import type { Site } from './site.ts';
 
 export interface GraphNode {
@@ -77,6 +78,40 @@ function recordGraph(
     const module = [...packages, ...targets].map(moduleOf).find(Boolean) ?? '';
     return { ...recordNode(db, id), module };
   });
+  const parts = nodes.map((node) => componentGraph(db, node));
+  return {
+    nodes: [...nodes, ...parts.flatMap((part) => part.nodes)],
+    edges: [...edges, ...parts.flatMap((part) => part.edges)],
+  };
+}
+
+/** An import that breaks the rule is a broken edge. */
+function componentGraph(db: Db, { id, module, evidence }: GraphNode): Graph {
+  const components = evidence?.length ? componentsIn(db, id) : [];
+  const idOf = (name: string) => `component:${id}/${name}`;
+  const edges = components.flatMap(({ name, uses, strays }) => [
+    { from: id, to: idOf(name), relation: 'has', broken: false },
+    ...uses.map((other) => ({
+      from: idOf(name),
+      to: idOf(other),
+      relation: 'uses',
+      broken: false,
+    })),
+    ...strays.map(([other]) => ({
+      from: idOf(name),
+      to: idOf(other),
+      relation: 'imports',
+      broken: true,
+    })),
+  ]);
+  const nodes = unique(edges.map(({ to }) => to)).map((to) => ({
+    id: to,
+    kind: 'component',
+    label: to.slice(idOf('').length),
+    status: 'resolved',
+    broken: false,
+    module,
+  }));
   return { nodes, edges };
 }
 

@@ -26,6 +26,7 @@ import { staleRecords } from '../../review/verify.ts';
 import { recentCommits } from '../modules.ts';
 import { shownRecord } from '../show.ts';
 import { refsCoveringFile, tiesOfFolder } from '../why/why.ts';
+import { componentsIn, type DrawnComponent } from './components.ts';
 
 /** An edge as a reader follows it. */
 export interface SiteLink {
@@ -50,6 +51,7 @@ export interface SiteRecord {
   /** Its prose. The page gets it as HTML. */
   text: string;
   links: SiteLink[];
+  components: DrawnComponent[];
   rules: {
     text: string;
     state: string | null;
@@ -203,6 +205,7 @@ function siteRecord(db: Db, ref: string): SiteRecord {
     status: superseded ? 'superseded' : status || 'active',
     path: document ?? path,
     text: reasoning,
+    components: componentsIn(db, ref),
     links: [
       ...shown.outgoing.map(({ relation, to, state, moved_to }) =>
         link(relation, 'out', moved_to ?? to.ref, state),
