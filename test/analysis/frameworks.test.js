@@ -45,6 +45,26 @@ test('Next.js: both routers and server actions, only in a package that depends o
   assert.equal(entries(repo.write({ 'web/package.json': '{}' })), []);
 });
 
+test('Next.js: a route that exports all of another has its handlers', () => {
+  const repo = Repo.create({
+    ...NEXT,
+    'web/src/app/v2/route.ts': "export * from '../api/users/[id]/route';\n",
+  });
+  assert.equal(
+    entries(repo).filter((entry) => entry.includes('/v2')),
+    ['DELETE /v2 → DELETE', 'GET /v2 → GET'],
+  );
+});
+
+test('ASP.NET Core: ActionName names the action in its route', () => {
+  const repo = Repo.create({
+    'App.csproj': '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>',
+    'A.cs':
+      'using Microsoft.AspNetCore.Mvc;\n[Route("[controller]/[action]")]\npublic class CatsController : Controller {\n  [HttpGet, ActionName("List")]\n  public int All() { return 1; }\n}\n',
+  });
+  assert.match(entries(repo)[0], 'GET /Cats/List');
+});
+
 test('a generated Prisma client writes, through a wrapper of its transactions too', () => {
   assert.equal(writes(Repo.create(NEXT)), ['user delete']);
 });

@@ -86,7 +86,7 @@ function throughAll(
   return undefined;
 }
 
-function exportOf(
+export function exportOf(
   evaluator: Evaluator,
   module: Module,
   name: string,

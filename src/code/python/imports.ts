@@ -104,14 +104,14 @@ export function pythonResolver({ files, manifests, textOf }: Project): ImportRes
       () => resolve(from, name) ?? search(from, name, asFileOrFolder),
     );
 
-  /** By name: the modules and folders that are in no package, so that their folder may be on the path. */
-  const outermost = lazy(() => {
-    const modules = [...sourceFolders(), ...sources().map((path) => path.replace(/\.\w+$/, ''))];
-    return groupBy(
-      modules.filter((path) => !enclosingFolders(path).some(isPackage)),
-      baseName,
-    );
-  });
+  const modulesByName = lazy(() =>
+    groupBy([...sourceFolders(), ...sources().map((path) => path.replace(/\.\w+$/, ''))], baseName),
+  );
+  /** What a name means if the folder of some module is on the path. */
+  const elsewhere = (name: string, mayBeOnPath: (module: string) => boolean) =>
+    (modulesByName().get(name.split('.', 1)[0] ?? '') ?? [])
+      .filter(mayBeOnPath)
+      .flatMap((path) => asFileOrFolder(below(folderOf(path), name)) ?? []);
   const destinations = new Map<string, Destination>();
   const destinationOf = (from: string, name: string) =>
     remember(destinations, keyOf(from, name), () => findDestination(from, name));
@@ -121,10 +121,7 @@ export function pythonResolver({ files, manifests, textOf }: Project): ImportRes
     // A module that is generated or compiled later is still in its package.
     const parent = parentOf(name);
     const home = parent === '' || parent === name ? undefined : locate(from, parent);
-    const [top = ''] = name.split('.');
-    const perhaps = (outermost().get(top) ?? []).flatMap(
-      (path) => asFileOrFolder(below(folderOf(path), name)) ?? [],
-    );
+    const perhaps = elsewhere(name, (path) => !enclosingFolders(path).some(isPackage));
     const isElsewhere = home !== undefined && perhaps.length > 0 && !isPackage(home);
     return home !== undefined && !files.has(home) && !isElsewhere
       ? { name, place: below(home, name.slice(parent.length)) }
@@ -202,6 +199,13 @@ export function pythonResolver({ files, manifests, textOf }: Project): ImportRes
       const stem = specifier.endsWith('.') ? specifier : `${specifier}.`;
       const whole = destinationOf(from, specifier);
       const isOutside = whole.place === undefined && !whole.perhaps?.length && specifier[0] !== '.';
+      // A file that changes the path can import from inside a package too.
+      const inner = isOutside ? elsewhere(specifier, () => true) : [];
+      if (inner.length > 0 && /\bsys\.path\b|\baddsitedir\b/.test(textOf(from) ?? ''))
+        return [
+          { name: specifier, perhaps: inner },
+          ...members.map((member) => ({ name: stem + member })),
+        ];
       // What is taken from a module is mostly no module itself.
       const parts = members.map((member): Destination => {
         if (isOutside) return { name: stem + member };

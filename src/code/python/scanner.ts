@@ -37,7 +37,8 @@ function endOfHidden(source: string, start: number): number {
   return -1;
 }
 
-const SIGNS = /\b(?:import(?:_module)?|__import__|ForeignKey|OneToOneField|ManyToManyField)\b/g;
+const SIGNS =
+  /\b(?:import(?:_module)?|__import__|run_module|(?<=pkgutil\.)resolve_name|ForeignKey|OneToOneField|ManyToManyField)\b/g;
 const FROM = /(?:^|[;:])[ \t\ufeff]*from(?![\w\u0080-\uffff])((?:[\w.\u0080-\uffff \t]|\\\r?\n)+)$/;
 const NAMES =
   /[ \t]*(?:\\\r?\n\s*)?(?:\(((?:[^)#]|#.*\r?\n)*)\)|((?:[\w.,*\u0080-\uffff \t]|\\\r?\n)+))/y;
@@ -81,7 +82,21 @@ function callAt(source: string, before: string, end: number, line: number): Impo
   const specifier = constant ?? text ?? '';
   // A relative name counts from the package that another argument gives.
   const isWhole = (closed || constant) && !specifier.startsWith('.');
-  return [{ specifier, line, names: [], computed: isWhole ? undefined : true, manner: 'dynamic' }];
+  // `__import__` also loads the modules that its `fromlist` names.
+  const [, listed] = /^[^\n[\]]{0,200}\[([^\]]*)\]/.exec(source.slice(end, end + 500)) ?? [];
+  const members = source.endsWith('__import__', end)
+    ? listed?.match(/(?<=["'])\w+(?=["'])/g)
+    : undefined;
+  return [
+    {
+      specifier,
+      line,
+      names: [],
+      members: members ?? undefined,
+      computed: isWhole ? undefined : true,
+      manner: 'dynamic',
+    },
+  ];
 }
 
 /** The text of a name that is set once and used for nothing else. */

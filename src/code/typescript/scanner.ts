@@ -33,7 +33,7 @@ const ARGUMENT = sticky(
 const IS_METHOD = /\s*\([^()'"`]*\)[ \t]*[{:]/y;
 
 const SIGNS =
-  /\b(?:import(?:Actual|Mock)?|export(?=\s*(?:type\b\s*)?[{*/])|require(?:Actual|Mock)?|createRequire|new\s+URL(?=\s*\(\s*['"`][^\n]*import\.meta))(?![\w$])|\/\/\/\s*<reference\s+path=/g;
+  /\b(?:import(?:Actual|Mock)?|export(?=\s*(?:type\b\s*)?[{*/])|require(?:Actual|Mock)?|getBuiltinModule|createRequire|new\s+URL(?=\s*\(\s*['"`][^\n]*import\.meta))(?![\w$])|\/\/\/\s*<reference\s+path=/g;
 const ONLY_TYPES =
   /^type(?:of)?\b\s*[\w${*]|^\{(?:\s*type\s+[\w$]+(?:\s+as\s+[\w$]+)?\s*(?:,|(?=\})))+\s*\}/;
 const COMMENTS = new RegExp(COMMENT, 'g');
@@ -160,7 +160,7 @@ function ofRequire(source: string, start: number, end: number): Found[] {
   // Any object may have a method of that name. Only one that is given a name is taken for the loader.
   if (
     before.endsWith('.') &&
-    !/\b(?:module|window|global|globalThis|self|main|jest|vi)\??\.$/.test(before)
+    !/\b(?:process|module|window|global|globalThis|self|main|jest|vi)\??\.$/.test(before)
   )
     return call && !call.computed ? [call] : [];
   if (call) return [call];

@@ -17,6 +17,7 @@ export const DOTNET: Framework[] = [
       },
       { role: 'group', by: 'annotation', module: '*', call: 'Route' },
       { role: 'area', by: 'annotation', module: '*', call: 'Area' },
+      { role: 'area', by: 'annotation', module: '*', call: 'ActionName', category: 'action' },
       { role: 'guard', by: 'annotation', module: '*', call: 'Authorize' },
       { role: 'guard', by: 'annotation', module: '*', call: 'AllowAnonymous', opens: true },
       {

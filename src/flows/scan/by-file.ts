@@ -1,4 +1,5 @@
 import type { File } from '../../calls/model/program.ts';
+import { exportOf } from '../../calls/scoped/scopes.ts';
 import { remember } from '../../platform/collections.ts';
 import { compileGlob } from '../../platform/glob.ts';
 import { baseName, isWithin } from '../../platform/paths.ts';
@@ -85,6 +86,11 @@ function handlersOf(
     const expr = file.exports.get(name);
     const handler = findHandler(evaluator, file, expr)?.handler;
     if (expr !== undefined) return handler || call !== '*' ? [[name, handler ?? null]] : [];
+    // `export * from` passes on another file's handlers.
+    const passed =
+      file.language.linking.exports === 'marked' &&
+      exportOf(evaluator, file.module, name, new Set())?.value;
+    if (passed) return [[name, passed.is === 'symbol' ? namedHandler(passed.symbol) : null]];
     // In a language without exports, a class runs its `handle`.
     const own =
       file.language.linking.exports === 'marked' ? undefined : file.module.symbols.get(name)?.[0];

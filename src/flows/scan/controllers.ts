@@ -163,10 +163,15 @@ export function scanRoutes({
     ...having(own, 'versions').map(({ call }) => versionsOf(call, call.site.args[0])),
     ...groups.map(({ call }) => versionsOf(call, option(call, 'version'))),
   ].find(Boolean);
-  const [area] = having(all, 'area').map(({ call }) => prefixOf(call, call.site.args[0]));
+  const [area, action] = [undefined, 'action'].map(
+    (token) =>
+      having(all, 'area')
+        .filter(({ rule }) => rule.category === token)
+        .map(({ call }) => prefixOf(call, call.site.args[0]))[0],
+  );
   const tokens = {
     controller: lastName(controller?.name ?? '').replace(/Controller$/, ''),
-    action: handler.shape.name.replace(/Async$/, ''),
+    action: action ?? handler.shape.name.replace(/Async$/, ''),
     area,
   };
   // `[HttpGet, Route("a")]` is one route: each part takes from the others what it leaves out.
