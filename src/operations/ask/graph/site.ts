@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { webAddressOf } from '../../../git/revisions.ts';
 import { groupBy, unique } from '../../../platform/collections.ts';
 import { enclosingFolders } from '../../../platform/paths.ts';
+import { isProse } from '../../../records/documents/logs.ts';
 import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
 import { textAt } from '../../../records/fields.ts';
 import { findKind } from '../../../records/kinds.ts';
@@ -9,6 +10,7 @@ import { placeOf, splitRef } from '../../../records/refs.ts';
 import type { Stale } from '../../../review/drift.ts';
 import type { Finding } from '../../../review/findings/finding.ts';
 import type { Hit } from '../../../rules/model/check-type.ts';
+import { readTexts } from '../../../snapshot/tree/texts.ts';
 import type { Db } from '../../../sqlite/sqlite.ts';
 import { annotatorOf } from '../../../store/flows/annotations.ts';
 import { governing, tiesTo } from '../../../store/queries/governing.ts';
@@ -48,7 +50,7 @@ export interface SiteRecord {
   path: string;
   /** For an upstream's record: where it comes from. */
   upstream?: Explained['upstream'];
-  /** Its prose. The page gets it as HTML. */
+  /** Its prose, after any front matter. The page gets it as HTML. */
   text: string;
   links: SiteLink[];
   components: DrawnComponent[];
@@ -111,10 +113,18 @@ export async function siteOf(
       (ref) => findKind(splitRef(ref).type) && db.value('SELECT 1 FROM records WHERE ref = ?', ref),
     )
     .map((ref) => siteRecord(db, ref));
+  const view = await snapshot.view();
+  const documents = records.flatMap(({ path }) =>
+    isProse(path) && view.tree.files.has(path) ? path : [],
+  );
+  const texts = new Map(readTexts(view, unique(documents), []));
+  for (const record of records)
+    record.text =
+      (/^---\n[\s\S]*?\n---\n/.exec(texts.get(record.path) ?? '')?.[0] ?? '') + record.text;
   const isOfFlows = ({ kind, links }: SiteRecord) =>
     kind === 'feature' || links.some(({ ref }) => ref.startsWith('entry:'));
   const traced = flows || records.some(isOfFlows) ? await snapshot.flows() : undefined;
-  const annotate = traced && (await annotatorOf(db, await snapshot.view(), traced));
+  const annotate = traced && (await annotatorOf(db, view, traced));
   const features = traced ? storedFeatures(db, traced) : [];
   await snapshot.complete();
   const paths = new PathList(db).all();
