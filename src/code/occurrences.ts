@@ -159,7 +159,10 @@ export async function occurrencesOf(
       follows(CALLED, code, end) || (trailingBlocks === true && follows(BLOCK, code, end));
     if (!ends.has(end)) {
       const before = text.slice(Math.max(index - place.column + 1, index - 120), index);
-      const isLookedUp = text[index] !== ' ' && BY_STRING.test(before);
+      // PHP calls the function whose name a variable holds.
+      const holder = /(\$\w+)\s*=\s*['"]\\?$/.exec(before)?.[1];
+      const isHeld = holder !== undefined && code.includes(`${holder}(`);
+      const isLookedUp = text[index] !== ' ' && (isHeld || BY_STRING.test(before));
       // A subscript that is not called is far more often data.
       const isData = /\[\s*.$/.test(before) && !/^.\s*\](\?\.)?\(/.test(text.slice(end, end + 8));
       return isLookedUp && !isData

@@ -41,4 +41,11 @@ for (const [name, text] of [
   });
 }
 
+test('a PHP function that is called through a variable fails a ban on it', () => {
+  const php = Repo.create({ 'a.php': "<?php\n$name = 'shell_exec';\necho $name;\n" });
+  php.ok('rule', 'add', 'No shell', '--type', 'no_call', '--symbol', 'shell_exec');
+  php.write({ 'b.php': "<?php\n$f = 'shell_exec';\n$f('ls');\n" });
+  assert.is(JSON.parse(php.recon('verify', '--json').stdout).errors[0].hits[0].path, 'b.php');
+});
+
 test.run();
