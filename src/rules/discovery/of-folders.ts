@@ -39,6 +39,10 @@ function levelsOf({ view, files, imports }: Structure): Level[] {
 
 const sum = (numbers: number[]) => numbers.reduce((all, one) => all + one, 0);
 
+/** How many pairs of folders there are in which the first imports the second. */
+const linksAmong = (folders: string[], uses: Level['uses']) =>
+  sum(folders.flatMap((from) => folders.map((to) => Math.min(uses(from, to), 1))));
+
 export function rulesOfFolders(structure: Structure): Candidate[] {
   return levelsOf(structure).flatMap((level) => [
     ...layersOf(structure, level),
@@ -203,9 +207,7 @@ function siblingsOf(structure: Structure, { parent, files, uses }: Level): Candi
 /** Go's compiler already refuses a circle. */
 function circlesOf(structure: Structure, { parent, files, uses }: Level): Candidate[] {
   const left = new Set(files.keys());
-  const links = sum(
-    [...left].flatMap((from) => [...left].map((to) => Math.min(uses(from, to), 1))),
-  );
+  const links = linksAmong([...left], uses);
   const isFolderScoped = [...files.values()].some(([path = '']) => languageOf(path)?.folderScope);
   if (left.size < 5 || links < left.size || isFolderScoped || parent === '.') return [];
   for (let size = 0; size !== left.size; ) {
@@ -233,7 +235,7 @@ function circlesOf(structure: Structure, { parent, files, uses }: Level): Candid
 /** A few folders with the imports that they have today, where those are far fewer than they could be. */
 function componentsOf(structure: Structure, { parent, files, uses }: Level): Candidate[] {
   const all = [...files.keys()].sort();
-  const links = sum(all.flatMap((from) => all.map((to) => Math.min(uses(from, to), 1))));
+  const links = linksAmong(all, uses);
   if (
     all.length < 4 ||
     all.length > 15 ||

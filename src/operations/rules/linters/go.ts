@@ -45,7 +45,7 @@ function filesOf(source: Source, list: Table): Pick<Check, 'scope' | 'except'> {
   ];
   return {
     scope: scope.length > 0 ? scope : glob('$all'),
-    except: except.length > 0 ? except : undefined,
+    except,
   };
 }
 
@@ -59,7 +59,7 @@ function banOf(source: Source, list: Table, name: string): Check[] {
   const exact = name.endsWith('$') ? name.slice(0, -1) : undefined;
   const all = [...except, ...(exact ? [{ from: '**', to: `${exact}/*${AND_BELOW}` }] : [])];
   const path = exact ?? `${name}*${AND_BELOW}`;
-  return [{ type: 'no_import', path, scope, except: all.length > 0 ? all : undefined }];
+  return [{ type: 'no_import', path, scope, except: all }];
 }
 
 export const DEPGUARD: Linter = {
@@ -133,7 +133,7 @@ function architectureOf(source: Source): Check[] {
       type: 'components',
       scope: place('**'),
       components: Object.fromEntries(components),
-      except: except.length > 0 ? except : undefined,
+      except,
     },
   ];
 }

@@ -53,7 +53,7 @@ function contractChecks(source: Source, settings: Table, contract: Table): Check
   });
   const shared = {
     ignore: isTrue(settings.exclude_type_checking_imports) ? ['dynamic', 'types'] : 'dynamic',
-    except: except.length > 0 ? except : undefined,
+    except,
   };
   const ban = (scope: string[], path: string[], transitive = true): Check => ({
     type: 'no_import',
@@ -190,7 +190,7 @@ export const RUFF: Linter = {
         beside(source, glob.includes('/') ? glob.replace(/\/\*(?=[^*/])/, '/**/*') : `**/${glob}`),
       );
       const scope = beside(source, '**/*.{py,pyi,ipynb}');
-      return { type: 'no_import', scope, except: except.length > 0 ? except : undefined, ...check };
+      return { type: 'no_import', scope, except, ...check };
     };
     const apis = Object.entries(table(banned, 'banned-api')).map(
       ([name, entry]): Foreign => ({
@@ -243,7 +243,7 @@ function tachChecks(source: Source): Check[] {
       components,
       ignore: data.ignore_type_checking_imports === false ? 'dynamic' : ['dynamic', 'types'],
       scope: roots.map((root) => beside(source, `${root}/**/*.py`)),
-      except: except.length > 0 ? except : undefined,
+      except,
     },
   ];
 }
