@@ -158,6 +158,37 @@ test('a rule that is not exact, or that fails, is listed and not written', () =>
   assert.match(repo.refused('rule', 'import', 'src/db/a.ts').message, 'has no rules');
 });
 
+test('importing a changed rule again keeps what a person added to its record', () => {
+  const config = (to) => ({
+    '.dependency-cruiser.json': JSON.stringify({
+      forbidden: [
+        { name: 'apart', severity: 'error', from: { path: '^src/web/' }, to: { path: to } },
+      ],
+    }),
+  });
+  const repo = Repo.create({ ...TS, 'src/web/b.ts': "import '../db/a';\n", ...config('^src/db/') });
+  const [{ ref }] = repo.json('rule', 'import', '--accept-existing').rules;
+  repo.ok('rule', 'edit', ref, '--message', 'Ask the domain.');
+  repo.ok('rule', 'add', '--to', ref, '--type', 'no_import', '--path', 'vue', '--reason', 'Ours');
+  repo.write(config('^src/db/a')).ok('rule', 'import');
+  const [first, second, ...rest] = repo.json('show', ref).fields.evidence;
+  assert.match(first.check.path, 'src/db/a');
+  assert.equal(
+    [first.check.message, first.check.known.length, second.summary, second.check.path, rest],
+    ['Ask the domain.', 1, 'Ours', 'vue', []],
+  );
+});
+
+test("the ignores of one block of ESLint's do not hold for another", () => {
+  const repo = Repo.create({
+    ...TS,
+    'eslint.config.js':
+      "export default [{ files: ['**/*.ts'], ignores: ['src/db/**'] }, { rules: { 'no-restricted-imports': ['error', 'vue'] } }];\n",
+  });
+  repo.ok('rule', 'import');
+  assert.equal(failing(repo.write({ 'src/db/a.ts': "import 'vue';\n" })), ['src/db/a.ts']);
+});
+
 test('the glob for a regular expression matches the same paths', () => {
   const paths = [
     'src/a.ts',

@@ -2,7 +2,8 @@ import { badInput, ReconError } from '../../platform/errors.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
-import { type Check, evidenceOf, ruleOf } from '../../records/evidence.ts';
+import { type Check, type Evidence, evidenceOf, ruleOf } from '../../records/evidence.ts';
+import { type Data, listAt, sameValue } from '../../records/fields.ts';
 import { PATTERN } from '../../records/kinds.ts';
 import { tidyProse, toSeconds } from '../../records/scalars.ts';
 import { slugOf } from '../../records/slug.ts';
@@ -42,6 +43,18 @@ function obstacleOf(error: unknown): string {
   return first
     ? `the code breaks it, as at ${describeHit(first)}. With --accept-existing, what is there passes`
     : message;
+}
+
+/** The stored rule that an imported one updates: the same rule, or else one in its position that is still about the same thing. */
+function formerOf(stored: Evidence[], checks: Check[], at: number): Evidence | undefined {
+  const check = checks[at] as Check;
+  const same = stored.find((one) => one.check && ruleOf(one.check) === ruleOf(check));
+  const old = stored[at]?.check;
+  if (same || old?.type !== check.type || checks.some((one) => ruleOf(one) === ruleOf(old)))
+    return same;
+  return sameValue(old.path, check.path) || sameValue(old.scope, check.scope)
+    ? stored[at]
+    : undefined;
 }
 
 export const importRules = operation({
@@ -89,14 +102,16 @@ export const importRules = operation({
           const old = file === undefined ? undefined : edits.open(file);
           const stored = evidenceOf(old ?? {});
           try {
-            const evidence: { check: Check }[] = [];
-            let known = 0;
-            for (const written of checks()) {
+            // What a person added to the record stays.
+            const evidence = [...listAt(old ?? {}, 'evidence')];
+            const fresh = checks().map((written) => {
               const except = written.except?.length ? written.except : undefined;
-              const check = checkFrom({ spec: JSON.stringify({ ...written, except }) }, refs);
-              check.known = stored.find(
-                (one) => one.check && ruleOf(one.check) === ruleOf(check),
-              )?.check?.known;
+              return checkFrom({ spec: JSON.stringify({ ...written, except }) }, refs);
+            });
+            let known = 0;
+            for (const [position, check] of fresh.entries()) {
+              const former = formerOf(stored, fresh, position);
+              for (const key of ['known', 'message', 'examples']) check[key] = former?.check?.[key];
               const proven = await prove(
                 { snapshot, refs, status: 'active' },
                 check,
@@ -104,7 +119,8 @@ export const importRules = operation({
               );
               if (proven.state === 'unchecked') throw new Inexact(proven.message);
               known += proven.known ?? 0;
-              evidence.push({ check });
+              const index = former?.index ?? evidence.length;
+              evidence[index] = { ...(evidence[index] as Data | undefined), check };
             }
             const description = tidyProse(String(reason ?? '')) || undefined;
             if (old) Object.assign(old, { evidence, description: old.description ?? description });

@@ -138,7 +138,7 @@ export const ESLINT: Linter = {
         beside(source, one.replace(/\/$/, '').includes('/') || data.list ? one : `**/${one}`),
       );
     const ignored = blocks.flatMap((block) =>
-      globs(block.rules ? block.ignorePatterns : block.ignores),
+      globs(block.ignorePatterns ?? (block.rules || block.files ? [] : block.ignores)),
     );
     return ESLINT_RULES.flatMap((name) => {
       const setting = blocks.filter((block) => name in table(block.rules));
