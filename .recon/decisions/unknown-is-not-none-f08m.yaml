@@ -7,4 +7,4 @@ reasoning: |
 edges:
   - { relation: affects, to: "file:src/snapshot/tree/gaps.ts" }
   - { relation: affects, to: "symbol:src/rules/model/results.ts:verdict" }
-  - { relation: affects, to: "symbol:src/store/queries/unread.ts:unreadCode" }
+  - { relation: affects, to: "symbol:src/store/code/unread.ts:unreadCode" }

@@ -53,7 +53,9 @@ async function textFor(
     if (!call.isContinued || !conversation.start) await beginWork(work);
     else await workspace.read(() => {});
     return {
-      text: openingText(await workspace.reread((db) => openingOf(db, workspace.repository, host))),
+      text: openingText(
+        await workspace.reread((snapshot) => openingOf(snapshot, workspace.repository, host)),
+      ),
     };
   }
   if (moment === 'end')

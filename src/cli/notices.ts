@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 export async function noticesFor(workspace: Workspace, withNews: boolean): Promise<Lines> {
   const { places, repository } = workspace;
   const [broken, taken] = await workspace.reread(
-    async (_, snapshot) =>
+    async (snapshot) =>
       [
         await snapshot.findings({ topics: ['files'] }),
         withNews ? await takeNews(snapshot, places, 'ready') : [],

@@ -3,7 +3,6 @@ import { marksOf } from '../operations/editor/marks.ts';
 import type { Session } from '../operations/session.ts';
 import { explain } from '../platform/errors.ts';
 import { NO_REASON_YET } from '../records/evidence.ts';
-import type { Db } from '../sqlite/sqlite.ts';
 import { BufferedTree } from '../workspace/buffered-tree.ts';
 import type { Snapshot } from '../workspace/snapshot/snapshot.ts';
 
@@ -39,7 +38,7 @@ export class Project {
     void this.look();
   }
 
-  ask<T>(query: (db: Db, snapshot: Snapshot) => T | Promise<T>): Promise<T> {
+  ask<T>(query: (snapshot: Snapshot) => T | Promise<T>): Promise<T> {
     return this.session.inTurn(() => this.#tree.ask(query));
   }
 
@@ -100,7 +99,7 @@ export class Project {
     const [changes, versions] = [this.#changes, new Map(this.#versions)];
     const open = [...versions.keys()];
     return this.#reporting(async () => {
-      const marks = await this.ask(async (_, snapshot) => {
+      const marks = await this.ask(async (snapshot) => {
         if (isSettled) this.#slowMarks = await marksOf(snapshot, 'rest', open);
         return [...(await marksOf(snapshot, 'quick', open)), ...this.#slowMarks];
       });

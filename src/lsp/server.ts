@@ -27,7 +27,7 @@ import { lstatIfPresent, readIfPresent, realPath } from '../platform/files.ts';
 import { VERSION } from '../platform/installation.ts';
 import { cleanPath, isWithin } from '../platform/paths.ts';
 import { isUpstreamPath } from '../records/upstream-paths.ts';
-import type { Db } from '../sqlite/sqlite.ts';
+import type { Snapshot } from '../workspace/snapshot/snapshot.ts';
 import { topAround } from '../workspace/top-around.ts';
 import type { Listener } from './project.ts';
 import { Project } from './project.ts';
@@ -123,21 +123,21 @@ class Server implements Listener {
   #answerRequests(): void {
     const { connection } = this;
     const locations = (find: typeof definitionsAt) => (params: TextDocumentPositionParams) =>
-      this.#at(params, (db, cursor, top) => {
-        const spots = find(db, cursor, top);
+      this.#at(params, async (snapshot, cursor, top) => {
+        const spots = await find(snapshot, cursor, top);
         return spots.length > 0 ? spots.map((spot) => locationOf(top, spot)) : null;
       });
     connection.onDefinition(locations(definitionsAt));
     connection.onReferences(locations(referencesAt));
     connection.onHover((params) =>
-      this.#at(params, (db, cursor, top) => {
-        const cards = cardsAt(db, cursor, top);
+      this.#at(params, async (snapshot, cursor, top) => {
+        const cards = await cardsAt(snapshot, cursor, top);
         return cards.length > 0 ? { contents: hoverOf(top, cards) } : null;
       }),
     );
     connection.onCompletion((params) =>
-      this.#at(params, (db, cursor) => {
-        const { length, items } = completionsAt(db, cursor);
+      this.#at(params, async (snapshot, cursor) => {
+        const { length, items } = await completionsAt(snapshot, cursor);
         const range = rangeOn(params.position.line, params.position.character - length, length);
         const typed = cursor.text.slice(range.start.character, range.end.character);
         const shown = items.map(({ text, detail }, at) => ({
@@ -151,15 +151,17 @@ class Server implements Listener {
       }),
     );
     connection.onCodeLens(({ textDocument }) =>
-      this.#at({ textDocument, position: { line: 0, character: 0 } }, (db, { path }, top) =>
-        lensesOf(db, path).map(({ line, cards }) => ({
-          range: rangeOn(line - 1, 0, 0),
-          command: {
-            title: lensTitle(cards),
-            command: OPEN_COMMAND,
-            arguments: cards.map((card) => ({ title: card.name, uri: uriOf(top, card.path) })),
-          },
-        })),
+      this.#at(
+        { textDocument, position: { line: 0, character: 0 } },
+        async (snapshot, { path }, top) =>
+          (await lensesOf(snapshot, path)).map(({ line, cards }) => ({
+            range: rangeOn(line - 1, 0, 0),
+            command: {
+              title: lensTitle(cards),
+              command: OPEN_COMMAND,
+              arguments: cards.map((card) => ({ title: card.name, uri: uriOf(top, card.path) })),
+            },
+          })),
       ),
     );
     connection.onCodeAction(({ textDocument: { uri }, range }) => {
@@ -255,7 +257,7 @@ class Server implements Listener {
 
   async #at<T>(
     { textDocument: { uri }, position }: TextDocumentPositionParams,
-    answer: (db: Db, cursor: Cursor, top: string) => T,
+    answer: (snapshot: Snapshot, cursor: Cursor, top: string) => Promise<T>,
   ): Promise<T | null> {
     const { project, path = '' } = this.#open.get(uri) ?? {};
     const line = {
@@ -265,9 +267,9 @@ class Server implements Listener {
     const text = this.#documents.get(uri)?.getText(line).trimEnd().padEnd(position.character) ?? '';
     if (!project) return null;
     try {
-      return await project.ask((db) =>
+      return await project.ask((snapshot) =>
         answer(
-          db,
+          snapshot,
           { path, text, line: position.line + 1, column: position.character + 1 },
           project.top,
         ),

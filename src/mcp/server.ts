@@ -100,8 +100,7 @@ async function call(
       return { ...reply(JSON.stringify(structuredContent)), structuredContent };
     const { text, warnings } = await render(performed);
     const { synced } = session;
-    const unloadable = () =>
-      synced?.reread((_, snapshot) => snapshot.findings({ topics: ['files'] }));
+    const unloadable = () => synced?.reread((snapshot) => snapshot.findings({ topics: ['files'] }));
     const broken = ((await synced?.turn(async () => unloadable())) ?? []).slice(0, 3);
     const notes = [...warnings, ...broken.map(findingLine)].map((warning) => `warning: ${warning}`);
     return reply(forAgent(flatten([text, notes]).join('\n')));

@@ -48,3 +48,20 @@ export function lazy<T>(make: () => T): () => T {
     return made.value;
   };
 }
+
+/** Like `map`, but each item waits for the one before it. */
+export async function mapInTurn<T, U>(
+  items: readonly T[],
+  work: (item: T, at: number) => U | Promise<U>,
+): Promise<U[]> {
+  const results: U[] = [];
+  for (const [at, item] of items.entries()) results.push(await work(item, at));
+  return results;
+}
+
+export async function flatMapInTurn<T, U>(
+  items: readonly T[],
+  work: (item: T) => Promise<U | U[]>,
+): Promise<U[]> {
+  return (await mapInTurn(items, work)).flat() as U[];
+}

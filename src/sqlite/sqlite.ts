@@ -20,8 +20,6 @@ interface Options {
   waitMs?: number;
   /** What an index in memory starts from. */
   image?: Buffer;
-  of?: Db;
-  guard?(sql: string): void;
 }
 
 /** One connection, with its statements prepared once. */
@@ -30,25 +28,13 @@ export class Db {
   readonly #inode: bigint | undefined;
   readonly #statements = new Map<string, Database.Statement<SqlValue[]>>();
 
-  /** This connection without its guard. */
-  readonly asIs: Db;
-  readonly #guard: ((sql: string) => void) | undefined;
-
   constructor(
     readonly path: string,
-    { of, guard, image, waitMs = PATIENCE_MS, ...options }: Options = {},
+    { image, waitMs = PATIENCE_MS, ...options }: Options = {},
   ) {
-    if (!of && !options.readonly && path !== IN_MEMORY)
-      mkdirSync(dirname(path), { recursive: true });
-    this.raw = of?.raw ?? openDatabase(image ?? path, { ...options, timeout: waitMs });
-    this.#inode = of ? of.#inode : this.#inodeAtPath();
-    this.#guard = guard;
-    this.asIs = of ?? this;
-  }
-
-  /** The same connection, on which `guard` sees each statement before it runs, and may throw. */
-  guardedBy(guard: (sql: string) => void): Db {
-    return new Db(this.path, { of: this, guard });
+    if (!options.readonly && path !== IN_MEMORY) mkdirSync(dirname(path), { recursive: true });
+    this.raw = openDatabase(image ?? path, { ...options, timeout: waitMs });
+    this.#inode = this.#inodeAtPath();
   }
 
   #inodeAtPath(): bigint | undefined {
@@ -61,13 +47,7 @@ export class Db {
     return this.#inodeAtPath() !== this.#inode;
   }
 
-  /** For a statement that is run on `raw`. */
-  admit(sql: string): void {
-    this.#guard?.(sql);
-  }
-
   #prepare(sql: string): Database.Statement<SqlValue[]> {
-    this.admit(sql);
     return remember(this.#statements, sql, () => this.raw.prepare<SqlValue[]>(sql));
   }
 

@@ -49,11 +49,10 @@ export class BufferedTree {
   }
 
   /** Calls must not overlap. */
-  async ask<T>(query: (db: Db, snapshot: Snapshot) => T | Promise<T>): Promise<T> {
+  async ask<T>(query: (snapshot: Snapshot) => T | Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        const snapshot = this.#snapshot ?? (await this.#take(attempt === 1));
-        return await snapshot.ask((db) => query(db, snapshot));
+        return await query(this.#snapshot ?? (await this.#take(attempt === 1)));
       } catch (error) {
         if (error instanceof ReconError || attempt === MOST_ATTEMPTS) throw error;
         // The copy that it started from may have been damaged.

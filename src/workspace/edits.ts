@@ -15,7 +15,8 @@ import { splitRef } from '../records/refs.ts';
 import { isUpstreamPath } from '../records/upstream-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
 import { editDocument, writeDocument } from '../records/yaml/write.ts';
-import type { Db } from '../sqlite/sqlite.ts';
+import type { Stored } from '../store/model/index.ts';
+import { recordOfFile } from '../store/queries/records.ts';
 import { indexedFiles, storedConfig } from '../store/queries/surroundings.ts';
 import { type FileEdit, FileEdits } from './file-edits.ts';
 
@@ -29,7 +30,7 @@ export class Edits extends FileEdits {
 
   constructor(
     repository: Repository,
-    private readonly db: Db,
+    private readonly stored: Stored,
   ) {
     super(repository);
   }
@@ -49,7 +50,7 @@ export class Edits extends FileEdits {
     const parsed = readDocument(fields, before);
     if ('error' in parsed) throw doesNotLoad({ path, ...parsed.error });
     const { data } = parsed;
-    if (this.#format < FORMAT) migrate(data, this.#format, { files: indexedFiles(this.db) });
+    if (this.#format < FORMAT) migrate(data, this.#format, { files: indexedFiles(this.stored.db) });
     this.planned.set(path, {
       before,
       data,
@@ -60,13 +61,7 @@ export class Edits extends FileEdits {
 
   /** A document or an upstream's record is never written to. What it cannot hold goes in a YAML file, which is made when it first has something to say. */
   #openBeside(other: string): Data {
-    const { type, target } = splitRef(
-      this.db.value<string>(
-        'SELECT ref FROM records WHERE document = ? OR path = ?',
-        other,
-        other,
-      ) ?? '',
-    );
+    const { type, target } = splitRef(recordOfFile(this.stored, other) ?? '');
     const [kind, id] = [kindNamed(type), target.replace('/', '--')];
     const path = recordPath(kind, id);
     const data: Data =
@@ -85,14 +80,14 @@ export class Edits extends FileEdits {
   }
 
   get #format(): number {
-    const { data, error } = storedConfig(this.db);
+    const { data, error } = storedConfig(this.stored.db);
     // A config that does not load cannot be raised, and must not stop other writes.
     return error ? FORMAT : Number(formatOf(data));
   }
 
   /** The first write stores the migrations. Teammates on an older release are then told to upgrade. */
   #raiseFormat(): void {
-    for (const path of indexedFiles(this.db).keys()) {
+    for (const path of indexedFiles(this.stored.db).keys()) {
       const bytes = locateRecord(path) && !this.planned.has(path) ? this.read(path) : undefined;
       if (
         bytes &&

@@ -42,7 +42,7 @@ export async function newsSince(
   pace: Selection['pace'],
 ): Promise<{ news: Finding[]; now: Baseline }> {
   const findings = await breakages(snapshot, pace);
-  const rules = rulingsSoFar(snapshot.db, `live AND (state <> 'passed' OR known > 0)`);
+  const rules = rulingsSoFar(snapshot, 'failing or indebted');
   const now: Baseline = {
     keys: findings.filter(({ hit_count }) => !hit_count).map(({ key }) => key),
     violations: {},
@@ -104,17 +104,13 @@ export async function newsSince(
 
 /** Each name follows the number of the sync that saw it go. */
 async function mentionsOfLost(snapshot: Snapshot, lost: string[]): Promise<Finding[]> {
-  const [{ staleMentions }, { findingOfMention }, { knownRecords }] = await Promise.all([
+  const [{ staleMentions }, { findingOfMention }, { governingGuides }] = await Promise.all([
     import('../knowledge/mentions/stale.ts'),
     import('../review/findings/of-history.ts'),
     import('../store/queries/knowledge.ts'),
   ]);
-  const guides = knownRecords(
-    snapshot.db.asIs,
-    `governs AND kind = 'pattern' AND document IS NOT NULL`,
-  );
   const names = lost.map((name) => name.slice(name.indexOf(' ') + 1));
-  const stale = await staleMentions(await snapshot.around(), [...guides.values()], names);
+  const stale = await staleMentions(await snapshot.around(), governingGuides(snapshot), names);
   return uniqueBy(stale.map(findingOfMention), ({ key }) => key);
 }
 
@@ -130,7 +126,7 @@ export async function takeNews(
 ): Promise<Finding[]> {
   const file = baselinePath(places);
   const [seenAt, written = ''] = readIfPresent(file)?.split('\n') ?? [];
-  const stamp = () => `${versionOf(snapshot.db)} ${deferredChecks(snapshot.db, 'live').length}`;
+  const stamp = () => `${versionOf(snapshot.db)} ${deferredChecks(snapshot, 'live').length}`;
   if (seenAt === stamp() && (pace === 'ready' || seenAt.endsWith(' 0'))) return [];
   const before = asRecord(parseJson(written)) as Baseline | undefined;
   // Once the tree has changed, what a rule finds may be new.

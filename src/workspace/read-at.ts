@@ -1,5 +1,4 @@
 import { fetching } from '../git/repository.ts';
-import type { Db } from '../sqlite/sqlite.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -7,7 +6,7 @@ import type { Workspace } from './workspace.ts';
 export async function readAt<T>(
   workspace: Workspace,
   revision: string | undefined,
-  query: (db: Db, snapshot: Snapshot) => T | Promise<T>,
+  query: (snapshot: Snapshot) => T | Promise<T>,
 ): Promise<T> {
   return revision === undefined
     ? workspace.read(query)

@@ -2,14 +2,13 @@ import { type Tree, withFiles } from '../git/tree.ts';
 import { lazy } from '../platform/collections.ts';
 import { imageOf } from '../sqlite/index-file.ts';
 import { type Numbering, Numbers } from '../sqlite/numbers.ts';
-import type { Db } from '../sqlite/sqlite.ts';
 import type { FileEdit } from './file-edits.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Reads of the work tree as it would be with some files changed or left out. */
 
-type Query<T> = (db: Db, snapshot: Snapshot) => T | Promise<T>;
+type Query<T> = (snapshot: Snapshot) => T | Promise<T>;
 
 async function askVariant<T>(
   original: Snapshot,
@@ -20,8 +19,7 @@ async function askVariant<T>(
   const { Snapshots } = await import('./snapshot/of-tree.ts');
   const snapshots = new Snapshots((await original.view()).facts, openNumbers, imageOf(original.db));
   try {
-    const snapshot = await snapshots.of(tree);
-    return await snapshot.ask((db) => query(db, snapshot));
+    return await query(await snapshots.of(tree));
   } finally {
     snapshots.close();
   }
@@ -34,13 +32,13 @@ export async function askShared<T>(
   query: Query<T>,
 ): Promise<T> {
   const view = await snapshot.view();
-  if (view.privateFiles().size === 0) return query(snapshot.db, snapshot);
+  if (view.privateFiles().size === 0) return query(snapshot);
   const tree = withFiles(view.tree, new Map(), (path) => view.privateFiles().has(path));
   return askVariant(snapshot, tree, () => new Numbers(places), query);
 }
 
 export function readShared<T>(workspace: Workspace, query: Query<T>): Promise<T> {
-  return workspace.read((_, snapshot) => askShared(workspace, snapshot, query));
+  return workspace.read((snapshot) => askShared(workspace, snapshot, query));
 }
 
 /** Reads the result of a write. After a dry run, that is what the result would have been. */
@@ -50,7 +48,7 @@ export function readWritten<T>(
   query: Query<T>,
 ): Promise<T> {
   if (!workspace.dryRun) return workspace.reread(query);
-  return workspace.reread(async (_, snapshot) => {
+  return workspace.reread(async (snapshot) => {
     const paths = new Set(files.map(({ path }) => path));
     const written = new Map(files.flatMap(({ path, after }) => (after ? [[path, after]] : [])));
     const tree = withFiles((await snapshot.view()).tree, written, (path) => paths.has(path));

@@ -29,10 +29,11 @@ export async function runHook(
   workspace.budget.limitTo(Number(repository.env.RECON_HOOK_BUDGET_MS ?? BUDGET_MS));
   const holdNews = args[0] !== 'rebase' && isRebasing(repository);
   try {
-    const { news, isBehind } = await workspace.read(async (db, snapshot, report) => ({
+    const { news, isBehind } = await workspace.read(async (snapshot, report) => ({
       news: holdNews ? [] : await takeNews(snapshot, places, 'ready'),
       isBehind:
-        pendingCode(db).length > 0 || (report.rebuilt && deferredChecks(db, 'live').length > 0),
+        pendingCode(snapshot.db).length > 0 ||
+        (report.rebuilt && deferredChecks(snapshot, 'live').length > 0),
     }));
     if (isBehind) startInBackground(repository);
     return news;
@@ -89,9 +90,9 @@ async function fillCache(workspace: Workspace): Promise<Finding[]> {
 
 /** Parses outside any transaction, so that questions about the knowledge are answered meanwhile. */
 async function catchUp(workspace: Workspace): Promise<Finding[]> {
-  const { view, paths } = await workspace.read(async (db) => ({
+  const { view, paths } = await workspace.read(async (snapshot) => ({
     view: await workspace.view(),
-    paths: pendingCode(db),
+    paths: pendingCode(snapshot.db),
   }));
   const release = await workspace.lockCode();
   try {
@@ -108,7 +109,7 @@ async function catchUp(workspace: Workspace): Promise<Finding[]> {
     workspace.cache.flush();
     release();
   }
-  await workspace.read(async (_, snapshot) => {
+  await workspace.read(async (snapshot) => {
     await snapshot.complete();
     await completeBaseline(snapshot, workspace.places);
   });

@@ -42,8 +42,6 @@ export interface SyncReport {
 }
 
 export interface SyncOptions {
-  /** The query is sure to need all the code, which is then read before refs are looked up in it. */
-  wholeCode?: boolean;
   rebuild?: boolean;
   /** Lets git list its index while it looks for changes, rather than afterwards. */
   expectChanges?: boolean;
@@ -233,7 +231,7 @@ export class StoredIndex {
   async #update(
     first: { status: Status; listing: Promise<Listing>; hidden: string[]; seen: Observation },
     before: string | undefined,
-    { rebuild = false, wholeCode }: SyncOptions,
+    { rebuild = false }: SyncOptions,
   ): Promise<SyncReport> {
     const { db, repository, places } = this;
     const facts = await this.facts();
@@ -257,13 +255,7 @@ export class StoredIndex {
       listing.files.get(path) ?? null,
     ]);
     const tree = observedTree(repository, listing, seen);
-    const changedFiles = await applyTree(
-      db,
-      () => new Numbers(places),
-      facts,
-      tree,
-      wholeCode ? 'nothing' : 'much',
-    );
+    const changedFiles = await applyTree(db, () => new Numbers(places), facts, tree, 'much');
     writeMetadata(db, 'fingerprint', seen.fingerprint);
     writeJson(db, 'memory', {
       hidden,

@@ -11,7 +11,7 @@ import { FactCache } from '../sqlite/fact-cache.ts';
 import { lock, lockWorkTree, whenFree } from '../sqlite/lock.ts';
 import { Numbers } from '../sqlite/numbers.ts';
 import { findPlaces, type Places } from '../sqlite/places.ts';
-import { type Db, IndexVoid } from '../sqlite/sqlite.ts';
+import { IndexVoid } from '../sqlite/sqlite.ts';
 import { indexedFiles, storedConfig } from '../store/queries/surroundings.ts';
 import { inTurn } from './queue.ts';
 import { Snapshot } from './snapshot/snapshot.ts';
@@ -19,8 +19,7 @@ import { StoredIndex, type SyncOptions, type SyncReport } from './stored-index.t
 
 const MOST_ATTEMPTS = 8;
 
-/** A query gets the snapshot's `db` first, since most need nothing else. */
-export type Query<T> = (db: Db, snapshot: Snapshot, report: SyncReport) => T | Promise<T>;
+export type Query<T> = (snapshot: Snapshot, report: SyncReport) => T | Promise<T>;
 
 /** A worktree with its index. All reads go through `read`, so no answer is stale or half-synced. */
 export class Workspace {
@@ -100,8 +99,7 @@ export class Workspace {
   async #attempt<T>(query: Query<T>, options: SyncOptions, exclusive: boolean): Promise<T> {
     try {
       const report = await this.#index.begin(options, exclusive);
-      const snapshot = this.#snapshot();
-      const result = await snapshot.ask((db) => query(db, snapshot, report));
+      const result = await query(this.#snapshot(), report);
       this.#index.commit();
       return result;
     } finally {

@@ -8,7 +8,7 @@ import { textAt } from '../records/fields.ts';
 import { type RecordName, recordNamed, refOfRecord, titleOf } from '../records/record.ts';
 import { CONFIG_PATH, isReconPath, locateRecord } from '../records/record-paths.ts';
 import { readDocument } from '../records/yaml/read.ts';
-import type { Db } from '../sqlite/sqlite.ts';
+import { nameOfRecord } from '../store/queries/records.ts';
 import { isOfRecords, takeCheckpoint } from './checkpoint.ts';
 import { Edits } from './edits.ts';
 import { type FileEdit, FileEdits } from './file-edits.ts';
@@ -49,14 +49,19 @@ export interface Written {
 
 export async function planEdits<Value>(
   workspace: Workspace,
-  work: (edits: Edits, db: Db, snapshot: Snapshot) => Value | Promise<Value>,
+  work: (edits: Edits, snapshot: Snapshot) => Value | Promise<Value>,
 ): Promise<Plan<Value>> {
   await workspace.lockRecords();
-  const reading = workspace.read(async (db, snapshot) => {
-    const edits = new Edits(workspace.repository, db);
-    const value = await work(edits, db, snapshot);
+  const reading = workspace.read(async (snapshot) => {
+    const edits = new Edits(workspace.repository, snapshot);
+    const value = await work(edits, snapshot);
     const files = edits.render();
-    return { value, edits, files, records: files.flatMap((file) => recordOf(db, file) ?? []) };
+    return {
+      value,
+      edits,
+      files,
+      records: files.flatMap((file) => recordOf(snapshot, file) ?? []),
+    };
   });
   // The YAML library loads while git looks at the tree.
   readDocument({}, Buffer.from('key: value'));
@@ -79,16 +84,14 @@ function actionOf({ before, after }: FileEdit): Action {
   return after ? 'updated' : 'removed';
 }
 
-function recordOf(db: Db, file: FileEdit): WrittenRecord | undefined {
+function recordOf(snapshot: Snapshot, file: FileEdit): WrittenRecord | undefined {
   const { path, data } = file;
   const located = locateRecord(path);
   if (!located) return undefined;
   const upstream = textAt(data, 'upstream');
   const ref = refOfRecord({ ...located, id: upstream ?? located.id });
-  const title =
-    (data && titleOf({ ...located, data })) ||
-    db.value<string>('SELECT title FROM records WHERE ref = ?', ref);
-  return { action: actionOf(file), ...recordNamed({ ref, title: title ?? located.id, path }) };
+  const title = (data && titleOf({ ...located, data })) || nameOfRecord(snapshot, ref).title;
+  return { action: actionOf(file), ...recordNamed({ ref, title: title || located.id, path }) };
 }
 
 /** Tells what became of a record, by its path. */

@@ -19,14 +19,14 @@ export const repo = Repo.create({ ...GO_PROJECT, ...decision('old', 'Old # kept'
  */
 export async function importTrial(name, runs, draw, check) {
   const workspace = new Workspace(findRepository(repo.dir, repo.env));
-  const counts = await workspace.read(async (db, snapshot) => {
+  const counts = await workspace.read(async (snapshot) => {
     const view = await snapshot.view();
-    const refs = new TypedRefs(db, workspace.repository);
-    const importPath = (path) => {
-      const edits = new Edits(workspace.repository, db);
-      const incoming = new Incoming(edits, db, refs, view);
+    const refs = new TypedRefs(snapshot, workspace.repository);
+    const importPath = async (path) => {
+      const edits = new Edits(workspace.repository, snapshot);
+      const incoming = new Incoming(edits, snapshot, refs, view);
       try {
-        readSource(incoming, repo.dir, repo.path(path), path);
+        await readSource(incoming, repo.dir, repo.path(path), path);
       } catch (error) {
         if (!(error instanceof ReconError)) throw error;
         assert.ok(error.message.includes(path), error.message);

@@ -18,9 +18,9 @@ const MARKDOWN_PIECES = [
 test('a mutated ADR is imported whole with no false status, or is named', async () => {
   repo.write({ 'adr/0001-a.md': '# Files\n' });
   const draw = (random) => ({ bytes: damaged(random, random.pick(ADRS), MARKDOWN_PIECES) });
-  const counts = await importTrial('ADR import', 600, draw, ({ bytes }, importPath) => {
+  const counts = await importTrial('ADR import', 600, draw, async ({ bytes }, importPath) => {
     writeFileSync(repo.path('adr/0002-b.md'), bytes);
-    const { written, skipped } = importPath('adr');
+    const { written, skipped } = await importPath('adr');
     const from = (name) => written.find(({ data }) => data.imported_from === `adr/${name}`);
     const isNamed = skipped.some((line) => line.startsWith('adr/0002-b.md: '));
     assert.is(from('0001-a.md').data.title, 'Files');

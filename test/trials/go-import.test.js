@@ -56,11 +56,11 @@ function databaseOf(tables) {
   return bytes;
 }
 
-function checkDatabase({ tables, damage }, importPath) {
+async function checkDatabase({ tables, damage }, importPath) {
   const bytes = databaseOf(tables);
   if (damage) bytes[damage % bytes.length] ^= 1 + (damage % 255);
   writeFileSync(repo.path('old.db'), bytes);
-  const { written, skipped, refusal } = importPath('old.db');
+  const { written, skipped, refusal } = await importPath('old.db');
   assert.ok(readFileSync(repo.path('old.db')).equals(bytes), 'the database was changed');
   // SQLite has no checksums, so what a damaged file holds is unknown.
   if (damage) return refusal ? 'refused' : 'damaged but read';

@@ -67,9 +67,9 @@ function assertItems(items, text, { written, skipped }) {
   return outcome;
 }
 
-function checkExport({ bytes }, importPath) {
+async function checkExport({ bytes }, importPath) {
   writeFileSync(repo.path('all'), bytes);
-  const result = importPath('all');
+  const result = await importPath('all');
   if (result.refusal) return 'refused';
   const text = textOf(bytes);
   const records = parsed(text)?.records ?? parsed(text);

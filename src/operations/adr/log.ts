@@ -11,10 +11,10 @@ import type { Document } from '../../records/documents/read.ts';
 import { statusReader } from '../../records/documents/status.ts';
 import { DECISION } from '../../records/kinds.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
 import type { Summary } from '../../store/queries/summary.ts';
-import { summaryOf } from '../../store/queries/summary.ts';
+import { summarySoFar } from '../../store/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 
 /** A log of ADRs, with all that a new or changed document has to look like. */
@@ -73,8 +73,12 @@ export function nextNumber(
 }
 
 /** The ADR that was typed. */
-export function adrNamed(db: Db, refs: TypedRefs, typed: string): Summary & { document: string } {
-  const record = summaryOf(db, refs.record(typed, [DECISION.name]));
+export function adrNamed(
+  snapshot: Snapshot,
+  refs: TypedRefs,
+  typed: string,
+): Summary & { document: string } {
+  const record = summarySoFar(snapshot, refs.record(typed, [DECISION.name]));
   if (record.document && record.kind === DECISION.name)
     return { ...record, document: record.document };
   throw badInput(

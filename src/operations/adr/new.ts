@@ -1,3 +1,4 @@
+import { mapInTurn } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { baseName, cleanPath, extensionOf, isWithin, readingsOf } from '../../platform/paths.ts';
 import { Draft } from '../../records/authoring/draft.ts';
@@ -137,16 +138,16 @@ export const newAdr = operation({
   async run(workspace, input) {
     const title = input.title.replace(/\s+/g, ' ').trim();
     if (title === '') throw badInput('An ADR needs a title.');
-    const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+    const plan = await planEdits(workspace, async (edits, snapshot) => {
       const view = await snapshot.view();
-      const refs = new TypedRefs(db, workspace.repository);
+      const refs = new TypedRefs(snapshot, workspace.repository);
       // An upstream's document is not this repository's to edit, so an edge supersedes it.
       const theirs = input.supersedes.filter((typed) =>
         upstreamOfRef(refs.record(typed, [DECISION.name])),
       );
       const olds = input.supersedes
         .filter((typed) => !theirs.includes(typed))
-        .map((typed) => adrNamed(db, refs, typed));
+        .map((typed) => adrNamed(snapshot, refs, typed));
       const log =
         olds[0] && input.in === undefined
           ? logOfDocument(view, olds[0].document)
@@ -183,10 +184,10 @@ export const newAdr = operation({
       const data: Data = {
         document: draft.path,
         edges: [
-          ...input.affects.map((typed) => ({
+          ...(await mapInTurn(input.affects, async (typed) => ({
             relation: 'affects',
-            to: typed.startsWith('glob:') ? refs.any(typed) : refs.code(typed),
-          })),
+            to: typed.startsWith('glob:') ? await refs.any(typed) : await refs.code(typed),
+          }))),
           ...theirs.map((typed) => ({
             relation: 'supersedes',
             to: refs.record(typed, [DECISION.name]),
@@ -194,7 +195,7 @@ export const newAdr = operation({
         ],
       };
       for (const old of status === 'active' ? olds : [])
-        await handOver({ view, db, edits }, old, draft, data);
+        await handOver({ view, snapshot, edits }, old, draft, data);
       if (listAt(data, 'edges').length + listAt(data, 'evidence').length > 0)
         edits.create(DECISION, id, data);
       return {

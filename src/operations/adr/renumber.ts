@@ -2,7 +2,7 @@ import { wordPattern } from '../../code/occurrences.ts';
 import { fields, git } from '../../git/run.ts';
 import { isBlob, resolveCommit } from '../../git/tree.ts';
 import { meantAt } from '../../knowledge/records/numbering.ts';
-import { groupBy, unique } from '../../platform/collections.ts';
+import { groupBy, mapInTurn, unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { baseName, folderOf, isBinaryName } from '../../platform/paths.ts';
 import { Draft } from '../../records/authoring/draft.ts';
@@ -18,11 +18,13 @@ import { documentFinder } from '../../records/documents/links.ts';
 import { folderOfLog, isDocument, isProse, logOf } from '../../records/documents/logs.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { ADDRESS } from '../../records/refs.ts';
-import { isUpstreamPath } from '../../records/upstream-paths.ts';
+import { isUpstreamPath, upstreamOfRef } from '../../records/upstream-paths.ts';
 import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { citingComments } from '../../store/queries/cited.ts';
+import { documentsOf, pathOfRecord, recordOfDocument } from '../../store/queries/records.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -118,14 +120,17 @@ function highestElsewhere({ facts: { repository } }: TreeView, folder: string): 
   return paths.filter(isDocument).reduce((most, path) => Math.max(most, numberOfDocument(path)), 0);
 }
 
-function renumber(
+const ownDocuments = (snapshot: Snapshot) =>
+  documentsOf(snapshot).filter(({ ref }) => !upstreamOfRef(ref));
+
+async function renumber(
   view: TreeView,
-  db: Db,
+  snapshot: Snapshot,
   edits: Edits,
   from: string,
   twins: string[],
   number: number,
-): Renumbered {
+): Promise<Renumbered> {
   const renumbered = (text: string, old = /\d+/) =>
     text.replace(old, (digits) =>
       String(number).padStart(digits.startsWith('0') ? digits.length : 1, '0'),
@@ -147,11 +152,7 @@ function renumber(
     'gi',
   );
   const byName = wordPattern([stem]);
-  const find = documentFinder(
-    db.all<{ path: string; label: string }>(
-      'SELECT document AS path, label FROM records WHERE document IS NOT NULL AND origin IS NULL',
-    ),
-  );
+  const find = documentFinder(ownDocuments(snapshot));
   /** An address may be of another project or of an old commit, and another log may have the same name. */
   const leadsHere = (path: string, target: string) => {
     if (ADDRESS.test(target)) return false;
@@ -166,11 +167,10 @@ function renumber(
     return unique(others.map(folderOfLog));
   };
   const cited = new Set(
-    db.all<Place>('SELECT path, line FROM citations').map(({ path, line }) => `${path}:${line}`),
+    (await citingComments(snapshot)).map(({ path, line }) => `${path}:${line}`),
   );
   // A YAML file keeps its id, and so do the refs to it.
-  const keepsId =
-    db.value('SELECT 1 FROM records WHERE document = ? AND path <> document', from) !== undefined;
+  const keepsId = (pathOfRecord(snapshot, recordOfDocument(snapshot, from) ?? '') ?? from) !== from;
   const paths = view
     .filesBelow('.')
     .filter(
@@ -242,13 +242,13 @@ export const renumberAdr = operation({
   },
   examples: ['recon adr renumber', 'recon adr renumber docs/adr/0007-use-redis.md'],
   async run(workspace, input) {
-    const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+    const plan = await planEdits(workspace, async (edits, snapshot) => {
       const view = await snapshot.view();
-      const all = db.map<string, string>(
-        'SELECT document, label FROM records WHERE label IS NOT NULL AND origin IS NULL ORDER BY document',
+      const all = new Map(
+        ownDocuments(snapshot).flatMap(({ path, label }) => (label ? [[path, label]] : [])),
       );
       const groups = groupBy(
-        [...all.keys()].filter((path) => numberOfDocument(path) > 0),
+        [...all.keys()].sort().filter((path) => numberOfDocument(path) > 0),
         numberKey,
       );
       const key = labelKey(input.ref ?? '');
@@ -268,9 +268,9 @@ export const renumberAdr = operation({
                 )
                 .slice(1),
             )
-          : [adrNamed(db, new TypedRefs(db, workspace.repository), input.ref).document];
+          : [adrNamed(snapshot, new TypedRefs(snapshot, workspace.repository), input.ref).document];
       const given = new Map<string, number>();
-      const renumbered = due.map((path) => {
+      const renumbered = await mapInTurn(due, async (path) => {
         if (numberOfDocument(path) === 0) throw badInput(`${path} has no number in its name.`);
         const log = logOfDocument(view, path);
         const number =
@@ -280,7 +280,7 @@ export const renumberAdr = operation({
         given.set(log.path, number);
         return renumber(
           view,
-          db,
+          snapshot,
           edits,
           path,
           groups.get(numberKey(path))?.filter((other) => other !== path) ?? [],

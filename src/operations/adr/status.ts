@@ -2,7 +2,7 @@ import { badInput, named } from '../../platform/errors.ts';
 import { setRowStatus } from '../../records/authoring/index-table.ts';
 import { addBesideStatus, setStatus } from '../../records/authoring/status-line.ts';
 import { documentReader } from '../../records/documents/log-records.ts';
-import { summaryOf, supersededBy } from '../../store/queries/summary.ts';
+import { summarySoFar, supersededBy } from '../../store/queries/summary.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, DRY_RUN, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -30,11 +30,11 @@ export const adrStatus = operation({
     const isSuperseded = /^super[sc]eded$/i.test(input.status);
     if (isSuperseded !== (input.by !== undefined))
       throw badInput(`The status superseded and ${named('by')} go together.`);
-    const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+    const plan = await planEdits(workspace, async (edits, snapshot) => {
       const view = await snapshot.view();
-      const refs = new TypedRefs(db, workspace.repository);
-      const record = adrNamed(db, refs, input.ref);
-      const heir = input.by === undefined ? record : adrNamed(db, refs, input.by);
+      const refs = new TypedRefs(snapshot, workspace.repository);
+      const record = adrNamed(snapshot, refs, input.ref);
+      const heir = input.by === undefined ? record : adrNamed(snapshot, refs, input.by);
       if (isSuperseded && (heir.ref === record.ref || !heir.governs))
         throw badInput(
           `${heir.label ?? heir.ref} cannot replace it, since it ${heir.governs ? 'is that ADR' : 'does not govern'}.`,
@@ -48,7 +48,7 @@ export const adrStatus = operation({
       const { word, status } = isSuperseded
         ? { word: words.supersededBy, status: 'archived' }
         : words.wordFor(input.status);
-      const replaced = supersededBy(db, heir.ref).map((ref) => summaryOf(db, ref));
+      const replaced = supersededBy(snapshot, heir.ref).map((ref) => summarySoFar(snapshot, ref));
       if (!isSuperseded) {
         setStatus(draft, () => word);
         const { data, lines } = documentReader(view.config.statusWords)(
@@ -70,7 +70,7 @@ export const adrStatus = operation({
         : replaced.filter((old) => status === 'active' && old.status === 'active');
       const olds = due.flatMap(({ document, ...old }) => (document ? { ...old, document } : []));
       for (const old of olds)
-        await handOver({ view, db, edits }, old, draft, edits.open(heir.path));
+        await handOver({ view, snapshot, edits }, old, draft, edits.open(heir.path));
       const { ref, label, title, document } = record;
       return {
         ref,

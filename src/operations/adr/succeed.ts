@@ -9,15 +9,15 @@ import { isData, listAt } from '../../records/fields.ts';
 import { findKind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
 import type { Summary } from '../../store/queries/summary.ts';
 import { dataOf } from '../../store/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { logOfDocument, naming, openLog } from './log.ts';
 
 /** Marks a document as superseded, and gives its links and rules to the data of its successor's YAML. */
 export async function handOver(
-  { view, db, edits }: { view: TreeView; db: Db; edits: Edits },
+  { view, snapshot, edits }: { view: TreeView; snapshot: Snapshot; edits: Edits },
   old: Summary & { document: string },
   successor: Draft,
   data: Data,
@@ -34,7 +34,7 @@ export async function handOver(
       isStatus,
     ),
   );
-  const before = dataOf(db, old.ref);
+  const before = dataOf(snapshot, old.ref);
   const links = edgesOf(before).filter(
     ({ to, relation }) => relation === 'affects' && !findKind(splitRef(to).type),
   );

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { languageOf } from '../../code/languages.ts';
 import type { Repository } from '../../git/repository.ts';
-import { unique } from '../../platform/collections.ts';
+import { flatMapInTurn, unique } from '../../platform/collections.ts';
 import { lineAt } from '../../platform/encoding.ts';
 import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
 import { rootOfGlob } from '../../platform/glob.ts';
@@ -13,11 +13,12 @@ import { splitRef } from '../../records/refs.ts';
 import { findCheckType } from '../../rules/check-types.ts';
 import type { Ruling } from '../../rules/model/check-type.ts';
 import { globsOfCheck } from '../../rules/model/spelling.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { symbolsIn } from '../../store/code/symbols.ts';
 import { refsAroundPath, refsInside, tiesTo } from '../../store/queries/governing.ts';
-import { nameOfRecord, rulingsSoFar } from '../../store/queries/results.ts';
-import { dataOf, explained } from '../../store/queries/summary.ts';
-import { symbolsIn } from '../../store/queries/symbols.ts';
+import { countOfGoverning, nameOfRecord } from '../../store/queries/records.ts';
+import { rulingsSoFar } from '../../store/queries/results.ts';
+import { dataOf, explainedSoFar, summarySoFar } from '../../store/queries/summary.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { isLoadedBy } from './host-files.ts';
 import type { Host } from './hosts.ts';
 
@@ -32,9 +33,15 @@ export interface Brief {
   amendedBy: string[];
 }
 
-function briefOf(db: Db, ref: string): Brief {
-  const { title, status, summary, reasoning, amended_by: amendedBy } = explained(db, ref);
-  const checks = evidenceOf(dataOf(db, ref))
+function briefOf(snapshot: Snapshot, ref: string): Brief {
+  const {
+    title,
+    status,
+    summary,
+    reasoning,
+    amended_by: amendedBy,
+  } = explainedSoFar(snapshot, ref);
+  const checks = evidenceOf(dataOf(snapshot, ref))
     .flatMap(({ check }) => (check && findCheckType(check.type)?.mend ? check : []))
     .slice(0, 2);
   const rules = checks.map((check) =>
@@ -51,24 +58,31 @@ function briefOf(db: Db, ref: string): Brief {
 }
 
 /** An agent is not told again what its host has loaded, unless Recon has added rules to it. */
-function worthTelling(db: Db, refs: string[], { top }: Repository, host: Host): string[] {
+function worthTelling(
+  snapshot: Snapshot,
+  refs: string[],
+  { top }: Repository,
+  host: Host,
+): string[] {
   return refs.filter((ref) => {
     if (!findKind(splitRef(ref).type)?.governs) return false;
-    const document = db.value<string>(
-      `SELECT document FROM records WHERE ref = ? AND kind = 'pattern' AND path = document`,
-      ref,
-    );
-    return !document || !isLoadedBy(top, host, document);
+    const { kind, path, document } = summarySoFar(snapshot, ref);
+    return kind !== 'pattern' || path !== document || !isLoadedBy(top, host, path);
   });
 }
 
 const MOST_PIECES = 50;
 
 /** The symbols of a file that hold some of the replaced text, innermost first. */
-function editedIn(db: Db, { top }: Repository, path: string, replaced: string[]): string[] {
+async function editedIn(
+  snapshot: Snapshot,
+  { top }: Repository,
+  path: string,
+  replaced: string[],
+): Promise<string[]> {
   const file = join(top, path);
   if (replaced.length === 0 || !languageOf(path) || !lstatIfPresent(file)?.isFile()) return [];
-  const symbols = symbolsIn(db, path);
+  const symbols = await symbolsIn(snapshot, path);
   const text = symbols.length > 0 ? (readIfPresent(file)?.replaceAll('\r\n', '\n') ?? '') : '';
   const spans = replaced.slice(0, MOST_PIECES).flatMap((piece) => {
     const old = piece.replaceAll('\r\n', '\n').trim();
@@ -84,28 +98,34 @@ function editedIn(db: Db, { top }: Repository, path: string, replaced: string[])
 }
 
 /** The records that govern some files, those of the edited code and then the nearest first, and then what was rejected there. */
-export function briefsFor(
-  db: Db,
+export async function briefsFor(
+  snapshot: Snapshot,
   paths: string[],
   shown: string[],
   repository: Repository,
   host: Host,
   replaced: string[] = [],
-): Brief[] {
+): Promise<Brief[]> {
   const own = paths.filter((path) => !isReconPath(path));
   const refs = unique([
-    ...own.flatMap((path) => editedIn(db, repository, path, replaced)),
-    ...own.flatMap((path) => [...refsInside(db, path), ...refsAroundPath('file', path)]),
+    ...(await flatMapInTurn(own, (path) => editedIn(snapshot, repository, path, replaced))),
+    ...(await flatMapInTurn(own, async (path) => [
+      ...(await refsInside(snapshot, path)),
+      ...refsAroundPath('file', path),
+    ])),
   ]);
-  const ties = [...tiesTo(db, refs), ...tiesTo(db, refs, 'rejected')].filter(
+  const ties = [
+    ...(await tiesTo(snapshot, refs)),
+    ...(await tiesTo(snapshot, refs, 'rejected')),
+  ].filter(
     ({ record, relation }) => /^(affects|checks)$/.test(relation) && !shown.includes(record),
   );
   return worthTelling(
-    db,
+    snapshot,
     ties.slice(0, 30).map(({ record }) => record),
     repository,
     host,
-  ).map((ref) => briefOf(db, ref));
+  ).map((ref) => briefOf(snapshot, ref));
 }
 
 /** What an agent hears first: what holds everywhere, and the titles of the other rules. */
@@ -116,21 +136,27 @@ export interface Opening {
   count: number;
 }
 
-export function openingOf(db: Db, repository: Repository, host: Host): Opening {
-  const rules = rulingsSoFar(db, 'governs').filter(({ check }) => findCheckType(check.type)?.mend);
+export async function openingOf(
+  snapshot: Snapshot,
+  repository: Repository,
+  host: Host,
+): Promise<Opening> {
+  const rules = rulingsSoFar(snapshot, 'governing').filter(
+    ({ check }) => findCheckType(check.type)?.mend,
+  );
   const isEverywhere = ({ check }: Ruling) =>
     !check.scope || globsOfCheck(check).some((glob) => rootOfGlob(glob) === undefined);
   const applying = rules.filter(({ cause }) => cause !== 'idle');
   const wide = unique([
     ...applying.filter(isEverywhere).map(({ owner }) => owner),
-    ...tiesTo(db, ['package:.']).map(({ record }) => record),
+    ...(await tiesTo(snapshot, ['package:.'])).map(({ record }) => record),
   ]);
   const others = unique(applying.map(({ owner }) => owner)).filter((ref) => !wide.includes(ref));
   return {
-    everywhere: worthTelling(db, wide, repository, host)
+    everywhere: worthTelling(snapshot, wide, repository, host)
       .slice(0, 40)
-      .map((ref) => briefOf(db, ref)),
-    elsewhere: others.slice(0, 40).map((ref) => nameOfRecord(db, ref)),
-    count: db.value<number>('SELECT count(*) FROM records WHERE governs') ?? 0,
+      .map((ref) => briefOf(snapshot, ref)),
+    elsewhere: others.slice(0, 40).map((ref) => nameOfRecord(snapshot, ref)),
+    count: countOfGoverning(snapshot),
   };
 }

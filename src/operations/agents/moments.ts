@@ -1,4 +1,5 @@
 import { sightOf } from '../../snapshot/tree/tree-view.ts';
+import { rulesAsText } from '../../store/queries/results.ts';
 
 /** What an agent is to hear at one moment. */
 type Weakening = Pick<Finding, 'record' | 'path' | 'message'>;
@@ -36,17 +37,16 @@ const MOST_KEPT_RECORDS = 200;
 const mayHoldRules = (path: string) => isReconPath(path) || isProse(path);
 
 /** Names all that makes a rule as strict as it is, so that a change to that is noticed at no cost. */
-function rulesIn(db: Db): string[] {
+function rulesIn(snapshot: Snapshot): string[] {
   const { crc32 } = process.getBuiltinModule('node:zlib');
-  const specs = db.asIs.column<string>(
-    `SELECT owner || spec || coalesce(data ->> 'waivers', '') FROM evidence_lines JOIN records ON ref = owner WHERE live AND spec IS NOT NULL`,
+  return [...rulesAsText(snapshot), sightOf(storedConfig(snapshot.db))].map((text) =>
+    crc32(text).toString(36),
   );
-  return [...specs, sightOf(storedConfig(db))].map((text) => crc32(text).toString(36));
 }
 
 /** Notes what is wrong before the work begins, so that the agent is never blamed for it. */
 export function beginWork({ workspace, conversation }: Work): Promise<void> {
-  return workspace.read(async (db, snapshot) => {
+  return workspace.read(async (snapshot) => {
     const { now: baseline } = await newsSince(snapshot, undefined, 'hurried');
     const look = lookAt(workspace);
     const uncommitted = (workspace.seen?.uncommitted ?? [])
@@ -60,7 +60,7 @@ export function beginWork({ workspace, conversation }: Work): Promise<void> {
       ...look,
       baseline,
       records: Object.fromEntries(records),
-      rules: rulesIn(db),
+      rules: rulesIn(snapshot),
     };
     Object.assign(conversation, {
       start,
@@ -80,10 +80,10 @@ export function beforeEdit(
   shown: string[],
   replaced: string[],
 ): Promise<Advice> {
-  return workspace.read((db) => ({
+  return workspace.read(async (snapshot) => ({
     ...NO_ADVICE,
     paths,
-    briefs: briefsFor(db, paths, shown, workspace.repository, host, replaced),
+    briefs: await briefsFor(snapshot, paths, shown, workspace.repository, host, replaced),
   }));
 }
 
@@ -201,17 +201,17 @@ export async function afterTool(
 ): Promise<Advice> {
   const { workspace, conversation, host } = work;
   const { start, told } = conversation;
-  const { advice, needsReport } = await workspace.read(async (db, snapshot) => {
+  const { advice, needsReport } = await workspace.read(async (snapshot) => {
     // A read may run again, so it works on a copy.
     const draft = structuredClone(conversation);
     const { own: paths, news } = await advance({ ...work, conversation: draft }, snapshot, tool);
     const found = { ...NO_ADVICE, paths, findings: news.filter(({ moved_to }) => !moved_to) };
     if (paths.length === 0) return { advice: { ...found, draft }, needsReport: false };
-    const rules = rulesIn(db);
+    const rules = rulesIn(snapshot);
     const isLoosened =
       start?.rules?.some((rule) => !rules.includes(rule)) && paths.some(mayHoldRules);
-    const isFrozen = scopesOf(db, ['frozen']).some(({ glob }) => paths.some(glob.matches));
-    const briefs = briefsFor(db, paths.slice(0, 20), shown, workspace.repository, host);
+    const isFrozen = scopesOf(snapshot, ['frozen']).some(({ glob }) => paths.some(glob.matches));
+    const briefs = await briefsFor(snapshot, paths.slice(0, 20), shown, workspace.repository, host);
     return {
       advice: { ...found, briefs, draft },
       needsReport: isLoosened || isFrozen || !told,
@@ -248,7 +248,7 @@ export async function atTheEnd(work: Work): Promise<Advice> {
   const { workspace, conversation, others } = work;
   const { start } = conversation;
   if (!start) return NO_ADVICE;
-  const { draft, news, paths } = await workspace.read(async (_, snapshot) => {
+  const { draft, news, paths } = await workspace.read(async (snapshot) => {
     const copy = structuredClone(conversation);
     await advance({ ...work, conversation: copy }, snapshot, undefined);
     const theirs =
@@ -322,7 +322,6 @@ import { isReconPath } from '../../records/record-paths.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import type { Touched } from '../../review/touched.ts';
 import { findCheckType } from '../../rules/check-types.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
 import { scopesOf } from '../../store/queries/governing.ts';
 import { indexedFiles, storedConfig } from '../../store/queries/surroundings.ts';
 import { newsSince } from '../../workspace/news.ts';

@@ -1,11 +1,12 @@
 import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
-import { KINDS, type Kind } from '../../records/kinds.ts';
-import { summaryOf } from '../../store/queries/summary.ts';
+import { DECISION, KINDS, type Kind } from '../../records/kinds.ts';
+import { listRecords } from '../../store/queries/records.ts';
+import { summariesOf } from '../../store/queries/summary.ts';
 import { readAt } from '../../workspace/read-at.ts';
 import { AT, flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { listRecords } from '../typed/listing.ts';
+import { fieldInput } from '../typed/field-input.ts';
 
 function kindsMeant(typed: string | undefined): Kind[] {
   if (typed === undefined) return KINDS.filter(({ quiet }) => !quiet);
@@ -30,9 +31,12 @@ export const list = operation({
   },
   examples: ['recon list', 'recon list decisions --status proposed'],
   run: (workspace, input) =>
-    readAt(workspace, input.at, async (db) => {
-      const refs = listRecords(db, kindsMeant(input.kind), input);
-      const records = refs.slice(0, input.limit).map((ref) => summaryOf(db, ref));
+    readAt(workspace, input.at, async (snapshot) => {
+      const refs = await listRecords(snapshot, kindsMeant(input.kind), {
+        ...input,
+        status: fieldInput('status', DECISION.fields.status, input.status)?.toString(),
+      });
+      const records = await summariesOf(snapshot, refs.slice(0, input.limit));
       return { records, omitted: { records: refs.length - records.length } };
     }),
 });

@@ -1,10 +1,15 @@
 import { walkHistory } from '../../git/history.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { PathList } from '../../store/code/path-list.ts';
 import type { Folder } from '../../store/lazy/overview.ts';
-import { citedBelow, moduleFinder, scopesOf } from '../../store/queries/governing.ts';
-import { CONFIDENCE_ORDER, type Summary } from '../../store/queries/summary.ts';
+import { citedBelow } from '../../store/queries/cited.ts';
+import { moduleFinder, scopesOf } from '../../store/queries/governing.ts';
+import { affectedCode } from '../../store/queries/mentions.ts';
+import type { Ranked } from '../../store/queries/records.ts';
+import { rankedRecords } from '../../store/queries/records.ts';
+import type { Summary } from '../../store/queries/summary.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 export const MOST_PER_MODULE = 5;
@@ -20,39 +25,22 @@ export interface Module extends Folder {
   more: number;
 }
 
-export interface Ranked {
-  ref: string;
-  title: string;
-  failing: number;
-}
-
 /** A record sits under the package that it affects, or that holds the file or symbol it affects. */
-export function knowledgeByModule(db: Db, near: Set<string> | undefined) {
-  const targets = groupBy(
-    db.all<{ owner: string; target: string }>(
-      `SELECT owner, target FROM mentions m JOIN ref_states s USING (ref)
-       WHERE role = 'affects' AND state IN ('resolved', 'moved', 'unchecked')`,
-    ),
-    ({ owner }) => owner,
-  );
-  for (const { record: owner, target } of citedBelow(db, '.'))
+export async function knowledgeByModule(snapshot: Snapshot, near: Set<string> | undefined) {
+  const targets = groupBy(await affectedCode(snapshot), ({ owner }) => owner);
+  for (const { record: owner, target } of await citedBelow(snapshot, '.'))
     remember(targets, owner, () => []).push({ owner, target });
-  for (const { record: owner, glob } of scopesOf(db)) {
-    const isFile = db.value('SELECT 1 FROM files WHERE path = ?', glob.root);
+  const paths = new PathList(snapshot);
+  for (const { record: owner, glob } of scopesOf(snapshot)) {
     if (glob.root !== '.') {
       remember(targets, owner, () => []).push({
         owner,
-        target: `${isFile ? 'file' : 'package'}:${glob.root}`,
+        target: `${paths.typeOf(glob.root) ?? 'package'}:${glob.root}`,
       });
     }
   }
-  const moduleOf = moduleFinder(db);
-  const records = db.all<Ranked>(
-    `SELECT ref, title, EXISTS (
-       SELECT 1 FROM evidence_lines JOIN check_results USING (spec)
-       WHERE owner = r.ref AND state = 'failed') AS failing
-     FROM records r WHERE governs ORDER BY ${CONFIDENCE_ORDER}, kind, number DESC`,
-  );
+  const moduleOf = await moduleFinder(snapshot);
+  const records = await rankedRecords(snapshot);
   const byModule = new Map<string, Ranked[]>();
   const general: Ranked[] = [];
   for (const record of records) {

@@ -1,12 +1,12 @@
 import { isWithin } from '../../platform/paths.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import { caveat, type Unread } from '../../snapshot/tree/gaps.ts';
+import { APPLICATION_CODE, unreadCode } from '../../store/code/unread.ts';
 import type { Overview } from '../../store/lazy/overview.ts';
 import { type Counts, countsOf } from '../../store/queries/counts.ts';
 import { recordsNear } from '../../store/queries/governing.ts';
-import { rulingsSoFar } from '../../store/queries/results.ts';
-import { type Summary, summaryOf } from '../../store/queries/summary.ts';
-import { APPLICATION_CODE, unreadCode } from '../../store/queries/unread.ts';
+import type { Ranked } from '../../store/queries/records.ts';
+import { type Summary, summarySoFar } from '../../store/queries/summary.ts';
 import { breakages } from '../../workspace/news.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { count, orElse, text } from '../contract/inputs.ts';
@@ -17,7 +17,6 @@ import {
   MOST_PER_MODULE,
   type Module,
   modulesOf,
-  type Ranked,
   recentCommits,
 } from './modules.ts';
 
@@ -39,21 +38,24 @@ function overviewOf(
   workspace: Workspace,
   input: { budget: number; path: string | undefined },
 ): Promise<Orientation> {
-  return workspace.read(async (db, snapshot) => {
+  return workspace.read(async (snapshot) => {
     const { languages, frameworks, folders } = await snapshot.overview();
     const root =
       input.path === undefined
         ? '.'
-        : new TypedRefs(db, workspace.repository).plainPath(input.path);
-    const near = root === '.' ? undefined : recordsNear(db, root);
-    const { byModule, general } = knowledgeByModule(db, near);
+        : new TypedRefs(snapshot, workspace.repository).plainPath(input.path);
+    const near = root === '.' ? undefined : await recordsNear(snapshot, root);
+    const { byModule, general } = await knowledgeByModule(snapshot, near);
     const modules = modulesOf(folders, root, byModule, await recentCommits(workspace));
     const problems = (await breakages(snapshot, 'hurried')).filter(
       ({ record }) => !record || near?.has(record.ref) !== false,
     );
 
     // The heading and the lines that count what was left out come out of the budget too.
-    const unread = unreadCode(db, (path) => isWithin(path, root) && APPLICATION_CODE(path));
+    const unread = await unreadCode(
+      snapshot,
+      (path) => isWithin(path, root) && APPLICATION_CODE(path),
+    );
     let left =
       input.budget * CHARACTERS_PER_TOKEN -
       330 -
@@ -101,11 +103,10 @@ function overviewOf(
     }
     shownGeneral.push(...take(general.slice(shownGeneral.length), 1, recordCost));
 
-    const summaries = (records: Ranked[]) =>
-      records.map(({ ref }) => summaryOf(db, ref, rulingsSoFar));
+    const summaries = (records: Ranked[]) => records.map(({ ref }) => summarySoFar(snapshot, ref));
     return {
       branch: workspace.seen?.branch ?? null,
-      counts: countsOf(db),
+      counts: await countsOf(snapshot),
       languages,
       frameworks,
       problems: shownProblems,

@@ -1,16 +1,18 @@
 import { badInput } from '../../platform/errors.ts';
 import { anchorOf, sectionsIn } from '../../records/documents/guides.ts';
 import type { Check } from '../../records/evidence.ts';
+import { evidenceOf } from '../../records/evidence.ts';
 import { canonical, type Data } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
+import { splitRef } from '../../records/refs.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
 import { MOST_HITS } from '../../rules/model/results.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { leadingTo, type Thought } from '../../store/memory/thoughts.ts';
 import { type EdgeView, edgesAround } from '../../store/queries/edges.ts';
 import { rulings } from '../../store/queries/results.ts';
 import { dataOf, type Explained, explained } from '../../store/queries/summary.ts';
-import { leadingTo, type Thought } from '../../store/queries/thoughts.ts';
 import { readAt } from '../../workspace/read-at.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { AT, argument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -37,16 +39,13 @@ export interface Shown extends Explained {
   section?: string;
 }
 
-export function shownRecord(db: Db, ref: string): Shown {
+export async function shownRecord(snapshot: Snapshot, ref: string): Promise<Shown> {
   const results = new Map(
-    rulings(db, 'owner = ?', ref).map((ruling) => [canonical(ruling.check), ruling]),
+    (await rulings(snapshot, { owner: ref })).map((ruling) => [canonical(ruling.check), ruling]),
   );
-  const evidence = db
-    .all<{ summary: string; spec: string | null }>(
-      'SELECT summary, spec FROM evidence_lines WHERE owner = ? ORDER BY position',
-      ref,
-    )
-    .map(({ summary, spec }) => {
+  const fields = dataOf(snapshot, ref);
+  const evidence = (kindNamed(splitRef(ref).type).fields.evidence ? evidenceOf(fields) : []).map(
+    ({ summary, identity }) => {
       const {
         check = null,
         state = null,
@@ -54,7 +53,7 @@ export function shownRecord(db: Db, ref: string): Shown {
         cause,
         hits = [],
         tolerated = [],
-      } = results.get(spec ?? '') ?? {};
+      } = results.get(identity) ?? {};
       return {
         summary,
         check,
@@ -65,17 +64,18 @@ export function shownRecord(db: Db, ref: string): Shown {
         known_left: tolerated.length,
         known_hits: tolerated.slice(0, MOST_HITS),
       };
-    });
-  const edges = edgesAround(db, ref);
+    },
+  );
+  const edges = await edgesAround(snapshot, ref);
   const origins = [
     ref,
     ...edges.outgoing.filter(({ relation }) => relation === 'evidenced_by').map(({ to }) => to.ref),
   ];
   const thoughts = leadingTo(
-    db,
+    snapshot,
     origins.filter((origin) => origin.startsWith('thought:')),
   );
-  return { ...explained(db, ref), fields: dataOf(db, ref), evidence, ...edges, thoughts };
+  return { ...(await explained(snapshot, ref)), fields, evidence, ...edges, thoughts };
 }
 
 /** The record with only one section of its text, and the sections below that. */
@@ -109,12 +109,12 @@ export const show = operation({
   },
   examples: ['recon show decision:2', 'recon show exiterror-is'],
   run: (workspace, { ref, at }) =>
-    readAt(workspace, at, async (db) => {
-      const refs = new TypedRefs(db, workspace.repository);
+    readAt(workspace, at, async (snapshot) => {
+      const refs = new TypedRefs(snapshot, workspace.repository);
       // `#7` and `ADR #7` are names.
       const [, name, section] = /^(.*\S)#(\D.*|\d+\D.*)$/.exec(ref) ?? [];
       return name && section
-        ? onlySection(shownRecord(db, refs.record(name)), section)
-        : shownRecord(db, refs.record(ref));
+        ? onlySection(await shownRecord(snapshot, refs.record(name)), section)
+        : shownRecord(snapshot, refs.record(ref));
     }),
 });

@@ -1,12 +1,6 @@
 import { foldName } from '../../records/entity.ts';
+import { linkedWith, thoughtsOf, withNames } from '../../store/memory/thoughts.ts';
 import { recordsNear } from '../../store/queries/governing.ts';
-import type { ThoughtRow } from '../../store/queries/thoughts.ts';
-import {
-  linkedWith,
-  THOUGHT_COLUMNS,
-  THOUGHTS_BY,
-  withNames,
-} from '../../store/queries/thoughts.ts';
 import { limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
@@ -27,37 +21,33 @@ export const thoughts = operation({
     'recon thoughts --search "cache key"',
   ],
   run: (workspace, { ref, session, chain, search = '', path, limit }) =>
-    workspace.read((db) => {
-      const select = () => {
-        if (ref !== undefined) {
-          return linkedWith(
-            db,
-            [new TypedRefs(db, workspace.repository).record(ref, ['thought'])],
-            true,
-          );
-        }
-        if (chain !== undefined) return db.all<ThoughtRow>(THOUGHTS_BY.chain, chain);
-        return session === undefined
-          ? db.all<ThoughtRow>(
-              `SELECT ${THOUGHT_COLUMNS} FROM thoughts ORDER BY created_at, number`,
-            )
-          : db.all<ThoughtRow>(THOUGHTS_BY.session, session);
-      };
+    workspace.read(async (snapshot) => {
+      const selected =
+        ref === undefined
+          ? thoughtsOf(snapshot, { chain, session })
+          : linkedWith(
+              snapshot,
+              [new TypedRefs(snapshot, workspace.repository).record(ref, ['thought'])],
+              true,
+            );
       const words = foldName(search).split(' ');
       const near =
         path === undefined
           ? undefined
-          : recordsNear(db, new TypedRefs(db, workspace.repository).plainPath(path));
+          : await recordsNear(
+              snapshot,
+              new TypedRefs(snapshot, workspace.repository).plainPath(path),
+            );
       const hasWords = (content: string) =>
         search === '' || words.every((word) => foldName(content).includes(word));
-      const all = select().filter(
+      const all = selected.filter(
         (thought) =>
           hasWords(thought.content) &&
           near?.has(thought.ref) !== false &&
           (session ?? thought.session_id) === thought.session_id &&
           (chain ?? thought.chain_id) === thought.chain_id,
       );
-      const shown = withNames(db, all.slice(-limit));
+      const shown = withNames(snapshot, all.slice(-limit));
       return {
         thoughts: shown,
         total: all.length,

@@ -7,7 +7,7 @@ import { readIfPresent, withTemporaryFolder } from '../../platform/files.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { CONFIG_PATH, locateRecord, RECON_FOLDER, recordPath } from '../../records/record-paths.ts';
 import { Db } from '../../sqlite/sqlite.ts';
-import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+import { contentOf } from '../../store/whole/content.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { changeAgents } from '../agents/install.ts';
@@ -37,40 +37,13 @@ interface Examination {
 const SAMPLE = '.recon/decisions/sample.yaml';
 const SAMPLES = KINDS.map((kind) => recordPath(kind, 'sample'));
 
-/** What a rebuild must agree on. Numbers and row ids may differ. */
-const CONTENT = [
-  'PRAGMA integrity_check',
-  'SELECT path, language, entry, lines, status, reason FROM file_manifest',
-  'SELECT path, name, files, lines FROM packages',
-  'SELECT file, ref, kind, signature, line_start, line_end, exported FROM symbols',
-  'SELECT ref, path, title, status, confidence, governs, live, created_at, data FROM records',
-  'SELECT * FROM record_errors',
-  'SELECT * FROM mentions',
-  'SELECT * FROM evidence_lines',
-  `SELECT ref, state, target FROM ref_states WHERE ref NOT GLOB 'entry:*'`,
-  `SELECT r.ref, relation, target, source, e.confidence
-   FROM edges e LEFT JOIN records r ON kind = from_type AND number = from_id WHERE NOT derived`,
-];
-
-async function contentOf(db: Db, snapshot: Snapshot) {
-  await snapshot.complete();
-  const rowsOf = (sql: string) => db.asIs.all(sql).map((row) => JSON.stringify(row));
-  const results = db.map<string, string>(
-    `SELECT spec, json_array(state, message, hits, known) FROM check_results WHERE state <> 'deferred'`,
-  );
-  return { rows: CONTENT.flatMap((sql) => rowsOf(sql).sort()).join('\n'), results };
-}
-
 function compareWithRebuild(workspace: Workspace): Promise<Fault | undefined> {
   const { repository } = workspace;
   return withTemporaryFolder(async (folder) => {
     const env = { ...repository.env, RECON_CACHE_DIR: folder };
     const fresh = new Workspace({ ...repository, env });
     try {
-      const [own, rebuilt] = [
-        await workspace.read(contentOf),
-        await fresh.read(contentOf, { wholeCode: true }),
-      ];
+      const [own, rebuilt] = [await workspace.read(contentOf), await fresh.read(contentOf)];
       // A check that ran out of time on either side has no result to compare.
       const agrees = [...own.results].every(
         ([spec, result]) => (rebuilt.results.get(spec) ?? result) === result,

@@ -4,9 +4,9 @@ import type { Finding } from '../../review/findings/finding.ts';
 import { hitsOfKind } from '../../review/findings/of-rules.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
 import { describeHit, whatHitDoes } from '../../rules/model/results.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { nameOfRecord, rulingsSoFar } from '../../store/queries/results.ts';
-import { readRefState } from '../../store/queries/surroundings.ts';
+import { nameOfRecord } from '../../store/queries/records.ts';
+import { readRefState } from '../../store/queries/ref-states.ts';
+import { rulingsSoFar } from '../../store/queries/results.ts';
 import type { Topic } from '../../workspace/snapshot/findings.ts';
 import { TOPICS } from '../../workspace/snapshot/findings.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
@@ -38,11 +38,11 @@ export interface Mark extends Spot {
 const QUICK: Topic[] = ['files', 'rules', 'refs'];
 const MOST_OF_A_RULE = 500;
 
-function markOf(db: Db, finding: Finding): Mark {
+function markOf(snapshot: Snapshot, finding: Finding): Mark {
   const { path, line, severity, code, type, subject, message, moved_to, remedy } = finding;
   const isRef = type === 'ref' && code !== 'stale_mention';
   const written = (ref: string) => (isRef ? splitRef(ref).target : ref);
-  const candidates = isRef ? (readRefState(db, subject)?.candidates ?? []) : [];
+  const candidates = isRef ? (readRefState(snapshot, subject)?.candidates ?? []) : [];
   const cited = type === 'citation' ? subject.slice(subject.indexOf(' ') + 1) : undefined;
   const successors = (moved_to ? [moved_to] : candidates.slice(0, 5)).map(written);
   return {
@@ -87,18 +87,17 @@ export async function marksOf(
   part: 'quick' | 'rest',
   open: string[],
 ): Promise<Mark[]> {
-  const { db } = snapshot;
   if (part === 'rest') {
     await snapshot.judge();
     const findings = await snapshot.findings({
       topics: TOPICS.filter((topic) => !QUICK.includes(topic)),
     });
-    return findings.map((finding) => markOf(db, finding));
+    return findings.map((finding) => markOf(snapshot, finding));
   }
   const findings = await snapshot.findings({ topics: QUICK, pace: 'ready' });
-  const rules = rulingsSoFar(db, `live AND (hits <> '[]' OR known > 0)`);
+  const rules = rulingsSoFar(snapshot, 'with hits');
   const violations = rules.flatMap(({ owner, line, hits, tolerated = [] }) => {
-    const record = nameOfRecord(db, owner);
+    const record = nameOfRecord(snapshot, owner);
     const own = findings.filter(
       (one) => one.hit_count && one.record?.ref === owner && one.line === line,
     );
@@ -132,6 +131,6 @@ export async function marksOf(
   });
   return [
     ...violations,
-    ...findings.filter(({ hit_count }) => !hit_count).map((finding) => markOf(db, finding)),
+    ...findings.filter(({ hit_count }) => !hit_count).map((finding) => markOf(snapshot, finding)),
   ];
 }

@@ -1,31 +1,31 @@
 import { formatOfFile, placeOfFile } from '../../code/languages.ts';
-import { groupBy, unique } from '../../platform/collections.ts';
+import { flatMapInTurn, groupBy, unique } from '../../platform/collections.ts';
 import { globIfValid } from '../../platform/glob.ts';
 import { baseName, enclosingFolders, folderOf } from '../../platform/paths.ts';
 import { shortened } from '../../platform/wording.ts';
 import { labelKey } from '../../records/documents/labels.ts';
 import { describeCheck, evidenceOf } from '../../records/evidence.ts';
-import { findKind } from '../../records/kinds.ts';
+import { findKind, KINDS } from '../../records/kinds.ts';
 import { amendmentOf, markedTitle } from '../../records/record.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { normaliseRef, splitRef, splitSymbol } from '../../records/refs.ts';
 import { findCheckType } from '../../rules/check-types.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { forFiles } from '../../store/model/pending.ts';
-import { citedWhere, recordFinder } from '../../store/queries/cited.ts';
+import { codeFinder } from '../../store/code/named-code.ts';
+import { PathList } from '../../store/code/path-list.ts';
+import type { SymbolRow } from '../../store/code/symbols.ts';
+import { symbolRefsWith, symbolsAt, symbolsIn } from '../../store/code/symbols.ts';
+import { citedBelow, recordFinder } from '../../store/queries/cited.ts';
 import {
   refsAroundPath,
   refsAroundSymbol,
   refsInside,
-  targetsStarting,
   tiesTo,
 } from '../../store/queries/governing.ts';
-import { codeFinder } from '../../store/queries/named-code.ts';
-import { PathList } from '../../store/queries/path-list.ts';
-import { dataOf, explained } from '../../store/queries/summary.ts';
-import { readRefState } from '../../store/queries/surroundings.ts';
-import type { SymbolRow } from '../../store/queries/symbols.ts';
-import { symbolsAt, symbolsIn } from '../../store/queries/symbols.ts';
+import { linesLeadingTo } from '../../store/queries/mentions.ts';
+import { pathOfRecord, recordOfFile, titlesOf } from '../../store/queries/records.ts';
+import { readRefState, targetsStarting } from '../../store/queries/ref-states.ts';
+import { dataOf, explainedSoFar } from '../../store/queries/summary.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import type { Spot } from './marks.ts';
 
@@ -53,7 +53,7 @@ const MOST_PLACES = 100;
 const MOST_COMPLETIONS = 100;
 const WORD = /[^\s"'`,{}[\]()<>]+/g;
 
-function cardOf(db: Db, ref: string): Card {
+function cardOf(snapshot: Snapshot, ref: string): Card {
   const {
     title,
     label,
@@ -66,7 +66,7 @@ function cardOf(db: Db, ref: string): Card {
     status,
     upstream,
     amended_by,
-  } = explained(db.asIs, ref);
+  } = explainedSoFar(snapshot, ref);
   const standing = superseded ? 'superseded' : status;
   return {
     ref,
@@ -74,7 +74,7 @@ function cardOf(db: Db, ref: string): Card {
       label && label !== splitRef(ref).target ? `${label}: ${title}` : markedTitle({ ref, title }),
     standing: (governs ? amendmentOf(amended_by) : standing) || undefined,
     reason: shortened(summary ?? reasoning, 600),
-    rules: evidenceOf(dataOf(db, ref)).flatMap(({ check }) =>
+    rules: evidenceOf(dataOf(snapshot, ref)).flatMap(({ check }) =>
       check && findCheckType(check.type)?.mend ? (check.message ?? describeCheck(check)) : [],
     ),
     path: upstream?.copy ?? document ?? path,
@@ -92,26 +92,21 @@ function wordAt(cursor: Cursor): string {
   return found?.[0].replace(/[.:;!?]+$/, '') ?? '';
 }
 
-function citedAt(db: Db, cursor: Cursor): string[] {
+async function citedAt(snapshot: Snapshot, cursor: Cursor): Promise<string[]> {
   const { path, line, text } = cursor;
-  return citedWhere(
-    forFiles(db, (file) => file === path, 'comments'),
-    'path = ? AND line = ?',
-    path,
-    String(line),
-  )
-    .filter(({ token }) => covers(cursor, text.indexOf(token), token.length))
+  return (await citedBelow(snapshot, path))
+    .filter((one) => one.line === line && covers(cursor, text.indexOf(one.token), one.token.length))
     .map(({ record }) => record);
 }
 
 /** The symbol whose name is at the cursor, where it is declared. Its decorators may come first. */
-function declaredAt(db: Db, cursor: Cursor): SymbolRow | undefined {
+async function declaredAt(snapshot: Snapshot, cursor: Cursor): Promise<SymbolRow | undefined> {
   const { path, line, text } = cursor;
-  if (!formatOfFile(path) || new PathList(db).typeOf(path) !== 'file') return undefined;
+  if (!formatOfFile(path) || new PathList(snapshot).typeOf(path) !== 'file') return undefined;
   const name = [...text.matchAll(/[\p{L}\p{N}_$]+/gu)].find(({ 0: word, index }) =>
     covers(cursor, index, word.length),
   )?.[0];
-  return symbolsIn(db, path).findLast(
+  return (await symbolsIn(snapshot, path)).findLast(
     (row) =>
       row.name === name &&
       row.line_start <= line &&
@@ -119,89 +114,95 @@ function declaredAt(db: Db, cursor: Cursor): SymbolRow | undefined {
   );
 }
 
-const governingOf = (db: Db, refs: string[]) =>
-  tiesTo(db, refs).filter(({ relation }) => relation === 'affects' || relation === 'checks');
-
-/** The record that a file is, or is the document of. */
-function recordOfFile(db: Db, path: string): string | undefined {
-  return (
-    db.value('SELECT ref FROM records WHERE document = ?', path) ??
-    (isReconPath(path) ? db.value('SELECT ref FROM records WHERE path = ?', path) : undefined)
+const governingOf = async (snapshot: Snapshot, refs: string[]) =>
+  (await tiesTo(snapshot, refs)).filter(
+    ({ relation }) => relation === 'affects' || relation === 'checks',
   );
-}
 
 /** The ref that a word means in a record or in its document. */
-function refAt(db: Db, cursor: Cursor, top: string): string | undefined {
+async function refAt(snapshot: Snapshot, cursor: Cursor, top: string): Promise<string | undefined> {
   const word = wordAt(cursor);
-  if (!word || !(isReconPath(cursor.path) || recordOfFile(db, cursor.path))) return undefined;
+  if (!word || !(isReconPath(cursor.path) || recordOfFile(snapshot, cursor.path))) return undefined;
   const typed = /^[a-z]+:./.test(word) ? normaliseRef(word) : undefined;
-  const held = typed && readRefState(db, typed);
+  if (typed?.startsWith('entry:')) await snapshot.with('entry states');
+  const held = typed && readRefState(snapshot, typed);
   if (held) return /^(resolved|moved)$/.test(held.state) ? held.target : undefined;
-  const refs = new TypedRefs(db, { top, prefix: folderOf(cursor.path) });
+  const refs = new TypedRefs(snapshot, { top, prefix: folderOf(cursor.path) });
   const path = /[/.]\w/.test(word) ? refs.findPath(word.replace(/#.*/, '')) : undefined;
-  if (path) return recordOfFile(db, splitRef(path).target) ?? path;
+  if (path) return recordOfFile(snapshot, splitRef(path).target) ?? path;
   const [cited] =
     labelKey(baseName(word)) && /[a-z]/i.test(word)
-      ? (recordFinder(db, [word])({ path: cursor.path, token: word }) ?? [])
+      ? (recordFinder(snapshot, [word])({ path: cursor.path, token: word }) ?? [])
       : [];
   return (
     cited ??
     (isReconPath(cursor.path) || cursor.text.includes(`\`${word}`)
-      ? codeFinder(db)(word)
+      ? (await codeFinder(snapshot, [word]))(word)
       : undefined)
   );
 }
 
 /** The records that the cursor is on: through a citation, a ref, or a declaration that they are linked to. */
-export function cardsAt(db: Db, cursor: Cursor, top: string): Card[] {
-  if (isReconPath(cursor.path) || recordOfFile(db, cursor.path)) {
-    const ref = refAt(db, cursor, top);
-    return ref && findKind(splitRef(ref).type) ? [cardOf(db, ref)] : [];
+export async function cardsAt(snapshot: Snapshot, cursor: Cursor, top: string): Promise<Card[]> {
+  if (isReconPath(cursor.path) || recordOfFile(snapshot, cursor.path)) {
+    const ref = await refAt(snapshot, cursor, top);
+    return ref && findKind(splitRef(ref).type) ? [cardOf(snapshot, ref)] : [];
   }
-  const cited = citedAt(db, cursor);
-  const symbol = cited.length > 0 ? undefined : declaredAt(db, cursor);
+  const cited = await citedAt(snapshot, cursor);
+  const symbol = cited.length > 0 ? undefined : await declaredAt(snapshot, cursor);
   // What governs the whole file is in its lens, so that hovers stay the language's own.
   const own = symbol ? refsAroundSymbol(symbol).filter((ref) => ref.startsWith('symbol:')) : [];
-  const linked = own.length > 0 ? governingOf(db, own).map(({ record }) => record) : [];
-  return [...cited, ...linked].map((ref) => cardOf(db, ref));
+  const linked =
+    own.length > 0 ? (await governingOf(snapshot, own)).map(({ record }) => record) : [];
+  return [...cited, ...linked].map((ref) => cardOf(snapshot, ref));
 }
 
 /** One for the file, with all that `why` gives for it, and one for each symbol that a record is linked to. */
-export function lensesOf(db: Db, path: string): { line: number; cards: Card[] }[] {
-  if (isReconPath(path) || recordOfFile(db, path) || new PathList(db).typeOf(path) !== 'file')
+export async function lensesOf(
+  snapshot: Snapshot,
+  path: string,
+): Promise<{ line: number; cards: Card[] }[]> {
+  if (
+    isReconPath(path) ||
+    recordOfFile(snapshot, path) ||
+    new PathList(snapshot).typeOf(path) !== 'file'
+  )
     return [];
-  const linked = new Set(targetsStarting(db, `symbol:${placeOfFile(path)}:`));
+  const linked = new Set(targetsStarting(snapshot, `symbol:${placeOfFile(path)}:`));
   const symbols =
-    linked.size > 0 ? symbolsIn(db, path).filter(({ ref }) => linked.has(`symbol:${ref}`)) : [];
+    linked.size > 0
+      ? (await symbolsIn(snapshot, path)).filter(({ ref }) => linked.has(`symbol:${ref}`))
+      : [];
   const places = [
-    { line: 1, refs: [...refsInside(db, path), ...refsAroundPath('file', path)] },
+    { line: 1, refs: [...(await refsInside(snapshot, path)), ...refsAroundPath('file', path)] },
     ...symbols.map(({ ref, line_start }) => ({ line: line_start, refs: [`symbol:${ref}`] })),
   ];
-  return [...groupBy(places, ({ line }) => line)].flatMap(([line, same]) => {
-    const ties = governingOf(
-      db,
+  return await flatMapInTurn([...groupBy(places, ({ line }) => line)], async ([line, same]) => {
+    const ties = await governingOf(
+      snapshot,
       same.toReversed().flatMap(({ refs }) => refs),
     );
-    return ties.length > 0 ? { line, cards: ties.map(({ record }) => cardOf(db, record)) } : [];
+    return ties.length > 0
+      ? { line, cards: ties.map(({ record }) => cardOf(snapshot, record)) }
+      : [];
   });
 }
 
-function spotsOf(db: Db, ref: string): Spot[] {
+async function spotsOf(snapshot: Snapshot, ref: string): Promise<Spot[]> {
   const { type, target } = splitRef(ref);
-  if (findKind(type))
-    return db.value('SELECT 1 FROM records WHERE ref = ?', ref) ? [cardOf(db, ref)] : [];
+  if (findKind(type)) return pathOfRecord(snapshot, ref) ? [cardOf(snapshot, ref)] : [];
   if (type === 'symbol') {
     const { place = '' } = splitSymbol(target);
     const rows =
-      new PathList(db).typeOf(place) === 'file'
-        ? symbolsIn(db, place).filter((row) => row.ref === target)
-        : symbolsAt(db, ref);
+      new PathList(snapshot).typeOf(place) === 'file'
+        ? (await symbolsIn(snapshot, place)).filter((row) => row.ref === target)
+        : await symbolsAt(snapshot, ref);
     return rows.map(({ file, line_start }) => ({ path: file, line: line_start }));
   }
   const glob = type === 'glob' ? globIfValid(target) : undefined;
   const isMeant = (path: string) =>
     glob ? glob.matches(path) : path === target || folderOf(path) === target;
-  return new PathList(db)
+  return new PathList(snapshot)
     .all()
     .filter(isMeant)
     .slice(0, MOST_PLACES)
@@ -209,27 +210,33 @@ function spotsOf(db: Db, ref: string): Spot[] {
 }
 
 /** From a citation to its record, and from a ref to its code. */
-export function definitionsAt(db: Db, cursor: Cursor, top: string): Spot[] {
-  return [refAt(db, cursor, top) ?? citedAt(db, cursor)].flat().flatMap((ref) => spotsOf(db, ref));
+export async function definitionsAt(
+  snapshot: Snapshot,
+  cursor: Cursor,
+  top: string,
+): Promise<Spot[]> {
+  return await flatMapInTurn(
+    [(await refAt(snapshot, cursor, top)) ?? (await citedAt(snapshot, cursor))].flat(),
+    (ref) => spotsOf(snapshot, ref),
+  );
 }
 
 /** From a record to its citations and to the records that link to it, and from a declaration to the refs to it. */
-export function referencesAt(db: Db, cursor: Cursor, top: string): Spot[] {
-  const own = recordOfFile(db, cursor.path);
-  const symbol = own ? undefined : declaredAt(db, cursor);
+export async function referencesAt(
+  snapshot: Snapshot,
+  cursor: Cursor,
+  top: string,
+): Promise<Spot[]> {
+  const own = recordOfFile(snapshot, cursor.path);
+  const symbol = own ? undefined : await declaredAt(snapshot, cursor);
   const [ref] = own
-    ? [refAt(db, cursor, top) ?? own]
-    : [...citedAt(db, cursor), ...(symbol ? [`symbol:${symbol.ref}`] : [])];
+    ? [(await refAt(snapshot, cursor, top)) ?? own]
+    : [...(await citedAt(snapshot, cursor)), ...(symbol ? [`symbol:${symbol.ref}`] : [])];
   if (!ref) return [];
-  const held = db.asIs.all<Spot>(
-    `SELECT coalesce(file, r.path) AS path, line FROM ref_states s CROSS JOIN mentions m ON m.ref = s.ref
-     CROSS JOIN records r ON r.ref = owner WHERE s.target = ? ORDER BY 1, 2`,
-    ref,
-  );
   const cited = findKind(splitRef(ref).type)
-    ? citedWhere(db, '1').filter(({ record }) => record === ref)
+    ? (await citedBelow(snapshot, '.')).filter(({ record }) => record === ref)
     : [];
-  return [...cited.map(({ path, line }) => ({ path, line })), ...held];
+  return [...cited.map(({ path, line }) => ({ path, line })), ...linesLeadingTo(snapshot, ref)];
 }
 
 export interface Completions {
@@ -243,25 +250,25 @@ const CITING =
   /(?:(\brecon: ?)([\w/:-]*)|(?<![\w/-])((?:[a-z][\w-]*\/)?[A-Z]{2,10}(?:-\d*| \d+)))$/;
 
 /** Refs in a record, and labels and ids wherever one has been begun. */
-export function completionsAt(db: Db, { path, text, column }: Cursor): Completions {
+export async function completionsAt(
+  snapshot: Snapshot,
+  { path, text, column }: Cursor,
+): Promise<Completions> {
   const before = text.slice(0, column - 1);
   const records = () =>
-    db.all<{ ref: string; key: string; label: string | null; title: string }>(
-      `SELECT ref, key, label, title FROM records WHERE status <> '' ORDER BY governs DESC, label, ref`,
+    titlesOf(
+      snapshot,
+      KINDS.filter(({ fields }) => fields.status),
     );
   const [, typed] = (isReconPath(path) && REF_KEY.exec(before)) || [];
   if (typed !== undefined) {
     const [, type, rest = typed] = /^([a-z]+):(.*)/.exec(typed) ?? [];
     const has = (value: string) => value.toLowerCase().includes(rest.toLowerCase());
     const wants = (...types: string[]) => type === undefined || types.includes(type);
-    const files = new PathList(db).all();
+    const files = new PathList(snapshot).all();
     const symbols =
       wants('symbol') && rest.length > 1
-        ? db.column<string>(
-            'SELECT DISTINCT ref FROM symbols WHERE instr(lower(ref), lower(?)) ORDER BY length(ref) LIMIT ?',
-            rest,
-            MOST_COMPLETIONS,
-          )
+        ? await symbolRefsWith(snapshot, rest, MOST_COMPLETIONS)
         : [];
     const groups: Completions['items'][] = [
       records()
@@ -283,9 +290,9 @@ export function completionsAt(db: Db, { path, text, column }: Cursor): Completio
   const letters = label?.replace(/[- ]\d*$/, '-') ?? '';
   const items = records().flatMap((one) => {
     const fits = byId
-      ? one.key.includes(id)
+      ? one.id.includes(id)
       : one.label?.startsWith(letters) || one.label?.includes(`/${letters}`);
-    return fits ? { text: byId ? one.key : (one.label ?? ''), detail: one.title } : [];
+    return fits ? { text: byId ? one.id : (one.label ?? ''), detail: one.title } : [];
   });
   return { length: (label ?? id).length, items: items.slice(0, 5 * MOST_COMPLETIONS) };
 }

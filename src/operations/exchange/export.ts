@@ -2,9 +2,10 @@ import { copiesIn } from '../../knowledge/upstreams/copies.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { FORMAT } from '../../records/config.ts';
 import type { Data } from '../../records/fields.ts';
-import type { DocumentPart } from '../../records/record.ts';
 import { CONFIG_PATH, isReconPath, locateRecord } from '../../records/record-paths.ts';
 import { isUpstreamPath } from '../../records/upstream-paths.ts';
+import { storedRecords } from '../../store/queries/records.ts';
+import { brokenFiles } from '../../store/queries/surroundings.ts';
 import { doesNotLoad } from '../../workspace/edits.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, orElse } from '../contract/inputs.ts';
@@ -25,35 +26,27 @@ const subfolderOf = (path: string) =>
 
 /** An export that silently lacked a record would be a bad backup, so one that does not load is an error. */
 function exportAll(workspace: Workspace) {
-  return workspace.read(async (db, snapshot) => {
+  return workspace.read(async (snapshot) => {
     const view = await snapshot.view();
     if (view.config.error) throw doesNotLoad({ path: CONFIG_PATH, ...view.config.error });
-    const broken = db.get<{ path: string; line: number; message: string }>(
-      'SELECT path, line, message FROM record_errors WHERE ref IS NOT NULL',
-    );
+    const broken = brokenFiles(snapshot).find(({ ref }) => ref !== null);
     if (broken) throw doesNotLoad(broken);
-    const rows = db.all<{
-      kind: string;
-      id: string;
-      path: string;
-      data: string;
-      part: string | null;
-    }>(
-      "SELECT kind, key AS id, path, data, part FROM records WHERE data ->> 'upstream' IS NULL ORDER BY ref",
-    );
-    const records: Exported[] = rows.map(({ kind, id, path, data, part }) => ({
-      kind,
-      id,
-      in: subfolderOf(path),
-      fields: JSON.parse(data) as Data,
-      own: part ? ((JSON.parse(part) as DocumentPart).own ?? null) : undefined,
-    }));
+    const all = storedRecords(snapshot);
+    const records: Exported[] = all
+      .filter(({ data }) => data.upstream === undefined)
+      .map(({ kind, id, path, data, part }) => ({
+        kind,
+        id,
+        in: subfolderOf(path),
+        fields: data,
+        own: part && (part.own ?? null),
+      }));
     // The index has these joined with the upstream's own text, so they are read from their files.
-    const localParts = db
-      .column<string>(
-        `SELECT path FROM records WHERE data ->> 'upstream' IS NOT NULL ORDER BY path`,
+    const localParts = all
+      .flatMap(({ data, path }) =>
+        data.upstream === undefined || isUpstreamPath(path) ? [] : path,
       )
-      .filter((path) => !isUpstreamPath(path));
+      .sort();
     for (const [path, parsed] of await view.facts.all('record', view.tree, localParts)) {
       const { kind, id = '' } = locateRecord(path) ?? {};
       if (kind && 'data' in parsed)

@@ -12,8 +12,7 @@ import { type Data, listAt, withItem } from '../../records/fields.ts';
 import { DECISION } from '../../records/kinds.ts';
 import { tidyProse } from '../../records/scalars.ts';
 import { slugOf } from '../../records/slug.ts';
-import type { LoadedConfig } from '../../snapshot/tree/tree-view.ts';
-import { readJson } from '../../sqlite/index-file.ts';
+import { recordOfDocument, storedRecords } from '../../store/queries/records.ts';
 import { findAutoLinks } from '../record/auto-link.ts';
 import { addAutoEdge } from '../record/edge-edits.ts';
 import { adrFiles } from './adr-files.ts';
@@ -27,9 +26,9 @@ interface ImportedAdr {
 }
 
 /** Importing again refreshes title, status and text, and keeps edges and checks. */
-export function importAdrs(incoming: Incoming, top: string, folder: string): void {
+export async function importAdrs(incoming: Incoming, top: string, folder: string): Promise<void> {
   const recognise = recogniserOf(incoming, top);
-  const read = documentReader(readJson<LoadedConfig>(incoming.db, 'config')?.statusWords ?? {});
+  const read = documentReader(incoming.view.config.statusWords);
   const log = new Map<Logged, ImportedAdr>();
   for (const file of adrFiles(top, folder)) {
     const { path } = file;
@@ -39,11 +38,11 @@ export function importAdrs(incoming: Incoming, top: string, folder: string): voi
     if ('error' in document)
       incoming.skip(path, `at line ${document.error.line}, ${document.error.message}`);
     else if (!document.title) incoming.skip(path, 'it has no title');
-    else if (incoming.db.value('SELECT 1 FROM records WHERE document = ?', path))
+    else if (recordOfDocument(incoming.snapshot, path))
       incoming.skip(path, 'it is a record already');
     else {
       const logged = read({ path: folderOf(path) }, path, document);
-      const imported = importAdr(incoming, logged, tidyProse(decode(file.bytes)), recognise);
+      const imported = await importAdr(incoming, logged, tidyProse(decode(file.bytes)), recognise);
       if (imported) log.set(logged, imported);
     }
   }
@@ -60,11 +59,11 @@ export function importAdrs(incoming: Incoming, top: string, folder: string): voi
 type Recognise = (path: string, title: string) => string | undefined;
 
 /** A document that moved is known by its file name or its title, if only one that is gone had it. */
-function recogniserOf({ db }: Incoming, top: string): Recognise {
-  const imported = db.all<{ path: string; id: string; title: string }>(
-    `SELECT data ->> 'imported_from' AS path, key AS id, title FROM records
-     WHERE kind = 'decision' AND data ->> 'imported_from' IS NOT NULL ORDER BY key DESC`,
-  );
+function recogniserOf({ snapshot }: Incoming, top: string): Recognise {
+  const imported = storedRecords(snapshot, { having: 'imported_from' })
+    .filter(({ kind }) => kind === DECISION.name)
+    .map(({ id, title, data }) => ({ id, title, path: String(data.imported_from) }))
+    .reverse();
   const ids = new Map(imported.map(({ path, id }) => [path, id]));
   const isThere = (path: string) => cleanPath(path) === path && lstatIfPresent(join(top, path));
   const gone = new Set(imported.filter(({ path }) => !isThere(path)));
@@ -78,12 +77,12 @@ function recogniserOf({ db }: Incoming, top: string): Recognise {
   };
 }
 
-function importAdr(
+async function importAdr(
   incoming: Incoming,
   { path, data: adr, globs }: Logged,
   text: string,
   recognise: Recognise,
-): ImportedAdr | undefined {
+): Promise<ImportedAdr | undefined> {
   const title = String(adr.title);
   const knownId = recognise(path, title);
   const id = knownId ?? `${slugOf(title) || 'decision'}-${shortHash(path, 4)}`;
@@ -94,7 +93,9 @@ function importAdr(
   Object.assign(data, said);
   // A document that says which files it governs needs no guess.
   const named =
-    isNews && globs.length === 0 ? findAutoLinks(incoming.db, { title, prose: text }) : [];
+    isNews && globs.length === 0
+      ? await findAutoLinks(incoming.snapshot, { title, prose: text })
+      : [];
   for (const to of [
     ...named.map((link) => link.to),
     ...(isNews ? declaredRefs(globs, () => false).map((one) => one.to) : []),

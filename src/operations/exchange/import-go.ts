@@ -7,14 +7,14 @@ import { DECISION, type Kind, PATTERN } from '../../records/kinds.ts';
 import { refOfRecord } from '../../records/record.ts';
 import { normaliseTarget } from '../../records/refs.ts';
 import { slugOf } from '../../records/slug.ts';
-import type { GoTables, Row } from './go-database.ts';
+import type { GoTables, Row } from '../../sqlite/go-database.ts';
 import type { Incoming, IncomingRecord } from './incoming.ts';
 
 /** By the name that other rows know them by, such as `decision 3`. */
 type Records = Map<string, IncomingRecord>;
 
 /** Records that were imported before are left as they are now. */
-export function importGoTables(incoming: Incoming, table: GoTables): void {
+export async function importGoTables(incoming: Incoming, table: GoTables): Promise<void> {
   const examples = examplesOf(incoming, table('proposals'));
   const records: Records = new Map();
   for (const kind of [DECISION, PATTERN]) {
@@ -27,10 +27,10 @@ export function importGoTables(incoming: Incoming, table: GoTables): void {
       if (record) records.set(name, record);
     }
   }
-  for (const row of table('evidence')) addEvidence(incoming, records, row);
-  for (const row of table('edges')) addEdge(incoming, records, `edge ${row.id}`, row);
+  for (const row of table('evidence')) await addEvidence(incoming, records, row);
+  for (const row of table('edges')) await addEdge(incoming, records, `edge ${row.id}`, row);
   for (const { id, pattern_id, file_path } of table('pattern_files')) {
-    addEdge(incoming, records, `pattern file ${id}`, {
+    await addEdge(incoming, records, `pattern file ${id}`, {
       from_type: 'pattern',
       from_id: pattern_id,
       to_type: 'file',
@@ -87,12 +87,12 @@ function readItem(
 }
 
 /** Automatic refs are `<folder>.<Name>`, without a receiver; manual ones are as they were typed. */
-function symbolOf(incoming: Incoming, old: string): string {
+async function symbolOf(incoming: Incoming, old: string): Promise<string> {
   const { refs } = incoming;
   const dot = old.lastIndexOf('.');
   const folder = old.slice(0, Math.max(dot, 0));
   const qualified = `${folder}:${old.slice(dot + 1)}`;
-  const readings = [folder ? refs.symbols(qualified) : [], refs.symbols(old)];
+  const readings = [folder ? await refs.symbols(qualified) : [], await refs.symbols(old)];
   const found = readings.find((all) => all.length === 1)?.[0];
   if (found) return found;
   incoming.skip(`symbol ${old}`, 'it is not one symbol of this tree, and was kept unresolved');
@@ -100,7 +100,7 @@ function symbolOf(incoming: Incoming, old: string): string {
   return `symbol:${isFolder ? qualified : old}`;
 }
 
-function addEvidence(incoming: Incoming, records: Records, row: Row): undefined {
+async function addEvidence(incoming: Incoming, records: Records, row: Row): Promise<undefined> {
   const owner = `${row.entity_type} ${row.entity_id}`;
   const source = `evidence "${row.summary ?? row.check_type}" of ${owner}`;
   const data = records.get(owner)?.data;
@@ -110,7 +110,7 @@ function addEvidence(incoming: Incoming, records: Records, row: Row): undefined 
   if (row.check_type && spec) {
     const { name, ...rest } = spec;
     const symbol =
-      typeof name === 'string' ? symbolOf(incoming, name).replace('symbol:', '') : name;
+      typeof name === 'string' ? (await symbolOf(incoming, name)).replace('symbol:', '') : name;
     check = { symbol, ...rest, type: row.check_type };
   } else if (row.check_type) {
     incoming.skip(source, 'its check is not a JSON object');
@@ -119,7 +119,12 @@ function addEvidence(incoming: Incoming, records: Records, row: Row): undefined 
   if (item) data.evidence = [...listAt(data, 'evidence'), item];
 }
 
-function addEdge(incoming: Incoming, records: Records, name: string, row: Row): undefined {
+async function addEdge(
+  incoming: Incoming,
+  records: Records,
+  name: string,
+  row: Row,
+): Promise<undefined> {
   const { to_type, to_ref, relation, confidence } = row;
   const [fromName, toName] = [`${row.from_type} ${row.from_id}`, `${to_type} ${to_ref}`];
   const [from, other] = [records.get(fromName), records.get(toName)];
@@ -134,13 +139,13 @@ function addEdge(incoming: Incoming, records: Records, name: string, row: Row): 
   const source = row.source === 'manual' ? null : row.source;
   const edge = readItem(incoming, name, 'edges', {
     relation,
-    to: other ? refOfRecord(other) : codeRef(incoming, String(to_type), String(to_ref)),
+    to: other ? refOfRecord(other) : await codeRef(incoming, String(to_type), String(to_ref)),
     source,
     confidence: confidence === (source ? 'medium' : 'high') ? null : confidence,
   });
   if (edge) from.data.edges = withItem(EDGES_FIELD, listAt(from.data, 'edges'), edge);
 }
 
-function codeRef(incoming: Incoming, type: string, target: string): string {
+async function codeRef(incoming: Incoming, type: string, target: string): Promise<string> {
   return type === 'symbol' ? symbolOf(incoming, target) : normaliseTarget(type, target);
 }

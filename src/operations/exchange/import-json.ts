@@ -7,6 +7,7 @@ import { FORMAT, type Log } from '../../records/config.ts';
 import { logOf } from '../../records/documents/logs.ts';
 import type { Data } from '../../records/fields.ts';
 import { findKind } from '../../records/kinds.ts';
+import { recordOfDocument } from '../../store/queries/records.ts';
 import { importConfig, noteUpstream } from './import-settings.ts';
 import type { Incoming } from './incoming.ts';
 
@@ -87,7 +88,7 @@ function importItem(incoming: Incoming, { source, value, problem }: Item, logs: 
   const document = value.own === undefined ? undefined : asRecord(fields)?.document;
   const hasDocument =
     typeof document === 'string' &&
-    (incoming.db.value('SELECT 1 FROM records WHERE document = ?', document) ||
+    (recordOfDocument(incoming.snapshot, document) ||
       (incoming.view.tree.files.has(document) && logOf(logs, document)));
   if (hasDocument && value.own === null) return;
   const whole = document ? standingAlone(fields) : fields;

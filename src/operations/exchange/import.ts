@@ -7,12 +7,12 @@ import { isInside, unlessAbsent } from '../../platform/files.ts';
 import { readInput } from '../../platform/input.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import { recordNamed, refOfRecord, titleOf } from '../../records/record.ts';
+import { readGoDatabase } from '../../sqlite/go-database.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { actionsOf, applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { argument, DRY_RUN, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
-import { readGoDatabase } from './go-database.ts';
 import { importAdrs } from './import-adrs.ts';
 import { importGoTables } from './import-go.ts';
 import { importJson } from './import-json.ts';
@@ -37,14 +37,14 @@ async function importFrom(
   if (isInside(source, top) && !isInside(real, realpathSync(top))) {
     throw badInput(`${name} leads out of the repository. If that is meant, import ${real}.`);
   }
-  const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+  const plan = await planEdits(workspace, async (edits, snapshot) => {
     const incoming = new Incoming(
       edits,
-      db,
-      new TypedRefs(db, { top, prefix: '.' }),
+      snapshot,
+      new TypedRefs(snapshot, { top, prefix: '.' }),
       await snapshot.view(),
     );
-    readSource(incoming, top, source, name);
+    await readSource(incoming, top, source, name);
     return incoming;
   });
   const written = await applyEdits(workspace, plan, 'importing', { checkpointFirst: true });
@@ -57,14 +57,19 @@ async function importFrom(
 }
 
 /** Tells a folder of ADRs, a database and an export apart by what they are. */
-export function readSource(incoming: Incoming, top: string, source: string, name: string): void {
+export async function readSource(
+  incoming: Incoming,
+  top: string,
+  source: string,
+  name: string,
+): Promise<void> {
   if (statSync(source).isDirectory() || isProse(source)) {
-    importAdrs(incoming, top, source);
+    await importAdrs(incoming, top, source);
     return;
   }
   const bytes = readInput(source, name);
   if (bytes.toString('latin1', 0, 15) === 'SQLite format 3') {
-    importGoTables(incoming, readGoDatabase(source));
+    await importGoTables(incoming, readGoDatabase(source));
     return;
   }
   const fault = misencoding(bytes);

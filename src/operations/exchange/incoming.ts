@@ -7,8 +7,10 @@ import { isReconPath, recordPath } from '../../records/record-paths.ts';
 import { keyName, readDocument } from '../../records/yaml/read.ts';
 import { writeDocument } from '../../records/yaml/write.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { pathOfRecord } from '../../store/queries/records.ts';
+import { brokenFileOf } from '../../store/queries/surroundings.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface IncomingRecord {
@@ -44,7 +46,7 @@ export class Incoming {
 
   constructor(
     readonly edits: Edits,
-    readonly db: Db,
+    readonly snapshot: Snapshot,
     readonly refs: TypedRefs,
     readonly view: TreeView,
   ) {}
@@ -84,12 +86,7 @@ export class Incoming {
         fresh.upstream !== undefined && this.view.tree.files.has(recordPath(kind, id, subfolder));
       const path = isLocalPart
         ? recordPath(kind, id, subfolder)
-        : this.db.value<string>(
-            `SELECT path FROM records WHERE ref = ?
-         UNION ALL SELECT path FROM record_errors WHERE ref = ?`,
-            ref,
-            ref,
-          );
+        : (pathOfRecord(this.snapshot, ref) ?? brokenFileOf(this.snapshot, ref)?.path);
       if (path && !isReconPath(path) && fresh.document !== path)
         return this.drop(source, `${path} is a record already`);
       const data = path ? this.edits.open(path) : fresh;

@@ -4,14 +4,14 @@ import { type Node, nameOfNode, nodeOf } from '../../flows/nodes.ts';
 import type { Flows, Pathway, Reach } from '../../flows/pathways.ts';
 import { contentChanges } from '../../git/tree.ts';
 import { loadRecords } from '../../knowledge/records/load-records.ts';
-import { uniqueBy } from '../../platform/collections.ts';
+import { flatMapInTurn, uniqueBy } from '../../platform/collections.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import { splitRef } from '../../records/refs.ts';
 import { sameTokens, symbolCode } from '../../refs/moves/code-changes.ts';
 import { tokensOf } from '../../refs/moves/similarity.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { symbolsUnder } from '../../store/code/symbols.ts';
 import { storedReach } from '../../store/flows/stored.ts';
-import { symbolsUnder } from '../../store/queries/symbols.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { type Feature, featuresOf, storedFeatures } from './feature-model.ts';
 
@@ -26,21 +26,22 @@ export interface ChangeNotes {
 /** Inside a read: the pathways and features that some code is part of. */
 export async function notesForCode(snapshot: Snapshot, refs: string[]): Promise<ChangeNotes> {
   const flows = await snapshot.flows();
-  const { db } = snapshot;
-  const nodes = new Set(refs.flatMap((ref) => symbolsUnder(db, ref)).map(({ ref }) => ref));
+  const nodes = new Set(
+    (await flatMapInTurn(refs, (ref) => symbolsUnder(snapshot, ref))).map(({ ref }) => ref),
+  );
   const paths = refs.filter((ref) => !ref.startsWith('symbol:')).map((ref) => splitRef(ref).target);
   const isChanged = (node: Node) =>
     nodes.has(node) ||
     paths.some((path) => node.startsWith(`${path}@`) || node.startsWith(`${path}/`));
-  const steps = changedSteps(storedReach(db), isChanged);
-  return notesOf([['changed', flows.pathways]], steps, storedFeatures(db, flows));
+  const steps = changedSteps(storedReach(snapshot.db), isChanged);
+  return notesOf([['changed', flows.pathways]], steps, storedFeatures(snapshot, flows));
 }
 
 /** For `snapshot diff --flows`. */
 export async function notesBetween(earlier: Snapshot, later: Snapshot): Promise<ChangeNotes> {
   const traced = async (snapshot: Snapshot) => ({
     ...(await snapshot.flows()),
-    reach: storedReach(snapshot.db.asIs),
+    reach: storedReach(snapshot.db),
   });
   const [before, after] = [await earlier.view(), await later.view()];
   const [old, now] = [await traced(earlier), await traced(later)];

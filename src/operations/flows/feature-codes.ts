@@ -1,5 +1,9 @@
-import type { Db } from '../../sqlite/sqlite.ts';
+import { textAt } from '../../records/fields.ts';
+import { FEATURE } from '../../records/flow-kinds.ts';
+import { refOfRecord, titleOf } from '../../records/record.ts';
+import { recordsOf } from '../../store/flows/stored.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 export const FEATURE_CODE = /^F-\d{3,}(\.\d{2,}){0,2}$/;
 
@@ -13,18 +17,17 @@ export function nextCode(taken: Iterable<string>, parent: string | undefined): s
 }
 
 /** Where two branches took one code, the later feature gets a new one, and those below it follow. */
-export function renumberFeatures(db: Db, edits: Edits) {
-  const rows = db.all<{
-    record: string;
-    key: string;
-    title: string;
-    path: string;
-    code: string;
-    parent: string | null;
-  }>(
-    `SELECT ref AS record, key, title, path, data ->> 'code' AS code, data ->> 'parent' AS parent
-     FROM records WHERE kind = 'feature' ORDER BY length(data ->> 'code'), created_at, key`,
-  );
+export function renumberFeatures(snapshot: Snapshot, edits: Edits) {
+  const rows = recordsOf(snapshot.db, FEATURE)
+    .map((one) => ({
+      record: refOfRecord(one),
+      key: one.id,
+      title: titleOf(one),
+      path: one.path,
+      code: textAt(one.data, 'code') ?? '',
+      parent: textAt(one.data, 'parent'),
+    }))
+    .sort((a, b) => a.code.length - b.code.length);
   const taken = new Set(rows.map(({ code }) => code));
   const settled = new Map<string, string>();
   const used = new Set<string>();

@@ -28,13 +28,13 @@ async function writePages(
 ): Promise<Export> {
   const { top, prefix } = workspace.repository;
   const folder = typedFolder === undefined ? 'docs/features' : folderInside(prefix, typedFolder);
-  const { pages, warnings } = await readShared(workspace, async (db, snapshot) => {
+  const { pages, warnings } = await readShared(workspace, async (snapshot) => {
     const flows = await snapshot.flows();
-    const features = storedFeatures(db, flows);
+    const features = storedFeatures(snapshot, flows);
     checkCodes(features);
-    const annotate = await annotatorOf(db, await snapshot.view(), flows);
+    const annotate = await annotatorOf(snapshot.db, await snapshot.view(), flows);
     return {
-      pages: pagesOf(db, features, flows.questions, annotate),
+      pages: await pagesOf(snapshot, features, flows.questions, annotate),
       warnings: idleFeatures(features),
     };
   });

@@ -1,13 +1,13 @@
 import type { Follow } from '../../flows/connections.ts';
 import { type Flows, type Pathway, passesThrough } from '../../flows/pathways.ts';
-import { compareText, unique } from '../../platform/collections.ts';
+import { compareText, mapInTurn, unique } from '../../platform/collections.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { FEATURE } from '../../records/flow-kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
 import { followerOf, recordsOf } from '../../store/flows/stored.ts';
 import { refsAroundPath, tiesTo } from '../../store/queries/governing.ts';
 import { type Summary, summaryOf } from '../../store/queries/summary.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 const TIERS = ['major', 'sub-feature', 'behavior'] as const;
 
@@ -61,17 +61,23 @@ export function featuresOf(
   return features.sort((a, b) => compareText(a.code, b.code));
 }
 
-export function storedFeatures(db: Db, flows: Flows): Feature[] {
-  return featuresOf(recordsOf(db, FEATURE), flows, followerOf(db));
+export function storedFeatures(snapshot: Snapshot, flows: Flows): Feature[] {
+  return featuresOf(recordsOf(snapshot.db, FEATURE), flows, followerOf(snapshot.db));
 }
 
 /** The records that govern a feature's entry points, or any code on its pathways. */
-export function decisionsFor(db: Db, { pathways, entry_points }: Feature): Summary[] {
+export async function decisionsFor(
+  snapshot: Snapshot,
+  { pathways, entry_points }: Feature,
+): Promise<Summary[]> {
   const code = pathways
     .flatMap(({ steps }) => steps)
     .flatMap(({ symbol, file }) => [`symbol:${symbol}`, ...refsAroundPath('file', file)]);
-  return tiesTo(db, unique([...entry_points, ...code]))
-    .map(({ record }) => summaryOf(db, record))
+  return (
+    await mapInTurn(await tiesTo(snapshot, unique([...entry_points, ...code])), ({ record }) =>
+      summaryOf(snapshot, record),
+    )
+  )
     .filter(({ governs }) => governs)
     .sort((a, b) => compareText(a.ref, b.ref));
 }

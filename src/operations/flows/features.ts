@@ -1,7 +1,8 @@
+import { mapInTurn } from '../../platform/collections.ts';
 import { recordNamed } from '../../records/record.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
 import { summaryOf } from '../../store/queries/summary.ts';
 import { readShared } from '../../workspace/read-variant.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { argument, DRY_RUN, flag, limit, text, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { draftFeatures } from './feature-drafts.ts';
@@ -10,9 +11,14 @@ import { notFound, pathwayView, withFlows } from './queries.ts';
 import type { Statement } from './statement-writer.ts';
 import { recordStatements } from './statements.ts';
 
-function withDecisions(db: Db, feature: Feature) {
-  const { number, ...name } = summaryOf(db, `feature:${feature.id}`);
-  return { ...feature, ...recordNamed(name), number, decisions: decisionsFor(db, feature) };
+async function withDecisions(snapshot: Snapshot, feature: Feature) {
+  const { number, ...name } = await summaryOf(snapshot, `feature:${feature.id}`);
+  return {
+    ...feature,
+    ...recordNamed(name),
+    number,
+    decisions: await decisionsFor(snapshot, feature),
+  };
 }
 
 export const listFeatures = operation({
@@ -20,11 +26,11 @@ export const listFeatures = operation({
   inputs: { limit: limit('Features to show as text', 300) },
   examples: ['recon features list'],
   run: (workspace) =>
-    withFlows(workspace, (flows, db) => {
-      const features = storedFeatures(db, flows);
+    withFlows(workspace, async (flows, snapshot) => {
+      const features = storedFeatures(snapshot, flows);
       return {
-        features: features.map((feature) => ({
-          ...withDecisions(db, feature),
+        features: await mapInTurn(features, async (feature) => ({
+          ...(await withDecisions(snapshot, feature)),
           pathways: feature.pathways.map(({ id }) => id),
         })),
         warnings: idleFeatures(features),
@@ -37,15 +43,15 @@ export const showFeature = operation({
   inputs: { feature: argument(text('feature', 'By code, id or name')) },
   examples: ['recon features show F-001.01'],
   run: (workspace, { feature: typed }) =>
-    withFlows(workspace, (flows, db) => {
-      const features = storedFeatures(db, flows);
+    withFlows(workspace, async (flows, snapshot) => {
+      const features = storedFeatures(snapshot, flows);
       const feature = features.find(({ id, code, name }) =>
         [id, `feature:${id}`, code, name].includes(typed),
       );
       if (!feature) throw notFound('feature', typed, 'features list');
       const parts = features.filter(({ parent }) => parent === feature.id);
       return {
-        ...withDecisions(db, feature),
+        ...(await withDecisions(snapshot, feature)),
         pathways: feature.pathways.map(pathwayView),
         parts: parts.map(({ code, name }) => ({ code, name })),
       };
@@ -71,8 +77,10 @@ export const addFeature = operation({
     const stated = await recordStatements(workspace, [
       { kind: 'feature', ...input, entry_points: entry },
     ]);
-    const idle = await withFlows(workspace, (flows, db) =>
-      idleFeatures(storedFeatures(db, flows).filter(({ id }) => id === stated.records[0]?.id)),
+    const idle = await withFlows(workspace, (flows, snapshot) =>
+      idleFeatures(
+        storedFeatures(snapshot, flows).filter(({ id }) => id === stated.records[0]?.id),
+      ),
     );
     return { ...stated, warnings: [...stated.warnings, ...idle] };
   },
@@ -83,9 +91,9 @@ export const suggestFeatures = operation({
   inputs: { write: flag('Record the drafts, to be edited afterwards'), dryRun: DRY_RUN },
   examples: ['recon features suggest', 'recon features suggest --write'],
   async run(workspace, { write }) {
-    const drafts = await readShared(workspace, async (db, snapshot) => {
+    const drafts = await readShared(workspace, async (snapshot) => {
       const flows = await snapshot.flows();
-      return draftFeatures(flows.entries, storedFeatures(db, flows));
+      return draftFeatures(flows.entries, storedFeatures(snapshot, flows));
     });
     if (!write) return { drafts };
     const statements = drafts.flatMap(({ name, children }): Statement[] => [

@@ -1,14 +1,12 @@
-import { languageOf, titleOfLanguage } from '../../code/languages.ts';
 import { ENTRY_CATEGORIES, type EntryPoint } from '../../flows/entries.ts';
 import { type Spot, spotOf } from '../../flows/marks.ts';
 import { OUTCOME_CATEGORIES, type Outcome } from '../../flows/outcomes.ts';
 import { type Flows, type Pathway, passesThrough, type Step } from '../../flows/pathways.ts';
 import type { Survey } from '../../flows/survey.ts';
 import { ambiguous, ReconError } from '../../platform/errors.ts';
-import type { Gap, Unread } from '../../snapshot/tree/gaps.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { unreadByFlows } from '../../store/code/unread.ts';
 import { annotatorOf, type Dimensions } from '../../store/flows/annotations.ts';
-import { APPLICATION_CODE, unreadCode } from '../../store/queries/unread.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argument, limit, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -70,11 +68,9 @@ export function pathwayView({ id, entry, outcome, steps, onTheWay, fails }: Path
 
 export function withFlows<T>(
   workspace: Workspace,
-  query: (flows: Flows, db: Db) => T | Promise<T>,
+  query: (flows: Flows, snapshot: Snapshot) => T | Promise<T>,
 ): Promise<T> {
-  return workspace.read(async (db, snapshot) => query(await snapshot.flows(), db), {
-    wholeCode: true,
-  });
+  return workspace.read(async (snapshot) => query(await snapshot.flows(), snapshot));
 }
 
 /** Entry points or outcomes by id, ref, label or category, or else by a part of the label. */
@@ -98,13 +94,14 @@ export function entryNamed(entries: EntryPoint[], typed: string): EntryPoint {
   return found[0];
 }
 
-function pathwaysMatching(
-  db: Db,
+async function pathwaysMatching(
+  snapshot: Snapshot,
   workspace: Workspace,
   { entries, outcomes, pathways }: Flows,
   { from = '', to = '', through }: { from?: string; to?: string; through?: string },
-): PathwayView[] {
-  const code = through !== undefined && new TypedRefs(db, workspace.repository).code(through);
+): Promise<PathwayView[]> {
+  const code =
+    through !== undefined && (await new TypedRefs(snapshot, workspace.repository).code(through));
   const starts = new Set(matching(entries, from));
   const ends = new Set(matching(outcomes, to));
   if (from && starts.size === 0 && !CATEGORIES.includes(from)) {
@@ -119,24 +116,11 @@ function pathwaysMatching(
     .map(pathwayView);
 }
 
-/** Code that is not read may have routes and outcomes of its own. */
-export function unreadByFlows(db: Db): Unread[] {
-  const files = db
-    .column<string>('SELECT path FROM files WHERE NOT is_test')
-    .flatMap((path): Gap[] => {
-      const language = languageOf(path);
-      return language && !language.linking?.routing
-        ? [{ path, untraced: titleOfLanguage(language) }]
-        : [];
-    });
-  return unreadCode(db, APPLICATION_CODE, files);
-}
-
 /** What may be missing from an answer about flows. */
-function caveatsOf(db: Db, { unknownFrameworks, idleRules }: Survey) {
+async function caveatsOf(snapshot: Snapshot, { unknownFrameworks, idleRules }: Survey) {
   const unknown = `Recon has no rules for ${unknownFrameworks.join(', ')}, so flows through that are missing. Add rules to the config, or use \`recon flows declare\`.`;
   return {
-    unread: unreadByFlows(db),
+    unread: await unreadByFlows(snapshot),
     unknown_frameworks: unknownFrameworks,
     warnings: [
       ...(unknownFrameworks.length > 0 ? [unknown] : []),
@@ -150,9 +134,9 @@ function caveatsOf(db: Db, { unknownFrameworks, idleRules }: Survey) {
 
 function fromSurvey<Result extends object>(select: (survey: Survey) => Result) {
   return (workspace: Workspace) =>
-    workspace.read(async (db, snapshot) => {
+    workspace.read(async (snapshot) => {
       const survey = await snapshot.survey();
-      return { ...select(survey), ...caveatsOf(db, survey) };
+      return { ...select(survey), ...(await caveatsOf(snapshot, survey)) };
     });
 }
 
@@ -168,9 +152,9 @@ export const listPathways = operation({
   },
   examples: ['recon flows list --to db_write', 'recon flows list --from "POST /api/orders"'],
   run: (workspace, input) =>
-    withFlows(workspace, (flows, db) => ({
-      pathways: pathwaysMatching(db, workspace, flows, input),
-      ...caveatsOf(db, flows),
+    withFlows(workspace, async (flows, snapshot) => ({
+      pathways: await pathwaysMatching(snapshot, workspace, flows, input),
+      ...(await caveatsOf(snapshot, flows)),
     })),
 });
 
@@ -179,13 +163,13 @@ export const showPathways = operation({
   inputs: { id: argument(text('id', 'A pathway, an outcome or an entry point')) },
   examples: ['recon flows show "POST /api/orders"'],
   run: (workspace, { id: typed }) =>
-    withFlows(workspace, async (flows, db) => {
+    withFlows(workspace, async (flows, snapshot) => {
       const wanted = /^(PW|FO)-/.test(typed) ? typed : entryNamed(flows.entries, typed).id;
       const found = flows.pathways.filter(({ id, entry, outcome }) =>
         [id, entry.id, outcome.id].includes(wanted),
       );
       if (found.length === 0) throw notFound('pathway for', typed, 'flows list');
-      const annotate = await annotatorOf(db, await workspace.view(), flows);
+      const annotate = await annotatorOf(snapshot.db, await workspace.view(), flows);
       return {
         pathways: found.map(
           (pathway): PathwayView => ({ ...pathwayView(pathway), annotations: annotate(pathway) }),

@@ -2,7 +2,7 @@ import type { EntryPoint } from '../../flows/entries.ts';
 import { ENTRY_CATEGORIES } from '../../flows/entries.ts';
 import { OUTCOME_CATEGORIES } from '../../flows/outcomes.ts';
 import type { Flows } from '../../flows/pathways.ts';
-import { unique } from '../../platform/collections.ts';
+import { mapInTurn, unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { type Data, listAt, textAt } from '../../records/fields.ts';
 import { ANNOTATION, CONNECTION, ENDPOINT, FEATURE } from '../../records/flow-kinds.ts';
@@ -10,9 +10,9 @@ import type { Kind } from '../../records/kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
 import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
 import { recordsOf } from '../../store/flows/stored.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { fieldInput } from '../typed/field-input.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 import { nextCode } from './feature-codes.ts';
@@ -47,16 +47,16 @@ export class StatementWriter {
 
   constructor(
     private readonly edits: Edits,
-    db: Db,
+    snapshot: Snapshot,
     private readonly flows: Flows,
     private readonly refs: TypedRefs,
   ) {
     this.#known = [CONNECTION, ANNOTATION, FEATURE, ENDPOINT].flatMap((kind) =>
-      recordsOf(db, kind),
+      recordsOf(snapshot.db, kind),
     );
   }
 
-  write(statement: Statement): LoadedRecord {
+  async write(statement: Statement): Promise<LoadedRecord> {
     switch (statement.kind) {
       case 'connection':
         return this.#connection(statement);
@@ -74,15 +74,15 @@ export class StatementWriter {
     }
   }
 
-  #connection(statement: Statement): LoadedRecord {
-    const from = this.#code(required(statement, 'from'));
-    const to = this.refs.symbol(required(statement, 'to'));
+  async #connection(statement: Statement): Promise<LoadedRecord> {
+    const from = await this.#code(required(statement, 'from'));
+    const to = await this.refs.symbol(required(statement, 'to'));
     const identity = { type: required(statement, 'type'), from, to };
     const title = `${from.split(':').at(-1)} leads to ${to.split(':').at(-1)}`;
     return this.#upsert(CONNECTION, identity, { title, note: optional(statement, 'note') });
   }
 
-  #endpoint(end: string, statement: Statement): LoadedRecord {
+  async #endpoint(end: string, statement: Statement): Promise<LoadedRecord> {
     const categories = end === 'entry' ? ENTRY_CATEGORIES : OUTCOME_CATEGORIES;
     const category = optional(statement, 'category') ?? categories[0] ?? '';
     if (!categories.includes(category))
@@ -91,7 +91,7 @@ export class StatementWriter {
       label: required(statement, 'label'),
       end,
       category,
-      at: this.refs.symbol(required(statement, 'at')),
+      at: await this.refs.symbol(required(statement, 'at')),
     };
     return this.#upsert(ENDPOINT, identity, { note: optional(statement, 'note') });
   }
@@ -105,7 +105,7 @@ export class StatementWriter {
     return this.#upsert(CONNECTION, { type, from, key }, { title: `About ${key}`, note });
   }
 
-  #annotation(statement: Statement): LoadedRecord {
+  async #annotation(statement: Statement): Promise<LoadedRecord> {
     const typed = optional(statement, 'entry');
     const pathway = this.flows.pathways.find(({ id }) => id === typed);
     const entry =
@@ -113,12 +113,12 @@ export class StatementWriter {
     const at =
       entry && optional(statement, 'at') === undefined
         ? impliedCode(entry, pathway?.outcome.symbol)
-        : this.#code(required(statement, 'at'));
+        : await this.#code(required(statement, 'at'));
     const [text, dimension] = [required(statement, 'text'), required(statement, 'dimension')];
     return this.#upsert(ANNOTATION, { text, dimension, entry: entry?.ref, at }, {});
   }
 
-  #feature(statement: Statement): LoadedRecord {
+  async #feature(statement: Statement): Promise<LoadedRecord> {
     const typed = optional(statement, 'parent');
     const parent = typed === undefined ? undefined : this.#featureNamed(typed);
     const above = parent && textAt(parent.data, 'code');
@@ -128,7 +128,7 @@ export class StatementWriter {
     const { entries } = this.flows;
     const lists = {
       entry_points: texts(statement, 'entry_points').map((one) => entryNamed(entries, one).ref),
-      through: texts(statement, 'through').map((one) => this.#code(one)),
+      through: await mapInTurn(texts(statement, 'through'), (one) => this.#code(one)),
     };
     const record = this.#upsert(
       FEATURE,
@@ -143,9 +143,13 @@ export class StatementWriter {
     return record;
   }
 
-  #code(typed: string): string {
+  async #code(typed: string): Promise<string> {
     const { refs } = this;
-    return refs.findPath(typed.replace(/^file:/, '')) ?? refs.atLine(typed) ?? refs.symbol(typed);
+    return (
+      refs.findPath(typed.replace(/^file:/, '')) ??
+      (await refs.atLine(typed)) ??
+      (await refs.symbol(typed))
+    );
   }
 
   #featureNamed(typed: string): LoadedRecord {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { unique } from '../../platform/collections.ts';
+import { flatMapInTurn, mapInTurn, unique } from '../../platform/collections.ts';
 import { decode, misencoding } from '../../platform/encoding.ts';
 import { ReconError } from '../../platform/errors.ts';
 import { jsonLines } from '../../platform/exact-json.ts';
@@ -28,7 +28,7 @@ export interface Stated extends Written {
 
 /** Records statements, all or none. Saying the same again changes nothing. */
 export function recordStatements(workspace: Workspace, statements: Statement[]): Promise<Stated> {
-  return record(workspace, false, (writer) => statements.map((one) => writer.write(one)));
+  return record(workspace, false, (writer) => mapInTurn(statements, (one) => writer.write(one)));
 }
 
 /** Records every good line of some JSONL files, and names each bad one. */
@@ -38,11 +38,11 @@ async function importLines(
 ): Promise<Stated & { bad_lines: string[] }> {
   const lines = files.flatMap(linesOf);
   const problems = new Map<string, string>();
-  const result = await record(workspace, true, (writer) => {
+  const result = await record(workspace, true, async (writer) => {
     problems.clear();
-    return lines.flatMap(({ at, value, problem = '' }) => {
+    return await flatMapInTurn(lines, async ({ at, value, problem = '' }) => {
       try {
-        if (value) return [writer.write(value)];
+        if (value) return [await writer.write(value)];
         problems.set(at, problem);
       } catch (error) {
         if (!(error instanceof ReconError)) throw error;
@@ -67,21 +67,21 @@ function linesOf({ name, bytes }: { name: string; bytes: Buffer }) {
 async function record(
   workspace: Workspace,
   inBulk: boolean,
-  write: (writer: StatementWriter) => LoadedRecord[],
+  write: (writer: StatementWriter) => Promise<LoadedRecord[]>,
 ): Promise<Stated> {
-  const plan = await planEdits(workspace, async (edits, db, snapshot) => {
-    const refs = new TypedRefs(db, workspace.repository);
-    const writer = new StatementWriter(edits, db, await snapshot.flows(), refs);
-    return { records: unique(write(writer)), warnings: refs.remarks };
+  const plan = await planEdits(workspace, async (edits, snapshot) => {
+    const refs = new TypedRefs(snapshot, workspace.repository);
+    const writer = new StatementWriter(edits, snapshot, await snapshot.flows(), refs);
+    return { records: unique(await write(writer)), warnings: refs.remarks };
   });
   const written = await applyEdits(workspace, plan, 'describing flows', {
     checkpointFirst: inBulk,
   });
   const actionAt = actionsOf(written);
-  return readWritten(workspace, plan, (db) => ({
+  return readWritten(workspace, plan, async (snapshot) => ({
     ...written,
-    records: plan.value.records.map((one) => ({
-      ...summaryOf(db, refOfRecord(one)),
+    records: await mapInTurn(plan.value.records, async (one) => ({
+      ...(await summaryOf(snapshot, refOfRecord(one))),
       code: textAt(one.data, 'code'),
       action: actionAt(one.path),
     })),

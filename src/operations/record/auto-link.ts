@@ -1,8 +1,8 @@
 import { uniqueBy } from '../../platform/collections.ts';
 import { namesInText } from '../../records/names-in-text.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { codeFinder } from '../../store/queries/named-code.ts';
+import { codeFinder } from '../../store/code/named-code.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 export interface AutoLink {
   to: string;
@@ -10,8 +10,14 @@ export interface AutoLink {
 }
 
 /** The links that a record's text plainly implies. */
-export function findAutoLinks(db: Db, text: { title?: string; prose?: string }): AutoLink[] {
-  const find = codeFinder(db);
+export async function findAutoLinks(
+  snapshot: Snapshot,
+  text: { title?: string; prose?: string },
+): Promise<AutoLink[]> {
+  const find = await codeFinder(
+    snapshot,
+    [text.title, text.prose].flatMap((one) => namesInText(one ?? '')),
+  );
   const named = (written: string | undefined, place: string) =>
     namesInText(written ?? '').flatMap((name) => {
       const to = find(name);

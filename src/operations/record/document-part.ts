@@ -1,8 +1,10 @@
+import { unique } from '../../platform/collections.ts';
 import { badInput, type ReconError } from '../../platform/errors.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { refsHeldBy } from '../../store/queries/mentions.ts';
 import type { Summary } from '../../store/queries/summary.ts';
 import { documentPartOf } from '../../store/queries/summary.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 /** These commands rewrite no document and no comment, so they say where to make the change. */
 function refusal(what: string, path: string, line: number): ReconError {
@@ -13,10 +15,10 @@ function refusal(what: string, path: string, line: number): ReconError {
 }
 
 /** Refuses to set a key that a record has from its document. A status can be overruled, since Recon may have misread it. */
-export function requireOwnKeys(db: Db, ref: string, keys: string[]): void {
+export function requireOwnKeys(snapshot: Snapshot, ref: string, keys: string[]): void {
   const theirs = upstreamOfRef(ref) && keys.find((name) => name !== 'confidence');
   if (theirs) throw upstreamsOwn(ref, `The ${theirs} of ${ref}`);
-  const part = documentPartOf(db, ref);
+  const part = documentPartOf(snapshot, ref);
   const key = keys.find(
     (name) =>
       name !== 'status' &&
@@ -39,15 +41,19 @@ export function requireNoDocument({ document, label, ref, path }: Summary): void
 
 /** The relations of the edges that documents declare from one record to a target or, between two records, either way. */
 export function declaredEdges(
-  db: Db,
+  snapshot: Snapshot,
   from: string,
   to: string,
   relation: string | undefined,
 ): string[] {
-  const declared = db.column<string>(
-    `SELECT DISTINCT role FROM mentions WHERE ((owner = ? AND ref = ?) OR (owner = ? AND ref = ?)) AND role = coalesce(?, role) AND source = 'declared'`,
-    ...[from, to, to, from, relation ?? null],
-  );
+  const declaredBy = (owner: string, target: string) =>
+    refsHeldBy(snapshot, owner)
+      .filter(
+        ({ ref, role, source }) =>
+          ref === target && role === (relation ?? role) && source === 'declared',
+      )
+      .map(({ role }) => role);
+  const declared = unique([...declaredBy(from, to), ...declaredBy(to, from)]);
   if (declared.length > 0 && upstreamOfRef(from)) throw upstreamsOwn(from, `The edge to ${to}`);
   return declared;
 }

@@ -2,25 +2,20 @@ import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { CONFIDENCES } from '../../records/edges.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { type EdgeView, edgesWhere } from '../../store/queries/edges.ts';
+import type { EdgeFilter } from '../../store/queries/edges.ts';
+import { type EdgeView, edgesMatching } from '../../store/queries/edges.ts';
+import { pathOfRecord } from '../../store/queries/records.ts';
 import { readWritten } from '../../workspace/read-variant.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
-import { addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
+import { addManualEdge, removeEdges } from './edge-edits.ts';
 import { heldTarget, knownRelation } from './edge-targets.ts';
 
 export interface EdgeChange extends Written {
   action: 'created' | 'deleted' | 'unchanged';
   edge: EdgeView;
-}
-
-export interface EdgeFilter {
-  from?: string;
-  to?: string;
-  relation?: string;
-  unresolved?: boolean;
 }
 
 function allThree({ from, to, relation }: EdgeFilter) {
@@ -30,14 +25,13 @@ function allThree({ from, to, relation }: EdgeFilter) {
   return { from, to, relation };
 }
 
-function edgeBetween(db: Db, from: string, relation: string, to: string): EdgeView {
-  const [edge] = edgesWhere(
-    db,
-    'r.ref = ? AND e.relation = ? AND e.target = ?',
-    from,
-    relation,
-    to,
-  );
+async function edgeBetween(
+  snapshot: Snapshot,
+  from: string,
+  relation: string,
+  to: string,
+): Promise<EdgeView> {
+  const [edge] = await edgesMatching(snapshot, { from, relation, to });
   if (edge) return edge;
   throw new ReconError(
     'not_found',
@@ -55,13 +49,13 @@ export async function createEdge(
   if (confidence !== undefined && !CONFIDENCES.some((known) => known === confidence)) {
     throw badInput(`The confidence must be one of ${CONFIDENCES.join(', ')}.`);
   }
-  const plan = await planEdits(workspace, (edits, db) => {
-    const refs = new TypedRefs(db, workspace.repository);
-    const [from, to] = [refs.record(typed.from), refs.any(typed.to)];
+  const plan = await planEdits(workspace, async (edits, snapshot) => {
+    const refs = new TypedRefs(snapshot, workspace.repository);
+    const [from, to] = [refs.record(typed.from), await refs.any(typed.to)];
     if (!kindNamed(splitRef(from).type).fields.edges) {
       throw badInput(`An edge cannot start from a ${splitRef(from).type}.`);
     }
-    addManualEdge(db, from, edits.open(pathOfRecord(db, from) ?? ''), {
+    addManualEdge(snapshot, from, edits.open(pathOfRecord(snapshot, from) ?? ''), {
       relation,
       to,
       confidence,
@@ -70,10 +64,10 @@ export async function createEdge(
   });
   const written = await applyEdits(workspace, plan, 'adding an edge');
   const { from, to, warnings } = plan.value;
-  return readWritten(workspace, plan, async (db) => {
+  return readWritten(workspace, plan, async (snapshot) => {
     return {
       action: plan.files.length > 0 ? 'created' : 'unchanged',
-      edge: edgeBetween(db, from, relation, to),
+      edge: await edgeBetween(snapshot, from, relation, to),
       ...written,
       warnings: [...warnings, ...written.warnings],
     };
@@ -84,14 +78,19 @@ export async function deleteEdge(
   workspace: Workspace,
   input: EdgeFilter & { number?: string },
 ): Promise<EdgeChange> {
-  const find = (db: Db): EdgeView => {
+  const find = async (snapshot: Snapshot): Promise<EdgeView> => {
     if (input.number === undefined) {
-      const refs = new TypedRefs(db, workspace.repository);
+      const refs = new TypedRefs(snapshot, workspace.repository);
       const typed = allThree(input);
       const from = refs.record(typed.from);
-      return edgeBetween(db, from, typed.relation, heldTarget(db, refs, from, typed.to));
+      return edgeBetween(
+        snapshot,
+        from,
+        typed.relation,
+        await heldTarget(snapshot, refs, from, typed.to),
+      );
     }
-    const [edge] = edgesWhere(db, 'e.id = ?', input.number.replace(/^#/, ''));
+    const [edge] = await edgesMatching(snapshot, { number: input.number.replace(/^#/, '') });
     if (!edge) {
       throw new ReconError(
         'not_found',
@@ -100,9 +99,9 @@ export async function deleteEdge(
     }
     return edge;
   };
-  const plan = await planEdits(workspace, async (edits, db) => {
-    const edge = find(db);
-    removeEdges(db, edits, edge.from.ref, edge.to.ref, edge.relation);
+  const plan = await planEdits(workspace, async (edits, snapshot) => {
+    const edge = await find(snapshot);
+    await removeEdges(snapshot, edits, edge.from.ref, edge.to.ref, edge.relation);
     return edge;
   });
   return {

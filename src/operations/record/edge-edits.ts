@@ -3,26 +3,25 @@ import { EDGES_FIELD, edgeIdentity, hasEdge, TWO_WAY } from '../../records/edges
 import { type Data, isData, listAt, textAt, withItem } from '../../records/fields.ts';
 import { DECISION, findKind, kindNamed } from '../../records/kinds.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { citedBelow } from '../../store/queries/governing.ts';
-import { codeFinder } from '../../store/queries/named-code.ts';
+import { codeFinder } from '../../store/code/named-code.ts';
+import { citedBelow } from '../../store/queries/cited.ts';
+import type { HeldMention } from '../../store/queries/mentions.ts';
+import { documentNames, refsHeldBy, supersedes } from '../../store/queries/mentions.ts';
+import { pathOfRecord } from '../../store/queries/records.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { declaredEdges } from './document-part.ts';
-
-export function pathOfRecord(db: Db, ref: string): string | undefined {
-  return db.value<string>('SELECT path FROM records WHERE ref = ?', ref);
-}
 
 /** Adds a manual edge to a record's data. Returns false if the two are linked that way already. */
 export function addManualEdge(
-  db: Db,
+  snapshot: Snapshot,
   from: string,
   data: Data,
   edge: { relation: string; to: string; confidence?: string },
 ): boolean {
   const { relation, to } = edge;
   if (to === from) throw badInput('A record cannot have an edge to itself.');
-  if (relation === 'supersedes') refuseCycle(db, from, to);
+  if (relation === 'supersedes') refuseCycle(snapshot, from, to);
   const edges = listAt(data, 'edges');
   const unlinked = listAt(data, 'unlinked');
   if (unlinked.includes(to)) data.unlinked = unlinked.filter((ref) => ref !== to);
@@ -33,9 +32,9 @@ export function addManualEdge(
     Object.assign(twins[0], { source: undefined, confidence: edge.confidence });
     return true;
   }
-  const mirrored = `SELECT 1 FROM mentions WHERE owner = ? AND ref = ? AND role = ?
-      AND source = 'manual'`;
-  if (TWO_WAY.includes(relation) && db.value(mirrored, to, from, relation)) return false;
+  const isMirror = ({ ref, role, source }: HeldMention) =>
+    ref === from && role === relation && source === 'manual';
+  if (TWO_WAY.includes(relation) && refsHeldBy(snapshot, to).some(isMirror)) return false;
   data.edges = withItem(EDGES_FIELD, edges, edge);
   return true;
 }
@@ -48,38 +47,29 @@ export function addAutoEdge(data: Data, to: string): boolean {
   return true;
 }
 
-function refuseCycle(db: Db, from: string, to: string): void {
+function refuseCycle(snapshot: Snapshot, from: string, to: string): void {
   if (!findKind(splitRef(to).type)) {
     throw badInput(`Only a record can be superseded, and ${to} is none.`);
   }
-  const closes = db.value(
-    `WITH RECURSIVE older(ref) AS (
-       SELECT ? UNION SELECT m.ref FROM older JOIN mentions m ON m.owner = older.ref
-       WHERE role = 'supersedes')
-     SELECT 1 FROM older WHERE ref = ?`,
-    to,
-    from,
-  );
-  if (closes) throw badInput(`${to} supersedes ${from} already, so this edge would make a cycle.`);
+  if (supersedes(snapshot, to, from))
+    throw badInput(`${to} supersedes ${from} already, so this edge would make a cycle.`);
 }
 
 /**
  * Removes the edges from one record to a target, with their mirror images, and returns their
  * relations. An auto edge's target goes on the record's `unlinked` list.
  */
-export function removeEdges(
-  db: Db,
+export async function removeEdges(
+  snapshot: Snapshot,
   edits: Edits,
   from: string,
   to: string,
   relation?: string,
-): string[] {
+): Promise<string[]> {
   const removed: string[] = [];
   const removeIn = (owner: string, target: string, relations: string[] | undefined) => {
-    const path = pathOfRecord(db, owner);
-    if (!path || !db.value('SELECT 1 FROM mentions WHERE owner = ? AND ref = ?', owner, target)) {
-      return;
-    }
+    const path = pathOfRecord(snapshot, owner);
+    if (!path || !refsHeldBy(snapshot, owner).some(({ ref }) => ref === target)) return;
     const data = edits.open(path);
     data.edges = listAt(data, 'edges').filter((edge) => {
       const own = textAt(edge, 'relation') ?? '';
@@ -102,21 +92,24 @@ export function removeEdges(
     TWO_WAY.filter((twoWay) => !relation || twoWay === relation),
   );
   if (removed.length > 0) return [...new Set(removed)];
-  const declared = declaredEdges(db, from, to, relation);
+  const declared = declaredEdges(snapshot, from, to, relation);
   if (declared.length > 0) {
-    unlinkForGood(edits.open(pathOfRecord(db, from) ?? ''), to);
+    unlinkForGood(edits.open(pathOfRecord(snapshot, from) ?? ''), to);
     return declared;
   }
   const names =
     (relation ?? 'related') === 'related'
-      ? db.column<string>('SELECT name FROM document_names WHERE owner = ?', from)
+      ? documentNames(snapshot, from).map(({ name }) => name)
       : [];
   const place =
     (relation ?? 'affects') === 'affects' && /^(file|symbol):/.test(to) && placeOf(splitRef(to));
   const isCited =
-    place && citedBelow(db, place).some(({ record, target }) => record === from && target === to);
-  if (!isCited && !names.map(codeFinder(db)).includes(to)) return [];
-  unlinkForGood(edits.open(pathOfRecord(db, from) ?? ''), to);
+    place &&
+    (await citedBelow(snapshot, place)).some(
+      ({ record, target }) => record === from && target === to,
+    );
+  if (!isCited && !names.map(await codeFinder(snapshot, names)).includes(to)) return [];
+  unlinkForGood(edits.open(pathOfRecord(snapshot, from) ?? ''), to);
   return [isCited ? 'affects' : 'related'];
 }
 

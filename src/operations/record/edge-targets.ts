@@ -1,9 +1,12 @@
+import { unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { didYouMean } from '../../platform/suggest.ts';
 import { RELATIONS } from '../../records/edges.ts';
 import type { Kind } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { refsHeldBy } from '../../store/queries/mentions.ts';
+import { readRefState } from '../../store/queries/ref-states.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { TypedRefs } from '../typed/typed-refs.ts';
 
 export interface EdgeRequest {
@@ -14,7 +17,11 @@ export interface EdgeRequest {
 }
 
 /** What a typed target most likely means, given the relation. */
-export function targetOf(refs: TypedRefs, kind: Kind, { relation, to, type }: EdgeRequest): string {
+export async function targetOf(
+  refs: TypedRefs,
+  kind: Kind,
+  { relation, to, type }: EdgeRequest,
+): Promise<string> {
   if (type === 'symbol') return refs.symbol(to);
   if (type) return refs.recordOrDangling(to, [type]);
   if (relation === 'affects' || relation === 'evidenced_by') return refs.any(to, [kind.name]);
@@ -23,23 +30,28 @@ export function targetOf(refs: TypedRefs, kind: Kind, { relation, to, type }: Ed
   const record =
     refs.findRecord(to, kinds) ?? (/^#?\d+$/.test(to) ? undefined : refs.findRecord(to));
   if (record) return record;
-  return /^[\w#-]+$/.test(to) && !refs.findPath(to) && !refs.findSymbol(to)
+  return /^[\w#-]+$/.test(to) && !refs.findPath(to) && !(await refs.findSymbol(to))
     ? refs.recordOrDangling(to, kinds)
     : refs.any(to, kinds);
 }
 
 /** The edge is found by what the record holds, so that a target that is gone can be unlinked too. */
-export function heldTarget(db: Db, refs: TypedRefs, from: string, typed: string): string {
-  const held = db.column<string>('SELECT DISTINCT ref FROM mentions WHERE owner = ?', from);
+export async function heldTarget(
+  snapshot: Snapshot,
+  refs: TypedRefs,
+  from: string,
+  typed: string,
+): Promise<string> {
+  const held = unique(refsHeldBy(snapshot, from).map(({ ref }) => ref));
   const literal = held.filter(
     (ref) => ref === typed || (ref.endsWith(`:${typed}`) && !/^\d+$/.test(typed)),
   );
   if (literal[0] && literal.length === 1) return literal[0];
   const warned = refs.warnings.length;
-  const to = refs.any(typed, /^#?\d+$/.test(typed) ? [splitRef(from).type] : undefined);
+  const to = await refs.any(typed, /^#?\d+$/.test(typed) ? [splitRef(from).type] : undefined);
   refs.warnings.length = warned;
-  const follows = (ref: string) =>
-    db.value('SELECT 1 FROM ref_states WHERE ref = ? AND target = ?', ref, to);
+  if (to.startsWith('entry:')) await snapshot.with('entry states');
+  const follows = (ref: string) => readRefState(snapshot, ref)?.target === to;
   return held.includes(to) ? to : (held.find(follows) ?? to);
 }
 

@@ -1,12 +1,12 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { RELATIONS } from '../../records/edges.ts';
-import { type EdgeView, edgesWhere } from '../../store/queries/edges.ts';
+import type { EdgeFilter } from '../../store/queries/edges.ts';
+import { type EdgeView, edgesMatching } from '../../store/queries/edges.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { oneOf } from '../contract/check-input.ts';
 import { DRY_RUN, flag, limit, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
-import type { EdgeFilter } from './edge-changes.ts';
 import { knownRelation } from './edge-targets.ts';
 
 export const edges = operation({
@@ -40,21 +40,16 @@ export const edges = operation({
 });
 
 function listEdges(workspace: Workspace, filter: EdgeFilter): Promise<EdgeView[]> {
-  return workspace.read(async (db) => {
-    const refs = new TypedRefs(db, workspace.repository);
-    const conditions: [string, string][] = [];
-    const { from, to, relation } = filter;
-    if (from !== undefined) conditions.push(['r.ref = ?', refs.record(from)]);
-    if (to !== undefined) conditions.push(['? IN (e.target, s.target)', refs.any(to)]);
-    if (relation !== undefined) {
-      const inUse = db.value('SELECT 1 FROM edges WHERE relation = ?', relation);
-      conditions.push(['e.relation = ?', inUse ? relation : knownRelation(relation)]);
-    }
-    if (filter.unresolved) conditions.push(['s.state <> ?', 'resolved']);
-    return edgesWhere(
-      db,
-      conditions.map(([sql]) => sql).join(' AND ') || '1',
-      ...conditions.map(([, value]) => value),
-    );
+  return workspace.read(async (snapshot) => {
+    const refs = new TypedRefs(snapshot, workspace.repository);
+    const { from, to, relation, unresolved } = filter;
+    const isInUse =
+      relation === undefined || (await edgesMatching(snapshot, { relation })).length > 0;
+    return edgesMatching(snapshot, {
+      from: from === undefined ? undefined : refs.record(from),
+      leadsTo: to === undefined ? undefined : await refs.any(to),
+      relation: isInUse ? relation : knownRelation(relation),
+      unresolved,
+    });
   });
 }

@@ -2,10 +2,12 @@ import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { ENTITY, ENTITY_TYPES, entityId, foldName, RELATION_FIELDS } from '../../records/entity.ts';
 import { type Data, isData, listAt, type Value, withItem } from '../../records/fields.ts';
 import { readLoose, toSeconds } from '../../records/scalars.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { type Summary, summaryOf } from '../../store/queries/summary.ts';
+import { nameOfRecord, pathOfRecord, titlesOf } from '../../store/queries/records.ts';
+import { dataOf, type Summary, summaryOf } from '../../store/queries/summary.ts';
+import { brokenFileOf } from '../../store/queries/surroundings.ts';
 import { doesNotLoad, type Edits } from '../../workspace/edits.ts';
 import { readWritten } from '../../workspace/read-variant.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { argument, DRY_RUN, decimal, flag, prose, text, texts } from '../contract/inputs.ts';
@@ -31,16 +33,17 @@ type Planned = Pick<EntityChange, 'action' | 'other'> & {
 export async function changeEntities(
   workspace: Workspace,
   reason: string,
-  work: (edits: Edits, db: Db, find: (typed: string) => Summary) => Planned,
+  work: (edits: Edits, snapshot: Snapshot, find: (typed: string) => Summary) => Planned,
 ): Promise<EntityChange> {
-  const plan = await planEdits(workspace, (edits, db) =>
-    work(edits, db, (typed) =>
-      ownRecord(db, new TypedRefs(db, workspace.repository), ENTITY, typed),
+  const plan = await planEdits(workspace, (edits, snapshot) =>
+    work(edits, snapshot, (typed) =>
+      ownRecord(snapshot, new TypedRefs(snapshot, workspace.repository), ENTITY, typed),
     ),
   );
   const written = await applyEdits(workspace, plan, reason);
   const { action, ref, gone, other } = plan.value;
-  const entity = gone ?? (await readWritten(workspace, plan, (db) => summaryOf(db, ref)));
+  const entity =
+    gone ?? (await readWritten(workspace, plan, (snapshot) => summaryOf(snapshot, ref)));
   const paths = plan.files.map(({ path }) => path);
   return {
     action: paths.length > 0 ? action : 'unchanged',
@@ -85,27 +88,22 @@ interface EntityInput {
 function upsertEntity(workspace: Workspace, input: EntityInput): Promise<EntityChange> {
   const name = String(fieldInput('name', ENTITY.fields.name, input.name));
   const type = fieldInput('type', ENTITY.fields.type, input.type);
-  return changeEntities(workspace, 'recording an entity', (edits, db) => {
-    const namesakes = db
-      .all<{ ref: string; path: string; title: string; type: string }>(
-        `SELECT ref, path, title, data ->> 'type' AS type FROM records WHERE kind = 'entity'
-         ORDER BY key`,
-      )
-      .filter((row) => foldName(row.title) === foldName(name) && row.type === (type ?? row.type));
+  return changeEntities(workspace, 'recording an entity', (edits, snapshot) => {
+    const namesakes = titlesOf(snapshot, [ENTITY]).filter(
+      ({ ref, title }) =>
+        foldName(title) === foldName(name) && (!type || dataOf(snapshot, ref).type === type),
+    );
     if (type === undefined && namesakes.length !== 1) {
       throw badInput(`Give ${named('type')}: one of ${ENTITY_TYPES.join(', ')}.`);
     }
     const [existing] = namesakes;
     let id = entityId(String(type), name);
-    const broken = db.get<{ path: string; line: number; message: string }>(
-      'SELECT path, line, message FROM record_errors WHERE ref = ?',
-      `entity:${id}`,
-    );
+    const broken = brokenFileOf(snapshot, `entity:${id}`);
     if (broken && !existing) throw doesNotLoad(broken);
     // An entity that was renamed by hand keeps the id of its old name.
-    while (db.value('SELECT 1 FROM records WHERE ref = ?', `entity:${id}`)) id += '-2';
+    while (pathOfRecord(snapshot, `entity:${id}`)) id += '-2';
     const data: Data = existing
-      ? edits.open(existing.path)
+      ? edits.open(nameOfRecord(snapshot, existing.ref).path)
       : { name, type, created: toSeconds(new Date()) };
     if (!existing) edits.create(ENTITY, id, data);
     for (const key of ['notes', 'confidence'] as const) {

@@ -2,7 +2,7 @@ import { isTestFile } from '../../code/languages.ts';
 import { familyOf } from '../../code/unread-languages.ts';
 import { walkHistory } from '../../git/history.ts';
 import { fetching } from '../../git/repository.ts';
-import { compareText, groupBy, unique } from '../../platform/collections.ts';
+import { compareText, groupBy, mapInTurn, unique } from '../../platform/collections.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import { baseName, enclosingFolders, folderOf, isBinaryName } from '../../platform/paths.ts';
 import { stemsOf } from '../../platform/words.ts';
@@ -10,10 +10,10 @@ import { isProse } from '../../records/documents/logs.ts';
 import { namesInText } from '../../records/names-in-text.ts';
 import { splitRef } from '../../records/refs.ts';
 import { componentsOf, partsSpelledIn, refOfFolders } from '../../review/components.ts';
-import { isLeftOut } from '../../store/lazy/derived-edges.ts';
-import { edgesWhere } from '../../store/queries/edges.ts';
-import { codeFinder } from '../../store/queries/named-code.ts';
-import { explained, type Summary } from '../../store/queries/summary.ts';
+import { codeFinder } from '../../store/code/named-code.ts';
+import { edgesMatching } from '../../store/queries/edges.ts';
+import { documentNames, isLeftOut } from '../../store/queries/mentions.ts';
+import { explainedSoFar, type Summary } from '../../store/queries/summary.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
@@ -112,7 +112,6 @@ export async function suggestionsFor(
   snapshot: Snapshot,
   records: Summary[],
 ): Promise<(Summary & { suggestions: Suggestion[] })[]> {
-  const { db } = snapshot;
   const view = await snapshot.view();
   const isCode = (path: string) =>
     view.tree.files.has(path) &&
@@ -143,20 +142,20 @@ export async function suggestionsFor(
       .filesBelow('.')
       .filter((path) => familyOf(path) && !view.exclusionOf(path) && !view.isGenerated(path)),
   );
-  const find = codeFinder(db);
-  return records.map((record) => {
+  return mapInTurn(records, async (record) => {
     const { ref, title, document, path } = record;
-    const { summary, reasoning } = explained(db, ref);
+    const { summary, reasoning } = explainedSoFar(snapshot, ref);
     const names = document
-      ? db.column<string>('SELECT name FROM document_names WHERE owner = ?', ref)
+      ? documentNames(snapshot, ref).map(({ name }) => name)
       : namesInText(`${title}\n${reasoning}`);
+    const find = await codeFinder(snapshot, names);
     const named = names.flatMap((name) => {
       const to = find(name);
       const weight = title.includes(name) ? 4 : 2;
       return to && !isProse(to) ? { to, weight, reason: `the text names ${name}` } : [];
     });
     const held = new Set(
-      edgesWhere(db, `r.ref = ? AND relation = 'affects'`, ref).map(({ to }) => to.ref),
+      (await edgesMatching(snapshot, { from: ref, relation: 'affects' })).map(({ to }) => to.ref),
     );
     const clues: Clue[] = [
       ...named,
@@ -167,7 +166,7 @@ export async function suggestionsFor(
         [summary ?? '', 0.5],
         [reasoning.slice(0, 20_000), 0.15],
       ]),
-    ].filter(({ to }) => !held.has(to) && !isLeftOut(db, ref, to));
+    ].filter(({ to }) => !held.has(to) && !isLeftOut(snapshot, ref, to));
     const ranked = [...groupBy(clues, ({ to }) => to)]
       .map(([to, own]) => ({
         to,

@@ -1,7 +1,7 @@
-import { unique } from '../../platform/collections.ts';
+import { flatMapInTurn, mapInTurn, unique } from '../../platform/collections.ts';
 import { badInput, named, ReconError } from '../../platform/errors.ts';
 import { cleanPath } from '../../platform/paths.ts';
-import { spaceOut, stemsOf, wordsOfName } from '../../platform/words.ts';
+import { stemsOf, wordsOfName } from '../../platform/words.ts';
 import { folderOfLog } from '../../records/documents/logs.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import type { Kind } from '../../records/kinds.ts';
@@ -9,9 +9,16 @@ import { DECISION } from '../../records/kinds.ts';
 import { isReconPath, newId } from '../../records/record-paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
 import { toSeconds } from '../../records/scalars.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { nameOfRecord } from '../../store/queries/results.ts';
-import { dataOf, type Summary, summaryOf, supersededBy } from '../../store/queries/summary.ts';
+import { upstreamOfRef } from '../../records/upstream-paths.ts';
+import { documentsOf, nameOfRecord, pathOfRecord } from '../../store/queries/records.ts';
+import { titledWith } from '../../store/queries/search.ts';
+import {
+  dataOf,
+  type Summary,
+  summariesOf,
+  summaryOf,
+  supersededBy,
+} from '../../store/queries/summary.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import { askShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
@@ -22,7 +29,7 @@ import { ownRecord } from '../typed/records.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { type AutoLink, findAutoLinks } from './auto-link.ts';
 import { requireOwnKeys } from './document-part.ts';
-import { addAutoEdge, addManualEdge, pathOfRecord, removeEdges } from './edge-edits.ts';
+import { addAutoEdge, addManualEdge, removeEdges } from './edge-edits.ts';
 import { type EdgeRequest, heldTarget, targetOf } from './edge-targets.ts';
 
 export interface RecordInput {
@@ -76,7 +83,7 @@ export async function writeRecord<Extra extends object = object>(
 ): Promise<Recorded & Extra> {
   const { dryRun } = workspace;
   const isNew = input.update === undefined;
-  const plan = await planEdits(workspace, (edits, _, snapshot) =>
+  const plan = await planEdits(workspace, (edits, snapshot) =>
     planRecord(workspace, kind, input, edits, snapshot, more),
   );
   const written = await applyEdits(
@@ -88,14 +95,16 @@ export async function writeRecord<Extra extends object = object>(
   const ref = `${kind.name}:${id}`;
   const { path } = plan.records.find((record) => record.ref === ref) ?? plan.value;
   const action = isNew ? 'created' : 'updated';
-  return workspace.reread((db) => ({
+  return workspace.reread(async (snapshot) => ({
     action: plan.files.length > 0 ? action : 'unchanged',
-    ...(pathOfRecord(db, ref) === undefined ? { kind: kind.name, ref } : summaryOf(db, ref)),
+    ...(pathOfRecord(snapshot, ref) === undefined
+      ? { kind: kind.name, ref }
+      : await summaryOf(snapshot, ref)),
     ...plan.value,
     path,
     ...written,
     yaml: dryRun ? plan.files.find((file) => file.path === path)?.after?.toString() : undefined,
-    supersedes: supersededBy(db, ref).map((older) => summaryOf(db, older)),
+    supersedes: await summariesOf(snapshot, supersededBy(snapshot, ref)),
     warnings: [...warnings, ...written.warnings],
   }));
 }
@@ -108,18 +117,17 @@ async function planRecord<Extra>(
   snapshot: Snapshot,
   more: More<Extra> | undefined,
 ): Promise<Planned & Extra> {
-  const { db } = snapshot;
-  const refs = new TypedRefs(db, workspace.repository);
+  const refs = new TypedRefs(snapshot, workspace.repository);
   const values: Data = {};
   for (const [key, text] of Object.entries(input.values)) {
     if (text !== undefined) values[key] = fieldInput(key, kind.fields[key], text);
   }
   const { id, path, data } =
     input.update === undefined
-      ? create(kind, input, values, edits, db)
-      : open(kind, input, refs, edits, db);
+      ? create(kind, input, values, edits, snapshot)
+      : open(kind, input, refs, edits, snapshot);
   const ref = `${kind.name}:${id}`;
-  requireOwnKeys(db, ref, Object.keys(values));
+  requireOwnKeys(snapshot, ref, Object.keys(values));
   for (const [key, value] of Object.entries(values)) {
     // What a record leaves out, it has from its document.
     const fallback = data.document === undefined ? kind.fields[key]?.default : undefined;
@@ -127,10 +135,15 @@ async function planRecord<Extra>(
   }
   if (input.confirm) data.confirmed = toSeconds(new Date());
 
-  const unlinked = (input.unlink ?? []).flatMap((typed) => unlink(db, edits, refs, ref, typed));
-  const linked = (input.links ?? [])
-    .map((link) => ({ relation: link.relation, to: targetOf(refs, kind, link) }))
-    .filter((edge) => addManualEdge(db, ref, data, edge));
+  const unlinked = await flatMapInTurn(input.unlink ?? [], (typed) =>
+    unlink(snapshot, edits, refs, ref, typed),
+  );
+  const linked = (
+    await mapInTurn(input.links ?? [], async (link) => ({
+      relation: link.relation,
+      to: await targetOf(refs, kind, link),
+    }))
+  ).filter((edge) => addManualEdge(snapshot, ref, data, edge));
 
   const { privateFiles } =
     linked.length > 0 && workspace.seen?.untracked.length ? await snapshot.view() : {};
@@ -142,7 +155,7 @@ async function planRecord<Extra>(
       `The record names ${untracked}, which git does not track. Add that file with it.`,
     );
 
-  const status = textAt(data, 'status') ?? textAt(dataOf(db, ref), 'status');
+  const status = textAt(data, 'status') ?? textAt(dataOf(snapshot, ref), 'status');
   const extra = (await more?.({ ref, data, status, refs, snapshot })) as Extra;
 
   const written = {
@@ -152,7 +165,7 @@ async function planRecord<Extra>(
   if (input.update === undefined)
     refs.notes.push(
       ...nearTitles(
-        db,
+        snapshot,
         kind,
         textAt(data, 'title') ?? '',
         linked.map(({ to }) => to),
@@ -161,13 +174,13 @@ async function planRecord<Extra>(
   const log =
     input.update === undefined &&
     kind === DECISION &&
-    db.value<string>('SELECT document FROM records WHERE label IS NOT NULL AND origin IS NULL');
+    documentsOf(snapshot).find((one) => one.label && !upstreamOfRef(one.ref))?.path;
   if (log)
     refs.notes.push(
       `This repository keeps ADRs in ${folderOfLog(log)}. \`recon adr new\` writes the next one there.`,
     );
   const pruned = new Set(unlinked.map(({ to }) => to));
-  const implied = input.autoLink ? findAutoLinks(db, written) : [];
+  const implied = input.autoLink ? await findAutoLinks(snapshot, written) : [];
   const candidates =
     implied.length > 0 && workspace.seen?.untracked.some((file) => !isReconPath(file))
       ? await askShared(workspace, snapshot, (shared) => findAutoLinks(shared, written))
@@ -175,7 +188,7 @@ async function planRecord<Extra>(
   return {
     id,
     path,
-    title: textAt(data, 'title') ?? nameOfRecord(db, ref).title,
+    title: textAt(data, 'title') ?? nameOfRecord(snapshot, ref).title,
     linked,
     unlinked,
     auto_linked: candidates.filter(({ to }) => !pruned.has(to) && addAutoEdge(data, to)),
@@ -185,24 +198,17 @@ async function planRecord<Extra>(
 }
 
 /** A correction that is recorded afresh leaves two records that govern. Those that it is linked to are known already. */
-function nearTitles(db: Db, kind: Kind, title: string, linked: string[]): string[] {
+function nearTitles(snapshot: Snapshot, kind: Kind, title: string, linked: string[]): string[] {
   const wordsOf = (text: string) =>
     unique(
       wordsOfName(text.toLowerCase()).filter((word) => !/^(a|an|the|is|are|of|to|for)$/.test(word)),
     );
   const words = wordsOf(title);
-  const query = `title: (${[...words.slice(0, 20), '-'].map((word) => `"${spaceOut(word)}"`).join(' OR ')})`;
-  const rows = db.all<{ ref: string; title: string }>(
-    `SELECT ref, r.title FROM records_fts JOIN records r ON r.id = records_fts.rowid
-     WHERE records_fts MATCH ? AND kind = ? AND (governs OR status = 'proposed') ORDER BY rank LIMIT 5`,
-    query,
-    kind.name,
-  );
   const stems = words.flatMap(stemsOf);
   const isNear = (other: string[]) =>
     other.flatMap(stemsOf).filter((stem) => stems.includes(stem)).length >=
     Math.max(other.length, words.length) * 0.75;
-  return rows
+  return titledWith(snapshot, kind, words)
     .filter((row) => isNear(wordsOf(row.title)) && !linked.includes(row.ref))
     .slice(0, 2)
     .map(
@@ -211,7 +217,7 @@ function nearTitles(db: Db, kind: Kind, title: string, linked: string[]): string
     );
 }
 
-function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, db: Db) {
+function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, snapshot: Snapshot) {
   const title = textAt(values, 'title');
   if (title === undefined) throw badInput(`A ${kind.name} needs a title.`);
   if (input.unlink?.length) {
@@ -224,7 +230,7 @@ function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, db: 
     );
   }
   let id = newId(kind, title);
-  while (pathOfRecord(db, `${kind.name}:${id}`)) id = newId(kind, title);
+  while (pathOfRecord(snapshot, `${kind.name}:${id}`)) id = newId(kind, title);
   const data: Data = {
     title,
     status: 'active',
@@ -234,19 +240,25 @@ function create(kind: Kind, input: RecordInput, values: Data, edits: Edits, db: 
   return { id, data, path: edits.create(kind, id, data, subfolder) };
 }
 
-function open(kind: Kind, input: RecordInput, refs: TypedRefs, edits: Edits, db: Db) {
+function open(kind: Kind, input: RecordInput, refs: TypedRefs, edits: Edits, snapshot: Snapshot) {
   if (input.subfolder !== undefined) {
     throw badInput(
       `${named('in')} is for a new record. Move an existing one with \`git mv\`: its id stays.`,
     );
   }
-  const { id, path } = ownRecord(db, refs, kind, input.update ?? '');
+  const { id, path } = ownRecord(snapshot, refs, kind, input.update ?? '');
   return { id, path, data: edits.open(path) };
 }
 
-function unlink(db: Db, edits: Edits, refs: TypedRefs, from: string, typed: string) {
-  const to = heldTarget(db, refs, from, typed);
-  const relations = removeEdges(db, edits, from, to);
+async function unlink(
+  snapshot: Snapshot,
+  edits: Edits,
+  refs: TypedRefs,
+  from: string,
+  typed: string,
+) {
+  const to = await heldTarget(snapshot, refs, from, typed);
+  const relations = await removeEdges(snapshot, edits, from, to);
   if (relations.length === 0) {
     throw new ReconError(
       'not_found',

@@ -1,5 +1,12 @@
 import type { Kind } from '../../records/kinds.ts';
-import { type Summary, summaryOf, supersededBy } from '../../store/queries/summary.ts';
+import { recordsLinkingTo } from '../../store/queries/mentions.ts';
+import {
+  type Summary,
+  summariesOf,
+  summaryOf,
+  summarySoFar,
+  supersededBy,
+} from '../../store/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { ownRecord } from '../typed/records.ts';
@@ -20,26 +27,27 @@ export async function removeRecord(
   kind: Kind,
   typed: string,
 ): Promise<Removed> {
-  const plan = await planEdits(workspace, (edits, db) => {
-    const record = ownRecord(db, new TypedRefs(db, workspace.repository), kind, typed);
-    requireNoDocument(record);
-    const holders = db.column<string>(
-      `SELECT DISTINCT owner FROM mentions
-         WHERE ref = ? AND owner <> ref AND confidence IS NOT NULL ORDER BY owner`,
-      record.ref,
+  const plan = await planEdits(workspace, async (edits, snapshot) => {
+    const record = await summaryOf(
+      snapshot,
+      ownRecord(snapshot, new TypedRefs(snapshot, workspace.repository), kind, typed).ref,
     );
-    for (const holder of holders) removeEdges(db, edits, holder, record.ref);
+    requireNoDocument(record);
+    const holders = recordsLinkingTo(snapshot, record.ref);
+    for (const holder of holders) await removeEdges(snapshot, edits, holder, record.ref);
     edits.remove(record.path);
-    const older = supersededBy(db, record.ref).filter((ref) => !summaryOf(db, ref).governs);
+    const older = supersededBy(snapshot, record.ref).filter(
+      (ref) => !summarySoFar(snapshot, ref).governs,
+    );
     return { record, holders, older };
   });
   const written = await applyEdits(workspace, plan, `removing a ${kind.name}`);
   const { record, holders, older } = plan.value;
-  return workspace.reread((db) => ({
+  return workspace.reread(async (snapshot) => ({
     action: 'removed',
     ...record,
     ...written,
-    unlinked_from: holders.map((ref) => summaryOf(db, ref)),
-    govern_again: older.map((ref) => summaryOf(db, ref)).filter(({ governs }) => governs),
+    unlinked_from: await summariesOf(snapshot, holders),
+    govern_again: (await summariesOf(snapshot, older)).filter(({ governs }) => governs),
   }));
 }

@@ -5,8 +5,9 @@ import { decode } from '../../platform/encoding.ts';
 import { badInput } from '../../platform/errors.ts';
 import { isData, listAt, textAt, type Value } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { holdersOf } from '../../store/queries/mentions.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { DRY_RUN } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -14,13 +15,14 @@ import { AN_ENTITY, changeEntities, type EntityChange } from './entities.ts';
 import { foldEntity, foldItem } from './fold-entity.ts';
 
 /** Points every edge and relation that leads to `from` at `to`, or removes them. Returns the values that clashed. */
-function redirect(edits: Edits, db: Db, from: string, to: string | undefined): string[] {
+function redirect(
+  edits: Edits,
+  snapshot: Snapshot,
+  from: string,
+  to: string | undefined,
+): string[] {
   const lost: string[] = [];
-  const holders = db.all<{ ref: string; kind: string; path: string }>(
-    `SELECT DISTINCT r.ref, kind, path FROM mentions m JOIN records r ON r.ref = m.owner
-     WHERE m.ref = ? AND owner <> m.ref`,
-    from,
-  );
+  const holders = holdersOf(snapshot, from).filter(({ ref }) => ref !== from);
   for (const { ref, kind, path } of holders) {
     const data = edits.open(path);
     for (const key of ['edges', 'relations']) {
@@ -37,9 +39,9 @@ function redirect(edits: Edits, db: Db, from: string, to: string | undefined): s
 }
 
 function remove(workspace: Workspace, typed: string): Promise<EntityChange> {
-  return changeEntities(workspace, 'removing an entity', (edits, db, find) => {
+  return changeEntities(workspace, 'removing an entity', (edits, snapshot, find) => {
     const gone = find(typed);
-    redirect(edits, db, gone.ref, undefined);
+    redirect(edits, snapshot, gone.ref, undefined);
     edits.remove(gone.path);
     return { action: 'removed', ref: gone.ref, gone };
   });
@@ -52,13 +54,13 @@ function commentsIn(text: string): string[] {
 
 /** The entity that stays keeps its own values. What the other said differently, and its comments, go into its notes. */
 function merge(workspace: Workspace, typedFrom: string, typedInto: string): Promise<EntityChange> {
-  return changeEntities(workspace, 'merging entities', (edits, db, find) => {
+  return changeEntities(workspace, 'merging entities', (edits, snapshot, find) => {
     const [from, into] = [find(typedFrom), find(typedInto)];
     if (from.ref === into.ref) throw badInput('Name two different entities.');
     const [theirs, data] = [edits.open(from.path), edits.open(into.path)];
     const lost: string[] = [];
     foldEntity(data, theirs, [from.ref, into.ref], lost);
-    lost.push(...redirect(edits, db, from.ref, into.ref));
+    lost.push(...redirect(edits, snapshot, from.ref, into.ref));
     lost.push(...commentsIn(decode(readFileSync(join(workspace.repository.top, from.path)))));
     edits.remove(from.path);
     const carried = [

@@ -1,7 +1,8 @@
 import { badInput, named } from '../../platform/errors.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import { type Summary, summaryOf } from '../../store/queries/summary.ts';
+import { listRecords, nameOfRecord } from '../../store/queries/records.ts';
+import { type Summary, summariesOf } from '../../store/queries/summary.ts';
 import { readShared } from '../../workspace/read-variant.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { givenIn } from '../contract/check-input.ts';
@@ -15,7 +16,6 @@ import {
   texts,
 } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { listRecords } from '../typed/listing.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { addManualEdge, unlinkForGood } from './edge-edits.ts';
 import type { Suggestion } from './proposed-links.ts';
@@ -67,14 +67,19 @@ export const suggest = operation({
       throw badInput(`${named(answer)} needs the record that it is about.`);
     if (answer && input.first)
       throw badInput(`${named(answer)} does not go with ${named('first')}.`);
-    const found = await readShared(workspace, async (db, snapshot) => {
+    const found = await readShared(workspace, async (snapshot) => {
       const refs =
         input.ref === undefined
-          ? listRecords(db, [DECISION, PATTERN], { unlinked: true, status: 'active' })
-          : [new TypedRefs(db, workspace.repository).record(input.ref, ['decision', 'pattern'])];
-      const records = refs
-        .map((ref) => summaryOf(db, ref))
-        .filter(({ governs }) => governs || input.ref !== undefined);
+          ? await listRecords(snapshot, [DECISION, PATTERN], { unlinked: true, status: 'active' })
+          : [
+              new TypedRefs(snapshot, workspace.repository).record(input.ref, [
+                'decision',
+                'pattern',
+              ]),
+            ];
+      const records = (await summariesOf(snapshot, refs)).filter(
+        ({ governs }) => governs || input.ref !== undefined,
+      );
       const results = await suggestionsFor(workspace, snapshot, records.slice(0, input.limit));
       return { results, omitted: { results: records.length - results.length } };
     });
@@ -89,10 +94,10 @@ export const suggest = operation({
           ],
       no: input.reject.map((typed) => chosen(record, typed)),
     }));
-    const plan = await planEdits(workspace, (edits, db) => {
+    const plan = await planEdits(workspace, (edits, snapshot) => {
       for (const { ref, yes, no } of answers) {
-        const data = edits.open(summaryOf(db, ref).path);
-        for (const to of yes) addManualEdge(db, ref, data, { relation: 'affects', to });
+        const data = edits.open(nameOfRecord(snapshot, ref).path);
+        for (const to of yes) addManualEdge(snapshot, ref, data, { relation: 'affects', to });
         for (const to of no) unlinkForGood(data, to);
       }
     });

@@ -4,6 +4,8 @@ import type { RecordName } from '../../records/record.ts';
 import { recordNamed } from '../../records/record.ts';
 import { newId } from '../../records/record-paths.ts';
 import { THOUGHT, THOUGHT_LINKS } from '../../records/thought.ts';
+import { thoughtsOf } from '../../store/memory/thoughts.ts';
+import { isRefTaken } from '../../store/queries/records.ts';
 import { type Summary, summaryOf } from '../../store/queries/summary.ts';
 import { readWritten } from '../../workspace/read-variant.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -37,11 +39,8 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
     throw badInput(
       `${named('follow')} goes with ${named('chain')}, and in place of ${named('previous')}.`,
     );
-  const plan = await planEdits(workspace, (edits, db) => {
-    // Some file systems ignore case.
-    const sql = `SELECT 1 FROM (SELECT ref FROM records UNION ALL SELECT ref FROM record_errors)
-         WHERE ref = ? COLLATE NOCASE`;
-    const isTaken = (id: string) => db.value(sql, `thought:${id}`) !== undefined;
+  const plan = await planEdits(workspace, async (edits, snapshot) => {
+    const isTaken = (id: string) => isRefTaken(snapshot, `thought:${id}`);
     if (input.id !== undefined && isTaken(input.id)) {
       throw badInput(`The id "${input.id}" is taken.`);
     }
@@ -52,11 +51,10 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
       CONTINUITY.map((key) => [key, fieldInput(key, THOUGHT.fields[key], input[key])]),
     );
     if (input.follow)
-      links.previous_thought_id = db.value<string>(
-        'SELECT key FROM thoughts WHERE chain_id = ? ORDER BY created_at DESC, id DESC LIMIT 1',
-        String(links.chain_id),
-      );
-    const refs = new TypedRefs(db, workspace.repository);
+      links.previous_thought_id = thoughtsOf(snapshot, { chain: String(links.chain_id) }).at(
+        -1,
+      )?.id;
+    const refs = new TypedRefs(snapshot, workspace.repository);
     const resolved = new Set<string>();
     for (const key of THOUGHT_LINKS) {
       const typed = links[key];
@@ -76,7 +74,10 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
     }
     const data = { content, created: new Date().toISOString(), ...links };
     for (const typed of input.affects)
-      addManualEdge(db, `thought:${id}`, data, { relation: 'affects', to: refs.any(typed) });
+      addManualEdge(snapshot, `thought:${id}`, data, {
+        relation: 'affects',
+        to: await refs.any(typed),
+      });
     edits.create(THOUGHT, id, data);
     return {
       id,
@@ -90,8 +91,8 @@ async function recordThought(workspace: Workspace, input: ThinkInput): Promise<T
   });
   const written = await applyEdits(workspace, plan, 'recording a thought');
   const { id, links, telemetry, remarks } = plan.value;
-  const { number, created, ...name } = await readWritten(workspace, plan, (db) =>
-    summaryOf(db, `thought:${id}`),
+  const { number, created, ...name } = await readWritten(workspace, plan, (snapshot) =>
+    summaryOf(snapshot, `thought:${id}`),
   );
   const unresolved = telemetry.unresolved.map(
     (key) => `${key} "${links[key]}" does not resolve yet.`,

@@ -19,6 +19,7 @@ import { aboutPath } from '../../review/judge.ts';
 import { changeOf, emptyChange, type RecordChange } from '../../review/record-changes.ts';
 import { CodeReview, type Touched } from '../../review/touched.ts';
 import type { Waiver } from '../../review/weakened.ts';
+import { tiesOfFiles } from '../../store/queries/knowledge.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -153,7 +154,7 @@ async function contextOf(
     before,
     after,
     records,
-    await (await snapshot()).governing(changed),
+    await tiesOfFiles(await snapshot(), changed),
     messagesBetween(view.facts.repository, before.view.tree.head, view.tree.head),
   );
 }

@@ -1,7 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
 import { type Mention, mentionsOf } from '../../knowledge/records/mentions.ts';
 import { carryBack } from '../../knowledge/upstreams/join.ts';
-import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
+import { compareText, groupBy, unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { cleanPath, isWithin, readingsOf } from '../../platform/paths.ts';
 import { edgeIdentity, edgesOf } from '../../records/edges.ts';
@@ -16,8 +16,11 @@ import { type Data, listAt, setAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
 import { isUpstreamPath, upstreamOfRef } from '../../records/upstream-paths.ts';
-import { type Db, list } from '../../sqlite/sqlite.ts';
-import { readRefState } from '../../store/queries/surroundings.ts';
+import { recordsToHeal, refsHeldBy } from '../../store/queries/mentions.ts';
+import { storedRecords } from '../../store/queries/records.ts';
+import { readRefState } from '../../store/queries/ref-states.ts';
+import { remainsOf } from '../../store/queries/results.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, texts } from '../contract/inputs.ts';
@@ -60,33 +63,28 @@ interface Cure {
   dropIn: string[];
 }
 
-type Candidate = Holder & { kind: string; live: number; data: string };
-
-/** The records that may need healing. The parameter lists the refs that have a successor. */
-const CANDIDATES = `
-  SELECT ref AS record, title, path, kind, live, iif(part IS NULL OR origin IS NOT NULL, data, coalesce(part -> 'own', '{}')) AS data FROM records
-  WHERE data ->> 'unlinked' IS NOT NULL OR ref IN (
-    SELECT owner FROM mentions WHERE ref IN (
-      SELECT ref FROM ref_states WHERE state <> 'resolved' UNION SELECT value FROM json_each(?))
-    UNION SELECT owner FROM evidence_lines WHERE spec ->> 'known' IS NOT NULL)
-  ORDER BY path`;
+type Candidate = Holder & { kind: string; live: boolean };
 
 /** Rewrites moved refs to their successors, in edges, checks and fields alike. */
 async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed> {
-  const planned = await planEdits(workspace, async (edits, db, snapshot) => {
+  const planned = await planEdits(workspace, async (edits, snapshot) => {
     await snapshot.judge();
     const around = await snapshot.around();
-    const successors = await successorsOf(db, around, workspace.repository, input.map);
+    const successors = await successorsOf(snapshot, around, workspace.repository, input.map);
     const dropIn = input.dropMissing.flatMap((typed) => placesToDrop(workspace.repository, typed));
     const cure = { successors, dropIn };
     const plan: Remedies = { rewritten: [], dropped: [], unresolved: [], lowered: [] };
-    for (const { data, ...record } of db.all<Candidate>(CANDIDATES, list(successors.keys()))) {
+    const due = storedRecords(snapshot, { among: recordsToHeal(snapshot, successors.keys()) });
+    for (const { ref, title, path, kind, isLive, data, part } of due.sort((a, b) =>
+      compareText(a.path, b.path),
+    )) {
+      const record = { record: ref, title, path, kind, live: isLive };
       // The index only tells which files to open. What is written comes from the file itself.
-      const indexed = JSON.parse(data) as Data;
-      let found = healRecord(db, record, indexed, cure);
-      plan.unresolved.push(...declaredAndBroken(db, record));
+      const indexed = part && !upstreamOfRef(ref) ? (part.own ?? {}) : data;
+      let found = healRecord(snapshot, record, indexed, cure);
+      plan.unresolved.push(...declaredAndBroken(snapshot, record));
       if (found.changed) {
-        const inFile = healRecord(db, record, edits.open(record.path), cure);
+        const inFile = healRecord(snapshot, record, edits.open(record.path), cure);
         if (indexed.upstream) carryBack(indexed, edits.open(record.path));
         else found = inFile;
       }
@@ -95,7 +93,7 @@ async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed>
       plan.lowered.push(...found.lowered);
       plan.unresolved.push(...found.unresolved);
     }
-    plan.rewritten.push(...renumberFeatures(db, edits));
+    plan.rewritten.push(...renumberFeatures(snapshot, edits));
     if (input.documents) {
       const prose = await (await import('./heal-documents.ts')).healDocuments(snapshot, edits);
       const isMended = ({ record, path, state }: Healed['unresolved'][number]) =>
@@ -119,22 +117,17 @@ async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed>
 
 /** What a document declares is left for its author to mend. */
 function declaredAndBroken(
-  db: Db,
-  { record, title, live }: Omit<Candidate, 'data'>,
+  snapshot: Snapshot,
+  { record, title, live }: Candidate,
 ): Healed['unresolved'] {
-  const rows = db.all<{ ref: string; state: string; target: string; file: string; line: number }>(
-    `SELECT ref, state, target, file, line FROM mentions JOIN ref_states USING (ref) WHERE owner = ? AND source = 'declared' AND state IN ('moved', 'missing')`,
-    record,
+  return (live && !upstreamOfRef(record) ? refsHeldBy(snapshot, record) : []).flatMap(
+    ({ ref, source, file, line }) => {
+      const { state, target = '' } = (source === 'declared' && readRefState(snapshot, ref)) || {};
+      if (state !== 'moved' && state !== 'missing') return [];
+      const note = `${state === 'moved' ? `write ${splitRef(target).target}` : 'mend it'} at ${file}:${line}`;
+      return { record, title, path: file ?? '', ref, state, candidates: [], note };
+    },
   );
-  return (live && !upstreamOfRef(record) ? rows : []).map(({ ref, state, target, file, line }) => ({
-    record,
-    title,
-    path: file,
-    ref,
-    state,
-    candidates: [],
-    note: `${state === 'moved' ? `write ${splitRef(target).target}` : 'mend it'} at ${file}:${line}`,
-  }));
 }
 
 /** The path may be gone, so both of its readings count. */
@@ -148,8 +141,8 @@ function placesToDrop({ prefix }: Repository, typed: string): string[] {
 
 /** Changes `data` in place. */
 function healRecord(
-  db: Db,
-  { kind, live, ...holder }: Omit<Candidate, 'data'>,
+  snapshot: Snapshot,
+  { kind, live, ...holder }: Candidate,
   data: Data,
   { successors, dropIn }: Cure,
 ): Remedies & { changed: boolean } {
@@ -158,7 +151,7 @@ function healRecord(
     rewritten: [],
     dropped: [],
     unresolved: [],
-    lowered: lowerKnown(db, data).map((one) => ({ ...holder, ...one })),
+    lowered: lowerKnown(snapshot, data).map((one) => ({ ...holder, ...one })),
   };
   const shown = (ref: string) => ref.replace(/^import:/, '');
   const mayDrop = ({ ref, at }: Mention) =>
@@ -170,7 +163,7 @@ function healRecord(
     const { ref, at } = mention;
     if (mention.isUpstreams && (at[3] !== 'except' || isUpstreamPath(holder.path))) continue;
     const successor = successors.get(ref);
-    const { state, note, candidates = [] }: Partial<RefState> = readRefState(db, ref) ?? {};
+    const { state, note, candidates = [] }: Partial<RefState> = readRefState(snapshot, ref) ?? {};
     if (successor) {
       setAt(data, at, mention.spell?.(successor) ?? successor);
       plan.rewritten.push({ ...holder, from: shown(ref), to: shown(successor) });
@@ -197,14 +190,11 @@ function healRecord(
 }
 
 /** Lowers the counts of `known` to what is left of them. */
-function lowerKnown(db: Db, data: Data): { check: string; from: number; to: number }[] {
+function lowerKnown(snapshot: Snapshot, data: Data): { check: string; from: number; to: number }[] {
   return evidenceOf(data).flatMap(({ check, identity }) => {
-    const remains = db.asIs.value<string | null>(
-      'SELECT remains FROM check_results WHERE spec = ?',
-      identity,
-    );
-    if (!check?.known || !remains) return [];
-    const [left, from] = [JSON.parse(remains) as number[], countOfKnown(check)];
+    const left = remainsOf(snapshot, identity);
+    if (!check?.known || !left) return [];
+    const from = countOfKnown(check);
     const known = check.known.flatMap((item, at) =>
       left[at]
         ? { ...item, count: left[at] === 1 && item.count === undefined ? undefined : left[at] }

@@ -9,6 +9,7 @@ import { logOf } from '../../records/documents/logs.ts';
 import { RECON_FOLDER } from '../../records/record-paths.ts';
 import { changeOf, type RecordChange } from '../../review/record-changes.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
+import { documentsOf } from '../../store/queries/records.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Omitted } from '../contract/inputs.ts';
 import { limit, optionalArgument, text } from '../contract/inputs.ts';
@@ -51,18 +52,16 @@ function entriesOf(
   workspace: Workspace,
   input: { ref?: string; limit: number },
 ): Promise<{ entries: LogEntry[]; more: boolean }> {
-  return workspace.read(async (db) => {
+  return workspace.read(async (snapshot) => {
     const view = await workspace.view(fetching(workspace.repository));
-    const refs = new TypedRefs(db, workspace.repository);
+    const refs = new TypedRefs(snapshot, workspace.repository);
     const { ref: typed } = input;
     const wanted =
       typed === undefined
         ? undefined
         : (refs.findRecord(typed) ?? (await findDeleted(view, refs, typed)));
     const history = recordHistory(view, (ref) => wanted === undefined || ref === wanted, {
-      documented: db.all(
-        'SELECT ref, title, document AS path FROM records WHERE document IS NOT NULL',
-      ),
+      documented: documentsOf(snapshot),
     });
     const entries: LogEntry[] = [];
     for await (const { commit, versions } of history) {

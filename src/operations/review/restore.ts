@@ -7,8 +7,9 @@ import { refuseLinks } from '../../platform/files.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import { CONFIG_PATH, isReconPath, SETTINGS_PATHS } from '../../records/record-paths.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { brokenFiles } from '../../store/queries/surroundings.ts';
 import type { Edits } from '../../workspace/edits.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { applyEdits, isInWorkTree, planEdits } from '../../workspace/write.ts';
@@ -86,8 +87,8 @@ export const restore = operation({
   },
   examples: ['recon snapshot restore', 'recon snapshot restore HEAD~3 decision:exiterror'],
   async run(workspace, input): Promise<Restored> {
-    const plan = await planEdits(workspace, (edits, db) =>
-      planRestore(workspace, db, edits, input),
+    const plan = await planEdits(workspace, (edits, snapshot) =>
+      planRestore(workspace, snapshot, edits, input),
     );
     const written = await applyEdits(workspace, plan, 'restoring', { checkpointFirst: true });
     const byPath = new Map(written.records.map((record) => [record.path, record]));
@@ -114,7 +115,12 @@ const CHANGES = {
   removed: 'deleted',
 } as const;
 
-async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: RestoreInput) {
+async function planRestore(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  edits: Edits,
+  input: RestoreInput,
+) {
   const current = (await workspace.view()).tree;
   const source = await sourceOf(workspace, input.source, current);
   const isNamed = (path: string) => input.refs.includes(path);
@@ -125,13 +131,13 @@ async function planRestore(workspace: Workspace, db: Db, edits: Edits, input: Re
   const theirs = groupBy(tree.files.keys(), refAtPath);
   const ours = groupBy(current.files.keys(), refAtPath);
   const all = unique([...theirs.keys(), ...ours.keys()]).filter((ref) => ref !== undefined);
-  const broken = db.map<string, string>('SELECT ref, path FROM record_errors');
+  const broken = new Map(brokenFiles(snapshot).map(({ ref, path }) => [ref, path]));
 
   // A record that has moved to another subfolder since is restored where it is now.
   const targets = new Map<string, string>();
   for (const ref of isOfFilesAlone
     ? []
-    : wantedRefs(workspace, db, source, all, { ...input, refs })) {
+    : wantedRefs(workspace, snapshot, source, all, { ...input, refs })) {
     const [from, to] = [theirs.get(ref)?.[0], ours.get(ref)?.[0]];
     if (from && to && tree.files.get(from) === current.files.get(to)) continue;
     if (broken.has(ref)) {
@@ -202,12 +208,12 @@ function cautionsAbout({ seen }: Workspace, source: Source, input: RestoreInput)
 
 function wantedRefs(
   { repository, seen }: Workspace,
-  db: Db,
+  snapshot: Snapshot,
   { name, base, own }: Source,
   all: string[],
   input: RestoreInput,
 ): string[] {
-  const refs = new TypedRefs(db, repository);
+  const refs = new TypedRefs(snapshot, repository);
   if (input.refs.length > 0) return input.refs.map((typed) => pick(typed, all, refs, name));
   // What has been committed or pulled since the checkpoint is not its to undo.
   const movedOn = base !== null && base !== seen?.head && !input.exact;

@@ -6,6 +6,7 @@ import { type Check, evidenceOf, ruleOf } from '../../records/evidence.ts';
 import { canonical, type Data, listAt } from '../../records/fields.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { tidyProse } from '../../records/scalars.ts';
+import { storedRecords } from '../../store/queries/records.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { givenIn } from '../contract/check-input.ts';
 import { DRY_RUN, optionalArgument, prose, text } from '../contract/inputs.ts';
@@ -26,9 +27,9 @@ async function sectionOf(
   title: string | undefined,
 ): Promise<RecordInput> {
   const [path = '', anchor = ''] = typed.split('#');
-  const { document, heading, existing } = await workspace.read(async (db, snapshot) => {
+  const { document, heading, existing } = await workspace.read(async (snapshot) => {
     const { facts, tree } = await snapshot.view();
-    const file = new TypedRefs(db, workspace.repository).plainPath(path);
+    const file = new TypedRefs(snapshot, workspace.repository).plainPath(path);
     const read = tree.files.has(file)
       ? (await facts.all('document', tree, [file])).get(file)
       : undefined;
@@ -39,10 +40,9 @@ async function sectionOf(
         `${file} has no section "${anchor}".${didYouMean(anchor, headings.map(anchorOf))}`,
       );
     const cited = `${file}#${anchorOf(found)}`;
-    const ref = db.value<string>(
-      `SELECT ref FROM records WHERE kind = 'pattern' AND data ->> 'document' = ?`,
-      cited,
-    );
+    const ref = storedRecords(snapshot, { having: 'document' }).find(
+      ({ kind, data }) => kind === PATTERN.name && data.document === cited,
+    )?.ref;
     return {
       document: cited,
       heading: found,
@@ -56,8 +56,8 @@ async function sectionOf(
 
 /** The decision or pattern that was typed. */
 export async function holderOf(workspace: Workspace, typed: string) {
-  const ref = await workspace.read((db) =>
-    new TypedRefs(db, workspace.repository).record(typed, [DECISION.name, PATTERN.name]),
+  const ref = await workspace.read((snapshot) =>
+    new TypedRefs(snapshot, workspace.repository).record(typed, [DECISION.name, PATTERN.name]),
   );
   return { ref, kind: ref.startsWith(`${DECISION.name}:`) ? DECISION : PATTERN };
 }
@@ -130,7 +130,11 @@ export const addRule = operation({
         );
       const summary = (holder && tidyProse(reason ?? '')) || undefined;
       return {
-        check: await prove(edit, addTo(data, checkFrom(typed, refs), summary), acceptExisting),
+        check: await prove(
+          edit,
+          addTo(data, await checkFrom(typed, refs), summary),
+          acceptExisting,
+        ),
       };
     });
   },

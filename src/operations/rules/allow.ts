@@ -40,8 +40,10 @@ function ruleAt(
 async function find(workspace: Workspace, place: string, owner: string | undefined) {
   const [, typed = '', line] = /^(.*?)(?::(\d+))?(?::\d+)?:?$/s.exec(place) ?? [];
   const paths = readingsOf(workspace.repository.prefix, typed);
-  return workspace.read(async (db, snapshot) => {
-    const all = rulings(db, 'live').filter((ruling) => (owner ?? ruling.owner) === ruling.owner);
+  return workspace.read(async (snapshot) => {
+    const all = (await rulings(snapshot, 'live')).filter(
+      (ruling) => (owner ?? ruling.owner) === ruling.owner,
+    );
     const found = ruleAt(all, paths, line === undefined ? undefined : Number(line));
     const [first] = found;
     if (!first)

@@ -1,12 +1,12 @@
 import { unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
-import type { Check } from '../../records/evidence.ts';
 import { PATTERN } from '../../records/kinds.ts';
 import { newId } from '../../records/record-paths.ts';
 import { toSeconds } from '../../records/scalars.ts';
 import type { Proposal } from '../../rules/discovery/discover.ts';
 import { knownOf } from '../../rules/known.ts';
 import { codeFromOutlines } from '../../snapshot/tree/code-source.ts';
+import { storedChecks } from '../../store/queries/results.ts';
 import { askShared, readShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
@@ -32,9 +32,7 @@ export async function proposalsOf(
   looksBack = true,
 ): Promise<Proposal[]> {
   const { discoverRules } = await import('../../rules/discovery/discover.ts');
-  const recorded = snapshot.db.asIs
-    .column<string>('SELECT DISTINCT spec FROM evidence_lines WHERE spec IS NOT NULL')
-    .map((spec) => JSON.parse(spec) as Check);
+  const recorded = storedChecks(snapshot);
   const around = await snapshot.around();
   return discoverRules({ ...around, code: codeFromOutlines(around.view) }, recorded, {
     most,
@@ -55,11 +53,11 @@ export const discover = operation({
   async run(workspace, input) {
     if (input.write.length === 0)
       return {
-        proposals: await readShared(workspace, (_, snapshot) => proposalsOf(snapshot, input.limit)),
+        proposals: await readShared(workspace, (snapshot) => proposalsOf(snapshot, input.limit)),
         stored: [] as number[],
       };
-    const plan = await planEdits(workspace, async (edits, _, snapshot) => {
-      const proposals = await askShared(workspace, snapshot, (_, shared) =>
+    const plan = await planEdits(workspace, async (edits, snapshot) => {
+      const proposals = await askShared(workspace, snapshot, (shared) =>
         proposalsOf(shared, input.limit),
       );
       const view = await snapshot.view();

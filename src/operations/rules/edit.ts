@@ -78,7 +78,7 @@ export const editRule = operation({
       { update: holder.ref, values: { title, status } },
       async (edit) => {
         const item = ruleIn(edit, input.rule);
-        item.check = checkFrom(typedRule(input), edit.refs, without(item.check, input.unset));
+        item.check = await checkFrom(typedRule(input), edit.refs, without(item.check, input.unset));
         // `rule add` gave its reason to the pattern that it made, and to the rule anywhere else.
         const isPatterns =
           item.summary === undefined &&

@@ -1,3 +1,4 @@
+import { mapInTurn } from '../../platform/collections.ts';
 import { badInput, ReconError } from '../../platform/errors.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { folderOf } from '../../platform/paths.ts';
@@ -9,6 +10,7 @@ import { tidyProse, toSeconds } from '../../records/scalars.ts';
 import { slugOf } from '../../records/slug.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
 import { describeHit } from '../../rules/model/results.ts';
+import { pathOfRecord } from '../../store/queries/records.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -67,9 +69,9 @@ export const importRules = operation({
   },
   examples: ['recon rule import --dry-run', 'recon rule import pyproject.toml --accept-existing'],
   async run(workspace, input) {
-    const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+    const plan = await planEdits(workspace, async (edits, snapshot) => {
       const view = await snapshot.view();
-      const refs = new TypedRefs(db, workspace.repository);
+      const refs = new TypedRefs(snapshot, workspace.repository);
       const paths = input.configs.map((path) => refs.plainPath(path));
       const configs = configsIn(view, paths);
       const unknown = paths.find((path) => !configs.some((config) => config.path === path));
@@ -98,13 +100,13 @@ export const importRules = operation({
           const twins = foreign?.slice(0, at).filter((other) => other.name === name).length;
           const id = `${slugOf(name)}-${shortHash([linter.name, folderOf(path), name, twins].join('\0'), 4)}`;
           const ref = `${PATTERN.name}:${id}`;
-          const file = db.value<string>('SELECT path FROM records WHERE ref = ?', ref);
+          const file = pathOfRecord(snapshot, ref);
           const old = file === undefined ? undefined : edits.open(file);
           const stored = evidenceOf(old ?? {});
           try {
             // What a person added to the record stays.
             const evidence = [...listAt(old ?? {}, 'evidence')];
-            const fresh = checks().map((written) => {
+            const fresh = await mapInTurn(checks(), async (written) => {
               const except = written.except?.length ? written.except : undefined;
               return checkFrom({ spec: JSON.stringify({ ...written, except }) }, refs);
             });

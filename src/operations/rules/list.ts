@@ -2,8 +2,9 @@ import { globIfValid } from '../../platform/glob.ts';
 import { countOfKnown, describeCheck } from '../../records/evidence.ts';
 import type { Ruling } from '../../rules/model/check-type.ts';
 import { globsOfCheck } from '../../rules/model/spelling.ts';
-import { nameOfRecord, rulings } from '../../store/queries/results.ts';
-import { summaryOf } from '../../store/queries/summary.ts';
+import { nameOfRecord } from '../../store/queries/records.ts';
+import { optedOutRules, rulings } from '../../store/queries/results.ts';
+import { summarySoFar } from '../../store/queries/summary.ts';
 import { text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { pathIn } from '../review/sides.ts';
@@ -14,7 +15,7 @@ export const listRules = operation({
   examples: ['recon rule list'],
   reportsProblems: 'in_records',
   run: (workspace, input) =>
-    workspace.read(async (db, snapshot) => {
+    workspace.read(async (snapshot) => {
       await snapshot.judge();
       const view = await snapshot.view();
       const files =
@@ -29,12 +30,20 @@ export const listRules = operation({
           globs.some((glob) => files.some((path) => globIfValid(glob)?.matches(path)))
         );
       };
-      const rules = rulings(db, 'live')
+      const rules = (await rulings(snapshot, 'live'))
         .filter(applies)
         .map(({ owner, check, line, state, cause, message, hits, tolerated }) => {
-          const { ref, number, kind, id, label, title } = summaryOf(db, owner);
+          const { ref, number, kind, id, label, title } = summarySoFar(snapshot, owner);
           return {
-            record: { ref, number, kind, id, label, title, path: nameOfRecord(db, owner).path },
+            record: {
+              ref,
+              number,
+              kind,
+              id,
+              label,
+              title,
+              path: nameOfRecord(snapshot, owner).path,
+            },
             line,
             rule: describeCheck(check),
             check: { ...check, known: undefined },
@@ -45,12 +54,9 @@ export const listRules = operation({
           };
         });
       const order = ['failed', 'unchecked', 'passed', 'idle'];
-      const optedOut = db.all<{ label: string; title: string; rule: string }>(
-        `SELECT label, title, value AS rule FROM records, json_each(origin, '$.opted_out') WHERE origin IS NOT NULL AND governs ORDER BY ref`,
-      );
       return {
         rules: rules.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state)),
-        opted_out: optedOut,
+        opted_out: optedOutRules(snapshot),
       };
     }),
 });

@@ -20,9 +20,9 @@ export const tryRule = operation({
     "recon rule try --language python --match 'print($$$)' --scope src",
   ],
   run: (workspace, input) =>
-    workspace.read(async (db, snapshot) => {
-      const refs = new TypedRefs(db, workspace.repository);
-      const check = checkFrom(typedRule(input), refs);
+    workspace.read(async (snapshot) => {
+      const refs = new TypedRefs(snapshot, workspace.repository);
+      const check = await checkFrom(typedRule(input), refs);
       const { state, message, hits, unread, cause } = await tryCheck(snapshot, check);
       if (cause === 'bad_rule') throw badInput(`The rule cannot run: ${message}.`);
       const files = await filesOfRule(await snapshot.around(), check);

@@ -1,5 +1,5 @@
 import { isForOthers } from '../../knowledge/upstreams/join.ts';
-import { groupBy } from '../../platform/collections.ts';
+import { groupBy, mapInTurn } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
@@ -69,14 +69,13 @@ function tidy(key: string, value: unknown, refs: TypedRefs): unknown {
 }
 
 /** The rule that the flags describe or make of `old`, with the paths and symbols that they give in their full form. */
-export function checkFrom(
+export async function checkFrom(
   { spec, fails = [], passes = [], ...flags }: CheckInput,
   refs: TypedRefs,
   old?: Check,
-): Check {
-  const known = [...groupBy([flags.known ?? []].flat(), (typed) => refs.any(String(typed)))].map(
-    ([at, same]) => ({ at, count: same.length }),
-  );
+): Promise<Check> {
+  const places = await mapInTurn([flags.known ?? []].flat(), (typed) => refs.any(String(typed)));
+  const known = [...groupBy(places, String)].map(([at, same]) => ({ at, count: same.length }));
   const written = {
     ...(spec === undefined ? {} : parseSpec(spec, named('spec'))),
     ...(fails.length + passes.length > 0 && { examples: { fails, passes } }),
@@ -99,16 +98,17 @@ export function checkFrom(
   if ('error' in parsed) throw badInput(`In the rule, ${parsed.error.message}.`);
   const check = parsed.data as Check;
   const warned = refs.warnings.length;
-  if ('except' in written) check.except &&= check.except.map((value) => exception(refs, value));
+  if ('except' in written)
+    check.except &&= await mapInTurn(check.except, (value) => exception(refs, value));
   const fault = faultOf(check, type, named);
   if (fault) throw badInput(`${fault.replace(/^a /, 'A ')}.`);
 
   const target = (ref: string | undefined) => ref && splitRef(ref).target;
   // A bare name that is forbidden means all that has it. `os.Exit` is from outside, whatever the repository calls its own.
-  const fullSymbol = (symbol: string) =>
+  const fullSymbol = async (symbol: string) =>
     type.name === 'no_call' && /^[\w$]+$/.test(symbol)
       ? undefined
-      : target(type.mayBeOutside ? refs.findSymbol(symbol) : refs.symbol(symbol));
+      : target(type.mayBeOutside ? await refs.findSymbol(symbol) : await refs.symbol(symbol));
   const fullPath = (path: string) => {
     if (widened(check, path) !== path) return undefined;
     return target(type.name === 'file_exists' ? refs.path(path) : refs.findPath(path));
@@ -118,7 +118,10 @@ export function checkFrom(
     path: fullPath,
     allow: fullPath,
   })) {
-    const values = (key in written ? textsAt(check, key) : []).map((value) => full(value) ?? value);
+    const values = await mapInTurn(
+      key in written ? textsAt(check, key) : [],
+      async (value) => (await full(value)) ?? value,
+    );
     if (values.length > 0) check[key] = values.length > 1 ? values : values[0];
   }
   const paths = [...textsAt(check, 'path'), ...textsAt(check, 'allow')].map((path) =>
@@ -143,13 +146,13 @@ export function checkFrom(
 }
 
 /** A path or a symbol is stored as a ref, so that it follows its code. */
-function exception(refs: TypedRefs, typed: Exception): Exception {
+async function exception(refs: TypedRefs, typed: Exception): Promise<Exception> {
   if (typeof typed !== 'string') return typed;
   const [from, to] = typed.split(/ *-> */);
   if (from && to) return { from, to };
   return (
     refs.findPath(typed.replace(/^(file|package):/, '')) ??
-    (hasWildcard(typed) ? undefined : refs.findSymbol(typed)) ??
+    (hasWildcard(typed) ? undefined : await refs.findSymbol(typed)) ??
     typed
   );
 }

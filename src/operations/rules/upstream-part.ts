@@ -42,7 +42,7 @@ export async function editUpstreamPart(
   except: string[],
   acceptExisting: boolean,
 ): Promise<Proven> {
-  const rules = upstreamRules(dataOf(snapshot.db, ref));
+  const rules = upstreamRules(dataOf(snapshot, ref));
   const [first] = rules;
   if (!first) throw badInput(`${ref} has no rule that applies here.`);
   const checks = rules.map((check) => ({

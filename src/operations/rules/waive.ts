@@ -2,7 +2,7 @@ import { badInput, named } from '../../platform/errors.ts';
 import { listAt } from '../../records/fields.ts';
 import { DECISION, PATTERN } from '../../records/kinds.ts';
 import { tidyProse, toSeconds } from '../../records/scalars.ts';
-import { summaryOf } from '../../store/queries/summary.ts';
+import { summarySoFar } from '../../store/queries/summary.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { argument, DRY_RUN, flag, prose, required, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -22,12 +22,12 @@ export const waive = operation({
   async run(workspace, { record: typed, reason: why, once }) {
     const reason = tidyProse(why);
     if (reason === '') throw badInput(`${named('reason')} must say why.`);
-    const plan = await planEdits(workspace, async (edits, db) => {
-      const ref = new TypedRefs(db, workspace.repository).record(typed, [
+    const plan = await planEdits(workspace, async (edits, snapshot) => {
+      const ref = new TypedRefs(snapshot, workspace.repository).record(typed, [
         DECISION.name,
         PATTERN.name,
       ]);
-      const record = summaryOf(db, ref);
+      const record = summarySoFar(snapshot, ref);
       const kind = [DECISION, PATTERN].find(({ name }) => name === record.kind);
       if (!kind) throw badInput(`${ref} is a ${record.kind}, which has no rules.`);
       const data = edits.open(record.path);

@@ -15,10 +15,12 @@ import type { Finding } from '../../review/findings/finding.ts';
 import { judgeTree } from '../../review/judge.ts';
 import type { Proposal } from '../../rules/discovery/discover.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import { allRecordRefs, storedRecords } from '../../store/queries/records.ts';
+import { storedChecks } from '../../store/queries/results.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { FileEdit } from '../../workspace/file-edits.ts';
 import { readShared } from '../../workspace/read-variant.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -55,10 +57,20 @@ export interface Adopted extends Written {
 }
 
 /** The copy's keys give way to the document's. Only a retirement or a title that was written in the copy stays. */
-function convertImports(edits: Edits, db: Db, view: TreeView, logs: Log[]): RecordName[] {
-  const rows = db.all<{ ref: string; title: string; path: string; source: string }>(
-    `SELECT ref, title, path, data ->> 'imported_from' AS source FROM records WHERE source IS NOT NULL AND document IS NULL ORDER BY path`,
-  );
+function convertImports(
+  edits: Edits,
+  snapshot: Snapshot,
+  view: TreeView,
+  logs: Log[],
+): RecordName[] {
+  const rows = storedRecords(snapshot, { having: 'imported_from' })
+    .filter(({ part }) => !part)
+    .map(({ ref, title, path, data }) => ({
+      ref,
+      title,
+      path,
+      source: String(data.imported_from),
+    }));
   const due = uniqueBy(rows, ({ source }) => source).filter(
     ({ source }) => view.tree.files.has(source) && logOf(logs, source),
   );
@@ -164,11 +176,11 @@ export const adopt = operation({
   examples: ['recon adopt', 'recon adopt docs/design --dry-run'],
   reportsProblems: 'all',
   async run(workspace, { paths, dryRun, noHooks }): Promise<Adopted> {
-    const wanted = await workspace.read(async (db) => {
+    const wanted = await workspace.read(async (snapshot) => {
       const view = await workspace.view();
-      const refs = new TypedRefs(db, workspace.repository);
-      const sources = db.column<string>(
-        `SELECT DISTINCT data ->> 'imported_from' AS source FROM records WHERE source IS NOT NULL`,
+      const refs = new TypedRefs(snapshot, workspace.repository);
+      const sources = storedRecords(snapshot, { having: 'imported_from' }).map(({ data }) =>
+        String(data.imported_from),
       );
       const found = await logsIn(view);
       const imported = unique(
@@ -189,29 +201,29 @@ export const adopt = operation({
     });
     const initialised =
       wanted.isSetUp || dryRun ? null : await setUp(workspace, { hooks: !noHooks, husky: false });
-    const plan = await planEdits(workspace, async (edits, db) => {
+    const plan = await planEdits(workspace, async (edits, snapshot) => {
       const view = await workspace.view();
       const known = view.config.documents;
       const added = withPrefixes(
         view,
         known,
         wanted.logs.filter(({ path }) => !known.some((log) => isWithin(path, log.path))),
-        db.column<string>('SELECT ref FROM records'),
+        allRecordRefs(snapshot),
       );
       if (added.length > 0) {
         const config = edits.open(CONFIG_PATH);
         config.documents = [...listAt(config, 'documents'), ...added];
       }
-      const converted = convertImports(edits, db, view, [...known, ...added]);
+      const converted = convertImports(edits, snapshot, view, [...known, ...added]);
       return { converted, ...(await reportOn(view, edits.render(), added)) };
     });
     const written = await applyEdits(workspace, plan, 'adopting');
-    const proposals = await readShared(workspace, (db, snapshot) =>
-      paths.length > 0 || db.asIs.value('SELECT 1 FROM evidence_lines WHERE spec IS NOT NULL')
+    const proposals = await readShared(workspace, (snapshot) =>
+      paths.length > 0 || storedChecks(snapshot).length > 0
         ? []
         : proposalsOf(snapshot, FIRST_RULES, false),
     );
-    const linters = await workspace.read(async (_, snapshot) =>
+    const linters = await workspace.read(async (snapshot) =>
       configsIn(await snapshot.view()).map(({ linter, path }) => ({
         tool: linter.name,
         config: path,

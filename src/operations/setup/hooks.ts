@@ -19,7 +19,7 @@ export const hooksInstall = operation({
   examples: ['recon hooks install', 'recon hooks install --verify'],
   async run(workspace, input) {
     // The first hook measures its news against this.
-    await workspace.read((_, snapshot) => takeNews(snapshot, workspace.places, 'hurried'));
+    await workspace.read((snapshot) => takeNews(snapshot, workspace.places, 'hurried'));
     return installHooks(workspace, input);
   },
 });

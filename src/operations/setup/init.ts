@@ -6,8 +6,8 @@ import { FORMAT } from '../../records/config.ts';
 import { findGuides, findLogs } from '../../records/documents/logs.ts';
 import { ATTRIBUTES_PATH, CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
 import type { Unread } from '../../snapshot/tree/gaps.ts';
+import { APPLICATION_CODE, unreadCode } from '../../store/code/unread.ts';
 import { type Counts, countsOf } from '../../store/queries/counts.ts';
-import { APPLICATION_CODE, unreadCode } from '../../store/queries/unread.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { oneOf } from '../contract/check-input.ts';
@@ -53,7 +53,12 @@ export async function setUp(
       config,
     },
   ] = await workspace.read(
-    async (db) => [countsOf(db), unreadCode(db, APPLICATION_CODE), await workspace.view()] as const,
+    async (snapshot) =>
+      [
+        await countsOf(snapshot),
+        await unreadCode(snapshot, APPLICATION_CODE),
+        await workspace.view(),
+      ] as const,
   );
 
   const lacking = FILES.filter(

@@ -4,12 +4,12 @@ import { operation } from '../contract/operation.ts';
 
 function syncAndCount(workspace: Workspace, fromScratch: boolean) {
   return workspace.read(
-    (db, _, { changedFiles, rebuilt }) => ({
+    async (snapshot, { changedFiles, rebuilt }) => ({
       changed_files: changedFiles,
       rebuilt,
-      counts: countsOf(db),
+      counts: await countsOf(snapshot),
     }),
-    { rebuild: fromScratch, wholeCode: true },
+    { rebuild: fromScratch },
   );
 }
 

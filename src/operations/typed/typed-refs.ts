@@ -9,14 +9,18 @@ import { cleanPath, extensionOf, isWithin, joinPath, readingsOf } from '../../pl
 import { labelKey, meansLabel, stemOf } from '../../records/documents/labels.ts';
 import { foldName } from '../../records/entity.ts';
 import { findKind, KINDS } from '../../records/kinds.ts';
-import { ADDRESS, isCodeType, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
+import { ADDRESS, isCodeType, splitRef, splitSymbol } from '../../records/refs.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import { lastPart, preferExact } from '../../snapshot/tree/code-source.ts';
+import type { Unread } from '../../snapshot/tree/gaps.ts';
 import { caveat } from '../../snapshot/tree/gaps.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { PathList } from '../../store/queries/path-list.ts';
-import { type SymbolRow, symbolsIn, symbolsNamed } from '../../store/queries/symbols.ts';
-import { APPLICATION_CODE, below, unreadCode } from '../../store/queries/unread.ts';
+import { allPackages } from '../../store/code/imports.ts';
+import { PathList } from '../../store/code/path-list.ts';
+import { type SymbolRow, symbolsIn, symbolsNamed } from '../../store/code/symbols.ts';
+import { APPLICATION_CODE, below, unreadCode } from '../../store/code/unread.ts';
+import { documentsOf, recordOfDocument, recordsBy, titlesOf } from '../../store/queries/records.ts';
+import { brokenFiles } from '../../store/queries/surroundings.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 /** Turns what people type into full refs: bare paths and names, id prefixes and numbers. */
 export class TypedRefs {
@@ -24,10 +28,10 @@ export class TypedRefs {
   readonly warnings: string[] = [];
   /** One for each target that was found, but is wider than what was typed. */
   readonly notes: string[] = [];
-  readonly #files = lazy(() => new PathList(this.db));
+  readonly #files = lazy(() => new PathList(this.snapshot));
 
   constructor(
-    private readonly db: Db,
+    private readonly snapshot: Snapshot,
     private readonly repository: Pick<Repository, 'top' | 'prefix'>,
   ) {}
 
@@ -62,23 +66,18 @@ export class TypedRefs {
     if (key === '') return undefined;
     const allowed = (ref: string) =>
       (kind ? [kind] : kinds)?.includes(ref.slice(0, ref.indexOf(':'))) ?? true;
-    const where = (condition: string, ...params: string[]) =>
-      this.db
-        .column<string>(`SELECT ref FROM records WHERE ${condition} ORDER BY ref`, ...params)
-        .filter(allowed);
+    const by = (what: Parameters<typeof recordsBy>[1]) =>
+      recordsBy(this.snapshot, what, key).filter(allowed);
     const broken = this.#broken().filter(
       ({ ref }) => allowed(ref) && ref.startsWith(key, ref.indexOf(':') + 1),
     );
 
     const isNumber = /^\d+$/.test(key);
     const labelled = /^[1-9]\d*$/.test(key) ? undefined : this.#labelled(key);
-    const byKey =
-      isNumber && !labelled
-        ? where('number = ?', key)
-        : where('key = ? OR path = ? OR document = ?', key, key, key);
+    const byKey = by(isNumber && !labelled ? 'number' : 'name');
     const exact = byKey.length > 0 ? byKey : (labelled ?? this.#named(key)).filter(allowed);
     const isPrefix = exact.length === 0 && !isNumber && !labelled;
-    const found = isPrefix ? where('substr(key, 1, length(?)) = ?', key, key) : exact;
+    const found = isPrefix ? by('start of id') : exact;
     const [bad] = isPrefix ? broken : [];
     if (bad && (found.length === 0 || bad.ref.endsWith(`:${key}`))) {
       throw new ReconError(
@@ -94,23 +93,22 @@ export class TypedRefs {
   }
 
   #broken(): { ref: string; path: string; line: number; message: string }[] {
-    return this.db.all('SELECT * FROM record_errors WHERE ref IS NOT NULL ORDER BY path');
+    return brokenFiles(this.snapshot).flatMap(({ ref, ...file }) => (ref ? { ref, ...file } : []));
   }
 
   /** The documents that a label or a file's stem means. Undefined if it is neither, or no log has such labels. */
   #labelled(written: string): string[] | undefined {
     const [, upstream, typed = written] = /^([a-z][\w-]*)\/([^/]+)$/.exec(written) ?? [];
-    const all = this.db
-      .all<{ ref: string; document: string; label: string | null }>(
-        'SELECT ref, document, label FROM records WHERE document IS NOT NULL ORDER BY ref',
-      )
-      .map((one) => ({ ...one, label: one.label?.replace(/^.*\//, '') }));
+    const all = documentsOf(this.snapshot).map((one) => ({
+      ...one,
+      label: one.label?.replace(/^.*\//, ''),
+    }));
     const own = all.filter(({ ref }) => upstreamOfRef(ref) === upstream);
     // A bare label is an upstream's only where there is no log here.
     const documents = upstream || own.some(({ label }) => label) ? own : all;
     const key = labelKey(typed);
-    const found = documents.filter(({ document, label }) =>
-      key ? meansLabel(key, label) : stemOf(document) === typed,
+    const found = documents.filter(({ path, label }) =>
+      key ? meansLabel(key, label) : stemOf(path) === typed,
     );
     const isLabel =
       key &&
@@ -122,14 +120,12 @@ export class TypedRefs {
 
   /** Entities go by their names. */
   #named(name: string): string[] {
-    const kinds = KINDS.filter(({ uniqueAs }) => uniqueAs).map((kind) => kind.name);
-    const titles = this.db.map<string, string>(
-      'SELECT ref, title FROM records WHERE kind IN (SELECT value FROM json_each(?)) ORDER BY ref',
-      JSON.stringify(kinds),
-    );
-    return [...titles]
-      .filter(([, title]) => foldName(title) === foldName(name))
-      .map(([ref]) => ref);
+    return titlesOf(
+      this.snapshot,
+      KINDS.filter(({ uniqueAs }) => uniqueAs),
+    )
+      .filter(({ title }) => foldName(title) === foldName(name))
+      .map(({ ref }) => ref);
   }
 
   /** A record, or else the ref as typed, with a warning. A number must exist: it cannot be stored. */
@@ -143,7 +139,7 @@ export class TypedRefs {
   }
 
   /** Any ref. Without a type it is tried as a path, as a symbol and as a record of `kinds`. */
-  any(typed: string, kinds?: string[]): string {
+  async any(typed: string, kinds?: string[]): Promise<string> {
     const [, type = '', rest = ''] = /^([a-z]+):(.*)$/s.exec(typed) ?? [];
     if (findKind(type)) return this.recordOrDangling(typed, [type]);
     const entry = entryRefOf(typed);
@@ -155,14 +151,10 @@ export class TypedRefs {
     if (typed.trim() === '') throw badInput('A ref must not be empty.');
     const path = this.findPath(typed);
     const found =
-      (path &&
-        this.db.value<string>(
-          `SELECT ref FROM records WHERE document = ?`,
-          splitRef(path).target,
-        )) ??
+      (path && recordOfDocument(this.snapshot, splitRef(path).target)) ??
       path ??
-      this.atLine(typed) ??
-      this.findSymbol(typed) ??
+      (await this.atLine(typed)) ??
+      (await this.findSymbol(typed)) ??
       this.findRecord(typed, kinds);
     if (found) return found;
     if (/^#?\d+$/.test(typed)) return this.record(typed, kinds);
@@ -181,11 +173,13 @@ export class TypedRefs {
   }
 
   /** `path:line` means the innermost symbol there, or else the file. */
-  atLine(typed: string): string | undefined {
+  async atLine(typed: string): Promise<string | undefined> {
     const [, written, line] = /^(.+?):(\d+)(?:[:-]\d+)?$/s.exec(typed) ?? [];
     const file = written && this.findPath(written);
     if (!file) return undefined;
-    const around = (file.startsWith('file:') ? symbolsIn(this.db, splitRef(file).target) : [])
+    const around = (
+      file.startsWith('file:') ? await symbolsIn(this.snapshot, splitRef(file).target) : []
+    )
       .filter((row) => row.line_start <= Number(line) && Number(line) <= row.line_end)
       .sort((a, b) => b.line_end - b.line_start - (a.line_end - a.line_start));
     const symbol = around.length > 0 ? `symbol:${around.at(-1)?.ref}` : undefined;
@@ -210,67 +204,70 @@ export class TypedRefs {
   }
 
   /** A package's path, from that or, if only one has it, from its short name. */
-  package(typed: string): string {
+  async package(typed: string): Promise<string> {
     const path = this.findPath(typed.replace(/^package:/, ''));
     if (path?.startsWith('package:')) return path.slice('package:'.length);
-    const found = this.db.column<string>(
-      `SELECT path FROM packages, (SELECT ? AS typed)
-       WHERE name = typed OR substr(path, -length(typed) - 1) = '/' || typed ORDER BY path`,
-      typed,
-    );
+    const found = (await allPackages(this.snapshot))
+      .filter((one) => one.name === typed || one.path.endsWith(`/${typed}`))
+      .map((one) => one.path);
     if (found.length > 1) throw ambiguous(typed, found);
     if (found[0]) return found[0];
     const advice = '`recon find --list-packages` lists them.';
     throw new ReconError(
       'not_found',
-      `No package is called "${typed}".${caveat(unreadCode(this.db, APPLICATION_CODE))} ${advice}`,
+      `No package is called "${typed}".${caveat(await unreadCode(this.snapshot, APPLICATION_CODE))} ${advice}`,
     );
   }
 
   /** A file, folder or symbol that must exist. */
-  code(typed: string): string {
-    const found = this.findPath(typed.replace(/^(file|package):/, '')) ?? this.findSymbol(typed);
+  async code(typed: string): Promise<string> {
+    const found =
+      this.findPath(typed.replace(/^(file|package):/, '')) ?? (await this.findSymbol(typed));
     if (found) return found;
-    throw noSuchCode(this.db, typed);
+    throw await noSuchCode(this.snapshot, typed);
   }
 
   /** Every symbol that a name, a `Type.Method` or a `<path>:<name>` may mean. */
-  symbols(typed: string): string[] {
-    return unique(this.symbolRows(typed).map(({ ref }) => `symbol:${ref}`));
+  async symbols(typed: string): Promise<string[]> {
+    return unique((await this.symbolRows(typed)).map(({ ref }) => `symbol:${ref}`));
   }
 
   /** The declarations of those symbols. */
-  symbolRows(typed: string): SymbolRow[] {
+  async symbolRows(typed: string): Promise<SymbolRow[]> {
     const { place, name } = splitTyped(typed);
     for (const path of place === undefined ? [undefined] : this.#readings(place).toReversed()) {
-      const rows = this.#declared(path, lastPart(name));
+      const rows = await this.#declared(path, lastPart(name));
       const meant = preferExact(rows, name);
       if (meant.length > 0) return meant.flatMap((ref) => rows.filter((row) => row.ref === ref));
     }
     return [];
   }
 
-  #declared(path: string | undefined, name: string): SymbolRow[] {
-    const rows = symbolsNamed(this.db, name, path && symbolPlace(path));
+  async #declared(path: string | undefined, name: string): Promise<SymbolRow[]> {
+    const rows = await symbolsNamed(this.snapshot, name, path && symbolPlace(path));
     if (rows.length > 0 || !path || this.typeOfPath(path) !== 'file') return rows;
-    return symbolsIn(this.db, path).filter((row) => row.name === name);
+    return (await symbolsIn(this.snapshot, path)).filter((row) => row.name === name);
   }
 
-  findSymbol(typed: string): string | undefined {
-    const found = this.symbols(typed);
+  async findSymbol(typed: string): Promise<string | undefined> {
+    const found = await this.symbols(typed);
     if (found.length > 1) throw ambiguous(typed, found);
     return found[0];
   }
 
-  symbol(typed: string): string {
-    const found = this.findSymbol(typed);
+  async symbol(typed: string): Promise<string> {
+    const found = await this.findSymbol(typed);
     if (found) return found;
     const { place, name } = splitTyped(typed);
     const path = place === undefined ? '' : this.#readings(place).at(-1);
     if (name === '' || path === undefined) {
       throw badInput(`"${typed}" is not a symbol. Write Name, Type.Method or <path>:<name>.`);
     }
-    return this.#dangling(path ? `symbol:${symbolPlace(path)}:${name}` : `symbol:${name}`);
+    const ref = path ? `symbol:${symbolPlace(path)}:${name}` : `symbol:${name}`;
+    return this.#dangling(
+      ref,
+      await unreadCode(this.snapshot, path ? below(symbolPlace(path)) : APPLICATION_CODE),
+    );
   }
 
   typeOfPath(path: string): 'file' | 'package' | undefined {
@@ -316,11 +313,7 @@ export class TypedRefs {
     return [...this.warnings, ...this.notes];
   }
 
-  #dangling(ref: string): string {
-    const place = placeOf(splitRef(ref));
-    const unread = ref.startsWith('symbol:')
-      ? unreadCode(this.db, place ? below(place) : APPLICATION_CODE)
-      : [];
+  #dangling(ref: string, unread: Unread[] = []): string {
     this.warnings.push(`${ref} does not resolve in this tree.${caveat(unread)}`);
     return ref;
   }
@@ -339,8 +332,8 @@ export function noSuchPath(typed: string): ReconError {
   return new ReconError('not_found', message);
 }
 
-export function noSuchCode(db: Db, typed: string): ReconError {
-  const unread = unreadCode(db, APPLICATION_CODE);
+export async function noSuchCode(snapshot: Snapshot, typed: string): Promise<ReconError> {
+  const unread = await unreadCode(snapshot, APPLICATION_CODE);
   const advice = '`recon find <name>` suggests names.';
   return new ReconError(
     'not_found',

@@ -126,7 +126,7 @@ export const addUpstream = operation({
       );
     const url = addressOf(workspace.repository, typed);
     const copy = await fetchCopy(workspace, { url, ref, only });
-    const { tree } = await workspace.read((_, snapshot) => snapshot.view());
+    const { tree } = await workspace.read((snapshot) => snapshot.view());
     if (!tree.files.has(ATTRIBUTES_PATH) && !options.dryRun)
       await setUp(workspace, { hooks: true, husky: false });
     const note =
@@ -236,8 +236,8 @@ export const listUpstreams = operation({
   reportsProblems: 'in_records',
   async run(workspace, { remote }) {
     const copies = await copiesHere(workspace);
-    const standings = await workspace.read(async (_, snapshot) => {
-      const state = { ...(await snapshot.knowledge([])), rulings: rulings(snapshot.db, 'live') };
+    const standings = await workspace.read(async (snapshot) => {
+      const state = { ...(await snapshot.knowledge([])), rulings: await rulings(snapshot, 'live') };
       return copies.map(({ name }) => standingWith(state, name));
     });
     const upstreams = [];

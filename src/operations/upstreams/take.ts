@@ -17,7 +17,8 @@ import {
 import type { Finding } from '../../review/findings/finding.ts';
 import type { RecordChange } from '../../review/record-changes.ts';
 import { findCheckType } from '../../rules/check-types.ts';
-import { nameOfRecord, rulings } from '../../store/queries/results.ts';
+import { nameOfRecord } from '../../store/queries/records.ts';
+import { rulings, rulingsSoFar } from '../../store/queries/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { type Report, reportBetween } from '../review/diff.ts';
@@ -78,7 +79,7 @@ export function withCopy(tree: Tree, name: string, copy: PlannedCopy | undefined
 }
 
 export async function copiesHere(workspace: Workspace): Promise<Copy[]> {
-  return workspace.read(async (_, snapshot) => copiesIn(await snapshot.view()));
+  return workspace.read(async (snapshot) => copiesIn(await snapshot.view()));
 }
 
 export function copyNamed(copies: Copy[], name: string): Copy {
@@ -160,17 +161,18 @@ export async function take(
 }
 
 async function acceptDebt(workspace: Workspace, name: string): Promise<Taken['accepted']> {
-  const plan = await planEdits(workspace, async (edits, db, snapshot) => {
+  const plan = await planEdits(workspace, async (edits, snapshot) => {
     await snapshot.judge();
     const view = await snapshot.view();
-    const failing = rulings(db, `live AND origin ->> 'name' = ? AND hits <> '[]'`, name).filter(
-      ({ check }) => check.upstream,
+    const failing = (await rulings(snapshot, 'with hits')).filter(
+      ({ owner, check, hits }) =>
+        upstreamOfRef(owner) === name && check.upstream && hits.length > 0,
     );
     return unique(failing.map(({ owner }) => owner)).flatMap((owner) => {
-      const record = nameOfRecord(db, owner);
+      const record = nameOfRecord(snapshot, owner);
       const known = acceptUpstreamDebt(
         view,
-        rulings(db, 'owner = ?', owner),
+        rulingsSoFar(snapshot, { owner }),
         edits.open(record.path),
       );
       return known > 0 ? { record, known } : [];

@@ -1,5 +1,5 @@
 import { groupBy } from '../../platform/collections.ts';
-import type { Thought } from '../../store/queries/thoughts.ts';
+import type { Thought } from '../../store/memory/thoughts.ts';
 import { excerpt, type Lines } from './lines.ts';
 import { dim, yellow } from './terminal.ts';
 

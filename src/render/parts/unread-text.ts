@@ -1,6 +1,6 @@
-import type { CallView } from '../../operations/ask/code/callers.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { describeUnread, type Unread } from '../../snapshot/tree/gaps.ts';
+import type { CallView } from '../../store/code/calls.ts';
 import { andMore, columns, firstOf, type Lines, section } from './lines.ts';
 import { dim, yellow } from './terminal.ts';
 

@@ -1,7 +1,7 @@
-import type { Relation } from '../../operations/ask/entities/entities.ts';
 import type { ResultOf } from '../../operations/catalogue.ts';
 import type { EntityChange } from '../../operations/record/entities.ts';
 import { counted } from '../../platform/wording.ts';
+import type { Relation } from '../../store/memory/entities.ts';
 import { valueText } from '../parts/diff-text.ts';
 import {
   andMore,

@@ -5,8 +5,8 @@ import { ANNOTATION } from '../../records/flow-kinds.ts';
 import { type LoadedRecord, refOfRecord } from '../../records/record.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
+import { declarationsAt } from '../code/symbols.ts';
 import { indexSurroundings } from '../queries/surroundings.ts';
-import { symbolsAt } from '../queries/symbols.ts';
 import { followerOf, recordsOf } from './stored.ts';
 
 /** An annotation record, placed in the code as it is now. */
@@ -45,16 +45,16 @@ export async function notesOf(db: Db, view: TreeView, entries: EntryPoint[]): Pr
 async function drifted(db: Db, view: TreeView, records: LoadedRecord[]): Promise<Set<string>> {
   if (records.length === 0) return new Set();
   const { driftOf } = await import('../../review/drift.ts');
-  const { readKnowledge } = await import('../queries/knowledge.ts');
+  const { knowledgeSoFar } = await import('../queries/knowledge.ts');
   const drift = await driftOf(
-    readKnowledge(db.asIs, indexSurroundings(db.asIs, view), []),
+    knowledgeSoFar({ db }, indexSurroundings(db, view)),
     records.map(refOfRecord),
   );
   return new Set(drift.map(({ ref }) => ref));
 }
 
 function spotAt(db: Db, ref: string): Spot {
-  const [symbol] = ref.startsWith('symbol:') ? symbolsAt(db, ref) : [];
+  const [symbol] = ref.startsWith('symbol:') ? declarationsAt(db, ref) : [];
   return symbol
     ? { file: symbol.file, line: symbol.line_start, symbol: symbol.ref }
     : { file: ref.replace(/^\w+:/, ''), line: 1, symbol: null };

@@ -14,7 +14,7 @@ import type { Kind } from '../../records/kinds.ts';
 import type { LoadedRecord } from '../../records/record.ts';
 import { readJson } from '../../sqlite/index-file.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
-import { symbolsAt } from '../queries/symbols.ts';
+import { declarationsAt } from '../code/symbols.ts';
 
 /** What the flows of the work tree start from, as the index has it. */
 
@@ -105,7 +105,7 @@ export function storedLinks(db: Db): Map<Node, Node[]> {
 function spotOfNode(db: Db, node: Node): Spot {
   const inline = inlineSpot(node);
   if (inline) return inline;
-  const twins = symbolsAt(db, `symbol:${node}`);
+  const twins = declarationsAt(db, `symbol:${node}`);
   const { file = '', line_start: line = 1 } =
     twins.find(({ is_test }) => !is_test) ?? twins[0] ?? {};
   return { file, line, symbol: node };

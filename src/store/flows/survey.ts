@@ -11,7 +11,7 @@ import type { LoadedRecord } from '../../records/record.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { writeJson } from '../../sqlite/index-file.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
-import { symbolsAt } from '../queries/symbols.ts';
+import { declarationsAt } from '../code/symbols.ts';
 import { ownRules, scanProgram } from './scan-program.ts';
 import { followerOf, recordsOf } from './stored.ts';
 
@@ -50,7 +50,7 @@ function markOfEndpoint(db: Db, { data }: LoadedRecord, follow: Follow): Mark[] 
   const [label = '', category = '', at = ''] = ['label', 'category', 'at'].map((key) =>
     textAt(data, key),
   );
-  return symbolsAt(db, follow(at))
+  return declarationsAt(db, follow(at))
     .slice(0, 1)
     .map(({ file, line_start: line, ref: symbol }): Mark => {
       const spot = { file, line, symbol };

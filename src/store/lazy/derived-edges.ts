@@ -5,24 +5,25 @@ import { splitRef } from '../../records/refs.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Numbering } from '../../sqlite/numbers.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
-import { citedWhere } from '../queries/cited.ts';
-import { codeFinder } from '../queries/named-code.ts';
+import { finderOfCode } from '../code/named-code.ts';
+import { citedSoFar } from '../queries/cited.ts';
+import { isLeftOut } from '../queries/mentions.ts';
 
 /** Gives `edges` the rows that no file holds: those of citations, and of the code that a document names. */
 export function updateDerivedEdges(db: Db, openNumbers: () => Numbering): void {
-  const cited = citedWhere(db, '1').map(({ record, target }) => ({
+  const cited = citedSoFar({ db }).map(({ record, target }) => ({
     record,
     target,
     relation: 'affects',
     source: 'cited',
   }));
-  const find = codeFinder(db);
+  const find = finderOfCode(db);
   const moved = db.map<string, string>('SELECT name, target FROM moved_names');
   const named = db
     .all<{ name: string; record: string }>('SELECT name, owner AS record FROM document_names')
     .flatMap(({ name, record }) => {
       const target = find(name) ?? moved.get(name);
-      return target && !isLeftOut(db, record, target)
+      return target && !isLeftOut({ db }, record, target)
         ? { record, target, relation: 'related', source: 'auto' }
         : [];
     });
@@ -47,13 +48,6 @@ export function updateDerivedEdges(db: Db, openNumbers: () => Numbering): void {
   } finally {
     numbers.close();
   }
-}
-
-/** A mention is no edge if it was pruned, or is of another document. */
-export function isLeftOut(db: Db, record: string, target: string): boolean {
-  const sql = `SELECT 1 FROM records, json_each(data, '$.unlinked') WHERE ref = ? AND value = ?
-               UNION ALL SELECT 1 FROM records WHERE document = ?`;
-  return db.value(sql, record, target, splitRef(target).target) !== undefined;
 }
 
 /** Follows the files that documents name from the top level, and that are gone. */

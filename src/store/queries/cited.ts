@@ -1,21 +1,45 @@
 import type { Citation } from '../../knowledge/records/citations.ts';
 import { citedFinder } from '../../knowledge/records/citations.ts';
 import { remember } from '../../platform/collections.ts';
+import { isWithin } from '../../platform/paths.ts';
 import { type Db, list } from '../../sqlite/sqlite.ts';
+import type { Index, Stored } from '../model/index.ts';
+import { forFiles } from '../model/index.ts';
 
-/** The citations that meet a condition on the table, each with the one record that it means, or that has replaced that. */
-export function citedWhere(
-  db: Db,
-  condition: string,
-  ...params: string[]
-): (Citation & { record: string })[] {
+type Cited = Citation & { record: string };
+
+/** The citations in a file, or below a folder. */
+export async function citedBelow(index: Index, path: string): Promise<Cited[]> {
+  const db = await forFiles(index, (file) => isWithin(file, path), 'comments');
+  if (path === '.') return citedWhere(db, '1');
+  return citedWhere(db, 'path = ? OR (path > ? AND path < ?)', path, `${path}/`, `${path}0`);
+}
+
+/** The citations in the files that have been read for them: all, or those about some refs. */
+export function citedSoFar({ db }: Stored, targets?: string[]): Cited[] {
+  return targets
+    ? citedWhere(db, 'target IN (SELECT value FROM json_each(?))', list(targets))
+    : citedWhere(db, '1');
+}
+
+/** The comments that may name a record, whichever that is, in some files or in all. */
+export async function citingComments(index: Index, paths?: string[]): Promise<Citation[]> {
+  const wanted = paths && new Set(paths);
+  const isWanted = (path: string) => wanted?.has(path) !== false;
+  return (await forFiles(index, isWanted, 'comments'))
+    .all<Citation>('SELECT * FROM citations ORDER BY path, line, token')
+    .filter(({ path }) => isWanted(path));
+}
+
+/** Each citation comes with the one record that it means, or that has replaced that. */
+function citedWhere(db: Db, condition: string, ...params: string[]): Cited[] {
   const rows = db.all<Citation>(
     `SELECT * FROM citations WHERE ${condition} ORDER BY path, line, token`,
     ...params,
   );
   if (rows.length === 0) return [];
   const find = recordFinder(
-    db,
+    { db },
     rows.map(({ token }) => token),
   );
   const heirs = new Map<string, string | undefined>();
@@ -48,7 +72,7 @@ function isMuted(db: Db, record: string, target: string): boolean {
 }
 
 /** Tells the records that each of some citations may mean. */
-export function recordFinder(db: Db, tokens: string[]): ReturnType<typeof citedFinder> {
+export function recordFinder({ db }: Stored, tokens: string[]): ReturnType<typeof citedFinder> {
   return citedFinder(
     db.all(
       `SELECT ref, coalesce(document, '') AS path, label, origin ->> 'url' AS url FROM records

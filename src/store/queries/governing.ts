@@ -7,11 +7,13 @@ import { placeOf, splitRef } from '../../records/refs.ts';
 import { CHECK_TYPES } from '../../rules/check-types.ts';
 import { globsOfCheck } from '../../rules/model/spelling.ts';
 import { type Db, list } from '../../sqlite/sqlite.ts';
-import { forFiles } from '../model/pending.ts';
-import { citedWhere } from './cited.ts';
-import { PathList } from './path-list.ts';
-import { CONFIDENCE_ORDER } from './summary.ts';
-import type { SymbolRow } from './symbols.ts';
+import { PathList } from '../code/path-list.ts';
+import type { SymbolRow } from '../code/symbols.ts';
+import type { Index, Stored } from '../model/index.ts';
+import { forFiles } from '../model/index.ts';
+import { citedBelow, citedSoFar } from './cited.ts';
+import { CONFIDENCE_ORDER } from './records.ts';
+import { targetsStarting } from './ref-states.ts';
 
 /** A live record's edge to a piece of code. */
 export interface Tie {
@@ -46,7 +48,7 @@ export function refsAroundSymbol(
 
 /** A rule governs the files in its scope, with or without an edge. */
 export function scopesOf(
-  db: Db,
+  { db }: Stored,
   types = CHECK_TYPES.filter(({ mend }) => mend).map(({ name }) => name),
 ): { record: string; glob: Glob; written: string }[] {
   const rows = db.all<{ record: string; spec: string }>(
@@ -89,18 +91,16 @@ export type GlobTie = Tie & { glob?: Glob; written?: string };
 /**
  * The one answer to "what governs this?". Given the refs that cover some code, nearest first, the
  * result gives every tie to any of them in that order. A glob ranks just before its folder, and the
- * scope of a rule last.
+ * scope of a rule last. The caller has had the comments of that code read, and its entry points traced.
  */
 export function governing(
-  index: Db,
+  stored: Stored,
   standing: Standing = 'live',
-  readsComments = true,
 ): (refs: string[]) => GlobTie[] {
-  // Whoever asks about an entry point has had those traced.
-  const db = index.asIs;
+  const { db } = stored;
   const globs = globsOf(db, standing);
-  const scopes = standing === 'live' ? scopesOf(db) : [];
-  const paths = lazy(() => new PathList(db).all());
+  const scopes = standing === 'live' ? scopesOf(stored) : [];
+  const paths = lazy(() => new PathList(stored).all());
   return (refs) => {
     const rank = new Map(refs.map((ref, at) => [ref, at] as const).reverse());
     const linked = db.all<Tie>(
@@ -121,7 +121,7 @@ export function governing(
       return folder && isWithin(folder, root) && inFolder().some(matches) ? first : undefined;
     };
     const ranked: { tie: GlobTie; at: number }[] = [
-      ...citedTies(db, refs, standing, readsComments),
+      ...citedTies(db, refs, standing),
       ...linked,
     ].map((tie) => ({
       tie,
@@ -147,20 +147,18 @@ export function governing(
 }
 
 /** Each record that governs any of the refs, once, by its nearest tie. */
-export function tiesTo(db: Db, refs: string[], standing?: Standing): Tie[] {
-  return uniqueBy(governing(db, standing)(refs), ({ record }) => record).map(
+export async function tiesTo(index: Index, refs: string[], standing?: Standing): Promise<Tie[]> {
+  const places = new Set(
+    refs.filter((ref) => /^(file|symbol):/.test(ref)).map((ref) => placeOf(splitRef(ref))),
+  );
+  await forFiles(index, (path) => places.has(path) || places.has(placeOfFile(path)), 'comments');
+  return uniqueBy(governing(index, standing)(refs), ({ record }) => record).map(
     ({ glob: _, written: __, ...tie }) => tie,
   );
 }
 
-function citedTies(index: Db, refs: string[], standing: Standing, readsComments: boolean): Tie[] {
-  const places = new Set(
-    refs.filter((ref) => /^(file|symbol):/.test(ref)).map((ref) => placeOf(splitRef(ref))),
-  );
-  const db = readsComments
-    ? forFiles(index, (path) => places.has(path) || places.has(placeOfFile(path)), 'comments')
-    : index.asIs;
-  return citedWhere(db, 'target IN (SELECT value FROM json_each(?))', list(refs))
+function citedTies(db: Db, refs: string[], standing: Standing): Tie[] {
+  return citedSoFar({ db }, refs)
     .filter(({ record }) =>
       db.value(`SELECT 1 FROM records r WHERE ref = ? AND ${STANDINGS[standing]}`, record),
     )
@@ -175,22 +173,10 @@ function citedTies(index: Db, refs: string[], standing: Standing, readsComments:
     }));
 }
 
-/** The citations in a file, or below a folder. */
-export function citedBelow(db: Db, path: string) {
-  return citedWhere(
-    forFiles(db, (file) => isWithin(file, path), 'comments'),
-    `? = '.' OR path = ? OR (path > ? AND path < ?)`,
-    path,
-    path,
-    `${path}/`,
-    `${path}0`,
-  );
-}
-
 /** The code refs that records hold inside a file or folder. */
-export function refsInside(db: Db, path: string): string[] {
+export async function refsInside(index: Index, path: string): Promise<string[]> {
   const declared = languageOf(path)
-    ? forFiles(db, (file) => file === path).column<string>(
+    ? (await forFiles(index, (file) => file === path)).column<string>(
         `SELECT 'symbol:' || ref FROM symbols WHERE file = ? ORDER BY line_start`,
         path,
       )
@@ -199,39 +185,34 @@ export function refsInside(db: Db, path: string): string[] {
   const prefixes = ['package', 'file', 'symbol', 'glob'].flatMap((type) =>
     path === '.' ? [`${type}:`] : [`${type}:${path}/`],
   );
-  const held = [`symbol:${path}:`, ...prefixes].flatMap((prefix) => targetsStarting(db, prefix));
-  return unique([...held, ...citedBelow(db, path).map(({ target }) => target)]);
-}
-
-/** The places that records' refs lead to now, of those that start so. */
-export function targetsStarting(db: Db, prefix: string): string[] {
-  const sql =
-    'SELECT DISTINCT target FROM ref_states WHERE target >= ? AND target < ? ORDER BY target';
-  return db.asIs.column(sql, prefix, `${prefix}\u{10ffff}`);
+  const held = [`symbol:${path}:`, ...prefixes].flatMap((prefix) => targetsStarting(index, prefix));
+  return unique([...held, ...(await citedBelow(index, path)).map(({ target }) => target)]);
 }
 
 /** The live records tied to code in or around a path, for `--path`. */
-export function recordsNear(db: Db, path: string): Set<string> {
-  const refs = [...refsInside(db, path), `package:${path}`, ...refsAroundPath('file', path)];
+export async function recordsNear(index: Index, path: string): Promise<Set<string>> {
+  const refs = [
+    ...(await refsInside(index, path)),
+    `package:${path}`,
+    ...refsAroundPath('file', path),
+  ];
   const sql = `SELECT owner FROM json_each(?) wanted
     CROSS JOIN ref_states s ON s.target = wanted.value CROSS JOIN mentions m ON m.ref = s.ref
     UNION SELECT ref FROM records WHERE path >= ? AND path < ?`;
-  const scoped = scopesOf(db).filter(
-    ({ glob }) => isWithin(glob.root, path) || isWithin(path, glob.root),
-  );
+  const others = [
+    ...scopesOf(index).filter(({ glob }) => isWithin(glob.root, path) || isWithin(path, glob.root)),
+    ...(await citedBelow(index, path)),
+    ...(await tiesTo(index, refsAroundPath(new PathList(index).typeOf(path) ?? 'file', path))),
+  ];
   return new Set([
-    ...db.asIs.column<string>(sql, list(refs), `${path}/`, `${path}0`),
-    ...scoped.map(({ record }) => record),
-    ...citedBelow(db, path).map(({ record }) => record),
-    ...tiesTo(db, refsAroundPath(new PathList(db).typeOf(path) ?? 'file', path)).map(
-      ({ record }) => record,
-    ),
+    ...index.db.column<string>(sql, list(refs), `${path}/`, `${path}0`),
+    ...others.map(({ record }) => record),
   ]);
 }
 
 /** Tells the folder that a code ref is in or is. Any other ref has none. */
-export function moduleFinder(db: Db): (ref: string) => string | undefined {
-  const packages = new Set(db.column<string>('SELECT path FROM packages'));
+export async function moduleFinder(index: Index): Promise<(ref: string) => string | undefined> {
+  const packages = new Set((await index.with('code')).column<string>('SELECT path FROM packages'));
   return (ref) => {
     const place = placeOf(splitRef(ref));
     return place === undefined ||

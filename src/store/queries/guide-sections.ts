@@ -1,7 +1,7 @@
 import type { GuideSection } from '../../records/documents/guides.ts';
 import { sectionsIn } from '../../records/documents/guides.ts';
 import { textAt } from '../../records/fields.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import type { Stored } from '../model/index.ts';
 import { dataOf, documentPartOf } from './summary.ts';
 
 export interface ShownSection extends GuideSection {
@@ -9,11 +9,11 @@ export interface ShownSection extends GuideSection {
 }
 
 /** The sections of a record, if it is a guide. */
-export function sectionsOfGuide(db: Db, ref: string): ShownSection[] {
-  const part = documentPartOf(db, ref);
+export function sectionsOfGuide(stored: Stored, ref: string): ShownSection[] {
+  const part = documentPartOf(stored, ref);
   if (!part?.guide) return [];
   const sections = sectionsIn(
-    textAt(dataOf(db, ref), 'description') ?? '',
+    textAt(dataOf(stored, ref), 'description') ?? '',
     part.lines.description ?? 1,
     part.guide,
   );

@@ -1,5 +1,4 @@
 import { placeOfFile } from '../../code/languages.ts';
-import type { Citation } from '../../knowledge/records/citations.ts';
 import type { Knowledge, KnownRecord } from '../../knowledge/records/knowledge.ts';
 import { addCitations, knownRecord } from '../../knowledge/records/knowledge.ts';
 import { groupBy } from '../../platform/collections.ts';
@@ -8,10 +7,13 @@ import type { IncomingEdge, LoadedRecord } from '../../records/record.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
 import type { Governed } from '../../review/context.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
-import { forFiles } from '../model/pending.ts';
-import { citedWhere } from './cited.ts';
-import { governing, refsAroundPath, targetsStarting } from './governing.ts';
-import { brokenFiles, refStates } from './surroundings.ts';
+import { list } from '../../sqlite/sqlite.ts';
+import type { Index, Stored } from '../model/index.ts';
+import { forFiles } from '../model/index.ts';
+import { citedSoFar, citingComments } from './cited.ts';
+import { governing, refsAroundPath } from './governing.ts';
+import { refStates, targetsStarting } from './ref-states.ts';
+import { brokenFiles } from './surroundings.ts';
 
 interface Row {
   kind: string;
@@ -29,12 +31,22 @@ interface Row {
   warnings: string | null;
 }
 
+/** Some records, and those that hold some refs. */
+export function recordsAround({ db }: Stored, records: string[], held: string[]) {
+  return knownRecords(
+    db,
+    `ref IN (SELECT value FROM json_each(?) UNION SELECT owner FROM json_each(?) CROSS JOIN mentions m ON m.ref = value)`,
+    list(records),
+    list(held),
+  );
+}
+
+export function governingGuides({ db }: Stored): KnownRecord[] {
+  return [...knownRecords(db, `governs AND kind = 'pattern' AND document IS NOT NULL`).values()];
+}
+
 /** The records that meet a condition, by their refs. */
-export function knownRecords(
-  db: Db,
-  condition = '1',
-  ...params: string[]
-): Map<string, KnownRecord> {
+function knownRecords(db: Db, condition = '1', ...params: string[]): Map<string, KnownRecord> {
   const rows = db.all<Row>(
     `SELECT kind, key AS id, ref, title, path, governs, live, superseded, data, part, origin, lines, warnings
      FROM records WHERE ${condition} ORDER BY path`,
@@ -65,43 +77,35 @@ function recordOfRow(db: Db, { id, ref, path, ...row }: Row): KnownRecord {
 }
 
 /** Each record also gets the code that cites it, in the files of `citedIn`. */
-export function readKnowledge(
-  index: Db,
+export async function readKnowledge(
+  index: Index,
   around: Surroundings,
   citedIn: string[] | undefined,
-): Knowledge {
-  const wanted = citedIn && new Set(citedIn);
-  const isWanted = (path: string) => wanted?.has(path) !== false;
-  const citations = forFiles(index, isWanted, 'comments')
-    .all<Citation>('SELECT * FROM citations ORDER BY path, line, token')
-    .filter(({ path }) => isWanted(path));
-  const refs = refStates(
-    index,
-    'ref IN (SELECT m.ref FROM mentions m JOIN records r ON r.ref = owner WHERE live)',
-  );
-  const knowledge = {
-    ...around,
-    records: knownRecords(index),
-    refs,
-    broken: brokenFiles(index),
-    citations: [],
-  };
+): Promise<Knowledge> {
+  const citations = await citingComments(index, citedIn);
+  await index.with('entry states');
+  const knowledge = knowledgeSoFar(index, around);
   addCitations(knowledge, citations);
   return knowledge;
 }
 
-/** A file need not exist any more, so its symbols are those that records and comments name there. */
-export function tiesOfFiles(index: Db, paths: string[]): Governed[] {
+/** It has no citations, and waits for no entry point. */
+export function knowledgeSoFar(stored: Stored, around: Surroundings): Knowledge {
+  return {
+    ...around,
+    records: knownRecords(stored.db),
+    refs: refStates(stored, 'live'),
+    broken: brokenFiles(stored),
+    citations: [],
+  };
+}
+
+/** Every tie of a governing record to some files. A file need not exist any more, so its symbols are those that records and comments name there. */
+export async function tiesOfFiles(index: Index, paths: string[]): Promise<Governed[]> {
   const wanted = new Set(paths);
-  const cited = groupBy(
-    citedWhere(
-      forFiles(index, (path) => wanted.has(path), 'comments'),
-      '1',
-    ),
-    ({ path }) => path,
-  );
-  // Those comments have been read now, so no tie need ask again.
-  const tiesTo = governing(index, 'live', false);
+  await forFiles(index, (path) => wanted.has(path), 'comments');
+  const cited = groupBy(citedSoFar(index), ({ path }) => path);
+  const tiesTo = governing(index);
   return paths.flatMap((path) =>
     tiesTo([
       ...targetsStarting(index, `symbol:${placeOfFile(path)}:`),

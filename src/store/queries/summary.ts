@@ -1,11 +1,13 @@
 import { webAddress } from '../../git/addresses.ts';
+import { mapInTurn } from '../../platform/collections.ts';
 import { describeCheck } from '../../records/evidence.ts';
 import { type Data, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import type { DocumentPart, Origin, RecordName } from '../../records/record.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import { Damaged, type Db } from '../../sqlite/sqlite.ts';
-import { rulings } from './results.ts';
+import type { Index, Stored } from '../model/index.ts';
+import { deferredChecks, rulingsSoFar } from './results.ts';
 
 /** A record as every list shows it. */
 export interface Summary extends RecordName {
@@ -34,11 +36,24 @@ export interface Explained extends Summary {
   upstream?: Origin & { web: string | null };
 }
 
-export const CONFIDENCE_ORDER = `CASE r.confidence
-  WHEN 'high' THEN 0 WHEN 'medium' THEN 1 WHEN 'low' THEN 2 ELSE 3 END`;
+/** It waits for the record's rules. */
+export async function summaryOf(index: Index, ref: string): Promise<Summary> {
+  await index.withSome('results', deferredChecks(index, { owner: ref }));
+  return summarySoFar(index, ref);
+}
 
-/** With `rulingsSoFar` as `read`, it waits for no rule. */
-export function summaryOf(db: Db, ref: string, read = rulings): Summary {
+export function summariesOf(index: Index, refs: string[]): Promise<Summary[]> {
+  return mapInTurn(refs, (ref) => summaryOf(index, ref));
+}
+
+export async function explained(index: Index, ref: string): Promise<Explained> {
+  await index.withSome('results', deferredChecks(index, { owner: ref }));
+  return explainedSoFar(index, ref);
+}
+
+/** For a caller that has no use for the verdicts of its rules, or no time. */
+export function summarySoFar(stored: Stored, ref: string): Summary {
+  const { db } = stored;
   const row = db.get<
     Omit<Summary, 'governs' | 'superseded'> & { governs: number; superseded: number }
   >(
@@ -47,7 +62,7 @@ export function summaryOf(db: Db, ref: string, read = rulings): Summary {
     ref,
   );
   if (!row) throw new Damaged(`${ref} is not in the index`);
-  const open = read(db, `owner = ? AND state <> 'passed'`, ref);
+  const open = rulingsSoFar(stored, { owner: ref, failing: true });
   const those = (wanted: string) =>
     open
       .filter(({ state }) => state === wanted)
@@ -62,7 +77,7 @@ export function summaryOf(db: Db, ref: string, read = rulings): Summary {
   };
 }
 
-export function amendersOf(db: Db, ref: string): string[] {
+function amendersOf(db: Db, ref: string): string[] {
   return db.column(
     `SELECT DISTINCT coalesce(label, r.ref) FROM mentions m CROSS JOIN records r ON r.ref = owner
      WHERE m.ref = ? AND role = 'amends' AND governs ORDER BY 1`,
@@ -70,31 +85,31 @@ export function amendersOf(db: Db, ref: string): string[] {
   );
 }
 
-export function dataOf(db: Db, ref: string): Data {
+export function dataOf({ db }: Stored, ref: string): Data {
   return JSON.parse(
     db.value<string>('SELECT data FROM records WHERE ref = ?', ref) ?? '{}',
   ) as Data;
 }
 
-export function documentPartOf(db: Db, ref: string): DocumentPart | undefined {
+export function documentPartOf({ db }: Stored, ref: string): DocumentPart | undefined {
   const part = db.value<string | null>('SELECT part FROM records WHERE ref = ?', ref);
   return part ? (JSON.parse(part) as DocumentPart) : undefined;
 }
 
-export function explained(db: Db, ref: string): Explained {
-  const summary = summaryOf(db, ref);
-  const part = documentPartOf(db, ref);
+export function explainedSoFar(stored: Stored, ref: string): Explained {
+  const summary = summarySoFar(stored, ref);
+  const part = documentPartOf(stored, ref);
   const key = kindNamed(summary.kind).proseKeys[0] ?? '';
   return {
     ...summary,
     summary: part && part.own?.[key] === undefined ? part.summary : null,
     doubts: part?.doubts.map(({ message }) => message) ?? [],
-    reasoning: textAt(dataOf(db, ref), key) ?? '',
-    upstream: upstreamOfRef(ref) ? originOf(db, ref) : undefined,
+    reasoning: textAt(dataOf(stored, ref), key) ?? '',
+    upstream: upstreamOfRef(ref) ? originOf(stored.db, ref) : undefined,
   };
 }
 
-export function supersededBy(db: Db, ref: string): string[] {
+export function supersededBy({ db }: Stored, ref: string): string[] {
   return db.column(
     `SELECT m.ref FROM mentions m JOIN records r ON r.ref = m.ref
      WHERE owner = ? AND role = 'supersedes' AND owner <> m.ref ORDER BY m.ref`,

@@ -79,7 +79,7 @@ export async function applyTree(
     records,
     mentioned,
     everything,
-    runsChecks: defers === 'nothing' || (defers === 'much' && oldConfig !== undefined),
+    runsChecks: defers === 'much' && oldConfig !== undefined,
   });
   if (files.length + records.size > 0) advance(db, 'generation');
   if (everything || files.some(reshapes)) advance(db, 'layout');

@@ -46,8 +46,7 @@ export async function noteChangedCode(
   const code = changed.filter((path) => !locateRecord(path));
   for (const path of code) updateUnread(db, view, path);
   const pending = unique([...pendingCode(db), ...code.filter((path) => languageOf(path))]);
-  const waits =
-    defers === 'everything' || (defers === 'much' && !view.facts.areQuick(view.tree, pending));
+  const waits = defers === 'everything' || !view.facts.areQuick(view.tree, pending);
   if (!waits && pending.length > 0) await updateCode(db, view, pending.sort());
   // A file that the parser ran out of time on gets another try when it is next needed.
   const late = db.column<string>(

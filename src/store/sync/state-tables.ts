@@ -21,7 +21,8 @@ import { perBlob } from '../../snapshot/tree/per-blob.ts';
 import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { type Db, list } from '../../sqlite/sqlite.ts';
-import { indexSurroundings, readRefState, refStates } from '../queries/surroundings.ts';
+import { readRefState, refStates } from '../queries/ref-states.ts';
+import { indexSurroundings } from '../queries/surroundings.ts';
 
 /** What a sync changed, which bounds the refs and checks that it must look at again. */
 export interface SyncReach {
@@ -106,7 +107,7 @@ async function updateChecks(
       ? code
       : code.filter((change) => changesImports(around.view, change)),
   );
-  const moved = lazy(() => refStates(db, `state = 'moved'`));
+  const moved = lazy(() => refStates({ db }, 'moved'));
   const checks = db.all<{ spec: string; state: string | null }>(
     `SELECT DISTINCT spec, state FROM evidence_lines LEFT JOIN check_results USING (spec) WHERE spec IS NOT NULL`,
   );
@@ -164,7 +165,7 @@ export async function updateResults(
 ): Promise<void> {
   if (specs.length === 0) return;
   const { runCheck, runWithinReach } = await import('../../rules/run.ts');
-  const stateOf = (ref: string) => readRefState(db, ref);
+  const stateOf = (ref: string) => readRefState({ db }, ref);
   const deadline = Date.now() + allowedMs;
   for (const [at, spec] of specs.entries()) {
     const [check, changes] = [JSON.parse(spec) as Check, changesFor(spec)];

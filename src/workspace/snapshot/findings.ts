@@ -1,8 +1,8 @@
 import type { RefState } from '../../records/refs.ts';
 import type { Finding } from '../../review/findings/finding.ts';
-import { type Db, list } from '../../sqlite/sqlite.ts';
+import { refStates } from '../../store/queries/ref-states.ts';
 import { rulingsSoFar } from '../../store/queries/results.ts';
-import { brokenFiles, refStates } from '../../store/queries/surroundings.ts';
+import { brokenFiles } from '../../store/queries/surroundings.ts';
 import { HURRIED_MS } from '../../store/sync/state-tables.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -20,38 +20,35 @@ export interface Selection {
   pace?: 'patient' | 'hurried' | 'ready';
 }
 
-const OPEN_RULES = `live AND (state <> 'passed' OR known < (SELECT total(coalesce(value ->> 'count', 1)) FROM json_each(spec, '$.known')))`;
-
 /** The one answer to "what is wrong?". The code that words a finding loads only if there is one. */
 export async function selectFindings(
   snapshot: Snapshot,
   { topics = TOPICS, pace = 'patient' }: Selection,
 ): Promise<Finding[]> {
-  const db = pace === 'patient' ? snapshot.db : snapshot.db.asIs;
   const wants = (topic: Topic) => topics.includes(topic);
   const knowledge =
     wants('records') || wants('citations') || wants('history')
       ? await snapshot.knowledge(wants('citations') ? undefined : [])
       : undefined;
-  const refs = wants('refs') ? openRefs(db) : new Map<string, RefState>();
+  if (wants('refs') && pace === 'patient') await snapshot.with('entry states');
+  const refs = wants('refs') ? refStates(snapshot, 'open') : new Map<string, RefState>();
   if (wants('rules') && pace !== 'ready')
     await snapshot.judge(pace === 'hurried' ? HURRIED_MS : undefined);
-  const open = wants('rules') ? rulingsSoFar(db, OPEN_RULES) : [];
+  const open = wants('rules') ? rulingsSoFar(snapshot, 'open') : [];
   const rules = open.filter(({ state }) => state !== 'deferred');
-  const broken = wants('files') ? brokenFiles(db) : [];
+  const broken = wants('files') ? brokenFiles(snapshot) : [];
   if (!knowledge && refs.size + rules.length + broken.length === 0) return [];
 
-  const [{ findingsOf }, { knownRecords }] = await Promise.all([
+  const [{ findingsOf }, { recordsAround }] = await Promise.all([
     import('../../review/findings/all.ts'),
     import('../../store/queries/knowledge.ts'),
   ]);
   const records =
     knowledge?.records ??
-    knownRecords(
-      db,
-      `ref IN (SELECT value FROM json_each(?) UNION SELECT owner FROM json_each(?) CROSS JOIN mentions m ON m.ref = value)`,
-      list(rules.map(({ owner }) => owner)),
-      list(refs.keys()),
+    recordsAround(
+      snapshot,
+      rules.map(({ owner }) => owner),
+      [...refs.keys()],
     );
   const hasDocuments = [...records.values()].some(({ document }) => document);
   const ofHistory =
@@ -67,10 +64,4 @@ export async function selectFindings(
     whole: wants('records') ? knowledge : undefined,
     cited: wants('citations') ? knowledge : undefined,
   });
-}
-
-function openRefs(db: Db): Map<string, RefState> {
-  const isHeld =
-    'EXISTS (SELECT 1 FROM mentions m JOIN records r ON r.ref = owner WHERE m.ref = ref_states.ref AND live)';
-  return refStates(db, `state <> 'resolved' AND ${isHeld}`);
 }

@@ -7,7 +7,6 @@ import { isReconPath } from '../../records/record-paths.ts';
 import type { Facts } from '../../snapshot/facts/facts.ts';
 import { Numbers } from '../../sqlite/numbers.ts';
 import type { Places } from '../../sqlite/places.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
 import { Snapshots } from './of-tree.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -16,7 +15,7 @@ export async function askCommit<T>(
   places: Places,
   facts: Facts,
   revision: string,
-  query: (db: Db, snapshot: Snapshot) => T | Promise<T>,
+  query: (snapshot: Snapshot) => T | Promise<T>,
 ): Promise<T> {
   const commit = requireCommit(repository, revision);
   const tree = smudged(facts.repository, commitTree(facts.repository, commit));
@@ -28,8 +27,7 @@ export async function askCommit<T>(
     );
   const snapshots = new Snapshots(facts, () => new Numbers(places));
   try {
-    const snapshot = await snapshots.of(tree);
-    return await snapshot.ask((db) => query(db, snapshot));
+    return await query(await snapshots.of(tree));
   } finally {
     snapshots.close();
   }

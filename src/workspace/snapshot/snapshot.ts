@@ -3,17 +3,16 @@ import type { Survey } from '../../flows/survey.ts';
 import type { Knowledge } from '../../knowledge/records/knowledge.ts';
 import { lazy } from '../../platform/collections.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
-import type { Governed } from '../../review/context.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { readJson, readMetadata, writeMetadata } from '../../sqlite/index-file.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
 import type { Overview } from '../../store/lazy/overview.ts';
-import { NotLoaded, type Part } from '../../store/model/pending.ts';
+import type { Index, Part } from '../../store/model/index.ts';
 import { deferredChecks } from '../../store/queries/results.ts';
 import { indexSurroundings } from '../../store/queries/surroundings.ts';
 import { updateResults } from '../../store/sync/state-tables.ts';
-import { DEFERRED, type Origin, partsReadBy, stampOf } from './deferred.ts';
+import { DEFERRED, type Origin, stampOf } from './deferred.ts';
 import { type Selection, selectFindings } from './findings.ts';
 
 const BACKGROUND_MS = 20_000;
@@ -27,58 +26,36 @@ export interface Storage extends Origin {
   beforeParsing?(view: TreeView, paths: string[]): Promise<void>;
 }
 
-/**
- * One tree with its records: the work tree, the staged files or a commit. Every answer comes from
- * here. A query asks `db` or an accessor, and never knows what was left for later: when it meets
- * such a part, that part is loaded and the query runs again.
- */
-export class Snapshot {
+/** One tree with its records: the work tree, the staged files or a commit. Every answer is a query on it. */
+export class Snapshot implements Index {
   readonly db: Db;
   readonly view = lazy(() => this.storage.view());
-  readonly #loaded = new Set<Part>();
-  readonly #admitted = new Set<string>();
+  readonly #current = new Set<Part>();
 
   constructor(private readonly storage: Storage) {
-    this.db = storage.db.guardedBy((sql) => {
-      if (this.#admitted.has(sql)) return;
-      for (const part of partsReadBy(sql)) if (this.#isBehind(part)) throw new NotLoaded(part);
-      this.#admitted.add(sql);
-    });
+    this.db = storage.db;
   }
 
-  /** Runs a query until it has all that it asks for. It must not change anything before then. */
-  async ask<T>(query: (db: Db) => T | Promise<T>): Promise<T> {
-    for (;;) {
-      try {
-        return await query(this.db);
-      } catch (error) {
-        if (!(error instanceof NotLoaded)) throw error;
-        await this.#load(error.part, error.only);
-      }
-    }
+  /** Calls must not overlap, since each may write to the index. */
+  async with(...parts: Part[]): Promise<Db> {
+    for (const part of parts) if (this.#isBehind(part)) await this.#build(part);
+    return this.db;
+  }
+
+  async withSome(part: Part, items: string[]): Promise<Db> {
+    if (items.length > 0) await this.#build(part, items);
+    return this.db;
   }
 
   /** What is wrong, errors first. Commands differ only in what they select. */
   findings(selection: Selection = {}): Promise<Finding[]> {
-    return this.ask(() => selectFindings(this, selection));
-  }
-
-  /** Every tie of a governing record to some files. */
-  governing(paths: string[]): Promise<Governed[]> {
-    return this.ask(async (db) =>
-      (await import('../../store/queries/knowledge.ts')).tiesOfFiles(db, paths),
-    );
+    return selectFindings(this, selection);
   }
 
   /** All the records as plain data, with the citations in some files or in all. */
-  knowledge(citedIn?: string[]): Promise<Knowledge> {
-    return this.ask(async (db) =>
-      (await import('../../store/queries/knowledge.ts')).readKnowledge(
-        db,
-        await this.around(),
-        citedIn,
-      ),
-    );
+  async knowledge(citedIn?: string[]): Promise<Knowledge> {
+    const { readKnowledge } = await import('../../store/queries/knowledge.ts');
+    return readKnowledge(this, await this.around(), citedIn);
   }
 
   /** The tree's files, symbols and imports, as refs and checks need them. */
@@ -89,7 +66,7 @@ export class Snapshot {
   /** Runs the rules of live records that have no verdict yet, as far as the time allows. */
   async judge(allowedMs?: number): Promise<void> {
     const { db } = this.storage;
-    const specs = deferredChecks(db, 'live');
+    const specs = deferredChecks(this, 'live');
     if (specs.length === 0) return;
     const around = await this.around();
     await this.storage.write(() => updateResults(db, around, specs, allowedMs));
@@ -97,13 +74,13 @@ export class Snapshot {
 
   /** Does now what a sync may have left for later. */
   async complete(): Promise<void> {
-    for (const part of ['code', 'comments'] as const) await this.#load(part);
+    await this.with('code', 'comments');
     await this.judge(BACKGROUND_MS);
   }
 
   /** The languages, frameworks and folders. */
   async overview(): Promise<Overview> {
-    await this.#load('overview');
+    await this.with('overview');
     return (
       readJson<Overview>(this.db, 'overview') ?? { languages: [], frameworks: [], folders: [] }
     );
@@ -111,12 +88,12 @@ export class Snapshot {
 
   /** The entry points and outcomes. */
   async survey(): Promise<Survey> {
-    await this.#load('survey');
+    await this.with('survey');
     return (await import('../../store/flows/stored.ts')).storedSurvey(this.storage.db);
   }
 
   async flows(): Promise<Flows> {
-    await this.#load('traces');
+    await this.with('traces');
     return (await import('../../store/flows/stored.ts')).storedFlows(
       this.storage.db,
       await this.survey(),
@@ -124,21 +101,20 @@ export class Snapshot {
   }
 
   #isBehind(part: Part): boolean {
-    if (this.#loaded.has(part)) return false;
+    if (this.#current.has(part)) return false;
     const { db } = this.storage;
     const { pending, isIdle } = DEFERRED[part];
     const isBehind = pending
       ? pending(db).length > 0
       : readMetadata(db, `built ${part}`) !== stampOf(part, this.storage) && !isIdle?.(db);
-    if (!isBehind) this.#loaded.add(part);
+    if (!isBehind) this.#current.add(part);
     return isBehind;
   }
 
-  async #load(part: Part, only?: string[]): Promise<void> {
+  async #build(part: Part, only?: string[]): Promise<void> {
     const { storage } = this;
     const { after, pending, load } = DEFERRED[part];
-    if (!only && !this.#isBehind(part)) return;
-    for (const earlier of after?.(storage.db) ?? []) await this.#load(earlier);
+    await this.with(...(after?.(storage.db) ?? []));
     const view = await this.view();
     const some = only ?? pending?.(storage.db) ?? [];
     if (part === 'code') await storage.beforeParsing?.(view, some);

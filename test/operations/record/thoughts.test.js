@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { migrate } from '../../../src/sqlite/index-file.ts';
 import { Db } from '../../../src/sqlite/sqlite.ts';
-import { THOUGHTS_BY } from '../../../src/store/queries/thoughts.ts';
+import { THOUGHTS_BY } from '../../../src/store/memory/thoughts.ts';
 import { PROJECT, Repo } from '../../support/repo.js';
 
 test('think stores and echoes its links, and refuses a taken id', () => {

@@ -1,13 +1,24 @@
 import { fetching } from '../../../git/repository.ts';
-import { compareText, groupBy, unique, uniqueBy } from '../../../platform/collections.ts';
+import {
+  compareText,
+  flatMapInTurn,
+  groupBy,
+  mapInTurn,
+  unique,
+  uniqueBy,
+} from '../../../platform/collections.ts';
 import { badInput, named } from '../../../platform/errors.ts';
 import { splitRef } from '../../../records/refs.ts';
 import type { Unread } from '../../../snapshot/tree/gaps.ts';
-import { type Db, list } from '../../../sqlite/sqlite.ts';
+import type { CallView, Reached } from '../../../store/code/calls.ts';
+import { dependantsOf, possibleCallersOf } from '../../../store/code/calls.ts';
+import type { Dependant } from '../../../store/code/imports.ts';
+import { importersOf } from '../../../store/code/imports.ts';
+import { symbolsUnder } from '../../../store/code/symbols.ts';
+import { ableToUse, codeFilesIn, unreadCode } from '../../../store/code/unread.ts';
 import { refsAroundPath, refsAroundSymbol, tiesTo } from '../../../store/queries/governing.ts';
 import { type Summary, summaryOf } from '../../../store/queries/summary.ts';
-import { type SymbolRow, symbolsUnder } from '../../../store/queries/symbols.ts';
-import { ableToUse, codeFilesIn, unreadCode } from '../../../store/queries/unread.ts';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import {
   count,
@@ -21,7 +32,6 @@ import {
 import { operation } from '../../contract/operation.ts';
 import { type ChangeNotes, notesForCode } from '../../flows/change-notes.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
-import { type CallView, possibleCallersOf } from './callers.ts';
 
 interface ImpactInput {
   targets: string[];
@@ -29,13 +39,6 @@ interface ImpactInput {
   since?: string;
   depth: number;
   limit: number;
-}
-
-export interface Dependant {
-  ref: string;
-  file: string;
-  line: number;
-  distance: number;
 }
 
 export interface Impact {
@@ -62,15 +65,15 @@ export interface Impact {
 function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
   if (input.targets.length === 0 && input.since === undefined)
     throw badInput(`Name a path or a symbol, or give ${named('since')}.`);
-  return workspace.read(async (db, snapshot) => {
-    const targets = await targetsOf(workspace, db, input);
+  return workspace.read(async (snapshot) => {
+    const targets = await targetsOf(workspace, snapshot, input);
     const start = uniqueBy(
-      targets.flatMap((ref) => symbolsUnder(db, ref)),
+      await flatMapInTurn(targets, (ref) => symbolsUnder(snapshot, ref)),
       ({ id }) => id,
     );
     const paths = targets.filter((ref) => !ref.startsWith('symbol:')).map(splitRef);
-    const { reached, files } = walk(
-      db,
+    const { reached, files } = await dependantsOf(
+      snapshot,
       start,
       paths.map(({ target }) => target),
     );
@@ -85,9 +88,11 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
         distance,
       }));
     const usingFiles = new Set(reached.map(({ symbol }) => symbol.file));
-    const importers = importersOf(
-      db,
-      paths.map(({ target }) => target),
+    const importers = (
+      await importersOf(
+        snapshot,
+        paths.map(({ target }) => target),
+      )
     ).filter(({ file }) => !usingFiles.has(file));
     const code = uniqueBy([...importers, ...users], ({ ref }) => ref);
     const shown = groupBy(
@@ -107,16 +112,18 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
     const distances = new Map(
       uniqueBy(covering, ({ ref }) => ref).map(({ ref, distance }) => [ref, distance]),
     );
-    const ties = tiesTo(db, [...distances.keys()]);
+    const ties = await tiesTo(snapshot, [...distances.keys()]);
     const cut = (items: unknown[]) => Math.max(0, items.length - input.limit);
     const own = new Set(start.map(({ ref }) => `symbol:${ref}`));
-    const possible = possibleCallersOf(db, start).filter(({ ref }) => !own.has(ref ?? ''));
+    const possible = (await possibleCallersOf(snapshot, start)).filter(
+      ({ ref }) => !own.has(ref ?? ''),
+    );
     const targetFiles = [
       ...start.map(({ file }) => file),
-      ...codeFilesIn(
-        db,
+      ...(await codeFilesIn(
+        snapshot,
         paths.map(({ target }) => target),
-      ),
+      )),
     ];
     return {
       targets,
@@ -129,8 +136,8 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
       further: code.filter(({ distance }) => distance > input.depth).length,
       tests: tests.slice(0, input.limit),
       test_files: tests.length,
-      records: ties.slice(0, input.limit).map(({ record, via, covers }) => ({
-        ...summaryOf(db, record),
+      records: await mapInTurn(ties.slice(0, input.limit), async ({ record, via, covers }) => ({
+        ...(await summaryOf(snapshot, record)),
         via,
         distance: distances.get(covers) ?? 0,
       })),
@@ -144,85 +151,24 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
       },
       possible_callers: possible.slice(0, input.limit),
       possible_caller_count: possible.length,
-      unread: unreadCode(db, ableToUse(targetFiles)),
+      unread: await unreadCode(snapshot, ableToUse(targetFiles)),
     };
   });
 }
 
 async function targetsOf(
   workspace: Workspace,
-  db: Db,
+  snapshot: Snapshot,
   { targets, since }: ImpactInput,
 ): Promise<string[]> {
-  const refs = new TypedRefs(db, workspace.repository);
-  const typed = targets.map((target) => refs.code(target));
+  const refs = new TypedRefs(snapshot, workspace.repository);
+  const typed = await mapInTurn(targets, (target) => refs.code(target));
   if (since === undefined) return unique(typed);
   const { changedSince } = await import('../../../refs/moves/code-changes.ts');
   return unique([
     ...typed,
     ...(await changedSince(await workspace.view(fetching(workspace.repository)), since)),
   ]);
-}
-
-/** A file depends on what it imports, even where none of its uses is resolved. */
-function importersOf(db: Db, paths: string[]): Dependant[] {
-  return db.all(
-    `SELECT 'file:' || file AS ref, file, min(line) AS line, 1 AS distance
-     FROM imports JOIN files f ON f.path = resolved
-     WHERE NOT imports.is_test AND f.path IN (SELECT value FROM json_each(?))
-     GROUP BY file ORDER BY file`,
-    list(paths),
-  );
-}
-
-interface Reached {
-  symbol: SymbolRow;
-  distance: number;
-}
-
-/** Breadth first. Test files are listed too, since many tests are calls outside any symbol. */
-function walk(
-  db: Db,
-  start: SymbolRow[],
-  paths: string[],
-): { reached: Reached[]; files: Map<string, number> } {
-  const reached = start.map((symbol) => ({ symbol, distance: 0 }));
-  const seen = new Set(start.map(({ id }) => id));
-  const importers = `SELECT file FROM imports JOIN files f ON f.path = resolved
-    WHERE imports.is_test AND f.path IN (SELECT value FROM json_each(?))`;
-  const files = new Map(db.column<string>(importers, list(paths)).map((file) => [file, 1]));
-  for (let [frontier, distance] = [[...seen], 1]; frontier.length > 0; distance++) {
-    // Going from an implementation up to its interface is no step: callers of either are as near.
-    const withInterfaces = list([
-      ...frontier,
-      ...db.column<number>(
-        `SELECT caller_id FROM json_each(?) CROSS JOIN call_rows ON callee_id = value
-         WHERE connection_type = 'interface'`,
-        list(frontier),
-      ),
-    ]);
-    const ids = db.column<number>(
-      `SELECT caller_id FROM json_each(?) CROSS JOIN call_rows ON callee_id = value
-       WHERE connection_type <> 'interface' AND caller_id IS NOT NULL
-       UNION SELECT symbol_id FROM json_each(?) CROSS JOIN symbol_deps ON dep_id = value`,
-      withInterfaces,
-      withInterfaces,
-    );
-    const loose = `SELECT DISTINCT f.path FROM json_each(?)
-      CROSS JOIN call_rows c ON callee_id = value JOIN files f ON f.id = c.id >> 20
-      WHERE caller_id IS NULL AND f.is_test`;
-    for (const file of db.column<string>(loose, withInterfaces)) {
-      if (!files.has(file)) files.set(file, distance);
-    }
-    frontier = ids.filter((id) => !seen.has(id));
-    for (const id of frontier) seen.add(id);
-    const symbols = db.all<SymbolRow>(
-      'SELECT s.* FROM json_each(?) CROSS JOIN symbols s ON s.id = value ORDER BY file, line_start',
-      list(frontier),
-    );
-    for (const symbol of symbols) reached.push({ symbol, distance });
-  }
-  return { reached, files };
 }
 
 function testsOf(reached: Reached[], files: Map<string, number>): Impact['tests'] {

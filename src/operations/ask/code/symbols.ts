@@ -1,7 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SYMBOL_KINDS } from '../../../code/model/outline.ts';
-import { groupBy, remember, unique } from '../../../platform/collections.ts';
+import {
+  flatMapInTurn,
+  groupBy,
+  mapInTurn,
+  remember,
+  unique,
+} from '../../../platform/collections.ts';
 import { decode } from '../../../platform/encoding.ts';
 import { badInput, named, ReconError } from '../../../platform/errors.ts';
 import { unlessAbsent } from '../../../platform/files.ts';
@@ -9,21 +15,30 @@ import { nearWords } from '../../../platform/suggest.ts';
 import { splitRef, splitSymbol } from '../../../records/refs.ts';
 import { lastPart } from '../../../snapshot/tree/code-source.ts';
 import { caveat, type Unread } from '../../../snapshot/tree/gaps.ts';
-import type { Db } from '../../../sqlite/sqlite.ts';
-import { refsAroundSymbol } from '../../../store/queries/governing.ts';
-import { type SymbolRow, symbolsIn } from '../../../store/queries/symbols.ts';
+import type { CallView } from '../../../store/code/calls.ts';
+import { calleesOf, callersOf, possibleCallersOf } from '../../../store/code/calls.ts';
+import { importsBeside } from '../../../store/code/imports.ts';
+import {
+  allSymbolNames,
+  type SymbolRow,
+  symbolsIn,
+  symbolsNamed,
+  symbolsOfFiles,
+} from '../../../store/code/symbols.ts';
 import {
   APPLICATION_CODE,
   ableToUse,
   type Bearing,
   below,
   unreadCode,
-} from '../../../store/queries/unread.ts';
+} from '../../../store/code/unread.ts';
+import { refsAroundSymbol } from '../../../store/queries/governing.ts';
+import { refStates } from '../../../store/queries/ref-states.ts';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import type { Omitted } from '../../contract/inputs.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
 import { type Governing, governingOf } from '../why/why.ts';
-import type { CallView } from './callers.ts';
 
 interface FindInput {
   name?: string;
@@ -81,20 +96,21 @@ const KIND_ALIASES: Record<string, string> = {
 };
 
 export function findSymbols(workspace: Workspace, input: FindInput): Promise<Found> {
-  return workspace.read(
-    async (db) => {
-      const calls = input.callers || input.callees ? await import('./callers.ts') : undefined;
-      const refs = new TypedRefs(db, workspace.repository);
-      const groups = [...groupBy(matches(db, refs, input), ({ ref }) => ref).values()];
-      if (groups.length === 0) throw notFound(db, input, unreadCode(db, searched(refs, input)));
-      const sources = new Map<string, string[]>();
-      const linesOf = (file: string) =>
-        remember(sources, file, () => {
-          const bytes = unlessAbsent(() => readFileSync(join(workspace.repository.top, file)));
-          return bytes ? decode(bytes).split(/\r?\n/) : [];
-        });
+  return workspace.read(async (snapshot) => {
+    const refs = new TypedRefs(snapshot, workspace.repository);
+    const groups = [...groupBy(await matches(snapshot, refs, input), ({ ref }) => ref).values()];
+    if (groups.length === 0)
+      throw await notFound(snapshot, input, await unreadCode(snapshot, searched(refs, input)));
+    const sources = new Map<string, string[]>();
+    const linesOf = (file: string) =>
+      remember(sources, file, () => {
+        const bytes = unlessAbsent(() => readFileSync(join(workspace.repository.top, file)));
+        return bytes ? decode(bytes).split(/\r?\n/) : [];
+      });
 
-      const symbols = groups.slice(0, input.limit).map((twins): FoundSymbol => {
+    const symbols = await mapInTurn(
+      groups.slice(0, input.limit),
+      async (twins): Promise<FoundSymbol> => {
         // Of a function's overloads, the implementation is the longest.
         const row = twins.reduce((a, b) =>
           b.line_end - b.line_start > a.line_end - a.line_start ? b : a,
@@ -102,29 +118,28 @@ export function findSymbols(workspace: Workspace, input: FindInput): Promise<Fou
         const lines = linesOf(row.file).slice(row.line_start - 1, row.line_end);
         return {
           ...declarationOf(row, twins),
-          deps: importsUsed(db, row, lines.join('\n')),
-          knowledge: governingOf(db, refsAroundSymbol(row)),
-          callers: input.callers ? calls?.callersOf(db, twins) : undefined,
-          possible_callers: input.callers ? calls?.possibleCallersOf(db, twins) : undefined,
-          callees: input.callees ? calls?.calleesOf(db, twins) : undefined,
+          deps: importsUsed(snapshot, row, lines.join('\n')),
+          knowledge: await governingOf(snapshot, refsAroundSymbol(row)),
+          callers: input.callers ? await callersOf(snapshot, twins) : undefined,
+          possible_callers: input.callers ? await possibleCallersOf(snapshot, twins) : undefined,
+          callees: input.callees ? await calleesOf(snapshot, twins) : undefined,
           ...(input.bodyLines > 0 && {
             body: lines.slice(0, input.bodyLines).join('\n'),
             body_lines_omitted: Math.max(0, lines.length - input.bodyLines),
           }),
         };
-      });
-      const unread = input.callers
-        ? unreadCode(db, ableToUse(symbols.map(({ file }) => file)))
-        : [];
-      return {
-        symbols,
-        total: groups.length,
-        omitted: { symbols: groups.length - symbols.length },
-        unread: input.name === undefined ? unreadCode(db, searched(refs, input)) : unread,
-      };
-    },
-    { wholeCode: true },
-  );
+      },
+    );
+    const unread = input.callers
+      ? await unreadCode(snapshot, ableToUse(symbols.map(({ file }) => file)))
+      : [];
+    return {
+      symbols,
+      total: groups.length,
+      omitted: { symbols: groups.length - symbols.length },
+      unread: input.name === undefined ? await unreadCode(snapshot, searched(refs, input)) : unread,
+    };
+  });
 }
 
 /** The files that the filters leave. */
@@ -155,12 +170,16 @@ function declarationOf(row: SymbolRow, twins: SymbolRow[]) {
   };
 }
 
-function matches(db: Db, refs: TypedRefs, input: FindInput): SymbolRow[] {
+async function matches(
+  snapshot: Snapshot,
+  refs: TypedRefs,
+  input: FindInput,
+): Promise<SymbolRow[]> {
   const kind = input.kind && (KIND_ALIASES[input.kind] ?? input.kind);
   if (kind !== undefined && !SYMBOL_KINDS.some((known) => known === kind)) {
     throw badInput(`${named('kind')} must be one of ${SYMBOL_KINDS.join(', ')}, not "${kind}".`);
   }
-  const folder = input.package === undefined ? undefined : refs.package(input.package);
+  const folder = input.package === undefined ? undefined : await refs.package(input.package);
   const file = input.file && (refs.findPath(input.file)?.replace(/^\w+:/, '') ?? input.file);
   const fits = (row: SymbolRow) =>
     (!kind || row.kind === kind) &&
@@ -173,10 +192,9 @@ function matches(db: Db, refs: TypedRefs, input: FindInput): SymbolRow[] {
         `Name a symbol, or list some with ${named('package')}, ${named('file')} or ${named('kind')}.`,
       );
     }
-    if (file && refs.typeOfPath(file) === 'file') return symbolsIn(db, file).filter(fits);
-    const sql = `SELECT * FROM symbols WHERE file_id IN (SELECT id FROM files
-      WHERE package = coalesce(?, package) AND instr(path, ?)) ORDER BY file, line_start`;
-    return db.all<SymbolRow>(sql, folder ?? null, file ?? '').filter(fits);
+    if (file && refs.typeOfPath(file) === 'file')
+      return (await symbolsIn(snapshot, file)).filter(fits);
+    return (await symbolsOfFiles(snapshot, folder, file)).filter(fits);
   }
   const { place, name } = splitSymbol(
     input.name
@@ -185,13 +203,11 @@ function matches(db: Db, refs: TypedRefs, input: FindInput): SymbolRow[] {
       .replace(/(?<=\w)::/g, '.'),
   );
   if (place !== undefined) {
-    return refs.symbolRows(input.name).filter(fits);
+    return (await refs.symbolRows(input.name)).filter(fits);
   }
-  const rows = db.all<SymbolRow>(
-    `SELECT * FROM symbols WHERE name = ?
-     ORDER BY is_test, minor, receiver <> '', exported DESC, file, line_start`,
-    lastPart(name),
-  );
+  const rankOf = ({ is_test, minor, receiver, exported }: SymbolRow) =>
+    8 * is_test + 4 * minor + 2 * Number(receiver !== '') - exported;
+  const rows = (await symbolsNamed(snapshot, lastPart(name))).sort((a, b) => rankOf(a) - rankOf(b));
   // Go programmers write `hugolib.NewHugoSites`.
   return rows.filter(
     (row) =>
@@ -199,44 +215,35 @@ function matches(db: Db, refs: TypedRefs, input: FindInput): SymbolRow[] {
   );
 }
 
-function importsUsed(db: Db, { id }: SymbolRow, body: string): string[] {
+function importsUsed(snapshot: Snapshot, symbol: SymbolRow, body: string): string[] {
   const words = new Set(body.match(/(?<![.\w$])[\w$]+/g));
-  const imports = db.all<{ specifier: string; names: string }>(
-    `SELECT specifier, names FROM import_lines
-     WHERE id BETWEEN (? >> 20) << 20 AND ((? >> 20) << 20) + 1048575 AND NOT computed`,
-    id,
-    id,
-  );
   return unique(
-    imports
+    importsBeside(snapshot, symbol)
       .filter(({ names }) => names.split(' ').some((name) => words.has(name)))
       .map(({ specifier }) => specifier),
   );
 }
 
-function notFound(
-  db: Db,
+async function notFound(
+  snapshot: Snapshot,
   { name: typed = '', ...filter }: FindInput,
   unread: Unread[],
-): ReconError {
+): Promise<ReconError> {
   const name = lastPart(splitSymbol(typed).name);
-  const moved = db.column<string>(
-    `SELECT target FROM ref_states
-     WHERE state = 'moved' AND substr(ref, -length(?) - 1) IN (':' || ?, '.' || ?)`,
-    name,
-    name,
-    name,
-  );
-  const known = db.column<string>('SELECT DISTINCT name FROM declarations');
+  const moved = [...refStates(snapshot, 'moved')]
+    .filter(([ref]) => ref.endsWith(`:${name}`) || ref.endsWith(`.${name}`))
+    .map(([, { target }]) => target);
+  const known = await allSymbolNames(snapshot);
   const longer = known
     .filter((other) => other.toLowerCase().includes(name.toLowerCase()))
     .sort((a, b) => a.length - b.length);
   const names = name === '' ? [] : unique([...nearWords(name, known), ...longer]).slice(0, 5);
-  const near = names.flatMap((other) =>
-    db.column<string>(
-      `SELECT DISTINCT 'symbol:' || ref FROM symbols WHERE name = ? ORDER BY is_test LIMIT 3`,
-      other,
-    ),
+  const near = await flatMapInTurn(names, async (other) =>
+    unique(
+      (await symbolsNamed(snapshot, other))
+        .sort((a, b) => a.is_test - b.is_test)
+        .map(({ ref }) => `symbol:${ref}`),
+    ).slice(0, 3),
   );
   const suggestions = unique([...moved, ...near]).slice(0, 6);
   const filtered = filter.package || filter.file || filter.kind ? ' with these filters' : '';

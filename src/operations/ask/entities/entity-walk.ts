@@ -1,17 +1,11 @@
 import { ReconError } from '../../../platform/errors.ts';
-import type { Db } from '../../../sqlite/sqlite.ts';
+import type { Entity, Relation } from '../../../store/memory/entities.ts';
+import { relationsOf } from '../../../store/memory/entities.ts';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { count, orElse } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';
-import {
-  ENTITY_NAME,
-  ENTRIES_TO_SHOW,
-  type Entity,
-  entityNamed,
-  type Relation,
-  readEntities,
-  relationsOf,
-} from './entities.ts';
+import { ENTITY_NAME, ENTRIES_TO_SHOW, entityNamed } from './entities.ts';
 
 export interface Hop extends Relation {
   distance: number;
@@ -20,7 +14,7 @@ export interface Hop extends Relation {
 }
 
 /** Breadth first, along relations in either direction. */
-function* walk(db: Db, start: number, depth: number): Generator<Hop> {
+function* walk(snapshot: Snapshot, start: number, depth: number): Generator<Hop> {
   const seen = new Set([start]);
   for (
     let [frontier, distance] = [[start], 1];
@@ -29,7 +23,7 @@ function* walk(db: Db, start: number, depth: number): Generator<Hop> {
   ) {
     const next: number[] = [];
     for (const from of frontier) {
-      for (const relation of relationsOf(db, from)) {
+      for (const relation of relationsOf(snapshot, from)) {
         if (seen.has(relation.entity.number)) continue;
         seen.add(relation.entity.number);
         next.push(relation.entity.number);
@@ -46,10 +40,13 @@ function shortestChain(
   typedFrom: string,
   typedTo: string,
 ): Promise<{ from: Entity; path: Hop[] }> {
-  return readEntities(workspace, (db) => {
-    const [from, to] = [entityNamed(workspace, db, typedFrom), entityNamed(workspace, db, typedTo)];
+  return workspace.read(async (snapshot) => {
+    const [from, to] = [
+      await entityNamed(workspace, snapshot, typedFrom),
+      await entityNamed(workspace, snapshot, typedTo),
+    ];
     const steps = new Map(
-      [...walk(db, from.number, Number.POSITIVE_INFINITY)].map((step) => [
+      [...walk(snapshot, from.number, Number.POSITIVE_INFINITY)].map((step) => [
         step.entity.number,
         step,
       ]),
@@ -72,9 +69,9 @@ export const neighbors = operation({
   },
   examples: ['recon entity neighbors Payments --depth 2'],
   run: (workspace, { name, depth }) =>
-    readEntities(workspace, (db) => {
-      const entity = entityNamed(workspace, db, name);
-      return { entity, neighbors: [...walk(db, entity.number, depth)] };
+    workspace.read(async (snapshot) => {
+      const entity = await entityNamed(workspace, snapshot, name);
+      return { entity, neighbors: [...walk(snapshot, entity.number, depth)] };
     }),
 });
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../platform/collections.ts';
 import { globIfValid } from '../../../platform/glob.ts';
 import { componentsOf, globOfLayer } from '../../../rules/model/spelling.ts';
-import type { Db } from '../../../sqlite/sqlite.ts';
 import { rulings } from '../../../store/queries/results.ts';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 
 export interface DrawnComponent {
   name: string;
@@ -12,9 +12,10 @@ export interface DrawnComponent {
 }
 
 /** The components of a record's rules. */
-export function componentsIn(db: Db, ref: string): DrawnComponent[] {
-  return rulings(db, `owner = ? AND spec ->> 'type' = 'components'`, ref).flatMap(
-    ({ check, hits = [], tolerated = [] }) => {
+export async function componentsIn(snapshot: Snapshot, ref: string): Promise<DrawnComponent[]> {
+  return (await rulings(snapshot, { owner: ref }))
+    .filter(({ check }) => check.type === 'components')
+    .flatMap(({ check, hits = [], tolerated = [] }) => {
       const all = componentsOf(check);
       const places = all
         .flatMap(({ name, in: globs }) =>
@@ -34,6 +35,5 @@ export function componentsIn(db: Db, ref: string): DrawnComponent[] {
           ...groupBy(violations.get(name) ?? [], ({ what = '' }) => ownerOf(what) ?? what),
         ].map(([other, own]): [string, number] => [other, own.length]),
       }));
-    },
-  );
+    });
 }

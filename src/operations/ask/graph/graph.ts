@@ -1,11 +1,13 @@
-import { groupBy, remember, unique } from '../../../platform/collections.ts';
+import { groupBy, mapInTurn, remember, unique } from '../../../platform/collections.ts';
 import { TWO_WAY } from '../../../records/edges.ts';
 import { describeCheck } from '../../../records/evidence.ts';
 import { findKind } from '../../../records/kinds.ts';
 import { splitRef } from '../../../records/refs.ts';
-import type { Db } from '../../../sqlite/sqlite.ts';
+import { allLinks } from '../../../store/queries/edges.ts';
 import { moduleFinder } from '../../../store/queries/governing.ts';
+import { allRecordRefs, pathOfRecord } from '../../../store/queries/records.ts';
 import { readShared } from '../../../workspace/read-variant.ts';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { choice, count, flag, optionalArgument, orElse, text } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';
@@ -43,16 +45,12 @@ export interface Graph {
 }
 
 /** The whole graph, or what lies within `depth` edges of a ref. Thoughts appear only around one. */
-function recordGraph(
+async function recordGraph(
   workspace: Workspace,
-  db: Db,
+  snapshot: Snapshot,
   input: { ref: string | undefined; depth: number },
-): Graph {
-  const rows = db.all<Omit<GraphEdge, 'broken'> & { state: string }>(
-    `SELECT owner AS "from", target AS "to", role AS relation, iif(state = 'missing' AND source = 'declared' AND owner LIKE '%/%', 'idle', state) AS state FROM mentions JOIN ref_states USING (ref) WHERE role <> 'check'
-     UNION ALL SELECT ref, target, relation, 'resolved' FROM edges JOIN records ON kind = from_type AND number = from_id
-     WHERE derived AND source = 'cited' ORDER BY 1, 3, 2`,
-  );
+): Promise<Graph> {
+  const rows = await allLinks(snapshot);
   const states = new Map(rows.map(({ to, state }) => [to, state]));
   const seen = new Set<string>();
   const all = rows
@@ -64,21 +62,25 @@ function recordGraph(
     .map(({ state, ...edge }) => ({ ...edge, broken: isBroken(state) }));
   const ids =
     input.ref === undefined
-      ? everything(db, all)
-      : around(new TypedRefs(db, workspace.repository).any(input.ref), all, input.depth);
+      ? everything(snapshot, all)
+      : around(
+          await new TypedRefs(snapshot, workspace.repository).any(input.ref),
+          all,
+          input.depth,
+        );
   const edges = all.filter(({ from, to }) => ids.has(from) && ids.has(to));
   const outgoing = groupBy(edges, ({ from }) => from);
-  const moduleOf = moduleFinder(db);
+  const moduleOf = await moduleFinder(snapshot);
 
-  const nodes = [...ids].sort().map((id) => {
-    const isRecord = db.value('SELECT 1 FROM records WHERE ref = ?', id);
-    if (!isRecord) return { ...refNode(id, states.get(id)), module: moduleOf(id) ?? '' };
+  const nodes = await mapInTurn([...ids].sort(), async (id) => {
+    if (!pathOfRecord(snapshot, id))
+      return { ...refNode(id, states.get(id)), module: moduleOf(id) ?? '' };
     const targets = outgoing.get(id)?.map(({ to }) => to) ?? [];
     const packages = targets.filter((to) => to.startsWith('package:'));
     const module = [...packages, ...targets].map(moduleOf).find(Boolean) ?? '';
-    return { ...recordNode(db, id), module };
+    return { ...(await recordNode(snapshot, id)), module };
   });
-  const parts = nodes.map((node) => componentGraph(db, node));
+  const parts = await mapInTurn(nodes, (node) => componentGraph(snapshot, node));
   return {
     nodes: [...nodes, ...parts.flatMap((part) => part.nodes)],
     edges: [...edges, ...parts.flatMap((part) => part.edges)],
@@ -86,8 +88,11 @@ function recordGraph(
 }
 
 /** An import that breaks the rule is a broken edge. */
-function componentGraph(db: Db, { id, module, evidence }: GraphNode): Graph {
-  const components = evidence?.length ? componentsIn(db, id) : [];
+async function componentGraph(
+  snapshot: Snapshot,
+  { id, module, evidence }: GraphNode,
+): Promise<Graph> {
+  const components = evidence?.length ? await componentsIn(snapshot, id) : [];
   const idOf = (name: string) => `component:${id}/${name}`;
   const edges = components.flatMap(({ name, uses, strays }) => [
     { from: id, to: idOf(name), relation: 'has', broken: false },
@@ -126,8 +131,8 @@ function refNode(id: string, status = 'resolved'): Omit<GraphNode, 'module'> {
   return { id, kind: type, label, status, broken: isBroken(status) };
 }
 
-function recordNode(db: Db, id: string): Omit<GraphNode, 'module'> {
-  const record = shownRecord(db, id);
+async function recordNode(snapshot: Snapshot, id: string): Promise<Omit<GraphNode, 'module'>> {
+  const record = await shownRecord(snapshot, id);
   return {
     id,
     kind: record.kind,
@@ -142,9 +147,9 @@ function recordNode(db: Db, id: string): Omit<GraphNode, 'module'> {
   };
 }
 
-function everything(db: Db, edges: GraphEdge[]): Set<string> {
+function everything(snapshot: Snapshot, edges: GraphEdge[]): Set<string> {
   const isLoud = (id: string) => !findKind(splitRef(id).type)?.quiet;
-  const records = new Set(db.column<string>('SELECT ref FROM records').filter(isLoud));
+  const records = new Set(allRecordRefs(snapshot).filter(isLoud));
   return new Set([
     ...records,
     ...edges.filter(({ from, to }) => records.has(from) && isLoud(to)).map(({ to }) => to),
@@ -179,9 +184,9 @@ export const graph = operation({
   },
   examples: ['recon graph --format html > recon.html', 'recon graph decision:2 --depth 1'],
   run: (workspace, input) =>
-    readShared(workspace, async (db, snapshot): Promise<Graph> => {
+    readShared(workspace, async (snapshot): Promise<Graph> => {
       await snapshot.judge();
-      const own = recordGraph(workspace, db, input);
+      const own = await recordGraph(workspace, snapshot, input);
       const drawn = input.flows
         ? await (await import('./pathways.ts')).addPathways(snapshot, own)
         : own;

@@ -1,23 +1,22 @@
 import { basename } from 'node:path';
 import { webAddressOf } from '../../../git/revisions.ts';
-import { groupBy, unique } from '../../../platform/collections.ts';
+import { groupBy, mapInTurn, unique } from '../../../platform/collections.ts';
 import { enclosingFolders } from '../../../platform/paths.ts';
 import { isProse } from '../../../records/documents/logs.ts';
 import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
 import { textAt } from '../../../records/fields.ts';
-import { findKind } from '../../../records/kinds.ts';
 import { placeOf, splitRef } from '../../../records/refs.ts';
 import type { Stale } from '../../../review/drift.ts';
 import type { Finding } from '../../../review/findings/finding.ts';
 import type { Hit } from '../../../rules/model/check-type.ts';
 import { readTexts } from '../../../snapshot/tree/texts.ts';
-import type { Db } from '../../../sqlite/sqlite.ts';
+import { PathList } from '../../../store/code/path-list.ts';
+import { symbolsAt } from '../../../store/code/symbols.ts';
 import { annotatorOf } from '../../../store/flows/annotations.ts';
 import { governing, tiesTo } from '../../../store/queries/governing.ts';
-import { PathList } from '../../../store/queries/path-list.ts';
+import { pathOfRecord } from '../../../store/queries/records.ts';
 import { type Debt, knownViolations } from '../../../store/queries/results.ts';
 import type { Explained } from '../../../store/queries/summary.ts';
-import { symbolsAt } from '../../../store/queries/symbols.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { decisionsFor, storedFeatures } from '../../flows/feature-model.ts';
@@ -106,13 +105,11 @@ export async function siteOf(
   refs: string[],
   flows: boolean,
 ): Promise<Site> {
-  const { db } = snapshot;
   const problems = await snapshot.findings();
-  const records = refs
-    .filter(
-      (ref) => findKind(splitRef(ref).type) && db.value('SELECT 1 FROM records WHERE ref = ?', ref),
-    )
-    .map((ref) => siteRecord(db, ref));
+  const records = await mapInTurn(
+    refs.filter((ref) => pathOfRecord(snapshot, ref)),
+    (ref) => siteRecord(snapshot, ref),
+  );
   const view = await snapshot.view();
   const documents = records.flatMap(({ path }) =>
     isProse(path) && view.tree.files.has(path) ? path : [],
@@ -124,10 +121,10 @@ export async function siteOf(
   const isOfFlows = ({ kind, links }: SiteRecord) =>
     kind === 'feature' || links.some(({ ref }) => ref.startsWith('entry:'));
   const traced = flows || records.some(isOfFlows) ? await snapshot.flows() : undefined;
-  const annotate = traced && (await annotatorOf(db, view, traced));
-  const features = traced ? storedFeatures(db, traced) : [];
+  const annotate = traced && (await annotatorOf(snapshot.db, view, traced));
+  const features = traced ? storedFeatures(snapshot, traced) : [];
   await snapshot.complete();
-  const paths = new PathList(db).all();
+  const paths = new PathList(snapshot).all();
   const folders = unique(paths.flatMap(enclosingFolders)).filter(
     (path) => !/(^|\/)(\.recon|node_modules|vendor)(\/|$)/.test(path),
   );
@@ -135,33 +132,33 @@ export async function siteOf(
     name: basename(workspace.repository.top),
     source: webAddressOf(workspace.repository, workspace.seen?.head),
     records,
-    folders: foldersOf(db, folders, records, await recentCommits(workspace)),
+    folders: await foldersOf(snapshot, folders, records, await recentCommits(workspace)),
     problems,
-    debts: knownViolations(db),
+    debts: await knownViolations(snapshot),
     stale: await staleRecords(workspace, await snapshot.knowledge()),
     pathways: (traced?.pathways ?? []).map((pathway) => ({
       ...pathwayView(pathway),
       annotations: annotate?.(pathway),
     })),
     features: Object.fromEntries(
-      features.map((feature) => [
+      await mapInTurn(features, async (feature) => [
         `feature:${feature.id}`,
         {
           pathways: feature.pathways.map(({ id }) => id),
           parts: features
             .filter(({ parent }) => parent === feature.id)
             .map(({ id }) => `feature:${id}`),
-          governs: decisionsFor(db, feature).map(({ ref }) => ref),
+          governs: (await decisionsFor(snapshot, feature)).map(({ ref }) => ref),
         },
       ]),
     ),
     entries: Object.fromEntries(
-      (traced?.entries ?? []).map(({ ref, label, file, line }) => [
+      await mapInTurn(traced?.entries ?? [], async ({ ref, label, file, line }) => [
         ref,
-        { label, file, line, governs: tiesTo(db, [ref]).map(({ record }) => record) },
+        { label, file, line, governs: (await tiesTo(snapshot, [ref])).map(({ record }) => record) },
       ]),
     ),
-    files: filesOf(db, paths, records, await linkedEntries(snapshot, false)),
+    files: await filesOf(snapshot, paths, records, await linkedEntries(snapshot, false)),
     omitted: {
       folders: Math.max(0, folders.length - MOST_FOLDERS),
       files: Math.max(0, paths.length - MOST_FILES),
@@ -169,18 +166,18 @@ export async function siteOf(
   };
 }
 
-function filesOf(
-  db: Db,
+async function filesOf(
+  snapshot: Snapshot,
   paths: string[],
   records: SiteRecord[],
   entries: EntryCode[],
-): Site['files'] {
+): Promise<Site['files']> {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
-  const tiesOf = governing(db);
-  const governed = paths.slice(0, MOST_FILES).map((path) => ({
+  const tiesOf = governing(snapshot);
+  const governed = await mapInTurn(paths.slice(0, MOST_FILES), async (path) => ({
     path,
     governs: unique(
-      tiesOf(refsCoveringFile(db, path, entries)).flatMap(
+      tiesOf(await refsCoveringFile(snapshot, path, entries)).flatMap(
         ({ record }) => positions.get(record) ?? [],
       ),
     ),
@@ -192,16 +189,16 @@ function filesOf(
   );
 }
 
-function siteRecord(db: Db, ref: string): SiteRecord {
-  const shown = shownRecord(db, ref);
+async function siteRecord(snapshot: Snapshot, ref: string): Promise<SiteRecord> {
+  const shown = await shownRecord(snapshot, ref);
   const { kind, title, label, created, superseded, status, document, path, reasoning } = shown;
-  const link = (
+  const link = async (
     relation: string,
     direction: SiteLink['direction'],
     to: string,
     state: string,
-  ): SiteLink => {
-    const [symbol] = to.startsWith('symbol:') ? symbolsAt(db, to) : [];
+  ): Promise<SiteLink> => {
+    const [symbol] = to.startsWith('symbol:') ? await symbolsAt(snapshot, to) : [];
     const place = symbol?.file ?? (to.startsWith('glob:') ? undefined : placeOf(splitRef(to)));
     return { relation, direction, ref: to, state, path: place, line: symbol?.line_start };
   };
@@ -215,12 +212,14 @@ function siteRecord(db: Db, ref: string): SiteRecord {
     status: superseded ? 'superseded' : status || 'active',
     path: document ?? path,
     text: reasoning,
-    components: componentsIn(db, ref),
+    components: await componentsIn(snapshot, ref),
     links: [
-      ...shown.outgoing.map(({ relation, to, state, moved_to }) =>
+      ...(await mapInTurn(shown.outgoing, ({ relation, to, state, moved_to }) =>
         link(relation, 'out', moved_to ?? to.ref, state),
-      ),
-      ...shown.incoming.map(({ relation, from }) => link(relation, 'in', from.ref, 'resolved')),
+      )),
+      ...(await mapInTurn(shown.incoming, ({ relation, from }) =>
+        link(relation, 'in', from.ref, 'resolved'),
+      )),
     ],
     rules: shown.evidence.map(
       ({ summary, check, state, message, hits, hit_count, known_left, known_hits }) => ({
@@ -237,12 +236,12 @@ function siteRecord(db: Db, ref: string): SiteRecord {
   };
 }
 
-function foldersOf(
-  db: Db,
+async function foldersOf(
+  snapshot: Snapshot,
   folders: string[],
   records: SiteRecord[],
   commits: string[][],
-): SiteFolder[] {
+): Promise<SiteFolder[]> {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
   const among = (refs: string[]) => refs.flatMap((ref) => positions.get(ref) ?? []);
   const touched = groupBy(
@@ -252,12 +251,13 @@ function foldersOf(
     String,
   );
   const depthOf = (path: string) => path.split('/').length;
-  return folders
-    .toSorted((a, b) => depthOf(a) - depthOf(b))
-    .slice(0, MOST_FOLDERS)
-    .sort()
-    .map((path) => {
-      const { governs, inside, rejected } = tiesOfFolder(db, path);
+  return mapInTurn(
+    folders
+      .toSorted((a, b) => depthOf(a) - depthOf(b))
+      .slice(0, MOST_FOLDERS)
+      .sort(),
+    async (path) => {
+      const { governs, inside, rejected } = await tiesOfFolder(snapshot, path);
       return {
         path,
         commits: touched.get(path)?.length ?? 0,
@@ -265,5 +265,6 @@ function foldersOf(
         inside: among(inside),
         rejected: among(rejected),
       };
-    });
+    },
+  );
 }

@@ -30,7 +30,7 @@ export async function explainingCommits(
   ref: string,
 ): Promise<ExplainingCommit[]> {
   const { repository, cache, seen } = workspace;
-  const [symbol] = ref.startsWith('symbol:') ? refs.symbolRows(ref) : [];
+  const [symbol] = ref.startsWith('symbol:') ? await refs.symbolRows(ref) : [];
   const path = symbol?.file ?? splitRef(ref).target;
   if (!seen?.head || ref.startsWith('entry:')) return [];
   // Lines count in the committed file only.

@@ -1,11 +1,11 @@
-import { placeOfFile } from '../../../code/languages.ts';
-import { uniqueBy } from '../../../platform/collections.ts';
+import { mapInTurn, uniqueBy } from '../../../platform/collections.ts';
 import { badInput, ReconError } from '../../../platform/errors.ts';
 import { folderOf, isWithin } from '../../../platform/paths.ts';
 import { nearWords } from '../../../platform/suggest.ts';
 import { splitRef } from '../../../records/refs.ts';
 import { caveat, type Unread } from '../../../snapshot/tree/gaps.ts';
-import type { Db } from '../../../sqlite/sqlite.ts';
+import { type SymbolRow, sourcesAt, symbolsIn } from '../../../store/code/symbols.ts';
+import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../../../store/code/unread.ts';
 import {
   refsAroundPath,
   refsAroundSymbol,
@@ -14,16 +14,17 @@ import {
   tiesTo,
 } from '../../../store/queries/governing.ts';
 import type { ShownSection } from '../../../store/queries/guide-sections.ts';
+import { uncheckedIn } from '../../../store/queries/ref-states.ts';
 import {
   type Explained,
   explained,
   type Summary,
+  summariesOf,
   summaryOf,
   supersededBy,
 } from '../../../store/queries/summary.ts';
-import { type SymbolRow, sourcesAt, symbolsIn } from '../../../store/queries/symbols.ts';
-import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../../../store/queries/unread.ts';
 import { readAt } from '../../../workspace/read-at.ts';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import { AT, argument, limit, texts } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';
 import { type EntryCode, linkedEntries } from '../../flows/linked-entries.ts';
@@ -58,11 +59,15 @@ export interface Answer {
   commits: ExplainingCommit[];
 }
 
-export function governingOf(db: Db, refs: string[], standing?: 'rejected'): Governing[] {
-  return tiesTo(db, refs, standing).map(({ record, ...tie }) => ({
-    ...explained(db, record),
+export async function governingOf(
+  snapshot: Snapshot,
+  refs: string[],
+  standing?: 'rejected',
+): Promise<Governing[]> {
+  return mapInTurn(await tiesTo(snapshot, refs, standing), async ({ record, ...tie }) => ({
+    ...(await explained(snapshot, record)),
     ...tie,
-    replaces: supersededBy(db, record).map((older) => summaryOf(db, older)),
+    replaces: await summariesOf(snapshot, supersededBy(snapshot, record)),
   }));
 }
 
@@ -76,13 +81,13 @@ export const why = operation({
   },
   examples: ['recon why internal/cli/root.go:42', 'recon why ExitError internal/db'],
   run: (workspace, { targets, at }) =>
-    readAt(workspace, at, async (db, snapshot) => {
+    readAt(workspace, at, async (snapshot) => {
       const entries = await linkedEntries(snapshot, targets.some(entryRefOf));
-      const refs = new TypedRefs(db, workspace.repository);
-      const results = targets.map((target) => answer(db, refs, target, entries));
+      const refs = new TypedRefs(snapshot, workspace.repository);
+      const results = await mapInTurn(targets, (target) => answer(snapshot, refs, target, entries));
       for (const result of results) {
         const { type, target } = splitRef(result.ref);
-        const path = type === 'symbol' ? refs.symbolRows(result.ref)[0]?.file : target;
+        const path = type === 'symbol' ? (await refs.symbolRows(result.ref))[0]?.file : target;
         if (path && type !== 'entry' && at === undefined)
           result.owners = ownersOf(workspace.repository, path, type === 'package');
       }
@@ -93,13 +98,18 @@ export const why = operation({
     }),
 });
 
-function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): Answer {
+async function answer(
+  snapshot: Snapshot,
+  refs: TypedRefs,
+  target: string,
+  entries: EntryCode[],
+): Promise<Answer> {
   const entry = entryRefOf(target);
   if (entry) {
-    const records = governingOf(db, [entry]);
+    const records = await governingOf(snapshot, [entry]);
     const exists = entries.some(({ ref }) => ref === entry);
     if (!exists && records.length === 0) {
-      const unread = unreadCode(db, APPLICATION_CODE);
+      const unread = await unreadCode(snapshot, APPLICATION_CODE);
       const message = `There is no entry point "${target}".${caveat(unread)} See \`recon flows entries\`.`;
       throw new ReconError('not_found', message, { unread });
     }
@@ -110,23 +120,23 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
       records,
       owners: [],
       inside: [],
-      rejected: governingOf(db, [entry], 'rejected'),
+      rejected: await governingOf(snapshot, [entry], 'rejected'),
       mentioned: [],
       unread: [],
       commits: [],
     };
   }
-  const located = locate(db, refs, target);
+  const located = await locate(snapshot, refs, target);
   const { type, target: path } = splitRef(located.ref);
   const unread =
     type === 'package'
-      ? unreadLanguages(db, (file) => isWithin(file, path) && APPLICATION_CODE(file))
-      : unreadCode(db, (file) => type === 'file' && file === path);
+      ? unreadLanguages(snapshot, (file) => isWithin(file, path) && APPLICATION_CODE(file))
+      : await unreadCode(snapshot, (file) => type === 'file' && file === path);
   const own =
     type === 'file'
       ? [
-          ...(located.exact ? [] : refsInside(db, path)),
-          ...(unread.length > 0 ? uncheckedIn(db, path) : []),
+          ...(located.exact ? [] : await refsInside(snapshot, path)),
+          ...(unread.length > 0 ? uncheckedIn(snapshot, path) : []),
         ]
       : [];
   const served = entries
@@ -141,35 +151,41 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
   const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(target)?.[1]);
   const isHere = ({ cited_at: cited }: Governing) =>
     Number(cited !== null && cited.line <= line && line <= cited.last);
-  const records = governingOf(db, covering).sort((a, b) => isHere(b) - isHere(a));
+  const records = (await governingOf(snapshot, covering)).sort((a, b) => isHere(b) - isHere(a));
   for (const record of records)
-    record.sections = sectionsNaming(db, record, [...own, nearest, ...around.slice(0, 1)]);
-  const naming = mentionsOfCode(db, [...own, nearest]).filter(
+    record.sections = await sectionsNaming(snapshot, record, [
+      ...own,
+      nearest,
+      ...around.slice(0, 1),
+    ]);
+  const naming = (await mentionsOfCode(snapshot, [...own, nearest])).filter(
     ({ ref }) => !records.some((record) => record.ref === ref),
   );
   const rejected = uniqueBy(
     [
-      ...governingOf(db, covering, 'rejected'),
-      ...naming
-        .filter(({ status }) => status === 'rejected')
-        .map(
-          ({ ref, via }): Governing => ({
-            ...explained(db, ref),
-            via,
-            covers: via,
-            moved_from: null,
-            relation: 'related',
-            source: 'auto',
-            cited_at: null,
-            replaces: [],
-          }),
-        ),
+      ...(await governingOf(snapshot, covering, 'rejected')),
+      ...(await mapInTurn(
+        naming.filter(({ status }) => status === 'rejected'),
+        async ({ ref, via }): Promise<Governing> => ({
+          ...(await explained(snapshot, ref)),
+          via,
+          covers: via,
+          moved_from: null,
+          relation: 'related',
+          source: 'auto',
+          cited_at: null,
+          replaces: [],
+        }),
+      )),
     ],
     ({ ref }) => ref,
   );
-  const inside = (type === 'package' ? tiesTo(db, refsInside(db, path)) : [])
-    .filter(({ record }) => !records.some(({ ref }) => ref === record))
-    .map(({ record, via }) => ({ ...summaryOf(db, record), via }));
+  const inside = await mapInTurn(
+    (type === 'package' ? await tiesTo(snapshot, await refsInside(snapshot, path)) : []).filter(
+      ({ record }) => !records.some(({ ref }) => ref === record),
+    ),
+    async ({ record, via }) => ({ ...(await summaryOf(snapshot, record)), via }),
+  );
   return {
     target,
     ref: located.ref,
@@ -186,77 +202,88 @@ function answer(db: Db, refs: TypedRefs, target: string, entries: EntryCode[]): 
   };
 }
 
-/** The symbol refs that a file which was not read may hold the targets of. */
-function uncheckedIn(db: Db, path: string): string[] {
-  const sql = `SELECT target FROM ref_states WHERE place = ? AND state = 'unchecked' ORDER BY ref`;
-  return db.asIs.column<string>(sql, placeOfFile(path));
-}
-
 /** Says so if `path:line` names a line that the file does not have. */
-function lineNote(db: Db, ref: string, typed: string): string | undefined {
-  const lines = sourcesAt(db, splitRef(ref).target).get(splitRef(ref).target);
+async function lineNote(
+  snapshot: Snapshot,
+  ref: string,
+  typed: string,
+): Promise<string | undefined> {
+  const lines = (await sourcesAt(snapshot, splitRef(ref).target)).get(splitRef(ref).target);
   const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(typed)?.[1]);
   return lines && (line < 1 || line > lines) ? `has no line ${line}` : undefined;
 }
 
 /** Those in the file that was typed, if one was. */
-function declarationsOf(db: Db, refs: TypedRefs, ref: string, typed: string): SymbolRow[] {
+async function declarationsOf(
+  snapshot: Snapshot,
+  refs: TypedRefs,
+  ref: string,
+  typed: string,
+): Promise<SymbolRow[]> {
   const file = refs.findPath(typed.replace(/:[^/]*$/, ''));
   const own = file?.startsWith('file:')
-    ? symbolsIn(db, splitRef(file).target).filter((row) => `symbol:${row.ref}` === ref)
+    ? (await symbolsIn(snapshot, splitRef(file).target)).filter(
+        (row) => `symbol:${row.ref}` === ref,
+      )
     : [];
   return own.length > 0 ? own : refs.symbolRows(ref);
 }
 
-function locate(
-  db: Db,
+async function locate(
+  snapshot: Snapshot,
   refs: TypedRefs,
   target: string,
-): { ref: string; symbol?: SymbolRow; exact?: boolean; note?: string } {
+): Promise<{ ref: string; symbol?: SymbolRow; exact?: boolean; note?: string }> {
   const typed = target.replace(/^(file|package):/, '');
   const path = refs.findPath(typed, typed !== target);
   if (path) return { ref: path };
-  const ref = refs.atLine(typed) ?? refs.findSymbol(target);
-  const twins = ref?.startsWith('symbol:') ? declarationsOf(db, refs, ref, typed) : [];
+  const ref = (await refs.atLine(typed)) ?? (await refs.findSymbol(target));
+  const twins = ref?.startsWith('symbol:') ? await declarationsOf(snapshot, refs, ref, typed) : [];
   if (ref) {
     return {
       ref,
       symbol: twins[0],
       exact: true,
-      note: twins.length > 0 ? undefined : lineNote(db, ref, typed),
+      note: twins.length > 0 ? undefined : await lineNote(snapshot, ref, typed),
     };
   }
   if (refs.findRecord(typed) && !/^\d+$/.test(typed))
     throw badInput(
       `${typed} is a record, and \`why\` is for code. \`recon show ${typed}\` shows it, with the code that it governs.`,
     );
-  if (!/[/\\]/.test(typed) || typed.includes(':')) throw noSuchCode(db, target);
+  if (!/[/\\]/.test(typed) || typed.includes(':')) throw await noSuchCode(snapshot, target);
   const planned = refs.path(typed);
   const wanted = splitRef(planned).target;
-  const [near] = nearWords(wanted, sourcesAt(db, folderOf(wanted)).keys());
+  const [near] = nearWords(wanted, (await sourcesAt(snapshot, folderOf(wanted))).keys());
   return { ref: planned, note: `does not exist yet${near ? `; did you mean ${near}?` : ''}` };
 }
 
 /** The refs of the records that `why` lists for a folder, in its order. */
-export function tiesOfFolder(
-  db: Db,
+export async function tiesOfFolder(
+  snapshot: Snapshot,
   path: string,
-): Record<'governs' | 'inside' | 'rejected', string[]> {
-  const recordsOf = (refs: string[], standing?: 'rejected') =>
-    tiesTo(db, refs, standing).map(({ record }) => record);
+): Promise<Record<'governs' | 'inside' | 'rejected', string[]>> {
+  const recordsOf = async (refs: string[], standing?: 'rejected') =>
+    (await tiesTo(snapshot, refs, standing)).map(({ record }) => record);
   const around = refsAroundPath('package', path);
-  const governs = recordsOf(around);
-  const inside = recordsOf(refsInside(db, path)).filter((ref) => !governs.includes(ref));
-  return { governs, inside, rejected: recordsOf(around, 'rejected') };
+  const governs = await recordsOf(around);
+  const inside = (await recordsOf(await refsInside(snapshot, path))).filter(
+    (ref) => !governs.includes(ref),
+  );
+  return { governs, inside, rejected: await recordsOf(around, 'rejected') };
 }
 
 /** The refs through which `why` finds a file's records, nearest first. */
-export function refsCoveringFile(db: Db, path: string, entries: EntryCode[]): string[] {
+export async function refsCoveringFile(
+  snapshot: Snapshot,
+  path: string,
+  entries: EntryCode[],
+): Promise<string[]> {
   const [own = '', ...around] = refsAroundPath('file', path);
   const served = entries.filter(({ spots }) => spots.some(({ file }) => file === path));
   return [
-    ...refsInside(db, path),
-    ...uncheckedIn(db, path),
+    ...(await refsInside(snapshot, path)),
+    ...uncheckedIn(snapshot, path),
     own,
     ...served.map(({ ref }) => ref),
     ...around,

@@ -1,8 +1,8 @@
-import type { CallView } from '../../../operations/ask/code/callers.ts';
 import { FOUND_BY_DEFAULT } from '../../../operations/ask/code/find.ts';
 import type { Found, FoundSymbol } from '../../../operations/ask/code/symbols.ts';
 import type { InputFor } from '../../../operations/catalogue.ts';
 import { counted } from '../../../platform/wording.ts';
+import type { CallView } from '../../../store/code/calls.ts';
 import {
   andMore,
   columns,

@@ -2,13 +2,13 @@ import { groupBy, lazy } from '../../platform/collections.ts';
 import { baseName } from '../../platform/paths.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { readMetadata } from '../../sqlite/index-file.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
+import type { Stored } from '../model/index.ts';
 
 /** Questions about the paths of the indexed tree, answered from the one text that lists them. */
 export class PathList {
   readonly #listing: string;
 
-  constructor(db: Db) {
+  constructor({ db }: Stored) {
     this.#listing = `\0${readMetadata(db, 'tree') ?? ''}`;
   }
 

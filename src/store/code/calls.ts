@@ -1,8 +1,8 @@
-import { LANGUAGES } from '../../../code/languages.ts';
-import { familyOf } from '../../../code/unread-languages.ts';
-import { type Db, list } from '../../../sqlite/sqlite.ts';
-import type { SymbolRow } from '../../../store/queries/symbols.ts';
-
+import { LANGUAGES } from '../../code/languages.ts';
+import { familyOf } from '../../code/unread-languages.ts';
+import { list } from '../../sqlite/sqlite.ts';
+import type { Index } from '../model/index.ts';
+import type { SymbolRow } from './symbols.ts';
 export interface CallView {
   /** The symbol at the other end. Null for code outside any symbol, or an unresolved callee. */
   ref: string | null;
@@ -22,7 +22,8 @@ const otherEnd = (id: string, otherwise: string) =>
 const CALLER = otherEnd('caller_id', "'(top level)'");
 
 /** A class is called through its constructor, and a method through the interfaces that it implements. */
-export function callersOf(db: Db, twins: SymbolRow[]): CallView[] {
+export async function callersOf(index: Index, twins: SymbolRow[]): Promise<CallView[]> {
+  const db = await index.with('calls');
   const initialisers = twins.flatMap(({ kind, file, name }) =>
     kind === 'class'
       ? db.column<number>(
@@ -49,7 +50,8 @@ export function callersOf(db: Db, twins: SymbolRow[]): CallView[] {
   );
 }
 
-export function calleesOf(db: Db, twins: SymbolRow[]): CallView[] {
+export async function calleesOf(index: Index, twins: SymbolRow[]): Promise<CallView[]> {
+  const db = await index.with('calls');
   return db.all<CallView>(
     `SELECT ${otherEnd('callee_id', 'callee_name')},
        f.path AS file, min(call_line) AS line, connection_type, NULL AS via
@@ -61,7 +63,8 @@ export function calleesOf(db: Db, twins: SymbolRow[]): CallView[] {
 }
 
 /** Calls that are not resolved, in the same family of languages, of the name that one of these functions has. */
-export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
+export async function possibleCallersOf(index: Index, symbols: SymbolRow[]): Promise<CallView[]> {
+  const db = await index.with('calls');
   const names = symbols
     .filter(({ kind }) => /^(func|method|class)$/.test(kind))
     .flatMap(({ name, kind, file }) =>
@@ -86,4 +89,55 @@ export function possibleCallersOf(db: Db, symbols: SymbolRow[]): CallView[] {
     JSON.stringify(names),
   );
   return calls.filter((call) => !namesOtherType(call));
+}
+
+export interface Reached {
+  symbol: SymbolRow;
+  distance: number;
+}
+
+/** The symbols that depend on some, breadth first. Test files are listed too, since many tests are calls outside any symbol. */
+export async function dependantsOf(
+  index: Index,
+  start: SymbolRow[],
+  paths: string[],
+): Promise<{ reached: Reached[]; files: Map<string, number> }> {
+  const db = await index.with('calls', 'imports');
+  const reached = start.map((symbol) => ({ symbol, distance: 0 }));
+  const seen = new Set(start.map(({ id }) => id));
+  const importers = `SELECT file FROM imports JOIN files f ON f.path = resolved
+    WHERE imports.is_test AND f.path IN (SELECT value FROM json_each(?))`;
+  const files = new Map(db.column<string>(importers, list(paths)).map((file) => [file, 1]));
+  for (let [frontier, distance] = [[...seen], 1]; frontier.length > 0; distance++) {
+    // Going from an implementation up to its interface is no step: callers of either are as near.
+    const withInterfaces = list([
+      ...frontier,
+      ...db.column<number>(
+        `SELECT caller_id FROM json_each(?) CROSS JOIN call_rows ON callee_id = value
+         WHERE connection_type = 'interface'`,
+        list(frontier),
+      ),
+    ]);
+    const ids = db.column<number>(
+      `SELECT caller_id FROM json_each(?) CROSS JOIN call_rows ON callee_id = value
+       WHERE connection_type <> 'interface' AND caller_id IS NOT NULL
+       UNION SELECT symbol_id FROM json_each(?) CROSS JOIN symbol_deps ON dep_id = value`,
+      withInterfaces,
+      withInterfaces,
+    );
+    const loose = `SELECT DISTINCT f.path FROM json_each(?)
+      CROSS JOIN call_rows c ON callee_id = value JOIN files f ON f.id = c.id >> 20
+      WHERE caller_id IS NULL AND f.is_test`;
+    for (const file of db.column<string>(loose, withInterfaces)) {
+      if (!files.has(file)) files.set(file, distance);
+    }
+    frontier = ids.filter((id) => !seen.has(id));
+    for (const id of frontier) seen.add(id);
+    const symbols = db.all<SymbolRow>(
+      'SELECT s.* FROM json_each(?) CROSS JOIN symbols s ON s.id = value ORDER BY file, line_start',
+      list(frontier),
+    );
+    for (const symbol of symbols) reached.push({ symbol, distance });
+  }
+  return { reached, files };
 }

@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { badInput, messageOf, systemCode } from '../../platform/errors.ts';
-import { withTemporaryFolder } from '../../platform/files.ts';
-import { Db } from '../../sqlite/sqlite.ts';
+import { badInput, messageOf, systemCode } from '../platform/errors.ts';
+import { withTemporaryFolder } from '../platform/files.ts';
+import { Db } from './sqlite.ts';
 
 export type Row = Record<string, string | number | null | undefined>;
 

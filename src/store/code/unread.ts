@@ -1,23 +1,27 @@
-import { languageOf } from '../../code/languages.ts';
+import { languageOf, titleOfLanguage } from '../../code/languages.ts';
 import { familyOf, unreadLanguageOf } from '../../code/unread-languages.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { type Gap, summarise, type Unread } from '../../snapshot/tree/gaps.ts';
-import type { Db } from '../../sqlite/sqlite.ts';
-import { forFiles } from '../model/pending.ts';
+import type { Index, Stored } from '../model/index.ts';
+import { forFiles } from '../model/index.ts';
 
 /** Says which unread files an answer could have rested on. */
 export type Bearing = (path: string) => boolean;
 
 /** The files in languages that Recon does not read. */
-export function unreadLanguages(db: Db, bears: Bearing): Unread[] {
+export function unreadLanguages({ db }: Stored, bears: Bearing): Unread[] {
   return summarise(
     db.all<Gap>('SELECT path, language FROM unread_files').filter(({ path }) => bears(path)),
   );
 }
 
 /** The code that the index lacks, wholly or in part. Excluded code was never meant to be read. */
-export function unreadCode(index: Db, bears: Bearing = () => true, others: Gap[] = []): Unread[] {
-  const db = forFiles(index, bears);
+export async function unreadCode(
+  index: Index,
+  bears: Bearing = () => true,
+  others: Gap[] = [],
+): Promise<Unread[]> {
+  const db = await forFiles(index, bears);
   const gaps = [
     ...others,
     ...db.all<Gap>('SELECT path, language FROM unread_files'),
@@ -45,9 +49,34 @@ export const APPLICATION_CODE: Bearing = (path) => {
 };
 
 /** The source files in some places, read or not. */
-export function codeFilesIn(db: Db, places: string[]): string[] {
+export async function codeFilesIn(index: Index, places: string[]): Promise<string[]> {
   if (places.length === 0) return [];
-  return db
+  return (await forFiles(index, below(...places)))
     .column<string>('SELECT path FROM unread_files UNION ALL SELECT path FROM files')
     .filter(below(...places));
+}
+
+/** Code that is not read, or whose language has no routing, may have routes and outcomes of its own. */
+export async function unreadByFlows(index: Index): Promise<Unread[]> {
+  const files = (await index.with('code'))
+    .column<string>('SELECT path FROM files WHERE NOT is_test')
+    .flatMap((path): Gap[] => {
+      const language = languageOf(path);
+      return language && !language.linking?.routing
+        ? [{ path, untraced: titleOfLanguage(language) }]
+        : [];
+    });
+  return unreadCode(index, APPLICATION_CODE, files);
+}
+
+/** The source files that the index has in part or not at all, and how many more it leaves out on purpose. */
+export async function skippedFiles(index: Index) {
+  const db = await index.with('code');
+  return {
+    skipped_files: db.all<{ path: string; status: string; reason: string }>(
+      `SELECT path, status, reason FROM file_manifest WHERE status IN ('skipped', 'partial') ORDER BY path`,
+    ),
+    excluded_files:
+      db.value<number>(`SELECT count(*) FROM file_manifest WHERE status = 'excluded'`) ?? 0,
+  };
 }

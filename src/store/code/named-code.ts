@@ -3,7 +3,12 @@ import { baseName } from '../../platform/paths.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { lastPart } from '../../snapshot/tree/code-source.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
+import type { Index } from '../model/index.ts';
 import { PathList } from './path-list.ts';
+
+const SYMBOL_NAME = /^[\p{L}_$][\p{L}\p{N}_$.]*$/u;
+
+type Finder = (name: string) => string | undefined;
 
 interface Meant {
   ref: string;
@@ -13,9 +18,16 @@ interface Meant {
   exported: number;
 }
 
-/** Tells the one file, folder or symbol that a name from `namesInText` means. One wrong link costs the trust in all. */
-export function codeFinder(db: Db): (name: string) => string | undefined {
-  const files = new PathList(db);
+/** Tells the one file, folder or symbol that each of some names from `namesInText` means. One wrong link costs the trust in all. */
+export async function codeFinder(index: Index, names: string[]): Promise<Finder> {
+  const paths = new PathList(index);
+  const maySpellSymbol = (name: string) => SYMBOL_NAME.test(name) && !paths.byName().has(name);
+  return finderOfCode(names.some(maySpellSymbol) ? await index.with('code') : index.db);
+}
+
+/** The same for a caller that has had the code read. */
+export function finderOfCode(db: Db): Finder {
+  const files = new PathList({ db });
   const known = new Map<string, string | undefined>();
   const pathNamed = (name: string) => {
     const path = name.replace(/^(\.{0,2}\/)+/, '').replace(/\/$/, '');
@@ -28,7 +40,7 @@ export function codeFinder(db: Db): (name: string) => string | undefined {
     return only && !other && !/^[A-Z][a-z]+\.js$/.test(path) ? `file:${only}` : undefined;
   };
   const symbolNamed = (name: string) => {
-    if (!/^[\p{L}_$][\p{L}\p{N}_$.]*$/u.test(name) || files.byName().has(name)) return undefined;
+    if (!SYMBOL_NAME.test(name) || files.byName().has(name)) return undefined;
     const rows = db.all<Meant>(
       'SELECT ref, kind, receiver, is_test, exported FROM symbols WHERE name = ? AND NOT minor',
       lastPart(name),

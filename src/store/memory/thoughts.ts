@@ -1,7 +1,8 @@
 import { compareText } from '../../platform/collections.ts';
 import type { RecordName } from '../../records/record.ts';
-import { type Db, list } from '../../sqlite/sqlite.ts';
-import { nameOfRecord } from './results.ts';
+import { list } from '../../sqlite/sqlite.ts';
+import type { Stored } from '../model/index.ts';
+import { nameOfRecord } from '../queries/records.ts';
 
 export interface Thought extends RecordName {
   number: number;
@@ -15,7 +16,7 @@ export interface Thought extends RecordName {
   confidence: number | null;
 }
 
-export const THOUGHT_COLUMNS = `'thought:' || key AS ref, key AS id, id AS number, content, created_at AS created, session_id, chain_id,
+const THOUGHT_COLUMNS = `'thought:' || key AS ref, key AS id, id AS number, content, created_at AS created, session_id, chain_id,
   previous_thought_id, revises_thought, branch_from, confidence`;
 
 /** These are served, in order, by the two indexes of the table. */
@@ -24,8 +25,18 @@ export const THOUGHTS_BY = {
   chain: `SELECT ${THOUGHT_COLUMNS} FROM thoughts WHERE chain_id = ? ORDER BY created_at`,
 };
 
+/** The thoughts of a chain, or else of a session, or else all, oldest first. */
+export function thoughtsOf(
+  { db }: Stored,
+  { chain, session }: { chain?: string; session?: string },
+): ThoughtRow[] {
+  if (chain !== undefined) return db.all(THOUGHTS_BY.chain, chain);
+  if (session !== undefined) return db.all(THOUGHTS_BY.session, session);
+  return db.all(`SELECT ${THOUGHT_COLUMNS} FROM thoughts ORDER BY created_at, number`);
+}
+
 /** The thoughts that links lead to from these, and with `onwards` also those that link to them. */
-export function linkedWith(db: Db, refs: string[], onwards: boolean): ThoughtRow[] {
+export function linkedWith({ db }: Stored, refs: string[], onwards: boolean): ThoughtRow[] {
   const found = db.all<ThoughtRow>(
     `WITH RECURSIVE reached (ref) AS (
        SELECT value FROM json_each(?)
@@ -44,10 +55,10 @@ export function linkedWith(db: Db, refs: string[], onwards: boolean): ThoughtRow
 /** A thought as its table has it. */
 export type ThoughtRow = Omit<Thought, 'kind' | 'title' | 'path'>;
 
-export function withNames(db: Db, rows: ThoughtRow[]): Thought[] {
-  return rows.map((row) => ({ ...nameOfRecord(db, row.ref), ...row }));
+export function withNames(stored: Stored, rows: ThoughtRow[]): Thought[] {
+  return rows.map((row) => ({ ...nameOfRecord(stored, row.ref), ...row }));
 }
 
-export function leadingTo(db: Db, refs: string[]): Thought[] {
-  return refs.length > 0 ? withNames(db, linkedWith(db, refs, false)) : [];
+export function leadingTo(stored: Stored, refs: string[]): Thought[] {
+  return refs.length > 0 ? withNames(stored, linkedWith(stored, refs, false)) : [];
 }
