@@ -39,6 +39,9 @@ CREATE TABLE symbol_deps (
 ) WITHOUT ROWID;
 CREATE INDEX idx_symbol_deps_dep ON symbol_deps (dep_id);
 
+-- The first syntax error of each linked file. Its outline does not know of one inside a function.
+CREATE TABLE syntax_errors (id INTEGER PRIMARY KEY, line INTEGER);
+
 -- What each file's links were derived from, to tell which files a change reaches.
 CREATE TABLE link_state (
   file_id INTEGER PRIMARY KEY,

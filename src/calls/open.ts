@@ -13,6 +13,7 @@ import { readerOf } from '../git/tree.ts';
 import { lazy } from '../platform/collections.ts';
 import { decode } from '../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { textsOfDetail } from '../snapshot/facts/derive.ts';
 import { factKey } from '../snapshot/facts/facts.ts';
 import { resolverOf } from '../snapshot/tree/resolvers.ts';
 import type { TreeView } from '../snapshot/tree/tree-view.ts';
@@ -28,7 +29,7 @@ const isCached = (path: string) => (languageOf(path)?.bytesPerMs ?? 0) < FASTER_
 
 /** Reads the bodies of files that are sure to be linked, in parallel. */
 export function deriveDetails({ facts, tree }: TreeView, paths: string[]): Promise<void> {
-  return facts.each('detail', tree, paths.filter(isCached), () => {});
+  return facts.each('detail', tree, paths.filter(isCached));
 }
 
 /** A file to link. Without its package, that is read when it is needed. */
@@ -85,7 +86,11 @@ export async function programOf(view: TreeView, files: Listed[]): Promise<Progra
     MAX_SOURCE_BYTES,
   );
   const detailOf = (source: Source, whole: boolean): Detail => {
-    const key = factKey('detail', source.path, tree.files.get(source.path) ?? '');
+    const key = factKey(
+      whole ? 'detail' : 'surface',
+      source.path,
+      tree.files.get(source.path) ?? '',
+    );
     const cached = isCached(source.path) ? facts.cache.get<Detail>(key) : undefined;
     if (cached) return cached;
     const content = read(source.path);
@@ -93,9 +98,10 @@ export async function programOf(view: TreeView, files: Listed[]): Promise<Progra
     if (!reader) throw new Error(`${source.path} was not prepared for linking`);
     if ('unread' in content) return { ...emptyDetail([]), problem: { reason: content.unread } };
     if (!whole && reader.surface) return reader.surface(decode(content));
-    const detail = reader.detail?.(decode(content));
-    if (detail && !detail.isLate && isCached(source.path)) facts.cache.set(key, detail);
-    return detail ?? emptyDetail([]);
+    const detail = reader.detail?.(decode(content)) ?? emptyDetail([]);
+    if (!detail.isLate && isCached(source.path))
+      facts.keep('detail', source.path, tree, textsOfDetail(detail));
+    return detail;
   };
 
   const resolvers = new Map<Language, ImportResolver>();

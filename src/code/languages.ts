@@ -19,6 +19,7 @@ import {
   skippedOutline,
   unplacedImport,
 } from './model/outline.ts';
+import { onSkeletons } from './model/skeleton.ts';
 import { php } from './php/index.ts';
 import { python } from './python/index.ts';
 import { ruby } from './ruby/index.ts';
@@ -67,10 +68,11 @@ export function loadReaderFor(path: string): Promise<Reader> {
   const language = formatOfFile(path);
   if (!language) throw new Error(`No language reads ${path}`);
   return remember(readers, dialectOf(path), async () => {
-    const [reader, scanner] = [
+    const [whole, scanner] = [
       await language.loadReader(dialectOf(path)),
       await loadScannerFor(path),
     ];
+    const reader = scanner?.cuts ? onSkeletons(whole, scanner.cuts) : whole;
     return guarded({
       ...reader,
       outline: (source) => ({ ...reader.outline(source), ...scanner?.head(source) }),

@@ -1,13 +1,17 @@
-import { isTestFile, languageOf } from '../code/languages.ts';
+import { isTestFile, languageOf, placeOfFile } from '../code/languages.ts';
 import type { Knowledge, KnownRecord } from '../knowledge/records/knowledge.ts';
 import { amendersOf } from '../knowledge/records/knowledge.ts';
 import { compareText, groupBy, remember, unique } from '../platform/collections.ts';
 import type { Glob } from '../platform/glob.ts';
+import { globIfValid } from '../platform/glob.ts';
+import { enclosingFolders, isWithin } from '../platform/paths.ts';
 import { firstSentence } from '../platform/wording.ts';
 import { labelKey, meansLabel } from '../records/documents/labels.ts';
 import { textAt } from '../records/fields.ts';
 import { type RecordName, reasonOf, recordNamed } from '../records/record.ts';
-import { splitRef } from '../records/refs.ts';
+import { placeOf, splitRef } from '../records/refs.ts';
+import { findCheckType } from '../rules/check-types.ts';
+import { globsOfCheck } from '../rules/model/spelling.ts';
 import { changedTexts } from './change-text.ts';
 import { isWholeName, termsOf } from './terms.ts';
 
@@ -46,12 +50,43 @@ const FIRST_FILES = 5;
 const TIDYING =
   /\b(lint\w*|clean ?up|tidy|unused|warnings?|typos?|(re)?format\w*|style|moderni[sz]e)\b/i;
 
-/** A record's ties to changed files, as `governing` gives them. */
-export interface Governed {
+/** A record's tie to a changed file. */
+interface Governed {
   record: string;
   path: string;
   via: string;
   glob?: Glob;
+}
+
+/** What `why` lists for some files. A file need not exist any more, so its symbols are those that records and comments name there. */
+function tiesOf({ refs }: Knowledge, records: KnownRecord[], paths: string[]): Governed[] {
+  const around = paths.flatMap((path) =>
+    [
+      `symbol:${placeOfFile(path)}`,
+      `file:${path}`,
+      ...enclosingFolders(path).map((folder) => `package:${folder}`),
+    ].map((place) => ({ place, path })),
+  );
+  const covered = groupBy(around, ({ place }) => place);
+  return records.flatMap(({ ref: record, mentions, checks }) => {
+    const edges = mentions.filter(
+      ({ role, at }) => role === 'affects' && (at[0] ?? 'edges') === 'edges',
+    );
+    const scopes = checks.flatMap(({ check }) =>
+      findCheckType(check.type)?.mend ? globsOfCheck(check) : [],
+    );
+    return [
+      ...edges.map(({ ref }) => refs.get(ref)?.target ?? ref),
+      ...scopes.map((glob) => `glob:${glob}`),
+    ].flatMap((via): Governed[] => {
+      const to = splitRef(via);
+      const glob = to.type === 'glob' ? globIfValid(to.target) : undefined;
+      const own = glob
+        ? paths.filter((path) => isWithin(path, glob.root) && glob.matches(path))
+        : (covered.get(`${to.type}:${placeOf(to)}`) ?? []).map(({ path }) => path);
+      return own.map((path) => ({ record, path, via, glob }));
+    });
+  });
 }
 
 /** Each record's links to the changed code, the nearest first. */
@@ -99,10 +134,10 @@ export function rankContext(
   before: Knowledge,
   after: Knowledge,
   records: KnownRecord[],
-  ties: Governed[],
+  changed: string[],
   messages: string[],
 ): Ranked[] {
-  const byRecord = reachesOf(after, ties);
+  const byRecord = reachesOf(after, tiesOf(after, records, changed));
   const reaching = records
     .map((record) => ({ record, reaches: byRecord.get(record.ref) ?? [] }))
     .filter(({ reaches }) => reaches.length > 0);

@@ -22,20 +22,29 @@ import { reachOf } from './reach.ts';
 export type StateOf = (ref: string) => RefState | undefined;
 
 /** Which of a rule's hits are wanted, if not all. */
-export type Narrowing = Pick<CheckContext, 'focus' | 'changes'>;
+export type Narrowing = Pick<CheckContext, 'focus' | 'changes' | 'hasAllHits'>;
 
-/** Runs a rule as far as a change can have altered its hits. */
+/** Runs a rule as far as a change can have altered its hits, which with the files of all its earlier hits gives the whole verdict. */
 export async function runWithinReach(
   around: Surroundings,
   written: Check,
   stateOf: StateOf,
   changes: FileChange[],
+  earlier?: string[],
 ): Promise<CheckResult> {
   const type = findCheckType(written.type);
   const reach = type ? reachOf(around.view, followed(written, stateOf), type, changes) : 'anywhere';
+  if (earlier?.length && (type?.spreads || reach === 'nowhere'))
+    return runCheck(around, written, stateOf);
   if (reach === 'nowhere') return { ...result('passed'), reach };
   const narrowing =
-    reach === 'changed' ? { focus: new Set(changes.map(({ path }) => path)), changes } : {};
+    reach === 'changed'
+      ? {
+          focus: new Set([...changes.map(({ path }) => path), ...(earlier ?? [])]),
+          changes,
+          hasAllHits: earlier !== undefined,
+        }
+      : {};
   return { ...(await runCheck(around, written, stateOf, narrowing)), reach };
 }
 
@@ -111,7 +120,7 @@ export async function runCheck(
   around: Surroundings,
   written: Check,
   stateOf: StateOf,
-  { focus, changes }: Narrowing = {},
+  { focus, ...narrowing }: Narrowing = {},
 ): Promise<CheckResult> {
   await around.view.facts.budget.pause();
   const type = findCheckType(written.type);
@@ -129,7 +138,7 @@ export async function runCheck(
     const context = {
       ...contextOf(around, written, type, stateOf),
       focus: type.isWhole ? undefined : focus,
-      changes,
+      ...narrowing,
     };
     const { check } = context;
     const { cache } = around.view.facts;

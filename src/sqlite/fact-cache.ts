@@ -49,7 +49,10 @@ export class FactCache {
   }
 
   set(key: string, fact: unknown): void {
-    const text = JSON.stringify(fact);
+    this.setText(key, JSON.stringify(fact));
+  }
+
+  setText(key: string, text: string): void {
     if (this.#passing) {
       this.#passingBytes += text.length - (this.#passing.get(key)?.length ?? 0);
       this.#passing.delete(key);

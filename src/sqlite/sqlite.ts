@@ -104,6 +104,19 @@ export class Db {
     }
   }
 
+  /** Sorting once is faster than keeping the indexes of some tables sorted through their first load. */
+  async unindexed<T>(tables: string[], load: () => Promise<T>): Promise<T> {
+    if (tables.length === 0) return load();
+    const indexes = this.map<string, string>(
+      `SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL AND tbl_name IN (SELECT value FROM json_each(?))`,
+      list(tables),
+    );
+    for (const name of indexes.keys()) this.exec(`DROP INDEX ${name}`);
+    const result = await load();
+    for (const sql of indexes.values()) this.exec(sql);
+    return result;
+  }
+
   exec(sql: string): void {
     this.raw.exec(sql);
   }

@@ -71,19 +71,16 @@ async function fillCache(workspace: Workspace): Promise<Finding[]> {
     'record',
     tree,
     paths.filter((path) => locateRecord(path)),
-    () => {},
   );
   await facts.each(
     'document',
     tree,
     paths.filter((path) => logOf(config.documents, path)),
-    () => {},
   );
   await facts.each(
     'outline',
     tree,
     paths.filter((path) => view.isIndexed(path)),
-    () => {},
   );
   return [];
 }
@@ -100,7 +97,6 @@ async function catchUp(workspace: Workspace): Promise<Finding[]> {
       'outline',
       view.tree,
       paths.filter((path) => view.tree.files.has(path) && view.isIndexed(path)),
-      () => {},
     );
   } catch (error) {
     // The sync below sees the tree as it is now.

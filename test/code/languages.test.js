@@ -168,12 +168,12 @@ test('garbage on which a grammar would take minutes is given up', () => {
 
 test("nesting that overflows a parser's stack leaves the next file to be read as usual", () => {
   const repo = Repo.create({
-    'A.java': `class A ${'{('.repeat(25_000)}\n`,
-    'B.java': 'class B { void b() {} }\n',
+    'A.cs': `class A ${'{('.repeat(25_000)}\n`,
+    'B.cs': 'class B { void b() {} }\n',
   });
   assert.equal(repo.rows('SELECT name FROM symbols ORDER BY 1'), ['B', 'b']);
   assert.match(
-    repo.rows(`SELECT reason FROM file_manifest WHERE path = 'A.java'`)[0],
+    repo.rows(`SELECT reason FROM file_manifest WHERE path = 'A.cs'`)[0],
     /^(too tangled|syntax error)/,
   );
 });

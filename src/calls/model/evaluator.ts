@@ -46,6 +46,8 @@ export interface Lookup {
 }
 
 const MAX_DEPTH = 150;
+/** For one expression. Definitions that lead back to each other in several ways would take forever within that depth. */
+const MAX_STEPS = 20_000;
 
 /**
  * The state of linking one file, with the lookup of its language. One evaluator serves one file, so
@@ -57,7 +59,7 @@ export class Evaluator {
     names: new Map<File, Map<string, Value | null>>(),
     members: new Map<Sym, Map<string, Value>>(),
     lineages: new Map<Sym, Value[]>(),
-    types: new Map<string, Sym | undefined>(),
+    types: new Map<File, Map<string, Sym | null>>(),
     parts: new Map<Sym, Sym[]>(),
     /** Overloads that suit a call equally well, but give different results. */
     undecided: new Set<object>(),
@@ -65,6 +67,7 @@ export class Evaluator {
   /** Null for what is unknown, or still being worked out. */
   readonly #known = new Map<object, Value | null>();
   #depth = 0;
+  #steps = 0;
 
   constructor(
     readonly program: Program,
@@ -74,7 +77,9 @@ export class Evaluator {
   ) {}
 
   evaluate(file: File, expr: Expr): Value {
-    if (typeof expr === 'number' || this.#depth > MAX_DEPTH) return undefined;
+    if (this.#depth === 0) this.#steps = 0;
+    if (typeof expr === 'number' || this.#depth > MAX_DEPTH || ++this.#steps > MAX_STEPS)
+      return undefined;
     this.#depth++;
     const value = this.lookup.evaluate(this, file, expr);
     this.#depth--;

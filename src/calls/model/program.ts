@@ -1,7 +1,7 @@
 import type { Detail, Expr, Shape } from '../../code/model/detail.ts';
 import type { ImportResolver, Language, LinkedLanguage } from '../../code/model/language.ts';
 import { fullName } from '../../code/model/outline.ts';
-import { groupBy, lazy, remember } from '../../platform/collections.ts';
+import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { shortHash } from '../../platform/hash.ts';
 
 export interface Source {
@@ -39,6 +39,13 @@ export interface Sym {
   name: string;
 }
 
+/** The files that declare the type which a name means, its qualified name, and the words of both names. */
+interface Declaring {
+  name: string | undefined;
+  files: File[];
+  parts: string[];
+}
+
 export interface DetailReader {
   prepare(linked: Source[]): Promise<void>;
   /** Unless it is wanted whole, a detail may lack the function bodies. */
@@ -50,8 +57,9 @@ export class Program {
   /** Sites loaded so far, as a measure of memory. */
   weight = 0;
   readonly #places: Map<string, Source[]>;
+  readonly #declaring = new Map<number, Map<string, Declaring>>();
   readonly #modules = new Map<string, Module>();
-  /** The files whose bodies are needed, if not all are. */
+  /** The files whose bodies are kept in memory, if not all are. */
   #whole: Set<Source> | undefined;
 
   constructor(
@@ -66,7 +74,8 @@ export class Program {
   async prepare(linked: Source[], alone = false): Promise<void> {
     if (linked.length === 0) return;
     if (this.#whole) this.forget();
-    this.#whole = alone ? new Set(linked) : undefined;
+    // Where a surface is read from the source rather than from the cache, a file that is due is read only once.
+    this.#whole = alone ? new Set(linked.filter(({ language }) => language.streamed)) : undefined;
     await this.reader.prepare(linked);
   }
 
@@ -74,11 +83,14 @@ export class Program {
     return this.resolvers.get(from.language)?.resolve(from.path, specifier);
   }
 
-  /** The files that declare the type which a name means, and its qualified name. */
-  declaring(from: Source, name: string): { name: string; files: File[] } | undefined {
-    const found = this.resolvers.get(from.language)?.declaring?.(from.path, name);
-    const sources = found?.files.flatMap((path) => this.#places.get(path) ?? []) ?? [];
-    return found && { name: found.name, files: sources.map((source) => this.fileOf(source)) };
+  declaring(from: Source, name: string): Declaring {
+    const known = remember(this.#declaring, from.id, () => new Map<string, Declaring>());
+    return remember(known, name, () => {
+      const found = this.resolvers.get(from.language)?.declaring?.(from.path, name);
+      const sources = found?.files.flatMap((path) => this.#places.get(path) ?? []) ?? [];
+      const parts = unique(`${name}.${found?.name ?? ''}`.split(/[.#]/));
+      return { name: found?.name, files: sources.map((source) => this.fileOf(source)), parts };
+    });
   }
 
   /** A hash of what decides the meaning of names in whole projects. */
@@ -111,9 +123,22 @@ export class Program {
     return file;
   }
 
+  /** Lends a file with its bodies. Where only its surface is kept, they are let go of afterwards. */
+  withBodies<T>(source: Source, use: (file: File) => T): T {
+    const file = this.fileOf(source);
+    if (this.#whole?.has(source) !== false) return use(file);
+    const surface = file.detail;
+    dress(file, this.reader.detailOf(source, true));
+    const result = use(file);
+    dress(file, surface);
+    this.#declaring.delete(file.id);
+    return result;
+  }
+
   /** Lets go of all that was loaded. Nothing that was handed out may be used afterwards. */
   forget(): void {
     this.#modules.clear();
+    this.#declaring.clear();
     this.weight = 0;
   }
 
@@ -132,11 +157,9 @@ export class Program {
       module,
       symbols: [],
       bindings: new Map(),
-      exports: new Map(detail.exports),
+      exports: new Map(),
     };
-    for (const [name, value] of detail.bindings) {
-      remember(file.bindings, name, () => []).push(value);
-    }
+    dress(file, detail);
     for (const [ordinal, shape] of detail.shapes.entries()) {
       const symbol = { file, ordinal, shape, name: fullName(shape) };
       file.symbols.push(symbol);
@@ -146,4 +169,12 @@ export class Program {
     module.files.push(file);
     this.weight += detail.sites.length + detail.shapes.length;
   }
+}
+
+function dress(file: File, detail: Detail): void {
+  file.detail = detail;
+  file.exports = new Map(detail.exports);
+  file.bindings = new Map();
+  for (const [name, value] of detail.bindings) remember(file.bindings, name, () => []).push(value);
+  for (const symbol of file.symbols) symbol.shape = detail.shapes[symbol.ordinal] ?? symbol.shape;
 }

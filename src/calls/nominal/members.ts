@@ -96,14 +96,14 @@ export function receiverOf(evaluator: Evaluator, value: Value): Value {
 
 /** Nearest first. */
 export function membersIn(evaluator: Evaluator, lineage: Value[], name: string): Member[] {
-  return lineage.flatMap((ancestor) =>
-    (ancestor?.is === 'instance' ? membersOf(evaluator, ancestor.of, name) : []).map(
-      (symbol): Member => {
-        const { of, args } = ancestor as Extract<Value, { is: 'instance' }>;
-        return { is: 'symbol', symbol, bound: bind(of.file, of.shape.typeParameters, args) };
-      },
-    ),
-  );
+  const found: Member[] = [];
+  for (const ancestor of lineage) {
+    if (ancestor?.is !== 'instance') continue;
+    const { of, args } = ancestor;
+    for (const symbol of membersOf(evaluator, of, name))
+      found.push({ is: 'symbol', symbol, bound: bind(of.file, of.shape.typeParameters, args) });
+  }
+  return found;
 }
 
 export function fieldOf(evaluator: Evaluator, owner: Value, name: string): Value {

@@ -1,6 +1,6 @@
 import type { Expr } from '../../code/model/detail.ts';
 import { fullName } from '../../code/model/outline.ts';
-import { remember } from '../../platform/collections.ts';
+import { groupBy, remember } from '../../platform/collections.ts';
 import { commonFolder } from '../../platform/paths.ts';
 import type { Evaluator } from '../model/evaluator.ts';
 import type { File, Sym } from '../model/program.ts';
@@ -20,13 +20,16 @@ export function typeNamed(
   name: Name,
   arity = 0,
 ): Sym | undefined {
-  const key = `${file.id} ${arity} ${name}`;
-  if (!evaluator.memory.types.has(key)) {
+  const known = remember(evaluator.memory.types, file, () => new Map<string, Sym | null>());
+  const key = arity === 0 && name.length === 2 ? name[1] : `${name[1]} ${arity} ${name[2]}`;
+  let type = known.get(key);
+  if (type === undefined) {
     // A class can name its own nested type as its base.
-    evaluator.memory.types.set(key, undefined);
-    evaluator.memory.types.set(key, findName(evaluator, file, name, arity));
+    known.set(key, null);
+    type = findName(evaluator, file, name, arity) ?? null;
+    known.set(key, type);
   }
-  return evaluator.memory.types.get(key);
+  return type ?? undefined;
 }
 
 function findName(
@@ -90,10 +93,11 @@ export function filesDeclaring(
   name: string,
 ): { name?: string; files: File[] } {
   const found = evaluator.program.declaring(file, name);
-  evaluator.trace.files.add(file.id);
-  for (const part of `${name}.${found?.name ?? ''}`.split(/[.#]/)) evaluator.trace.names.add(part);
-  for (const { id } of found?.files ?? []) evaluator.trace.files.add(id);
-  return found ?? { files: [] };
+  const { files, names } = evaluator.trace;
+  files.add(file.id);
+  for (const part of found.parts) names.add(part);
+  for (const { id } of found.files) files.add(id);
+  return found;
 }
 
 /** The types whose static members a file has imported all at once. */
@@ -123,15 +127,23 @@ function partsOfType(evaluator: Evaluator, type: Sym): Sym[] {
 }
 
 export function membersOf(evaluator: Evaluator, type: Sym, name: string): Sym[] {
-  return partsOfType(evaluator, type).flatMap(({ file, name: owner, ordinal }) => {
-    evaluator.trace.files.add(file.id);
-    const { symbols } = file.module;
-    const next =
-      symbols.get(owner)?.find((twin) => twin.ordinal > ordinal)?.ordinal ?? file.symbols.length;
-    return (symbols.get(`${owner}.${name}`) ?? []).filter(
-      (one) => one.ordinal > ordinal && one.ordinal < next,
-    );
-  });
+  const inPart = (part: Sym) => {
+    evaluator.trace.files.add(part.file.id);
+    return remember(ownMembers, part, () => membersByName(part)).get(name) ?? NONE;
+  };
+  return type.shape.partial ? partsOfType(evaluator, type).flatMap(inPart) : inPart(type);
+}
+
+const NONE: Sym[] = [];
+const ownMembers = new WeakMap<Sym, Map<string, Sym[]>>();
+
+/** A file may declare two types of one name, as C# does with other type parameters. */
+function membersByName({ file, name, ordinal }: Sym): Map<string, Sym[]> {
+  const { symbols, members } = file.module;
+  const next =
+    symbols.get(name)?.find((twin) => twin.ordinal > ordinal)?.ordinal ?? file.symbols.length;
+  const own = members.get(name)?.filter((one) => one.ordinal > ordinal && one.ordinal < next);
+  return groupBy(own ?? [], ({ shape }) => shape.name);
 }
 
 export function basesNominal(evaluator: Evaluator, value: Value): Value[] {

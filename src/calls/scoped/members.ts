@@ -59,7 +59,7 @@ function ofInstance(evaluator: Evaluator, instance: Instance, name: string): Val
   if (instance.args.length > 0)
     return inheritedMember(evaluator, evaluator.lineage(instance), name);
   const known = remember(evaluator.memory.members, instance.of, () => new Map<string, Value>());
-  // An unknown may be known later, once what it depends on is no longer being worked out.
+  // Look an unknown member up again: a circular lookup may not have finished the first time.
   const value = known.get(name) ?? inheritedMember(evaluator, evaluator.lineage(instance), name);
   known.set(name, value);
   return value;
@@ -144,7 +144,8 @@ export function inheritedMember(evaluator: Evaluator, lineage: Value[], name: st
     if (method && (!isVariable(method.symbol) || evaluator.settle(method))) return method;
     const shape = evaluator.underlying(ancestor);
     const field = shape?.is === 'object' && shape.fields.find((entry) => entry[0] === name);
-    if (field) return substitute(evaluator.evaluate(shape.file, field[1]), shape.bound) ?? method;
+    const own = field && evaluator.once(field, () => evaluator.evaluate(shape.file, field[1]));
+    if (field) return substitute(own || undefined, shape.bound) ?? method;
     if (method) return method;
   }
   const outside = lineage.find((ancestor) => ancestor?.is === 'external');

@@ -1,70 +1,16 @@
-import type { Node } from 'web-tree-sitter';
-import { byName, onSharedReader } from '../shared-reader/language.ts';
-import {
-  childOfType,
-  type Declared,
-  field,
-  hasModifier,
-  leaf,
-  owner,
-  partsOf,
-  type Syntax,
-} from '../shared-reader/syntax.ts';
-import { scanJava } from './scanner.ts';
+import type { Language } from '../model/language.ts';
+import { byName, TEST_FOLDER } from '../shared-reader/language.ts';
 
-const fields = (node: Node) =>
-  node.childrenForFieldName('declarator').map(
-    (one): Declared => ({
-      name: field(one, 'name')?.text,
-      kind:
-        node.type === 'constant_declaration' ||
-        hasModifier(node, /\bstatic\s+final\b|\bfinal\s+static\b/)
-          ? 'const'
-          : 'var',
-    }),
-  );
-
-const JAVA: Syntax = {
-  declarations: {
-    package_declaration: (node) => ({
-      name: undefined,
-      namespace: partsOf(childOfType(node, 'scoped_identifier', 'identifier')?.text),
-    }),
-    class_declaration: owner('class'),
-    record_declaration: owner('class', 'formal_parameters'),
-    interface_declaration: owner('interface'),
-    annotation_type_declaration: owner('interface'),
-    enum_declaration: owner('enum'),
-    enum_constant: leaf('const'),
-    method_declaration: leaf('func'),
-    constructor_declaration: leaf('func'),
-    compact_constructor_declaration: leaf('func'),
-    annotation_type_element_declaration: leaf('func'),
-    formal_parameter: leaf('var'),
-    field_declaration: fields,
-    constant_declaration: fields,
-  },
-  through: 'enum_body_declarations',
-  comments: 'line_comment block_comment',
-  strings: 'string_literal character_literal',
-  annotations: 'annotation marker_annotation',
-  imports: ({ text }) => scanJava(text).imports,
-};
-
-export const java = onSharedReader({
+export const java: Language = {
   name: 'java',
   family: 'jvm',
   dialects: { '.java': 'java' },
-  tests: /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|IT)\.java$/,
-  syntax: JAVA,
+  bytesPerMs: 9000,
+  isTest: (path) =>
+    TEST_FOLDER.test(path) || /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|IT)\.java$/.test(path),
   imports: byName({ separator: '.', sees: 'own', prelude: ['java.lang'] }, { signs: undefined }),
-  loadScanner: async () => ({ head: scanJava }),
-  loadReader: async (grammar) =>
-    (await import('../nominal/reader.ts')).nominalReader(
-      grammar,
-      JAVA,
-      (await import('./bodies.ts')).JavaBodies,
-    ),
+  loadScanner: async () => ({ head: (await import('./scanner.ts')).scanJava }),
+  loadReader: async () => (await import('./reader.ts')).javaReader(),
   linking: {
     lookup: 'nominal',
     implicitSelf: true,
@@ -100,4 +46,4 @@ export const java = onSharedReader({
       },
     },
   },
-});
+};

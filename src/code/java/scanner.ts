@@ -22,7 +22,7 @@ const AS_CONSTANT = /(?<=[{,/)]\s*)\w+\s*[,;({}]/y;
 const AS_TYPE = /(?:<[\w\s,.?<>[\]]{0,200}>)?[[\]]*[ \t]+(?!instanceof\b)[A-Za-z_]|>/y;
 
 /** Where a comment or a string that starts at an offset ends. */
-function endOfHidden(source: string, start: number): number {
+export function endOfHidden(source: string, start: number): number {
   if (source[start] !== '/') return start + (after(STRING, source, start)?.[0].length ?? 1);
   const close = { '/': '\n', '*': '*/' }[source[start + 1] ?? ''];
   if (!close) return start + 1;

@@ -22,12 +22,14 @@ export interface Detail {
   reexported: string[];
   /** Such as `'use server'`, each with the function that it opens, or -1, and that function's name. */
   directives?: [text: string, within: number, name: string][];
-  /** A hash of all that other files can depend on, in a language where bodies are no part of that. */
+  /** A hash of all that other files can depend on. */
   surface?: string;
   /** The names that were asked about, by where they end. One that is called is given as its site. */
   seen?: [end: number, Expr][];
   /** Some of the bodies were not read, so a call that is not listed may still be there. */
   problem?: Problem;
+  /** The first one. An outline does not know of those inside a function. */
+  syntaxError?: Problem;
   /** The parser ran out of time, so this is never cached. */
   isLate?: true;
 }

@@ -4,12 +4,15 @@ import type { Hidden } from './lexed.ts';
 import type { Masked } from './masks.ts';
 import type { Head, Import, Outline, TokenList } from './outline.ts';
 import type { Role } from './roles.ts';
+import type { Cut } from './skeleton.ts';
 
 /** Reads the first depth of a file's facts in a pass over its tokens, many times faster than a parser. */
 export interface Scanner {
   head(source: string): Head;
   /** For a file that only holds code, as a notebook does: that code on its own lines, and the grammar that reads it. */
   embedded?(source: string): { code: string; grammar: string };
+  /** The bodies and comments that an outline can do without, in order. */
+  cuts?(source: string): Cut[];
   /** Its comments and strings, in order. Undefined if one never ends. */
   hidden?(source: string): Hidden[] | undefined;
 }
@@ -32,8 +35,10 @@ export interface Project {
   files: ReadonlyMap<string, Entry>;
   /** The paths of the language's manifests, and their text. */
   manifests: ReadonlyMap<string, string>;
-  /** Of the files of the language's family, if its `imports` ask for them. */
-  heads: ReadonlyMap<string, Head>;
+  /** What the files of the language's family declare, if its `imports` ask for that. */
+  declared: ReadonlyMap<string, Pick<Head, 'package' | 'provides'>>;
+  /** Of one of those files. It may be read only now. */
+  headOf(path: string): Head | undefined;
   isTest(path: string): boolean;
   hasFolder(path: string): boolean;
   /** The text of any other file that a manifest names. */

@@ -21,8 +21,6 @@ export abstract class BodyReader {
   protected selves: number[] = [];
   /** The stated result of the function being read. */
   protected result: Expr = UNKNOWN;
-  /** Where the bodies of functions start and end. Other files cannot depend on what is in them. */
-  readonly bodies: [number, number][] = [];
   #returned: Expr[] = [];
   /** The members of the class being read, if it is no symbol. A method's name ends in `()`. */
   #unlisted: Entries | undefined;
@@ -235,8 +233,6 @@ export abstract class BodyReader {
       shape.results = [result ? this.result : given];
     });
     [this.result, this.#returned] = outer;
-    for (const part of out.within < 0 ? body : [])
-      if (part) this.bodies.push([part.start, part.end]);
     return value;
   }
 }

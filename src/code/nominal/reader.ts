@@ -1,25 +1,44 @@
+import type { Tree } from 'web-tree-sitter';
 import { groupBy } from '../../platform/collections.ts';
-import { shortHash } from '../../platform/hash.ts';
 import type { Detail } from '../model/detail.ts';
 import { DetailBuilder } from '../model/detail-builder.ts';
 import type { Reader } from '../model/language.ts';
+import type { Outline } from '../model/outline.ts';
+import type { LoadedParser } from '../model/parser.ts';
 import { loadParser } from '../model/parser.ts';
 import { copierFor, namedChildren } from '../model/syntax-tree.ts';
 import { sharedReader, survey } from '../shared-reader/reader.ts';
 import type { Syntax } from '../shared-reader/syntax.ts';
 import type { BodyReader } from './bodies.ts';
 
+type Bodies = new (...given: ConstructorParameters<typeof BodyReader>) => BodyReader;
+
 /** The shared reader, with the bodies of functions read in full. */
 export async function nominalReader(
   grammar: string,
   syntax: Syntax,
-  Bodies: new (...given: ConstructorParameters<typeof BodyReader>) => BodyReader,
+  Bodies: Bodies,
 ): Promise<Reader> {
-  const { language, read } = await loadParser(grammar, syntax.gaps);
+  const detail = detailReader(await loadParser(grammar, syntax.gaps), Bodies, (source, tree) => {
+    const { masked, symbols, offsets } = survey(tree, source, syntax);
+    return { symbols, offsets, imports: syntax.imports(masked) };
+  });
+  return { ...(await sharedReader(grammar, syntax)), detail };
+}
+
+/** `declared` gives the outline's symbols, each with the offset at which its node starts. */
+export function detailReader(
+  { language, read }: LoadedParser,
+  Bodies: Bodies,
+  declared: (
+    source: string,
+    tree: Tree | null,
+  ) => Pick<Outline, 'symbols' | 'imports'> & { offsets: number[] },
+): Reader['detail'] {
   const copied = copierFor(language);
-  const detail = (source: string, ends?: ReadonlySet<number>) =>
+  return (source, ends) =>
     read(source, (parsed): Detail => {
-      const { masked, symbols, offsets } = survey(parsed, source, syntax);
+      const { symbols, offsets, imports } = declared(source, parsed);
       const tree = copied(parsed, source);
       const out = new DetailBuilder(symbols, ends);
       const bodies = new Bodies(
@@ -31,22 +50,14 @@ export async function nominalReader(
       out.topLevel(() => {
         for (const node of namedChildren(tree.root)) bodies.expression(node);
       });
-      for (const { specifier, names, opens } of syntax.imports(masked)) {
+      for (const { specifier, names, opens } of imports) {
         if (opens && names.length === 0) out.detail.opened.push(specifier.replace(/\.\*$/, ''));
         for (const name of names) out.detail.bindings.push([name, ['module', specifier]]);
       }
       return {
         problem: parsed ? undefined : tree.problem,
         ...out.detail,
-        surface: surfaceOf(masked.text, bodies.bodies),
+        syntaxError: tree.problem,
       };
     });
-  return { ...(await sharedReader(grammar, syntax)), detail };
-}
-
-function surfaceOf(text: string, bodies: [number, number][]): string {
-  const between = [...bodies, [text.length]].map(([start], at) =>
-    text.slice(bodies[at - 1]?.[1], start),
-  );
-  return shortHash(between.join('{}').replace(/\s+/g, ' '), 16);
 }

@@ -33,7 +33,10 @@ export async function pythonReader(): Promise<Reader> {
       return { symbols, imports: [], problem: tree.problem };
     },
 
-    detail: (source, ends) => readBodies(grammar.parse(source), ends),
+    detail(source, ends) {
+      const tree = grammar.parse(source);
+      return { ...readBodies(tree, ends), syntaxError: tree.problem };
+    },
 
     /** Docstrings count as comments. Indentation counts, as the end of a block. */
     tokens(source) {

@@ -2,6 +2,7 @@ import type { Scanner } from '../model/language.ts';
 /** Finds the imports of Python in a pass over tokens. */
 import { after, type Hidden, hiddenAt, lineCounter, SEARCHED_WHOLE } from '../model/lexed.ts';
 import { type Head, type Import, unplacedImport } from '../model/outline.ts';
+import { pythonCuts } from './cuts.ts';
 
 const OPENING = /["'#]/g;
 
@@ -215,5 +216,6 @@ function partsOf(source: string, span: Hidden): Hidden[] {
 
 export const pythonScanner: Scanner = {
   head: scanPython,
+  cuts: (source) => pythonCuts(source, hiddenIn(source)),
   hidden: (source) => hiddenIn(source).flatMap((span) => partsOf(source, span)),
 };

@@ -68,7 +68,7 @@ function crateOf(path: string, text: string): Crate {
 }
 
 /** Follows paths through the files of modules, as Cargo lays them out. */
-export function rustResolver({ files, manifests, heads }: Project): ImportResolver {
+export function rustResolver({ files, manifests, headOf }: Project): ImportResolver {
   const crates = [...manifests]
     .map(([path, text]) => crateOf(path, text))
     .sort((a, b) => b.folder.length - a.folder.length);
@@ -119,8 +119,7 @@ export function rustResolver({ files, manifests, heads }: Project): ImportResolv
     if (head === 'crate' || head === '$crate') return inside(descend(rootOf(from), rest));
     if (head === 'self' || head === 'super' || descend(from, [head]) !== from)
       return inside(descend(from, parts));
-    const alias =
-      followsAliases && heads.get(from)?.imports.find(({ names }) => names.includes(head));
+    const alias = followsAliases && headOf(from)?.imports.find(({ names }) => names.includes(head));
     if (alias && alias.specifier !== specifier)
       return destinationOf(from, [alias.specifier, ...rest].join('::'), false);
     const original =
@@ -145,7 +144,7 @@ export function rustResolver({ files, manifests, heads }: Project): ImportResolv
     ...resolverOf(destinationOf),
     declares: (from, name) =>
       cratesAround(from).some(({ outside }) => outside.has(underscored(name))),
-    implied: (from) => impliedBy(heads.get(from)),
+    implied: (from) => impliedBy(headOf(from)),
     locate(from, name) {
       const { place } = destinationOf(from, name, false);
       if (!place || !name.includes('::')) return place && folderOf(place);

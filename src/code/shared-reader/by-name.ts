@@ -71,7 +71,7 @@ export async function resolverByName(
           ? byPath.follow(from, statement)
           : [names.destinationOf(from, statement.specifier, statement.implied)],
       locate: () => undefined,
-      implied: (from) => impliedBy(project.heads.get(from)),
+      implied: (from) => impliedBy(project.headOf(from)),
       visibleFrom: (path) =>
         names.visibleFrom(path).map((name) => name.replaceAll('.', naming.separator)),
       namespaceOf: (path) => names.namespaceOf(path).replaceAll('.', naming.separator),
@@ -97,7 +97,7 @@ class Names {
     private readonly naming: Naming,
     private readonly readProject?: (manifest: string) => ProjectImport[],
   ) {
-    for (const [path, { provides = [] }] of project.heads) {
+    for (const [path, { provides = [] }] of project.declared) {
       const module = naming.moduleOf?.(path) ?? '';
       for (const name of provides.filter((one) => !naming.builtIn?.includes(one)))
         remember(this.#declared, this.#keyOf(within(module, name)), () => []).push(path);
@@ -122,7 +122,7 @@ class Names {
   }
 
   namespaceOf(path: string): string {
-    return this.naming.moduleOf?.(path) ?? this.project.heads.get(path)?.package ?? '';
+    return this.naming.moduleOf?.(path) ?? this.project.declared.get(path)?.package ?? '';
   }
 
   destinationOf(from: string, specifier: string, implied = false): Destination {
@@ -168,7 +168,7 @@ class Names {
   }
 
   #mayMake(file: string, type: string): boolean {
-    const { problem, skipped } = this.project.heads.get(file) ?? {};
+    const { problem, skipped } = this.project.headOf(file) ?? {};
     if (problem || skipped) return true;
     // `@file:JvmName("Rows")`
     return !file.endsWith('.java') && this.project.textOf(file)?.includes(`"${type}"`) !== false;
@@ -233,7 +233,7 @@ class Names {
 
   #contextOf(path: string): Context {
     return remember(this.#contexts, path, () => {
-      const { imports = [], provides = [] } = this.project.heads.get(path) ?? {};
+      const { imports = [], provides = [] } = this.project.headOf(path) ?? {};
       const { sees, prelude = [] } = this.naming;
       const own = this.namespaceOf(path);
       const around = [...provides, own].flatMap(prefixesOf).sort((a, b) => b.length - a.length);
@@ -269,7 +269,7 @@ class Names {
 
   /** What is imported for a whole project, by the folder of its manifest. */
   #openedByFolder() {
-    const { manifests, heads } = this.project;
+    const { manifests, declared, headOf } = this.project;
     const opened = new Map<string, (ProjectImport & Pick<Import, 'opens'>)[]>();
     for (const [path, text] of manifests) {
       const all = (this.readProject?.(text) ?? []).map((one) => ({
@@ -281,7 +281,8 @@ class Names {
     const projects = new Set(
       [...manifests.keys()].filter((path) => !/\.(props|targets)$/.test(path)).map(folderOf),
     );
-    for (const [path, { imports }] of heads) {
+    for (const path of this.readProject ? declared.keys() : []) {
+      const { imports = [] } = headOf(path) ?? {};
       for (const statement of imports.filter(({ opens }) => opens === 'project')) {
         const folder = enclosingFolders(path).find((one) => projects.has(one)) ?? '.';
         remember(opened, folder, () => []).push(statement);

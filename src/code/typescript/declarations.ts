@@ -6,6 +6,7 @@ import {
   namedChildren,
   type SyntaxTree,
 } from '../model/syntax-tree.ts';
+import { FILLER } from './cuts.ts';
 
 export interface ScriptDeclaration {
   symbol: Declaration;
@@ -268,7 +269,7 @@ export class DeclarationReader {
     const from = Math.max(span.start, decorators.at(-1)?.end ?? 0);
     const short = tree.line(from) === tree.line(span.end) && kind !== 'func' && kind !== 'method';
     const cut = body ?? child(value, 'body') ?? (short || value === node ? undefined : value);
-    const head = tidySignature(
+    const head = signatureOf(
       tree.source.slice(from, Math.min(cut?.start ?? span.end, from + 1500)),
     );
     const symbol: Declaration = {
@@ -282,7 +283,7 @@ export class DeclarationReader {
     };
     if (isHidden(symbol)) symbol.exported = false;
     if (decorators.length > 0) {
-      symbol.decorators = decorators.map((d) => tidySignature(tree.text(d)));
+      symbol.decorators = decorators.map((d) => signatureOf(tree.text(d)));
     }
     this.declared.push({ symbol, node, value });
     return receiver ? `${receiver}.${name}` : name;
@@ -292,3 +293,5 @@ export class DeclarationReader {
 function isHidden({ name, receiver, signature }: Declaration): boolean {
   return receiver !== '' && (name.startsWith('#') || /^(private|protected) /.test(signature));
 }
+
+const signatureOf = (text: string) => tidySignature(text.replaceAll(`\n${FILLER}}`, ' … }'));

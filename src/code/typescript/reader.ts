@@ -30,7 +30,10 @@ export async function typescriptReader(dialect: string): Promise<Reader> {
       return { symbols, imports: [], problem: tree.problem };
     },
 
-    detail: (source, ends) => readBodies(grammar.parse(source), ends),
+    detail(source, ends) {
+      const tree = grammar.parse(source);
+      return { ...readBodies(tree, ends), syntaxError: tree.problem };
+    },
     mask: maskerOf(await loadParser(dialect, gapsOf(dialect)), {
       comments: 'comment',
       strings: 'string template_string regex jsx_text',

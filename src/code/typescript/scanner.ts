@@ -3,6 +3,7 @@ import type { Scanner } from '../model/language.ts';
 import { after, type Hidden, hiddenAt, lineCounter, SEARCHED_WHOLE } from '../model/lexed.ts';
 import { type Head, type Import, unplacedImport } from '../model/outline.ts';
 import { hasJsx } from './components.ts';
+import { scriptCuts } from './cuts.ts';
 import { hiddenIn } from './lexer.ts';
 import { codeOfTemplate } from './templates.ts';
 
@@ -232,5 +233,6 @@ export function typescriptScanner(dialect: string): Scanner {
   return {
     head: (source) => scanScript(source, mayHaveJsx),
     hidden: (source) => hiddenIn(source, mayHaveJsx),
+    cuts: (source) => scriptCuts(source, hiddenIn(source, mayHaveJsx)),
   };
 }

@@ -121,7 +121,6 @@ async function declaresMember(
 /** Those of some words that any file but a document has. A key, a column or a name from outside is no stale symbol. */
 async function spelledInCode(view: TreeView, words: string[]): Promise<Set<string>> {
   if (words.length === 0) return new Set();
-  const wanted = new Set(words);
   const paths = view
     .filesBelow('.')
     .filter(
@@ -136,15 +135,14 @@ async function spelledInCode(view: TreeView, words: string[]): Promise<Set<strin
     `words ${shortHash(words.toSorted().join(' '), 32)}`,
     paths,
     async (unknown, keep) => {
-      const ends = new Set(words.map(lastPart));
+      const byEnd = groupBy(words, lastPart);
+      const pattern = /[\w$]{4,}/g;
       for (const [path, text] of readTexts(view, unknown, [])) {
         view.facts.budget.spend();
-        const here = new Set<string>();
-        for (const word of text.match(/[\w$]{4,}/g) ?? []) if (ends.has(word)) here.add(word);
-        const all =
-          here.size > 0
-            ? [...wanted].filter((word) => here.has(lastPart(word)) && text.includes(word))
-            : [];
+        const here = new Set(text.match(pattern)?.filter((word) => byEnd.has(word)));
+        const all = [...here].flatMap(
+          (end) => byEnd.get(end)?.filter((word) => word === end || text.includes(word)) ?? [],
+        );
         keep(path, all.length > 0 ? all : 0);
       }
     },

@@ -47,8 +47,9 @@ export async function staleMentions(
     since,
     absent.filter(({ symbol }) => !symbol),
   );
+  const refsFor = finderAmong(deleted);
   const meant = absent.flatMap((mention) => {
-    const refs = mention.symbol ? [mention.symbol] : refsAmong(deleted, mention);
+    const refs = mention.symbol ? [mention.symbol] : refsFor(mention);
     return refs.length > 0 ? { mention, refs } : [];
   });
   const exists = async (ref: string) => (await lookUp(around, ref)).state !== 'missing';
@@ -150,21 +151,23 @@ async function deletedPaths(view: TreeView, since: number, mentions: Absent[]): 
   );
 }
 
-/** The files and folders among some paths that a mention may mean. Its own readings come before any by its end. */
-export function refsAmong(paths: string[], mention: Absent): string[] {
-  const refs = unique(
-    paths.flatMap((path) => [
-      `file:${path}`,
-      ...enclosingFolders(path).map((folder) => `package:${folder}`),
-    ]),
-  );
-  const [exact] = readingsOfName(mention).flatMap((path) =>
-    refs.filter((ref) => splitRef(ref).target === path),
-  );
-  if (exact) return [exact];
-  // A bare `index.ts` or `utils/` is as likely a kind of file as one that went.
-  const tail = tailOf(mention.name);
-  return /[/_-]|[a-z][A-Z]/.test(tail) ? refs.filter((ref) => ref.endsWith(`/${tail}`)) : [];
+/** Tells the files and folders among some paths that a mention may mean. Its own readings come before any by its end. */
+export function finderAmong(paths: string[]): (mention: Absent) => string[] {
+  const all = [
+    ...paths.map((path) => `file:${path}`),
+    ...unique(paths.flatMap(enclosingFolders)).map((folder) => `package:${folder}`),
+  ];
+  const byName = groupBy(all, (ref) => baseName(splitRef(ref).target));
+  return (mention) => {
+    const [exact] = readingsOfName(mention).flatMap(
+      (path) => byName.get(baseName(path))?.filter((ref) => splitRef(ref).target === path) ?? [],
+    );
+    if (exact) return [exact];
+    // A bare `index.ts` or `utils/` is as likely a kind of file as one that went.
+    const tail = tailOf(mention.name);
+    const alike = /[/_-]|[a-z][A-Z]/.test(tail) ? byName.get(baseName(tail)) : undefined;
+    return alike?.filter((ref) => ref.endsWith(`/${tail}`)) ?? [];
+  };
 }
 
 /** A successor in the form in which the document had its forerunner. */

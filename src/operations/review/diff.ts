@@ -4,7 +4,7 @@ import { messagesBetween, webAddressOf } from '../../git/revisions.ts';
 import type { FileChange } from '../../git/tree.ts';
 import { concerns, type Knowledge, type KnownRecord } from '../../knowledge/records/knowledge.ts';
 import type { UpstreamChange } from '../../knowledge/upstreams/changes.ts';
-import { lazy, unique } from '../../platform/collections.ts';
+import { unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { isData, listAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed } from '../../records/record.ts';
@@ -19,9 +19,7 @@ import { aboutPath } from '../../review/judge.ts';
 import { changeOf, emptyChange, type RecordChange } from '../../review/record-changes.ts';
 import { CodeReview, type Touched } from '../../review/touched.ts';
 import type { Waiver } from '../../review/weakened.ts';
-import { tiesOfFiles } from '../../store/queries/knowledge.ts';
 import { withSnapshots } from '../../workspace/snapshot/of-tree.ts';
-import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, flag, optionalArgument, orElse, PATH_FILTER, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -77,19 +75,18 @@ export async function reportBetween(
     });
     const [before] = bases as [Earlier];
     const { changes } = before;
-    const later = lazy(() => snapshots.of(to.tree));
     const breaks = forReviewers(findings);
     const mends = aboutPath(await mendsOf(before, after), path, [before, after]);
     const { records, unrevised } = await compareRecords(before, after, path);
     const review = new CodeReview(before, after, changes);
-    const ranked = await contextOf(later, before, after, changes, path);
+    const ranked = contextOf(before, after, changes, path);
     const { touched, nearby } = await review.review(unrevised, ranked);
     const isTouched = ({ ref }: Relevant) => Number(touched.some((one) => one.ref === ref));
     const context = ranked.map(({ item }) => item).sort((a, b) => isTouched(b) - isTouched(a));
     const flows = input.flows
       ? await (await import('../flows/change-notes.ts')).notesBetween(
           await snapshots.of(from.tree),
-          await later(),
+          await snapshots.of(to.tree),
         )
       : undefined;
 
@@ -132,13 +129,12 @@ export async function reportBetween(
   });
 }
 
-async function contextOf(
-  snapshot: () => Promise<Snapshot>,
+function contextOf(
   before: Knowledge,
   after: Knowledge,
   changes: FileChange[],
   path: string,
-): Promise<Ranked[]> {
+): Ranked[] {
   const { view } = after;
   const documents = new Set(
     [before, after].flatMap(({ records }) =>
@@ -154,7 +150,7 @@ async function contextOf(
     before,
     after,
     records,
-    await tiesOfFiles(await snapshot(), changed),
+    changed,
     messagesBetween(view.facts.repository, before.view.tree.head, view.tree.head),
   );
 }

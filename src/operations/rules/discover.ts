@@ -29,14 +29,14 @@ function chosenAmong(proposals: Proposal[], typed: string[]): Proposal[] {
 export async function proposalsOf(
   snapshot: Snapshot,
   most: number,
-  looksBack = true,
+  isThorough = true,
 ): Promise<Proposal[]> {
   const { discoverRules } = await import('../../rules/discovery/discover.ts');
   const recorded = storedChecks(snapshot);
   const around = await snapshot.around();
   return discoverRules({ ...around, code: codeFromOutlines(around.view) }, recorded, {
     most,
-    looksBack,
+    isThorough,
   });
 }
 

@@ -4,10 +4,11 @@ import { lstatIfPresent } from '../../platform/files.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { FORMAT } from '../../records/config.ts';
 import { findGuides, findLogs } from '../../records/documents/logs.ts';
+import { DECISION } from '../../records/kinds.ts';
 import { ATTRIBUTES_PATH, CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
-import type { Unread } from '../../snapshot/tree/gaps.ts';
 import { APPLICATION_CODE, unreadCode } from '../../store/code/unread.ts';
-import { type Counts, countsOf } from '../../store/queries/counts.ts';
+import { countsOf } from '../../store/queries/counts.ts';
+import { titlesOf } from '../../store/queries/records.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Written } from '../../workspace/write.ts';
 import { oneOf } from '../contract/check-input.ts';
@@ -27,13 +28,11 @@ const FILES = [
 
 export interface Initialised extends Written {
   created: string[];
-  counts: Counts;
   hooks: HookChange;
   /** Decision logs that `snapshot import` could read. */
   adr_folders: string[];
   /** The logs and folders of rule files that `adopt` would add. */
   adoptable: string[];
-  unread: Unread[];
 }
 
 export async function setUp(
@@ -45,21 +44,14 @@ export async function setUp(
   if (folder && !folder.isDirectory()) {
     throw badInput(`${RECON_FOLDER} is not a folder. Move it aside first.`);
   }
-  const [
-    counts,
-    unread,
-    {
-      tree: { files },
-      config,
-    },
-  ] = await workspace.read(
-    async (snapshot) =>
-      [
-        await countsOf(snapshot),
-        await unreadCode(snapshot, APPLICATION_CODE),
-        await workspace.view(),
-      ] as const,
-  );
+  const {
+    tree: { files },
+    config,
+    hasDecisions,
+  } = await workspace.read(async (snapshot) => ({
+    ...(await snapshot.view()),
+    hasDecisions: titlesOf(snapshot, [DECISION]).length > 0,
+  }));
 
   const lacking = FILES.filter(
     ({ path }) => !files.has(path) && !lstatIfPresent(join(repository.top, path)),
@@ -91,11 +83,8 @@ export async function setUp(
     checkpoint,
     warnings,
     created,
-    counts,
-    unread,
     hooks,
-    adr_folders:
-      counts.decisions > 0 ? [] : logs.filter(({ kind }) => !kind).map(({ path }) => path),
+    adr_folders: hasDecisions ? [] : logs.filter(({ kind }) => !kind).map(({ path }) => path),
     adoptable: logs.map(({ path }) => path),
   };
 }
@@ -106,8 +95,12 @@ export const init = operation({
     'Creates .recon/, installs the hooks and the merge driver, and builds the index. Safe to repeat.',
   inputs: { noHooks: flag('Install no git hooks'), husky: HUSKY, dryRun: DRY_RUN },
   examples: ['recon init', 'recon init --husky'],
-  run(workspace, input) {
+  async run(workspace, input) {
     oneOf(input, 'noHooks', 'husky');
-    return setUp(workspace, { hooks: !input.noHooks, husky: input.husky });
+    const code = await workspace.read(async (snapshot) => ({
+      counts: await countsOf(snapshot),
+      unread: await unreadCode(snapshot, APPLICATION_CODE),
+    }));
+    return { ...(await setUp(workspace, { hooks: !input.noHooks, husky: input.husky })), ...code };
   },
 });

@@ -64,7 +64,9 @@ async function standsAs(
   line: number,
   roles: Role[],
 ): Promise<boolean> {
+  const { facts, tree } = context.view;
   if (await context.code.doubtAbout(path)) return true;
+  if ((await facts.all('detail', tree, [path])).get(path)?.syntaxError) return true;
   const all = await occurrencesIn(context, path, [word], []);
   const outline = await context.code.outlineOf(path);
   const { lookup, methodValues } = languageOf(path)?.linking ?? {};

@@ -64,7 +64,9 @@ export async function alwaysCalled(context: CheckContext): Promise<Found> {
     );
     const { file } = (wanted.includes(true) && (await linkedFile(view, path))) || {};
     const lines = file ? ([...readTexts(view, [path], [])][0]?.[1].split('\n') ?? []) : [];
-    if (file?.detail.problem) found.gaps.push({ path, ...file.detail.problem });
+    const problem = file?.detail.problem ?? file?.detail.syntaxError;
+    if (problem && !found.gaps.some((gap) => gap.path === path))
+      found.gaps.push({ path, ...problem });
     for (const symbol of file && !file.detail.problem ? file.symbols : []) {
       const declared = declarations[symbol.ordinal];
       const holdsFunction =

@@ -75,7 +75,7 @@ async function readFile(
   const { view, code } = context;
   const { file, evaluator } = (await linkedFile(view, path)) as LinkedFile;
   const declarations = await code.symbolsOf(path);
-  const problem = file.detail.problem ?? (await code.doubtAbout(path));
+  const problem = file.detail.problem ?? (await code.doubtAbout(path)) ?? file.detail.syntaxError;
   const all = new Map(
     file.symbols.map((symbol): [Sym, Own] => [
       symbol,

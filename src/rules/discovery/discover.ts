@@ -51,18 +51,18 @@ const keyOf = (check: Check) =>
     check.path ?? '',
   ]);
 
-/** Rules that the code keeps, each tried as a real rule, today and in the past. */
+/** Rules that the code keeps, each tried as a real rule. Only a thorough search parses the code for names, and tries the past. */
 export async function discoverRules(
   around: Surroundings,
   recorded: Check[],
-  { most, looksBack }: { most: number; looksBack: boolean },
+  { most, isThorough }: { most: number; isThorough: boolean },
 ): Promise<Proposal[]> {
   const structure = await structureOf(around);
   const known = new Set(recorded.map(keyOf));
   const all = [
     ...rulesOfFolders(structure),
     ...rulesOfPackages(structure),
-    ...(await rulesOfNames(structure)),
+    ...(isThorough ? await rulesOfNames(structure) : []),
     ...rulesOfCompanions(structure),
   ].sort((a, b) => b.support - a.support || compareText(a.title, b.title));
   const fresh = all.filter((one) => !isCovered(one, all) && !known.has(keyOf(one.check)));
@@ -86,7 +86,7 @@ export async function discoverRules(
       exceptions: hits,
     };
   });
-  if (looksBack) await noteAges(around, holding);
+  if (isThorough) await noteAges(around, holding);
   // Each kind has its turn before any has another, and an old rule goes before a young one.
   const ranked = kinds.flatMap((kind) =>
     holding

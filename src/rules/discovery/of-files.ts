@@ -69,6 +69,7 @@ function commonest<T>(items: T[]): [T | undefined, number] {
 /** Folders whose classes nearly all end in one word. */
 export async function rulesOfNames(structure: Structure): Promise<Candidate[]> {
   const words = new Map<string, string[]>();
+  await structure.code.prepare(structure.files);
   for (const path of structure.files) {
     const classes = (await structure.code.symbolsOf(path)).filter(
       ({ kind, receiver }) => kind === 'class' && receiver === '',

@@ -83,7 +83,6 @@ export async function structureOf({ view, code }: Surroundings): Promise<Structu
         !languageOf(path)?.data &&
         !isAside(path),
     );
-  await code.prepare(files);
   const own = new Set(files);
   const resolvers = await resolversOf(view, files);
   const structure: Structure = { view, code, files, imports: new Map(), packages: new Map() };

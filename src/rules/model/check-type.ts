@@ -94,6 +94,8 @@ export interface CheckContext extends Surroundings {
   focus?: ReadonlySet<string>;
   /** Where the focus is what a change touched. A rule that finds it to reach further has to look there too. */
   changes?: FileChange[];
+  /** The focus has every file that can have a hit. */
+  hasAllHits?: boolean;
   /** Whether the rule does not apply to a file. */
   isExempt(path: string): boolean;
   /** Collects why a part of its scope is empty. The rest is checked all the same. */

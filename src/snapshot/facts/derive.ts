@@ -1,8 +1,10 @@
 import { loadReaderFor, readOutline } from '../../code/languages.ts';
+import type { Detail } from '../../code/model/detail.ts';
 import { emptyDetail } from '../../code/model/detail.ts';
 import { isSlow, withHaste } from '../../code/model/patience.ts';
+import { surfaceOf } from '../../code/model/surface.ts';
 import { decode } from '../../platform/encoding.ts';
-import { asRecord } from '../../platform/json.ts';
+import { shortHash } from '../../platform/hash.ts';
 import { fieldsOfFile } from '../../records/record-paths.ts';
 
 export type FactKind = 'outline' | 'detail' | 'record' | 'document';
@@ -15,15 +17,28 @@ export interface Job {
   hasty?: boolean;
 }
 
+/** A fact as JSON, which is how it is cached and how it crosses threads fastest. */
+export interface Derived {
+  text: string;
+  /** Of a detail, as JSON too. */
+  surface?: string;
+  /** The parser ran out of time, so this is not cached. */
+  isLate?: boolean;
+  /** The file used up the parser's time, or came close. The files after it then get less. */
+  hasStalled?: boolean;
+}
+
 /** Content → fact. It runs on the main thread and on workers alike. */
-export async function derive({ kind, path, bytes, hasty = false }: Job): Promise<unknown> {
+export async function derive({ kind, path, bytes, hasty = false }: Job): Promise<Derived> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (kind === 'record') {
     const { readDocument } = await import('../../records/yaml/read.ts');
-    return readDocument(fieldsOfFile(path), buffer);
+    return { text: JSON.stringify(readDocument(fieldsOfFile(path), buffer)) };
   }
-  if (kind === 'document')
-    return (await import('../../records/documents/read.ts')).readDocumentFile(path, buffer);
+  if (kind === 'document') {
+    const { readDocumentFile } = await import('../../records/documents/read.ts');
+    return { text: JSON.stringify(readDocumentFile(path, buffer)) };
+  }
   const reader = await loadReaderFor(path);
   const start = performance.now();
   const fact = withHaste(hasty, () =>
@@ -31,11 +46,18 @@ export async function derive({ kind, path, bytes, hasty = false }: Job): Promise
       ? readOutline(reader, buffer, path)
       : (reader.detail?.(decode(buffer)) ?? emptyDetail([])),
   );
-  return isSlow(performance.now() - start, bytes.length) ? { ...fact, isSlow: true } : fact;
+  const { isLate } = fact;
+  const hasStalled = isLate || isSlow(performance.now() - start, bytes.length);
+  return {
+    ...('shapes' in fact ? textsOfDetail(fact) : { text: JSON.stringify(fact) }),
+    isLate,
+    hasStalled,
+  };
 }
 
-/** Whether a file used up the parser's time, or came close. The files after it then get less. */
-export function hasStalled(fact: unknown): boolean {
-  const { isLate, isSlow } = asRecord(fact) ?? {};
-  return isLate === true || isSlow === true;
+/** It gives the detail the hash of its surface, which leaves out where the symbols start. */
+export function textsOfDetail(detail: Detail): Derived {
+  const surface = JSON.stringify(surfaceOf(detail));
+  detail.surface ??= shortHash(surface.replace(/,"start":\d+/g, ''), 16);
+  return { text: JSON.stringify(detail), surface };
 }

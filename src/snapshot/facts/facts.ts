@@ -6,7 +6,6 @@ import { type Head, type Outline, skippedOutline } from '../../code/model/outlin
 import type { NoContent } from '../../git/blobs.ts';
 import type { Repository } from '../../git/repository.ts';
 import { isBlob, type Tree } from '../../git/tree.ts';
-import { asRecord } from '../../platform/json.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { extensionOf } from '../../platform/paths.ts';
 import type { Document, Unloaded } from '../../records/documents/read.ts';
@@ -15,7 +14,8 @@ import { locateRecord } from '../../records/record-paths.ts';
 import type { RefState } from '../../records/refs.ts';
 import type { FactCache } from '../../sqlite/fact-cache.ts';
 import type { Budget } from './budget.ts';
-import { derive, type FactKind, hasStalled, type Job } from './derive.ts';
+import type { Derived } from './derive.ts';
+import { derive, type FactKind, type Job } from './derive.ts';
 
 interface FactOf {
   outline: Outline;
@@ -25,6 +25,7 @@ interface FactOf {
 }
 
 const RECORD_BYTES_PER_MS = 700;
+const DETAIL_BYTES_PER_MS = 1200;
 const PARALLEL_FROM_MS = 300;
 const QUICK_FILES = 120;
 const QUICK_MS = 25;
@@ -32,7 +33,7 @@ const QUICK_MS = 25;
 const isKnowledge = (kind: FactKind) => kind === 'record' || kind === 'document';
 const limitOf = (kind: FactKind) => (isKnowledge(kind) ? MAX_RECORD_BYTES : MAX_SOURCE_BYTES);
 
-export function factKey(kind: FactKind, path: string, entry: string): string {
+export function factKey(kind: FactKind | 'surface', path: string, entry: string): string {
   if (kind === 'document') return `${kind} ${extensionOf(path).toLowerCase()} ${entry}`;
   const reader = kind === 'record' ? (locateRecord(path)?.kind.name ?? 'config') : dialectOf(path);
   return `${kind} ${reader} ${entry}`;
@@ -64,16 +65,16 @@ export class Facts {
     ) => Promise<Map<string, RefState>>,
   ) {}
 
-  /** Hands over one fact at a time, in any order, so that memory stays flat. */
+  /** Hands over one fact at a time, in any order, so that memory stays flat. Without `take`, it only fills the cache. */
   async each<Kind extends FactKind>(
     kind: Kind,
     tree: Tree,
     paths: string[],
-    take: (path: string, fact: FactOf[Kind]) => void,
+    take?: (path: string, fact: FactOf[Kind]) => void,
   ): Promise<void> {
     let done = 0;
     const give = (path: string, fact: unknown) => {
-      take(path, fact as FactOf[Kind]);
+      take?.(path, fact as FactOf[Kind]);
       this.budget.spend();
       this.budget.onProgress(
         isKnowledge(kind) ? 'Reading records' : 'Reading code',
@@ -83,7 +84,9 @@ export class Facts {
     };
     const keyOf = (path: string) => factKey(kind, path, tree.files.get(path) ?? '');
     const unknown = paths.filter((path) => {
-      const known = isBlob(tree.files.get(path) ?? ':') ? this.cache.get(keyOf(path)) : undefined;
+      const known =
+        isBlob(tree.files.get(path) ?? ':') &&
+        (take ? this.cache.get(keyOf(path)) : this.cache.has(keyOf(path)));
       if (known) give(path, known);
       return !known;
     });
@@ -99,13 +102,10 @@ export class Facts {
         else yield { kind, path, bytes, hasty: isHasty() };
       }
     })();
-    const deliver = ({ path }: Job, fact: unknown) => {
-      if (hasStalled(fact)) {
-        this.#isWary = true;
-        delete asRecord(fact)?.isSlow;
-      }
-      if (!asRecord(fact)?.isLate) this.cache.set(keyOf(path), fact);
-      give(path, fact);
+    const deliver = ({ path }: Job, derived: Derived) => {
+      this.#isWary ||= derived.hasStalled === true;
+      if (!derived.isLate) this.keep(kind, path, tree, derived);
+      give(path, take && JSON.parse(derived.text));
     };
     if (estimate >= PARALLEL_FROM_MS && unknown.length > 1) {
       await (await import('./pool.ts')).deriveInParallel(jobs, estimate, deliver);
@@ -115,6 +115,12 @@ export class Facts {
         await this.budget.pause();
       }
     }
+  }
+
+  keep(kind: FactKind, path: string, tree: Tree, { text, surface }: Derived): void {
+    const entry = tree.files.get(path) ?? '';
+    this.cache.setText(factKey(kind, path, entry), text);
+    if (surface) this.cache.setText(factKey('surface', path, entry), surface);
   }
 
   async all<Kind extends FactKind>(kind: Kind, tree: Tree, paths: string[]) {
@@ -142,7 +148,8 @@ export class Facts {
       const path = paths[at] ?? '';
       const speed = isKnowledge(kind) ? RECORD_BYTES_PER_MS : (formatOfFile(path)?.bytesPerMs ?? 1);
       const size = this.#sizeOf(path);
-      if (size <= MAX_SOURCE_BYTES) total += (size / speed) * (kind === 'detail' ? 2 : 1);
+      if (size <= MAX_SOURCE_BYTES)
+        total += size / (kind === 'detail' ? Math.min(speed, DETAIL_BYTES_PER_MS) : speed);
     }
     return total * step;
   }

@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { languageOf } from '../../code/languages.ts';
 import { lockOfFlags } from '../../code/model/wasm.ts';
 import { CLI_PATH } from '../../platform/installation.ts';
+import type { Derived } from './derive.ts';
 import { derive, type Job } from './derive.ts';
 import { type Batch, claim } from './worker.ts';
 
@@ -29,7 +30,7 @@ function isHeavy({ path, bytes }: Job): boolean {
 export async function deriveInParallel(
   jobs: Iterator<Job>,
   estimateMs: number,
-  deliver: (job: Job, fact: unknown) => void,
+  deliver: (job: Job, fact: Derived) => void,
 ): Promise<void> {
   const count = Math.min(
     MOST_WORKERS,
@@ -44,7 +45,7 @@ export async function deriveInParallel(
     return;
   }
   lockOfFlags();
-  const finished: [Job[], string][] = [];
+  const finished: [Job[], Derived[]][] = [];
   /** Jobs that were sent to a worker, and then done here. */
   const takenBack = new Set<Job>();
   /** Batches that only this thread will do: heavy files, and those of a worker that died. */
@@ -55,8 +56,8 @@ export async function deriveInParallel(
       queue: [] as Batch[],
       dead: false,
     };
-    lane.worker.on('message', (json: string) =>
-      finished.push([lane.queue.shift()?.jobs ?? [], json]),
+    lane.worker.on('message', (facts: Derived[]) =>
+      finished.push([lane.queue.shift()?.jobs ?? [], facts]),
     );
     lane.worker.on('error', () => {
       lane.dead = true;
@@ -108,10 +109,9 @@ export async function deriveInParallel(
       const next = reserved.pop() ?? nextBatch();
       const own = next.length > 0 ? next : takeBack();
       for (const job of own) deliver(job, await derive(job));
-      for (const [batch, json] of finished.splice(0)) {
-        const facts = JSON.parse(json) as unknown[];
+      for (const [batch, facts] of finished.splice(0)) {
         for (const [index, job] of batch.entries())
-          if (!takenBack.has(job)) deliver(job, facts[index]);
+          if (!takenBack.has(job)) deliver(job, facts[index] as Derived);
       }
       if (own.length > 0 || reserved.length > 0) {
         await setImmediate();

@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import type { Derived } from './derive.ts';
 import { derive, type Job } from './derive.ts';
 
 export interface Batch {
@@ -12,15 +13,15 @@ export function claim({ claimed }: Batch, at: number): boolean {
   return Atomics.exchange(claimed, at, 1) === 0;
 }
 
-/** Answers each batch of jobs with its facts as JSON, which crosses threads faster than objects. */
+/** Answers each batch of jobs with their facts. */
 export function serve(): void {
   let queue = Promise.resolve();
   parentPort?.on('message', (batch: Batch) => {
     queue = queue.then(async () => {
-      const facts: unknown[] = [];
+      const facts: (Derived | null)[] = [];
       for (const [at, job] of batch.jobs.entries())
         facts.push(claim(batch, at) ? await derive(job) : null);
-      parentPort?.postMessage(JSON.stringify(facts));
+      parentPort?.postMessage(facts);
     });
   });
 }

@@ -1,7 +1,11 @@
-import { languageOf, loadScanner } from '../../code/languages.ts';
+import { languageOf, loadScanner, loadScannerFor } from '../../code/languages.ts';
 import { orSkipped } from '../../code/model/guarded-reader.ts';
+import type { Project } from '../../code/model/language.ts';
 import { type Head, skippedOutline } from '../../code/model/outline.ts';
+import { readerOf } from '../../git/tree.ts';
 import { groupBy, remember } from '../../platform/collections.ts';
+import { decode } from '../../platform/encoding.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import type { Gap } from './gaps.ts';
 import { perBlob, WORTH_CACHING } from './per-blob.ts';
 import { dialectAt, languageAt } from './sources.ts';
@@ -32,6 +36,51 @@ export async function headsOf(view: TreeView, paths: string[]): Promise<Readonly
   for (const gap of gaps) keep(gap.path, skippedOutline('reason' in gap ? gap.reason : ''));
   for (const path of wanted) own.set(path, facts.heads.get(keyOf(path)) as Head);
   return own;
+}
+
+/** With fewer files that have no head yet, all heads are read at once. */
+const MANY = 500;
+
+/**
+ * What some files declare for others, and the way to the rest of each head. In a large tree a question
+ * needs the declarations of all files and the imports of few, and the declarations are a twentieth of it.
+ */
+export async function declarationsOf(
+  view: TreeView,
+  paths: string[],
+): Promise<Pick<Project, 'declared' | 'headOf'>> {
+  const [first = '', ...others] = paths.filter(
+    (path) => languageOf(path)?.loadScanner && !heads.get(view)?.has(path),
+  );
+  const scanner = others.length > MANY ? await loadScannerFor(first) : undefined;
+  const later = new Set(scanner ? [first, ...others] : []);
+  const known = await headsOf(
+    view,
+    paths.filter((path) => !later.has(path)),
+  );
+  const declared = await perBlob<Pick<Head, 'package' | 'provides'>>(
+    { view },
+    'declared',
+    [...later],
+    async (unknown, keep) => {
+      const all = await headsOf(view, unknown);
+      for (const path of unknown)
+        keep(path, { package: all.get(path)?.package, provides: all.get(path)?.provides });
+    },
+  );
+  const read = readerOf(view.tree, [...later], MAX_SOURCE_BYTES);
+  const scan = (path: string) => {
+    const content = read(path);
+    return 'unread' in content
+      ? skippedOutline(content.unread)
+      : orSkipped(() => scanner?.head(decode(content)));
+  };
+  const scanned = new Map<string, Head | undefined>();
+  return {
+    declared: new Map(paths.map((path) => [path, declared.get(path) ?? known.get(path) ?? {}])),
+    headOf: (path) =>
+      known.get(path) ?? (later.has(path) ? remember(scanned, path, () => scan(path)) : undefined),
+  };
 }
 
 async function scanAll(

@@ -1,12 +1,11 @@
 import { isTestFile } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
-import type { Head } from '../../code/model/outline.ts';
 import { familyOf } from '../../code/unread-languages.ts';
 import { lazy, remember, unique } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, isWithin } from '../../platform/paths.ts';
-import { headsOf } from './heads.ts';
+import { declarationsOf } from './heads.ts';
 import { languageAt } from './sources.ts';
 import { readTexts } from './texts.ts';
 import type { TreeView } from './tree-view.ts';
@@ -77,12 +76,9 @@ async function makeResolver(
   const sources = imports.heads
     ? about.filter((path) => familyOf(path) === family && view.isReadable(path))
     : [];
-  const heads = await headsOf(view, sources);
   const { manifests, links } = sharedOf(view);
   const resolver = (await imports.loadResolver())({
-    heads: new Map(
-      sources.flatMap((path) => (heads.has(path) ? [[path, heads.get(path) as Head]] : [])),
-    ),
+    ...(await declarationsOf(view, sources)),
     isTest: isTestFile,
     files: view.tree.files,
     manifests: remember(manifests, language, () => manifestsOf(view, language)),

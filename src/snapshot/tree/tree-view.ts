@@ -77,9 +77,12 @@ async function readConfig(
 }
 
 /** All in a config that takes files out of the rules' sight, or lets a rule have none. */
-export function sightOf({ exclude, marks, filled, data }: LoadedConfig): string {
-  return JSON.stringify([exclude, marks, filled, data.shared]);
+export function sightOf(config: LoadedConfig): string {
+  const { exclude, marks, filled, data } = config;
+  return remember(sights, config, () => JSON.stringify([exclude, marks, filled, data.shared]));
 }
+
+const sights = new WeakMap<LoadedConfig, string>();
 
 /** A tree with its settings, and the questions about its layout that refs and checks ask. */
 export class TreeView {

@@ -36,6 +36,14 @@ export function below(...places: string[]): Bearing {
   return (path) => places.some((place) => isWithin(path, place));
 }
 
+/** The code that was not read, or has a syntax error in a function, and that could call code in these files. */
+export async function unreadCallers(index: Index, paths: string[]): Promise<Unread[]> {
+  const broken = (await index.with('calls')).all<Gap>(
+    `SELECT path, 'syntax error' AS reason, line FROM syntax_errors e JOIN file_manifest f ON f.id = e.id >> 20 WHERE status = 'read'`,
+  );
+  return unreadCode(index, ableToUse(paths), broken);
+}
+
 /** The files that could call or import code in these files. */
 export function ableToUse(paths: string[]): Bearing {
   const families = new Set(paths.map(familyOf));

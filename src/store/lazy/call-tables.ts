@@ -6,6 +6,7 @@ import { evaluatorOf } from '../../calls/open.ts';
 import { spell } from '../../code/model/detail.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
+import type { FilePass } from '../linking/file-pass.ts';
 import { runPass } from '../linking/file-pass.ts';
 import { openProgram } from '../linking/open-program.ts';
 import { deleteRowsOf, firstId } from '../sync/code-tables.ts';
@@ -18,12 +19,12 @@ function idOf(symbol: Sym): number {
 export async function updateCalls(db: Db, view: TreeView): Promise<void> {
   const program = await openProgram(db, view, { table: 'link_state', tests: true });
   let hasInterfaces = false;
-  const isWide = await runPass(db, view, program, {
+  const pass: FilePass = {
     table: 'link_state',
     label: 'Linking calls',
     alone: true,
     discard(id) {
-      deleteRowsOf(db, 'call_rows', id);
+      for (const table of ['call_rows', 'syntax_errors']) deleteRowsOf(db, table, id);
       const range = [firstId(id), firstId(id + 1)];
       db.run('DELETE FROM symbol_deps WHERE symbol_id >= ? AND symbol_id < ?', ...range);
     },
@@ -34,13 +35,17 @@ export async function updateCalls(db: Db, view: TreeView): Promise<void> {
       hasInterfaces ||= sets.some(([isInterface]) => isInterface);
       return { result: sets, trace: evaluator.trace };
     },
-  });
+  };
+  const empty = db.value('SELECT 1 FROM link_state') ? [] : ['call_rows', 'symbol_deps'];
+  const isWide = await db.unindexed(empty, () => runPass(db, view, program, pass));
   // Those rows hold the lines of interfaces' methods, which any edit above them shifts.
   if (isWide || hasInterfaces) storeImplementations(db);
 }
 
 function storeLinks(db: Db, evaluator: Evaluator, file: File): void {
   const calls = callsOf(evaluator, file).slice(0, firstId(1));
+  const { syntaxError } = file.detail;
+  if (syntaxError) db.insertAll('syntax_errors', [[firstId(file.id), syntaxError.line ?? null]]);
   db.insertAll(
     'call_rows',
     calls.map(({ caller, callee, written, line, type, openName }, index) => [

@@ -85,30 +85,32 @@ export async function runPass(
     pass.discard?.(id);
     db.run(`DELETE FROM ${pass.table} WHERE file_id = ?`, id);
   };
+  const runOnFile = (source: Source, file: File) => {
+    const outside = outsideOf(file, entryOf(source), pass);
+    if (states.get(source.id)?.entry !== entryOf(source)) note(source.id, source.place, outside);
+    if (states.get(source.id)?.names !== outside.names && states.size > 0) {
+      for (const { shape } of file.symbols) change.names.add(shape.name);
+    }
+    discard(source.id);
+    const { trace, result } = pass.run(file);
+    db.run(
+      `INSERT INTO ${pass.table} VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      source.id,
+      source.place,
+      entryOf(source),
+      outside.names,
+      outside.surface,
+      JSON.stringify(stored(trace, program)),
+      JSON.stringify(result),
+    );
+  };
   const runOn = async (sources: Source[]) => {
     await program.prepare(sources, pass.alone);
     sources.sort((a, b) => compareText(a.place, b.place) || a.id - b.id);
     for (const [index, source] of sources.entries()) {
       const startsPlace = source.place !== sources[index - 1]?.place;
       if (startsPlace && program.weight > MOST_WEIGHT) program.forget();
-      const file = program.fileOf(source);
-      const outside = outsideOf(file, entryOf(source));
-      if (states.get(source.id)?.entry !== entryOf(source)) note(source.id, source.place, outside);
-      if (states.get(source.id)?.names !== outside.names && states.size > 0) {
-        for (const { shape } of file.symbols) change.names.add(shape.name);
-      }
-      discard(source.id);
-      const { trace, result } = pass.run(file);
-      db.run(
-        `INSERT INTO ${pass.table} VALUES (?, ?, ?, ?, ?, ?, ?)`,
-        source.id,
-        source.place,
-        entryOf(source),
-        outside.names,
-        outside.surface,
-        JSON.stringify(stored(trace, program)),
-        JSON.stringify(result),
-      );
+      program.withBodies(source, (file) => runOnFile(source, file));
       await view.facts.budget.pause();
       view.facts.budget.onProgress(pass.label, index + 1, sources.length);
     }
@@ -128,11 +130,16 @@ export async function runPass(
   return change.surfaces.size + reached.length > 0;
 }
 
-function outsideOf({ package: name, symbols, detail }: File, entry: string): Outside {
+function outsideOf(
+  { package: name, symbols, detail, language }: File,
+  entry: string,
+  { alone }: FilePass,
+): Outside {
   const names = symbols.map((symbol) => `${symbol.shape.kind} ${symbol.name}`);
   return {
     names: shortHash(`${name} ${names}`, 16),
-    surface: detail.surface ?? entry,
+    // Without stated types, flows look into another file's bodies to see what it does with a router.
+    surface: ((alone || language.linking.staticTypes) && detail.surface) || entry,
   };
 }
 
@@ -148,14 +155,14 @@ function isReached(program: Program, change: Change, trace: string): boolean {
   const [files, places, imports, positional, lines, names, setting] = JSON.parse(
     trace,
   ) as StoredTrace;
-  const telling = positional ? change.files : change.surfaces;
+  const changed = positional ? change.files : change.surfaces;
   const leadsElsewhere = ([key, target]: [string, string]) => {
     const [path = '', specifier = ''] = key.split('\0');
     const language = languageOf(path);
     return language && (program.resolve({ path, language }, specifier) ?? '') !== target;
   };
   return (
-    files.some((id) => telling.has(id)) ||
+    files.some((id) => changed.has(id)) ||
     places.some((place) => change.places.has(place)) ||
     lines.some((id) => change.files.has(id)) ||
     names.some((name) => change.names.has(name)) ||

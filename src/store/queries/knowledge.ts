@@ -1,18 +1,13 @@
-import { placeOfFile } from '../../code/languages.ts';
 import type { Knowledge, KnownRecord } from '../../knowledge/records/knowledge.ts';
 import { addCitations, knownRecord } from '../../knowledge/records/knowledge.ts';
-import { groupBy } from '../../platform/collections.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import type { IncomingEdge, LoadedRecord } from '../../records/record.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
-import type { Governed } from '../../review/context.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
 import { list } from '../../sqlite/sqlite.ts';
 import type { Index, Stored } from '../model/index.ts';
-import { forFiles } from '../model/index.ts';
-import { citedSoFar, citingComments } from './cited.ts';
-import { governing, refsAroundPath } from './governing.ts';
-import { refStates, targetsStarting } from './ref-states.ts';
+import { citingComments } from './cited.ts';
+import { refStates } from './ref-states.ts';
 import { brokenFiles } from './surroundings.ts';
 
 interface Row {
@@ -98,26 +93,4 @@ export function knowledgeSoFar(stored: Stored, around: Surroundings): Knowledge 
     broken: brokenFiles(stored),
     citations: [],
   };
-}
-
-/** Every tie of a governing record to some files. A file need not exist any more, so its symbols are those that records and comments name there. */
-export async function tiesOfFiles(index: Index, paths: string[]): Promise<Governed[]> {
-  const wanted = new Set(paths);
-  await forFiles(index, (path) => wanted.has(path), 'comments');
-  const cited = groupBy(citedSoFar(index), ({ path }) => path);
-  const tiesTo = governing(index);
-  return paths.flatMap((path) =>
-    tiesTo([
-      ...targetsStarting(index, `symbol:${placeOfFile(path)}:`),
-      ...(cited.get(path) ?? []).map(({ target }) => target),
-      ...refsAroundPath('file', path),
-    ])
-      .filter(({ relation }) => relation === 'affects' || relation === 'checks')
-      .map(({ record, via, glob, written }) => ({
-        record,
-        path,
-        via: written ? `glob:${written}` : via,
-        glob,
-      })),
-  );
 }

@@ -29,11 +29,12 @@ const SELECTIONS = {
   open: `live AND (state <> 'passed' OR known < (SELECT total(coalesce(value ->> 'count', 1)) FROM json_each(spec, '$.known')))`,
 };
 
-/** Some of all rules, or those of one record. */
-type Rules = keyof typeof SELECTIONS | { owner: string; failing?: true };
+/** Some of all rules, those of one record, or those with one check. */
+type Rules = keyof typeof SELECTIONS | { owner: string; failing?: true } | { spec: string };
 
 function conditionOf(rules: Rules): [condition: string, ...params: string[]] {
   if (typeof rules === 'string') return [SELECTIONS[rules]];
+  if ('spec' in rules) return ['spec = ?', rules.spec];
   return [rules.failing ? `owner = ? AND state <> 'passed'` : 'owner = ?', rules.owner];
 }
 

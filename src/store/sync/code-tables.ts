@@ -39,14 +39,13 @@ export async function updateCode(db: Db, view: TreeView, sources: string[]): Pro
     if (exclusion) store(db, view, path, id, skippedOutline(exclusion), true);
     else toRead.push(path);
   }
-  // Sorting the names once is faster than keeping them sorted through a first load.
   const isFirstLoad =
     toRead.length > 100 + (db.value<number>('SELECT count(*) FROM file_manifest') ?? 0);
-  if (isFirstLoad) db.exec('DROP INDEX idx_declarations_name');
-  await view.facts.each('outline', view.tree, toRead, (path, outline) => {
-    store(db, view, path, ids.get(path), outline, outline.skipped === MINIFIED);
-  });
-  if (isFirstLoad) db.exec('CREATE INDEX idx_declarations_name ON declarations (name)');
+  await db.unindexed(isFirstLoad ? ['declarations'] : [], () =>
+    view.facts.each('outline', view.tree, toRead, (path, outline) => {
+      store(db, view, path, ids.get(path), outline, outline.skipped === MINIFIED);
+    }),
+  );
   for (const folder of new Set(sources.map(folderOf))) updatePackage(db, folder);
 }
 

@@ -13,7 +13,7 @@ import { resolveRefs, type Surroundings } from '../../refs/ref-states.ts';
 import { findCheckType } from '../../rules/check-types.ts';
 import { followed, refsOfCheck } from '../../rules/held-refs.ts';
 import type { CheckResult, CheckType } from '../../rules/model/check-type.ts';
-import { result } from '../../rules/model/results.ts';
+import { allHitsOf, result } from '../../rules/model/results.ts';
 import { globsOfCheck } from '../../rules/model/spelling.ts';
 import { reachOf, redirectsImports } from '../../rules/reach.ts';
 import { factKey } from '../../snapshot/facts/facts.ts';
@@ -22,6 +22,7 @@ import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { type Db, list } from '../../sqlite/sqlite.ts';
 import { readRefState, refStates } from '../queries/ref-states.ts';
+import { rulingsSoFar } from '../queries/results.ts';
 import { indexSurroundings } from '../queries/surroundings.ts';
 
 /** What a sync changed, which bounds the refs and checks that it must look at again. */
@@ -133,7 +134,7 @@ async function updateChecks(
       reach.runsChecks &&
       (type?.dependsOn !== 'calls' ||
         (!reach.everything && (await mayBreak(around.view, check, type, code))));
-    if (isNow) due.set(spec, !isStale && state === 'passed' && !check.known ? changes : undefined);
+    if (isNow) due.set(spec, isStale ? undefined : changes);
     else if (state !== 'deferred') storeResult(db, spec, result('deferred'));
   }
   await updateResults(db, around, [...due.keys()], HURRIED_MS, (spec) => due.get(spec));
@@ -154,7 +155,7 @@ export const HURRIED_MS = 2000;
 
 /**
  * Runs some checks, and stores how they went. What does not fit in the time stays deferred, and a slow
- * rule leaves time for the others. A rule that passed before some changes is first run as far as they reach.
+ * rule leaves time for the others. After some changes, a rule is run as far as they reach and where it had hits.
  */
 export async function updateResults(
   db: Db,
@@ -171,13 +172,24 @@ export async function updateResults(
     const [check, changes] = [JSON.parse(spec) as Check, changesFor(spec)];
     const share = (deadline - Date.now()) / Math.min(specs.length - at, 2);
     const outcome = await around.view.facts.budget.within(share, async () => {
-      const near = changes && (await runWithinReach(around, check, stateOf, changes));
-      return near && (near.state === 'passed' || near.reach === 'anywhere')
-        ? near
+      const old = changes && placesOfHits(db, spec);
+      return old
+        ? runWithinReach(around, check, stateOf, changes, old)
         : runCheck(around, check, stateOf);
     });
     storeResult(db, spec, outcome ?? result('deferred'));
   }
+}
+
+/** The files that have a rule's hits. Undefined if its result says more than its hits do. */
+function placesOfHits(db: Db, spec: string): string[] | undefined {
+  const [result] = rulingsSoFar({ db }, { spec });
+  const isPlain =
+    result &&
+    !result.cause &&
+    result.unread.length === 0 &&
+    (result.state === 'passed' || result.hits.length > 0);
+  return isPlain ? allHitsOf(result).map(({ path }) => path) : undefined;
 }
 
 const FEW_TO_COMPARE = 20;

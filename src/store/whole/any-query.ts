@@ -17,7 +17,7 @@ const FILLED_BY: Partial<Record<Part, string>> = {
   comments: 'citations',
   results: 'check_results',
   imports: 'import_lines import_targets import_places',
-  calls: 'call_rows symbol_deps',
+  calls: 'call_rows symbol_deps syntax_errors',
   entities: `kg_entities kg_relations ${VIRTUAL}`,
   'entity history': 'kg_entities kg_changelog',
   'entry states': 'ref_states',

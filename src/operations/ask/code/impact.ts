@@ -15,7 +15,7 @@ import { dependantsOf, possibleCallersOf } from '../../../store/code/calls.ts';
 import type { Dependant } from '../../../store/code/imports.ts';
 import { importersOf } from '../../../store/code/imports.ts';
 import { symbolsUnder } from '../../../store/code/symbols.ts';
-import { ableToUse, codeFilesIn, unreadCode } from '../../../store/code/unread.ts';
+import { codeFilesIn, unreadCallers } from '../../../store/code/unread.ts';
 import { refsAroundPath, refsAroundSymbol, tiesTo } from '../../../store/queries/governing.ts';
 import { type Summary, summaryOf } from '../../../store/queries/summary.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
@@ -151,7 +151,7 @@ function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
       },
       possible_callers: possible.slice(0, input.limit),
       possible_caller_count: possible.length,
-      unread: await unreadCode(snapshot, ableToUse(targetFiles)),
+      unread: await unreadCallers(snapshot, targetFiles),
     };
   });
 }

@@ -27,9 +27,9 @@ import {
 } from '../../../store/code/symbols.ts';
 import {
   APPLICATION_CODE,
-  ableToUse,
   type Bearing,
   below,
+  unreadCallers,
   unreadCode,
 } from '../../../store/code/unread.ts';
 import { refsAroundSymbol } from '../../../store/queries/governing.ts';
@@ -131,7 +131,10 @@ export function findSymbols(workspace: Workspace, input: FindInput): Promise<Fou
       },
     );
     const unread = input.callers
-      ? await unreadCode(snapshot, ableToUse(symbols.map(({ file }) => file)))
+      ? await unreadCallers(
+          snapshot,
+          symbols.map(({ file }) => file),
+        )
       : [];
     return {
       symbols,

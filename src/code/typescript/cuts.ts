@@ -1,0 +1,30 @@
+import type { Hidden } from '../model/lexed.ts';
+import type { Cut } from '../model/skeleton.ts';
+
+/** It is a statement, but no member of a class, an object or a type. So a cut in one of those leaves a syntax error. */
+export const FILLER = '!0';
+
+/** An arrow, parameters, or those and the type of the result. */
+const BEFORE_BODY = /(?<=(?:=>|\)|\)[ \t]*:[^;{}=\n]{0,200}[\w>\]])\s{0,200})\{/y;
+
+export function scriptCuts(source: string, hidden: Hidden[] | undefined): Cut[] {
+  const cuts: Cut[] = [];
+  const braces = /[{}]/g;
+  let [next, depth, start] = [0, 0, 0];
+  while (hidden && braces.test(source)) {
+    const at = braces.lastIndex - 1;
+    for (let span = hidden[next]; span && span.end <= at; span = hidden[++next])
+      if (depth === 0 && source.startsWith('/*', span.start) && span.isComment)
+        cuts.push({ start: span.start, end: span.end, filler: '' });
+    const around = hidden[next];
+    if (around && around.start <= at) braces.lastIndex = around.end;
+    else if (depth > 0) {
+      depth += source[at] === '{' ? 1 : -1;
+      if (depth === 0) cuts.push({ start, end: at, filler: FILLER });
+    } else {
+      BEFORE_BODY.lastIndex = at;
+      if (BEFORE_BODY.test(source)) [depth, start] = [1, at + 1];
+    }
+  }
+  return cuts;
+}
