@@ -56,7 +56,9 @@ for (const clone of clones) {
     );
     return found && `symbol:${found.target}`;
   };
-  for (const event of uniqueBy(events, (one) => one.commitId + one.elementNameBefore)) {
+  let latest: { commit: string; history: History } | undefined;
+  const cases = uniqueBy(events, (one) => one.commitId + one.elementNameBefore);
+  for (const event of cases.sort((a, b) => a.commitId.localeCompare(b.commitId))) {
     const { commitId, elementFileBefore, elementNameBefore } = event;
     const parent = resolveCommit(facts.repository, `${commitId}^`);
     if (!parent) continue;
@@ -70,9 +72,9 @@ for (const clone of clones) {
     // While an overload keeps the name, the ref still resolves.
     if (!from || !to || from === (await refOf(after, elementFileBefore, elementNameBefore)))
       continue;
-    const { successor, candidates } = await new History(
-      await TreeView.of(facts, after),
-    ).successorOf(from, commitId);
+    if (latest?.commit !== commitId)
+      latest = { commit: commitId, history: new History(await TreeView.of(facts, after)) };
+    const { successor, candidates } = await latest.history.successorOf(from, commitId);
     const count = counts[event.changeType === 'container change' ? 'class' : 'method'];
     count.all++;
     count.followed += Number(successor === to);

@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { remember } from './collections.ts';
+import { remember, unique } from './collections.ts';
 
 /** Scripts that are written without spaces between words. */
 const UNSPACED =
@@ -45,4 +45,25 @@ export function wordsOfName(name: string): string[] {
 /** Makes `scoped`, `scopes` and `scoping` one word, by the algorithm that the full-text index uses too. */
 export function stemsOf(text: string): string[] {
   return wordsOfName(text).map(stemmer);
+}
+
+/** What a question is made of, whatever it asks. */
+const STOP_WORDS = new Set(
+  `a able about add after also am an and any are as at be been before being but by can cannot could did do does don for from get go has
+   have here how i if in into is it its just let like make me mine must my need new no not of on one or our own put should so some still than
+   that the their them then there they this to us use used want was way we were what when where which who why will with would you your`.split(
+    /\s+/,
+  ),
+);
+
+/** The words of a question that say what it is about, without the punctuation around them. If none does, all. */
+export function tellingWords(question: string): string[] {
+  const words = question
+    .split(/\s+/)
+    .map((word) => word.replace(/^["'`(]+|(?:n?['’](?:s|m|t|d|ll|re|ve))?["'`)?!.,:;]*$/g, ''))
+    .filter((word) => /[\p{L}\p{N}]/u.test(word));
+  const telling = words.filter(
+    (word) => !STOP_WORDS.has(word.toLowerCase()) && !/^(ca|wo)$/.test(word),
+  );
+  return unique(telling.length > 0 ? telling : words);
 }

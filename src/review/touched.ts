@@ -24,16 +24,19 @@ import { filesSharing, helperFinder } from './private-helpers.ts';
 export interface Touched extends RecordName {
   /** With `helper_of`, it is a private helper of that linked symbol. */
   code: { ref: string; file: string; line: number; helper_of?: string }[];
+  /** The kind of link that brings it here. */
+  link: 'manual' | 'cited' | 'words';
   reason: string;
   document: string | null;
   label: string | null;
   amended_by: string[];
 }
 
-function itemOf(record: KnownRecord, { records }: Knowledge): Touched {
+function itemOf(record: KnownRecord, { records }: Knowledge, link: Touched['link']): Touched {
   return {
     ...recordNamed(record),
     code: [],
+    link,
     reason: firstSentence(reasonOf(record)),
     document: record.document?.path ?? null,
     label: record.document?.label ?? null,
@@ -108,7 +111,7 @@ export class CodeReview {
       const code = via.startsWith('symbol:') ? [] : files.filter((file) => this.#paths.has(file));
       if (code.length > 0)
         touched.set(record.ref, {
-          ...itemOf(record, this.after),
+          ...itemOf(record, this.after, 'words'),
           code: code.map((file) => ({ ref: `file:${file}`, file, line: 1 })),
         });
     }
@@ -197,7 +200,7 @@ export class CodeReview {
     const newCode = await symbolCode(this.after.view, files, wanted);
     const finders = await this.#helperFinders(toSymbols);
     const touched = new Map<string, Touched>();
-    for (const { record, from, to } of links) {
+    for (const { record, from, to, cited } of links) {
       const [old, now] = [oldCode.get(from.target), newCode.get(to.target)];
       const differs =
         to.type === 'file'
@@ -206,14 +209,18 @@ export class CodeReview {
       const helpers =
         differs || to.type !== 'symbol' ? [] : await finders.get(placeOf(to) ?? '')?.(to.target);
       for (const [ref, helper] of await this.#changedAmong(files, helpers ?? []))
-        remember(touched, record.ref, () => itemOf(record, this.after)).code.push({
+        remember(touched, record.ref, () =>
+          itemOf(record, this.after, cited ? 'cited' : 'manual'),
+        ).code.push({
           ref: `symbol:${ref}`,
           file: helper.path,
           line: helper.line,
           helper_of: formatRef(to),
         });
       if (!differs) continue;
-      const { code } = remember(touched, record.ref, () => itemOf(record, this.after));
+      const { code } = remember(touched, record.ref, () =>
+        itemOf(record, this.after, cited ? 'cited' : 'manual'),
+      );
       const target = formatRef(to);
       if (code.some((other) => other.ref === target)) continue;
       code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });

@@ -1,13 +1,13 @@
 import { mapInTurn, unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
-import { stemsOf } from '../../platform/words.ts';
+import { stemsOf, tellingWords } from '../../platform/words.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { KINDS } from '../../records/kinds.ts';
 import { type EdgeView, type End, edgesAround } from '../../store/queries/edges.ts';
 import { recordsNear } from '../../store/queries/governing.ts';
 import type { ShownSection } from '../../store/queries/guide-sections.ts';
 import { narrowed, sectionsOfGuide } from '../../store/queries/guide-sections.ts';
-import { STOP_WORDS, searchRecords } from '../../store/queries/search.ts';
+import { searchRecords } from '../../store/queries/search.ts';
 import { type Explained, explained, summarySoFar } from '../../store/queries/summary.ts';
 import { readAt } from '../../workspace/read-at.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
@@ -75,7 +75,7 @@ function recallRecords(workspace: Workspace, input: RecallInput): Promise<Recall
             snapshot,
             new TypedRefs(snapshot, workspace.repository).plainPath(input.path),
           );
-    const found = searchRecords(snapshot, input.text.trim()).filter(
+    const found = (await searchRecords(snapshot, input.text.trim())).filter(
       ({ ref, kind }) => (input.kind ?? kind) === kind && near?.has(ref) !== false,
     );
     const shown = found.filter(({ live }) => live || input.all);
@@ -113,14 +113,7 @@ function sectionsAbout(
 ): ShownSection[] | undefined {
   const sections = sectionsOfGuide(snapshot, ref);
   if (sections.length === 0) return undefined;
-  const wanted = unique(
-    stemsOf(
-      question
-        .split(/\s+/)
-        .filter((word) => !STOP_WORDS.has(word.toLowerCase()))
-        .join(' '),
-    ),
-  );
+  const wanted = unique(stemsOf(tellingWords(question).join(' ')));
   const shared = (text: string) => {
     const own = new Set(stemsOf(text));
     return wanted.filter((stem) => own.has(stem)).length;

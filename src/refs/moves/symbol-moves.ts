@@ -1,6 +1,6 @@
 import { isTestFile, placeOfFile } from '../../code/languages.ts';
 import { groupBy, lazy, remember } from '../../platform/collections.ts';
-import { baseName } from '../../platform/paths.ts';
+import { baseName, folderOf } from '../../platform/paths.ts';
 import { wordsOfName } from '../../platform/words.ts';
 import { choose, type Fit, LEAD, type Succession, sharedEnding } from './choose.ts';
 import { TELLING_TOKENS } from './file-moves.ts';
@@ -13,6 +13,12 @@ const SAME_NAME = 0.4;
 const RENAMED = 0.7;
 const RENAMED_AND_MOVED = 0.85;
 const WITH_CALLERS = 0.35;
+const LONGER_NAME = 0.3;
+const SIMILAR_NAME = 0.5;
+
+const TIE_BREAK = LEAD * 1.1;
+/** Enough to be listed as a candidate. */
+const MERE_NAMESAKE = 0.35;
 
 export const SEVERAL_WORDS = /[a-z\d][A-Z]|[A-Z]{2}[a-z]|[a-z]_[a-z]|[A-Z]_[A-Z]/;
 const routeOf = (from: Item, to: Item) =>
@@ -169,15 +175,9 @@ export class SymbolMoves {
           (isRare && from.place === to.place && SEVERAL_WORDS.test(from.name) && value >= 0.2);
       const hints =
         sharedEnding(from.path, to.path) + Math.min(company, 2) + Number(from.name === to.name);
-      return {
-        qualifies,
-        strength:
-          value +
-          members +
-          (qualifies
-            ? Number(keepsOwner) / 2 + 0.5 + Number(isBeside) / 2 + hints * LEAD * 1.1
-            : 0.35),
-      };
+      // A kept name outweighs any likeness, and each hint is just enough to decide between two namesakes.
+      const bonus = (1 + Number(keepsOwner) + Number(isBeside)) / 2 + hints * TIE_BREAK;
+      return { qualifies, strength: value + members + (qualifies ? bonus : MERE_NAMESAKE) };
     }
     // A default export is known by its file, and a member by its name or its owner.
     const isKnowable =
@@ -199,8 +199,17 @@ export class SymbolMoves {
     const isLonger = shared === old.length && (now.length > shared || callers > 0);
     const isSpelledOut =
       isLonger && now.length === shared + 1 && now.includes(folded(baseName(from.place)));
+    // `handleExceptions` became `expectExceptions`. A type's file is renamed with it, so there the folder counts.
+    const isReworded =
+      isTelling &&
+      old.at(-1) === now.at(-1) &&
+      shared * 2 >= old.length &&
+      (isBeside ||
+        (from.sort === 'type' && shared > 2 && folderOf(from.path) === folderOf(to.path)));
+    const leastForLonger = isTelling ? LONGER_NAME : SAME_NAME;
     const hasName =
-      isLonger && (isBeside || isSpelledOut) && value >= (callers > 0 ? 0.1 : SAME_NAME);
+      (isLonger && (isBeside || isSpelledOut) && value >= (callers > 0 ? 0.1 : leastForLonger)) ||
+      (isReworded && value >= SIMILAR_NAME);
     const strength =
       value +
       members +

@@ -15,6 +15,11 @@ export async function citedBelow(index: Index, path: string): Promise<Cited[]> {
   return citedWhere(db, 'path = ? OR (path > ? AND path < ?)', path, `${path}/`, `${path}0`);
 }
 
+/** The citations in the code whose path or symbol has a name. */
+export async function citedAtName(index: Index, name: string): Promise<Cited[]> {
+  return citedWhere(await index.with('comments'), 'instr(target, ?)', name);
+}
+
 /** The citations in the files that have been read for them: all, or those about some refs. */
 export function citedSoFar({ db }: Stored, targets?: string[]): Cited[] {
   return targets

@@ -1,52 +1,72 @@
-import { unique } from '../../platform/collections.ts';
-import { spaceOut, splitCamelCase, unspacedRuns } from '../../platform/words.ts';
+import { compareText, remember, unique } from '../../platform/collections.ts';
+import { spaceOut, splitCamelCase, tellingWords, unspacedRuns } from '../../platform/words.ts';
 import type { Kind } from '../../records/kinds.ts';
-import type { Stored } from '../model/index.ts';
-export const STOP_WORDS = new Set(
-  `a an and are as at be by can did do does for from has have how i if in is it of on or our should so
-   that the there this to use used was we were what when where which who why will with you`.split(
-    /\s+/,
-  ),
-);
+import type { Index, Stored } from '../model/index.ts';
+import { citedAtName } from './cited.ts';
 
 /** One alternative for each word. All are quoted, so no input is FTS syntax. */
-function termsOf(text: string): string[] {
-  const words = text.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word));
-  const telling = words.filter(
-    (word) => !STOP_WORDS.has(word.toLowerCase().replace(/[?!.,]+$/, '')),
-  );
+function termsOf(words: string[]): string[] {
   const quote = (phrase: string) => `"${spaceOut(phrase).replace(/["\0]/g, ' ')}"`;
-  return unique(telling.length > 0 ? telling : words)
-    .slice(0, 40)
-    .map((word) => {
-      // A question in a script without spaces is one long word: look for its pairs of characters.
-      const pairs = unspacedRuns(word).flatMap((run) =>
-        [...run].slice(1).map((second, at) => [...run][at] + second),
-      );
-      const latin = pairs.length > 0 ? (word.match(/[A-Za-z\d]+/g) ?? []) : [];
-      return `(${unique([word, splitCamelCase(word), ...latin, ...pairs.slice(0, 40)])
-        .map(quote)
-        .join(' OR ')})`;
-    });
+  return words.map((word) => {
+    // A question in a script without spaces is one long word: look for its pairs of characters.
+    const pairs = unspacedRuns(word).flatMap((run) =>
+      [...run].slice(1).map((second, at) => [...run][at] + second),
+    );
+    const latin = pairs.length > 0 ? (word.match(/[A-Za-z\d]+/g) ?? []) : [];
+    return `(${unique([word, splitCamelCase(word), ...latin, ...pairs.slice(0, 40)])
+      .map(quote)
+      .join(' OR ')})`;
+  });
 }
 
-/** The records that have any of some words, best first. */
-export function searchRecords(
-  { db }: Stored,
-  text: string,
-): { ref: string; kind: string; live: number }[] {
-  const terms = termsOf(text);
-  const ranked = (query: string) =>
-    db.all<{ ref: string; kind: string; live: number }>(
-      `SELECT ref, kind, live FROM records_fts JOIN records r ON r.id = records_fts.rowid
-       WHERE records_fts MATCH ? ORDER BY bm25(records_fts, 6, 2, 1), ref`,
-      query,
+/** How much a word adds where it stands, beside up to 4 for how often the text has it. */
+const IN_TITLE = 1;
+const IN_GIST = 0.5;
+const IN_CITING_CODE = 2;
+
+interface Match {
+  ref: string;
+  kind: string;
+  live: number;
+}
+
+/**
+ * The records that have any word of a question, best first. Each word counts by its rarity. SQLite's own
+ * rank would lose a title in a long text, and gives nothing for a word that half of a log has.
+ */
+export async function searchRecords(index: Index, text: string): Promise<Match[]> {
+  const { db } = index;
+  const words = tellingWords(text).slice(0, 40);
+  const total = db.value<number>('SELECT count(*) FROM records_fts_docsize') ?? 0;
+  const found = new Map<string, Match & { score: number }>();
+  const add = ({ ref, kind, live }: Match, score: number) => {
+    remember(found, ref, () => ({ ref, kind, live, score: 0 })).score += score;
+  };
+  const rarityOf = (count: number) => Math.log(1 + (total - count + 0.5) / (count + 0.5));
+  for (const term of termsOf(words)) {
+    const rows = db.all<Match & Record<'title' | 'gist' | 'text', number>>(
+      `SELECT ref, kind, live, bm25(records_fts, 1, 0, 0, 0) < 0 AS title, bm25(records_fts, 0, 0, 0, 1) < 0 AS gist,
+         -bm25(records_fts, 0, 0.4, 0.4, 0) AS text
+       FROM records_fts JOIN records r ON r.id = records_fts.rowid WHERE records_fts MATCH ?`,
+      term,
     );
-  const any = terms.length > 0 ? ranked(terms.join(' OR ')) : [];
-  const every = new Set(terms.length > 1 ? ranked(terms.join(' AND ')).map(({ ref }) => ref) : []);
-  if (any.length > 0) {
-    return any.sort((a, b) => Number(every.has(b.ref)) - Number(every.has(a.ref)));
+    // Without SQLite's own weight for rarity, its rank is a frequency from 0 to 2.2.
+    const theirs = Math.max(1e-6, Math.log((total - rows.length + 0.5) / (rows.length + 0.5)));
+    for (const row of rows) {
+      const often = (4 * Math.min(row.text / theirs, 2.2)) / 2.2;
+      add(row, rarityOf(rows.length) * (often + row.title * IN_TITLE + row.gist * IN_GIST));
+    }
   }
+  for (const name of words.filter((word) => /\w[/._]\w|[a-z][A-Z]/.test(word))) {
+    const citing = unique((await citedAtName(index, name)).map(({ record }) => record));
+    for (const ref of citing)
+      add(
+        db.get('SELECT ref, kind, live FROM records WHERE ref = ?', ref) as Match,
+        rarityOf(citing.length) * IN_CITING_CODE,
+      );
+  }
+  if (found.size > 0)
+    return [...found.values()].sort((a, b) => b.score - a.score || compareText(a.ref, b.ref));
   // Punctuation and parts of words are not in the full-text index.
   return db.all(
     `SELECT ref, kind, live FROM records WHERE id IN (SELECT rowid FROM records_fts) AND instr(lower(

@@ -23,13 +23,20 @@ const countsOf = (neighbors: Neighbor[]) =>
       .join(', '),
   );
 
+/** The others get a line each, so that the answer fits a screen. */
+const MOST_IN_FULL = 3;
+
 function recalledLines({ results, total, hidden, rejected, depth }: Recalled): Lines {
   const edgeLines = depth === null ? countsOf : neighborLines;
+  const inFull = depth === null ? MOST_IN_FULL : results.length;
   return paragraphs(
-    ...results.map((record) => [
-      recordLines(record),
-      indent([gistOf(record, 3), !record.sections && edgeLines(record.neighbors)]),
-    ]),
+    ...results
+      .slice(0, inFull)
+      .map((record) => [
+        recordLines(record),
+        indent([gistOf(record, 3), !record.sections && edgeLines(record.neighbors)]),
+      ]),
+    results.slice(inFull).map((record) => recordLines(record)),
     section(
       'Rejected, so not to be followed:',
       rejected.map((record) => [recordLines(record), indent(gistOf(record, 3))]),
