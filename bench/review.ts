@@ -53,8 +53,8 @@ for (const commit of commits) {
   if (empty) continue;
   reports++;
   console.log(`${commit.slice(0, 8)} ${message.split('\n')[0]}`);
-  for (const { title, code } of touched)
-    console.log(`    ${title}: ${code.map(({ ref }) => ref).join(', ')}`);
+  for (const { title, code, link } of touched)
+    console.log(`    [${link}] ${title}: ${code.map(({ ref }) => ref).join(', ')}`);
   for (const { message } of forReviewers(findings)) console.log(`    ${message}`);
   for (const { ref } of touched.flatMap(({ code }) => code)) due.delete(`${commit} ${ref}`);
 }

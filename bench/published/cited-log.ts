@@ -20,7 +20,7 @@ for (const commit of commits) {
   if (touched.length > 0) console.log(`${commit.slice(0, 8)} ${message.split('\n')[0]}`);
   for (const { title, code, link } of touched)
     console.log(
-      `    [${link}] ${title}: ${code.map(({ ref, helper_of }) => `${ref.replace(/.*\//, '')}${helper_of ? ' (helper)' : ''}`).join(', ')}`,
+      `    [${link}] ${title}: ${code.map(({ ref }) => ref.replace(/.*\//, '')).join(', ')}`,
     );
 }
 console.log(`Commits with a prompt to read a record again: ${percent(prompted, commits.length)}`);

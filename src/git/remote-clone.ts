@@ -15,7 +15,7 @@ const WANTED_TO_ASK = /could not read|Permission denied|Host key verification|\/
 const NEEDS_HISTORY = /shallow|Remote branch .* not found/i;
 
 /** `ext::` and its like would run a program, and a dash would start an option of git or ssh. */
-export function requireAddress(address: string): void {
+function requireAddress(address: string): void {
   if (
     /^$|^-|^[\w+.-]*::|\p{Cc}|:\/\/(.*@)?-|^[^/]*@-/u.test(address) ||
     /^(?!(file|git|https?|ssh):)[\w+.-]+:\/\//i.test(address)

@@ -1,5 +1,4 @@
 import type { Tree } from '../git/tree.ts';
-import { unique } from '../platform/collections.ts';
 import { decode } from '../platform/encoding.ts';
 import { isBinaryName } from '../platform/paths.ts';
 import type { Facts } from '../snapshot/facts/facts.ts';
@@ -9,11 +8,10 @@ import { termsOf } from './terms.ts';
 export interface ChangedText {
   /** The terms of the lines that came or went, and of the headings of the blocks that those are in. */
   terms: Map<string, number>;
-  /** The terms that occur more or less often than before. */
-  shifted: Set<string>;
-
   /** How much of the file that is, from 0 to 1. */
   share: number;
+  /** Of its longer version. */
+  lines: number;
 }
 
 const MOST_FILES = 300;
@@ -68,25 +66,20 @@ function headingsOf(lines: string[], changed: number[]): string[] {
   return [...found];
 }
 
-type Stored = [terms: [string, number][], shifted: string[], share: number] | 0;
+type Stored = [terms: [string, number][], share: number, lines: number] | 0;
 
 function compared(old: string[] = [], now: string[] = []): Stored {
   if (old.length + now.length === 0) return 0;
   const [removed, added] = differingLines(old, now);
-  const [gone, come] = [
-    termsOf(removed.map((at) => old[at]).join('\n')),
-    termsOf(added.map((at) => now[at]).join('\n')),
-  ];
-  const shifted = unique([...gone.keys(), ...come.keys()]).filter(
-    (term) => gone.get(term) !== come.get(term),
-  );
+  const changed = [...removed.map((at) => old[at]), ...added.map((at) => now[at])];
   const terms = termsOf(
-    [...headingsOf(old, removed), ...headingsOf(now, added)].join('\n'),
-    1,
-    come,
+    [...changed, ...headingsOf(old, removed), ...headingsOf(now, added)].join('\n'),
   );
-  for (const [term, count] of gone) terms.set(term, (terms.get(term) ?? 0) + count);
-  return [[...terms], shifted, (removed.length + added.length) / (old.length + now.length)];
+  return [
+    [...terms],
+    (removed.length + added.length) / (old.length + now.length),
+    Math.max(old.length, now.length),
+  ];
 }
 
 /** Cached by the pair of blobs, since a branch is compared again after each commit to it. */
@@ -109,7 +102,16 @@ export function changedTexts(
   return new Map(
     [...known].flatMap(([path, stored]) =>
       stored
-        ? [[path, { terms: new Map(stored[0]), shifted: new Set(stored[1]), share: stored[2] }]]
+        ? [
+            [
+              path,
+              {
+                terms: new Map(stored[0]),
+                share: stored[1],
+                lines: stored[2],
+              },
+            ],
+          ]
         : [],
     ),
   );

@@ -1,4 +1,4 @@
-import { isTestFile, languageOf, placeOfFile } from '../code/languages.ts';
+import { languageOf, placeOfFile } from '../code/languages.ts';
 import type { Knowledge, KnownRecord } from '../knowledge/records/knowledge.ts';
 import { amendersOf } from '../knowledge/records/knowledge.ts';
 import { compareText, groupBy, remember, unique } from '../platform/collections.ts';
@@ -13,7 +13,7 @@ import { placeOf, splitRef } from '../records/refs.ts';
 import { findCheckType } from '../rules/check-types.ts';
 import { globsOfCheck } from '../rules/model/spelling.ts';
 import { changedTexts } from './change-text.ts';
-import { isWholeName, termsOf } from './terms.ts';
+import { termsOf } from './terms.ts';
 
 /** A record that governs some of the changed code. */
 export interface Relevant extends RecordName {
@@ -29,12 +29,8 @@ export interface Relevant extends RecordName {
 
 export interface Ranked {
   item: Relevant;
-  /** The change speaks of the very thing that the record is about. */
-  isStrong: boolean;
-  /** Whether the change to one of its files has nothing in common with the record. */
-  isUnrelatedTo(path: string): boolean;
-  /** Whether that change adds or removes what the record's title or reason names. */
-  isAbout(path: string): boolean;
+  /** Whether the change to one of its files is a small part of a large file. */
+  isSmallPartOf(path: string): boolean;
   /** The change's own lines or messages cite the record, so its author has it in mind. */
   isCitedByChange: boolean;
 }
@@ -47,8 +43,8 @@ interface Reach {
 }
 
 const FIRST_FILES = 5;
-const TIDYING =
-  /\b(lint\w*|clean ?up|tidy|unused|warnings?|typos?|(re)?format\w*|style|moderni[sz]e)\b/i;
+/** A link to a file of up to this many lines is as exact as one to a symbol. */
+const SMALL_FILE = 100;
 
 /** A record's tie to a changed file. */
 interface Governed {
@@ -161,9 +157,6 @@ export function rankContext(
     for (const term of terms.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
   const rarity = (term: string) => Math.log((records.length + 1) / (holders.get(term) ?? 1));
   const said = termsOf(messages.join('\n'));
-  const subjects = termsOf(messages.map((message) => message.split('\n')[0]).join('\n'));
-  const isTidying =
-    messages.length > 0 && messages.every((message) => TIDYING.test(message.split('\n')[0] ?? ''));
   const keysIn = (text: string) =>
     (text.match(/\b[A-Z]{2,10}[- ]?\d{1,5}\b/g) ?? []).flatMap((token) => labelKey(token) ?? []);
   const countsOf = ({ citations }: Knowledge) =>
@@ -191,20 +184,9 @@ export function rankContext(
     let likeness = 0;
     for (const [term, weight] of weighted(terms, rarity))
       likeness += weight * (change.get(term) ?? 0);
-    const code = files.filter((path) => !isTestFile(path));
-    const isShifted = (term: string) => code.some((path) => texts.get(path)?.shifted.has(term));
-    const isUnrelatedTo = (path: string) => {
-      const text = texts.get(path);
-      const named = termsOf(path);
-      const telling = [...terms.keys()].filter((term) => !named.has(term));
-      const shared = telling.filter((term) => text?.terms.has(term) || subjects.has(term));
-      return (
-        text !== undefined &&
-        telling.length >= 4 &&
-        text.share < 0.25 &&
-        ((shared.length < 2 && !shared.some(isWholeName)) ||
-          (isTidying && !shared.some((term) => text.shifted.has(term))))
-      );
+    const isSmallPartOf = (path: string) => {
+      const { share = 1, lines = 0 } = texts.get(path) ?? {};
+      return share < 0.25 && lines > SMALL_FILE;
     };
     const [{ via = '', nearness = 0 } = {}] = reaches;
     const item = {
@@ -220,50 +202,12 @@ export function rankContext(
       item,
       likeness,
       nearness,
-      isUnrelatedTo,
-      isAbout: (path: string) => {
-        const [text, named] = [texts.get(path), termsOf(path)];
-        const shifted = (prose: string) =>
-          [...termsOf(prose).keys()].filter((term) => !named.has(term) && text?.shifted.has(term));
-        return (
-          !text ||
-          text.share >= 0.5 ||
-          shifted(record.title).length >= 2 ||
-          shifted(reasonOf(record)).some(isWholeName)
-        );
-      },
+      isSmallPartOf,
       isCitedByChange: labelsCited.some((key) => meansLabel(key, record.document?.label)),
-      // A rule that is linked by its scope alone is judged by its check.
-      isStrong:
-        code.length > 0 &&
-        record.mentions.some(({ role }) => role === 'affects') &&
-        speaksOf(record, via, subjects, said, isShifted),
     };
   });
   const best = scored.reduce((most, { likeness }) => Math.max(most, likeness), 0) || 1;
   const scoreOf = ({ likeness, nearness }: (typeof scored)[number]) =>
     likeness / best + nearness / 2;
   return scored.sort((a, b) => scoreOf(b) - scoreOf(a) || compareText(a.item.ref, b.item.ref));
-}
-
-/** The code and the commits' messages must agree: most of the title is in them, or a name that the record's reason spells out. */
-function speaksOf(
-  record: KnownRecord,
-  via: string,
-  subjects: Map<string, number>,
-  said: Map<string, number>,
-  isShifted: (term: string) => boolean,
-): boolean {
-  const place = termsOf(splitRef(via).target);
-  const title = [...termsOf(record.title).keys()].filter(
-    (term) => !place.has(term) && !isWholeName(term),
-  );
-  const names = [...termsOf(`${record.title}\n${reasonOf(record)}`).keys()].filter(
-    (term) => isWholeName(term) && !place.has(term),
-  );
-  const inSubject = title.filter((term) => subjects.has(term));
-  const found = title.filter((term) => said.has(term) || isShifted(term));
-  if (inSubject.length >= 2 && found.length * 2 >= title.length && title.some(isShifted))
-    return true;
-  return names.some((term) => isShifted(term) && (said.has(term) || inSubject.length > 0));
 }

@@ -39,6 +39,3 @@ function termsOfName(name: string): string[] {
     .filter((word) => word.length > 2 && !EMPTY.has(word) && !/^\d/.test(word));
   return [...words.flatMap(stemsOf), ...wholes.map((whole) => `=${whole.join('')}`)];
 }
-
-/** A term for a whole name such as `user_id`, rather than for a word. */
-export const isWholeName = (term: string) => term.startsWith('=');

@@ -1,6 +1,5 @@
 import { maskOf } from '../code/comments.ts';
 import { isTestFile, languageOf, placeOfFile } from '../code/languages.ts';
-import { fullName } from '../code/model/outline.ts';
 import type { FileChange } from '../git/tree.ts';
 import type { Knowledge, KnownRecord } from '../knowledge/records/knowledge.ts';
 import { amendersOf } from '../knowledge/records/knowledge.ts';
@@ -12,20 +11,25 @@ import { firstSentence } from '../platform/wording.ts';
 import type { RecordName } from '../records/record.ts';
 import { reasonOf, recordNamed } from '../records/record.ts';
 import { isReconPath } from '../records/record-paths.ts';
-import { formatRef, isCodeType, placeOf, type Ref, splitRef } from '../records/refs.ts';
-import type { SymbolCode } from '../refs/moves/code-changes.ts';
+import {
+  formatRef,
+  isCodeType,
+  placeOf,
+  type Ref,
+  splitRef,
+  splitSymbol,
+} from '../records/refs.ts';
 import { sameTokens, symbolCode, symbolTexts } from '../refs/moves/code-changes.ts';
 import { Change } from '../refs/moves/successors.ts';
+import { lastPart } from '../snapshot/tree/code-source.ts';
 import { readTexts } from '../snapshot/tree/texts.ts';
 import type { Ranked } from './context.ts';
 import { fileCode } from './file-code.ts';
-import { filesSharing, helperFinder } from './private-helpers.ts';
 
 export interface Touched extends RecordName {
-  /** With `helper_of`, it is a private helper of that linked symbol. */
-  code: { ref: string; file: string; line: number; helper_of?: string }[];
+  code: { ref: string; file: string; line: number }[];
   /** The kind of link that brings it here. */
-  link: 'manual' | 'cited' | 'words';
+  link: 'manual' | 'cited';
   reason: string;
   document: string | null;
   label: string | null;
@@ -44,7 +48,7 @@ function itemOf(record: KnownRecord, { records }: Knowledge, link: Touched['link
   };
 }
 
-const MOST_LINES_OF_A_BLOCK = 40;
+const SHORT_BLOCK = 5;
 
 /** A link of a record to code in a file that changed. */
 interface CodeEdge {
@@ -83,7 +87,7 @@ export class CodeReview {
     this.#folders = new Set(paths.flatMap((path) => [path, ...enclosingFolders(path)]));
   }
 
-  /** `nearby` are the records whose package or auto links cover a changed file. */
+  /** `nearby` are the records whose links are too broad to tell that the change is about them. */
   async review(
     records: KnownRecord[],
     context: Ranked[],
@@ -92,8 +96,8 @@ export class CodeReview {
     const links = records.flatMap((record) =>
       record.mentions.flatMap((mention) => this.#linkOf(record, mention) ?? []),
     );
-    const isBeside = ({ record, to }: CodeEdge) =>
-      to.type === 'file' && ranks.get(record.ref)?.isUnrelatedTo(to.target);
+    const isBeside = ({ record, to, cited }: CodeEdge) =>
+      to.type === 'file' && !cited && ranks.get(record.ref)?.isSmallPartOf(to.target);
     const counting = links.filter((link) => link.counts && !isBeside(link));
     const isKnownToAuthor = (record: KnownRecord) =>
       ranks.get(record.ref)?.isCitedByChange === true;
@@ -101,26 +105,16 @@ export class CodeReview {
       ...counting.filter(({ cited }) => !cited),
       ...(await this.#inTheirBlocks(
         counting.filter(({ cited, record }) => cited && !isKnownToAuthor(record)),
-        ranks,
       )),
     ]);
-    for (const record of records.filter(
-      (one) => ranks.get(one.ref)?.isStrong && !touched.has(one.ref) && !isKnownToAuthor(one),
-    )) {
-      const { via = '', files = [] } = ranks.get(record.ref)?.item ?? {};
-      const code = via.startsWith('symbol:') ? [] : files.filter((file) => this.#paths.has(file));
-      if (code.length > 0)
-        touched.set(record.ref, {
-          ...itemOf(record, this.after, 'words'),
-          code: code.map((file) => ({ ref: `file:${file}`, file, line: 1 })),
-        });
-    }
-    const broad = links.filter(({ counts, record }) => !counts && !touched.has(record.ref));
+    const broad = links.filter(
+      (link) => (!link.counts || isBeside(link)) && !touched.has(link.record.ref),
+    );
     return { touched: [...touched.values()], nearby: unique(broad.map(({ record }) => record)) };
   }
 
-  /** The citations whose own lines of code changed. Above a whole class or file, the change must also be about the record. */
-  async #inTheirBlocks(links: CodeEdge[], ranks: Map<string, Ranked>): Promise<CodeEdge[]> {
+  /** The citations whose own code was rewritten: a short block changed, or a third of the lines of a long one are gone. */
+  async #inTheirBlocks(links: CodeEdge[]): Promise<CodeEdge[]> {
     const paths = unique(links.flatMap(({ cited }) => cited?.path ?? []));
     const codeOf = async ({ view }: Knowledge) => {
       const texts = new Map<string, string>();
@@ -133,20 +127,23 @@ export class CodeReview {
       return texts;
     };
     const [olds, news] = [await codeOf(this.before), await codeOf(this.after)];
-    const squeezed = (text = '') => text.replace(/\s+/g, '');
-    return links.filter(
-      ({ record, cited: { path, line, end } = { path: '', line: 0, end: 0 } }) => {
-        const block = squeezed(
-          olds
-            .get(path)
-            ?.split('\n')
-            .slice(line - 1, end)
-            .join(''),
-        );
-        if (news.has(path) && squeezed(news.get(path)).includes(block)) return false;
-        return end - line < MOST_LINES_OF_A_BLOCK || ranks.get(record.ref)?.isAbout(path) !== false;
-      },
-    );
+    const linesOf = (text = '') => text.split('\n').map((line) => line.replace(/[\s,;]+/g, ''));
+    const squeezed = new Map([...news].map(([path, text]) => [path, linesOf(text).join('')]));
+    return links.filter(({ to, cited: { path, line, end } = { path: '', line: 0, end: 0 } }) => {
+      const now = squeezed.get(path) ?? '';
+      const block = linesOf(olds.get(path))
+        .slice(line - 1, end)
+        .filter(Boolean);
+      if (now.includes(block.join(''))) return false;
+      const telling = block.filter((text) => /\w/.test(text));
+      const gone = telling.filter((text) => !now.includes(text));
+      if (telling.length > SHORT_BLOCK) return gone.length * 3 >= telling.length;
+      // One more line among those that register modules is no change to the others.
+      return (
+        gone.length > 0 ||
+        (to.type === 'symbol' && block[0]?.includes(lastPart(splitSymbol(to.target).name)))
+      );
+    });
   }
 
   #linkOf(
@@ -198,7 +195,6 @@ export class CodeReview {
     const wanted = new Set(edited.flatMap(({ from, to }) => [from.target, to.target]));
     const oldCode = await symbolCode(this.before.view, files, wanted);
     const newCode = await symbolCode(this.after.view, files, wanted);
-    const finders = await this.#helperFinders(toSymbols);
     const touched = new Map<string, Touched>();
     for (const { record, from, to, cited } of links) {
       const [old, now] = [oldCode.get(from.target), newCode.get(to.target)];
@@ -206,17 +202,6 @@ export class CodeReview {
         to.type === 'file'
           ? await this.#fileDiffers(from.target, to.target)
           : await this.#differs(old?.tokens ?? [], now?.tokens ?? []);
-      const helpers =
-        differs || to.type !== 'symbol' ? [] : await finders.get(placeOf(to) ?? '')?.(to.target);
-      for (const [ref, helper] of await this.#changedAmong(files, helpers ?? []))
-        remember(touched, record.ref, () =>
-          itemOf(record, this.after, cited ? 'cited' : 'manual'),
-        ).code.push({
-          ref: `symbol:${ref}`,
-          file: helper.path,
-          line: helper.line,
-          helper_of: formatRef(to),
-        });
       if (!differs) continue;
       const { code } = remember(touched, record.ref, () =>
         itemOf(record, this.after, cited ? 'cited' : 'manual'),
@@ -226,53 +211,6 @@ export class CodeReview {
       code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });
     }
     return touched;
-  }
-
-  /** For each place in which a symbol that is not exported was edited: which of those are the helpers of a symbol. */
-  async #helperFinders(links: CodeEdge[]) {
-    const places = new Map<string, Set<string>>();
-    for (const [place, own] of groupBy(links, ({ to }) => placeOf(to) ?? '')) {
-      const files = unique(own.flatMap((link) => link.files)).filter(
-        (path) => this.#paths.has(path) && this.after.view.tree.files.has(path),
-      );
-      const hidden = new Set<string>();
-      for (const path of files)
-        for (const symbol of await this.after.code.symbolsOf(path))
-          if (!symbol.exported) hidden.add(`${placeOfFile(path)}:${fullName(symbol)}`);
-      const [old, now] = [
-        await symbolTexts(this.before.view, files, hidden),
-        await symbolTexts(this.after.view, files, hidden),
-      ];
-      const edited = new Set(
-        [...now].flatMap(([ref, text]) => ((old.get(ref) ?? text) === text ? [] : ref)),
-      );
-      if (edited.size > 0) places.set(place, edited);
-    }
-    const { view } = this.after;
-    Array.from(
-      readTexts(
-        view,
-        [...places.keys()].flatMap((place) => filesSharing(view, place)),
-        [],
-      ),
-    );
-    const finders = new Map<string, (target: string) => Promise<string[]>>();
-    for (const [place, edited] of places)
-      finders.set(place, await helperFinder(this.after, place, edited));
-    return finders;
-  }
-
-  /** Those of some symbols whose code changed. */
-  async #changedAmong(files: string[], refs: string[]): Promise<Map<string, SymbolCode>> {
-    if (refs.length === 0) return new Map();
-    const own = files.filter((path) => refs.some((ref) => ref.startsWith(`${placeOfFile(path)}:`)));
-    const [old, now] = [
-      await symbolCode(this.before.view, own, new Set(refs)),
-      await symbolCode(this.after.view, own, new Set(refs)),
-    ];
-    for (const [ref, { tokens }] of now)
-      if (!(await this.#differs(old.get(ref)?.tokens ?? tokens, tokens))) now.delete(ref);
-    return now;
   }
 
   readonly #change = lazy(() => {

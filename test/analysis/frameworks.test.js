@@ -65,6 +65,31 @@ test('ASP.NET Core: ActionName names the action in its route', () => {
   assert.match(entries(repo)[0], 'GET /Cats/List');
 });
 
+test('ASP.NET Core: a public method is an action, in a base class too, unless it says otherwise', () => {
+  const repo = Repo.create({
+    'App.csproj': '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>',
+    'A.cs': `using Microsoft.AspNetCore.Mvc;
+[Route("api/[controller]/[action]")]
+public abstract class BaseController : Controller {
+  public int Plain() { return 1; }
+  [HttpDelete] public virtual int Drop() { return 1; }
+}
+public class DogsController : BaseController {
+  public DogsController() {}
+  [NonAction] public override int Drop() { return 2; }
+  protected int Helper() { return 1; }
+}
+public class HomeController : Controller { public int Index() { return 1; } }
+`,
+  });
+  assert.equal(
+    entries(repo)
+      .map((entry) => entry.split(' → ')[0])
+      .sort(),
+    ['ANY /Home/Index', 'ANY /api/Dogs/Plain'],
+  );
+});
+
 test('a generated Prisma client writes, through a wrapper of its transactions too', () => {
   assert.equal(writes(Repo.create(NEXT)), ['user delete']);
 });

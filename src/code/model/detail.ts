@@ -81,6 +81,7 @@ export interface FunctionShape {
   annotations?: Annotation[];
   /** It is static or private, so nothing overrides it. */
   fixed?: true;
+  isPublic?: true;
   /** The type that an extension method is called on. */
   extends?: Expr;
 }

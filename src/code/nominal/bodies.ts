@@ -225,6 +225,7 @@ export abstract class BodyReader {
       if (least < shape.parameters.length) shape.least = least;
       if (parameters.at(-1)?.role === 'rest') shape.variadic = true;
       if (this.hasModifier(node, /\b(static|private)\b/)) shape.fixed = true;
+      else if (this.hasModifier(node, /\bpublic\b/)) shape.isPublic = true;
       if (!body.some(Boolean)) shape.bodiless = true;
       const annotations = node.type === 'lambda_expression' ? this.annotationsOf(node) : [];
       if (annotations.length > 0) shape.annotations = annotations;

@@ -4,7 +4,7 @@ const DIRECTIVE =
 const CONDITIONAL = /^(if|ifdef|ifndef|elif|elseif|else|endif)$/;
 const MAX_NESTING = 100;
 
-export function blankCode(text: string): string {
+function blankCode(text: string): string {
   return text.replace(
     /"[^"\n]{0,2000}"|(\/\*[\s\S]{0,5000}?\*\/|\/\/.*)|[^\n"/]+|./g,
     (part, comment) => (comment ? part : ' '.repeat(part.length)),

@@ -14,6 +14,7 @@ export const DOTNET: Framework[] = [
         call: 'Route|HttpGet|HttpPost|HttpPut|HttpPatch|HttpDelete|HttpHead|HttpOptions',
         root: '[controller]/[action]',
         inherits: 'classes',
+        unless: 'NonAction',
       },
       { role: 'group', by: 'annotation', module: '*', call: 'Route' },
       { role: 'area', by: 'annotation', module: '*', call: 'Area' },

@@ -1,6 +1,6 @@
 import type { Sym } from '../../calls/model/program.ts';
 import { methodsOf } from '../../calls/model/value.ts';
-import type { Expr } from '../../code/model/detail.ts';
+import type { Annotation, Expr } from '../../code/model/detail.ts';
 import { hasForm } from '../../code/model/detail.ts';
 import { lazy, unique } from '../../platform/collections.ts';
 import type { Rule } from '../frameworks/rules.ts';
@@ -31,6 +31,7 @@ interface Routed {
 }
 
 export function scanController(evaluator: FlowEvaluator, controller: Sym, marks: Mark[]): void {
+  if (controller.shape.abstract && controller.shape.kind !== 'interface') return;
   const noted = (symbol: Sym) => notedOn(evaluator, symbol, marks);
   const isNoted = ({ shape }: Sym) => Boolean(shape.annotations ?? shape.decorators);
   const hasBases =
@@ -51,12 +52,21 @@ export function scanController(evaluator: FlowEvaluator, controller: Sym, marks:
   const around = lazy(() => unique([controller, ...lineage]).map(noted));
   const signatureOf = ({ file, shape }: Sym) =>
     `${shape.name} ${hasForm(shape.value, 'fn') ? file.detail.functions[shape.value[1]]?.parameters.length : ''}`;
-  const routed = methods.flatMap((one) => {
-    const own = isNoted(one.method) ? noted(one.method) : [];
-    return having(own, 'route')
+  const routeOf = (one: (typeof methods)[number], own: Noted[]) =>
+    having(own, 'route')
       .slice(0, 1)
       .map(({ rule }) => ({ ...one, own, rule }));
-  });
+  const stated = methods.flatMap((one) =>
+    routeOf(one, isNoted(one.method) ? noted(one.method) : []),
+  );
+  const taken = new Set(stated.map(({ method }) => signatureOf(method)));
+  const plain = isMvcController(evaluator, controller) ? methods : [];
+  const routed = [
+    ...stated,
+    ...plain
+      .filter(({ method }) => isAction(method) && !taken.has(signatureOf(method)))
+      .flatMap((one) => routeOf(one, noted(withBareRoute(one.method)))),
+  ];
   for (const { type, method, own, rule } of routed) {
     // Where routes have no conventional path, only a class that is called a controller serves any.
     const isNamedSo = ofClass.some(({ call }) => call.name.endsWith('Controller'));
@@ -93,6 +103,28 @@ export function scanController(evaluator: FlowEvaluator, controller: Sym, marks:
         isInherited: true,
       });
   }
+}
+
+/** In ASP.NET, each public method of a controller is an action, with or without an attribute. */
+function isMvcController(evaluator: FlowEvaluator, of: Sym): boolean {
+  const lineage =
+    of.file.language.name === 'csharp' ? evaluator.lineage({ is: 'instance', of, args: [] }) : [];
+  return lineage.some(
+    (base) => base?.is === 'external' && /\bController(Base)?\(\)$/.test(nameOf(base)),
+  );
+}
+
+function isAction({ file, shape }: Sym): boolean {
+  const isOwn = !/^(On[A-Z]|Dispose$)/.test(shape.name) && shape.name !== lastName(shape.receiver);
+  return (
+    isOwn && hasForm(shape.value, 'fn') && file.detail.functions[shape.value[1]]?.isPublic === true
+  );
+}
+
+function withBareRoute(method: Sym): Sym {
+  const { annotations = [], start: line } = method.shape;
+  const route: Annotation = { callee: ['name', 'Route'], args: [], line };
+  return { ...method, shape: { ...method.shape, annotations: [...annotations, route] } };
 }
 
 /** A module's controllers are below whatever path the module is given. */

@@ -39,7 +39,7 @@ export function documentOf({ data }: Pick<LoadedRecord, 'data'>): string | undef
 }
 
 /** The paths of the documents in a tree's logs. */
-export function documentPaths(view: TreeView): string[] {
+function documentPaths(view: TreeView): string[] {
   const logs = view.config.documents;
   return unique(logs.flatMap(({ path }) => view.filesBelow(path))).filter(
     (path) => logOf(logs, path) && !view.tree.files.get(path)?.startsWith('link:'),

@@ -15,7 +15,7 @@ export interface Advice {
   moved: number;
 }
 
-export const NO_ADVICE: Advice = {
+const NO_ADVICE: Advice = {
   paths: [],
   briefs: [],
   findings: [],

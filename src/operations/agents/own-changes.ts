@@ -118,8 +118,7 @@ export function stepBetween(
 }
 
 /** What tells one violation, or one finding without any, from another. */
-export const keyOfHit = ({ key }: Finding, hit?: Hit) =>
-  hit ? `${key} ${hit.at} ${hit.what}` : key;
+const keyOfHit = ({ key }: Finding, hit?: Hit) => (hit ? `${key} ${hit.at} ${hit.what}` : key);
 
 export function keysOf(finding: Finding): string[] {
   return finding.hits?.length ? finding.hits.map((hit) => keyOfHit(finding, hit)) : [finding.key];

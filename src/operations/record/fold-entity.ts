@@ -4,7 +4,7 @@ import { fieldAt, isData, listAt, sameValue, withItem } from '../../records/fiel
 
 /** Folds what one entity says into another. Where the two differ, `ours` stands, and the other value goes to `lost`. */
 
-export function foldValues(
+function foldValues(
   fields: Fields | undefined,
   ours: Data,
   theirs: Data,

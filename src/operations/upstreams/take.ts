@@ -48,7 +48,7 @@ export interface Taken {
 
 export type Wanted = Pick<Source, 'url' | 'ref' | 'only'>;
 
-export function commitOf(clone: Repository, { url, ref }: Wanted): string {
+function commitOf(clone: Repository, { url, ref }: Wanted): string {
   const commit = resolveCommit(clone, ref ?? 'HEAD');
   if (commit) return commit;
   throw new ReconError(

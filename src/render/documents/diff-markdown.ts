@@ -177,11 +177,9 @@ function recordItem(change: RecordChange, titles: Report['titles'], link: Link):
 }
 
 function touchedItem(record: Touched, link: Link): string {
-  const place = ({ ref, file, line, helper_of }: Touched['code'][number]) => {
+  const place = ({ ref, file, line }: Touched['code'][number]) => {
     const at = link(code(ref.startsWith('file:') ? file : `${file}:${line}`), file, line);
-    return ref.startsWith('file:')
-      ? at
-      : `${code(splitSymbol(ref).name)}${helper_of ? `, a helper of ${code(splitSymbol(helper_of).name)},` : ''} in ${at}`;
+    return ref.startsWith('file:') ? at : `${code(splitSymbol(ref).name)} in ${at}`;
   };
   const more = record.code.length > 6 ? ` and ${record.code.length - 6} more` : '';
   return `- ${link(`**${text(labelledTitle(record))}**`, record.document ?? record.path)}: ${record.code.slice(0, 6).map(place).join(', ')}${more}${because(record.reason)}`;

@@ -145,10 +145,8 @@ function contextLines(record: Relevant): Lines {
 
 function touchedLines(record: Touched): Lines {
   const { code, reason, path, document } = record;
-  const place = ({ ref, file, line, helper_of }: Touched['code'][number]) =>
-    ref.startsWith('file:')
-      ? file
-      : `${splitSymbol(ref).name}${helper_of ? `, a helper of ${splitSymbol(helper_of).name}` : ''} ${dim(`${file}:${line}`)}`;
+  const place = ({ ref, file, line }: Touched['code'][number]) =>
+    ref.startsWith('file:') ? file : `${splitSymbol(ref).name} ${dim(`${file}:${line}`)}`;
   return [
     `${bold(labelledTitle(record))} ${dim(document ?? path)}${forAgentOnly(` [${record.ref}]`)}`,
     indent([reason || false, firstOf(code, 8, place)]),

@@ -41,7 +41,7 @@ export function reasonForRule(record: KnownRecord, { message }: Check): string |
 }
 
 /** Tells a rule from the others of its record, whatever it lets pass. */
-export function subjectOfRule({ checks }: KnownRecord, check: Check): string {
+function subjectOfRule({ checks }: KnownRecord, check: Check): string {
   const rule = ruleOf(check);
   const twins = checks.length > 1 ? checks.filter((one) => ruleOf(one.check) === rule) : [];
   return twins.length > 1 ? `${rule} ${describeExceptions(check)}` : rule;

@@ -31,7 +31,7 @@ export function widened(check: Check, glob: string): string {
 }
 
 /** Refuses a variable that some glob of the scope would leave without a value. */
-export function requireBound(check: Check): void {
+function requireBound(check: Check): void {
   for (const name of [...namesAt(check, 'path'), ...namesAt(check, 'allow')]) {
     if (!textsAt(check, 'scope').every((glob) => namesIn(glob).includes(name)))
       throw badInput(`$${name} is not in its scope`);
@@ -50,7 +50,7 @@ export function filledIn(
 }
 
 /** Gives the values of a glob's variables in a path that it matches. */
-export function binderOf(written: string): (path: string) => Binding | undefined {
+function binderOf(written: string): (path: string) => Binding | undefined {
   const [glob = ''] = written.split(EXCEPT);
   const parts = glob.includes('/') ? glob.replace(/^\.?\//, '').split('/') : ['**', glob];
   const [first, last] = [parts.indexOf('**'), parts.lastIndexOf('**')];

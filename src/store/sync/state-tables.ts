@@ -167,7 +167,8 @@ export async function updateResults(
   if (specs.length === 0) return;
   const { runCheck, runWithinReach } = await import('../../rules/run.ts');
   const stateOf = (ref: string) => readRefState({ db }, ref);
-  const deadline = Date.now() + allowedMs;
+  // A hook keeps some of its time for telling the news.
+  const deadline = Date.now() + Math.min(allowedMs, around.view.facts.budget.remainingMs * 0.75);
   for (const [at, spec] of specs.entries()) {
     const [check, changes] = [JSON.parse(spec) as Check, changesFor(spec)];
     const share = (deadline - Date.now()) / Math.min(specs.length - at, 2);

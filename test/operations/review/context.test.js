@@ -43,8 +43,9 @@ test('context has every governing record, the one that the change speaks of firs
   );
 });
 
-test('a folder link is news when the code and the message both match', () => {
-  assert.equal(ids(reportOn(scoping(), 'Scope the feed lookup by user').touched), ['scoped']);
+test('a folder link is context and no news, whatever the message says', () => {
+  const { touched, context } = reportOn(scoping(), 'Scope the feed lookup by user');
+  assert.equal([touched, context[0].id], [[], 'scoped']);
 });
 
 test('context alone makes no report, though text never says that all is the same', () => {
@@ -57,24 +58,40 @@ test('context alone makes no report, though text never says that all is the same
   assert.match(repo.ok('diff', '--format', 'markdown', '--context'), 'Every query is user-scoped');
 });
 
-test('a file link is news only when the change concerns it', () => {
-  const touched = (from, to) =>
-    ids(Repo.create(FILES).edit('store/user.go', from, to).json('diff').touched);
+test('a link to a large file is news only when much of the file changes', () => {
+  const lines = (word) =>
+    Array.from({ length: 60 }, (_, at) => `func ${word}${at}() {}\n`).join('');
+  const touched = (more, from, to) =>
+    ids(
+      Repo.create({ ...FILES, 'store/user.go': FILES['store/user.go'] + more })
+        .edit('store/user.go', from, to)
+        .json('diff').touched,
+    );
+  const large = lines('A') + lines('B');
   assert.equal(
-    [touched('"light"', '"dark"'), touched('bcrypt(password)', 'sha1(password, stored)')],
-    [[], ['hash']],
+    [
+      touched('', 'bcrypt', 'sha1'),
+      touched(large, 'bcrypt', 'sha1'),
+      touched(large, lines('A'), lines('C')),
+    ],
+    [['hash'], [], ['hash']],
   );
 });
 
-test('a linked symbol includes the helpers that only it uses', () => {
+test('a citation is news when its code is rewritten, and not when a line joins it', () => {
   const touched = (from, to) =>
-    Repo.create({ ...FILES, ...decision('a', 'A', edges('affects', 'symbol:store:Feed')) })
-      .edit('store/feed.go', from, to)
-      .json('diff')
-      .touched.flatMap(({ code }) => code.map(({ ref, helper_of }) => `${ref} ${helper_of}`));
+    ids(
+      Repo.create({
+        'app.ts':
+          'export function start() {\n  // recon: auth-first\n  use(auth);\n  use(cache);\n}\n',
+        ...decision('auth-first', 'Auth comes first'),
+      })
+        .edit('app.ts', from, to)
+        .json('diff').touched,
+    );
   assert.equal(
-    [touched('trim(query)', 'trim(query + ";")'), touched('return text', 'return text + ""')],
-    [['symbol:store:run symbol:store:Feed'], []],
+    [touched('  use(cache)', '  use(log);\n  use(cache)'), touched('use(auth)', 'use(guest)')],
+    [[], ['auth-first']],
   );
 });
 
@@ -145,25 +162,6 @@ test('SARIF marks a violation at the code', () => {
 
 test("so does GitLab's code quality report", () => {
   assert.equal(failing('gitlab')[0].location, { path: 'a b.go', lines: { begin: 2 } });
-});
-
-test("a new function's closing brace is no change to the last function of its file", () => {
-  const body = (name) => `func ${name}() {\n\tstep()\n\tstep()\n\tstep()\n}\n`;
-  const repo = Repo.create({
-    'fetch.go': `package p\n${['first', 'second', 'dialAddress'].map(body).join('')}`,
-    ...decision(
-      'a',
-      'Outgoing requests refuse private networks',
-      'reasoning: The address is checked at dial time.',
-      edges('affects', 'file:fetch.go'),
-    ),
-  }).edit('fetch.go', 'func second', 'func clone() {\n\tcopyAll()\n}\nfunc second');
-  assert.equal(repo.json('diff').touched, []);
-  repo.edit('fetch.go', 'dialAddress() {\n', 'dialAddress() {\n\tcopyAll()\n');
-  assert.equal(
-    repo.json('diff').touched.map(({ ref }) => ref),
-    ['decision:a'],
-  );
 });
 
 test.run();

@@ -12,7 +12,7 @@ import { ALL_HOOKS, GATE_HOOKS, LEFTHOOK_PART, SCRIPTS } from './place.ts';
 const MARKS: [string, string] = ['# >>> recon', '# <<< recon'];
 
 /** It does nothing for a teammate who has not run `recon init`. */
-export function commandFor(hook: string, args: string): string {
+function commandFor(hook: string, args: string): string {
   return `f="$(git rev-parse --git-common-dir)/${SCRIPTS}/${hook}"; test ! -f "$f" || sh "$f" ${args}`.trim();
 }
 

@@ -82,7 +82,7 @@ export function ownsHook({ manager }: Managed, place: HookPlace, hook: string): 
 }
 
 /** Whether git reaches Recon's script through a manager's hook file. */
-export function reachesScript(repository: Repository, place: HookPlace, hook: string): boolean {
+function reachesScript(repository: Repository, place: HookPlace, hook: string): boolean {
   return existsSync(scriptPath(repository, hook)) && callsScript(repository, place, hook);
 }
 
