@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { webAddress } from '../../src/git/addresses.ts';
 import { decision, edges, evidence, Repo } from '../support/repo.js';
 
 const HOSTILE = '</script><img src=x onerror="document.title=1"> [a](javascript:alert(1))';
@@ -14,7 +15,22 @@ const repo = Repo.create({
   'docs/adr/0002-errors.md': `---\nstatus: accepted\nfiles: ["src/**"]\n---\n# 2. Error handling\n\n## Context\n\nSee [the first](0001-exit.md). ${HOSTILE}\n\n| a | b |\n| - | - |\n| 1 | 2 |\n\n${LONG}`,
   'docs/adr/0007-two words.md': `# 7. Keep \`run\` small\n\nStatus: accepted\n\n<!-- a --> \n\n## Hidden\n\nA platypus, as ADR-0002 says.[^1] See [below](#consequences).\n\n<!-- b -->\n\n## Tasks\n\n- [x] Done\n\n> [!NOTE]\n> Mind this.\n\n| a | b |\n| - | - |\n| \`${'x'.repeat(70)}\` | 2 |\n\n${LONG}## Consequences\n\n${LONG}[^1]: A footnote.\n`,
   'docs/adr/0017-seven.md':
-    '# 17. ADR 7 and 7 more\n\nStatus: accepted\n\nSee [that](0007-two%20words.md#tasks).\n',
+    '# 17. ADR 7 and 7 more\n\nStatus: accepted\n\nSee [that](0007-two%20words.md#tasks), and `cmd/shop/`.\n',
+  'docs/adr/0020-queue.md':
+    '---\nstatus: rejected\nfiles: ["cmd/**"]\n---\n# 20. Use a queue\n\nNo.\n',
+  'docs/adr/0021-codes.md': '# 21. Exit codes\n\nStatus: accepted\n\nAmends ADR-0017.\n',
+  'go.mod': 'module example.com/shop\n',
+  'cmd/shop/main.go': `package main
+import ("net/http"; "os")
+type Store interface{ Keep() }
+type Disk struct{}
+func (Disk) Keep() { os.WriteFile("a", nil, 0) }
+type Remote struct{}
+func (Remote) Keep() { http.Post("b", "", nil) }
+var store Store
+func keep(w http.ResponseWriter, r *http.Request) { store.Keep() }
+func main() { http.HandleFunc("POST /keep", keep) }
+`,
   '.recon/features/shop.yaml': 'name: Shopping\ncode: F-004\n',
   '.recon/features/order.yaml':
     'name: Order\ncode: F-004.01\nparent: shop\nentry_points: ["entry:http:POST /orders"]\n',
@@ -31,26 +47,38 @@ const repo = Repo.create({
 repo.git('remote', 'add', 'origin', 'https://user:secret@example.com/team/shop.git');
 const { path } = repo.json('browse', '--flows', '--no-open');
 
-const found = repo.spawn('sh', [
-  '-c',
-  'command -v chromium || command -v chromium-browser || command -v google-chrome',
-]);
-const executablePath = process.env.CHROMIUM ?? found.stdout.trim();
-assert.ok(executablePath, 'Install Chromium, or set CHROMIUM to a browser.');
-const browser = await chromium.launch({ executablePath });
-test.after(() => browser.close());
+function program(setting, ...names) {
+  const found = repo.spawn('sh', ['-c', names.map((name) => `command -v ${name}`).join(' || ')]);
+  const executablePath = process.env[setting] ?? found.stdout.trim();
+  assert.ok(executablePath, `Install ${names[0]}, or set ${setting} to its path.`);
+  return { executablePath };
+}
+const browsers = {
+  Chromium: await chromium.launch(
+    program('CHROMIUM', 'chromium', 'chromium-browser', 'google-chrome'),
+  ),
+  // playwright-core stays at 1.64, since later ones send a command that no stock Firefox has.
+  Firefox: await firefox.launch({
+    channel: 'moz-firefox',
+    ...program('FIREFOX', 'firefox-esr', 'firefox'),
+  }),
+};
+test.after(() => Promise.all(Object.values(browsers).map((browser) => browser.close())));
 
-/** Opens the page offline at an address. Any error of its script fails the test. */
-function onPage(name, place, run, options = {}) {
-  test(name, async () => {
-    const page = await browser.newPage({ offline: true, ...options });
-    const errors = [];
-    page.on('pageerror', (error) => errors.push(error.message));
-    await page.goto(`file://${path}#${place}`);
-    await run(page);
-    await page.close();
-    assert.equal(errors, []);
-  });
+/** Opens the page at an address, in each browser. Any error of its script, or any request, fails the test. */
+function onPage(name, place, run, options) {
+  for (const browser of Object.keys(browsers))
+    test(`${name}, in ${browser}`, async () => {
+      const page = await browsers[browser].newPage(options);
+      page.setDefaultTimeout(15_000);
+      const errors = [];
+      page.on('pageerror', (error) => errors.push(error.message));
+      page.on('request', (sent) => /^https?:/.test(sent.url()) && errors.push(sent.url()));
+      await page.goto(`file://${path}#${place}`);
+      await run(page);
+      await page.close();
+      assert.equal(errors, []);
+    });
 }
 
 const heading = (page, name) => page.getByRole('heading', { level: 1, name }).waitFor();
@@ -77,7 +105,7 @@ onPage(
   ERRORS,
   async (page) => {
     await page.evaluate(() => scrollTo(0, 60));
-    await page.getByRole('link', { name: 'the first' }).click();
+    await page.getByRole('link', { name: 'the first' }).evaluate((link) => link.click());
     await heading(page, 'Exit anywhere');
     assert.match(await page.title(), 'ADR-0001: Exit anywhere');
     assert.is(await page.locator('.notice').textContent(), 'Replaced by ADR-0002: Error handling');
@@ -91,7 +119,8 @@ onPage('a folder has the answer of why', 'folders', async (page) => {
   await page.getByRole('link', { name: 'engine/' }).click();
   await heading(page, 'src/engine');
   const [{ records, inside }] = repo.json('why', 'src/engine').results;
-  const names = (all) => all.map(({ label, title }) => (label ? `${label}: ${title}` : title));
+  const names = (all) =>
+    all.map(({ label, title, via }) => `${label ? `${label}: ` : ''}${title} via ${via}`);
   assert.is(records.length, 2);
   assert.equal(
     [await under(page, 'Governed by'), await under(page, 'About parts of it')],
@@ -104,7 +133,7 @@ onPage(
   ERRORS,
   async (page) => {
     assert.ok((await page.locator('.prose').boundingBox()).width > 340);
-    assert.is(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 390);
     await page.keyboard.press('PageDown');
     await page.waitForFunction(() => scrollY > 300);
   },
@@ -336,6 +365,57 @@ for (const [query, title, found] of [
 
 onPage('a search finds no part of a word', 'search:latypus', async (page) => {
   assert.match(await page.locator('main').textContent(), 'Nothing has all');
+});
+
+onPage(
+  'a folder has the rejected records and the mentions that why gives',
+  'package:cmd/shop',
+  async (page) => {
+    const [{ rejected, mentioned }] = repo.json('why', 'cmd/shop').results;
+    assert.equal([rejected.length, mentioned.length], [1, 1]);
+    assert.equal(
+      [await under(page, 'Rejected here'), await under(page, 'Mentioned in')],
+      [['ADR-0020: Use a queue rejected via glob:cmd/**'], ['ADR-0017: ADR 7 and 7 more']],
+    );
+  },
+);
+
+onPage('an amended record leads to its amendment', 'ADR-0017', async (page) => {
+  assert.match(await page.locator('main').textContent(), /amended by.*ADR-0021: Exit codes/is);
+});
+
+onPage('outcomes behind one interface are alternatives', 'entry:http:POST /keep', async (page) => {
+  assert.equal(
+    (await page.locator('.notice').allTextContents()).map((text) => text.split('. ')[0]).sort(),
+    ['Disk', 'Remote'].map((type) => `Only where Store.Keep is implemented by ${type}.Keep`),
+  );
+});
+
+onPage(
+  'after Back, Tab goes on from the link that was followed',
+  'package:src/engine',
+  async (page) => {
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
+    await page.getByRole('link', { name: 'Its graph' }).focus();
+    await page.keyboard.press('Enter');
+    await heading(page, 'Around src/engine/');
+    await page.evaluate(() => history.back());
+    await heading(page, /^src\/engine/);
+    assert.is(await focused(), 'Its graph');
+    await page.keyboard.press('Tab');
+    assert.is(await focused(), 'The engine is pure');
+  },
+);
+
+test('code has its address on GitHub and on GitLab, however the remote is written', () => {
+  const head = repo.git('rev-parse', 'HEAD').trim();
+  for (const [remote, address] of [
+    ['git@github.com:team/shop.git', 'https://github.com/team/shop/blob'],
+    ['https://github.com/team/shop/', 'https://github.com/team/shop/blob'],
+    ['ssh://git@gitlab.com:2222/team/sub/shop.git', 'https://gitlab.com/team/sub/shop/-/blob'],
+    ['https://gitlab.example.com:8443/a/b.git', 'https://gitlab.example.com:8443/a/b/-/blob'],
+  ])
+    assert.is(webAddress(remote, head), `${address}/${head}/`);
 });
 
 test("the remote's password is not on the page", () => {

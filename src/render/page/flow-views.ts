@@ -82,6 +82,15 @@ export function entryView(ref: string): View | undefined {
     }),
     [element('strong', outcome.label), ' ', code(outcome.file, outcome.line)],
   ];
+  const alternative = ({ steps }: PathwayView) =>
+    steps.map(
+      ({ via, name }, at) =>
+        via === 'interface' &&
+        element(
+          'p.notice',
+          `Only where ${steps[at - 1]?.name} is implemented by ${name}. Any other implementation runs instead of this one.`,
+        ),
+    );
   return (
     entry && {
       title: entry.label,
@@ -99,6 +108,7 @@ export function entryView(ref: string): View | undefined {
         own.length === 0 && element('p', 'It has no known outcome.'),
         own.map((pathway) =>
           section(`${pathway.outcome.label}${pathway.fails ? ' (failure)' : ''}`, [
+            alternative(pathway),
             list(route(pathway), (step) => step, 'ol.list'),
             notes(pathway),
           ]),

@@ -74,13 +74,12 @@ export function foldersView(): View {
   };
 }
 
-export function folderView({ path, governs, inside, rejected }: SiteFolder): View {
+export function folderView({ path, governs, inside, rejected, mentioned, via }: SiteFolder): View {
   const records = (positions: number[]) =>
-    list(positions, (at) => recordLink(site.records[at]?.ref ?? ''));
-  const listed = new Set([...governs, ...inside, ...rejected]);
-  const mentioning = site.records.filter(
-    ({ links }, at) => !listed.has(at) && links.some(({ ref }) => ref === `package:${path}`),
-  );
+    list(positions, (at) => [
+      recordLink(site.records[at]?.ref ?? ''),
+      via[at] && element('span.quiet', ` via ${via[at]}`),
+    ]);
   return {
     title: path === '.' ? site.name : path,
     content: [
@@ -99,10 +98,7 @@ export function folderView({ path, governs, inside, rejected }: SiteFolder): Vie
         element('p', 'No record governs this whole folder.'),
       section('About parts of it', records(inside)),
       section('Rejected here', records(rejected)),
-      section(
-        'Mentioned in',
-        list(mentioning, ({ ref }) => recordLink(ref)),
-      ),
+      section('Mentioned in', records(mentioned)),
       section('Folders', tree(path)),
     ],
   };

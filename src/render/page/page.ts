@@ -1,4 +1,3 @@
-import { namedBy } from './search-view.ts';
 /** The script of the page: it shows the view that the address names. */
 
 import { splitRef } from '../../records/refs.ts';
@@ -9,7 +8,7 @@ import { graphView, neighboursView } from './graph-view.ts';
 import { healthView, homeView, timelineView } from './list-views.ts';
 import { addressOf, element, type View, withCode } from './parts.ts';
 import { recordView } from './record-view.ts';
-import { searchView } from './search-view.ts';
+import { namedBy, searchView } from './search-view.ts';
 
 const VIEWS = new Map([
   ['', homeView],
@@ -84,12 +83,14 @@ const storage: Pick<Storage, 'getItem' | 'setItem'> = (() => {
 
 /** One step of the history. A search has `isPushed` if the step before it is this page too. */
 let visit = { id: 0, isPushed: false };
+const links = () => [...main.querySelectorAll('a')];
 const buttons = () => [...main.querySelectorAll<HTMLElement>('button.more')];
 
-/** A view that is come back to, or loaded again, starts where it was left, with its lists as long. */
+/** A view that is come back to, or loaded again, starts where it was left, with its lists as long and the same link in focus. */
 function leave(): void {
   const lengths = buttons().map((button) => button.previousElementSibling?.childElementCount);
-  storage.setItem(`visit ${visit.id}`, JSON.stringify({ top: scrollY, lengths }));
+  const focus = links().findIndex((one) => one.matches(':focus'));
+  storage.setItem(`visit ${visit.id}`, JSON.stringify({ top: scrollY, lengths, focus }));
 }
 
 function arrive(): void {
@@ -99,7 +100,7 @@ function arrive(): void {
   if (search.value !== '') search.blur();
   const part = show();
   if (document.activeElement !== search) part.focus({ preventScroll: true });
-  const left: { top: number; lengths: number[] } | null = JSON.parse(
+  const left: { top: number; lengths: number[]; focus: number } | null = JSON.parse(
     storage.getItem(`visit ${visit.id}`) ?? 'null',
   );
   for (const [at, button] of buttons().entries())
@@ -108,6 +109,8 @@ function arrive(): void {
       (button.previousElementSibling?.childElementCount ?? 0) < (left?.lengths[at] ?? 0)
     )
       button.click();
+  if (left && document.activeElement !== search)
+    links()[left.focus]?.focus({ preventScroll: true });
   if (!left && part.tagName !== 'H1') part.scrollIntoView();
   else scrollTo(0, left?.top ?? 0);
 }

@@ -13,6 +13,7 @@ import { readTexts } from '../../../snapshot/tree/texts.ts';
 import { PathList } from '../../../store/code/path-list.ts';
 import { symbolsAt } from '../../../store/code/symbols.ts';
 import { annotatorOf } from '../../../store/flows/annotations.ts';
+import type { Tie } from '../../../store/queries/governing.ts';
 import { governing, tiesTo } from '../../../store/queries/governing.ts';
 import { pathOfRecord } from '../../../store/queries/records.ts';
 import { type Debt, knownViolations } from '../../../store/queries/results.ts';
@@ -26,6 +27,7 @@ import { type PathwayView, pathwayView } from '../../flows/queries.ts';
 import { staleRecords } from '../../review/verify.ts';
 import { recentCommits } from '../modules.ts';
 import { shownRecord } from '../show.ts';
+import { mentionsOfCode } from '../why/named-in.ts';
 import { refsCoveringFile, tiesOfFolder } from '../why/why.ts';
 import { componentsIn, type DrawnComponent } from './components.ts';
 
@@ -72,6 +74,9 @@ export interface SiteFolder {
   governs: number[];
   inside: number[];
   rejected: number[];
+  mentioned: number[];
+  /** The code through which each of the first three is tied to it. */
+  via: Record<number, string>;
 }
 
 /** All that the page shows, beside the graph. */
@@ -243,7 +248,14 @@ async function foldersOf(
   commits: string[][],
 ): Promise<SiteFolder[]> {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
-  const among = (refs: string[]) => refs.flatMap((ref) => positions.get(ref) ?? []);
+  const among = (ties: Tie[]) => ties.flatMap(({ record }) => positions.get(record) ?? []);
+  const mentions = groupBy(
+    await mentionsOfCode(
+      snapshot,
+      folders.map((path) => `package:${path}`),
+    ),
+    ({ via }) => via,
+  );
   const touched = groupBy(
     commits.flatMap((changed) => [
       ...new Set(changed.flatMap((folder) => [folder, ...enclosingFolders(folder)])),
@@ -258,12 +270,17 @@ async function foldersOf(
       .sort(),
     async (path) => {
       const { governs, inside, rejected } = await tiesOfFolder(snapshot, path);
+      const ties = [...governs, ...inside, ...rejected];
       return {
         path,
         commits: touched.get(path)?.length ?? 0,
         governs: among(governs),
         inside: among(inside),
         rejected: among(rejected),
+        mentioned: (mentions.get(`package:${path}`) ?? [])
+          .filter(({ ref, governs }) => governs && !ties.some(({ record }) => record === ref))
+          .flatMap(({ ref }) => positions.get(ref) ?? []),
+        via: Object.fromEntries(ties.flatMap((tie) => among([tie]).map((at) => [at, tie.via]))),
       };
     },
   );

@@ -34,7 +34,7 @@ async function namesOf(
   return alike.map((row) => ({ ...row, via: find(row.name) ?? moved.get(row.name) }));
 }
 
-/** The documents whose text names any of these refs. */
+/** The documents whose text names any of these refs, once for each ref. */
 export async function mentionsOfCode(
   snapshot: Snapshot,
   refs: string[],
@@ -50,7 +50,9 @@ export async function mentionsOfCode(
       ? { ...(await summaryOf(snapshot, owner)), via }
       : [],
   );
-  return uniqueBy(found, ({ ref }) => ref).sort((a, b) => compareText(a.ref, b.ref));
+  return uniqueBy(found, ({ ref, via }) => `${ref} ${via}`).sort((a, b) =>
+    compareText(a.ref, b.ref),
+  );
 }
 
 /** What a guide says of some code. Undefined for any other record. */

@@ -158,9 +158,10 @@ async function answer(
       nearest,
       ...around.slice(0, 1),
     ]);
-  const naming = (await mentionsOfCode(snapshot, [...own, nearest])).filter(
-    ({ ref }) => !records.some((record) => record.ref === ref),
-  );
+  const naming = uniqueBy(
+    await mentionsOfCode(snapshot, [...own, nearest]),
+    ({ ref }) => ref,
+  ).filter(({ ref }) => !records.some((record) => record.ref === ref));
   const rejected = uniqueBy(
     [
       ...(await governingOf(snapshot, covering, 'rejected')),
@@ -258,19 +259,17 @@ async function locate(
   return { ref: planned, note: `does not exist yet${near ? `; did you mean ${near}?` : ''}` };
 }
 
-/** The refs of the records that `why` lists for a folder, in its order. */
+/** The ties that `why` lists for a folder, in its order. */
 export async function tiesOfFolder(
   snapshot: Snapshot,
   path: string,
-): Promise<Record<'governs' | 'inside' | 'rejected', string[]>> {
-  const recordsOf = async (refs: string[], standing?: 'rejected') =>
-    (await tiesTo(snapshot, refs, standing)).map(({ record }) => record);
+): Promise<Record<'governs' | 'inside' | 'rejected', Tie[]>> {
   const around = refsAroundPath('package', path);
-  const governs = await recordsOf(around);
-  const inside = (await recordsOf(await refsInside(snapshot, path))).filter(
-    (ref) => !governs.includes(ref),
+  const governs = await tiesTo(snapshot, around);
+  const inside = (await tiesTo(snapshot, await refsInside(snapshot, path))).filter(
+    ({ record }) => !governs.some((tie) => tie.record === record),
   );
-  return { governs, inside, rejected: await recordsOf(around, 'rejected') };
+  return { governs, inside, rejected: await tiesTo(snapshot, around, 'rejected') };
 }
 
 /** The refs through which `why` finds a file's records, nearest first. */
