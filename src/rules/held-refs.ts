@@ -81,6 +81,20 @@ export function refsOfCheck(check: Check): Held[] {
   ];
 }
 
+/**
+ * Where a held ref goes when its target has moved. A module that became a folder of its own name is
+ * now all of that folder. What a rule lets pass stays as narrow as it was.
+ */
+export function homeAfter({ ref, at }: Pick<Held, 'ref' | 'at'>, successor: string): string {
+  const module = ref.replace(/\.\w+$/, '');
+  const isWidened =
+    ref.startsWith('import:') &&
+    module !== ref &&
+    successor.startsWith(`${module}/`) &&
+    !at.some((key) => /^(known|except|allow|exposes)$/.test(String(key)));
+  return isWidened ? module : successor;
+}
+
 /** The check as `heal` would rewrite it. An upstream's rule does not follow this repository's moves, though its debt does. */
 export function followed(check: Check, stateOf: (ref: string) => RefState | undefined): Check {
   const moved = refsOfCheck(check).filter(
@@ -88,6 +102,7 @@ export function followed(check: Check, stateOf: (ref: string) => RefState | unde
       stateOf(ref)?.state === 'moved' && (!check.upstream || key === 'known' || key === 'except'),
   );
   const copy = moved.length > 0 ? structuredClone(check) : check;
-  for (const { ref, at, spell } of moved) setAt(copy, at, spell(stateOf(ref)?.target ?? ref));
+  for (const { ref, at, spell } of moved)
+    setAt(copy, at, spell(homeAfter({ ref, at }, stateOf(ref)?.target ?? ref)));
   return copy;
 }

@@ -282,6 +282,12 @@ testVerdicts([
     'failed web/a.php:2',
   ],
   [
+    "PHP's backticks",
+    { type: 'no_call', symbol: 'shell_exec' },
+    { 'a.php': '<?php\n// `no`\n$a = "`no`";\n$b = `ls\n -l`;\n' },
+    'failed a.php:4',
+  ],
+  [
     "a renamed crate of one target's",
     NO_DB,
     {

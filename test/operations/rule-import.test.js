@@ -147,7 +147,10 @@ test('a rule that is not exact, or that fails, is listed and not written', () =>
     'eslint.config.js': "export default [make('no-restricted-imports')];\n",
   });
   const reasons = (...flags) =>
-    repo.json('rule', 'import', ...flags).rules.map(({ reason }) => reason);
+    JSON.parse(repo.recon('rule', 'import', '--json', ...flags).stdout).rules.map(
+      ({ reason }) => reason,
+    );
+  assert.is(repo.recon('rule', 'import').status, 2);
   assert.match(
     reasons().join('\n'),
     /couldNotResolve.*\nno glob.*\n.*src\/web\/b\.ts:1.*\nit is computed/,

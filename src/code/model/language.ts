@@ -163,6 +163,8 @@ export interface Linking {
   arrows?: true;
   /** The case of a function's name does not count. */
   caseless?: true;
+  /** The functions that an operator calls, each with a pattern for that operator. */
+  operators?: Map<string, RegExp>;
   /** A bare name may be a member of the class around it. */
   implicitSelf?: true;
   /** Interfaces and enums name their bases, as classes do. */

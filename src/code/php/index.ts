@@ -37,7 +37,7 @@ function typesInDocs({ source = '', text, line }: Masked): Import[] {
 
 export const php = onSharedReader({
   name: 'php',
-  calls: { caseless: true, arrows: true },
+  calls: { caseless: true, arrows: true, operators: new Map([['shell_exec', /`[^`]*`/g]]) },
   title: 'PHP',
   dialects: { '.php': 'php', '.phtml': 'php' },
   tests: /Test\.php$/,

@@ -6,13 +6,13 @@ import { lineAt } from '../../platform/encoding.ts';
 import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
 import { rootOfGlob } from '../../platform/glob.ts';
 import { shortened } from '../../platform/wording.ts';
-import { describeCheck, describeExceptions, evidenceOf } from '../../records/evidence.ts';
+import { describeExceptions, evidenceOf } from '../../records/evidence.ts';
 import { findKind } from '../../records/kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { splitRef } from '../../records/refs.ts';
 import { findCheckType } from '../../rules/check-types.ts';
 import type { Ruling } from '../../rules/model/check-type.ts';
-import { globsOfCheck } from '../../rules/model/spelling.ts';
+import { describeAt, globsOfCheck } from '../../rules/model/spelling.ts';
 import { symbolsIn } from '../../store/code/symbols.ts';
 import { refsAroundPath, refsInside, tiesTo } from '../../store/queries/governing.ts';
 import { countOfGoverning, nameOfRecord } from '../../store/queries/records.ts';
@@ -33,7 +33,7 @@ export interface Brief {
   amendedBy: string[];
 }
 
-function briefOf(snapshot: Snapshot, ref: string): Brief {
+function briefOf(snapshot: Snapshot, ref: string, path = ''): Brief {
   const {
     title,
     status,
@@ -46,7 +46,7 @@ function briefOf(snapshot: Snapshot, ref: string): Brief {
     .slice(0, 2);
   const rules = checks.map((check) =>
     [
-      shortened(check.message ?? describeCheck({ ...check, except: [] }), 120),
+      shortened(check.message ?? describeAt({ ...check, except: [] }, path), 200),
       describeExceptions(check),
     ]
       .filter(Boolean)
@@ -125,7 +125,7 @@ export async function briefsFor(
     ties.slice(0, 30).map(({ record }) => record),
     repository,
     host,
-  ).map((ref) => briefOf(snapshot, ref));
+  ).map((ref) => briefOf(snapshot, ref, own.length === 1 ? own[0] : ''));
 }
 
 /** What an agent hears first: what holds everywhere, and the titles of the other rules. */

@@ -16,6 +16,7 @@ import { type Data, listAt, setAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
 import { isUpstreamPath, upstreamOfRef } from '../../records/upstream-paths.ts';
+import { homeAfter } from '../../rules/held-refs.ts';
 import { recordsToHeal, refsHeldBy } from '../../store/queries/mentions.ts';
 import { storedRecords } from '../../store/queries/records.ts';
 import { readRefState } from '../../store/queries/ref-states.ts';
@@ -107,7 +108,7 @@ async function healRefs(workspace: Workspace, input: HealInput): Promise<Healed>
   });
   const written = await applyEdits(workspace, planned, 'healing');
   const isIdle = input.dropMissing.length > 0 && planned.value.dropped.length === 0;
-  const note = `${named('dropMissing')} found no edge to missing code there. A Go symbol belongs to its folder.`;
+  const note = `${named('dropMissing')} found no edge to missing code there. A symbol's edge is at the place that its ref names, and a rule is changed with \`recon rule edit\`.`;
   return {
     ...planned.value,
     ...written,
@@ -162,7 +163,8 @@ function healRecord(
   for (const mention of mentionsOf({ kind: kindNamed(kind), data, lines: {}, warnings: [] })) {
     const { ref, at } = mention;
     if (mention.isUpstreams && (at[3] !== 'except' || isUpstreamPath(holder.path))) continue;
-    const successor = successors.get(ref);
+    const moved = successors.get(ref);
+    const successor = moved && homeAfter(mention, moved);
     const { state, note, candidates = [] }: Partial<RefState> = readRefState(snapshot, ref) ?? {};
     if (successor) {
       setAt(data, at, mention.spell?.(successor) ?? successor);

@@ -21,14 +21,15 @@ import { operation } from '../contract/operation.ts';
 import { writeRecord } from '../record/record.ts';
 import { holderOf } from './add.ts';
 
-/** The rules that have a hit at a place. Those that fail go before those that only a comparison would report. */
+/** The rules that have a hit at a place, or through it. Those that fail go before those that only a comparison would report. */
 function ruleAt(
   all: Ruling[],
   paths: string[],
   line: number | undefined,
 ): { ruling: Ruling; hits: Hit[] }[] {
   const isThere = (hit: Hit) =>
-    paths.includes(hit.path) && (line === undefined || hit.line === line);
+    (paths.includes(hit.path) && (line === undefined || hit.line === line)) ||
+    paths.some((path) => hit.via?.at(-1) === `${path}:${line}`);
   const among = (hitsOf: (ruling: Ruling) => Hit[]) =>
     all
       .map((ruling) => ({ ruling, hits: hitsOf(ruling).filter(isThere) }))
@@ -52,11 +53,16 @@ async function find(workspace: Workspace, place: string, owner: string | undefin
         `No rule has a violation or an unexplained place at ${place}. \`recon verify\` lists them.`,
       );
     const candidates = found.flatMap(({ ruling, hits }) =>
-      hits.map((hit) => `${describeHit(hit)}, against ${ruling.owner}`),
+      hits
+        .slice(0, line ? 1 : undefined)
+        .map((hit) => `${describeHit(hit)}, against ${ruling.owner}`),
     );
     const isOne =
-      unique(found.flatMap(({ ruling, hits }) => hits.map((hit) => `${ruling.owner} ${hit.line}`)))
-        .length === 1;
+      unique(
+        found.flatMap(({ ruling, hits }) =>
+          hits.map((hit) => `${ruling.owner} ${line ?? hit.line}`),
+        ),
+      ).length === 1;
     if (!isOne)
       throw new ReconError(
         'ambiguous',

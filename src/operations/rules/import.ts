@@ -10,6 +10,7 @@ import { tidyProse, toSeconds } from '../../records/scalars.ts';
 import { slugOf } from '../../records/slug.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
 import { describeHit } from '../../rules/model/results.ts';
+import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { pathOfRecord } from '../../store/queries/records.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, optionalArgument, texts } from '../contract/inputs.ts';
@@ -32,6 +33,8 @@ export interface Carried {
   reason: string | null;
   known: number;
 }
+
+const WHOLE_CONFIG = 'the whole config';
 
 /** Why a rule cannot be stored. Any other trouble ends the command. */
 function obstacleOf(error: unknown): string {
@@ -73,7 +76,11 @@ export const importRules = operation({
       const view = await snapshot.view();
       const refs = new TypedRefs(snapshot, workspace.repository);
       const paths = input.configs.map((path) => refs.plainPath(path));
-      const configs = configsIn(view, paths);
+      const gaps: Gap[] = [];
+      const configs = configsIn(view, paths, gaps);
+      const [unreadable] = gaps;
+      if (unreadable && 'reason' in unreadable)
+        throw badInput(`${unreadable.path} cannot be read: ${unreadable.reason}.`);
       const unknown = paths.find((path) => !configs.some((config) => config.path === path));
       if (unknown || configs.length === 0)
         throw badInput(
@@ -94,7 +101,7 @@ export const importRules = operation({
           });
         const foreign = await dataOf(config).then(
           (data) => linter.rules({ path, data, view }),
-          (error) => void note('the whole config', { reason: obstacleOf(error) }),
+          (error) => void note(WHOLE_CONFIG, { reason: obstacleOf(error) }),
         );
         for (const [at, { name, reason, checks }] of (foreign ?? []).entries()) {
           const twins = foreign?.slice(0, at).filter((other) => other.name === name).length;
@@ -144,4 +151,5 @@ export const importRules = operation({
     });
     return { ...plan.value, ...(await applyEdits(workspace, plan, 'importing rules')) };
   },
+  fails: ({ rules }) => rules.some(({ name, ref }) => name === WHOLE_CONFIG && !ref),
 });

@@ -56,7 +56,10 @@ export function splitFrontMatter(text: string): {
       body: toml[0].replace(/.+/g, '') + text.slice(toml[0].length),
     };
   const [whole, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
-  const [damaged, keys = ''] = (!whole && DAMAGED.exec(text.slice(0, 4000))) || [];
+  // Two rules with prose between them are no front matter, unless a status shows that a line went astray.
+  const isProse = !/^(\s*#.*\n)*\s*([\w -]+:|$)/.test(yaml.slice(0, 2000));
+  const [damaged, keys = ''] =
+    (whole ? isProse && [whole, yaml] : DAMAGED.exec(text.slice(0, 4000))) || [];
   const stated = damaged && /^\W{0,4}status:(.*)/m.exec(keys);
   if (stated) {
     const line = lineAt(text, text.indexOf(stated[0]));
@@ -66,9 +69,7 @@ export function splitFrontMatter(text: string): {
       damage: 1,
     };
   }
-  // Two rules with prose between them are no front matter.
-  if (!whole || !/^(\s*#.*\n)*\s*([\w -]+:|$)/.test(yaml.slice(0, 2000)))
-    return { matter: [], body: text };
+  if (!whole || isProse) return { matter: [], body: text };
   const lead = '\n'.repeat(lineAt(whole, whole.indexOf('---')));
   const root = parseYaml(lead + quoteLoose(yaml));
   const matter = (root?.type === 'map' ? root.pairs : []).map(({ key, value }) => ({

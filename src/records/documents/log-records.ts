@@ -89,7 +89,7 @@ export function documentReader(
       doubts.push({
         line: document.damage,
         message:
-          'its front matter does not open with a line of three dashes, so only its status was read',
+          'its front matter does not open with a line of three dashes and then a key, so only its status was read',
       });
     if (found && !found.isClear)
       doubts.push({

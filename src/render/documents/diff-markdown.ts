@@ -81,7 +81,11 @@ function withCode(message: string, rule = ''): string {
     .slice(0, 500)
     .trim()
     .split(/ (?!\/)|(?<![A-Z]) /);
-  return words.map((word) => (/:\S|\//.test(word) ? code(word) : text(word))).join(' ');
+  return words
+    .map((word) =>
+      /:\S|\//.test(word) ? word.replace(/^.*[^,;]/s, (name) => code(name)) : text(word),
+    )
+    .join(' ');
 }
 
 /** Wraps a label in a link to a file, where the repository's address is known. */
@@ -148,6 +152,25 @@ function fieldItem({ before, after, words, ...change }: FieldChange): string {
   return `${text(field)}: ${runs.join(' ')}${words.length > 24 ? ' …' : ''}`;
 }
 
+/** One that takes the place of one other is shown by the words that differ, since a long rule is cut short. */
+function evidenceItems({
+  evidence_added: added,
+  evidence_removed: removed,
+}: RecordChange): string[] {
+  const [old = [], now = []] = [removed, added].map(([first = '']) => first.split(' '));
+  const only = (words: string[], others: string[]) =>
+    words.filter((word) => !others.includes(word)).join(' ');
+  const [gone, come] = [only(old, now), only(now, old)];
+  if (added.length === 1 && removed.length === 1 && old[0] === now[0] && gone && come)
+    return [
+      `${wordForEvidence(now.join(' '))} changed, ${code(gone)} → ${code(come)}: ${text(now.join(' '))}`,
+    ];
+  return [
+    ...added.map((one) => `new ${wordForEvidence(one)}: ${text(one)}`),
+    ...removed.map((one) => `${wordForEvidence(one)} removed: ${text(one)}`),
+  ];
+}
+
 function recordItem(change: RecordChange, titles: Report['titles'], link: Link): Lines {
   const title = `**${text(markedTitle(change))}**`;
   const name = (ref: string) => (titles[ref] ? `“${text(titles[ref])}”` : code(ref));
@@ -160,12 +183,7 @@ function recordItem(change: RecordChange, titles: Report['titles'], link: Link):
     ...change.fields.map(fieldItem),
     ...change.edges_added.map((added) => now + edge(added)),
     ...change.edges_removed.map((removed) => `no longer ${edge(removed)}`),
-    ...change.evidence_added.map(
-      (evidence) => `new ${wordForEvidence(evidence)}: ${text(evidence)}`,
-    ),
-    ...change.evidence_removed.map(
-      (evidence) => `${wordForEvidence(evidence)} removed: ${text(evidence)}`,
-    ),
+    ...evidenceItems(change),
   ];
   const verb = change.change.replace(/^./, (letter) => letter.toUpperCase());
   const shown =
@@ -196,7 +214,7 @@ function graphOf({ records, titles }: Report): Lines {
   const node = (ref: string, title: string | undefined) => {
     const label =
       title === undefined
-        ? `[${mermaidLabel(ref.replace(/^\w+:/, '').slice(-40))}]`
+        ? `[${mermaidLabel(ref.replace(/^\w+:/, '').replace(/^.{2,}(?=.{38}$)/su, '…'))}]`
         : `(${mermaidLabel(title, 40)})`;
     return ids.has(ref) ? ids.get(ref) : remember(ids, ref, () => `n${ids.size}`) + label;
   };

@@ -4,7 +4,7 @@ import { markedTitle } from '../../records/record.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import type { Waiver } from '../../review/weakened.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
-import { describeHit, whatHitDoes } from '../../rules/model/results.ts';
+import { describeHit, sharedEndOf, whatHitDoes } from '../../rules/model/results.ts';
 import { andMore, excerpt, firstOf, indent, type Lines, paragraphs } from './lines.ts';
 import { asCode, bold, dim, forAgentOnly, red, unbroken, widthOf, yellow } from './terminal.ts';
 
@@ -67,7 +67,8 @@ export function findingLines({
   const placeOfHit = (hit: Hit) => `${hit.path}:${hit.line}:${hit.column}`;
   const detail = (hit: Hit) =>
     (hit.violation !== 'matches' || hit.via) && oneLine(`It ${whatHitDoes(hit)}.`);
-  const [full, brief] = [hits.slice(0, IN_FULL), hits.slice(IN_FULL, IN_FULL + 7)];
+  const shown = hits.slice(0, sharedEndOf(hits) ? 1 : IN_FULL + 7);
+  const [full, brief] = [shown.slice(0, IN_FULL), shown.slice(IN_FULL)];
   return [
     full.map((hit) => [
       oneLine(`${placeOfHit(hit)}: ${level}${bold(title)}`),

@@ -1,4 +1,6 @@
 import type { Governing } from '../../operations/ask/why/why.ts';
+import { oneLine } from '../../platform/markup.ts';
+import { shortened } from '../../platform/wording.ts';
 import { wordingOf } from '../../records/edges.ts';
 import { amendmentOf } from '../../records/record.ts';
 import type { EdgeView, End } from '../../store/queries/edges.ts';
@@ -78,6 +80,7 @@ export function governingLines(record: Governing, proseLines: number): Lines {
     proseLines > 0 &&
       indent([
         gistOf(record, proseLines),
+        firstOf(record.rules ?? [], 3, (rule) => `Rule: ${oneLine(shortened(rule, 400))}`),
         record.replaces.map((older) => dim(`replaces ${nameOf(older)}: ${older.title}`)),
       ]),
   ];

@@ -103,7 +103,12 @@ export const views = {
     ruleLines(
       result,
       ['Allowed one place in', 'Would allow one place in'],
-      result.allowed.map(({ path, line, violation }) => `${path}:${line} ${violation}`).join('; '),
+      shortened(
+        result.allowed
+          .map(({ path, line, violation }) => `${path}:${line} ${violation}`)
+          .join('; '),
+        400,
+      ),
     ),
 
   'rule list'({ rules, opted_out }) {
@@ -118,7 +123,7 @@ export const views = {
         `${stateText(state)}${' '.repeat(10 - state.length)}${nameOf(record)}: ${bold(oneLine(record.title))}`,
         indent(
           [
-            dim(oneLine(shortened(rule, 200))),
+            dim(oneLine(shortened(rule, 1000))),
             message !== '' && oneLine(shortened(message, 300)),
             known.listed > 0 &&
               `${known.remaining} of ${counted(known.listed, 'known violation')} left`,

@@ -69,7 +69,10 @@ export function findingOfMention({
     message: `names ${name}, which ${successor ? `is now ${successor}` : `is gone${note ? ` (${note})` : ''}`}`,
     moved_to: successor,
     remedy: successor
-      ? { edit: `Write ${successor} there.`, command: 'recon heal --documents' }
+      ? {
+          edit: `Write ${successor} there.`,
+          command: record.kind.name === 'pattern' ? 'recon heal --documents' : undefined,
+        }
       : { edit: 'Name what took its place, or take that part out.' },
   });
 }

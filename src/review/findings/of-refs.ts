@@ -11,6 +11,7 @@ import {
   shownRef,
   splitRef,
 } from '../../records/refs.ts';
+import { homeAfter } from '../../rules/held-refs.ts';
 import {
   about,
   type Draft,
@@ -48,7 +49,7 @@ function refFinding(
   const note = found.note ? ` (${found.note})` : '';
   const message = describeRefState(ref, found.state, found.target) + note;
   if (found.state === 'moved') {
-    const edit = replacing(mention, found.target, written());
+    const edit = replacing(mention, homeAfter(mention, found.target), written());
     const remedy = { command: 'recon heal', edit };
     return {
       severity: 'warning',

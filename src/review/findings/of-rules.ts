@@ -14,6 +14,7 @@ import {
   describeHits,
   describeResult,
   MOST_HITS,
+  sharedEndOf,
   violationsIn,
 } from '../../rules/model/results.ts';
 import { describeUnread } from '../../snapshot/tree/gaps.ts';
@@ -52,11 +53,12 @@ export const hitsOfKind = (hits: Hit[], { code }: Pick<Finding, 'code'>) =>
   hits.filter(({ unexplained = false }) => unexplained === (code === 'unchecked_evidence'));
 
 /** How to mend the code and, last, how to let one place pass. */
-function remedyAt({ path, line }: Hit, mend: string, check: Check): Remedy {
+function remedyAt(hits: Hit[], mend: string, check: Check): Remedy {
   if (findCheckType(check.type)?.judge) return { edit: mend };
+  const end = sharedEndOf(hits);
   return {
-    edit: `${mend} If it has to stay, allow this one place, with a reason.`,
-    command: `recon rule allow ${shellWord(`${path}:${line}`)} --reason <why>`,
+    edit: `${end ? `All of these lead through ${end}, so look there first.` : mend} If it has to stay, allow this one place, with a reason.`,
+    command: `recon rule allow ${shellWord(end ?? `${hits[0]?.path}:${hits[0]?.line}`)} --reason <why>`,
   };
 }
 
@@ -82,7 +84,7 @@ export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
       ...(described && { message: described }),
       reason: reasonForRule(record, check),
       remedy: own[0]
-        ? remedyAt(own[0], mend, check)
+        ? remedyAt(own, mend, check)
         : { edit: cause ? remedyForCause(cause, line) : mendRule },
     });
   };
@@ -137,7 +139,7 @@ function mendedEntries(record: KnownRecord, ruling: Ruling): Finding[] {
 function remedyForCause(cause: NonNullable<Ruling['cause']>, line: number): string {
   return {
     idle: '',
-    empty_scope: `If that file or folder was renamed, put its new name in the scope at line ${line}.`,
+    empty_scope: `If that file or folder was renamed, put its new name at line ${line}. If it is gone for good, take it out there.`,
     bad_rule: `Correct the rule at line ${line}.`,
     bad_example: `Correct the rule at line ${line}, or its example.`,
     unknown_type: 'Upgrade Recon.',

@@ -7,7 +7,7 @@ import type { CheckContext, Found } from '../model/check-type.ts';
 import { filesInScope, isShared, unfocused } from '../model/scope.ts';
 import { usesIn } from './accounting.ts';
 import { ableToCall, type Callee, calleeOf } from './callee.ts';
-import { computedMembers, occurrencesIn } from './token-pass.ts';
+import { callsByOperator, computedMembers, occurrencesIn } from './token-pass.ts';
 
 export async function neverCalled(context: CheckContext): Promise<Found> {
   const all: Found[] = [];
@@ -78,6 +78,7 @@ async function callsIn(
         });
     }
   }
+  found.hits.push(...(await callsByOperator(context, callee, paths)));
   found.gaps.push(...(await computedMembers(context, callee, paths)));
   const fault =
     isGone && whyIdle(isShared(context.view, context.check) ? { ...callee, slips: [] } : callee);

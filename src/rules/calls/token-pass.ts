@@ -14,7 +14,7 @@ import { shortHash } from '../../platform/hash.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { perBlob } from '../../snapshot/tree/per-blob.ts';
 import { readTexts } from '../../snapshot/tree/texts.ts';
-import type { CheckContext } from '../model/check-type.ts';
+import type { CheckContext, Violation } from '../model/check-type.ts';
 import type { Callee } from './callee.ts';
 
 /** Whether a file has the word, or else a word that looks like a slip for it. */
@@ -100,4 +100,22 @@ export async function computedMembers(
   return [...lines].flatMap(([path, own]) =>
     own.map((line) => ({ path, line, callee: `${owner}[…]` })),
   );
+}
+
+/** Where an operator calls the callee, as PHP's backticks call `shell_exec`. The search for its name reports the unread files. */
+export async function callsByOperator(
+  { view }: CheckContext,
+  { name }: Callee,
+  paths: string[],
+): Promise<Violation[]> {
+  const operatorIn = (path: string) =>
+    languageOf(path)?.linking?.operators?.get(name.toLowerCase());
+  const hits: Violation[] = [];
+  for (const [path, text] of readTexts(view, paths.filter(operatorIn), [])) {
+    const pattern = operatorIn(path);
+    if (!pattern || text.search(pattern) < 0) continue;
+    for (const { index } of ((await maskOf(path, text))?.code ?? text).matchAll(pattern))
+      hits.push({ path, line: lineAt(text, index), what: name, violation: `calls ${name}` });
+  }
+  return hits;
 }

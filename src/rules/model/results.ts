@@ -50,3 +50,10 @@ export const allHitsOf = (found: Pick<CheckResult, 'hits' | 'tolerated'> | undef
 export function describeResult(check: Check, state: string, message: string): string {
   return `rule ${describeCheck(check)} ${state === 'failed' ? 'fails' : 'is unchecked'}: ${message}`;
 }
+
+/** The `path:line` of the last step, if there are several hits and all are reached through that one. */
+export function sharedEndOf(hits: Hit[]): string | undefined {
+  const end = hits[0]?.via?.at(-1) ?? '';
+  const isShared = hits.length > 1 && hits.every(({ via }) => via?.at(-1) === end);
+  return isShared && /:\d+$/.test(end) ? end : undefined;
+}

@@ -1,5 +1,7 @@
+import { globIfValid } from '../../platform/glob.ts';
 import { cleanPath } from '../../platform/paths.ts';
 import type { Check } from '../../records/evidence.ts';
+import { describeCheck, describeExceptions } from '../../records/evidence.ts';
 import { type Data, isData, textsAt } from '../../records/fields.ts';
 import { widened } from './variables.ts';
 
@@ -43,4 +45,23 @@ export function modulesAt(check: Data, key: string): string[] {
     .map((name) =>
       /^\.?\/|\/$/.test(name) ? (cleanPath(name) ?? name) : name.replace(/^node:/, ''),
     );
+}
+
+/** A rule as it bears on one file or folder. Of many layers or components, only its own matters. */
+export function describeAt(check: Check, path: string): string {
+  const fit = (place: string) =>
+    globIfValid(globOfLayer(place))?.matches(path) ? place.length : 0;
+  const closest = <Item>(items: Item[], placesOf: (item: Item) => string[]) =>
+    items
+      .map((item) => ({ item, fit: Math.max(0, ...placesOf(item).map(fit)) }))
+      .filter((one) => one.fit > 0)
+      .sort((a, b) => b.fit - a.fit)[0]?.item;
+  const layers = textsAt(check, 'layers');
+  const above = layers.slice(0, Math.max(0, layers.indexOf(closest(layers, (one) => [one]) ?? '')));
+  const own = closest(componentsOf(check), (one) => one.in);
+  const asked =
+    above.length > 0
+      ? `do not import the layers above: ${above.reverse().join(', ')}`
+      : own && `as part of ${own.name}, import only ${['itself', ...own.uses].join(', ')}`;
+  return asked ? `${asked} ${describeExceptions(check)}`.trim() : describeCheck(check);
 }

@@ -2,7 +2,9 @@ import { mapInTurn, uniqueBy } from '../../../platform/collections.ts';
 import { badInput, ReconError } from '../../../platform/errors.ts';
 import { folderOf, isWithin } from '../../../platform/paths.ts';
 import { nearWords } from '../../../platform/suggest.ts';
+import { evidenceOf } from '../../../records/evidence.ts';
 import { splitRef } from '../../../records/refs.ts';
+import { describeAt } from '../../../rules/model/spelling.ts';
 import { caveat, type Unread } from '../../../snapshot/tree/gaps.ts';
 import { type SymbolRow, sourcesAt, symbolsIn } from '../../../store/code/symbols.ts';
 import { APPLICATION_CODE, unreadCode, unreadLanguages } from '../../../store/code/unread.ts';
@@ -16,6 +18,7 @@ import {
 import type { ShownSection } from '../../../store/queries/guide-sections.ts';
 import { uncheckedIn } from '../../../store/queries/ref-states.ts';
 import {
+  dataOf,
   type Explained,
   explained,
   type Summary,
@@ -35,6 +38,8 @@ import { ownersOf } from './owners.ts';
 
 export interface Governing extends Explained, Omit<Tie, 'record'> {
   replaces: Summary[];
+  /** Of a record that covers this code by a rule's scope: what its rules ask here. */
+  rules?: string[];
   /** Of a guide: the sections that name this code. */
   sections?: ShownSection[];
 }
@@ -158,6 +163,10 @@ async function answer(
       nearest,
       ...around.slice(0, 1),
     ]);
+  for (const record of records.filter(({ relation }) => relation === 'checks'))
+    record.rules = evidenceOf(dataOf(snapshot, record.ref)).flatMap(({ check }) =>
+      check ? describeAt(check, located.symbol?.file ?? path) : [],
+    );
   const naming = uniqueBy(
     await mentionsOfCode(snapshot, [...own, nearest]),
     ({ ref }) => ref,

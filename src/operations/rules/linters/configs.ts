@@ -1,6 +1,7 @@
 /** Finds and reads the configs of other linters. None is ever run. */
 import { asRecord } from '../../../platform/json.ts';
 import { baseName } from '../../../platform/paths.ts';
+import type { Gap } from '../../../snapshot/tree/gaps.ts';
 import { readTexts } from '../../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../../snapshot/tree/tree-view.ts';
 import { DEPTRAC } from './deptrac.ts';
@@ -29,7 +30,7 @@ export interface Config {
 const SAMPLES = /(^|\/)(tests?|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
 
 /** The configs among some files, or in the whole tree. A file that was named may have any name. */
-export function configsIn(view: TreeView, named: string[] = []): Config[] {
+export function configsIn(view: TreeView, named: string[] = [], gaps: Gap[] = []): Config[] {
   const byName = (path: string) => LINTERS.filter(({ files }) => files.test(baseName(path)));
   const paths =
     named.length > 0
@@ -39,7 +40,7 @@ export function configsIn(view: TreeView, named: string[] = []): Config[] {
           .filter(
             (path) => byName(path).length > 0 && !SAMPLES.test(path) && view.isSearched(path),
           );
-  return [...readTexts(view, paths, [])].flatMap(([path, text]) =>
+  return [...readTexts(view, paths, gaps)].flatMap(([path, text]) =>
     (byName(path).length > 0 ? byName(path) : [DEPENDENCY_CRUISER, ESLINT, IMPORT_LINTER])
       .filter(({ sign }) => sign.test(text))
       .map((linter) => ({ linter, path, text })),
