@@ -3,7 +3,6 @@
  * what two whole runs would.
  */
 import { placeOfFile } from '../code/languages.ts';
-import { familyOf } from '../code/unread-languages.ts';
 import { contentChanges, type FileChange, sharing, type Tree } from '../git/tree.ts';
 import { addCitationsIn, heldBy, readRecords } from '../knowledge/read.ts';
 import {
@@ -22,7 +21,6 @@ import type { Hit, Rule, Ruling } from '../rules/model/check-type.ts';
 import { allHitsOf, verdict } from '../rules/model/results.ts';
 import { runCheck, runWithinReach } from '../rules/run.ts';
 import type { Facts } from '../snapshot/facts/facts.ts';
-import { readTexts } from '../snapshot/tree/texts.ts';
 import { sightOf, TreeView } from '../snapshot/tree/tree-view.ts';
 import { addedHits } from './added-hits.ts';
 import { type Base, baseOf, type Earlier } from './between-trees.ts';
@@ -95,28 +93,14 @@ export async function compare(
   };
 }
 
-const FEW_FILES = 300;
-
 /** Gives both sides their refs and citations, as far as the change bears on them. */
 async function resolveSides(
   after: Knowledge,
   sides: { before: Knowledge; changes: FileChange[] }[],
 ): Promise<void> {
   const changed = unique(sides.flatMap(({ changes }) => changes.map(({ path }) => path)));
-  // Nearly every step reads some of these, and each read of a commit would start git.
-  if (changed.length <= FEW_FILES)
-    for (const { view } of [after, ...sides.map(({ before }) => before)])
-      Array.from(
-        view.tree.isStored
-          ? readTexts(
-              view,
-              changed.filter((path) => familyOf(path) && view.tree.files.has(path)),
-              [],
-            )
-          : [],
-      );
-  const places = new Set([...changed, ...changed.map(placeOfFile)]);
   const all = [after, ...sides.map(({ before }) => before)];
+  const places = new Set([...changed, ...changed.map(placeOfFile)]);
   const held = all.map(({ records }) => new Set(heldBy(records.values())));
   const subjects = new Set(
     rulesOf(after).flatMap(({ check }) =>

@@ -6,6 +6,7 @@ import { amendersOf } from '../knowledge/records/knowledge.ts';
 import type { Mention } from '../knowledge/records/mentions.ts';
 import { groupBy, lazy, remember, unique } from '../platform/collections.ts';
 import { compileGlobs } from '../platform/glob.ts';
+import { shortHash } from '../platform/hash.ts';
 import { enclosingFolders } from '../platform/paths.ts';
 import { firstSentence } from '../platform/wording.ts';
 import type { RecordName } from '../records/record.ts';
@@ -24,7 +25,7 @@ import { Change } from '../refs/moves/successors.ts';
 import { lastPart } from '../snapshot/tree/code-source.ts';
 import { readTexts } from '../snapshot/tree/texts.ts';
 import type { Ranked } from './context.ts';
-import { fileCode } from './file-code.ts';
+import { type FileCode, fileCode } from './file-code.ts';
 
 export interface Touched extends RecordName {
   code: { ref: string; file: string; line: number }[];
@@ -49,6 +50,11 @@ function itemOf(record: KnownRecord, { records }: Knowledge, link: Touched['link
 }
 
 const SHORT_BLOCK = 5;
+
+/** Where linked code is now, if it was edited. */
+type Edit = { file: string; line: number } | false;
+
+const skeletonOf = (tokens: string[]) => tokens.filter((token) => !/^(\.$|[\p{L}_$])/u.test(token));
 
 /** A link of a record to code in a file that changed. */
 interface CodeEdge {
@@ -179,6 +185,32 @@ export class CodeReview {
   }
 
   async #touchedBy(links: CodeEdge[]): Promise<Map<string, Touched>> {
+    const { cache } = this.after.view.facts;
+    const known = new Map(links.map((link) => [link, cache.get<Edit>(this.#keyOf(link))]));
+    const edits = await this.#editsOf(links.filter((link) => known.get(link) === undefined));
+    const touched = new Map<string, Touched>();
+    for (const link of links) {
+      const { record, to, cited } = link;
+      const edit = known.get(link) ?? edits.get(link);
+      if (!edit) continue;
+      const { code } = remember(touched, record.ref, () =>
+        itemOf(record, this.after, cited ? 'cited' : 'manual'),
+      );
+      const ref = formatRef(to);
+      if (!code.some((other) => other.ref === ref)) code.push({ ref, ...edit });
+    }
+    return touched;
+  }
+
+  #keyOf({ from, to, files }: CodeEdge): string {
+    const blobs = [this.before, this.after].map(({ view }) =>
+      files.map((path) => view.isReadable(path) && view.tree.files.get(path)),
+    );
+    return `edit ${shortHash(JSON.stringify([from, to, files, blobs]), 24)}`;
+  }
+
+  /** What follows from the files alone is cached, since a branch is compared again after each commit to it. */
+  async #editsOf(links: CodeEdge[]): Promise<Map<CodeEdge, Edit>> {
     const toSymbols = links.filter(({ to }) => to.type === 'symbol');
     const names = new Set(toSymbols.flatMap(({ from, to }) => [from.target, to.target]));
     const files = unique(toSymbols.flatMap((link) => link.files));
@@ -195,22 +227,30 @@ export class CodeReview {
     const wanted = new Set(edited.flatMap(({ from, to }) => [from.target, to.target]));
     const oldCode = await symbolCode(this.before.view, files, wanted);
     const newCode = await symbolCode(this.after.view, files, wanted);
-    const touched = new Map<string, Touched>();
-    for (const { record, from, to, cited } of links) {
-      const [old, now] = [oldCode.get(from.target), newCode.get(to.target)];
-      const differs =
+    const edits = new Map<CodeEdge, Edit>();
+    for (const link of links) {
+      const { from, to } = link;
+      const now = newCode.get(to.target);
+      const [old, own] =
         to.type === 'file'
-          ? await this.#fileDiffers(from.target, to.target)
-          : await this.#differs(old?.tokens ?? [], now?.tokens ?? []);
-      if (!differs) continue;
-      const { code } = remember(touched, record.ref, () =>
-        itemOf(record, this.after, cited ? 'cited' : 'manual'),
-      );
-      const target = formatRef(to);
-      if (code.some((other) => other.ref === target)) continue;
-      code.push({ ref: target, file: now?.path ?? to.target, line: now?.line ?? 1 });
+          ? await this.#filesOf(from.target, to.target)
+          : [oldCode.get(from.target), now].map((one) => ({ tokens: [], outside: [], ...one }));
+      // Looking for moves is costly, and they only ever change names.
+      const isRebuilt =
+        !!old && !!own && !sameTokens(skeletonOf(old.tokens), skeletonOf(own.tokens));
+      const differs =
+        isRebuilt ||
+        !old ||
+        !own ||
+        !sameTokens(old.outside, own.outside) ||
+        (await this.#differs(old.tokens, own.tokens));
+      const edit = differs && { file: now?.path ?? to.target, line: now?.line ?? 1 };
+      edits.set(link, edit);
+      const isRead = to.type === 'file' || (oldTexts.has(from.target) && newTexts.has(to.target));
+      if (isRead && (isRebuilt || (to.type === 'symbol' && !edited.includes(link))))
+        this.after.view.facts.cache.set(this.#keyOf(link), edit);
     }
-    return touched;
+    return edits;
   }
 
   readonly #change = lazy(() => {
@@ -223,11 +263,6 @@ export class CodeReview {
   /** Whether code differs by more than the names and packages of symbols that moved in this change. */
   async #differs(before: string[], after: string[]): Promise<boolean> {
     if (sameTokens(before, after)) return false;
-    const isName = (token: string) => /^[\p{L}_$]/u.test(token);
-    const skeleton = (tokens: string[]) =>
-      tokens.filter((token) => token !== '.' && !isName(token));
-    // Looking for moves is costly, and they only ever change names.
-    if (!sameTokens(skeleton(before), skeleton(after))) return true;
     const moved = await this.#change().movedNames(new Set(before));
     const names = new Set(moved.values());
     const unqualified = (tokens: string[]) =>
@@ -244,11 +279,11 @@ export class CodeReview {
     return !sameTokens(renamed, kept);
   }
 
-  async #fileDiffers(from: string, to: string): Promise<boolean> {
-    if (this.before.view.tree.files.get(from) === this.after.view.tree.files.get(to)) return false;
-    const old = await fileCode(this.before, from);
-    const now = await fileCode(this.after, to);
-    if (!old || !now || !sameTokens(old.outside, now.outside)) return true;
-    return this.#differs(old.tokens, now.tokens);
+  async #filesOf(from: string, to: string): Promise<(FileCode | undefined)[]> {
+    const isSame = this.before.view.tree.files.get(from) === this.after.view.tree.files.get(to);
+    const nothing = { tokens: [], outside: [] };
+    return isSame
+      ? [nothing, nothing]
+      : [await fileCode(this.before, from), await fileCode(this.after, to)];
   }
 }

@@ -9,7 +9,7 @@ import { isChangelog, isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, splitRef } from '../../records/refs.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
-import { perBlob, WORTH_CACHING } from '../../snapshot/tree/per-blob.ts';
+import { perBlob, worthCaching } from '../../snapshot/tree/per-blob.ts';
 import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 
@@ -93,7 +93,7 @@ export async function citationsIn(
       keep(path, Number(pattern.test(text)));
     }
   };
-  const spelling = await perBlob({ view }, `citing ${stamp}`, wanted, search, WORTH_CACHING);
+  const spelling = await perBlob({ view }, `citing ${stamp}`, wanted, search, worthCaching(view));
   const found: Citation[] = [];
   for (const path of wanted.filter((one) => spelling.get(one))) {
     const key = `citations ${stamp} ${tree.files.get(path)} ${path}`;

@@ -4,6 +4,7 @@ import { fullName } from '../../code/model/outline.ts';
 import { sideOf, walkHistory } from '../../git/history.ts';
 import type { Tree } from '../../git/tree.ts';
 import { decode } from '../../platform/encoding.ts';
+import { perBlob } from '../../snapshot/tree/per-blob.ts';
 import { resolverOf } from '../../snapshot/tree/resolvers.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { declaredIn } from './items.ts';
@@ -16,15 +17,16 @@ const MOST_BYTES = 600;
 export async function behindStubs(view: TreeView, paths: string[]): Promise<Map<string, string>> {
   const { facts, tree } = view;
   const homes = new Map<string, string>();
-  for (const [path, content] of tree.read(paths, MOST_BYTES)) {
-    const code =
-      'unread' in content
-        ? ''
-        : decode(content)
-            .replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*|#.*/gm, '')
-            .trim();
-    const [, script, python] = STUB.exec(code) ?? [];
-    const specifier = script ?? python;
+  const specifiers = await perBlob<string>({ view }, 'stub', paths, async (unknown, keep) => {
+    for (const [path, content] of tree.read(unknown, MOST_BYTES)) {
+      if ('unread' in content && !content.tooLarge) continue;
+      const text = 'unread' in content ? '' : decode(content);
+      const code = text.replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*|#.*/gm, '').trim();
+      const [, script, python] = STUB.exec(code) ?? [];
+      keep(path, script ?? python ?? '');
+    }
+  });
+  for (const [path, specifier] of specifiers) {
     const home =
       specifier &&
       tree.head &&

@@ -7,7 +7,7 @@ import { groupBy, remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import type { Gap } from './gaps.ts';
-import { perBlob, WORTH_CACHING } from './per-blob.ts';
+import { perBlob, worthCaching } from './per-blob.ts';
 import { dialectAt, languageAt } from './sources.ts';
 import { readTexts } from './texts.ts';
 import type { TreeView } from './tree-view.ts';
@@ -31,7 +31,7 @@ export async function headsOf(view: TreeView, paths: string[]): Promise<Readonly
   const gaps: Gap[] = [];
   const scan = (some: string[], take: (path: string, head: Head) => void) =>
     scanAll(view, some, take, gaps);
-  for (const [path, head] of await perBlob({ view }, 'heads', scanned, scan, WORTH_CACHING))
+  for (const [path, head] of await perBlob({ view }, 'heads', scanned, scan, worthCaching(view)))
     keep(path, head);
   for (const gap of gaps) keep(gap.path, skippedOutline('reason' in gap ? gap.reason : ''));
   for (const path of wanted) own.set(path, facts.heads.get(keyOf(path)) as Head);

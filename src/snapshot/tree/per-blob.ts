@@ -1,8 +1,8 @@
 import { extensionOf } from '../../platform/paths.ts';
 import type { TreeView } from './tree-view.ts';
 
-/** Fewer files are scanned faster than the cache is read. */
-export const WORTH_CACHING = 100;
+/** Fewer files are scanned faster than the cache is read. Those of a commit are slower to come by. */
+export const worthCaching = ({ tree }: TreeView) => (tree.isStored ? 20 : 100);
 
 /**
  * Something that follows from the content of each file, such as a pattern's matches. It is cached by
