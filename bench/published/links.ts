@@ -5,12 +5,12 @@ import { Scratch } from '../scratch.ts';
 
 /**
  * `suggest` against the sentence-to-code links of ArDoCo/Benchmark, which its authors labelled:
- * `npm run bench:links -- <clone> <project>…`. Each sentence is a record. The files are empty, and there is no history.
+ * `npm run bench:links -- <clone> <project>=<clone of its code>…`. Each sentence is a record. The code must be at the commit that the README of the project's code model names.
  */
 
 const [clone = '', ...projects] = process.argv.slice(2);
 let [weighted, links] = [0, 0];
-for (const project of projects) {
+for (const [project = '', code] of projects.map((pair) => pair.split('='))) {
   const inside = (...parts: string[]) => join(clone, project, ...parts);
   const gold =
     readdirSync(inside('goldstandards')).find((name) => /^goldstandard_sad_\d+-code/.test(name)) ??
@@ -34,8 +34,7 @@ for (const project of projects) {
     .map(({ name, pathElements, extension }) =>
       [...pathElements, extension ? `${name}.${extension}` : name].join('/'),
     );
-  const scratch = new Scratch();
-  for (const path of files) scratch.write(path, '');
+  const scratch = new Scratch(code);
   for (const [at, title] of sentences.entries())
     scratch.write(
       `.recon/decisions/${at + 1}.yaml`,

@@ -13,10 +13,28 @@ const form = (name, typed = '') =>
   `export default function ${name}({ onSave }${typed}) {\n  const [value, setValue] = useState('');\n  return send(value, onSave, setValue, 'form');\n}\n`;
 const PAGE =
   'export default function Page({ children }) {\n  const user = useUser();\n  if (!user) return redirect("/login");\n  return render(user, children, "main");\n}\n';
+const wrapping = (name, args) =>
+  `class A {\n  Statement ${name}(Method method, Statement next) {\n    return method.expects() ? new Expect(${args}) : next;\n  }\n}\n`;
 const ESCAPE = 'return s.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")';
 
 /** A ref, the versions of the code that follow each other, and what becomes of the ref. */
 const CASES = {
+  'a method whose name was reworded, and half of whose code changed': [
+    'symbol:A.java:A.handleExceptions',
+    [
+      { 'A.java': wrapping('handleExceptions', 'method.getExpected(), next, test, true, first') },
+      { 'A.java': wrapping('expectExceptions', 'annotationOf(method).expected, "x"') },
+    ],
+    'moved A.java:A.expectExceptions',
+  ],
+  'the same change under an unrelated name is no move': [
+    'symbol:A.java:A.handleExceptions',
+    [
+      { 'A.java': wrapping('handleExceptions', 'method.getExpected(), next, test, true, first') },
+      { 'A.java': wrapping('runTwice', 'annotationOf(method).expected, "x"') },
+    ],
+    'missing',
+  ],
   'an unrelated file with the same licence and imports is no successor': [
     'file:A.java',
     [

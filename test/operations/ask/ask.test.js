@@ -69,6 +69,25 @@ test('recall finds identifiers, stems, questions and any script, and no text is 
   assert.equal([recalled('数据'), recalled('为什么这样选择')], [['f'], ['f']]);
 });
 
+test('recall weighs a rare word over common ones, a title over a text, and code that cites a record', () => {
+  const filler = 'Each service keeps its data in the cluster. '.repeat(30);
+  const log = Repo.create({
+    '.recon/config.yaml': 'format: 4\ndocuments: [adr]\n',
+    'adr/0001-a.md': `# 1. Services\n\n${filler}`,
+    'adr/0002-b.md': `# 2. Backups\n\n${filler}`,
+    'adr/0003-c.md': `# 3. Names\n\n${filler} Backups have none.`,
+    'a.ts': '// ADR-0003\nexport function labelFor() {}\n',
+  });
+  const first = (question) => log.json('recall', question).results[0].label;
+  assert.equal(
+    [
+      first('Where does a service in the cluster keep backups of its data?'),
+      first('May I change labelFor'),
+    ],
+    ['ADR-0002', 'ADR-0003'],
+  );
+});
+
 test('recall hides what does not govern unless asked', () => {
   assert.equal(
     [
