@@ -115,6 +115,8 @@ function contextOf(
   };
 }
 
+const FEW_FILES = 20;
+
 /** Runs a rule to its end. Rules are data: none runs a command, leaves the tree or backtracks. */
 export async function runCheck(
   around: Surroundings,
@@ -142,8 +144,10 @@ export async function runCheck(
     };
     const { check } = context;
     const { cache } = around.view.facts;
+    // A narrowed run that has all hits gives the whole verdict. It is worth a key where a branch may be come back to.
+    const isWhole = !focus || (context.hasAllHits && focus.size > FEW_FILES);
     const key =
-      type.dependsOn === 'layout' || focus
+      type.dependsOn === 'layout' || !isWhole
         ? undefined
         : resultKey(around.view, type, [written, check], stateOf);
     const known = key && cache.get<CheckResult>(key);

@@ -36,8 +36,10 @@ export class FactCache {
     return text === undefined ? undefined : (JSON.parse(text) as T);
   }
 
+  /** For estimates: the fact may yet prove damaged. */
   has(key: string): boolean {
-    return this.#passing?.has(key) || this.#pending.has(key) || this.#stored(key) !== undefined;
+    const isStored = (db: Db) => db.value('SELECT 1 FROM facts WHERE key = ?', full(key)) === 1;
+    return this.#passing?.has(key) || this.#pending.has(key) || this.#attempt(isStored) === true;
   }
 
   #stored(key: string): string | undefined {

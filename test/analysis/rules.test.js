@@ -389,6 +389,11 @@ const CASES = {
     { type: 'naming', kind: 'file', pattern: '^[a-z.-]+$', scope: 'src/**' },
     'failed src/myFile.ts:1',
   ],
+  'a binary file lacks nothing, whatever its name': [
+    { 'a/b.txt': 'x', 'a/c.raw': 'BM\0\0\0\u0001\u0002\u0003' },
+    { type: 'grep_each', pattern: 'x', scope: 'a/**' },
+    'passed',
+  ],
   'a where that picks nothing': [
     CHAIN,
     { type: 'grep_each', pattern: 'x', where: 'nowhere' },

@@ -31,13 +31,13 @@ export async function knowledgeByModule(snapshot: Snapshot, near: Set<string> | 
   for (const { record: owner, target } of await citedBelow(snapshot, '.'))
     remember(targets, owner, () => []).push({ owner, target });
   const paths = new PathList(snapshot);
-  for (const { record: owner, glob } of scopesOf(snapshot)) {
-    if (glob.root !== '.') {
-      remember(targets, owner, () => []).push({
-        owner,
-        target: `${paths.typeOf(glob.root) ?? 'package'}:${glob.root}`,
-      });
-    }
+  const types = new Map<string, string>();
+  for (const {
+    record: owner,
+    glob: { root },
+  } of scopesOf(snapshot)) {
+    const type = remember(types, root, () => paths.typeOf(root) ?? 'package');
+    if (root !== '.') remember(targets, owner, () => []).push({ owner, target: `${type}:${root}` });
   }
   const moduleOf = await moduleFinder(snapshot);
   const records = await rankedRecords(snapshot);

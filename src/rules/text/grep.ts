@@ -1,5 +1,7 @@
 import { maskOf } from '../../code/comments.ts';
 import { languageOf, loadScannerFor } from '../../code/languages.ts';
+import { decode } from '../../platform/encoding.ts';
+import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { isBinaryName } from '../../platform/paths.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { perBlob } from '../../snapshot/tree/per-blob.ts';
@@ -34,7 +36,11 @@ export async function matchesEverywhere(context: CheckContext): Promise<Found> {
   if (paths.length + (chosen?.gaps.length ?? 0) === 0)
     throw new EmptyScope(`no file in its scope matches /${where}/`);
   const { lines, gaps } = await grep(context, pattern, paths, 'first');
-  const lacking = paths.filter((path) => lines.get(path)?.length === 0);
+  const unmatched = paths.filter((path) => lines.get(path)?.length === 0);
+  // A binary file has no text, whatever it is called.
+  const lacking = [...context.view.tree.read(unmatched, MAX_SOURCE_BYTES)]
+    .flatMap(([path, bytes]) => ('unread' in bytes || !decode(bytes).includes('\0') ? path : []))
+    .sort();
   return {
     hits: lacking.map((path) => ({ path, line: 0, violation: `lacks /${pattern}/`, what: '' })),
     gaps: [...(chosen?.gaps ?? []), ...gaps],

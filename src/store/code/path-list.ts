@@ -14,10 +14,16 @@ export class PathList {
 
   typeOf(path: string): 'file' | 'package' | undefined {
     if (path === '.') return 'package';
-    const at = path.includes('\0') ? -1 : this.#listing.indexOf(`\0${path}\0`);
-    if (at >= 0)
-      return this.#listing.startsWith('repo:', at + path.length + 2) ? 'package' : 'file';
-    return this.#listing.includes(`\0${path}/`) ? 'package' : undefined;
+    // A search that starts with the separator would stop at every entry.
+    const listing = this.#listing;
+    if (path === '' || path.includes('\0')) return undefined;
+    for (let at = listing.indexOf(path); at > 0; at = listing.indexOf(path, at + 1)) {
+      const end = at + path.length;
+      if (listing[at - 1] !== '\0') continue;
+      if (listing[end] === '/') return 'package';
+      if (listing[end] === '\0') return listing.startsWith('repo:', end + 1) ? 'package' : 'file';
+    }
+    return undefined;
   }
 
   readonly all = lazy(() =>
