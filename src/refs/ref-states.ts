@@ -1,6 +1,7 @@
 import { formatOfFile, languageOf } from '../code/languages.ts';
 import { describeProblem } from '../code/model/outline.ts';
 import { topsSinceSetUp } from '../git/revisions.ts';
+import { stampShallow } from '../git/status.ts';
 import { remember, unique } from '../platform/collections.ts';
 import { globIfValid, rerooted, rootOfGlob } from '../platform/glob.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../platform/paths.ts';
@@ -85,10 +86,15 @@ function neverHere(view: TreeView, refs: string[]): string[] {
   );
   const absent = unique(tops.values()).filter((top) => view.filesBelow(top).length === 0);
   const known = remember(outside, facts, () => new Set<string>());
+  const keyOf = (top: string) => `outside ${tree.head} ${stampShallow(facts.repository)} ${top}`;
+  for (const top of absent) if (!known.has(top) && facts.cache.get(keyOf(top))) known.add(top);
   const open = absent.filter((top) => !known.has(top));
   const seen =
     open.length > 0 && tree.head ? topsSinceSetUp(facts.repository, tree, open) : undefined;
-  for (const top of open) if (seen?.has(top) === false) known.add(top);
+  for (const top of open.filter((one) => seen?.has(one) === false)) {
+    known.add(top);
+    facts.cache.set(keyOf(top), true);
+  }
   return [...tops].flatMap(([ref, top]) => (absent.includes(top) && known.has(top) ? ref : []));
 }
 

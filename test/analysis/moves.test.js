@@ -200,6 +200,21 @@ for (const [name, [ref, versions, expected]] of Object.entries(CASES)) {
   });
 }
 
+test('in a change of hundreds of look-alikes, each renamed function is followed to its own', () => {
+  const numbers = Array.from({ length: 320 }, (_, at) => at);
+  const version = (verb) => ({
+    'a.py': numbers
+      .map(
+        (at) =>
+          `def ${verb}_${at}(a):\n    return store.put(limit_${at}(a, ${at}) + a.size * ${at}, 'item ${at}')\n`,
+      )
+      .join(''),
+  });
+  assert.equal(after('symbol:a.py:load_7', [version('load'), version('fetch')]).states(), [
+    'symbol:a.py:load_7 moved a.py:fetch_7',
+  ]);
+});
+
 test('a file that is split has its parts as candidates', () => {
   const [mail, sms] = ['Mail', 'Sms'].map(
     (name) => `class ${name}:\n    def send_${name}(self): return ${name.length}\n`,

@@ -1,5 +1,6 @@
 import type { Item, Sides } from './items.ts';
 import { folded } from './items.ts';
+import { shortlist } from './shortlist.ts';
 import { similarity } from './similarity.ts';
 
 export interface Succession {
@@ -24,8 +25,9 @@ export function choose(
   { removed, added }: Sides,
   gone: Item,
   fitOf: (from: Item, to: Item) => Fit,
+  isRival = (_: Item) => true,
 ): Succession {
-  const ranked = added
+  const ranked = shortlist(added, gone)
     .filter(({ family }) => family === gone.family)
     .map((item) => ({ item, ...fitOf(gone, item) }))
     .filter(({ strength }) => strength >= WORTH_LISTING)
@@ -39,10 +41,9 @@ export function choose(
   const isCertain =
     best.qualifies &&
     leads(second?.strength ?? 0) &&
-    removed.every(
-      (other) =>
-        other === gone || other.family !== gone.family || leads(fitOf(other, best.item).strength),
-    );
+    shortlist(removed, best.item)
+      .filter((other) => other !== gone && other.family === gone.family && isRival(other))
+      .every((other) => leads(fitOf(other, best.item).strength));
   return isCertain
     ? { successor: best.item.target, candidates: [] }
     : { candidates: ranked.slice(0, 5).map(({ item }) => item.target) };

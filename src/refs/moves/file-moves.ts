@@ -23,6 +23,7 @@ export class FileMoves {
     this.#byPath = new Map(sides.removed.map((item) => [item.target, item]));
   }
 
+  readonly #removedByStem = lazy(() => groupBy(this.sides.removed, stemOf));
   readonly #addedByStem = lazy(() => groupBy(this.sides.added, stemOf));
 
   /** How many files went from one folder to another under their own names. */
@@ -42,10 +43,9 @@ export class FileMoves {
     return remember(this.#known, path, () => {
       const among = (sides: Sides) => choose(sides, gone, (from, to) => this.#fit(from, to));
       // No file of another name beats one that keeps it, and most do.
-      const isNamesake = ({ key }: Item) => key === gone.key;
       const found = among({
-        removed: this.sides.removed.filter(isNamesake),
-        added: this.sides.added.filter(isNamesake),
+        removed: this.#removedByStem().get(gone.key) ?? [],
+        added: this.#addedByStem().get(gone.key) ?? [],
       });
       return found.successor ? found : among(this.sides);
     });

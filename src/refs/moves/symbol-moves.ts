@@ -102,14 +102,14 @@ export class SymbolMoves {
         (file && this.#added.get(`${placeOfFile(file)}${target.slice(gone.place.length)}`));
       if (twin) return { successor: twin.target, candidates: [] };
       // Members are judged by where their owners went, so they are no rivals of those.
-      const removed = this.sides.removed.filter((item) => depthOf(item) <= depthOf(gone));
-      return choose({ ...this.sides, removed }, gone, (from, to) =>
+      const isRival = (item: Item) => depthOf(item) <= depthOf(gone);
+      const fitOf = (from: Item, to: Item) =>
         remember(
           remember(this.#fits, from, () => new Map()),
           to,
           () => this.#fit(from, to),
-        ),
-      );
+        );
+      return choose(this.sides, gone, fitOf, isRival);
     });
   }
 

@@ -20,12 +20,14 @@ export async function perBlob<T>(
     (paths.length >= worthStoring && view.facts.cache.get<Record<string, T>>(key)) || {};
   const idOf = (path: string) =>
     (view.tree.files.get(path)?.slice(0, 16) ?? '') + extensionOf(path);
-  const valuesOf = (some: string[]) =>
-    new Map(
-      some.flatMap((path) =>
-        known[idOf(path)] === undefined ? [] : [[path, known[idOf(path)] as T]],
-      ),
-    );
+  const valuesOf = (some: string[]) => {
+    const values = new Map<string, T>();
+    for (const path of some) {
+      const value = known[idOf(path)];
+      if (value !== undefined) values.set(path, value);
+    }
+    return values;
+  };
   const before = valuesOf(paths);
   let added = 0;
   try {

@@ -6,7 +6,7 @@ import { type Db, list } from '../../sqlite/sqlite.ts';
 import type { Index, Stored } from '../model/index.ts';
 import { forFiles } from '../model/index.ts';
 
-type Cited = Citation & { record: string };
+export type Cited = Citation & { record: string };
 
 /** The citations in a file, or below a folder. */
 export async function citedBelow(index: Index, path: string): Promise<Cited[]> {

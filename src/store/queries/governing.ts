@@ -1,5 +1,5 @@
 import { languageOf, placeOfFile } from '../../code/languages.ts';
-import { lazy, unique, uniqueBy } from '../../platform/collections.ts';
+import { groupBy, lazy, unique, uniqueBy } from '../../platform/collections.ts';
 import { type Glob, globIfValid, hasWildcard } from '../../platform/glob.ts';
 import { enclosingFolders, folderOf, isWithin } from '../../platform/paths.ts';
 import type { Check } from '../../records/evidence.ts';
@@ -11,6 +11,7 @@ import { PathList } from '../code/path-list.ts';
 import type { SymbolRow } from '../code/symbols.ts';
 import type { Index, Stored } from '../model/index.ts';
 import { forFiles } from '../model/index.ts';
+import type { Cited } from './cited.ts';
 import { citedBelow, citedSoFar } from './cited.ts';
 import { CONFIDENCE_ORDER } from './records.ts';
 import { targetsStarting } from './ref-states.ts';
@@ -93,9 +94,10 @@ export type GlobTie = Tie & { glob?: Glob; written?: string };
  * result gives every tie to any of them in that order. A glob ranks just before its folder, and the
  * scope of a rule last. The caller has had the comments of that code read, and its entry points traced.
  */
-export function governing(
+function governing(
   stored: Stored,
   standing: Standing = 'live',
+  cited = (refs: string[]) => citedSoFar(stored, refs),
 ): (refs: string[]) => GlobTie[] {
   const { db } = stored;
   const globs = globsOf(db, standing);
@@ -121,7 +123,7 @@ export function governing(
       return folder && isWithin(folder, root) && inFolder().some(matches) ? first : undefined;
     };
     const ranked: { tie: GlobTie; at: number }[] = [
-      ...citedTies(db, refs, standing),
+      ...citedTies(db, cited(refs), standing),
       ...linked,
     ].map((tie) => ({
       tie,
@@ -146,6 +148,18 @@ export function governing(
   };
 }
 
+/** As `tiesTo`, for a question about many places. It reads all citations once. */
+export async function tiesFinder(
+  index: Index,
+  standing?: Standing,
+): Promise<(refs: string[]) => Tie[]> {
+  const byTarget = groupBy(await citedBelow(index, '.'), ({ target }) => target);
+  const tiesOf = governing(index, standing, (refs) =>
+    refs.flatMap((ref) => byTarget.get(ref) ?? []),
+  );
+  return (refs) => uniqueBy(tiesOf(refs), ({ record }) => record);
+}
+
 /** Each record that governs any of the refs, once, by its nearest tie. */
 export async function tiesTo(index: Index, refs: string[], standing?: Standing): Promise<Tie[]> {
   const places = new Set(
@@ -157,8 +171,8 @@ export async function tiesTo(index: Index, refs: string[], standing?: Standing):
   );
 }
 
-function citedTies(db: Db, refs: string[], standing: Standing): Tie[] {
-  return citedSoFar({ db }, refs)
+function citedTies(db: Db, cited: Cited[], standing: Standing): Tie[] {
+  return cited
     .filter(({ record }) =>
       db.value(`SELECT 1 FROM records r WHERE ref = ? AND ${STANDINGS[standing]}`, record),
     )

@@ -14,7 +14,7 @@ import { PathList } from '../../../store/code/path-list.ts';
 import { symbolsAt } from '../../../store/code/symbols.ts';
 import { annotatorOf } from '../../../store/flows/annotations.ts';
 import type { Tie } from '../../../store/queries/governing.ts';
-import { governing, tiesTo } from '../../../store/queries/governing.ts';
+import { tiesFinder, tiesTo } from '../../../store/queries/governing.ts';
 import { pathOfRecord } from '../../../store/queries/records.ts';
 import { type Debt, knownViolations } from '../../../store/queries/results.ts';
 import type { Explained } from '../../../store/queries/summary.ts';
@@ -28,7 +28,7 @@ import { staleRecords } from '../../review/verify.ts';
 import { recentCommits } from '../modules.ts';
 import { shownRecord } from '../show.ts';
 import { mentionsOfCode } from '../why/named-in.ts';
-import { refsCoveringFile, tiesOfFolder } from '../why/why.ts';
+import { folderTies, refsCoveringFile } from '../why/why.ts';
 import { componentsIn, type DrawnComponent } from './components.ts';
 
 /** An edge as a reader follows it. */
@@ -178,13 +178,11 @@ async function filesOf(
   entries: EntryCode[],
 ): Promise<Site['files']> {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
-  const tiesOf = governing(snapshot);
+  const tiesOf = await tiesFinder(snapshot);
   const governed = await mapInTurn(paths.slice(0, MOST_FILES), async (path) => ({
     path,
-    governs: unique(
-      tiesOf(await refsCoveringFile(snapshot, path, entries)).flatMap(
-        ({ record }) => positions.get(record) ?? [],
-      ),
+    governs: tiesOf(await refsCoveringFile(snapshot, path, entries)).flatMap(
+      ({ record }) => positions.get(record) ?? [],
     ),
   }));
   return [...groupBy(governed, ({ governs }) => String(governs)).values()].flatMap((same) =>
@@ -262,6 +260,7 @@ async function foldersOf(
     ]),
     String,
   );
+  const tiesOfFolder = await folderTies(snapshot);
   const depthOf = (path: string) => path.split('/').length;
   return mapInTurn(
     folders
@@ -269,7 +268,7 @@ async function foldersOf(
       .slice(0, MOST_FOLDERS)
       .sort(),
     async (path) => {
-      const { governs, inside, rejected } = await tiesOfFolder(snapshot, path);
+      const { governs, inside, rejected } = await tiesOfFolder(path);
       const ties = [...governs, ...inside, ...rejected];
       return {
         path,

@@ -13,6 +13,7 @@ import {
   refsAroundSymbol,
   refsInside,
   type Tie,
+  tiesFinder,
   tiesTo,
 } from '../../../store/queries/governing.ts';
 import type { ShownSection } from '../../../store/queries/guide-sections.ts';
@@ -268,17 +269,17 @@ async function locate(
   return { ref: planned, note: `does not exist yet${near ? `; did you mean ${near}?` : ''}` };
 }
 
-/** The ties that `why` lists for a folder, in its order. */
-export async function tiesOfFolder(
-  snapshot: Snapshot,
-  path: string,
-): Promise<Record<'governs' | 'inside' | 'rejected', Tie[]>> {
-  const around = refsAroundPath('package', path);
-  const governs = await tiesTo(snapshot, around);
-  const inside = (await tiesTo(snapshot, await refsInside(snapshot, path))).filter(
-    ({ record }) => !governs.some((tie) => tie.record === record),
-  );
-  return { governs, inside, rejected: await tiesTo(snapshot, around, 'rejected') };
+/** Gives the ties that `why` lists for a folder, in its order. */
+export async function folderTies(snapshot: Snapshot) {
+  const [live, rejected] = [await tiesFinder(snapshot), await tiesFinder(snapshot, 'rejected')];
+  return async (path: string): Promise<Record<'governs' | 'inside' | 'rejected', Tie[]>> => {
+    const around = refsAroundPath('package', path);
+    const governs = live(around);
+    const inside = live(await refsInside(snapshot, path)).filter(
+      ({ record }) => !governs.some((tie) => tie.record === record),
+    );
+    return { governs, inside, rejected: rejected(around) };
+  };
 }
 
 /** The refs through which `why` finds a file's records, nearest first. */
