@@ -26,9 +26,16 @@ export class Scratch {
     source?: string,
     readonly cli = CLI,
   ) {
-    process.on('exit', () => rmSync(this.dir, { recursive: true, force: true }));
+    process.on('exit', () => this.remove('.'));
     this.git(...(source ? ['clone', '-q', resolve(source), '.'] : ['init', '-q']));
     this.git('config', 'gc.auto', '0');
+  }
+
+  /** It waits for any work that a hook has left in the background. */
+  remove(path: string): void {
+    while (spawnSync('pgrep', ['-f', `${this.dir} hook background`]).status === 0)
+      spawnSync('sleep', ['0.2']);
+    rmSync(join(this.dir, path), { recursive: true, force: true });
   }
 
   run(command: string, args: string[], allowed = [0], input?: string): string {

@@ -80,8 +80,8 @@ const ROWS: Row[] = [
   {
     name: 'hook, cold',
     args: ['hook', 'post-checkout'],
-    // The hook before may have left work in the background.
-    before: (stage) => [stages.map((one) => one.sync()), rest(), stage.wipe()],
+    // The hook before may have left work in the background, in either stage.
+    before: () => stages.map(wipe),
     slow: true,
   },
   { name: 'sync, nothing changed', args: ['sync'], peer: ['sync'] },

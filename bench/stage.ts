@@ -102,7 +102,7 @@ export class Stage extends Scratch {
   }
 
   wipe(): void {
-    rmSync(join(this.dir, '.git', 'recon'), { recursive: true, force: true, maxRetries: 5 });
+    this.remove('.git/recon');
   }
 
   edit(path = this.file): void {

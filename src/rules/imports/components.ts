@@ -1,13 +1,13 @@
 import { groupBy } from '../../platform/collections.ts';
 import { compileGlobs } from '../../platform/glob.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
-import { filesInScope, isCode, isCodeOrUnknown, narrowestOf } from '../model/scope.ts';
+import { boundAmong, filesInScope, isCode, isCodeOrUnknown, narrowestOf } from '../model/scope.ts';
 import { componentsOf, globOfLayer, modulesAt } from '../model/spelling.ts';
 import { strayImports } from './only-imports.ts';
 
 /** Each component is an `only_imports` rule, whose own files and whose neighbours' are known. */
 export async function keptApart(context: CheckContext): Promise<Found> {
-  const { check, isExempt, focus } = context;
+  const { check } = context;
   const components = componentsOf(check).map((one) => ({
     ...one,
     isExposed: one.exposes.length > 0 ? compileGlobs(one.exposes.map(globOfLayer)) : () => true,
@@ -21,9 +21,7 @@ export async function keptApart(context: CheckContext): Promise<Found> {
   const ownerOf = (path: string) => components[places.get(path) ?? -1];
   const paths = check.scope
     ? filesInScope(context, isCodeOrUnknown)
-    : [...places.keys()]
-        .filter((path) => isCodeOrUnknown(path) && !isExempt(path) && focus?.has(path) !== false)
-        .sort();
+    : boundAmong(context, places.keys());
   const all: Found[] = [];
   for (const [own, files] of groupBy(paths, ownerOf)) {
     if (!own) {

@@ -4,7 +4,7 @@ import { isWithin } from '../../platform/paths.ts';
 import { textsAt } from '../../records/fields.ts';
 import { familyAt } from '../../snapshot/tree/sources.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
-import { filesInScope, isCode, isCodeOrUnknown, narrowestOf } from '../model/scope.ts';
+import { boundAmong, filesInScope, isCode, isCodeOrUnknown, narrowestOf } from '../model/scope.ts';
 import { type ImportGraph, importGraph, throughOthers } from './import-graph.ts';
 import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
@@ -17,16 +17,9 @@ export async function layered(context: CheckContext): Promise<Found> {
     'layer',
   );
   const scope = check.scope ? new Set(filesInScope(context, isCodeOrUnknown)) : undefined;
-  const bound = [...layerOf.keys()]
-    .filter(
-      (path) =>
-        layerOf.get(path) !== 0 &&
-        isCodeOrUnknown(path) &&
-        !isExempt(path) &&
-        scope?.has(path) !== false &&
-        context.focus?.has(path) !== false,
-    )
-    .sort();
+  const bound = boundAmong(context, layerOf.keys()).filter(
+    (path) => layerOf.get(path) !== 0 && scope?.has(path) !== false,
+  );
   const members = [...layerOf.keys()].filter((path) => familyAt(view, path) && !isExempt(path));
   const graph = await importGraph(
     context,

@@ -85,6 +85,13 @@ export function narrowestOf(
   );
 }
 
+/** Those of some files that a rule's exceptions and focus leave, if they may be code. */
+export function boundAmong({ isExempt, focus }: CheckContext, paths: Iterable<string>): string[] {
+  return [...paths]
+    .filter((path) => isCodeOrUnknown(path) && !isExempt(path) && focus?.has(path) !== false)
+    .sort();
+}
+
 export const isCodeOrUnknown = (path: string) => isCode(path) || mayHoldCode(path);
 
 export const isCode = (path: string) => familyOf(path) !== undefined;
