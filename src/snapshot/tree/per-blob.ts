@@ -1,13 +1,24 @@
+import { remember } from '../../platform/collections.ts';
 import { extensionOf } from '../../platform/paths.ts';
+import type { Facts } from '../facts/facts.ts';
 import type { TreeView } from './tree-view.ts';
 
 /** Fewer files are scanned faster than the cache is read. Those of a commit are slower to come by. */
 export const worthCaching = ({ tree }: TreeView) => (tree.isStored ? 20 : 100);
 
+/** What one run has of a key: its values by blob, how many it has asked for, and how many are not stored. */
+interface Shelf {
+  known: Record<string, unknown>;
+  asked: number;
+  unstored: number;
+}
+
+const shelves = new WeakMap<Facts, Map<string, Shelf>>();
+
 /**
  * Something that follows from the content of each file, such as a pattern's matches. It is cached by
- * blob, so it costs what changed. `derive` keeps what it can, even if it is cut short. Fewer new values
- * than `worthStoring` are derived again next time.
+ * blob, so it costs what changed. `derive` keeps what it can, even if it is cut short. A run that needs
+ * fewer values than `worthStoring` leaves the cache alone.
  */
 export async function perBlob<T>(
   { view }: { view: TreeView },
@@ -16,8 +27,16 @@ export async function perBlob<T>(
   derive: (unknown: string[], keep: (path: string, value: T) => void, known: T[]) => Promise<void>,
   worthStoring = 1,
 ): Promise<Map<string, T>> {
-  const known =
-    (paths.length >= worthStoring && view.facts.cache.get<Record<string, T>>(key)) || {};
+  const { cache } = view.facts;
+  const shelf = remember(
+    remember(shelves, view.facts, () => new Map<string, Shelf>()),
+    key,
+    (): Shelf => ({ known: {}, asked: 0, unstored: 0 }),
+  );
+  if (shelf.asked < worthStoring && shelf.asked + paths.length >= worthStoring)
+    shelf.known = Object.assign(cache.get<Shelf['known']>(key) ?? {}, shelf.known);
+  shelf.asked += paths.length;
+  const known = shelf.known as Record<string, T>;
   const idOf = (path: string) =>
     (view.tree.files.get(path)?.slice(0, 16) ?? '') + extensionOf(path);
   const valuesOf = (some: string[]) => {
@@ -42,13 +61,17 @@ export async function perBlob<T>(
     );
   } finally {
     // Keep what other branches need, but not every version there ever was.
-    const isChanged = added >= worthStoring;
+    shelf.unstored += added;
+    const isChanged = shelf.unstored >= worthStoring;
     const isCrowded = isChanged && Object.keys(known).length > 2 * view.tree.files.size + 200;
     const current = () =>
       Object.fromEntries(
         [...valuesOf(view.filesBelow('.'))].map(([path, value]) => [idOf(path), value]),
       );
-    if (isChanged) view.facts.cache.set(key, isCrowded ? current() : known);
+    if (isChanged) {
+      cache.set(key, isCrowded ? current() : known);
+      shelf.unstored = 0;
+    }
   }
   return added > 0 ? valuesOf(paths) : before;
 }
