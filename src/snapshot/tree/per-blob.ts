@@ -28,8 +28,10 @@ export async function perBlob<T>(
   worthStoring = 1,
 ): Promise<Map<string, T>> {
   const { cache } = view.facts;
-  const shelf = remember(
-    remember(shelves, view.facts, () => new Map<string, Shelf>()),
+  // What is stored at once is not also held, since each of thousands of rules may have a key.
+  const held = worthStoring > 1 ? remember(shelves, view.facts, () => new Map()) : new Map();
+  const shelf = remember<string, Shelf>(
+    held,
     key,
     (): Shelf => ({ known: {}, asked: 0, unstored: 0 }),
   );
