@@ -1,4 +1,5 @@
 import type { KnownRecord } from '../../knowledge/records/knowledge.ts';
+import { groupBy, remember } from '../../platform/collections.ts';
 import { firstSentence } from '../../platform/wording.ts';
 import {
   type Check,
@@ -41,10 +42,13 @@ export function reasonForRule(record: KnownRecord, { message }: Check): string |
   return message ?? (firstSentence(reasonOf(record)) || undefined);
 }
 
+const byRule = new WeakMap<KnownRecord['checks'], Map<string, unknown[]>>();
+
 /** Tells a rule from the others of its record, whatever it lets pass. */
 function subjectOfRule({ checks }: KnownRecord, check: Check): string {
   const rule = ruleOf(check);
-  const twins = checks.length > 1 ? checks.filter((one) => ruleOf(one.check) === rule) : [];
+  const all = remember(byRule, checks, () => groupBy(checks, (one) => ruleOf(one.check)));
+  const twins = all.get(rule) ?? [];
   return twins.length > 1 ? `${rule} ${describeExceptions(check)}` : rule;
 }
 
