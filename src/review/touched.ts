@@ -221,9 +221,9 @@ export class CodeReview {
       await symbolTexts(this.before.view, files, names),
       await symbolTexts(this.after.view, files, names),
     ];
-    const edited = toSymbols.filter(
-      ({ from, to }) => oldTexts.get(from.target) !== newTexts.get(to.target),
-    );
+    const isAsWritten = ({ from, to }: CodeEdge) =>
+      oldTexts.get(from.target) === newTexts.get(to.target);
+    const edited = toSymbols.filter((link) => !isAsWritten(link));
     const wanted = new Set(edited.flatMap(({ from, to }) => [from.target, to.target]));
     const oldCode = await symbolCode(this.before.view, files, wanted);
     const newCode = await symbolCode(this.after.view, files, wanted);
@@ -247,7 +247,7 @@ export class CodeReview {
       const edit = differs && { file: now?.path ?? to.target, line: now?.line ?? 1 };
       edits.set(link, edit);
       const isRead = to.type === 'file' || (oldTexts.has(from.target) && newTexts.has(to.target));
-      if (isRead && (isRebuilt || (to.type === 'symbol' && !edited.includes(link))))
+      if (isRead && (isRebuilt || (to.type === 'symbol' && isAsWritten(link))))
         this.after.view.facts.cache.set(this.#keyOf(link), edit);
     }
     return edits;

@@ -11,6 +11,8 @@ interface Shelf {
   known: Record<string, unknown>;
   asked: number;
   unstored: number;
+  /** Trees differ in what is worth caching, so `asked` does not tell this. */
+  isLoaded: boolean;
 }
 
 const shelves = new WeakMap<Facts, Map<string, Shelf>>();
@@ -33,11 +35,13 @@ export async function perBlob<T>(
   const shelf = remember<string, Shelf>(
     held,
     key,
-    (): Shelf => ({ known: {}, asked: 0, unstored: 0 }),
+    (): Shelf => ({ known: {}, asked: 0, unstored: 0, isLoaded: false }),
   );
-  if (shelf.asked < worthStoring && shelf.asked + paths.length >= worthStoring)
-    shelf.known = Object.assign(cache.get<Shelf['known']>(key) ?? {}, shelf.known);
   shelf.asked += paths.length;
+  if (!shelf.isLoaded && shelf.asked >= worthStoring) {
+    shelf.known = Object.assign(cache.get<Shelf['known']>(key) ?? {}, shelf.known);
+    shelf.isLoaded = true;
+  }
   const known = shelf.known as Record<string, T>;
   const idOf = (path: string) =>
     (view.tree.files.get(path)?.slice(0, 16) ?? '') + extensionOf(path);

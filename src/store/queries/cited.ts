@@ -5,6 +5,7 @@ import { isWithin } from '../../platform/paths.ts';
 import { type Db, list } from '../../sqlite/sqlite.ts';
 import type { Index, Stored } from '../model/index.ts';
 import { forFiles } from '../model/index.ts';
+import { isUnlinked } from './mentions.ts';
 
 export type Cited = Citation & { record: string };
 
@@ -51,7 +52,7 @@ function citedWhere(db: Db, condition: string, ...params: string[]): Cited[] {
   return rows.flatMap((row) => {
     const [cited, rival] = find(row) ?? [];
     const record = cited && (remember(heirs, cited, () => heirOf(db, cited)) ?? cited);
-    return record && !rival && !isMuted(db, record, row.target) ? { ...row, record } : [];
+    return record && !rival && !isUnlinked({ db }, record, row.target) ? { ...row, record } : [];
   });
 }
 
@@ -62,17 +63,6 @@ function heirOf(db: Db, ref: string): string | undefined {
        WHERE role = 'supersedes' AND status IN ('active', 'archived'))
      SELECT ref FROM later JOIN records USING (ref) WHERE governs ORDER BY path`,
     ref,
-  );
-}
-
-/** `--unlink` mutes a citation without touching its comment. */
-function isMuted(db: Db, record: string, target: string): boolean {
-  return (
-    db.value(
-      `SELECT 1 FROM records, json_each(data, '$.unlinked') WHERE ref = ? AND value = ?`,
-      record,
-      target,
-    ) !== undefined
   );
 }
 

@@ -2,6 +2,7 @@ import type { RecordName } from '../../records/record.ts';
 import { splitRef } from '../../records/refs.ts';
 import { list } from '../../sqlite/sqlite.ts';
 import type { Index, Stored } from '../model/index.ts';
+import { recordOfDocument } from './records.ts';
 
 /** The refs that records hold, in edges, checks and fields, and the names in their documents. */
 
@@ -103,9 +104,16 @@ export async function movedNames(index: Index): Promise<Map<string, string>> {
   return (await index.with('moved names')).map('SELECT name, target FROM moved_names');
 }
 
+/** `--unlink` mutes a citation or a name without touching the text that has it. */
+export function isUnlinked({ db }: Stored, record: string, target: string): boolean {
+  const sql = `SELECT 1 FROM records, json_each(data, '$.unlinked') WHERE ref = ? AND value = ?`;
+  return db.value(sql, record, target) !== undefined;
+}
+
 /** A name in a document is no edge if it was pruned, or is of another document. */
-export function isLeftOut({ db }: Stored, record: string, target: string): boolean {
-  const sql = `SELECT 1 FROM records, json_each(data, '$.unlinked') WHERE ref = ? AND value = ?
-               UNION ALL SELECT 1 FROM records WHERE document = ?`;
-  return db.value(sql, record, target, splitRef(target).target) !== undefined;
+export function isLeftOut(stored: Stored, record: string, target: string): boolean {
+  return (
+    isUnlinked(stored, record, target) ||
+    recordOfDocument(stored, splitRef(target).target) !== undefined
+  );
 }

@@ -24,8 +24,8 @@ async function namesOf(
     moved.has(name) ||
     ends.has(baseName(name.replace(/\/$/, ''))) ||
     (!name.includes('/') &&
-      !refs.some((ref) => ref.startsWith('file:') && ref.endsWith(`.${lastPart(name)}`)) &&
-      ends.has(lastPart(name)));
+      ends.has(lastPart(name)) &&
+      !refs.some((ref) => ref.startsWith('file:') && ref.endsWith(`.${lastPart(name)}`)));
   const alike = documentNames(snapshot, owner).filter(({ name }) => isAlike(name));
   const find = await codeFinder(
     snapshot,
