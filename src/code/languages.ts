@@ -42,9 +42,12 @@ function finderAmong(languages: Language[]): (path: string) => Language | undefi
     languages.flatMap((language) => Object.keys(language.dialects).map((end) => [end, language])),
   );
   const named = languages.filter(({ fileNames }) => fileNames);
-  return (path) =>
+  const find = (path: string) =>
     byEnding.get(extensionOf(path)) ??
     named.find(({ fileNames }) => fileNames?.test(baseName(path)));
+  // Each rule asks this of each file many times.
+  const known = new Map<string, Language | undefined>();
+  return (path) => known.get(path) ?? remember(known, path, () => find(path));
 }
 
 /** The language of a file that belongs in the index. */

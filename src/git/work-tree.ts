@@ -1,8 +1,10 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { remember } from '../platform/collections.ts';
+import { lazy, remember } from '../platform/collections.ts';
+import { systemCode } from '../platform/errors.ts';
 import { lstatIfPresent } from '../platform/files.ts';
 import { blobId, formatOfId } from '../platform/hash.ts';
+import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import { folderOf } from '../platform/paths.ts';
 import { TOO_LARGE, unlessPointer } from './blobs.ts';
 import { filtersAmong } from './filters.ts';
@@ -79,7 +81,7 @@ export function workTree(
         const entry = files.get(path);
         const plain = entry !== undefined && isBlob(entry);
         const content = plain
-          ? readVerified(join(repository.top, path), entry, maxBytes)
+          ? readVerified(`${repository.top}/${path}`, entry, maxBytes)
           : undefined;
         if (content) yield [path, content];
         else if (plain && seen.dirty.has(path)) throw new TreeChanged(path);
@@ -93,6 +95,8 @@ export function workTree(
 const OPEN_PLAIN_FILE =
   fs.constants.O_RDONLY | (fs.constants.O_NOFOLLOW ?? 0) | (fs.constants.O_NONBLOCK ?? 0);
 
+const scratch = lazy(() => Buffer.allocUnsafeSlow(MAX_SOURCE_BYTES + 1));
+
 function readVerified(path: string, id: string, maxBytes: number): Content | undefined {
   let file: number;
   try {
@@ -101,12 +105,14 @@ function readVerified(path: string, id: string, maxBytes: number): Content | und
     return undefined;
   }
   try {
-    const stats = fs.fstatSync(file);
-    if (!stats.isFile()) return undefined;
-    if (stats.size > maxBytes) return TOO_LARGE;
-    const content = Buffer.allocUnsafe(stats.size);
-    if (fs.readSync(file, content) !== stats.size) return undefined;
+    // Asking for the size first would take as long as the read. The id proves that this is all.
+    const length = fs.readSync(file, scratch(), 0, MAX_SOURCE_BYTES + 1, 0);
+    if (length > maxBytes) return TOO_LARGE;
+    const content = Buffer.from(scratch().subarray(0, length));
     return blobId(content, formatOfId(id)) === id ? unlessPointer(content) : undefined;
+  } catch (error) {
+    if (/^(EISDIR|ESPIPE)$/.test(systemCode(error))) return undefined;
+    throw error;
   } finally {
     fs.closeSync(file);
   }

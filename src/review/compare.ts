@@ -19,7 +19,7 @@ import { placeOf, splitRef } from '../records/refs.ts';
 import { refsOfCheck } from '../rules/held-refs.ts';
 import type { Hit, Rule, Ruling } from '../rules/model/check-type.ts';
 import { allHitsOf, verdict } from '../rules/model/results.ts';
-import { runCheck, runWithinReach } from '../rules/run.ts';
+import { keyOfRule, runCheck, runWithinReach } from '../rules/run.ts';
 import type { Facts } from '../snapshot/facts/facts.ts';
 import { sightOf, TreeView } from '../snapshot/tree/tree-view.ts';
 import { addedHits } from './added-hits.ts';
@@ -148,14 +148,9 @@ function keyAfter({ renamed }: Base, { code, record, subject }: Finding): string
 async function runOnChange(base: Earlier, after: Knowledge, check: Check) {
   const stateOf = (ref: string) => after.refs.get(ref);
   const former = base.formerOf(check)?.check;
-  const standing = ({ refs }: Knowledge) =>
-    JSON.stringify(
-      refsOfCheck(check).map(({ ref }) => [refs.get(ref)?.state, refs.get(ref)?.target]),
-    );
   const isSame =
     former &&
-    canonical(former) === canonical(check) &&
-    standing(base) === standing(after) &&
+    keyOfRule(former, (ref) => base.refs.get(ref)) === keyOfRule(check, stateOf) &&
     sightOf(base.view.config) === sightOf(after.view.config);
   if (!isSame) return runCheck(after, check, stateOf);
   const changes = base.changes.filter(({ path }) => !isReconPath(path));

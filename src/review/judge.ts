@@ -7,7 +7,7 @@ import { MAX_RULES } from '../platform/limits.ts';
 import { isWithin } from '../platform/paths.ts';
 import type { Rule, Ruling } from '../rules/model/check-type.ts';
 import { verdict } from '../rules/model/results.ts';
-import { runCheck } from '../rules/run.ts';
+import { runAll } from '../rules/run-all.ts';
 import type { Facts } from '../snapshot/facts/facts.ts';
 import { TreeView } from '../snapshot/tree/tree-view.ts';
 import { findingsOf } from './findings/all.ts';
@@ -72,12 +72,9 @@ export async function judgeTree(
   const knowledge = await readRecords(await TreeView.of(facts, tree));
   const rules = runsRules ? rulesToRun(knowledge) : [];
   await resolveAll(knowledge);
-  const rulings: Ruling[] = [];
-  for (const rule of rules)
-    rulings.push({
-      ...rule,
-      ...(await runCheck(knowledge, rule.check, (ref) => knowledge.refs.get(ref))),
-    });
+  const checks = rules.map(({ check }) => check);
+  const results = await runAll(knowledge, checks, (ref) => knowledge.refs.get(ref));
+  const rulings = results.map((found, at) => ({ ...(rules[at] as Rule), ...found }));
   await addCitationsIn(knowledge);
   const ofHistory = [...knowledge.records.values()].some(({ document }) => document)
     ? await (await import('./findings/of-history.ts')).findingsOfHistory(knowledge)

@@ -24,7 +24,10 @@ export type StateOf = (ref: string) => RefState | undefined;
 /** Which of a rule's hits are wanted, if not all. */
 export type Narrowing = Pick<CheckContext, 'focus' | 'changes' | 'hasAllHits'>;
 
-/** Runs a rule as far as a change can have altered its hits, which with the files of all its earlier hits gives the whole verdict. */
+/**
+ * Runs a rule as far as a change can have altered its hits, which with the files of all its earlier
+ * hits gives the whole verdict. Where the reach is `nowhere`, the earlier verdict stands.
+ */
 export async function runWithinReach(
   around: Surroundings,
   written: Check,
@@ -34,8 +37,6 @@ export async function runWithinReach(
 ): Promise<CheckResult> {
   const type = findCheckType(written.type);
   const reach = type ? reachOf(around.view, followed(written, stateOf), type, changes) : 'anywhere';
-  if (earlier?.length && (type?.spreads || reach === 'nowhere'))
-    return runCheck(around, written, stateOf);
   if (reach === 'nowhere') return { ...result('passed'), reach };
   const narrowing =
     reach === 'changed'
@@ -149,7 +150,7 @@ export async function runCheck(
     const key =
       type.dependsOn === 'layout' || !isWhole
         ? undefined
-        : resultKey(around.view, type, [written, check], stateOf);
+        : `check ${keyOfRule(written, stateOf)} ${codeOf(context)}`;
     const known = key && cache.get<CheckResult>(key);
     if (known) return known;
     const found = await type.run(context);
@@ -189,23 +190,21 @@ function digestBelow(view: TreeView, root: string): string {
   });
 }
 
-/**
- * Names all that a check's result depends on: the rule, the states of its refs, and the code.
- * That is the code around its scope or, where it follows imports or calls, all of it.
- */
-function resultKey(
-  view: TreeView,
-  type: CheckType,
-  [written, followed]: [Check, Check],
-  stateOf: StateOf,
-): string {
-  const globs = type.dependsOn === 'scope' ? globsOfCheck(followed) : [];
+/** Names a rule with the states of its refs. Beside those, only the code decides its result. */
+export function keyOfRule(written: Check, stateOf: StateOf): string {
+  const refs = unique(
+    [written, followed(written, stateOf)].flatMap(refsOfCheck).map(({ ref }) => ref),
+  );
+  const states = refs.map(stateOf).map((found) => [found?.state, found?.target]);
+  return shortHash(JSON.stringify([canonical(written), states]), 32);
+}
+
+/** Names the code around a rule's scope or, where it follows imports or calls, all of it. */
+function codeOf({ view, type, check }: CheckContext): string {
+  const globs = type.dependsOn === 'scope' ? globsOfCheck(check) : [];
   const roots =
     globs.length > 0 ? unique(globs.map((glob) => globIfValid(glob)?.root ?? '.')) : ['.'];
-  const refs = unique([written, followed].flatMap(refsOfCheck).map(({ ref }) => ref));
-  const states = refs.map(stateOf).map((found) => [found?.state, found?.target]);
-  const code = roots.map((root) => digestBelow(view, root));
-  return `check ${shortHash(JSON.stringify([canonical(written), states, code]), 32)}`;
+  return roots.map((root) => digestBelow(view, root)).join();
 }
 
 /** A file that could not be read may be there next time. */

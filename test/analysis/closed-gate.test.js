@@ -61,7 +61,48 @@ const guarded = (body) => ({
   'a.ts': `import { guard } from './guard';\nexport function handle() {\n${body}\n}\n`,
 });
 
+const NOT_AT_ONCE = { ...NO_DB, ignore: ['lazy'] };
+const banning = (path) => ({ type: 'no_import', path });
+const unspelt = (name, path, file, text) => [
+  `a file that does not spell the package ${name}`,
+  banning(path),
+  { [file]: text },
+  'unchecked',
+];
+
 testVerdicts([
+  unspelt('may compute it', 'left-pad', 'a.ts', 'import /* a */ (name);\n'),
+  unspelt('may pass the loader on', 'left-pad', 'a.js', 'const load = require;\n'),
+  unspelt('may escape it', 'left-pad', 'a.ts', "import 'le\\x66t-pad';\n"),
+  unspelt('may compute it in Python', 'telnetlib', 'a.py', '__import__(name)\n'),
+  unspelt('may compute it in Ruby', 'net/http', 'a.rb', 'require name\n'),
+  unspelt('may escape it in Java', 'java.applet', 'A.java', 'import java.\\u0061pplet.*;\n'),
+  inFile(
+    'nor need a notebook',
+    banning('telnetlib'),
+    'a.ipynb',
+    notebook('import telnetlib').replace('telnet', 't\\u0065lnet'),
+    12,
+  ),
+  [
+    'nor one whose manifest maps a subpath to it',
+    banning('left-pad'),
+    { 'package.json': json({ imports: { '#pad': 'left-pad' } }), 'a.ts': "import '#pad';\n" },
+    'failed a.ts:1',
+  ],
+  ...Object.entries({
+    "const page = lazy(() => import('../db/pool'));": 0,
+    "function f(a = g(')')): void { if (a) { require('../db/pool'); } }": 0,
+    "class A { m() { return import('../db/pool'); } }": 0,
+    "const f = async () => { await import('../db/pool'); };": 0,
+    "require('../db/pool');": 1,
+    "f(); if (a === ')') { require('../db/pool'); }": 1,
+    "for await (const a of b()) { await import('../db/pool'); }": 1,
+    "try {} catch (error) { require('../db/pool'); }": 1,
+    "function f() {} /* => */ require('../db/pool');": 1,
+  }).map(([text, line]) =>
+    web(`${line ? 'is not' : 'is'} lazy: ${text}`, 'b.ts', `${text}\n`, line, {}, NOT_AT_ONCE),
+  ),
   web('a folder called vendor is read', 'vendor/b.ts', IMPORT.replace('../', '../../')),
   web('a folder called testdata is read', 'testdata/b.ts', IMPORT.replace('../', '../../')),
   web(

@@ -182,6 +182,25 @@ test('importing a changed rule again keeps what a person added to its record', (
   );
 });
 
+test('importing again names the exception that it drops, and the rule that left the config', () => {
+  const config = (name) => ({
+    '.dependency-cruiser.json': JSON.stringify({
+      forbidden: [
+        { name, severity: 'error', from: { path: '^src/web/' }, to: { path: '^src/db/' } },
+      ],
+    }),
+  });
+  const repo = Repo.create({ ...TS, ...config('apart') });
+  const { rules, warnings } = repo.json('rule', 'import');
+  assert.equal(warnings, []);
+  repo.ok('rule', 'edit', rules[0].ref, '--except', 'src/web/a.ts');
+  assert.match(repo.recon('rule', 'import').stderr, 'no longer excepts src/web/a.ts');
+  const [left, ...others] = repo.write(config('renamed')).json('rule', 'import').warnings;
+  assert.equal(others, []);
+  repo.ok(.../To drop it: recon (.*)/.exec(left)[1].split(' '));
+  assert.equal(repo.json('rule', 'import').warnings, []);
+});
+
 test("the ignores of one block of ESLint's do not hold for another", () => {
   const repo = Repo.create({
     ...TS,

@@ -84,7 +84,10 @@ export const kotlin = onSharedReader({
   family: 'jvm',
   dialects: { '.kt': 'kotlin', '.kts': 'kotlin' },
   tests: /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|Spec)\.kt$/,
-  imports: byName({ separator: '.', sees: 'own', prelude: ['java.lang', 'kotlin', 'kotlin.io'] }),
+  imports: byName(
+    { separator: '.', sees: 'own', prelude: ['java.lang', 'kotlin', 'kotlin.io'] },
+    { computes: /\\u/ },
+  ),
   syntax: {
     gaps: { mend },
     declarations: {

@@ -127,6 +127,10 @@ export interface Imports {
    * account for each match in code. That also makes a syntax error elsewhere in the file harmless to import rules.
    */
   signs?: RegExp;
+  /** Where an import has to spell its package: the signs that a file may compute or escape a name instead. */
+  computes?: RegExp;
+  /** Whether any file may reach this package without spelling it, given the texts of the manifests. */
+  needsNoSpelling?(name: string, manifests: string[]): boolean;
   /** The path that a file counts as in a rule, where it belongs to a folder beside it. */
   homeOf?(path: string, hasFolder: (folder: string) => boolean): string;
   /** Whether the files of this package are apart from the others of their folder. */

@@ -38,6 +38,8 @@ export function byName(naming: Naming, others: Partial<Imports> = {}): Imports {
     heads: naming.sees === 'enclosing' || naming.moduleOf ? 'all' : 'named',
     signs: /^[ \t]*import[ \t]/gm,
     isManifest: () => false,
+    needsNoSpelling: (name) =>
+      naming.prelude?.some((one) => `${one}.`.startsWith(`${name}.`)) === true,
     loadResolver: async () => (await import('./by-name.ts')).resolverByName(naming),
     ...others,
   };

@@ -1,4 +1,4 @@
-import type { Hidden } from '../model/lexed.ts';
+import { after, type Hidden, hiddenAt } from '../model/lexed.ts';
 import type { Cut } from '../model/skeleton.ts';
 
 /** It is a statement, but no member of a class, an object or a type. So a cut in one of those leaves a syntax error. */
@@ -27,4 +27,25 @@ export function scriptCuts(source: string, hidden: Hidden[] | undefined): Cut[] 
     }
   }
   return cuts;
+}
+
+const BEFORE_BLOCK = /(?<=\b(?:if|for|while|switch|catch|with|await)\s{0,200})\(/y;
+
+/** Whether an offset is certain to be in a function. The block of an `if` or a loop is none, whatever it holds. */
+export function isInFunction(
+  source: string,
+  hidden: Hidden[],
+  cuts: Cut[],
+  offset: number,
+): boolean {
+  const followsArrow = (at: number) => /=>\s*$/.test(source.slice(Math.max(0, at - 200), at));
+  if (followsArrow(offset) && !hiddenAt(hidden, source.lastIndexOf('=>', offset))) return true;
+  const body = cuts.find(({ start, end, filler }) => filler && start <= offset && offset < end);
+  if (!body || followsArrow(body.start - 1)) return body !== undefined;
+  for (let [at, depth] = [source.lastIndexOf(')', body.start), 0]; at >= 0; at--) {
+    if (!'()'.includes(source[at] ?? '') || hiddenAt(hidden, at)) continue;
+    depth += source[at] === ')' ? 1 : -1;
+    if (depth === 0) return after(BEFORE_BLOCK, source, at) === null;
+  }
+  return false;
 }

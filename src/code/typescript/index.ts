@@ -1,6 +1,9 @@
 import type { Language } from '../model/language.ts';
 import { BUNDLER_CONFIG } from './bundlers.ts';
 
+/** A manifest can give a package another name. */
+const RENAMES = /"imports"|\b(?:npm|jsr|workspace):[@a-z]/i;
+
 export const typescript: Language = {
   name: 'typescript',
   title: 'TypeScript',
@@ -35,6 +38,10 @@ export const typescript: Language = {
   imports: {
     separator: '/',
     leavesStubs: true,
+    computes:
+      /\b(?:import(?:Actual|Mock|\b(?!\s*[\w{*'"$]))|require(?:Actual|Mock)?\b|createRequire|getBuiltinModule)|\\/,
+    needsNoSpelling: (name, manifests) =>
+      manifests.some((text) => RENAMES.test(text) && text.includes(name.split('/', 1).join())),
     isManifest: (name) =>
       /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||
       BUNDLER_CONFIG.test(name),

@@ -1,9 +1,10 @@
+import { lazy } from '../../platform/collections.ts';
 import type { Scanner } from '../model/language.ts';
 /** Finds the imports of JavaScript and TypeScript in a pass over tokens. */
 import { after, type Hidden, hiddenAt, lineCounter, SEARCHED_WHOLE } from '../model/lexed.ts';
 import { type Head, type Import, unplacedImport } from '../model/outline.ts';
 import { hasJsx } from './components.ts';
-import { scriptCuts } from './cuts.ts';
+import { isInFunction, scriptCuts } from './cuts.ts';
 import { hiddenIn } from './lexer.ts';
 import { codeOfTemplate } from './templates.ts';
 
@@ -213,9 +214,14 @@ function scanScript(source: string, mayHaveJsx: boolean): Head {
   const hidden = lexed ?? [];
   const lineOf = lineCounter(source);
   const imports: Import[] = [];
+  const cuts = lazy(() => scriptCuts(source, hiddenIn(source, mayHaveJsx)));
   for (const { 0: word, index } of signs)
-    for (const found of foundAt(source, word, index, hiddenAt(hidden, index)))
-      imports.push({ ...found, line: lineOf(index) });
+    for (const found of foundAt(source, word, index, hiddenAt(hidden, index))) {
+      const isCall = found.manner === 'dynamic' || word === 'require';
+      const isLazy =
+        isCall && source.length <= SEARCHED_WHOLE && isInFunction(source, hidden, cuts(), index);
+      imports.push({ ...found, line: lineOf(index), lazy: isLazy || undefined });
+    }
   return { imports };
 }
 

@@ -3,7 +3,13 @@ import { badInput, ReconError } from '../../platform/errors.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
-import { type Check, type Evidence, evidenceOf, ruleOf } from '../../records/evidence.ts';
+import {
+  type Check,
+  type Evidence,
+  evidenceOf,
+  exceptionTexts,
+  ruleOf,
+} from '../../records/evidence.ts';
 import { type Data, listAt, sameValue } from '../../records/fields.ts';
 import { PATTERN } from '../../records/kinds.ts';
 import { tidyProse, toSeconds } from '../../records/scalars.ts';
@@ -11,12 +17,12 @@ import { slugOf } from '../../records/slug.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
 import { describeHit } from '../../rules/model/results.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
-import { pathOfRecord } from '../../store/queries/records.ts';
+import { pathOfRecord, titlesOf } from '../../store/queries/records.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
-import { configsIn, dataOf, LINTERS } from './linters/configs.ts';
+import { type Config, configsIn, dataOf, LINTERS } from './linters/configs.ts';
 import { Inexact } from './linters/linter.ts';
 import { prove } from './prove.ts';
 import { ACCEPT_EXISTING } from './rule-inputs.ts';
@@ -62,6 +68,20 @@ function formerOf(stored: Evidence[], checks: Check[], at: number): Evidence | u
     : undefined;
 }
 
+/** `twins` counts the earlier rules of that name in the config. */
+const idOf = ({ linter, path }: Config, name: string, twins = 0) =>
+  `${slugOf(name)}-${shortHash([linter.name, folderOf(path), name, twins].join('\0'), 4)}`;
+
+/** What a person may have added by hand, and the import takes away. */
+function lostExceptions(name: string, former: Check | undefined, check: Check): string[] {
+  const lost = exceptionTexts(former ?? check).filter(
+    (one) => !exceptionTexts(check).includes(one),
+  );
+  return lost.length > 0
+    ? [`"${name}" no longer excepts ${lost.join(', ')}, since its config does not.`]
+    : [];
+}
+
 export const importRules = operation({
   summary: "Turn another linter's config into rules",
   about: `It reads ${LINTERS.map(({ name }) => name).join(', ')}. A rule that Recon cannot carry over is listed with the reason. Importing again updates the rules.`,
@@ -87,6 +107,7 @@ export const importRules = operation({
           `${unknown ?? 'This repository'} has no rules of ${counted(LINTERS.length, 'linter')} that Recon reads: ${LINTERS.map(({ name }) => name).join(', ')}.`,
         );
       const rules: Carried[] = [];
+      const warnings: string[] = [];
       for (const config of configs) {
         const { linter, path } = config;
         const note = (name: string, outcome: Partial<Carried>) =>
@@ -105,7 +126,7 @@ export const importRules = operation({
         );
         for (const [at, { name, reason, checks }] of (foreign ?? []).entries()) {
           const twins = foreign?.slice(0, at).filter((other) => other.name === name).length;
-          const id = `${slugOf(name)}-${shortHash([linter.name, folderOf(path), name, twins].join('\0'), 4)}`;
+          const id = idOf(config, name, twins);
           const ref = `${PATTERN.name}:${id}`;
           const file = pathOfRecord(snapshot, ref);
           const old = file === undefined ? undefined : edits.open(file);
@@ -118,6 +139,7 @@ export const importRules = operation({
               return checkFrom({ spec: JSON.stringify({ ...written, except }) }, refs);
             });
             let known = 0;
+            const lost: string[] = [];
             for (const [position, check] of fresh.entries()) {
               const former = formerOf(stored, fresh, position);
               for (const key of ['known', 'message', 'examples']) check[key] = former?.check?.[key];
@@ -127,6 +149,7 @@ export const importRules = operation({
                 input.acceptExisting,
               );
               if (proven.state === 'unchecked') throw new Inexact(proven.message);
+              lost.push(...lostExceptions(name, former?.check, check));
               known += proven.known ?? 0;
               const index = former?.index ?? evidence.length;
               evidence[index] = { ...(evidence[index] as Data | undefined), check };
@@ -142,14 +165,26 @@ export const importRules = operation({
                 evidence,
               });
             note(name, { ref, known });
+            warnings.push(...lost);
           } catch (error) {
             note(name, { reason: obstacleOf(error) });
           }
         }
       }
-      return { rules };
+      for (const { id, title } of titlesOf(snapshot, [PATTERN])) {
+        const source = configs.find((config) => id === idOf(config, title));
+        const isListed = ({ name, tool }: Carried) =>
+          tool === source?.linter.name && (name === title || name === WHOLE_CONFIG);
+        if (source && !rules.some(isListed))
+          warnings.push(
+            `"${title}" is no longer in ${source.path}, and still holds here. To drop it: recon pattern --remove ${id}`,
+          );
+      }
+      return { rules, warnings };
     });
-    return { ...plan.value, ...(await applyEdits(workspace, plan, 'importing rules')) };
+    const { rules, warnings } = plan.value;
+    const written = await applyEdits(workspace, plan, 'importing rules');
+    return { rules, ...written, warnings: [...warnings, ...written.warnings] };
   },
   fails: ({ rules }) => rules.some(({ name, ref }) => name === WHOLE_CONFIG && !ref),
 });

@@ -35,7 +35,8 @@ export function judgeImports(
     const destinations = follow(path, statement);
     const hit = destinations.find((one) => isForbidden(forbidden, one, computed));
     const mayBeIt = (one: Destination) =>
-      mayReach(forbidden, one) || (computed && !forbidden.root && module.startsWith(one.name));
+      mayReach(forbidden, one) ||
+      (computed && !forbidden.root && (specifier === '' || module.startsWith(one.name)));
     if (hit && !unsure)
       hits.push({
         path,

@@ -12,7 +12,6 @@ import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
 import { resolversOf } from '../../snapshot/tree/resolvers.ts';
 import { familyAt, languageAt } from '../../snapshot/tree/sources.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
 import {
   countedImports,
@@ -27,6 +26,7 @@ import { resolversFor } from './excepted.ts';
 import { type Forbidden, forbiddenFor, judgeImports, sieveFor } from './forbidden.ts';
 import { forEachInstance } from './instances.ts';
 import { takesNames } from './names.ts';
+import { silentAbout } from './silent.ts';
 import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
 export const neverImported = (context: CheckContext) => forEachInstance(context, importsOfScope);
@@ -108,18 +108,10 @@ async function importsOfModule(
     gaps: guarded.length > 0 ? emptiness(context, module, guarded) : slipsFor(context, module),
   };
   if (paths.length === 0) return found;
-  // A script names what it loads, so one that lacks the name need not be parsed.
-  const scripts =
-    guarded.length > 0 || isGlob(module)
-      ? []
-      : paths.filter((path) => languageAt(view, path)?.script);
-  const silent = new Set(
-    [...readTexts(view, scripts, [])].flatMap(([path, text]) =>
-      text.includes(baseName(module)) ? [] : path,
-    ),
-  );
+  const isPackage = guarded.length === 0 && !isGlob(module);
+  const silent = isPackage ? await silentAbout(view, module, paths) : undefined;
   const readable = paths.filter(
-    (path) => languageAt(view, path) && familyAt(view, path) && !silent.has(path),
+    (path) => !silent?.has(path) && languageAt(view, path) && familyAt(view, path),
   );
   const heads = await headsOf(view, readable);
   const families = new Set(guarded.map(familyOf).filter(Boolean));

@@ -57,3 +57,13 @@ export function sharedEndOf(hits: Hit[]): string | undefined {
   const isShared = hits.length > 1 && hits.every(({ via }) => via?.at(-1) === end);
   return isShared && /:\d+$/.test(end) ? end : undefined;
 }
+
+/** The files that have a rule's hits. Undefined if its result says more than its hits do. */
+export function placesOfHits(found: CheckResult | undefined): string[] | undefined {
+  const isPlain =
+    found &&
+    !found.cause &&
+    found.unread.length === 0 &&
+    (found.state === 'passed' || found.hits.length > 0);
+  return isPlain ? allHitsOf(found).map(({ path }) => path) : undefined;
+}

@@ -56,7 +56,11 @@ export async function resolversOf(
 const textOf = (view: TreeView, path: string): string | undefined =>
   [...readTexts(view, [path], [])][0]?.[1];
 
-function manifestsOf(view: TreeView, { imports }: Language): Map<string, string> {
+/** The texts of a language's manifests, by their paths. */
+export const manifestsOf = (view: TreeView, language: Language) =>
+  remember(sharedOf(view).manifests, language, () => readManifests(view, language));
+
+function readManifests(view: TreeView, { imports }: Language): Map<string, string> {
   const paths = view
     .filesBelow('.')
     .filter((path) => imports?.isManifest(baseName(path)) && !view.exclusionOf(path));
@@ -76,12 +80,12 @@ async function makeResolver(
   const sources = imports.heads
     ? about.filter((path) => familyOf(path) === family && view.isReadable(path))
     : [];
-  const { manifests, links } = sharedOf(view);
+  const { links } = sharedOf(view);
   const resolver = (await imports.loadResolver())({
     ...(await declarationsOf(view, sources)),
     isTest: isTestFile,
     files: view.tree.files,
-    manifests: remember(manifests, language, () => manifestsOf(view, language)),
+    manifests: manifestsOf(view, language),
     hasFolder: (path) => view.hasFolder(path),
     textOf: (path) => textOf(view, path),
   });

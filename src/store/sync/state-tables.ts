@@ -13,7 +13,7 @@ import { resolveRefs, type Surroundings } from '../../refs/ref-states.ts';
 import { findCheckType } from '../../rules/check-types.ts';
 import { followed, refsOfCheck } from '../../rules/held-refs.ts';
 import type { CheckResult, CheckType } from '../../rules/model/check-type.ts';
-import { allHitsOf, result } from '../../rules/model/results.ts';
+import { placesOfHits, result } from '../../rules/model/results.ts';
 import { globsOfCheck } from '../../rules/model/spelling.ts';
 import { reachOf, redirectsImports } from '../../rules/reach.ts';
 import { factKey } from '../../snapshot/facts/facts.ts';
@@ -173,24 +173,13 @@ export async function updateResults(
     const [check, changes] = [JSON.parse(spec) as Check, changesFor(spec)];
     const share = (deadline - Date.now()) / Math.min(specs.length - at, 2);
     const outcome = await around.view.facts.budget.within(share, async () => {
-      const old = changes && placesOfHits(db, spec);
+      const old = changes && placesOfHits(rulingsSoFar({ db }, { spec })[0]);
       return old
         ? runWithinReach(around, check, stateOf, changes, old)
         : runCheck(around, check, stateOf);
     });
-    storeResult(db, spec, outcome ?? result('deferred'));
+    if (outcome?.reach !== 'nowhere') storeResult(db, spec, outcome ?? result('deferred'));
   }
-}
-
-/** The files that have a rule's hits. Undefined if its result says more than its hits do. */
-function placesOfHits(db: Db, spec: string): string[] | undefined {
-  const [result] = rulingsSoFar({ db }, { spec });
-  const isPlain =
-    result &&
-    !result.cause &&
-    result.unread.length === 0 &&
-    (result.state === 'passed' || result.hits.length > 0);
-  return isPlain ? allHitsOf(result).map(({ path }) => path) : undefined;
 }
 
 const FEW_TO_COMPARE = 20;

@@ -1,7 +1,7 @@
 // A comparison reads only what can differ. It must still equal the difference of two whole runs.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { decision, evidence, Repo } from '../../support/repo.js';
+import { decision, evidence, Repo, temporaryFolder } from '../../support/repo.js';
 
 const RULES = [
   { type: 'no_import', path: 'db', scope: './web' },
@@ -12,6 +12,7 @@ const RULES = [
   { type: 'no_cycles' },
   { type: 'no_call', symbol: 'console.log', scope: './web' },
   { type: 'grep_absent', pattern: 'TODO', scope: '*.ts' },
+  { type: 'no_import', path: 'lib', scope: './db', known: [{ at: 'file:db/a.ts', count: 2 }] },
   { type: 'companion', scope: 'lib/$n.py', path: 'db/$n.py' },
 ];
 const FOLDERS = ['web', 'lib', 'db'];
@@ -78,9 +79,17 @@ function changes(seed) {
 
 const hitsOf = (repo, ...flags) =>
   JSON.parse(repo.recon('verify', '--json', ...flags).stdout)
-    .errors.filter(({ code }) => code.endsWith('_evidence'))
+    // A branch may not use up what `known` has to spare, though a whole run lets it.
+    .errors.filter(({ code, record }) => code.endsWith('_evidence') && record.id !== 'r8')
     .flatMap(({ record, hits = [] }) => hits.map(({ at, what }) => `${record.id} ${at} ${what}`))
     .sort();
+
+/** A whole run builds on the one before it, which this one has not seen. */
+const afresh = ({ dir, env }) =>
+  Object.assign(new Repo(dir), { env: { ...env, RECON_CACHE_DIR: temporaryFolder() } }).recon(
+    'verify',
+    '--json',
+  ).stdout;
 
 function less(now, before) {
   const left = [...before];
@@ -113,6 +122,7 @@ for (const seed of (process.env.SEEDS ?? '3 17 2026').split(' ').map(Number))
       assert.equal(less(added, expected), [], JSON.stringify(change));
       const hasCircle = (all) => all.some((one) => one.startsWith('r5 '));
       if (!mayMove) assert.is(hasCircle(added), hasCircle(expected));
+      assert.equal(repo.recon('verify', '--json').stdout, afresh(repo), JSON.stringify(change));
       seen += expected.length;
       before = now;
       repo.commit();
