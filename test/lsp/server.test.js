@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { unzipSync } from 'fflate';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -222,6 +224,42 @@ test('the extension is packed, and is off in a workspace that is not trusted', (
     [join('extension', main) in files, capabilities.untrustedWorkspaces.supported],
     [true, false],
   );
+});
+
+test('the extension offers a choice of records only when one is to be opened', async () => {
+  let middleware;
+  const mocks = {
+    vscode: {
+      window: { showQuickPick: async (items) => items.at(-1) },
+      workspace: {
+        isTrusted: true,
+        getConfiguration: () => ({ get: () => 'recon' }),
+        onDidGrantWorkspaceTrust() {},
+        onDidChangeConfiguration() {},
+      },
+    },
+    'vscode-languageclient/node': {
+      LanguageClient: class {
+        constructor(_id, _name, _server, options) {
+          middleware = options.middleware;
+        }
+        start() {}
+      },
+    },
+  };
+  const { outputFiles } = buildSync({
+    entryPoints: [join(PROJECT, 'src/lsp/vscode/extension.ts')],
+    format: 'cjs',
+    write: false,
+  });
+  const module = {};
+  const load = (name) => mocks[name] ?? createRequire(import.meta.url)(name);
+  new Function('module', 'require', outputFiles[0].text)(module, load);
+  await module.exports.activate({ subscriptions: [] });
+  const sent = (command, given) => middleware.executeCommand(command, given, (_, args) => args);
+  const place = ['file:///a.ts', 7, 'decision:quiet'];
+  assert.equal(await sent('recon.open', [{ title: 'A' }, { title: 'B' }]), [{ title: 'B' }]);
+  assert.equal(await sent('recon.allow', place), place);
 });
 
 test.run();

@@ -41,6 +41,7 @@ async function start(): Promise<void> {
       // The protocol can offer a choice only as buttons, which cut titles short.
       middleware: {
         async executeCommand(command, records: { title: string }[], next) {
+          if (command !== 'recon.open') return next(command, records);
           const items = records.map((record) => ({ label: record.title, record }));
           const picked = items.length > 1 ? await window.showQuickPick(items) : items[0];
           return picked && next(command, [picked.record]);
