@@ -1,13 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type {
-  CodeAction,
-  Diagnostic,
-  Location,
-  MarkupContent,
-  Range,
-  TextEdit,
-} from 'vscode-languageserver';
+import type { CodeAction, Diagnostic, Location, MarkupContent, Range } from 'vscode-languageserver';
 import type { Mark, Spot } from '../operations/editor/marks.ts';
 import type { Card } from '../operations/editor/navigation.ts';
 import { markdownText, markdownVerbatim } from '../platform/markup.ts';
@@ -33,8 +26,9 @@ export function locationOf(top: string, { path, line }: Spot): Location {
 
 /** Where a word stands whole: `src/a` is not the start of `src/app`. */
 function rangeOfWord({ line, word }: Mark, lines: string[]): Range | undefined {
-  for (const [below, text] of word ? lines.slice(line - 1, line + LINES_OF_AN_ITEM).entries() : [])
-    for (let at = text.indexOf(word ?? ''); word && at >= 0; at = text.indexOf(word, at + 1))
+  if (!word) return undefined;
+  for (const [below, text] of lines.slice(line - 1, line + LINES_OF_AN_ITEM).entries())
+    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1))
       if (!/[\w-]/.test((text[at - 1] ?? '') + (text[at + word.length] ?? '')))
         return rangeOn(line - 1 + below, at, word.length);
   return undefined;
@@ -61,18 +55,18 @@ export const ALLOW_COMMAND = 'recon.allow';
 
 export function fixesOf(top: string, uri: string, mark: Mark, lines: string[]): CodeAction[] {
   const range = rangeOfWord(mark, lines);
-  const editOf = (newText: string): TextEdit[] => (range ? [{ range, newText }] : []);
   if (mark.rule && mark.severity === 'error') {
     const title = 'Allow this one place, with a reason';
     const command = { title, command: ALLOW_COMMAND, arguments: [uri, mark.line, mark.record] };
     return [{ title, kind: 'quickfix', diagnostics: [diagnosticOf(top, mark, lines)], command }];
   }
-  return (range ? mark.successors : []).map((successor) => ({
+  if (!range) return [];
+  return mark.successors.map((successor) => ({
     title: `${mark.isCertain ? 'Follow the move to' : 'Point it at'} ${successor}`,
     kind: 'quickfix',
     isPreferred: mark.isCertain,
     diagnostics: [diagnosticOf(top, mark, lines)],
-    edit: { changes: { [uri]: editOf(successor) } },
+    edit: { changes: { [uri]: [{ range, newText: successor }] } },
   }));
 }
 

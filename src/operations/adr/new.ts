@@ -194,8 +194,8 @@ export const newAdr = operation({
           })),
         ],
       };
-      for (const old of status === 'active' ? olds : [])
-        await handOver({ view, snapshot, edits }, old, draft, data);
+      const superseded = status === 'active' ? olds : [];
+      for (const old of superseded) await handOver({ view, snapshot, edits }, old, draft, data);
       if (listAt(data, 'edges').length + listAt(data, 'evidence').length > 0)
         edits.create(DECISION, id, data);
       return {
@@ -205,7 +205,7 @@ export const newAdr = operation({
         document: draft.path,
         status,
         text: draft.text,
-        superseded: (status === 'active' ? olds : []).map(({ document }) => document),
+        superseded: superseded.map(({ document }) => document),
         remarks: [
           ...refs.remarks,
           ...(decisionLogs(view).length === 0 && view.hasFolder(UPSTREAM_FOLDER) ? [NOW_OWN] : []),

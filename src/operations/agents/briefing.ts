@@ -23,17 +23,9 @@ import { isLoadedBy } from './host-files.ts';
 import type { Host } from './hosts.ts';
 
 /** A record as an agent needs it at an edit. */
-export interface Brief {
-  ref: string;
-  title: string;
-  reason: string;
-  rules: string[];
-  hasExceptions: boolean;
-  isRejected: boolean;
-  amendedBy: string[];
-}
+export type Brief = ReturnType<typeof briefOf>;
 
-function briefOf(snapshot: Snapshot, ref: string, path = ''): Brief {
+function briefOf(snapshot: Snapshot, ref: string, path = '') {
   const {
     title,
     status,
@@ -129,18 +121,9 @@ export async function briefsFor(
 }
 
 /** What an agent hears first: what holds everywhere, and the titles of the other rules. */
-export interface Opening {
-  everywhere: Brief[];
-  elsewhere: Pick<Brief, 'ref' | 'title'>[];
-  /** How many records govern. */
-  count: number;
-}
+export type Opening = Awaited<ReturnType<typeof openingOf>>;
 
-export async function openingOf(
-  snapshot: Snapshot,
-  repository: Repository,
-  host: Host,
-): Promise<Opening> {
+export async function openingOf(snapshot: Snapshot, repository: Repository, host: Host) {
   const rules = rulingsSoFar(snapshot, 'governing').filter(
     ({ check }) => findCheckType(check.type)?.mend,
   );
@@ -157,6 +140,7 @@ export async function openingOf(
       .slice(0, 40)
       .map((ref) => briefOf(snapshot, ref)),
     elsewhere: others.slice(0, 40).map((ref) => nameOfRecord(snapshot, ref)),
+    /** How many records govern. */
     count: countOfGoverning(snapshot),
   };
 }

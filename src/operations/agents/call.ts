@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { asRecord, parseJson } from '../../platform/json.ts';
 import { HOSTS } from './hosts.ts';
 
@@ -73,5 +74,3 @@ export function readCall(json: string): HookCall {
     host: HOSTS.find(({ signature }) => signature && signature in payload)?.name,
   };
 }
-
-import { fileURLToPath } from 'node:url';

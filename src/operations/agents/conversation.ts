@@ -1,10 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   lstatIfPresent,
+  namesIn,
   readIfPresent,
   removeFile,
-  unlessAbsent,
   writeAtomically,
 } from '../../platform/files.ts';
 import { asRecord, parseJson } from '../../platform/json.ts';
@@ -86,7 +85,7 @@ export async function inConversation<T>(
 }
 
 function filesIn(folder: string): string[] {
-  return (unlessAbsent(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+  return namesIn(folder).map((name) => join(folder, name));
 }
 
 export function forgetOld(folder: string): void {

@@ -1,3 +1,9 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { lstatIfPresent, readIfPresent, unlessAbsent } from '../../platform/files.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import type { Host } from './hosts.ts';
+
 const PULLS_IN = /^@(\.\.?\/)?AGENTS\.md\s*$/m;
 
 export function isConnected(top: string, host: Host): boolean {
@@ -27,9 +33,3 @@ export function isLoadedBy(top: string, host: Host, document: string): boolean {
   if (isHidden || isCut) return false;
   return host.loads.test(document) || real(instructionsOf(top, host)) === real(document);
 }
-
-import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
-import { lstatIfPresent, readIfPresent, unlessAbsent } from '../../platform/files.ts';
-import { isReconPath } from '../../records/record-paths.ts';
-import type { Host } from './hosts.ts';

@@ -47,6 +47,8 @@ const asContext = (hookEventName: string, additionalContext: string) => ({
 });
 /** After an edit or at the end, `block` undoes nothing. It makes the model go on with the reason. */
 const goOn = (reason: string) => ({ decision: 'block', reason });
+const contextUntilTheEnd: Host['reply'] = (moment, event, text) =>
+  moment === 'end' ? goOn(text) : asContext(event, text);
 const EVENTS = { start: 'SessionStart', before: 'PreToolUse', after: 'PostToolUse', end: 'Stop' };
 
 export const HOSTS: Host[] = [
@@ -91,7 +93,7 @@ export const HOSTS: Host[] = [
     instructions: ['AGENTS.override.md', 'AGENTS.md'],
     hidesAgents: ['AGENTS.override.md'],
     mostBytes: 32 * 1024,
-    reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
+    reply: contextUntilTheEnd,
   },
   {
     name: 'copilot',
@@ -152,7 +154,7 @@ export const HOSTS: Host[] = [
     compactions: 'manual',
     entry: nested,
     instructions: ['GEMINI.md'],
-    reply: (moment, event, text) => (moment === 'end' ? goOn(text) : asContext(event, text)),
+    reply: contextUntilTheEnd,
   },
 ];
 

@@ -1,9 +1,29 @@
+import { join } from 'node:path';
+import { withFiles } from '../../git/tree.ts';
+import { unique } from '../../platform/collections.ts';
+import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
+import { isProse } from '../../records/documents/logs.ts';
+import { isReconPath } from '../../records/record-paths.ts';
+import type { Finding } from '../../review/findings/finding.ts';
+import type { Touched } from '../../review/touched.ts';
+import { findCheckType } from '../../rules/check-types.ts';
 import { sightOf } from '../../snapshot/tree/tree-view.ts';
+import { scopesOf } from '../../store/queries/governing.ts';
 import { rulesAsText } from '../../store/queries/results.ts';
+import { indexedFiles, storedConfig } from '../../store/queries/surroundings.ts';
+import { newsSince } from '../../workspace/news.ts';
+import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { Report } from '../review/diff.ts';
+import type { Brief } from './briefing.ts';
+import { briefsFor } from './briefing.ts';
+import type { Conversation } from './conversation.ts';
+import type { Host } from './hosts.ts';
+import { isAmong, keysOf, lookAt, narrowed, stepBetween } from './own-changes.ts';
 
-/** What an agent is to hear at one moment. */
 type Weakening = Pick<Finding, 'record' | 'path' | 'message'>;
 
+/** What an agent is to hear at one moment. */
 export interface Advice {
   paths: string[];
   briefs: Brief[];
@@ -259,13 +279,8 @@ export async function atTheEnd(work: Work): Promise<Advice> {
       ...Object.keys(copy.files),
       ...copy.unclaimed.filter((path) => !theirs.includes(path)),
     ]);
-    if (own.length === 0) return { draft: copy, news: [], paths: own };
-    const since = await newsSince(snapshot, start.baseline, 'patient');
-    return {
-      draft: copy,
-      news: since.news,
-      paths: own,
-    };
+    const news = own.length > 0 ? (await newsSince(snapshot, start.baseline, 'patient')).news : [];
+    return { draft: copy, news, paths: own };
   });
   Object.assign(conversation, draft);
   if (paths.length === 0) return NO_ADVICE;
@@ -312,24 +327,3 @@ export async function atTheEnd(work: Work): Promise<Advice> {
     moved: unsaid.filter(({ moved_to }) => moved_to).length,
   };
 }
-
-import { join } from 'node:path';
-import { withFiles } from '../../git/tree.ts';
-import { unique } from '../../platform/collections.ts';
-import { lstatIfPresent, readIfPresent } from '../../platform/files.ts';
-import { isProse } from '../../records/documents/logs.ts';
-import { isReconPath } from '../../records/record-paths.ts';
-import type { Finding } from '../../review/findings/finding.ts';
-import type { Touched } from '../../review/touched.ts';
-import { findCheckType } from '../../rules/check-types.ts';
-import { scopesOf } from '../../store/queries/governing.ts';
-import { indexedFiles, storedConfig } from '../../store/queries/surroundings.ts';
-import { newsSince } from '../../workspace/news.ts';
-import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import type { Report } from '../review/diff.ts';
-import type { Brief } from './briefing.ts';
-import { briefsFor } from './briefing.ts';
-import type { Conversation } from './conversation.ts';
-import type { Host } from './hosts.ts';
-import { isAmong, keysOf, lookAt, narrowed, stepBetween } from './own-changes.ts';

@@ -13,14 +13,6 @@ import type { Conversation, Look } from './conversation.ts';
 
 /** Tells a conversation's own changes from those of a teammate, the user or another conversation. */
 
-export interface Step {
-  own: string[];
-  /** Nobody is known to have made them. */
-  unclaimed: string[];
-  /** Whether anything else changed too. */
-  isMixed: boolean;
-}
-
 /** File times and the hook's own start both lag a little. */
 const SLACK_MS = 3000;
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'rebase-merge', 'rebase-apply'];
@@ -95,7 +87,7 @@ export function stepBetween(
   [before, now]: [Look, Look],
   others: Conversation[],
   tool: { paths: string[] } | { durationMs?: number } | undefined,
-): Step {
+) {
   const committed = before.head === now.head ? undefined : committedSince(repository, before);
   const entries = new Map([...(committed?.paths ?? []), ...Object.entries(now.dirty)]);
   const changed = [...entries].filter(([path, entry]) => before.dirty[path] !== entry);
@@ -112,7 +104,9 @@ export function stepBetween(
       : free.filter((path) => tool && isInTime(path, tool.durationMs));
   return {
     own,
+    /** Nobody is known to have made them. */
     unclaimed: free.filter((path) => !own.includes(path)),
+    /** Whether anything else changed too. */
     isMixed: committed?.isMixed === true || changed.some(([path]) => !own.includes(path)),
   };
 }

@@ -1,10 +1,14 @@
-/** Which repositories a hook's call is about. The host may be in one, and its edit in another. */
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Environment } from '../../git/repository.ts';
+import { unique } from '../../platform/collections.ts';
+import { readIfPresent, realPath, writeAtomically } from '../../platform/files.ts';
+import { cleanPath } from '../../platform/paths.ts';
+import { privateFolder } from '../../sqlite/places.ts';
+import { topAround } from '../../workspace/top-around.ts';
+import type { HookCall } from './call.ts';
+import { fileNameOf, forgetOld } from './conversation.ts';
 
-/** A repository that uses Recon, with the paths of an edit in it. */
-export interface Place {
-  top: string;
-  paths: string[];
-}
+/** Which repositories a hook's call is about. The host may be in one, and its edit in another. */
 
 const MOST_REPOSITORIES = 6;
 const IN_COMMAND =
@@ -15,7 +19,8 @@ function listOf({ conversation }: HookCall, env: Environment): string {
   return join(privateFolder(env), 'conversations', `${fileNameOf(conversation)}.txt`);
 }
 
-export function placesOf(call: HookCall, cwd: string, env: Environment, isEdit: boolean): Place[] {
+/** The repositories that use Recon, each with the paths of the edit in it. */
+export function placesOf(call: HookCall, cwd: string, env: Environment, isEdit: boolean) {
   const home = resolve(cwd, call.folders[0] ?? '.');
   const full = (path: string) => realPath(resolve(home, path));
   const named = [...call.command.slice(0, 4000).matchAll(IN_COMMAND)].map(
@@ -46,13 +51,3 @@ export function placesOf(call: HookCall, cwd: string, env: Environment, isEdit: 
     ),
   }));
 }
-
-import { dirname, join, relative, resolve } from 'node:path';
-import type { Environment } from '../../git/repository.ts';
-import { unique } from '../../platform/collections.ts';
-import { readIfPresent, realPath, writeAtomically } from '../../platform/files.ts';
-import { cleanPath } from '../../platform/paths.ts';
-import { privateFolder } from '../../sqlite/places.ts';
-import { topAround } from '../../workspace/top-around.ts';
-import type { HookCall } from './call.ts';
-import { fileNameOf, forgetOld } from './conversation.ts';

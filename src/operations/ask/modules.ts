@@ -8,11 +8,9 @@ import { moduleFinder, scopesOf } from '../../store/queries/governing.ts';
 import { affectedCode } from '../../store/queries/mentions.ts';
 import type { Ranked } from '../../store/queries/records.ts';
 import { rankedRecords } from '../../store/queries/records.ts';
-import type { Summary } from '../../store/queries/summary.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
-export const MOST_PER_MODULE = 5;
 const RECENT_DAYS = 30;
 const HOT_COMMITS = 4;
 const MOST_HOT = 3;
@@ -21,8 +19,6 @@ const HOLDINGS: Folder['holds'][] = ['source', 'data', 'tests', 'other'];
 export interface Module extends Folder {
   recent_commits: number;
   heat: 'hot' | 'warm' | 'cold';
-  knowledge: Summary[];
-  more: number;
 }
 
 /** A record sits under the package that it affects, or that holds the file or symbol it affects. */
@@ -102,8 +98,6 @@ export function modulesOf(
         ...row,
         recent_commits: count,
         heat: hot.some(({ path }) => path === row.path) ? 'hot' : mildHeatOf(count),
-        knowledge: [],
-        more: (byModule.get(row.path)?.length ?? 0) - MOST_PER_MODULE,
       }),
     )
     .sort((a, b) => Number(byModule.has(b.path)) - Number(byModule.has(a.path)));

@@ -1,45 +1,26 @@
 import { badInput } from '../../platform/errors.ts';
 import { anchorOf, sectionsIn } from '../../records/documents/guides.ts';
-import type { Check } from '../../records/evidence.ts';
 import { evidenceOf } from '../../records/evidence.ts';
-import { canonical, type Data } from '../../records/fields.ts';
+import { canonical } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { splitRef } from '../../records/refs.ts';
-import type { Hit } from '../../rules/model/check-type.ts';
 import { MOST_HITS } from '../../rules/model/results.ts';
-import { leadingTo, type Thought } from '../../store/memory/thoughts.ts';
-import { type EdgeView, edgesAround } from '../../store/queries/edges.ts';
+import { leadingTo } from '../../store/memory/thoughts.ts';
+import { edgesAround } from '../../store/queries/edges.ts';
 import { rulings } from '../../store/queries/results.ts';
-import { dataOf, type Explained, explained } from '../../store/queries/summary.ts';
+import { dataOf, explained } from '../../store/queries/summary.ts';
 import { readAt } from '../../workspace/read-at.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { AT, argument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 
-export interface Shown extends Explained {
-  /** All that the file says, unknown keys included. */
-  fields: Data;
-  evidence: {
-    summary: string;
-    check: Check | null;
-    state: string | null;
-    message: string;
-    hits: Hit[];
-    hit_count: number;
-    /** How many of its known violations are still there. */
-    known_left: number;
-    known_hits: Hit[];
-  }[];
-  outgoing: EdgeView[];
-  incoming: EdgeView[];
-  /** The thoughts that led to it, oldest first. */
-  thoughts: Thought[];
+export type Shown = Awaited<ReturnType<typeof shownRecord>> & {
   /** Set where one section was asked for. The record's text is then that section alone. */
   section?: string;
-}
+};
 
-export async function shownRecord(snapshot: Snapshot, ref: string): Promise<Shown> {
+export async function shownRecord(snapshot: Snapshot, ref: string) {
   const results = new Map(
     (await rulings(snapshot, { owner: ref })).map((ruling) => [canonical(ruling.check), ruling]),
   );
@@ -61,6 +42,7 @@ export async function shownRecord(snapshot: Snapshot, ref: string): Promise<Show
         message,
         hits: hits.slice(0, MOST_HITS),
         hit_count: hits.length,
+        /** How many of its known violations are still there. */
         known_left: tolerated.length,
         known_hits: tolerated.slice(0, MOST_HITS),
       };
@@ -75,7 +57,15 @@ export async function shownRecord(snapshot: Snapshot, ref: string): Promise<Show
     snapshot,
     origins.filter((origin) => origin.startsWith('thought:')),
   );
-  return { ...(await explained(snapshot, ref)), fields, evidence, ...edges, thoughts };
+  return {
+    ...(await explained(snapshot, ref)),
+    /** All that the file says, unknown keys included. */
+    fields,
+    evidence,
+    ...edges,
+    /** The thoughts that led to it, oldest first. */
+    thoughts,
+  };
 }
 
 /** The record with only one section of its text, and the sections below that. */
@@ -109,7 +99,7 @@ export const show = operation({
   },
   examples: ['recon show decision:2', 'recon show exiterror-is'],
   run: (workspace, { ref, at }) =>
-    readAt(workspace, at, async (snapshot) => {
+    readAt(workspace, at, async (snapshot): Promise<Shown> => {
       const refs = new TypedRefs(snapshot, workspace.repository);
       // `#7` and `ADR #7` are names.
       const [, name, section] = /^(.*\S)#(\D.*|\d+\D.*)$/.exec(ref) ?? [];

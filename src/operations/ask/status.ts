@@ -1,67 +1,18 @@
-import type { RecordName } from '../../records/record.ts';
 import { shownRef } from '../../records/refs.ts';
-import type { Finding } from '../../review/findings/finding.ts';
-import type { Unread } from '../../snapshot/tree/gaps.ts';
 import { indexPath } from '../../sqlite/index-file.ts';
 import { skippedFiles, unreadCode } from '../../store/code/unread.ts';
-import { type Counts, countsOf } from '../../store/queries/counts.ts';
+import { countsOf } from '../../store/queries/counts.ts';
 import { holdersOf } from '../../store/queries/mentions.ts';
 import { refStates } from '../../store/queries/ref-states.ts';
-import { type Debt, knownViolations } from '../../store/queries/results.ts';
+import { knownViolations } from '../../store/queries/results.ts';
 import { takeNews } from '../../workspace/news.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 import { operation } from '../contract/operation.ts';
-import { type HookStatus, hookStatus } from '../setup/hooks/install.ts';
+import { hookStatus } from '../setup/hooks/install.ts';
 
-export interface OpenRef {
-  ref: string;
-  state: string;
-  moved_to: string | null;
-  note: string | null;
-  candidates: string[];
-  held_by: (RecordName & { line: number })[];
-}
+export type OpenRef = ReturnType<typeof openRefs>[number];
 
-export interface Status {
-  index: string;
-  branch: string | null;
-  head: string | null;
-  counts: Counts;
-  unresolved_refs: OpenRef[];
-  skipped_files: { path: string; status: string; reason: string }[];
-  excluded_files: number;
-  hooks: HookStatus;
-  unread: Unread[];
-  known_violations: Debt[];
-  /** All that is wrong, as `verify` lists it. */
-  findings: Finding[];
-}
-
-function statusOfWorkspace(workspace: Workspace): Promise<Status> {
-  return workspace.read(async (snapshot) => {
-    // Rules and refs find the code in the index once that has been read.
-    const counts = await countsOf(snapshot);
-    const findings = await snapshot.findings();
-    const answer = {
-      findings,
-      index: indexPath(workspace.places),
-      branch: workspace.seen?.branch ?? null,
-      head: workspace.seen?.head ?? null,
-      counts,
-      unresolved_refs: openRefs(snapshot),
-      known_violations: await knownViolations(snapshot),
-      unread: await unreadCode(snapshot),
-      hooks: hookStatus(workspace.repository),
-      ...(await skippedFiles(snapshot)),
-    };
-    // All that is wrong is in this answer, so it is no news afterwards.
-    await takeNews(snapshot, workspace.places, 'ready');
-    return answer;
-  });
-}
-
-function openRefs(snapshot: Snapshot): OpenRef[] {
+function openRefs(snapshot: Snapshot) {
   return [...refStates(snapshot, 'to mend')].map(
     ([ref, { state, target, note, candidates = [] }]) => ({
       ref: shownRef(ref),
@@ -79,5 +30,26 @@ export const status = operation({
   inputs: {},
   examples: ['recon status'],
   reportsProblems: 'all',
-  run: statusOfWorkspace,
+  run: (workspace) =>
+    workspace.read(async (snapshot) => {
+      // Rules and refs find the code in the index once that has been read.
+      const counts = await countsOf(snapshot);
+      const findings = await snapshot.findings();
+      const answer = {
+        /** All that is wrong, as `verify` lists it. */
+        findings,
+        index: indexPath(workspace.places),
+        branch: workspace.seen?.branch ?? null,
+        head: workspace.seen?.head ?? null,
+        counts,
+        unresolved_refs: openRefs(snapshot),
+        known_violations: await knownViolations(snapshot),
+        unread: await unreadCode(snapshot),
+        hooks: hookStatus(workspace.repository),
+        ...(await skippedFiles(snapshot)),
+      };
+      // All that is wrong is in this answer, so it is no news afterwards.
+      await takeNews(snapshot, workspace.places, 'ready');
+      return answer;
+    }),
 });

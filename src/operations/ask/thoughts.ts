@@ -22,22 +22,14 @@ export const thoughts = operation({
   ],
   run: (workspace, { ref, session, chain, search = '', path, limit }) =>
     workspace.read(async (snapshot) => {
+      const refs = new TypedRefs(snapshot, workspace.repository);
       const selected =
         ref === undefined
           ? thoughtsOf(snapshot, { chain, session })
-          : linkedWith(
-              snapshot,
-              [new TypedRefs(snapshot, workspace.repository).record(ref, ['thought'])],
-              true,
-            );
+          : linkedWith(snapshot, [refs.record(ref, ['thought'])], true);
       const words = foldName(search).split(' ');
       const near =
-        path === undefined
-          ? undefined
-          : await recordsNear(
-              snapshot,
-              new TypedRefs(snapshot, workspace.repository).plainPath(path),
-            );
+        path === undefined ? undefined : await recordsNear(snapshot, refs.plainPath(path));
       const hasWords = (content: string) =>
         search === '' || words.every((word) => foldName(content).includes(word));
       const all = selected.filter(

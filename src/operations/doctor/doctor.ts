@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { ignoredAmong } from '../../git/ignore.ts';
 import type { Repository } from '../../git/repository.ts';
 import { fields, git, tryGit } from '../../git/run.ts';
+import { mapInTurn } from '../../platform/collections.ts';
 import { explain } from '../../platform/errors.ts';
 import { readIfPresent, withTemporaryFolder } from '../../platform/files.ts';
 import { KINDS } from '../../records/kinds.ts';
@@ -19,14 +20,6 @@ import { LEFTHOOK_PART } from '../setup/hooks/place.ts';
 import { connectedHosts, probeAgents } from './probe-agents.ts';
 import { type Fault, probeHooks } from './probe-hooks.ts';
 import { probeMerge } from './probe-merge.ts';
-
-export interface Diagnosis {
-  check: string;
-  ok: boolean;
-  fixed: boolean;
-  problem: string | null;
-  remedy: string | null;
-}
 
 interface Examination {
   check: string;
@@ -97,6 +90,11 @@ function examineIgnored(repository: Repository): Fault | undefined {
 function examinationsOf(workspace: Workspace): Examination[] {
   const { repository } = workspace;
   const agents = connectedHosts(repository).map(({ name }) => name);
+  const agentHooks = {
+    check: 'agent hooks',
+    examine: () => probeAgents(repository),
+    fix: () => changeAgents(workspace, true, agents),
+  };
   return [
     { check: 'native module', examine: () => void new Db(':memory:').close() },
     {
@@ -109,15 +107,7 @@ function examinationsOf(workspace: Workspace): Examination[] {
       examine: () => probeMerge(repository, SAMPLE, !withoutDriver(repository, [SAMPLE])),
       fix: () => void (workspace.dryRun || installMergeDriver(repository)),
     },
-    ...(agents.length > 0
-      ? [
-          {
-            check: 'agent hooks',
-            examine: () => probeAgents(repository),
-            fix: () => changeAgents(workspace, true, agents),
-          },
-        ]
-      : []),
+    ...(agents.length > 0 ? [agentHooks] : []),
     { check: 'attributes', examine: () => examineAttributes(repository) },
     { check: 'not ignored', examine: () => examineIgnored(repository) },
     {
@@ -143,19 +133,16 @@ async function faultOf(work: Examination['examine']): Promise<Fault | undefined>
 }
 
 /** `fix` applies the remedies that change nothing but Recon's own set-up and derived data. */
-async function diagnose(
-  workspace: Workspace,
-  fix: boolean,
-  files: Written['files'],
-): Promise<Diagnosis[]> {
+async function diagnose(workspace: Workspace, fix: boolean, files: Written['files']) {
   // Where git refuses to work, every other check would fail for that reason.
   const refusal = await faultOf(() => void git(workspace.repository, ['rev-parse', '--git-dir']));
   if (refusal) return [{ check: 'git', ok: false, fixed: false, ...refusal }];
-  const diagnoses: Diagnosis[] = [];
   // One remedy may mend several faults, so all are found before any is mended.
-  const examined: [Examination, Fault | undefined][] = [];
-  for (const one of examinationsOf(workspace)) examined.push([one, await faultOf(one.examine)]);
-  for (const [{ check, examine, fix: mend }, found] of examined) {
+  const examined = await mapInTurn(examinationsOf(workspace), async (one) => ({
+    ...one,
+    found: await faultOf(one.examine),
+  }));
+  return mapInTurn(examined, async ({ check, examine, fix: mend, found }) => {
     let fault = found;
     if (found && fix && mend) {
       fault = await faultOf(async () => {
@@ -163,15 +150,14 @@ async function diagnose(
         return examine();
       });
     }
-    diagnoses.push({
+    return {
       check,
       ok: !fault,
       fixed: found !== undefined && !fault,
       problem: fault?.problem ?? null,
       remedy: fault?.remedy ?? null,
-    });
-  }
-  return diagnoses;
+    };
+  });
 }
 
 export const doctor = operation({

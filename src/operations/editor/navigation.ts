@@ -41,7 +41,6 @@ export interface Cursor {
 
 /** A record as a hover or a menu shows it. */
 export interface Card extends Spot {
-  ref: string;
   name: string;
   /** Set unless it governs as it was written. */
   standing: string | undefined;
@@ -54,30 +53,18 @@ const MOST_COMPLETIONS = 100;
 const WORD = /[^\s"'`,{}[\]()<>]+/g;
 
 function cardOf(snapshot: Snapshot, ref: string): Card {
-  const {
-    title,
-    label,
-    document,
-    path,
-    summary,
-    reasoning,
-    governs,
-    superseded,
-    status,
-    upstream,
-    amended_by,
-  } = explainedSoFar(snapshot, ref);
-  const standing = superseded ? 'superseded' : status;
+  const record = explainedSoFar(snapshot, ref);
+  const { title, label } = record;
+  const standing = record.superseded ? 'superseded' : record.status;
   return {
-    ref,
     name:
       label && label !== splitRef(ref).target ? `${label}: ${title}` : markedTitle({ ref, title }),
-    standing: (governs ? amendmentOf(amended_by) : standing) || undefined,
-    reason: shortened(summary ?? reasoning, 600),
+    standing: (record.governs ? amendmentOf(record.amended_by) : standing) || undefined,
+    reason: shortened(record.summary ?? record.reasoning, 600),
     rules: evidenceOf(dataOf(snapshot, ref)).flatMap(({ check }) =>
       check && findCheckType(check.type)?.mend ? (check.message ?? describeCheck(check)) : [],
     ),
-    path: upstream?.copy ?? document ?? path,
+    path: record.upstream?.copy ?? record.document ?? record.path,
     line: 1,
   };
 }
@@ -114,6 +101,10 @@ async function declaredAt(snapshot: Snapshot, cursor: Cursor): Promise<SymbolRow
   );
 }
 
+/** Whether a file is a record, its document, or another file of Recon's. */
+const isOfRecords = (snapshot: Snapshot, path: string) =>
+  isReconPath(path) || recordOfFile(snapshot, path);
+
 const governingOf = async (snapshot: Snapshot, refs: string[]) =>
   (await tiesTo(snapshot, refs)).filter(
     ({ relation }) => relation === 'affects' || relation === 'checks',
@@ -122,7 +113,7 @@ const governingOf = async (snapshot: Snapshot, refs: string[]) =>
 /** The ref that a word means in a record or in its document. */
 async function refAt(snapshot: Snapshot, cursor: Cursor, top: string): Promise<string | undefined> {
   const word = wordAt(cursor);
-  if (!word || !(isReconPath(cursor.path) || recordOfFile(snapshot, cursor.path))) return undefined;
+  if (!word || !isOfRecords(snapshot, cursor.path)) return undefined;
   const typed = /^[a-z]+:./.test(word) ? normaliseRef(word) : undefined;
   if (typed?.startsWith('entry:')) await snapshot.with('entry states');
   const held = typed && readRefState(snapshot, typed);
@@ -144,7 +135,7 @@ async function refAt(snapshot: Snapshot, cursor: Cursor, top: string): Promise<s
 
 /** The records that the cursor is on: through a citation, a ref, or a declaration that they are linked to. */
 export async function cardsAt(snapshot: Snapshot, cursor: Cursor, top: string): Promise<Card[]> {
-  if (isReconPath(cursor.path) || recordOfFile(snapshot, cursor.path)) {
+  if (isOfRecords(snapshot, cursor.path)) {
     const ref = await refAt(snapshot, cursor, top);
     return ref && findKind(splitRef(ref).type) ? [cardOf(snapshot, ref)] : [];
   }
@@ -162,12 +153,7 @@ export async function lensesOf(
   snapshot: Snapshot,
   path: string,
 ): Promise<{ line: number; cards: Card[] }[]> {
-  if (
-    isReconPath(path) ||
-    recordOfFile(snapshot, path) ||
-    new PathList(snapshot).typeOf(path) !== 'file'
-  )
-    return [];
+  if (isOfRecords(snapshot, path) || new PathList(snapshot).typeOf(path) !== 'file') return [];
   const linked = new Set(targetsStarting(snapshot, `symbol:${placeOfFile(path)}:`));
   const symbols =
     linked.size > 0

@@ -7,7 +7,6 @@ import { isUpstreamPath } from '../../records/upstream-paths.ts';
 import { storedRecords } from '../../store/queries/records.ts';
 import { brokenFiles } from '../../store/queries/surroundings.ts';
 import { doesNotLoad } from '../../workspace/edits.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 import { choice, orElse } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 
@@ -24,52 +23,49 @@ export interface Exported {
 const subfolderOf = (path: string) =>
   (isReconPath(path) && folderOf(path).split('/').slice(2).join('/')) || undefined;
 
-/** An export that silently lacked a record would be a bad backup, so one that does not load is an error. */
-function exportAll(workspace: Workspace) {
-  return workspace.read(async (snapshot) => {
-    const view = await snapshot.view();
-    if (view.config.error) throw doesNotLoad({ path: CONFIG_PATH, ...view.config.error });
-    const broken = brokenFiles(snapshot).find(({ ref }) => ref !== null);
-    if (broken) throw doesNotLoad(broken);
-    const all = storedRecords(snapshot);
-    const records: Exported[] = all
-      .filter(({ data }) => data.upstream === undefined)
-      .map(({ kind, id, path, data, part }) => ({
-        kind,
-        id,
-        in: subfolderOf(path),
-        fields: data,
-        own: part && (part.own ?? null),
-      }));
-    // The index has these joined with the upstream's own text, so they are read from their files.
-    const localParts = all
-      .flatMap(({ data, path }) =>
-        data.upstream === undefined || isUpstreamPath(path) ? [] : path,
-      )
-      .sort();
-    for (const [path, parsed] of await view.facts.all('record', view.tree, localParts)) {
-      const { kind, id = '' } = locateRecord(path) ?? {};
-      if (kind && 'data' in parsed)
-        records.push({ kind: kind.name, id, in: subfolderOf(path), fields: parsed.data });
-    }
-    const { format: _, ...config } = view.config.data;
-    return {
-      format: FORMAT,
-      config,
-      upstreams: (await copiesIn(view)).map(({ name, source }) => ({
-        name,
-        url: source?.url,
-        ref: source?.ref,
-        only: source?.only,
-      })),
-      records,
-    };
-  });
-}
-
 export const exportRecords = operation({
   summary: 'Print the records and the config as JSON or JSONL',
   inputs: { format: orElse(choice('format', 'What to print', ['json', 'jsonl']), 'json') },
   examples: ['recon snapshot export --format jsonl > knowledge.jsonl'],
-  run: exportAll,
+  /** An export that silently lacked a record would be a bad backup, so one that does not load is an error. */
+  run: (workspace) =>
+    workspace.read(async (snapshot) => {
+      const view = await snapshot.view();
+      if (view.config.error) throw doesNotLoad({ path: CONFIG_PATH, ...view.config.error });
+      const broken = brokenFiles(snapshot).find(({ ref }) => ref !== null);
+      if (broken) throw doesNotLoad(broken);
+      const all = storedRecords(snapshot);
+      const records: Exported[] = all
+        .filter(({ data }) => data.upstream === undefined)
+        .map(({ kind, id, path, data, part }) => ({
+          kind,
+          id,
+          in: subfolderOf(path),
+          fields: data,
+          own: part && (part.own ?? null),
+        }));
+      // The index has these joined with the upstream's own text, so they are read from their files.
+      const localParts = all
+        .flatMap(({ data, path }) =>
+          data.upstream === undefined || isUpstreamPath(path) ? [] : path,
+        )
+        .sort();
+      for (const [path, parsed] of await view.facts.all('record', view.tree, localParts)) {
+        const { kind, id = '' } = locateRecord(path) ?? {};
+        if (kind && 'data' in parsed)
+          records.push({ kind: kind.name, id, in: subfolderOf(path), fields: parsed.data });
+      }
+      const { format: _, ...config } = view.config.data;
+      return {
+        format: FORMAT,
+        config,
+        upstreams: (await copiesIn(view)).map(({ name, source }) => ({
+          name,
+          url: source?.url,
+          ref: source?.ref,
+          only: source?.only,
+        })),
+        records,
+      };
+    }),
 });

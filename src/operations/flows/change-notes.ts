@@ -17,11 +17,7 @@ import { type Feature, featuresOf, storedFeatures } from './feature-model.ts';
 
 type Change = 'added' | 'broken' | 'changed';
 
-export interface ChangeNotes {
-  /** `steps` are the changed functions that its entry point reaches. */
-  pathways: { change: Change; id: string; entry: string; outcome: string; steps: string[] }[];
-  features: { code: string; name: string }[];
-}
+export type ChangeNotes = ReturnType<typeof notesOf>;
 
 /** Inside a read: the pathways and features that some code is part of. */
 export async function notesForCode(snapshot: Snapshot, refs: string[]): Promise<ChangeNotes> {
@@ -73,7 +69,7 @@ function notesOf(
   changes: [Change, Pathway[]][],
   steps: Map<string, string[]>,
   features: Feature[],
-): ChangeNotes {
+) {
   const pathways = changes.flatMap(([change, list]) =>
     list
       .filter(({ entry }) => change !== 'changed' || steps.get(entry.id)?.length)
@@ -82,6 +78,7 @@ function notesOf(
         id,
         entry: entry.label,
         outcome: outcome.label,
+        /** The changed functions that its entry point reaches. */
         steps: steps.get(entry.id)?.slice(0, 20) ?? [],
       })),
   );

@@ -3,11 +3,6 @@ import { groupBy } from '../../platform/collections.ts';
 import { splitCamelCase } from '../../platform/words.ts';
 import type { Feature } from './feature-model.ts';
 
-export interface Draft {
-  name: string;
-  children: { name: string; entry_points: string[] }[];
-}
-
 const GROUPS: Record<string, string> = {
   cli_command: 'Command line',
   scheduled_job: 'Scheduled jobs',
@@ -64,7 +59,7 @@ function nameOf(entry: EntryPoint): string {
 }
 
 /** For the entry points that no feature has: a major feature per resource, a sub-feature for each thing done to it. */
-export function draftFeatures(entries: EntryPoint[], features: Feature[]): Draft[] {
+export function draftFeatures(entries: EntryPoint[], features: Feature[]) {
   const covered = new Set(features.flatMap((feature) => feature.entry_points));
   const resourceOf = (entry: EntryPoint) =>
     GROUPS[entry.category] ?? wordsOf(partsOf(entry).find((part) => !isParameter(part)) ?? 'home');

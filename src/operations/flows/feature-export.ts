@@ -5,7 +5,6 @@ import { readIfPresent, refuseLinks, unlessAbsent } from '../../platform/files.t
 import { joinPath } from '../../platform/paths.ts';
 import { annotatorOf } from '../../store/flows/annotations.ts';
 import { readShared } from '../../workspace/read-variant.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planFiles, type Written } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, text } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
@@ -18,36 +17,6 @@ export interface Export extends Partial<Written> {
   written: string[];
   removed: string[];
   warnings: string[];
-}
-
-/** Writes the files that changed, and removes Recon's own that are no longer needed. `check` only reports. */
-async function writePages(
-  workspace: Workspace,
-  typedFolder: string | undefined,
-  check: boolean,
-): Promise<Export> {
-  const { top, prefix } = workspace.repository;
-  const folder = typedFolder === undefined ? 'docs/features' : folderInside(prefix, typedFolder);
-  const { pages, warnings } = await readShared(workspace, async (snapshot) => {
-    const flows = await snapshot.flows();
-    const features = storedFeatures(snapshot, flows);
-    checkCodes(features);
-    const annotate = await annotatorOf(snapshot.db, await snapshot.view(), flows);
-    return {
-      pages: await pagesOf(snapshot, features, flows.questions, annotate),
-      warnings: idleFeatures(features),
-    };
-  });
-  if (check) return { ...planExport(top, folder, pages), warnings };
-  const plan = await planFiles(workspace, (edits) => {
-    const due = planExport(top, folder, pages);
-    const pathOf = (name: string) => joinPath(folder, name) ?? name;
-    for (const name of [...due.written, ...due.removed])
-      edits.putText(pathOf(name), pages.get(name));
-    return due;
-  });
-  const written = await applyEdits(workspace, plan, 'exporting features');
-  return { ...plan.value, ...written, warnings: [...warnings, ...written.warnings] };
 }
 
 function folderInside(prefix: string, typed: string): string {
@@ -67,11 +36,7 @@ function checkCodes(features: Feature[]): void {
   );
 }
 
-function planExport(
-  top: string,
-  folder: string,
-  pages: Map<string, string>,
-): Omit<Export, 'warnings'> {
+function planExport(top: string, folder: string, pages: Map<string, string>) {
   const names = [...pages.keys()];
   for (const name of [...names, 'details']) refuseLinks(top, `${folder}/${name}`);
 
@@ -105,6 +70,30 @@ export const exportFeatures = operation({
     dryRun: DRY_RUN,
   },
   examples: ['recon features export', 'recon features export --check'],
-  run: (workspace, { folder, check }) => writePages(workspace, folder, check),
+  /** Writes the files that changed, and removes Recon's own that are no longer needed. `check` only reports. */
+  async run(workspace, { folder: typedFolder, check }): Promise<Export> {
+    const { top, prefix } = workspace.repository;
+    const folder = typedFolder === undefined ? 'docs/features' : folderInside(prefix, typedFolder);
+    const { pages, warnings } = await readShared(workspace, async (snapshot) => {
+      const flows = await snapshot.flows();
+      const features = storedFeatures(snapshot, flows);
+      checkCodes(features);
+      const annotate = await annotatorOf(snapshot.db, await snapshot.view(), flows);
+      return {
+        pages: await pagesOf(snapshot, features, flows.questions, annotate),
+        warnings: idleFeatures(features),
+      };
+    });
+    if (check) return { ...planExport(top, folder, pages), warnings };
+    const plan = await planFiles(workspace, (edits) => {
+      const due = planExport(top, folder, pages);
+      const pathOf = (name: string) => joinPath(folder, name) ?? name;
+      for (const name of [...due.written, ...due.removed])
+        edits.putText(pathOf(name), pages.get(name));
+      return due;
+    });
+    const written = await applyEdits(workspace, plan, 'exporting features');
+    return { ...plan.value, ...written, warnings: [...warnings, ...written.warnings] };
+  },
   fails: ({ written, removed }, { check }) => check && written.length + removed.length > 0,
 });

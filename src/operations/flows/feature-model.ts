@@ -11,17 +11,7 @@ import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 
 const TIERS = ['major', 'sub-feature', 'behavior'] as const;
 
-export interface Feature {
-  id: string;
-  code: string;
-  name: string;
-  tier: string;
-  parent: string | null;
-  description: string;
-  entry_points: string[];
-  through: string[];
-  pathways: Pathway[];
-}
+export type Feature = ReturnType<typeof featuresOf>[number];
 
 /** 0 for a major feature. */
 export function depthOf(code: string): number {
@@ -33,11 +23,11 @@ export function featuresOf(
   records: LoadedRecord[],
   { pathways }: Flows,
   follow: Follow = (ref) => ref,
-): Feature[] {
+) {
   const byId = new Map(records.map(({ id, data }) => [id, data]));
   const refsAt = (id: string | null, key: string) =>
     listAt(byId.get(id ?? '') ?? {}, key).map((ref) => follow(String(ref)));
-  const features = records.map(({ id, data }): Feature => {
+  const features = records.map(({ id, data }) => {
     const code = textAt(data, 'code') ?? '';
     const tier = TIERS[depthOf(code)] ?? 'behavior';
     const parent = textAt(data, 'parent')?.replace(/^feature:/, '') ?? null;

@@ -1,7 +1,7 @@
 import { ENTRY_CATEGORIES, type EntryPoint } from '../../flows/entries.ts';
-import { type Spot, spotOf } from '../../flows/marks.ts';
+import { spotOf } from '../../flows/marks.ts';
 import { OUTCOME_CATEGORIES, type Outcome } from '../../flows/outcomes.ts';
-import { type Flows, type Pathway, passesThrough, type Step } from '../../flows/pathways.ts';
+import { type Flows, type Pathway, passesThrough } from '../../flows/pathways.ts';
 import type { Survey } from '../../flows/survey.ts';
 import { ambiguous, ReconError } from '../../platform/errors.ts';
 import { unreadByFlows } from '../../store/code/unread.ts';
@@ -14,30 +14,9 @@ import { TypedRefs } from '../typed/typed-refs.ts';
 
 const CATEGORIES = [...ENTRY_CATEGORIES, ...OUTCOME_CATEGORIES];
 
-type EntryView = Pick<EntryPoint, 'id' | 'ref' | 'category' | 'label' | 'file' | 'line'> & {
-  handler: (Spot & { name: string }) | null;
-};
-type OutcomeView = Pick<Outcome, 'id' | 'category' | 'label' | 'target' | 'file' | 'line'>;
+export type PathwayView = ReturnType<typeof pathwayView> & { annotations?: Dimensions };
 
-export interface PathwayView {
-  id: string;
-  entry: EntryView;
-  outcome: OutcomeView;
-  steps: Omit<Step, 'node'>[];
-  on_the_way: (Omit<Step, 'node'> & { step: number })[];
-  fails: boolean;
-  annotations?: Dimensions;
-}
-
-function entryView({
-  id,
-  ref,
-  category,
-  label,
-  file,
-  line,
-  handlers: [first],
-}: EntryPoint): EntryView {
+function entryView({ id, ref, category, label, file, line, handlers: [first] }: EntryPoint) {
   return {
     id,
     ref,
@@ -49,18 +28,23 @@ function entryView({
   };
 }
 
-function outcomeView({ id, category, label, target, file, line }: Outcome): OutcomeView {
+function outcomeView({ id, category, label, target, file, line }: Outcome) {
   return { id, category, label, target, file, line };
 }
 
-export function pathwayView({ id, entry, outcome, steps, onTheWay, fails }: Pathway): PathwayView {
+export function pathwayView({ id, entry, outcome, steps, onTheWay, fails }: Pathway) {
   return {
     id,
     entry: entryView(entry),
     outcome: outcomeView(outcome),
-    steps: steps.map(({ file, line, symbol, name, via, key }) => {
-      return { file, line, symbol, name, via, key };
-    }),
+    steps: steps.map(({ file, line, symbol, name, via, key }) => ({
+      file,
+      line,
+      symbol,
+      name,
+      via,
+      key,
+    })),
     on_the_way: onTheWay.map(({ node: _, ...step }) => step),
     fails,
   };
@@ -92,28 +76,6 @@ export function entryNamed(entries: EntryPoint[], typed: string): EntryPoint {
   if (!found[0]) throw notFound('entry point', typed, 'flows entries');
   if (found.length > 1) throw ambiguous(typed, refs);
   return found[0];
-}
-
-async function pathwaysMatching(
-  snapshot: Snapshot,
-  workspace: Workspace,
-  { entries, outcomes, pathways }: Flows,
-  { from = '', to = '', through }: { from?: string; to?: string; through?: string },
-): Promise<PathwayView[]> {
-  const code =
-    through !== undefined && (await new TypedRefs(snapshot, workspace.repository).code(through));
-  const starts = new Set(matching(entries, from));
-  const ends = new Set(matching(outcomes, to));
-  if (from && starts.size === 0 && !CATEGORIES.includes(from)) {
-    throw notFound('entry point', from, 'flows entries');
-  }
-  if (to && ends.size === 0 && !CATEGORIES.includes(to)) {
-    throw notFound('outcome', to, 'flows outcomes');
-  }
-  return pathways
-    .filter(({ entry, outcome }) => starts.has(entry) && ends.has(outcome))
-    .filter((pathway) => !code || passesThrough(pathway, code))
-    .map(pathwayView);
 }
 
 /** What may be missing from an answer about flows. */
@@ -151,11 +113,26 @@ export const listPathways = operation({
     limit: LIMIT,
   },
   examples: ['recon flows list --to db_write', 'recon flows list --from "POST /api/orders"'],
-  run: (workspace, input) =>
-    withFlows(workspace, async (flows, snapshot) => ({
-      pathways: await pathwaysMatching(snapshot, workspace, flows, input),
-      ...(await caveatsOf(snapshot, flows)),
-    })),
+  run: (workspace, { from = '', to = '', through }) =>
+    withFlows(workspace, async (flows, snapshot) => {
+      const { entries, outcomes, pathways } = flows;
+      const code =
+        through !== undefined &&
+        (await new TypedRefs(snapshot, workspace.repository).code(through));
+      const starts = new Set(matching(entries, from));
+      const ends = new Set(matching(outcomes, to));
+      if (from && starts.size === 0 && !CATEGORIES.includes(from)) {
+        throw notFound('entry point', from, 'flows entries');
+      }
+      if (to && ends.size === 0 && !CATEGORIES.includes(to)) {
+        throw notFound('outcome', to, 'flows outcomes');
+      }
+      const found = pathways
+        .filter(({ entry, outcome }) => starts.has(entry) && ends.has(outcome))
+        .filter((pathway) => !code || passesThrough(pathway, code))
+        .map(pathwayView);
+      return { pathways: found, ...(await caveatsOf(snapshot, flows)) };
+    }),
 });
 
 export const showPathways = operation({

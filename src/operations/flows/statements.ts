@@ -31,31 +31,8 @@ export function recordStatements(workspace: Workspace, statements: Statement[]):
   return record(workspace, false, (writer) => mapInTurn(statements, (one) => writer.write(one)));
 }
 
-/** Records every good line of some JSONL files, and names each bad one. */
-async function importLines(
-  workspace: Workspace,
-  files: { name: string; bytes: Buffer }[],
-): Promise<Stated & { bad_lines: string[] }> {
-  const lines = files.flatMap(linesOf);
-  const problems = new Map<string, string>();
-  const result = await record(workspace, true, async (writer) => {
-    problems.clear();
-    return await flatMapInTurn(lines, async ({ at, value, problem = '' }) => {
-      try {
-        if (value) return [await writer.write(value)];
-        problems.set(at, problem);
-      } catch (error) {
-        if (!(error instanceof ReconError)) throw error;
-        problems.set(at, error.message);
-      }
-      return [];
-    });
-  });
-  return { ...result, bad_lines: [...problems].map(([at, message]) => `${at}: ${message}`) };
-}
-
 /** Bad bytes cost only their own line, since a file may be cut off in the middle of a character. */
-function linesOf({ name, bytes }: { name: string; bytes: Buffer }) {
+function linesOf(name: string, bytes: Buffer) {
   const fault = misencoding(bytes);
   return jsonLines(decode(bytes)).map(({ line, value, problem }) => {
     const at = `${name}:${line}`;
@@ -156,13 +133,26 @@ export const importStatements = operation({
     'Each line is a JSON object whose "kind" is connection, annotation, feature, entry or outcome. Bad lines are named, the rest are kept, and the exit code is 2.',
   inputs: { files: argument(texts('file', 'JSONL files')), dryRun: DRY_RUN },
   examples: ['recon flows import notes/*.jsonl'],
-  run: (workspace, { files }) =>
-    importLines(
-      workspace,
-      files.map((name) => ({
-        name,
-        bytes: readInput(resolve(workspace.repository.cwd, name), name),
-      })),
-    ),
+  /** Records every good line of some JSONL files, and names each bad one. */
+  async run(workspace, { files }) {
+    const lines = files.flatMap((name) =>
+      linesOf(name, readInput(resolve(workspace.repository.cwd, name), name)),
+    );
+    const problems = new Map<string, string>();
+    const result = await record(workspace, true, async (writer) => {
+      problems.clear();
+      return await flatMapInTurn(lines, async ({ at, value, problem = '' }) => {
+        try {
+          if (value) return [await writer.write(value)];
+          problems.set(at, problem);
+        } catch (error) {
+          if (!(error instanceof ReconError)) throw error;
+          problems.set(at, error.message);
+        }
+        return [];
+      });
+    });
+    return { ...result, bad_lines: [...problems].map(([at, message]) => `${at}: ${message}`) };
+  },
   fails: ({ bad_lines }) => bad_lines.length > 0,
 });

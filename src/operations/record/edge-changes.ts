@@ -64,14 +64,12 @@ export async function createEdge(
   });
   const written = await applyEdits(workspace, plan, 'adding an edge');
   const { from, to, warnings } = plan.value;
-  return readWritten(workspace, plan, async (snapshot) => {
-    return {
-      action: plan.files.length > 0 ? 'created' : 'unchanged',
-      edge: await edgeBetween(snapshot, from, relation, to),
-      ...written,
-      warnings: [...warnings, ...written.warnings],
-    };
-  });
+  return readWritten(workspace, plan, async (snapshot) => ({
+    action: plan.files.length > 0 ? 'created' : 'unchanged',
+    edge: await edgeBetween(snapshot, from, relation, to),
+    ...written,
+    warnings: [...warnings, ...written.warnings],
+  }));
 }
 
 export async function deleteEdge(

@@ -75,13 +75,8 @@ export async function removeEdges(
       const own = textAt(edge, 'relation') ?? '';
       if (textAt(edge, 'to') !== target || relations?.includes(own) === false) return true;
       removed.push(own);
-      if (
-        textAt(edge, 'source') === 'auto' &&
-        kindNamed(splitRef(owner).type).fields.unlinked &&
-        !listAt(data, 'unlinked').includes(target)
-      ) {
-        data.unlinked = withItem(DECISION.fields.unlinked, listAt(data, 'unlinked'), target);
-      }
+      if (textAt(edge, 'source') === 'auto' && kindNamed(splitRef(owner).type).fields.unlinked)
+        unlinkForGood(data, target);
       return false;
     });
   };

@@ -76,98 +76,6 @@ function setMeta(data: Data, pairs: string[]): void {
   data.metadata = kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-interface EntityInput {
-  name: string;
-  type: string | undefined;
-  notes?: string;
-  confidence?: string;
-  meta: string[];
-}
-
-/** Creates the entity, or updates the one of that name and type. */
-function upsertEntity(workspace: Workspace, input: EntityInput): Promise<EntityChange> {
-  const name = String(fieldInput('name', ENTITY.fields.name, input.name));
-  const type = fieldInput('type', ENTITY.fields.type, input.type);
-  return changeEntities(workspace, 'recording an entity', (edits, snapshot) => {
-    const namesakes = titlesOf(snapshot, [ENTITY]).filter(
-      ({ ref, title }) =>
-        foldName(title) === foldName(name) && (!type || dataOf(snapshot, ref).type === type),
-    );
-    if (type === undefined && namesakes.length !== 1) {
-      throw badInput(`Give ${named('type')}: one of ${ENTITY_TYPES.join(', ')}.`);
-    }
-    const [existing] = namesakes;
-    let id = entityId(String(type), name);
-    const broken = brokenFileOf(snapshot, `entity:${id}`);
-    if (broken && !existing) throw doesNotLoad(broken);
-    // An entity that was renamed by hand keeps the id of its old name.
-    while (pathOfRecord(snapshot, `entity:${id}`)) id += '-2';
-    const data: Data = existing
-      ? edits.open(nameOfRecord(snapshot, existing.ref).path)
-      : { name, type, created: toSeconds(new Date()) };
-    if (!existing) edits.create(ENTITY, id, data);
-    for (const key of ['notes', 'confidence'] as const) {
-      if (input[key] !== undefined) data[key] = fieldInput(key, ENTITY.fields[key], input[key]);
-    }
-    setMeta(data, input.meta);
-    return { action: existing ? 'updated' : 'created', ref: existing?.ref ?? `entity:${id}` };
-  });
-}
-
-interface RelationInput {
-  from: string;
-  type: string;
-  to: string;
-  strength?: string;
-  bidirectional?: boolean;
-  meta?: string[];
-}
-
-/** Adds the relation, or confirms and updates it. */
-function addRelation(workspace: Workspace, input: RelationInput): Promise<EntityChange> {
-  const type = fieldInput('type', RELATION_FIELDS.type, input.type);
-  return changeEntities(workspace, 'relating entities', (edits, _, find) => {
-    const [from, to] = [find(input.from), find(input.to)];
-    if (from.ref === to.ref) throw badInput('An entity cannot be related to itself.');
-    const data = edits.open(from.path);
-    const relations = listAt(data, 'relations');
-    const existing = relations
-      .filter(isData)
-      .find((relation) => relation.type === type && relation.to === to.ref);
-    const relation: Data = existing ?? { type, to: to.ref };
-    if (!existing) data.relations = withItem(ENTITY.fields.relations, relations, relation);
-    relation.strength =
-      fieldInput('strength', RELATION_FIELDS.strength, input.strength) ?? relation.strength;
-    relation.bidirectional = input.bidirectional || relation.bidirectional;
-    relation.last_confirmed = toSeconds(new Date());
-    setMeta(relation, input.meta ?? []);
-    return { action: 'related', ref: from.ref, other: to };
-  });
-}
-
-/** A two-way relation can be named from either end. */
-function removeRelation(workspace: Workspace, input: RelationInput): Promise<EntityChange> {
-  return changeEntities(workspace, 'removing a relation', (edits, _, find) => {
-    const [from, to] = [find(input.from), find(input.to)];
-    const removeFrom = (owner: Summary, target: Summary, onlyTwoWay: boolean) => {
-      const data = edits.open(owner.path);
-      const all = listAt(data, 'relations').filter(isData);
-      data.relations = all.filter(
-        (one) =>
-          one.type !== input.type || one.to !== target.ref || (onlyTwoWay && !one.bidirectional),
-      );
-      return all.length - data.relations.length;
-    };
-    if (removeFrom(from, to, false) + removeFrom(to, from, true) === 0) {
-      throw new ReconError(
-        'not_found',
-        `${from.title} has no ${input.type} relation to ${to.title}. See \`recon entity show ${from.id}\`.`,
-      );
-    }
-    return { action: 'unrelated', ref: from.ref, other: to };
-  });
-}
-
 export const AN_ENTITY = argument(text('name', 'An entity, by its name, id or number'));
 const META = texts('key=value', 'Metadata; an empty value removes the key');
 const RELATION = {
@@ -187,8 +95,36 @@ export const addEntity = operation({
     dryRun: DRY_RUN,
   },
   examples: ['recon entity add Payments --type org --notes "Owns billing" --meta channel=payments'],
-  run: (workspace, input) =>
-    upsertEntity(workspace, { ...input, confidence: input.confidence?.toString() }),
+  /** Creates the entity, or updates the one of that name and type. */
+  run(workspace, input) {
+    const name = String(fieldInput('name', ENTITY.fields.name, input.name));
+    const type = fieldInput('type', ENTITY.fields.type, input.type);
+    return changeEntities(workspace, 'recording an entity', (edits, snapshot) => {
+      const namesakes = titlesOf(snapshot, [ENTITY]).filter(
+        ({ ref, title }) =>
+          foldName(title) === foldName(name) && (!type || dataOf(snapshot, ref).type === type),
+      );
+      if (type === undefined && namesakes.length !== 1) {
+        throw badInput(`Give ${named('type')}: one of ${ENTITY_TYPES.join(', ')}.`);
+      }
+      const [existing] = namesakes;
+      let id = entityId(String(type), name);
+      const broken = brokenFileOf(snapshot, `entity:${id}`);
+      if (broken && !existing) throw doesNotLoad(broken);
+      // An entity that was renamed by hand keeps the id of its old name.
+      while (pathOfRecord(snapshot, `entity:${id}`)) id += '-2';
+      const data: Data = existing
+        ? edits.open(nameOfRecord(snapshot, existing.ref).path)
+        : { name, type, created: toSeconds(new Date()) };
+      if (!existing) edits.create(ENTITY, id, data);
+      for (const key of ['notes', 'confidence'] as const) {
+        if (input[key] !== undefined)
+          data[key] = fieldInput(key, ENTITY.fields[key], String(input[key]));
+      }
+      setMeta(data, input.meta);
+      return { action: existing ? 'updated' : 'created', ref: existing?.ref ?? `entity:${id}` };
+    });
+  },
 });
 
 export const relate = operation({
@@ -201,13 +137,53 @@ export const relate = operation({
     dryRun: DRY_RUN,
   },
   examples: ['recon entity relate Payments owns Checkout --strength 0.8'],
-  run: (workspace, input) =>
-    addRelation(workspace, { ...input, strength: input.strength?.toString() }),
+  /** Adds the relation, or confirms and updates it. */
+  run(workspace, input) {
+    const type = fieldInput('type', RELATION_FIELDS.type, input.type);
+    return changeEntities(workspace, 'relating entities', (edits, _, find) => {
+      const [from, to] = [find(input.from), find(input.to)];
+      if (from.ref === to.ref) throw badInput('An entity cannot be related to itself.');
+      const data = edits.open(from.path);
+      const relations = listAt(data, 'relations');
+      const existing = relations
+        .filter(isData)
+        .find((relation) => relation.type === type && relation.to === to.ref);
+      const relation: Data = existing ?? { type, to: to.ref };
+      if (!existing) data.relations = withItem(ENTITY.fields.relations, relations, relation);
+      relation.strength =
+        fieldInput('strength', RELATION_FIELDS.strength, input.strength?.toString()) ??
+        relation.strength;
+      relation.bidirectional = input.bidirectional || relation.bidirectional;
+      relation.last_confirmed = toSeconds(new Date());
+      setMeta(relation, input.meta);
+      return { action: 'related', ref: from.ref, other: to };
+    });
+  },
 });
 
 export const unrelate = operation({
   summary: 'Remove a relation',
   inputs: { ...RELATION, dryRun: DRY_RUN },
   examples: ['recon entity unrelate Payments owns Checkout'],
-  run: removeRelation,
+  /** A two-way relation can be named from either end. */
+  run: (workspace, input) =>
+    changeEntities(workspace, 'removing a relation', (edits, _, find) => {
+      const [from, to] = [find(input.from), find(input.to)];
+      const removeFrom = (owner: Summary, target: Summary, onlyTwoWay: boolean) => {
+        const data = edits.open(owner.path);
+        const all = listAt(data, 'relations').filter(isData);
+        data.relations = all.filter(
+          (one) =>
+            one.type !== input.type || one.to !== target.ref || (onlyTwoWay && !one.bidirectional),
+        );
+        return all.length - data.relations.length;
+      };
+      if (removeFrom(from, to, false) + removeFrom(to, from, true) === 0) {
+        throw new ReconError(
+          'not_found',
+          `${from.title} has no ${input.type} relation to ${to.title}. See \`recon entity show ${from.id}\`.`,
+        );
+      }
+      return { action: 'unrelated', ref: from.ref, other: to };
+    }),
 });

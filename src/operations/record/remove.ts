@@ -1,32 +1,16 @@
 import type { Kind } from '../../records/kinds.ts';
 import { recordsLinkingTo } from '../../store/queries/mentions.ts';
-import {
-  type Summary,
-  summariesOf,
-  summaryOf,
-  summarySoFar,
-  supersededBy,
-} from '../../store/queries/summary.ts';
+import { summariesOf, summaryOf, summarySoFar, supersededBy } from '../../store/queries/summary.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { ownRecord } from '../typed/records.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
 import { requireNoDocument } from './document-part.ts';
 import { removeEdges } from './edge-edits.ts';
 
-export interface Removed extends Summary, Written {
-  action: 'removed';
-  /** Records that had an edge to it, which went with it. */
-  unlinked_from: Summary[];
-  /** Records that it had superseded, and that govern again. */
-  govern_again: Summary[];
-}
+export type Removed = Awaited<ReturnType<typeof removeRecord>>;
 
-export async function removeRecord(
-  workspace: Workspace,
-  kind: Kind,
-  typed: string,
-): Promise<Removed> {
+export async function removeRecord(workspace: Workspace, kind: Kind, typed: string) {
   const plan = await planEdits(workspace, async (edits, snapshot) => {
     const record = await summaryOf(
       snapshot,
@@ -44,10 +28,12 @@ export async function removeRecord(
   const written = await applyEdits(workspace, plan, `removing a ${kind.name}`);
   const { record, holders, older } = plan.value;
   return workspace.reread(async (snapshot) => ({
-    action: 'removed',
+    action: 'removed' as const,
     ...record,
     ...written,
+    /** Records that had an edge to it, which went with it. */
     unlinked_from: await summariesOf(snapshot, holders),
+    /** Records that it had superseded, and that govern again. */
     govern_again: (await summariesOf(snapshot, older)).filter(({ governs }) => governs),
   }));
 }

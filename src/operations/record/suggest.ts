@@ -58,25 +58,18 @@ export const suggest = operation({
     'recon suggest --first',
   ],
   async run(workspace, input): Promise<Suggested> {
-    const [answer] = givenIn({
-      write: input.write,
-      reject: input.reject,
-      everywhere: input.everywhere,
-    });
+    const { write, reject, everywhere } = input;
+    const [answer] = givenIn({ write, reject, everywhere });
     if (answer && input.ref === undefined)
       throw badInput(`${named(answer)} needs the record that it is about.`);
     if (answer && input.first)
       throw badInput(`${named(answer)} does not go with ${named('first')}.`);
     const found = await readShared(workspace, async (snapshot) => {
+      const typed = new TypedRefs(snapshot, workspace.repository);
       const refs =
         input.ref === undefined
           ? await listRecords(snapshot, [DECISION, PATTERN], { unlinked: true, status: 'active' })
-          : [
-              new TypedRefs(snapshot, workspace.repository).record(input.ref, [
-                'decision',
-                'pattern',
-              ]),
-            ];
+          : [typed.record(input.ref, ['decision', 'pattern'])];
       const records = (await summariesOf(snapshot, refs)).filter(
         ({ governs }) => governs || input.ref !== undefined,
       );
@@ -88,11 +81,8 @@ export const suggest = operation({
       ref: record.ref,
       yes: input.first
         ? record.suggestions.slice(0, 1).map(({ to }) => to)
-        : [
-            ...input.write.map((typed) => chosen(record, typed)),
-            ...(input.everywhere ? ['package:.'] : []),
-          ],
-      no: input.reject.map((typed) => chosen(record, typed)),
+        : [...write.map((typed) => chosen(record, typed)), ...(everywhere ? ['package:.'] : [])],
+      no: reject.map((typed) => chosen(record, typed)),
     }));
     const plan = await planEdits(workspace, (edits, snapshot) => {
       for (const { ref, yes, no } of answers) {

@@ -11,9 +11,7 @@ import { readDocumentFile } from '../../records/documents/read.ts';
 import { listAt, textAt } from '../../records/fields.ts';
 import { type RecordName, recordNamed, statusOf } from '../../records/record.ts';
 import { ATTRIBUTES_PATH, CONFIG_PATH, isReconPath } from '../../records/record-paths.ts';
-import type { Finding } from '../../review/findings/finding.ts';
 import { judgeTree } from '../../review/judge.ts';
-import type { Proposal } from '../../rules/discovery/discover.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { allRecordRefs, storedRecords } from '../../store/queries/records.ts';
 import { storedChecks } from '../../store/queries/results.ts';
@@ -21,40 +19,13 @@ import type { Edits } from '../../workspace/edits.ts';
 import type { FileEdit } from '../../workspace/file-edits.ts';
 import { readShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
-import { applyEdits, planEdits, type Written } from '../../workspace/write.ts';
+import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { proposalsOf } from '../rules/discover.ts';
 import { configsIn } from '../rules/linters/configs.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
-import { type Initialised, setUp } from './init.ts';
-
-export interface Adopted extends Written {
-  /** What `init` did, if Recon was not set up. */
-  initialised: Initialised | null;
-  logs: { path: string; kind: string; added: boolean; documents: number; governing: number }[];
-  documents: (RecordName & {
-    document: string;
-    label: string | null;
-    status: string;
-    governs: boolean;
-    /** For one that does not govern: the line that decided it. */
-    decided_at: { path: string; line: number } | null;
-    /** The globs and other code that it is linked to, and the code that cites it. */
-    linked: string[];
-    cited: string[];
-  })[];
-  /** The files that look like guides or documents and are no records. */
-  skipped: { path: string; reason: string }[];
-  /** Earlier imports that are now their documents' records. */
-  converted: RecordName[];
-  /** Documents that do not load, and what is unclear in the others. */
-  findings: Finding[];
-  /** The best rules that the code keeps, where the repository has none yet. */
-  proposals: Proposal[];
-  /** The configs of other linters, for `rule import`. */
-  linters: { tool: string; config: string }[];
-}
+import { setUp } from './init.ts';
 
 /** The copy's keys give way to the document's. Only a retirement or a title that was written in the copy stays. */
 function convertImports(
@@ -132,7 +103,9 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
             label: document.label ?? null,
             status,
             governs,
+            /** For one that does not govern: the line that decided it. */
             decided_at: governs ? null : decidingLine(record, state.records),
+            /** The globs and other code that it is linked to, and the code that cites it. */
             linked: code(false),
             cited: code(true),
           }
@@ -153,7 +126,9 @@ async function reportOn(view: TreeView, files: FileEdit[], added: Log[]) {
   return {
     logs,
     documents,
+    /** The files that look like guides or documents and are no records. */
     skipped: await skippedIn(state.view, new Set(documents.map(({ document }) => document))),
+    /** Documents that do not load, and what is unclear in the others. */
     findings: findings.filter(
       ({ path, code }) => !isReconPath(path) || code === 'missing_documents',
     ),
@@ -175,7 +150,7 @@ export const adopt = operation({
   },
   examples: ['recon adopt', 'recon adopt docs/design --dry-run'],
   reportsProblems: 'all',
-  async run(workspace, { paths, dryRun, noHooks }): Promise<Adopted> {
+  async run(workspace, { paths, dryRun, noHooks }) {
     const wanted = await workspace.read(async (snapshot) => {
       const view = await workspace.view();
       const refs = new TypedRefs(snapshot, workspace.repository);
@@ -215,7 +190,11 @@ export const adopt = operation({
         config.documents = [...listAt(config, 'documents'), ...added];
       }
       const converted = convertImports(edits, snapshot, view, [...known, ...added]);
-      return { converted, ...(await reportOn(view, edits.render(), added)) };
+      return {
+        /** Earlier imports that are now their documents' records. */
+        converted,
+        ...(await reportOn(view, edits.render(), added)),
+      };
     });
     const written = await applyEdits(workspace, plan, 'adopting');
     const proposals = await readShared(workspace, (snapshot) =>
@@ -229,6 +208,15 @@ export const adopt = operation({
         config: path,
       })),
     );
-    return { initialised, ...plan.value, proposals, linters, ...written };
+    return {
+      /** What `init` did, if Recon was not set up. */
+      initialised,
+      ...plan.value,
+      /** The best rules that the code keeps, where the repository has none yet. */
+      proposals,
+      /** The configs of other linters, for `rule import`. */
+      linters,
+      ...written,
+    };
   },
 });

@@ -10,11 +10,11 @@ import { APPLICATION_CODE, unreadCode } from '../../store/code/unread.ts';
 import { countsOf } from '../../store/queries/counts.ts';
 import { titlesOf } from '../../store/queries/records.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Written } from '../../workspace/write.ts';
+import { applyEdits, planFiles } from '../../workspace/write.ts';
 import { oneOf } from '../contract/check-input.ts';
 import { DRY_RUN, flag } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
-import { changeHooks, type HookChange, planHooks } from './hooks/install.ts';
+import { hookStatus, planHooks } from './hooks/install.ts';
 import { declineHooks, installMergeDriver } from './hooks/launcher.ts';
 import { HUSKY } from './hooks.ts';
 
@@ -26,19 +26,7 @@ const FILES = [
   },
 ];
 
-export interface Initialised extends Written {
-  created: string[];
-  hooks: HookChange;
-  /** Decision logs that `snapshot import` could read. */
-  adr_folders: string[];
-  /** The logs and folders of rule files that `adopt` would add. */
-  adoptable: string[];
-}
-
-export async function setUp(
-  workspace: Workspace,
-  options: { hooks: boolean; husky: boolean },
-): Promise<Initialised> {
+export async function setUp(workspace: Workspace, options: { hooks: boolean; husky: boolean }) {
   const { repository } = workspace;
   const folder = lstatIfPresent(join(repository.top, RECON_FOLDER));
   if (folder && !folder.isDirectory()) {
@@ -57,14 +45,7 @@ export async function setUp(
     ({ path }) => !files.has(path) && !lstatIfPresent(join(repository.top, path)),
   );
   const created = lacking.map(({ path }) => path);
-  const {
-    dry_run,
-    records,
-    files: changed,
-    checkpoint,
-    warnings,
-    ...hooks
-  } = await changeHooks(workspace, 'setting up', async (edits) => {
+  const plan = await planFiles(workspace, async (edits) => {
     for (const { path, content } of lacking) edits.putText(path, content);
     if (options.hooks) return planHooks(workspace, edits, options);
     edits.afterwards.push(
@@ -73,18 +54,17 @@ export async function setUp(
     );
     return [];
   });
+  const written = await applyEdits(workspace, plan, 'setting up');
   const logs = [...findLogs(files), ...findGuides(files)].filter(
     ({ path }) => !config.documents.some((log) => isWithin(path, log.path)),
   );
   return {
-    dry_run,
-    records,
-    files: changed,
-    checkpoint,
-    warnings,
+    ...written,
     created,
-    hooks,
+    hooks: { ...hookStatus(repository), notes: plan.value },
+    /** Decision logs that `snapshot import` could read. */
     adr_folders: hasDecisions ? [] : logs.filter(({ kind }) => !kind).map(({ path }) => path),
+    /** The logs and folders of rule files that `adopt` would add. */
     adoptable: logs.map(({ path }) => path),
   };
 }

@@ -8,9 +8,8 @@ import { tryGit } from '../../git/run.ts';
 import { resolveCommit } from '../../git/tree.ts';
 import type { Copy, Source } from '../../knowledge/upstreams/copies.ts';
 import { asCopied } from '../../knowledge/upstreams/copies.ts';
-import type { Standing } from '../../knowledge/upstreams/standing.ts';
 import { standingWith } from '../../knowledge/upstreams/standing.ts';
-import { unique } from '../../platform/collections.ts';
+import { mapInTurn, unique } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { readIfPresent } from '../../platform/files.ts';
 import { compileGlobs } from '../../platform/glob.ts';
@@ -44,17 +43,7 @@ const TAKING = {
   dryRun: DRY_RUN,
 };
 
-export interface UpstreamsTaken {
-  dry_run: boolean;
-  upstreams: Taken[];
-  warnings: string[];
-}
-
-function together(
-  { dryRun = false }: Workspace,
-  upstreams: Taken[],
-  notes: string[] = [],
-): UpstreamsTaken {
+function together({ dryRun = false }: Workspace, upstreams: Taken[], notes: string[] = []) {
   return {
     dry_run: dryRun,
     upstreams,
@@ -115,7 +104,7 @@ export const addUpstream = operation({
     "recon upstream add security ../standards --ref v2 --only 'docs/adr/security/**'",
   ],
   reportsProblems: 'in_records',
-  async run(workspace, { name, url: typed, ref, only, ...options }): Promise<UpstreamsTaken> {
+  async run(workspace, { name, url: typed, ref, only, ...options }) {
     if (!UPSTREAM_NAME.test(name))
       throw badInput(
         `"${withoutCredentials(name)}" cannot be an upstream's name. Use up to 40 small letters, digits, "-" and "_", as in "org".`,
@@ -151,27 +140,24 @@ export const updateUpstreams = operation({
     'recon upstream update org --ref v3 --accept-existing',
   ],
   reportsProblems: 'in_records',
-  async run(workspace, { name, ref, only, ...options }): Promise<UpstreamsTaken> {
+  async run(workspace, { name, ref, only, ...options }) {
     const all = await copiesHere(workspace);
     const copies = name === undefined ? all : [copyNamed(all, name)];
     if (copies.length > 1 && (ref !== undefined || only.length > 0))
       throw badInput(`Name the upstream that ${named('ref')} or ${named('only')} is for.`);
     // All are fetched first, so that one which cannot be reached changes nothing.
-    const fetched: [Copy, PlannedCopy][] = [];
-    for (const copy of copies) {
-      const old = wantedOf(workspace.repository, copy);
-      fetched.push([
-        copy,
-        await fetchCopy(workspace, {
-          url: old.url,
-          ref: ref ?? old.ref,
-          only: only.length > 0 ? only : old.only,
-        }),
-      ]);
-    }
-    const upstreams: Taken[] = [];
-    for (const [old, copy] of fetched)
-      upstreams.push(await take(workspace, old.name, old.source, copy, options));
+    const fetched = await mapInTurn(copies, async (old) => {
+      const wanted = wantedOf(workspace.repository, old);
+      const copy = await fetchCopy(workspace, {
+        url: wanted.url,
+        ref: ref ?? wanted.ref,
+        only: only.length > 0 ? only : wanted.only,
+      });
+      return { old, copy };
+    });
+    const upstreams = await mapInTurn(fetched, ({ old, copy }) =>
+      take(workspace, old.name, old.source, copy, options),
+    );
     return together(workspace, upstreams);
   },
 });
@@ -182,7 +168,7 @@ export const removeUpstream = operation({
   inputs: { name: argument(NAME), dryRun: DRY_RUN },
   examples: ['recon upstream remove org'],
   reportsProblems: 'in_records',
-  async run(workspace, { name, dryRun }): Promise<UpstreamsTaken> {
+  async run(workspace, { name, dryRun }) {
     const { source } = copyNamed(await copiesHere(workspace), name);
     return together(workspace, [await take(workspace, name, source, undefined, { dryRun })]);
   },
@@ -238,22 +224,21 @@ export const listUpstreams = operation({
     const copies = await copiesHere(workspace);
     const standings = await workspace.read(async (snapshot) => {
       const state = { ...(await snapshot.knowledge([])), rulings: await rulings(snapshot, 'live') };
-      return copies.map(({ name }) => standingWith(state, name));
+      return copies.map((copy) => ({ copy, standing: standingWith(state, copy.name) }));
     });
-    const upstreams = [];
-    for (const [at, copy] of copies.entries()) {
+    const upstreams = await mapInTurn(standings, async ({ copy, standing }) => {
       const { name, source, fault } = copy;
-      upstreams.push({
+      return {
         name,
         url: source?.url ?? null,
         ref: source?.ref ?? null,
         commit: source?.commit ?? null,
         only: source?.only ?? [],
         fault: fault?.message ?? null,
-        ...(standings[at] as Standing),
+        ...standing,
         remote: remote ? await lagOf(workspace, copy, sourceOf(copy)) : undefined,
-      });
-    }
+      };
+    });
     return { upstreams };
   },
 });

@@ -15,36 +15,20 @@ import {
   upstreamOfRef,
 } from '../../records/upstream-paths.ts';
 import type { Finding } from '../../review/findings/finding.ts';
-import type { RecordChange } from '../../review/record-changes.ts';
 import { findCheckType } from '../../rules/check-types.ts';
 import { nameOfRecord } from '../../store/queries/records.ts';
 import { rulings, rulingsSoFar } from '../../store/queries/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
-import { type Report, reportBetween } from '../review/diff.ts';
+import { reportBetween } from '../review/diff.ts';
 import { acceptUpstreamDebt } from '../rules/upstream-part.ts';
 import type { PlannedCopy } from './plan-copy.ts';
 import { planCopy } from './plan-copy.ts';
 
 /** What taking, renewing or dropping an upstream's copy does here. */
-export interface Taken {
-  name: string;
-  url: string;
-  ref: string | null;
-  /** The commit before and after. */
-  from: string | null;
-  to: string | null;
-  /** The records that came, changed and went. */
-  records: RecordChange[];
-  titles: Report['titles'];
-  /** What is wrong here that was not before. */
-  findings: Finding[];
-  /** With `--accept-existing`: the violations that were taken on as known. */
-  accepted: { record: RecordName; known: number }[];
-  /** The checkpoint that has what the old copy held. */
-  checkpoint: number | null;
-  warnings: string[];
-}
+export type Taken = Awaited<ReturnType<typeof take>>;
+
+type Accepted = { record: RecordName; known: number }[];
 
 export type Wanted = Pick<Source, 'url' | 'ref' | 'only'>;
 
@@ -99,7 +83,7 @@ export async function take(
   old: Source | undefined,
   copy: PlannedCopy | undefined,
   { dryRun, acceptExisting }: { dryRun: boolean; acceptExisting?: boolean },
-): Promise<Taken> {
+) {
   const { repository } = workspace;
   const report = await reportBetween(workspace, {}, async (place) => {
     const tree = await workspace.currentTree(place);
@@ -143,24 +127,29 @@ export async function take(
     name,
     url: source?.url ?? '',
     ref: source?.ref ?? null,
+    /** The commit before and after. */
     from: old?.commit ?? null,
     to: copy?.source.commit ?? null,
+    /** The records that came, changed and went. */
     records: report.records.filter(({ ref }) => upstreamOfRef(ref) === name),
     titles: report.titles,
     // What was unchecked is never "from before", but it is no news of this command either.
+    /** What is wrong here that was not before. */
     findings: report.findings.filter(
       (finding) =>
         !isAccepted(finding) &&
         (finding.code !== 'unchecked_evidence' ||
           upstreamOfRef(finding.record?.ref ?? '') === name),
     ),
+    /** With `--accept-existing`: the violations that were taken on as known. */
     accepted,
+    /** The checkpoint that has what the old copy held. */
     checkpoint,
     warnings: [...(copy?.warnings ?? []), ...warnings],
   };
 }
 
-async function acceptDebt(workspace: Workspace, name: string): Promise<Taken['accepted']> {
+async function acceptDebt(workspace: Workspace, name: string): Promise<Accepted> {
   const plan = await planEdits(workspace, async (edits, snapshot) => {
     await snapshot.judge();
     const view = await snapshot.view();
@@ -183,7 +172,7 @@ async function acceptDebt(workspace: Workspace, name: string): Promise<Taken['ac
 }
 
 /** What `acceptDebt` would take on. */
-function debtAmong(findings: Finding[], name: string): Taken['accepted'] {
+function debtAmong(findings: Finding[], name: string): Accepted {
   const failing = findings.filter(
     ({ code, record, hit_count, check_type }) =>
       code === 'failing_evidence' &&

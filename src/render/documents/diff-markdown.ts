@@ -11,7 +11,6 @@ import { labelledTitle, markedTitle } from '../../records/record.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import type { Relevant } from '../../review/context.ts';
 import type { Finding } from '../../review/findings/finding.ts';
-import { forReviewers } from '../../review/for-reviewers.ts';
 import type { EdgeChange, FieldChange, RecordChange } from '../../review/record-changes.ts';
 import type { Touched } from '../../review/touched.ts';
 import type { Waiver } from '../../review/weakened.ts';
@@ -19,16 +18,16 @@ import {
   countByKind,
   FIRST_OF_CONTEXT,
   isMove,
-  isQuiet,
   nameOfField,
   otherContext,
+  partsOf,
   upstreamChangeText,
   valueText,
   withoutLongRuns,
   wordForEvidence,
 } from '../parts/diff-text.ts';
 import { noteSummaries } from '../parts/flow-text.ts';
-import { flatten, type Lines, paragraphs } from '../parts/lines.ts';
+import { fewOf, flatten, type Lines, paragraphs } from '../parts/lines.ts';
 
 /** Ten sections of this size stay under GitHub's 65,536 characters. */
 const SECTION_CHARACTERS = 6100;
@@ -62,8 +61,8 @@ function bullets(items: Lines[], open = OPEN_ITEMS): Lines {
   ];
 }
 
-function titled(heading: string, items: Lines[]): Lines {
-  return items.length > 0 && [`#### ${heading}`, '', bullets(items)];
+function titled<Item>(heading: string, items: Item[], render: (item: Item) => Lines): Lines {
+  return items.length > 0 && [`#### ${heading}`, '', bullets(items.map(render))];
 }
 
 /** The rule, refs and places go in code spans, so that they can be copied. */
@@ -105,17 +104,18 @@ function linker(web: string | null): Link {
 
 const because = (reason: string | undefined) => (reason ? `<br>_${text(reason, 240)}_` : '');
 
+const placeLink = ({ path, line }: { path: string; line: number }, link: Link) =>
+  link(code(`${path}:${line}`), path, line);
+
 function findingItem(finding: Finding, link: Link): Lines {
-  const { record, message, reason, path, line, check, hits = [] } = finding;
-  const place = (at: { path: string; line: number }) =>
-    link(code(`${at.path}:${at.line}`), at.path, at.line);
+  const { record, message, reason, path, check, hits = [] } = finding;
   const shown = hits
     .slice(0, 3)
     .map(
       (hit) =>
-        `<br>${place(hit)}${hit.excerpt.trim() && ` ${markdownVerbatim(hit.excerpt.trim(), 120)}`}`,
+        `<br>${placeLink(hit, link)}${hit.excerpt.trim() && ` ${markdownVerbatim(hit.excerpt.trim(), 120)}`}`,
     );
-  return `- **${text(record ? markedTitle(record) : path)}**: ${withCode(message, check)}${shown.join('')}${isMove(finding) ? '' : because(reason)}<br>${place({ path, line })}`;
+  return `- **${text(record ? markedTitle(record) : path)}**: ${withCode(message, check)}${shown.join('')}${isMove(finding) ? '' : because(reason)}<br>${placeLink(finding, link)}`;
 }
 
 function waiverItem({ record, reason, settles }: Waiver, link: Link): Lines {
@@ -124,10 +124,7 @@ function waiverItem({ record, reason, settles }: Waiver, link: Link): Lines {
     `- ${link(`**${text(markedTitle(record))}**`, record.path)}: _${text(reason, 400)}_`,
     hits
       .slice(0, 5)
-      .map(
-        (hit) =>
-          `  - lets pass ${link(code(`${hit.path}:${hit.line}`), hit.path, hit.line)}, which ${withCode(hit.violation)}`,
-      ),
+      .map((hit) => `  - lets pass ${placeLink(hit, link)}, which ${withCode(hit.violation)}`),
     hits.length > 5 && `  - and ${hits.length - 5} more`,
   ];
 }
@@ -199,17 +196,14 @@ function touchedItem(record: Touched, link: Link): string {
     const at = link(code(ref.startsWith('file:') ? file : `${file}:${line}`), file, line);
     return ref.startsWith('file:') ? at : `${code(splitSymbol(ref).name)} in ${at}`;
   };
-  const more = record.code.length > 6 ? ` and ${record.code.length - 6} more` : '';
-  return `- ${link(`**${text(labelledTitle(record))}**`, record.document ?? record.path)}: ${record.code.slice(0, 6).map(place).join(', ')}${more}${because(record.reason)}`;
+  return `- ${link(`**${text(labelledTitle(record))}**`, record.document ?? record.path)}: ${fewOf(record.code.map(place), 6)}${because(record.reason)}`;
 }
 
-function graphOf({ records, titles }: Report): Lines {
-  const edges = records
-    .filter((change) => !isQuiet(change))
-    .flatMap((change) => [
-      ...change.edges_added.map((edge) => ({ change, ...edge, arrow: '-->' })),
-      ...change.edges_removed.map((edge) => ({ change, ...edge, arrow: '-.-x' })),
-    ]);
+function graphOf(records: RecordChange[], titles: Report['titles']): Lines {
+  const edges = records.flatMap((change) => [
+    ...change.edges_added.map((edge) => ({ change, ...edge, arrow: '-->' })),
+    ...change.edges_removed.map((edge) => ({ change, ...edge, arrow: '-.-x' })),
+  ]);
   const ids = new Map<string, string>();
   const node = (ref: string, title: string | undefined) => {
     const label =
@@ -238,10 +232,7 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
   if (report.empty && !(withContext && context.length > 0)) return '';
   const { touched, mends } = report;
   const link = linker(report.web);
-  const moves = forReviewers(report.findings).filter(isMove);
-  const breaks = forReviewers(report.findings).filter((finding) => !isMove(finding));
-  const loud = report.records.filter((change) => !isQuiet(change));
-  const quiet = report.records.filter(isQuiet);
+  const { moves, breaks, loud, quiet } = partsOf(report);
   const totals = [
     report.waivers.length > 0 && `${report.waivers.length} waived`,
     breaks.length > 0 && `${breaks.length} to check`,
@@ -256,19 +247,10 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
   ];
   const lines = paragraphs(
     ['<!-- recon -->', `### Recon: ${flatten(totals).join(', ')}`],
-    titled(
-      'Waived',
-      report.waivers.map((waiver) => waiverItem(waiver, link)),
-    ),
+    titled('Waived', report.waivers, (waiver) => waiverItem(waiver, link)),
     report.upstreams.slice(0, 10).map((change) => `- ${upstreamChangeText(change, code)}`),
-    titled(
-      'Breaks',
-      breaks.map((finding) => findingItem(finding, link)),
-    ),
-    titled(
-      'Records',
-      loud.map((change) => recordItem(change, report.titles, link)),
-    ),
+    titled('Breaks', breaks, (finding) => findingItem(finding, link)),
+    titled('Records', loud, (change) => recordItem(change, report.titles, link)),
     quiet.length > 0 &&
       folded(
         countByKind(quiet),
@@ -277,27 +259,24 @@ export function reportMarkdown(report: Report, withContext: boolean): string {
           quiet.length,
         ),
       ),
-    graphOf(report),
-    titled(
-      'Code changed under these records. Do they still hold?',
-      touched.map((record) => touchedItem(record, link)),
+    graphOf(loud, report.titles),
+    titled('Code changed under these records. Do they still hold?', touched, (record) =>
+      touchedItem(record, link),
     ),
-    titled(
-      'Moved',
-      moves.map((finding) => findingItem(finding, link)),
-    ),
+    titled('Moved', moves, (finding) => findingItem(finding, link)),
     moves.length > 0 && '`recon heal` rewrites these refs.',
     report.flows &&
-      titled('Flows', [
-        ...report.flows.features.map(
-          (feature) => `- This touches **${text(feature.name)}** (${text(feature.code)})`,
-        ),
-        ...noteSummaries(report.flows).map((line) => `- ${withCode(line)}`),
-      ]),
-    titled(
-      'Mends',
-      mends.map((finding) => findingItem(finding, link)),
-    ),
+      titled(
+        'Flows',
+        [
+          ...report.flows.features.map(
+            (feature) => `- This touches **${text(feature.name)}** (${text(feature.code)})`,
+          ),
+          ...noteSummaries(report.flows).map((line) => `- ${withCode(line)}`),
+        ],
+        String,
+      ),
+    titled('Mends', mends, (finding) => findingItem(finding, link)),
     context.length > 0 && [
       `#### ${report.empty ? 'The changed code is governed by' : 'Also governing the changed code'}`,
       '',

@@ -1,3 +1,4 @@
+import { unescape as unescapeAddress } from 'node:querystring';
 import { alert } from '@mdit/plugin-alert';
 import { footnote } from '@mdit/plugin-footnote';
 import { tasklist } from '@mdit/plugin-tasklist';
@@ -155,5 +156,3 @@ export function proseRenderer({ records, source }: Site): (record: SiteRecord) =
       : body;
   };
 }
-
-import { unescape as unescapeAddress } from 'node:querystring';

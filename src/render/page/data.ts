@@ -10,3 +10,5 @@ export const folderAt = new Map(site.folders.map((folder) => [folder.path, folde
 export const governingAt = new Map(
   site.files.flatMap(({ governs, paths }) => paths.map((path) => [path, governs])),
 );
+
+export const refAt = (position: number) => site.records[position]?.ref ?? '';

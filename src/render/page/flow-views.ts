@@ -12,6 +12,7 @@ import {
   link,
   list,
   recordLink,
+  recordList,
   section,
   type View,
 } from './parts.ts';
@@ -101,10 +102,7 @@ export function entryView(ref: string): View | undefined {
             'p',
             'The part in {?…} is computed when the program runs, so Recon shows its code.',
           ),
-        section(
-          'Governed by',
-          list(entry.governs, (record) => recordLink(record)),
-        ),
+        section('Governed by', recordList(entry.governs)),
         own.length === 0 && element('p', 'It has no known outcome.'),
         own.map((pathway) =>
           section(`${pathway.outcome.label}${pathway.fails ? ' (failure)' : ''}`, [

@@ -1,7 +1,8 @@
 import type { SiteFolder } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
+import { baseName, folderOf } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
-import { folderAt, governingAt, site } from './data.ts';
+import { folderAt, governingAt, refAt, site } from './data.ts';
 import {
   addressOf,
   andMore,
@@ -11,27 +12,23 @@ import {
   link,
   list,
   recordLink,
+  recordList,
   section,
   type View,
 } from './parts.ts';
 
 const BUSY_COMMITS = 3;
 
-export const parentOf = (path: string) =>
-  path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.';
 const children = groupBy(
   site.folders
     .filter(({ path }) => path !== '.')
     .sort((a, b) => Number(a.path[0] === '.') - Number(b.path[0] === '.')),
-  ({ path }) => parentOf(path),
+  ({ path }) => folderOf(path),
 );
 const isBare = ({ commits, governs, inside }: SiteFolder) =>
   commits >= BUSY_COMMITS && governs.length + inside.length === 0;
 
-function row(
-  folder: SiteFolder,
-  text = folder.path.slice(folder.path.lastIndexOf('/') + 1),
-): Content {
+function row(folder: SiteFolder, text = baseName(folder.path)): Content {
   const { path, governs, inside, commits } = folder;
   const facts = [
     governs.length > 0 && `${governs.length} governing`,
@@ -77,7 +74,7 @@ export function foldersView(): View {
 export function folderView({ path, governs, inside, rejected, mentioned, via }: SiteFolder): View {
   const records = (positions: number[]) =>
     list(positions, (at) => [
-      recordLink(site.records[at]?.ref ?? ''),
+      recordLink(refAt(at)),
       via[at] && element('span.quiet', ` via ${via[at]}`),
     ]);
   return {
@@ -88,8 +85,8 @@ export function folderView({ path, governs, inside, rejected, mentioned, via }: 
           'p.quiet',
           'In ',
           link(
-            addressOf(`package:${parentOf(path)}`),
-            parentOf(path) === '.' ? site.name : parentOf(path),
+            addressOf(`package:${folderOf(path)}`),
+            folderOf(path) === '.' ? site.name : folderOf(path),
           ),
           site.source && [' · ', code(path, undefined, 'the code')],
         ),
@@ -106,7 +103,7 @@ export function folderView({ path, governs, inside, rejected, mentioned, via }: 
 
 export function fileView(path: string): View | undefined {
   const governs = governingAt.get(path);
-  const folder = parentOf(path);
+  const folder = folderOf(path);
   return (
     governs && {
       title: path,
@@ -117,11 +114,7 @@ export function fileView(path: string): View | undefined {
           folderAt.has(folder) ? link(addressOf(`package:${folder}`), folder) : folder,
           site.source && [' · ', code(path, undefined, 'the code')],
         ),
-        section(
-          'Governed by',
-          list(governs, (at) => recordLink(site.records[at]?.ref ?? '')),
-          'The nearest come first.',
-        ),
+        section('Governed by', recordList(governs.map(refAt)), 'The nearest come first.'),
       ],
     }
   );

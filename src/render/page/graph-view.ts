@@ -1,11 +1,11 @@
 import type { SiteLink, SiteRecord } from '../../operations/ask/graph/site.ts';
 import { groupBy } from '../../platform/collections.ts';
+import { folderOf } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
 import { wordingOf } from '../../records/edges.ts';
-import { folderAt, recordAt, site } from './data.ts';
-import { parentOf } from './folder-views.ts';
+import { folderAt, recordAt, refAt, site } from './data.ts';
 import type { Content, View } from './parts.ts';
-import { addressOf, badge, element, link, list, nameOf, withCode } from './parts.ts';
+import { addressOf, element, link, list, namedLink, nameOf, withCode } from './parts.ts';
 import { target } from './record-view.ts';
 
 /** One record or folder with all its edges. A whole log would not be readable, so a reader walks from one to the next. */
@@ -18,9 +18,7 @@ function edgesOfFolder(path: string): SiteLink[] {
     'governed by': governs,
     'in part governed by': inside,
     'rejected here': rejected,
-  }).flatMap(([relation, positions]) =>
-    positions.map((at) => ({ relation, ref: site.records[at]?.ref ?? '' })),
-  );
+  }).flatMap(([relation, positions]) => positions.map((at) => ({ relation, ref: refAt(at) })));
   const stated = site.records.flatMap(({ ref, links }) =>
     links
       .filter((edge) => edge.ref === `package:${path}` && edge.relation !== 'affects')
@@ -35,10 +33,10 @@ function edgesOfRecord(record: SiteRecord): SiteLink[] {
   const has = (key: 'governs' | 'inside') =>
     site.folders.filter((folder) => folder[key].includes(at)).map(({ path }) => path);
   const [whole, parts] = [new Set(has('governs')), has('inside')];
-  const holders = new Set(parts.filter((path) => path !== '.').map(parentOf));
+  const holders = new Set(parts.filter((path) => path !== '.').map(folderOf));
   const folders =
     whole.size > 0
-      ? [...whole].filter((path) => path === '.' || !whole.has(parentOf(path)))
+      ? [...whole].filter((path) => path === '.' || !whole.has(folderOf(path)))
       : parts.filter((path) => !holders.has(path));
   return [
     ...record.links.map((edge) => ({
@@ -63,11 +61,7 @@ function neighbour(edge: SiteLink): Content {
   const record = recordAt.get(edge.ref);
   const isFolder =
     edge.ref.startsWith('package:') && folderAt.has(edge.ref.slice('package:'.length));
-  if (record)
-    return [
-      link(graphAt(edge.ref), withCode(nameOf(record))),
-      record.status !== 'active' && [' ', badge(record.status)],
-    ];
+  if (record) return namedLink(record, graphAt(edge.ref));
   return isFolder && edge.state === 'resolved'
     ? link(graphAt(edge.ref), element('code', `${edge.path}/`))
     : target(edge);

@@ -88,15 +88,20 @@ export function andMore(count: number, what = ''): Content {
   return count > 0 && element('p.quiet', `and ${count} more ${what}`.trim());
 }
 
+/** A link with a record's name, and its status unless it is in force. */
+export function namedLink(record: SiteRecord, address: string): Content {
+  return [
+    link(address, withCode(nameOf(record))),
+    record.status !== 'active' && [' ', badge(record.status)],
+  ];
+}
+
 export function recordLink(ref: string, otherwise = ref): Content {
   const record = recordAt.get(ref);
-  return record
-    ? [
-        link(addressOf(ref), withCode(nameOf(record))),
-        record.status !== 'active' && [' ', badge(record.status)],
-      ]
-    : otherwise;
+  return record ? namedLink(record, addressOf(ref)) : otherwise;
 }
+
+export const recordList = (refs: string[]) => list(refs, (ref) => recordLink(ref));
 
 /** A long list shows its start, and more on request. */
 export function list<Item>(

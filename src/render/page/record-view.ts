@@ -15,6 +15,7 @@ import {
   nameOf,
   places,
   recordLink,
+  recordList,
   section,
   type View,
 } from './parts.ts';
@@ -138,15 +139,9 @@ export function recordView(record: SiteRecord): View {
           ),
         ]),
       ),
-      section(
-        'Parts',
-        list(parts, (part) => recordLink(part)),
-      ),
+      section('Parts', recordList(parts)),
       section('Pathways', entriesOf(site.pathways.filter(({ id }) => own.has(id)))),
-      section(
-        'Governed by',
-        list(governs, (other) => recordLink(other)),
-      ),
+      section('Governed by', recordList(governs)),
       [...groups].map(([wording, all]) =>
         section(
           wording.replace(/^./, (first) => first.toUpperCase()),

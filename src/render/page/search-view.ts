@@ -2,13 +2,21 @@ import type { SiteRecord } from '../../operations/ask/graph/site.ts';
 import { lazy } from '../../platform/collections.ts';
 import { labelKey, meansLabel } from '../../records/documents/labels.ts';
 import { splitRef } from '../../records/refs.ts';
-import { governingAt, site } from './data.ts';
+import { governingAt, refAt, site } from './data.ts';
 import type { View } from './parts.ts';
-import { addressOf, andMore, element, link, list, nameOf, recordLink, section } from './parts.ts';
+import {
+  addressOf,
+  andMore,
+  element,
+  link,
+  list,
+  nameOf,
+  recordLink,
+  recordList,
+  section,
+} from './parts.ts';
 
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&' };
-
-const refsAt = (positions: number[]) => positions.map((at) => site.records[at]?.ref ?? '');
 
 const searchable = lazy(() =>
   site.records.map((record) => {
@@ -82,12 +90,12 @@ export function searchView(query: string): View {
     ...fitting(site.folders, ({ path }) => `${path}/`).map(({ path, governs }) => ({
       ref: `package:${path}`,
       name: `${path}/`,
-      governs: refsAt(governs),
+      governs: governs.map(refAt),
     })),
     ...fitting([...governingAt], ([path]) => path).map(([path, governs]) => ({
       ref: `file:${path}`,
       name: path,
-      governs: refsAt(governs),
+      governs: governs.map(refAt),
     })),
   ];
   const isPath = /[./]/.test(typed);
@@ -99,10 +107,7 @@ export function searchView(query: string): View {
   const exact = code
     .filter(isExact)
     .map((place) =>
-      section('What governs it', [
-        element('p', placeLink(place)),
-        list(place.governs, (ref) => recordLink(ref)),
-      ]),
+      section('What governs it', [element('p', placeLink(place)), recordList(place.governs)]),
     );
   const records = section(
     'Records',

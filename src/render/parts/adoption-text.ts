@@ -1,23 +1,19 @@
-import type { Adopted } from '../../operations/setup/adopt.ts';
+import type { ResultOf } from '../../operations/catalogue.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { counted } from '../../platform/wording.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import type { Lines } from './lines.ts';
-import { firstOf, indent, paragraphs, section } from './lines.ts';
+import { ALL, fewOf, firstOf, indent, paragraphs, section } from './lines.ts';
 import { bold, dim } from './terminal.ts';
-
-const ALL = '--json lists all';
 
 const SHOWN = 5;
 
 const placed = ({ path, line, message }: Finding) => oneLine(`${path}:${line}: ${message}`);
 
-function someOf(refs: string[]): string {
-  const shown = refs.slice(0, 3).map((ref) => ref.replace(/^\w+:(\.\/)?/, ''));
-  return shown.join(', ') + (refs.length > 3 ? ` and ${refs.length - 3} more` : '');
-}
+const placeOf = (ref: string) => ref.replace(/^\w+:(\.\/)?/, '');
+const someOf = (refs: string[]) => fewOf(refs.map(placeOf), 3);
 
 export function adoptionLines({
   initialised,
@@ -30,7 +26,7 @@ export function adoptionLines({
   checkpoint,
   proposals,
   linters,
-}: Adopted): Lines {
+}: ResultOf<'adopt'>): Lines {
   const setUp =
     initialised && `Set Recon up${initialised.hooks.installed ? ', with its git hooks' : ''}.`;
   const rules = paragraphs(
@@ -62,7 +58,7 @@ export function adoptionLines({
     guides.some(({ path }) => path === document);
   const stale = findings.filter(({ code }) => code === 'stale_mention');
   const alike = groupBy(documents, ({ label }) => label);
-  const nameOf = ({ label, title, document }: Adopted['documents'][number]) =>
+  const nameOf = ({ label, title, document }: ResultOf<'adopt'>['documents'][number]) =>
     label
       ? `${label} ${title}${alike.get(label)?.length === 1 ? '' : dim(` in ${folderOf(document)}`)}`
       : title;

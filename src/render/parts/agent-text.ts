@@ -67,12 +67,12 @@ function agentLines({ path, line, message, record, reason, hits = [] }: Finding)
 function ruleLines({ weakened }: Advice): Lines {
   const weakenedLine = ({ record, path, message }: Advice['weakened'][number]) =>
     `- ${record ? `${name(record.ref)} ${quoted(record.title, 120)}` : name(path)}: ${quoted(message, 300)}`;
-  return [
+  return (
     weakened.length > 0 && [
       'This work weakens a rule. Undo that, or ask your user first if they did not ask for it:',
       firstOf(weakened, 5, weakenedLine, 'recon diff'),
-    ],
-  ];
+    ]
+  );
 }
 
 export function findingsText(advice: Advice): string {

@@ -14,12 +14,10 @@ import type { Touched } from '../../review/touched.ts';
 import { CHECK_TYPE_NAMES } from '../../rules/check-types.ts';
 import { findingLines, waiverLines } from './finding-text.ts';
 import { notesLines } from './flow-text.ts';
-import { excerpt, firstOf, indent, type Lines, paragraphs, section } from './lines.ts';
+import { ALL, excerpt, firstOf, indent, type Lines, paragraphs, section } from './lines.ts';
 import { bold, dim, forAgentOnly, green, red } from './terminal.ts';
 
-const ALL = '--json lists all';
-
-export function isQuiet({ kind }: RecordChange): boolean {
+function isQuiet({ kind }: RecordChange): boolean {
   return findKind(kind)?.quiet === true;
 }
 
@@ -78,22 +76,16 @@ export function changeLines(change: RecordChange, titles: Report['titles'] = {})
       ({ relation, to, source }) =>
         `${sign} ${oneLine(relation)} ${name(to)}${source === 'manual' ? '' : dim(` (${source})`)}`,
     );
+  const evidence = (sign: string, texts: string[]) =>
+    firstOf(texts, 15, (text) => `${sign} ${wordForEvidence(text)} ${oneLine(text)}`);
   const details = [
     excerpt(change.text ?? '', 3).map(dim),
     change.superseded_by?.map((ref) => `by ${name(ref)}`),
     firstOf(change.fields, 20, fieldLine),
     edges(red('-'), change.edges_removed),
     edges(green('+'), change.edges_added),
-    firstOf(
-      change.evidence_removed,
-      15,
-      (text) => `${red('-')} ${wordForEvidence(text)} ${oneLine(text)}`,
-    ),
-    firstOf(
-      change.evidence_added,
-      15,
-      (text) => `${green('+')} ${wordForEvidence(text)} ${oneLine(text)}`,
-    ),
+    evidence(red('-'), change.evidence_removed),
+    evidence(green('+'), change.evidence_added),
   ];
   return [
     `${change.change} ${change.kind}: ${bold(markedTitle(change))}${forAgentOnly(` [${change.ref}]`)}`,
@@ -153,6 +145,17 @@ function touchedLines(record: Touched): Lines {
   ];
 }
 
+/** The findings and the changed records, by the sections that show them. */
+export function partsOf({ findings, records }: Report) {
+  const shown = forReviewers(findings);
+  return {
+    moves: shown.filter(isMove),
+    breaks: shown.filter((finding) => !isMove(finding)),
+    loud: records.filter((change) => !isQuiet(change)),
+    quiet: records.filter(isQuiet),
+  };
+}
+
 export function reportLines(report: Report): Lines {
   const context = section(
     bold(report.empty ? 'The changed code is governed by' : 'Also governing the changed code'),
@@ -162,10 +165,7 @@ export function reportLines(report: Report): Lines {
     return context.length > 0
       ? paragraphs('No record changed, and none is broken.', context)
       : `The knowledge is the same in ${report.from} and ${report.to}.`;
-  const moves = forReviewers(report.findings).filter(isMove);
-  const breaks = forReviewers(report.findings).filter((finding) => !isMove(finding));
-  const loud = report.records.filter((change) => !isQuiet(change));
-  const quiet = report.records.filter(isQuiet);
+  const { moves, breaks, loud, quiet } = partsOf(report);
   return paragraphs(
     section(bold('Waived'), report.waivers.map(waiverLines)),
     report.upstreams.map((change) => upstreamChangeText(change)),

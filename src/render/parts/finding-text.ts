@@ -5,7 +5,7 @@ import type { Finding } from '../../review/findings/finding.ts';
 import type { Waiver } from '../../review/weakened.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
 import { describeHit, sharedEndOf, whatHitDoes } from '../../rules/model/results.ts';
-import { andMore, excerpt, firstOf, indent, type Lines, paragraphs } from './lines.ts';
+import { ALL, andMore, excerpt, firstOf, indent, type Lines, paragraphs } from './lines.ts';
 import { asCode, bold, dim, forAgentOnly, red, unbroken, widthOf, yellow } from './terminal.ts';
 
 /** How many of a rule's violations are shown with their line of code. */
@@ -74,15 +74,13 @@ export function findingLines({
       oneLine(`${placeOfHit(hit)}: ${level}${bold(title)}`),
       indent([sourceLines(hit), detail(hit)]),
     ]),
-    indent(
-      [
-        brief.map((hit) => oneLine(`also ${placeOfHit(hit)} ${whatHitDoes(hit)}`)),
-        andMore(hit_count - full.length - brief.length),
-        reason && oneLine(reason),
-        advice,
-        dim(oneLine(`${path}:${line}`)),
-      ].map((part) => part || false),
-    ),
+    indent([
+      brief.map((hit) => oneLine(`also ${placeOfHit(hit)} ${whatHitDoes(hit)}`)),
+      andMore(hit_count - full.length - brief.length),
+      reason ? oneLine(reason) : [],
+      advice,
+      dim(oneLine(`${path}:${line}`)),
+    ]),
   ];
 }
 
@@ -105,6 +103,6 @@ export function findingList(findings: Finding[]): Lines {
   const most = 100;
   return paragraphs(
     ...findings.slice(0, most).map(findingLines),
-    andMore(findings.length - most, '--json lists all'),
+    andMore(findings.length - most, ALL),
   );
 }

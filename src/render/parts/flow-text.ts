@@ -3,7 +3,16 @@ import type { PathwayView } from '../../operations/flows/queries.ts';
 import type { Stated } from '../../operations/flows/statements.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { counted } from '../../platform/wording.ts';
-import { andMore, columns, firstOf, indent, type Lines, paragraphs, section } from './lines.ts';
+import {
+  andMore,
+  columns,
+  fewOf,
+  firstOf,
+  indent,
+  type Lines,
+  paragraphs,
+  section,
+} from './lines.ts';
 import { nameOf } from './record-text.ts';
 import { bold, dim, yellow } from './terminal.ts';
 
@@ -40,11 +49,8 @@ export function pathwayDetails(pathways: PathwayView[]): Lines {
       const first = pathway.on_the_way
         .filter((other) => other.step === at + 1 && other.via !== 'middleware')
         .map(({ name }) => name);
-      const more =
-        first.length > MOST_ON_THE_WAY ? ` and ${first.length - MOST_ON_THE_WAY} more` : '';
       const how = /^(entry|direct)$/.test(step.via) ? '' : `${step.via} ${step.key}`.trim();
-      const before =
-        first.length > 0 && `on the way: ${first.slice(0, MOST_ON_THE_WAY).join(', ')}${more}`;
+      const before = first.length > 0 && `on the way: ${fewOf(first, MOST_ON_THE_WAY)}`;
       return [
         `${at + 1}. ${step.name}`,
         where(step),

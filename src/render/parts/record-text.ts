@@ -39,17 +39,8 @@ export function recordLines(record: Summary, after = ''): Lines {
 }
 
 /** The start of a record's prose or, in a document or an imported ADR, of what was decided. */
-export function gistOf(
-  {
-    title,
-    reasoning,
-    summary,
-    document,
-    doubts,
-    sections,
-  }: Explained & { sections?: ShownSection[] },
-  lines: number,
-): Lines {
+export function gistOf(record: Explained & { sections?: ShownSection[] }, lines: number): Lines {
+  const { title, reasoning, summary, document, doubts, sections } = record;
   if (sections)
     return sections.length === 0
       ? dim(document ?? '')
@@ -97,15 +88,15 @@ export function stateText({ state, moved_to }: Pick<EdgeView, 'state' | 'moved_t
   return (state === 'unchecked' || state === 'idle' ? dim : red)(` [${state}]`);
 }
 
+export function targetText(edge: EdgeView): string {
+  const source = edge.source === 'manual' ? '' : dim(` (${edge.source})`);
+  return endText(edge.to) + stateText(edge) + source;
+}
+
 /** A record's edges both ways, each worded from its side. */
 export function edgeRows(record: { outgoing: EdgeView[]; incoming: EdgeView[] }): string[][] {
   return [
-    ...record.outgoing.map((edge) => [
-      wordingOf(edge.relation, 'out'),
-      endText(edge.to) +
-        stateText(edge) +
-        (edge.source === 'manual' ? '' : dim(` (${edge.source})`)),
-    ]),
+    ...record.outgoing.map((edge) => [wordingOf(edge.relation, 'out'), targetText(edge)]),
     ...record.incoming.map((edge) => [wordingOf(edge.relation, 'in'), endText(edge.from)]),
   ];
 }

@@ -1,5 +1,5 @@
 import { shellWord } from '../../review/findings/finding.ts';
-import { firstOf, indent, section } from '../parts/lines.ts';
+import { ALL, firstOf, indent, section } from '../parts/lines.ts';
 import { dim } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 
@@ -36,14 +36,8 @@ export const views = {
       : renumbered.map(({ from, to, label, rewritten, unsure }) => [
           `${from} ${dry_run ? 'would be' : 'is now'} ${label}: ${to}`,
           indent([
-            section(
-              dry_run ? 'Would rewrite:' : 'Rewrote:',
-              firstOf(rewritten, 20, placed, '--json lists all'),
-            ),
-            section(
-              'These may mean either ADR, so check them:',
-              firstOf(unsure, 20, placed, '--json lists all'),
-            ),
+            section(dry_run ? 'Would rewrite:' : 'Rewrote:', firstOf(rewritten, 20, placed, ALL)),
+            section('These may mean either ADR, so check them:', firstOf(unsure, 20, placed, ALL)),
           ]),
         ]),
 } satisfies Views;

@@ -7,15 +7,13 @@ export const views = {
   'snapshot save': ({ number, label, records }) =>
     `Saved checkpoint ${number}${label === null ? '' : ` (${label})`} with ${counted(records, 'record')}.`,
   'snapshot list'(result, { all }) {
-    const rows = result.checkpoints.map(({ number, created, branch, label, reason, worktree }) => {
-      return [
-        `${number}`,
-        `${created.slice(0, 16).replace('T', ' ')} UTC`,
-        branch ?? '(detached)',
-        label === null ? reason : bold(label),
-        all ? dim(worktree) : '',
-      ];
-    });
+    const rows = result.checkpoints.map(({ number, created, branch, label, reason, worktree }) => [
+      `${number}`,
+      `${created.slice(0, 16).replace('T', ' ')} UTC`,
+      branch ?? '(detached)',
+      label === null ? reason : bold(label),
+      all ? dim(worktree) : '',
+    ]);
     return rows.length > 0
       ? [columns(rows), andMore(result.total - rows.length, '--limit')]
       : 'No checkpoints.';

@@ -1,26 +1,14 @@
 import { groupBy } from '../../platform/collections.ts';
 import type { EdgeView } from '../../store/queries/edges.ts';
 import { andMore, columns, type Lines, section } from '../parts/lines.ts';
-import { endText, stateText } from '../parts/record-text.ts';
-import { dim } from '../parts/terminal.ts';
+import { endText, targetText } from '../parts/record-text.ts';
 import type { Views } from './view.ts';
 
 const VERBS = { created: 'Created', deleted: 'Deleted', unchanged: 'There already is' };
 
 function edgeLines(edges: EdgeView[]): Lines {
   return [...groupBy(edges, ({ from }) => endText(from))].map(([from, own]) =>
-    section(
-      from,
-      columns(
-        own.map((edge) => [
-          `#${edge.number}`,
-          edge.relation,
-          endText(edge.to) +
-            stateText(edge) +
-            (edge.source === 'manual' ? '' : dim(` (${edge.source})`)),
-        ]),
-      ),
-    ),
+    section(from, columns(own.map((edge) => [`#${edge.number}`, edge.relation, targetText(edge)]))),
   );
 }
 

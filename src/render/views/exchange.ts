@@ -1,6 +1,6 @@
 import { toDot, toMermaid } from '../documents/graph.ts';
 import { toPage } from '../documents/page.ts';
-import { firstOf, paragraphs, section } from '../parts/lines.ts';
+import { ALL, firstOf, paragraphs, section } from '../parts/lines.ts';
 import { bold, dim, safeJson } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 
@@ -17,7 +17,7 @@ export const views = {
       ],
       section(
         bold('Not carried over'),
-        firstOf(result.skipped, 50, (line) => line, '--json lists all'),
+        firstOf(result.skipped, 50, (line) => line, ALL),
       ),
       result.checkpoint &&
         dim(`Undo with \`recon snapshot restore ${result.checkpoint} --exact\`.`),

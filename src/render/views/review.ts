@@ -5,7 +5,7 @@ import { toCodeQuality, toSarif } from '../documents/code-scanning.ts';
 import { reportMarkdown } from '../documents/diff-markdown.ts';
 import { changeLines, reportLines } from '../parts/diff-text.ts';
 import type { Lines } from '../parts/lines.ts';
-import { firstOf, indent, paragraphs, section } from '../parts/lines.ts';
+import { ALL, firstOf, indent, paragraphs, section } from '../parts/lines.ts';
 import { bold, dim, safeJson, yellow } from '../parts/terminal.ts';
 import { githubLines, staleLines, verdictLines } from '../parts/verify-text.ts';
 import type { Views } from './view.ts';
@@ -18,7 +18,7 @@ function byRecord<Item extends { title: string; path: string }>(
     [...groupBy(items, ({ path }) => path).values()],
     50,
     (own) => section(own[0]?.title ?? '', firstOf(own, 20, render)),
-    '--json lists all',
+    ALL,
   );
 }
 

@@ -1,4 +1,4 @@
-import type { HookChange, HookStatus } from '../../operations/setup/hooks/install.ts';
+import type { HookStatus } from '../../operations/setup/hooks/install.ts';
 import { counted } from '../../platform/wording.ts';
 import { adoptionLines } from '../parts/adoption-text.ts';
 import { columns, indent, type Lines, paragraphs, section } from '../parts/lines.ts';
@@ -6,11 +6,11 @@ import { green, red } from '../parts/terminal.ts';
 import { unreadLines } from '../parts/unread-text.ts';
 import type { Views } from './view.ts';
 
-function hooksText(status: HookStatus | HookChange): Lines {
+function hooksText(status: HookStatus & { notes: string[] }): Lines {
   const names = Object.keys(status.hooks).filter((hook) => status.hooks[hook]);
   return [
     names.length > 0 ? `Hooks in ${status.folder}: ${names.join(', ')}` : 'No hooks are installed.',
-    'notes' in status && status.notes,
+    status.notes,
   ];
 }
 

@@ -1,6 +1,5 @@
 import type { Standing } from '../../knowledge/upstreams/standing.ts';
 import type { ResultOf } from '../../operations/catalogue.ts';
-import type { UpstreamsTaken } from '../../operations/upstreams/commands.ts';
 import type { Surveyed } from '../../operations/upstreams/survey.ts';
 import type { Taken } from '../../operations/upstreams/take.ts';
 import { groupBy } from '../../platform/collections.ts';
@@ -11,7 +10,7 @@ import { describeHit } from '../../rules/model/results.ts';
 import { changeLines, shortCommit, upstreamChangeText } from '../parts/diff-text.ts';
 import { findingList } from '../parts/finding-text.ts';
 import type { Lines } from '../parts/lines.ts';
-import { columns, firstOf, flatten, indent, paragraphs, section } from '../parts/lines.ts';
+import { ALL, columns, firstOf, flatten, indent, paragraphs, section } from '../parts/lines.ts';
 import { bold, dim, green, red, yellow } from '../parts/terminal.ts';
 import type { Views } from './view.ts';
 
@@ -33,7 +32,7 @@ function takenLines(taken: Taken, isDry: boolean): Lines {
       bold(`${isDry ? 'Dry run. ' : ''}${upstreamChangeText(taken)}`),
       indent([
         records.length > 0 ? `Records: ${counts.join(', ')}.` : 'No record changed.',
-        firstOf(records, MOST_RECORDS, line, '--json lists all'),
+        firstOf(records, MOST_RECORDS, line, ALL),
       ]),
     ],
     accepted.map(
@@ -49,7 +48,7 @@ function takenLines(taken: Taken, isDry: boolean): Lines {
   );
 }
 
-function allTaken({ upstreams, dry_run }: UpstreamsTaken): Lines {
+function allTaken({ upstreams, dry_run }: ResultOf<'upstream add'>): Lines {
   if (upstreams.length === 0) return NONE;
   const hasChanged = upstreams.some(({ from, to, accepted }) => from !== to || accepted.length > 0);
   return paragraphs(

@@ -9,157 +9,24 @@ import {
 } from '../../../platform/collections.ts';
 import { badInput, named } from '../../../platform/errors.ts';
 import { splitRef } from '../../../records/refs.ts';
-import type { Unread } from '../../../snapshot/tree/gaps.ts';
-import type { CallView, Reached } from '../../../store/code/calls.ts';
+import type { Reached } from '../../../store/code/calls.ts';
 import { dependantsOf, possibleCallersOf } from '../../../store/code/calls.ts';
-import type { Dependant } from '../../../store/code/imports.ts';
 import { importersOf } from '../../../store/code/imports.ts';
 import { symbolsUnder } from '../../../store/code/symbols.ts';
 import { codeFilesIn, unreadCallers } from '../../../store/code/unread.ts';
 import { refsAroundPath, refsAroundSymbol, tiesTo } from '../../../store/queries/governing.ts';
-import { type Summary, summaryOf } from '../../../store/queries/summary.ts';
+import { summaryOf } from '../../../store/queries/summary.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import {
-  count,
-  limit,
-  type Omitted,
-  optionalArgument,
-  orElse,
-  text,
-  texts,
-} from '../../contract/inputs.ts';
+import { count, limit, optionalArgument, orElse, text, texts } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';
-import { type ChangeNotes, notesForCode } from '../../flows/change-notes.ts';
+import { notesForCode } from '../../flows/change-notes.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
-
-interface ImpactInput {
-  targets: string[];
-  /** Take the code that changed since this revision as the targets. */
-  since?: string;
-  depth: number;
-  limit: number;
-}
-
-export interface Impact {
-  targets: string[];
-  /** `limit` bounds each list; the counts are whole. */
-  levels: { distance: number; count: number; symbols: Dependant[] }[];
-  dependants: number;
-  /** Dependants that lie beyond the depth asked for. */
-  further: number;
-  tests: { file: string; distance: number; symbols: string[] }[];
-  test_files: number;
-  records: (Summary & { via: string; distance: number })[];
-  record_count: number;
-  flows: ChangeNotes;
-  omitted: Omitted<'levels' | 'tests' | 'records' | 'possible_callers'>;
-  /** Calls of the targets' names that are not resolved. What depends on them is not counted. */
-  possible_callers: CallView[];
-  possible_caller_count: number;
-  /** Code that was not read, and may depend on the targets. */
-  unread: Unread[];
-}
-
-/** What depends on some code, by distance, with the tests that reach it and the records on the way. */
-function impactOf(workspace: Workspace, input: ImpactInput): Promise<Impact> {
-  if (input.targets.length === 0 && input.since === undefined)
-    throw badInput(`Name a path or a symbol, or give ${named('since')}.`);
-  return workspace.read(async (snapshot) => {
-    const targets = await targetsOf(workspace, snapshot, input);
-    const start = uniqueBy(
-      await flatMapInTurn(targets, (ref) => symbolsUnder(snapshot, ref)),
-      ({ id }) => id,
-    );
-    const paths = targets.filter((ref) => !ref.startsWith('symbol:')).map(splitRef);
-    const { reached, files } = await dependantsOf(
-      snapshot,
-      start,
-      paths.map(({ target }) => target),
-    );
-
-    const near = reached.filter(({ distance }) => distance <= input.depth);
-    const users = reached
-      .filter(({ symbol, distance }) => distance > 0 && !symbol.is_test)
-      .map(({ symbol: { ref, file, line_start: line }, distance }) => ({
-        ref: `symbol:${ref}`,
-        file,
-        line,
-        distance,
-      }));
-    const usingFiles = new Set(reached.map(({ symbol }) => symbol.file));
-    const importers = (
-      await importersOf(
-        snapshot,
-        paths.map(({ target }) => target),
-      )
-    ).filter(({ file }) => !usingFiles.has(file));
-    const code = uniqueBy([...importers, ...users], ({ ref }) => ref);
-    const shown = groupBy(
-      code.filter(({ distance }) => distance <= input.depth),
-      ({ distance }) => distance,
-    );
-    const tests = testsOf(reached, files);
-
-    const covering = [
-      ...paths.flatMap(({ type, target }) =>
-        refsAroundPath(type, target).map((ref) => ({ ref, distance: 0 })),
-      ),
-      ...near.flatMap(({ symbol, distance }) =>
-        refsAroundSymbol(symbol).map((ref) => ({ ref, distance })),
-      ),
-    ];
-    const distances = new Map(
-      uniqueBy(covering, ({ ref }) => ref).map(({ ref, distance }) => [ref, distance]),
-    );
-    const ties = await tiesTo(snapshot, [...distances.keys()]);
-    const cut = (items: unknown[]) => Math.max(0, items.length - input.limit);
-    const own = new Set(start.map(({ ref }) => `symbol:${ref}`));
-    const possible = (await possibleCallersOf(snapshot, start)).filter(
-      ({ ref }) => !own.has(ref ?? ''),
-    );
-    const targetFiles = [
-      ...start.map(({ file }) => file),
-      ...(await codeFilesIn(
-        snapshot,
-        paths.map(({ target }) => target),
-      )),
-    ];
-    return {
-      targets,
-      levels: [...shown].map(([distance, level]) => ({
-        distance,
-        count: level.length,
-        symbols: level.slice(0, input.limit),
-      })),
-      dependants: code.length,
-      further: code.filter(({ distance }) => distance > input.depth).length,
-      tests: tests.slice(0, input.limit),
-      test_files: tests.length,
-      records: await mapInTurn(ties.slice(0, input.limit), async ({ record, via, covers }) => ({
-        ...(await summaryOf(snapshot, record)),
-        via,
-        distance: distances.get(covers) ?? 0,
-      })),
-      record_count: ties.length,
-      flows: await notesForCode(snapshot, targets),
-      omitted: {
-        levels: [...shown.values()].reduce((sum, level) => sum + cut(level), 0),
-        tests: cut(tests),
-        records: cut(ties),
-        possible_callers: cut(possible),
-      },
-      possible_callers: possible.slice(0, input.limit),
-      possible_caller_count: possible.length,
-      unread: await unreadCallers(snapshot, targetFiles),
-    };
-  });
-}
 
 async function targetsOf(
   workspace: Workspace,
   snapshot: Snapshot,
-  { targets, since }: ImpactInput,
+  { targets, since }: { targets: string[]; since?: string },
 ): Promise<string[]> {
   const refs = new TypedRefs(snapshot, workspace.repository);
   const typed = await mapInTurn(targets, (target) => refs.code(target));
@@ -171,7 +38,7 @@ async function targetsOf(
   ]);
 }
 
-function testsOf(reached: Reached[], files: Map<string, number>): Impact['tests'] {
+function testsOf(reached: Reached[], files: Map<string, number>) {
   const byFile = groupBy(
     reached.filter(({ symbol }) => symbol.is_test),
     ({ symbol }) => symbol.file,
@@ -204,5 +71,93 @@ export const impact = operation({
     limit: limit('Entries in each list', 15),
   },
   examples: ['recon impact Store.Open', 'recon impact --since main'],
-  run: impactOf,
+  /** What depends on some code, by distance, with the tests that reach it and the records on the way. */
+  run(workspace, input) {
+    if (input.targets.length === 0 && input.since === undefined)
+      throw badInput(`Name a path or a symbol, or give ${named('since')}.`);
+    return workspace.read(async (snapshot) => {
+      const targets = await targetsOf(workspace, snapshot, input);
+      const start = uniqueBy(
+        await flatMapInTurn(targets, (ref) => symbolsUnder(snapshot, ref)),
+        ({ id }) => id,
+      );
+      const places = targets.filter((ref) => !ref.startsWith('symbol:')).map(splitRef);
+      const paths = places.map(({ target }) => target);
+      const { reached, files } = await dependantsOf(snapshot, start, paths);
+
+      const near = reached.filter(({ distance }) => distance <= input.depth);
+      const users = reached
+        .filter(({ symbol, distance }) => distance > 0 && !symbol.is_test)
+        .map(({ symbol: { ref, file, line_start: line }, distance }) => ({
+          ref: `symbol:${ref}`,
+          file,
+          line,
+          distance,
+        }));
+      const usingFiles = new Set(reached.map(({ symbol }) => symbol.file));
+      const importers = (await importersOf(snapshot, paths)).filter(
+        ({ file }) => !usingFiles.has(file),
+      );
+      const code = uniqueBy([...importers, ...users], ({ ref }) => ref);
+      const shown = groupBy(
+        code.filter(({ distance }) => distance <= input.depth),
+        ({ distance }) => distance,
+      );
+      const tests = testsOf(reached, files);
+
+      const covering = [
+        ...places.flatMap(({ type, target }) =>
+          refsAroundPath(type, target).map((ref) => ({ ref, distance: 0 })),
+        ),
+        ...near.flatMap(({ symbol, distance }) =>
+          refsAroundSymbol(symbol).map((ref) => ({ ref, distance })),
+        ),
+      ];
+      const distances = new Map(
+        uniqueBy(covering, ({ ref }) => ref).map(({ ref, distance }) => [ref, distance]),
+      );
+      const ties = await tiesTo(snapshot, [...distances.keys()]);
+      const cut = (items: unknown[]) => Math.max(0, items.length - input.limit);
+      const own = new Set(start.map(({ ref }) => `symbol:${ref}`));
+      const possible = (await possibleCallersOf(snapshot, start)).filter(
+        ({ ref }) => !own.has(ref ?? ''),
+      );
+      const targetFiles = [
+        ...start.map(({ file }) => file),
+        ...(await codeFilesIn(snapshot, paths)),
+      ];
+      return {
+        targets,
+        /** `limit` bounds each list; the counts are whole. */
+        levels: [...shown].map(([distance, level]) => ({
+          distance,
+          count: level.length,
+          symbols: level.slice(0, input.limit),
+        })),
+        dependants: code.length,
+        /** Dependants that lie beyond the depth asked for. */
+        further: code.filter(({ distance }) => distance > input.depth).length,
+        tests: tests.slice(0, input.limit),
+        test_files: tests.length,
+        records: await mapInTurn(ties.slice(0, input.limit), async ({ record, via, covers }) => ({
+          ...(await summaryOf(snapshot, record)),
+          via,
+          distance: distances.get(covers) ?? 0,
+        })),
+        record_count: ties.length,
+        flows: await notesForCode(snapshot, targets),
+        omitted: {
+          levels: [...shown.values()].reduce((sum, level) => sum + cut(level), 0),
+          tests: cut(tests),
+          records: cut(ties),
+          possible_callers: cut(possible),
+        },
+        /** Calls of the targets' names that are not resolved. What depends on them is not counted. */
+        possible_callers: possible.slice(0, input.limit),
+        possible_caller_count: possible.length,
+        /** Code that was not read, and may depend on the targets. */
+        unread: await unreadCallers(snapshot, targetFiles),
+      };
+    });
+  },
 });

@@ -1,6 +1,4 @@
 import { ReconError } from '../../../platform/errors.ts';
-import type { Unread } from '../../../snapshot/tree/gaps.ts';
-import type { ImportView, Package } from '../../../store/code/imports.ts';
 import { allPackages, importsBetween, isImported } from '../../../store/code/imports.ts';
 import {
   APPLICATION_CODE,
@@ -12,9 +10,7 @@ import {
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
 
-export function listPackages(
-  workspace: Workspace,
-): Promise<{ packages: Package[]; unread: Unread[] }> {
+export function listPackages(workspace: Workspace) {
   return workspace.read(async (snapshot) => ({
     packages: await allPackages(snapshot),
     unread: await unreadCode(snapshot, APPLICATION_CODE),
@@ -22,11 +18,7 @@ export function listPackages(
 }
 
 /** What a package or file imports, or which files import it. */
-export function importsAround(
-  workspace: Workspace,
-  typed: string,
-  direction: 'of' | 'by',
-): Promise<{ imports: ImportView[]; unread: Unread[] }> {
+export function importsAround(workspace: Workspace, typed: string, direction: 'of' | 'by') {
   return workspace.read(async (snapshot) => {
     const refs = new TypedRefs(snapshot, workspace.repository);
     const path = refs.findPath(typed);

@@ -15,7 +15,6 @@ import { nearWords } from '../../../platform/suggest.ts';
 import { splitRef, splitSymbol } from '../../../records/refs.ts';
 import { lastPart } from '../../../snapshot/tree/code-source.ts';
 import { caveat, type Unread } from '../../../snapshot/tree/gaps.ts';
-import type { CallView } from '../../../store/code/calls.ts';
 import { calleesOf, callersOf, possibleCallersOf } from '../../../store/code/calls.ts';
 import { importsBeside } from '../../../store/code/imports.ts';
 import {
@@ -36,9 +35,8 @@ import { refsAroundSymbol } from '../../../store/queries/governing.ts';
 import { refStates } from '../../../store/queries/ref-states.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import type { Omitted } from '../../contract/inputs.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
-import { type Governing, governingOf } from '../why/why.ts';
+import { governingOf } from '../why/why.ts';
 
 interface FindInput {
   name?: string;
@@ -52,41 +50,8 @@ interface FindInput {
   callees?: boolean;
 }
 
-export interface FoundSymbol
-  extends Pick<
-    SymbolRow,
-    | 'ref'
-    | 'name'
-    | 'receiver'
-    | 'kind'
-    | 'signature'
-    | 'file'
-    | 'package'
-    | 'line_start'
-    | 'line_end'
-  > {
-  exported: boolean;
-  decorators: string[];
-  /** Other declarations of the same ref. */
-  twins: { file: string; line_start: number; line_end: number }[];
-  /** The imports of its file that it uses. */
-  deps: string[];
-  body?: string;
-  body_lines_omitted?: number;
-  knowledge: Governing[];
-  callers?: CallView[];
-  /** Calls of the same name that are not resolved. */
-  possible_callers?: CallView[];
-  callees?: CallView[];
-}
-
-export interface Found {
-  symbols: FoundSymbol[];
-  total: number;
-  omitted: Omitted<'symbols'>;
-  /** Code that was not read, and may hold more of what was asked for. */
-  unread: Unread[];
-}
+export type Found = Awaited<ReturnType<typeof findSymbols>>;
+export type FoundSymbol = Found['symbols'][number];
 
 const KIND_ALIASES: Record<string, string> = {
   function: 'func',
@@ -95,7 +60,7 @@ const KIND_ALIASES: Record<string, string> = {
   constant: 'const',
 };
 
-export function findSymbols(workspace: Workspace, input: FindInput): Promise<Found> {
+export function findSymbols(workspace: Workspace, input: FindInput) {
   return workspace.read(async (snapshot) => {
     const refs = new TypedRefs(snapshot, workspace.repository);
     const groups = [...groupBy(await matches(snapshot, refs, input), ({ ref }) => ref).values()];
@@ -108,28 +73,27 @@ export function findSymbols(workspace: Workspace, input: FindInput): Promise<Fou
         return bytes ? decode(bytes).split(/\r?\n/) : [];
       });
 
-    const symbols = await mapInTurn(
-      groups.slice(0, input.limit),
-      async (twins): Promise<FoundSymbol> => {
-        // Of a function's overloads, the implementation is the longest.
-        const row = twins.reduce((a, b) =>
-          b.line_end - b.line_start > a.line_end - a.line_start ? b : a,
-        );
-        const lines = linesOf(row.file).slice(row.line_start - 1, row.line_end);
-        return {
-          ...declarationOf(row, twins),
-          deps: importsUsed(snapshot, row, lines.join('\n')),
-          knowledge: await governingOf(snapshot, refsAroundSymbol(row)),
-          callers: input.callers ? await callersOf(snapshot, twins) : undefined,
-          possible_callers: input.callers ? await possibleCallersOf(snapshot, twins) : undefined,
-          callees: input.callees ? await calleesOf(snapshot, twins) : undefined,
-          ...(input.bodyLines > 0 && {
-            body: lines.slice(0, input.bodyLines).join('\n'),
-            body_lines_omitted: Math.max(0, lines.length - input.bodyLines),
-          }),
-        };
-      },
-    );
+    const symbols = await mapInTurn(groups.slice(0, input.limit), async (twins) => {
+      // Of a function's overloads, the implementation is the longest.
+      const row = twins.reduce((a, b) =>
+        b.line_end - b.line_start > a.line_end - a.line_start ? b : a,
+      );
+      const lines = linesOf(row.file).slice(row.line_start - 1, row.line_end);
+      return {
+        ...declarationOf(row, twins),
+        /** The imports of its file that it uses. */
+        deps: importsUsed(snapshot, row, lines.join('\n')),
+        knowledge: await governingOf(snapshot, refsAroundSymbol(row)),
+        callers: input.callers ? await callersOf(snapshot, twins) : undefined,
+        /** Calls of the same name that are not resolved. */
+        possible_callers: input.callers ? await possibleCallersOf(snapshot, twins) : undefined,
+        callees: input.callees ? await calleesOf(snapshot, twins) : undefined,
+        ...(input.bodyLines > 0 && {
+          body: lines.slice(0, input.bodyLines).join('\n'),
+          body_lines_omitted: Math.max(0, lines.length - input.bodyLines),
+        }),
+      };
+    });
     const unread = input.callers
       ? await unreadCallers(
           snapshot,
@@ -140,6 +104,7 @@ export function findSymbols(workspace: Workspace, input: FindInput): Promise<Fou
       symbols,
       total: groups.length,
       omitted: { symbols: groups.length - symbols.length },
+      /** Code that was not read, and may hold more of what was asked for. */
       unread: input.name === undefined ? await unreadCode(snapshot, searched(refs, input)) : unread,
     };
   });
@@ -167,6 +132,7 @@ function declarationOf(row: SymbolRow, twins: SymbolRow[]) {
     line_end,
     exported: row.exported === 1,
     decorators: JSON.parse(row.decorators ?? '[]') as string[],
+    /** Other declarations of the same ref. */
     twins: twins
       .filter((twin) => twin !== row)
       .map(({ file, line_start, line_end }) => ({ file, line_start, line_end })),

@@ -1,6 +1,6 @@
 import { ReconError } from '../../../platform/errors.ts';
 import { ENTITY, foldName } from '../../../records/entity.ts';
-import type { Entity, Relation } from '../../../store/memory/entities.ts';
+import type { Entity } from '../../../store/memory/entities.ts';
 import {
   countEntities,
   entitiesOf,
@@ -8,7 +8,7 @@ import {
   entityChanges,
   relationsOf,
 } from '../../../store/memory/entities.ts';
-import { type EdgeView, edgesAround } from '../../../store/queries/edges.ts';
+import { edgesAround } from '../../../store/queries/edges.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { argument, count, limit, optionalArgument, text, texts } from '../../contract/inputs.ts';
@@ -32,60 +32,6 @@ export async function entityNamed(
   return entity;
 }
 
-function entityWithRelations(
-  workspace: Workspace,
-  typed: string,
-): Promise<Entity & { relations: Relation[]; outgoing: EdgeView[]; incoming: EdgeView[] }> {
-  return workspace.read(async (snapshot) => {
-    const entity = await entityNamed(workspace, snapshot, typed);
-    return {
-      ...entity,
-      relations: relationsOf(snapshot, entity.number),
-      ...(await edgesAround(snapshot, entity.ref)),
-    };
-  });
-}
-
-/** `staleDays` keeps those neither changed nor mentioned for that long. */
-function entitiesMatching(
-  workspace: Workspace,
-  filter: { type?: string; text?: string; meta: string[]; staleDays?: number },
-): Promise<Entity[]> {
-  const type = fieldInput('type', ENTITY.fields.type, filter.type);
-  const words = foldName(filter.text ?? '').split(' ');
-  const meta = filter.meta.map((pair) => pair.split(/=(.*)/s, 2));
-  const cutoff =
-    filter.staleDays === undefined ? undefined : Date.now() - filter.staleDays * 24 * 3600 * 1000;
-  return workspace.read(async (snapshot) => {
-    const stemmed = new Set(await entitiesSpelling(snapshot, filter.text ?? ''));
-    return (await entitiesOf(snapshot, { type: type?.toString() })).filter((entity) => {
-      const text = foldName(`${entity.name} ${entity.notes}`);
-      const hasMeta = ([key = '', value]: string[]) =>
-        Object.hasOwn(entity.metadata, key) &&
-        (value === undefined || String(entity.metadata[key]) === value);
-      const isRecent = [entity.last_seen, entity.last_mentioned].some(
-        (time) => cutoff !== undefined && Date.parse(time ?? '') > cutoff,
-      );
-      return (
-        (stemmed.has(entity.number) || words.every((word) => text.includes(word))) &&
-        meta.every(hasMeta) &&
-        !isRecent
-      );
-    });
-  });
-}
-
-function changelogOf(
-  workspace: Workspace,
-  typed: string | undefined,
-): Promise<{ ts: string; action: string; detail: string }[]> {
-  return workspace.read(async (snapshot) => {
-    const number =
-      typed === undefined ? null : (await entityNamed(workspace, snapshot, typed)).number;
-    return entityChanges(snapshot, number);
-  });
-}
-
 export const ENTITY_NAME = argument(text('name', 'An entity, by its name, id or number'));
 export const ENTRIES_TO_SHOW = limit('Entries to show as text', 50);
 
@@ -93,7 +39,15 @@ export const showEntity = operation({
   summary: 'Show an entity with its relations',
   inputs: { name: ENTITY_NAME },
   examples: ['recon entity show Payments'],
-  run: (workspace, { name }) => entityWithRelations(workspace, name),
+  run: (workspace, { name }) =>
+    workspace.read(async (snapshot) => {
+      const entity = await entityNamed(workspace, snapshot, name);
+      return {
+        ...entity,
+        relations: relationsOf(snapshot, entity.number),
+        ...(await edgesAround(snapshot, entity.ref)),
+      };
+    }),
 });
 
 export const listEntities = operation({
@@ -106,9 +60,31 @@ export const listEntities = operation({
     limit: ENTRIES_TO_SHOW,
   },
   examples: ['recon entity list --type person', 'recon entity list billing --stale 90'],
-  run: async (workspace, input) => ({
-    entities: await entitiesMatching(workspace, { ...input, staleDays: input.stale }),
-  }),
+  run(workspace, filter) {
+    const type = fieldInput('type', ENTITY.fields.type, filter.type);
+    const words = foldName(filter.text ?? '').split(' ');
+    const meta = filter.meta.map((pair) => pair.split(/=(.*)/s, 2));
+    const cutoff =
+      filter.stale === undefined ? undefined : Date.now() - filter.stale * 24 * 3600 * 1000;
+    return workspace.read(async (snapshot) => {
+      const stemmed = new Set(await entitiesSpelling(snapshot, filter.text ?? ''));
+      const entities = (await entitiesOf(snapshot, { type: type?.toString() })).filter((entity) => {
+        const text = foldName(`${entity.name} ${entity.notes}`);
+        const hasMeta = ([key = '', value]: string[]) =>
+          Object.hasOwn(entity.metadata, key) &&
+          (value === undefined || String(entity.metadata[key]) === value);
+        const isRecent = [entity.last_seen, entity.last_mentioned].some(
+          (time) => cutoff !== undefined && Date.parse(time ?? '') > cutoff,
+        );
+        return (
+          (stemmed.has(entity.number) || words.every((word) => text.includes(word))) &&
+          meta.every(hasMeta) &&
+          !isRecent
+        );
+      });
+      return { entities };
+    });
+  },
 });
 
 export const entityStats = operation({
@@ -122,5 +98,10 @@ export const entityLog = operation({
   summary: 'Show how entities changed in the last 90 days',
   inputs: { name: optionalArgument(text('name', 'Only this entity')), limit: ENTRIES_TO_SHOW },
   examples: ['recon entity log Payments'],
-  run: async (workspace, { name }) => ({ entries: await changelogOf(workspace, name) }),
+  run: (workspace, { name }) =>
+    workspace.read(async (snapshot) => {
+      const number =
+        name === undefined ? null : (await entityNamed(workspace, snapshot, name)).number;
+      return { entries: await entityChanges(snapshot, number) };
+    }),
 });

@@ -1,8 +1,7 @@
 import { ReconError } from '../../../platform/errors.ts';
-import type { Entity, Relation } from '../../../store/memory/entities.ts';
+import type { Relation } from '../../../store/memory/entities.ts';
 import { relationsOf } from '../../../store/memory/entities.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { count, orElse } from '../../contract/inputs.ts';
 import { operation } from '../../contract/operation.ts';
 import { ENTITY_NAME, ENTRIES_TO_SHOW, entityNamed } from './entities.ts';
@@ -15,49 +14,15 @@ export interface Hop extends Relation {
 
 /** Breadth first, along relations in either direction. */
 function* walk(snapshot: Snapshot, start: number, depth: number): Generator<Hop> {
-  const seen = new Set([start]);
-  for (
-    let [frontier, distance] = [[start], 1];
-    frontier.length > 0 && distance <= depth;
-    distance++
-  ) {
-    const next: number[] = [];
-    for (const from of frontier) {
-      for (const relation of relationsOf(snapshot, from)) {
-        if (seen.has(relation.entity.number)) continue;
-        seen.add(relation.entity.number);
-        next.push(relation.entity.number);
-        yield { ...relation, distance, from };
-      }
+  const distances = new Map([[start, 0]]);
+  for (const [from, distance] of distances) {
+    if (distance === depth) return;
+    for (const relation of relationsOf(snapshot, from)) {
+      if (distances.has(relation.entity.number)) continue;
+      distances.set(relation.entity.number, distance + 1);
+      yield { ...relation, distance: distance + 1, from };
     }
-    frontier = next;
   }
-}
-
-/** A shortest chain of relations. */
-function shortestChain(
-  workspace: Workspace,
-  typedFrom: string,
-  typedTo: string,
-): Promise<{ from: Entity; path: Hop[] }> {
-  return workspace.read(async (snapshot) => {
-    const [from, to] = [
-      await entityNamed(workspace, snapshot, typedFrom),
-      await entityNamed(workspace, snapshot, typedTo),
-    ];
-    const steps = new Map(
-      [...walk(snapshot, from.number, Number.POSITIVE_INFINITY)].map((step) => [
-        step.entity.number,
-        step,
-      ]),
-    );
-    const path: Hop[] = [];
-    for (let step = steps.get(to.number); step; step = steps.get(step.from)) path.unshift(step);
-    if (path.length === 0 && from.id !== to.id) {
-      throw new ReconError('not_found', `No chain of relations joins ${from.name} and ${to.name}.`);
-    }
-    return { from, path };
-  });
 }
 
 export const neighbors = operation({
@@ -79,5 +44,25 @@ export const pathBetween = operation({
   summary: 'Show how two entities are connected',
   inputs: { from: ENTITY_NAME, to: ENTITY_NAME },
   examples: ['recon entity path Payments Postgres'],
-  run: (workspace, { from, to }) => shortestChain(workspace, from, to),
+  /** A shortest chain of relations. */
+  run: (workspace, typed) =>
+    workspace.read(async (snapshot) => {
+      const from = await entityNamed(workspace, snapshot, typed.from);
+      const to = await entityNamed(workspace, snapshot, typed.to);
+      const steps = new Map(
+        [...walk(snapshot, from.number, Number.POSITIVE_INFINITY)].map((step) => [
+          step.entity.number,
+          step,
+        ]),
+      );
+      const path: Hop[] = [];
+      for (let step = steps.get(to.number); step; step = steps.get(step.from)) path.unshift(step);
+      if (path.length === 0 && from.id !== to.id) {
+        throw new ReconError(
+          'not_found',
+          `No chain of relations joins ${from.name} and ${to.name}.`,
+        );
+      }
+      return { from, path };
+    }),
 });

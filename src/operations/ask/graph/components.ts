@@ -4,15 +4,8 @@ import { componentsOf, globOfLayer } from '../../../rules/model/spelling.ts';
 import { rulings } from '../../../store/queries/results.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 
-export interface DrawnComponent {
-  name: string;
-  uses: string[];
-  /** What it imports against the rule, known violations included, and how often. */
-  strays: [string, number][];
-}
-
 /** The components of a record's rules. */
-export async function componentsIn(snapshot: Snapshot, ref: string): Promise<DrawnComponent[]> {
+export async function componentsIn(snapshot: Snapshot, ref: string) {
   return (await rulings(snapshot, { owner: ref }))
     .filter(({ check }) => check.type === 'components')
     .flatMap(({ check, hits = [], tolerated = [] }) => {
@@ -31,6 +24,7 @@ export async function componentsIn(snapshot: Snapshot, ref: string): Promise<Dra
       return all.map(({ name, uses }) => ({
         name,
         uses,
+        /** What it imports against the rule, known violations included, and how often. */
         strays: [
           ...groupBy(violations.get(name) ?? [], ({ what = '' }) => ownerOf(what) ?? what),
         ].map(([other, own]): [string, number] => [other, own.length]),

@@ -6,9 +6,6 @@ import { isProse } from '../../../records/documents/logs.ts';
 import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
 import { textAt } from '../../../records/fields.ts';
 import { placeOf, splitRef } from '../../../records/refs.ts';
-import type { Stale } from '../../../review/drift.ts';
-import type { Finding } from '../../../review/findings/finding.ts';
-import type { Hit } from '../../../rules/model/check-type.ts';
 import { readTexts } from '../../../snapshot/tree/texts.ts';
 import { PathList } from '../../../store/code/path-list.ts';
 import { symbolsAt } from '../../../store/code/symbols.ts';
@@ -16,8 +13,7 @@ import { annotatorOf } from '../../../store/flows/annotations.ts';
 import type { Tie } from '../../../store/queries/governing.ts';
 import { tiesFinder, tiesTo } from '../../../store/queries/governing.ts';
 import { pathOfRecord } from '../../../store/queries/records.ts';
-import { type Debt, knownViolations } from '../../../store/queries/results.ts';
-import type { Explained } from '../../../store/queries/summary.ts';
+import { knownViolations } from '../../../store/queries/results.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { decisionsFor, storedFeatures } from '../../flows/feature-model.ts';
@@ -29,7 +25,7 @@ import { recentCommits } from '../modules.ts';
 import { shownRecord } from '../show.ts';
 import { mentionsOfCode } from '../why/named-in.ts';
 import { folderTies, refsCoveringFile } from '../why/why.ts';
-import { componentsIn, type DrawnComponent } from './components.ts';
+import { componentsIn } from './components.ts';
 
 /** An edge as a reader follows it. */
 export interface SiteLink {
@@ -41,64 +37,13 @@ export interface SiteLink {
   line?: number;
 }
 
-export interface SiteRecord {
-  ref: string;
-  kind: string;
-  title: string;
-  label: string | null;
-  status: string;
-  created: string;
-  path: string;
-  /** For an upstream's record: where it comes from. */
-  upstream?: Explained['upstream'];
-  /** Its prose, after any front matter. The page gets it as HTML. */
-  text: string;
-  links: SiteLink[];
-  components: DrawnComponent[];
-  rules: {
-    text: string;
-    state: string | null;
-    message: string;
-    hits: Hit[];
-    hit_count: number;
-    known_hits: Hit[];
-    known: number;
-    known_left: number;
-  }[];
-}
+export type SiteRecord = Awaited<ReturnType<typeof siteRecord>>;
 
 /** Records are given by their position in `records`. */
-export interface SiteFolder {
-  path: string;
-  commits: number;
-  governs: number[];
-  inside: number[];
-  rejected: number[];
-  mentioned: number[];
-  /** The code through which each of the first three is tied to it. */
-  via: Record<number, string>;
-}
+export type SiteFolder = Awaited<ReturnType<typeof foldersOf>>[number];
 
 /** All that the page shows, beside the graph. */
-export interface Site {
-  name: string;
-  /** What comes before a path in its address on the repository's host. */
-  source: string | null;
-  records: SiteRecord[];
-  folders: SiteFolder[];
-  problems: Finding[];
-  debts: Debt[];
-  stale: Stale[];
-  pathways: PathwayView[];
-  /** By their refs: the ids of each feature's pathways, and the refs of its parts and of what governs it. */
-  features: Record<string, { pathways: string[]; parts: string[]; governs: string[] }>;
-  /** The entry points by their refs, with the refs of what governs each. */
-  entries: Record<string, { label: string; file: string; line: number; governs: string[] }>;
-  /** Each list of records that governs some files, nearest first, with those files. */
-  files: { governs: number[]; paths: string[] }[];
-  /** How many are past the page's limits. */
-  omitted: { folders: number; files: number };
-}
+export type Site = Awaited<ReturnType<typeof siteOf>>;
 
 const MOST_FOLDERS = 2000;
 const MOST_FILES = 20_000;
@@ -109,7 +54,7 @@ export async function siteOf(
   snapshot: Snapshot,
   refs: string[],
   flows: boolean,
-): Promise<Site> {
+) {
   const problems = await snapshot.findings();
   const records = await mapInTurn(
     refs.filter((ref) => pathOfRecord(snapshot, ref)),
@@ -135,35 +80,55 @@ export async function siteOf(
   );
   return {
     name: basename(workspace.repository.top),
+    /** What comes before a path in its address on the repository's host. */
     source: webAddressOf(workspace.repository, workspace.seen?.head),
     records,
     folders: await foldersOf(snapshot, folders, records, await recentCommits(workspace)),
     problems,
     debts: await knownViolations(snapshot),
     stale: await staleRecords(workspace, await snapshot.knowledge()),
-    pathways: (traced?.pathways ?? []).map((pathway) => ({
-      ...pathwayView(pathway),
-      annotations: annotate?.(pathway),
-    })),
+    pathways: (traced?.pathways ?? []).map(
+      (pathway): PathwayView => ({
+        ...pathwayView(pathway),
+        annotations: annotate?.(pathway),
+      }),
+    ),
+    /** By their refs: the ids of each feature's pathways, and the refs of its parts and of what governs it. */
     features: Object.fromEntries(
-      await mapInTurn(features, async (feature) => [
-        `feature:${feature.id}`,
-        {
-          pathways: feature.pathways.map(({ id }) => id),
-          parts: features
-            .filter(({ parent }) => parent === feature.id)
-            .map(({ id }) => `feature:${id}`),
-          governs: (await decisionsFor(snapshot, feature)).map(({ ref }) => ref),
-        },
-      ]),
+      await mapInTurn(
+        features,
+        async (feature) =>
+          [
+            `feature:${feature.id}`,
+            {
+              pathways: feature.pathways.map(({ id }) => id),
+              parts: features
+                .filter(({ parent }) => parent === feature.id)
+                .map(({ id }) => `feature:${id}`),
+              governs: (await decisionsFor(snapshot, feature)).map(({ ref }) => ref),
+            },
+          ] as const,
+      ),
     ),
+    /** The entry points by their refs, with the refs of what governs each. */
     entries: Object.fromEntries(
-      await mapInTurn(traced?.entries ?? [], async ({ ref, label, file, line }) => [
-        ref,
-        { label, file, line, governs: (await tiesTo(snapshot, [ref])).map(({ record }) => record) },
-      ]),
+      await mapInTurn(
+        traced?.entries ?? [],
+        async ({ ref, label, file, line }) =>
+          [
+            ref,
+            {
+              label,
+              file,
+              line,
+              governs: (await tiesTo(snapshot, [ref])).map(({ record }) => record),
+            },
+          ] as const,
+      ),
     ),
+    /** Each list of records that governs some files, nearest first, with those files. */
     files: await filesOf(snapshot, paths, records, await linkedEntries(snapshot, false)),
+    /** How many are past the page's limits. */
     omitted: {
       folders: Math.max(0, folders.length - MOST_FOLDERS),
       files: Math.max(0, paths.length - MOST_FILES),
@@ -176,7 +141,7 @@ async function filesOf(
   paths: string[],
   records: SiteRecord[],
   entries: EntryCode[],
-): Promise<Site['files']> {
+) {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
   const tiesOf = await tiesFinder(snapshot);
   const governed = await mapInTurn(paths.slice(0, MOST_FILES), async (path) => ({
@@ -192,7 +157,7 @@ async function filesOf(
   );
 }
 
-async function siteRecord(snapshot: Snapshot, ref: string): Promise<SiteRecord> {
+async function siteRecord(snapshot: Snapshot, ref: string) {
   const shown = await shownRecord(snapshot, ref);
   const { kind, title, label, created, superseded, status, document, path, reasoning } = shown;
   const link = async (
@@ -210,10 +175,12 @@ async function siteRecord(snapshot: Snapshot, ref: string): Promise<SiteRecord> 
     kind,
     title,
     label: kind === 'feature' ? (textAt(shown.fields, 'code') ?? null) : label,
+    /** For an upstream's record: where it comes from. */
     upstream: shown.upstream,
     created,
     status: superseded ? 'superseded' : status || 'active',
     path: document ?? path,
+    /** Its prose, after any front matter. The page gets it as HTML. */
     text: reasoning,
     components: await componentsIn(snapshot, ref),
     links: [
@@ -244,7 +211,7 @@ async function foldersOf(
   folders: string[],
   records: SiteRecord[],
   commits: string[][],
-): Promise<SiteFolder[]> {
+) {
   const positions = new Map(records.map(({ ref }, at) => [ref, at]));
   const among = (ties: Tie[]) => ties.flatMap(({ record }) => positions.get(record) ?? []);
   const mentions = groupBy(
@@ -279,7 +246,10 @@ async function foldersOf(
         mentioned: (mentions.get(`package:${path}`) ?? [])
           .filter(({ ref, governs }) => governs && !ties.some(({ record }) => record === ref))
           .flatMap(({ ref }) => positions.get(ref) ?? []),
-        via: Object.fromEntries(ties.flatMap((tie) => among([tie]).map((at) => [at, tie.via]))),
+        /** The code through which each of the first three is tied to it. */
+        via: Object.fromEntries(
+          ties.flatMap((tie) => among([tie]).map((at) => [at, tie.via] as const)),
+        ),
       };
     },
   );

@@ -91,18 +91,20 @@ export const why = operation({
       const entries = await linkedEntries(snapshot, targets.some(entryRefOf));
       const refs = new TypedRefs(snapshot, workspace.repository);
       const results = await mapInTurn(targets, (target) => answer(snapshot, refs, target, entries));
+      if (at !== undefined) return { results };
       for (const result of results) {
         const { type, target } = splitRef(result.ref);
         const path = type === 'symbol' ? (await refs.symbolRows(result.ref))[0]?.file : target;
-        if (path && type !== 'entry' && at === undefined)
+        if (path && type !== 'entry')
           result.owners = ownersOf(workspace.repository, path, type === 'package');
-      }
-      for (const result of results)
-        if (result.records.length === 0 && !result.note && at === undefined)
+        if (result.records.length === 0 && !result.note)
           result.commits = await explainingCommits(workspace, refs, result.ref);
+      }
       return { results };
     }),
 });
+
+const lineIn = (typed: string) => Number(/:(\d+)(?:[:-]\d+)?$/.exec(typed)?.[1]);
 
 async function answer(
   snapshot: Snapshot,
@@ -154,7 +156,7 @@ async function answer(
     ? refsAroundSymbol(located.symbol)
     : refsAroundPath(type, path);
   const covering = [...own, nearest, ...served, ...around];
-  const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(target)?.[1]);
+  const line = lineIn(target);
   const isHere = ({ cited_at: cited }: Governing) =>
     Number(cited !== null && cited.line <= line && line <= cited.last);
   const records = (await governingOf(snapshot, covering)).sort((a, b) => isHere(b) - isHere(a));
@@ -220,7 +222,7 @@ async function lineNote(
   typed: string,
 ): Promise<string | undefined> {
   const lines = (await sourcesAt(snapshot, splitRef(ref).target)).get(splitRef(ref).target);
-  const line = Number(/:(\d+)(?:[:-]\d+)?$/.exec(typed)?.[1]);
+  const line = lineIn(typed);
   return lines && (line < 1 || line > lines) ? `has no line ${line}` : undefined;
 }
 

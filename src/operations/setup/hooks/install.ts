@@ -5,7 +5,7 @@ import { messageOf } from '../../../platform/errors.ts';
 import { realPath } from '../../../platform/files.ts';
 import type { FileEdits } from '../../../workspace/file-edits.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { applyEdits, planFiles, type Written } from '../../../workspace/write.ts';
+import { applyEdits, planFiles } from '../../../workspace/write.ts';
 import { installBlock, removeBlock } from './blocks.ts';
 import { driverOf, installMergeDriver, installScripts, removeLauncher } from './launcher.ts';
 import { callsScript, findManager, isInstalled, ownsHook } from './managers.ts';
@@ -13,19 +13,9 @@ import type { HookPlace } from './place.ts';
 import { ALL_HOOKS, findHookPlace, HOOKS, reachesBlock, scriptPath } from './place.ts';
 import { hasBlock, isExecutable } from './script.ts';
 
-export interface HookStatus {
-  installed: boolean;
-  manager: string;
-  folder: string;
-  hooks: Record<string, boolean>;
-  merge_driver: boolean;
-}
+export type HookStatus = ReturnType<typeof hookStatus>;
 
-export interface HookChange extends HookStatus {
-  notes: string[];
-}
-
-export function hookStatus(repository: Repository): HookStatus {
+export function hookStatus(repository: Repository) {
   const place = findHookPlace(repository);
   const hooks = Object.fromEntries(
     ALL_HOOKS.map((hook) => [hook, isInstalled(repository, place, hook)]),
@@ -61,7 +51,7 @@ export async function changeHooks(
   workspace: Workspace,
   doing: string,
   work: (edits: FileEdits) => Promise<string[]>,
-): Promise<HookChange & Written> {
+) {
   const plan = await planFiles(workspace, work);
   const written = await applyEdits(workspace, plan, doing);
   return { ...hookStatus(workspace.repository), notes: plan.value, ...written };

@@ -81,12 +81,7 @@ export function ownsHook({ manager }: Managed, place: HookPlace, hook: string): 
   return manager.readsConfigIn(readIfPresent(join(place.folder, hook)) ?? '');
 }
 
-/** Whether git reaches Recon's script through a manager's hook file. */
-function reachesScript(repository: Repository, place: HookPlace, hook: string): boolean {
-  return existsSync(scriptPath(repository, hook)) && callsScript(repository, place, hook);
-}
-
-/** The same whether or not the script is there yet. `read` gives the manager's config. */
+/** Whether a manager's hook file calls Recon's script, which need not be there yet. `read` gives the manager's config. */
 export function callsScript(
   repository: Repository,
   place: HookPlace,
@@ -117,7 +112,7 @@ export function reachesLegacy(place: HookPlace, hook: string): boolean {
 export function isInstalled(repository: Repository, place: HookPlace, hook: string): boolean {
   return (
     reachesBlock(place, hook) ||
-    reachesScript(repository, place, hook) ||
+    (existsSync(scriptPath(repository, hook)) && callsScript(repository, place, hook)) ||
     reachesLegacy(place, hook)
   );
 }

@@ -15,10 +15,9 @@ export async function lacksHooks(repository: Repository, places: Places): Promis
   const usual = placeFor(repository, /^\s*hookspath\s*=\s*(.*?)\s*$/im.exec(config)?.[1]);
   if (reachesBlock(usual, 'post-checkout')) return false;
   const { isInstalled } = await import('./managers.ts');
-  const candidates = mayRedirectHooks(repository, config)
-    ? [() => usual, () => findHookPlace(repository)]
-    : [() => usual];
-  return !candidates.some((place) => isInstalled(repository, place(), 'post-checkout'));
+  if (isInstalled(repository, usual, 'post-checkout')) return false;
+  if (!mayRedirectHooks(repository, config)) return true;
+  return !isInstalled(repository, findHookPlace(repository), 'post-checkout');
 }
 
 /** Whether a config could put the hooks elsewhere. Asking git costs a process. */

@@ -6,6 +6,7 @@ import type { CallView } from '../../../store/code/calls.ts';
 import {
   andMore,
   columns,
+  fewOf,
   firstOf,
   indent,
   type Lines,
@@ -42,8 +43,6 @@ function callLines(
 
 function symbolLines(symbol: FoundSymbol, context: boolean, limit: number): Lines {
   const name = symbol.receiver ? `${symbol.receiver}.${symbol.name}` : symbol.name;
-  const hidden = symbol.deps.length - MOST_DEPS;
-  const moreDeps = hidden > 0 ? ` and ${hidden} more` : '';
   const at = ({ file, line_start, line_end }: FoundSymbol['twins'][0]) =>
     `${file}:${line_start}-${line_end}`;
   return [
@@ -51,8 +50,7 @@ function symbolLines(symbol: FoundSymbol, context: boolean, limit: number): Line
     indent([
       symbol.body === undefined && symbol.signature,
       firstOf(symbol.twins, 3, (twin) => dim(`also at ${at(twin)}`)),
-      symbol.deps.length > 0 &&
-        dim(`deps: ${symbol.deps.slice(0, MOST_DEPS).join(', ')}${moreDeps}`),
+      symbol.deps.length > 0 && dim(`deps: ${fewOf(symbol.deps, MOST_DEPS)}`),
       firstOf(
         symbol.knowledge,
         context ? 50 : 5,

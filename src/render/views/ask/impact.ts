@@ -1,4 +1,4 @@
-import type { Impact } from '../../../operations/ask/code/impact.ts';
+import type { ResultOf } from '../../../operations/catalogue.ts';
 import { counted } from '../../../platform/wording.ts';
 import { notesLines } from '../../parts/flow-text.ts';
 import { andMore, columns, type Lines, paragraphs, section } from '../../parts/lines.ts';
@@ -7,7 +7,7 @@ import { bold, dim } from '../../parts/terminal.ts';
 import { possibleCallerLines, unreadLines } from '../../parts/unread-text.ts';
 import type { Views } from '../view.ts';
 
-function impactLines(result: Impact): Lines {
+function impactLines(result: ResultOf<'impact'>): Lines {
   const { targets, levels, tests, records } = result;
   if (targets.length === 0) return 'No code has changed.';
   const subject =

@@ -1,5 +1,5 @@
 import type { Module } from '../../../operations/ask/modules.ts';
-import type { Orientation } from '../../../operations/ask/orient.ts';
+import type { ResultOf } from '../../../operations/catalogue.ts';
 import { counted } from '../../../platform/wording.ts';
 import type { Summary } from '../../../store/queries/summary.ts';
 import { andMore, columns, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
@@ -23,7 +23,7 @@ function orientationLines({
   general,
   omitted,
   unread,
-}: Orientation): Lines {
+}: ResultOf<'orient'>): Lines {
   const heat = (module: Module) =>
     ({ hot: red('[HOT]'), warm: yellow('[WARM]'), cold: '' })[module.heat];
   const heads = columns(

@@ -10,6 +10,8 @@ import { bold, dim, green, red } from '../../parts/terminal.ts';
 import { thoughtTree } from '../../parts/thought-tree.ts';
 import type { Views } from '../view.ts';
 
+const COLOURS: Record<string, typeof dim> = { passed: green, failed: red };
+
 function evidenceLines({
   summary,
   check,
@@ -18,7 +20,7 @@ function evidenceLines({
   hits,
   known_left,
 }: Shown['evidence'][0]): Lines {
-  const colour = { passed: green, failed: red }[state ?? ''] ?? dim;
+  const colour = COLOURS[state ?? ''] ?? dim;
   const result =
     check &&
     `${colour(state ?? '')} ${describeCheck(check)}${message && hits.length === 0 ? `: ${message}` : ''}`;

@@ -1,12 +1,18 @@
 import type { OpenRef } from '../../../operations/ask/status.ts';
 import { findingList } from '../../parts/finding-text.ts';
-import { columns, firstOf, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
+import {
+  ALL,
+  columns,
+  firstOf,
+  indent,
+  type Lines,
+  paragraphs,
+  section,
+} from '../../parts/lines.ts';
 import { stateText } from '../../parts/record-text.ts';
 import { bold, dim } from '../../parts/terminal.ts';
 import { unreadLines } from '../../parts/unread-text.ts';
 import type { Views } from '../view.ts';
-
-const ALL = '--json lists all';
 
 function refLines(ref: OpenRef): Lines {
   return [

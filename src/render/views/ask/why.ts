@@ -1,6 +1,6 @@
 import type { Answer } from '../../../operations/ask/why/why.ts';
 import { oneLine } from '../../../platform/markup.ts';
-import { firstOf, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
+import { ALL, firstOf, indent, type Lines, paragraphs, section } from '../../parts/lines.ts';
 import { governingLines, recordLines } from '../../parts/record-text.ts';
 import { bold, dim } from '../../parts/terminal.ts';
 import { unreadLines } from '../../parts/unread-text.ts';
@@ -37,7 +37,7 @@ function answerLines(
         mentioned,
         Math.min(limit, IN_FULL),
         (record) => recordLines(record, record.document ?? ''),
-        '--json lists all',
+        ALL,
       ),
     ),
     section(
