@@ -73,7 +73,29 @@ export class Draft {
   }
 
   isInFrontMatter(line: number): boolean {
-    return /^\ufeff?(---|\+\+\+)\s*$/.test(this.line(1)) && line < this.read().textLine;
+    return line <= (this.read().fence?.end ?? 0);
+  }
+
+  /** Puts a key of the front matter at a line. A key may stand only once, so one that is there gets the value before its own. */
+  addKey(line: number, key: string, value: string): void {
+    const field = this.field((name) => name === key.toLowerCase());
+    const parts = field && this.isInFrontMatter(field.line) && this.partsOf(field);
+    if (!parts) {
+      const pair = this.read().fence?.isToml
+        ? `${key} = ${JSON.stringify(value)}`
+        : `${key}: ${value}`;
+      this.replace(line, 0, pair);
+      return;
+    }
+    const dash = /^\s*- /.exec(this.line(field.line + 1))?.[0];
+    if (dash) this.replace(field.line + 1, 0, dash + value);
+    else if (/^\[(?!.*\]\()/.test(parts.value))
+      this.replace(
+        field.line,
+        1,
+        this.line(field.line).replace('[', () => `[${JSON.stringify(value)}, `),
+      );
+    else this.setValue(field, [value, field.value].filter(Boolean).join(', '));
   }
 
   /** The parts of a line such as `* **Status:** Accepted` or `| Status | Accepted |`. Undefined for a value below a heading. */
@@ -81,7 +103,7 @@ export class Draft {
     const text = this.line(line);
     const [, head, value = '', tail = ''] =
       /^(\s*\|[^|]*\|\s*)(.*?)(\s*\|\s*)$/.exec(text) ??
-      /^(\w+ ?= ?)(.*?)(\s*)$/.exec(text) ??
+      /^([\w-]+ *= *)(.*?)(\s*)$/.exec(text) ??
       /^(:?[^:：]{1,40}[:：](?:\*\*|__)?[ \t]*)(.*?)(\s*(?:<!--.*|<br ?\/?>|\\)?)$/.exec(text) ??
       [];
     return head
@@ -107,8 +129,11 @@ export class Draft {
     const [, mark = ''] = (!value.includes(':doc:') && /^(\*\*|__|["'`*_]).*\1$/.exec(old)) || [];
     const isPlain =
       !this.isInFrontMatter(line) || mark !== '' || /^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u.test(value);
+    // Between single quotes, TOML has no way to write another.
+    const needsEscape =
+      value.includes("'") && this.isInFrontMatter(line) && this.read().fence?.isToml;
     const written =
-      mark === '"' || !isPlain
+      mark === '"' || !isPlain || needsEscape
         ? JSON.stringify(value)
         : `${mark}${mark === "'" ? value.replaceAll("'", "''") : value}${mark}`;
     this.replace(
@@ -121,6 +146,13 @@ export class Draft {
   /** The first line after a heading, which may be underlined. */
   below(heading: number): number {
     return heading + (UNDERLINE.test(this.line(heading + 1)) ? 2 : 1);
+  }
+
+  /** The first line of a heading, which may have a rule above it too. */
+  above(heading: number): number {
+    const isOverlined =
+      this.below(heading) > heading + 1 && this.line(heading - 1) === this.line(heading + 1);
+    return isOverlined ? heading - 1 : heading;
   }
 
   /** Its title as it is written, with its label. */

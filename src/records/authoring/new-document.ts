@@ -54,9 +54,18 @@ export function labelledLike(model: string, number: number, title: string): stri
   return numbered + title;
 }
 
+/** What is left of a line of TOML, in which every key needs a value. Of a value on several lines, only the first has `parts`. */
+function emptiedToml(text: string, parts: ReturnType<Draft['partsOf']>, isKept = false): string[] {
+  if (!parts) return /^\[[\w.-]+\]\s*$/.test(text) ? [text] : [];
+  const { head, value } = parts;
+  if (isKept && !/^(\[[^\]]*$|"""|''')/.test(value)) return [text];
+  if (value.startsWith('[')) return [`${head}[]`];
+  return /^["']/.test(value) ? [`${head}""`] : [text];
+}
+
 /** Leaves of a document only its header and those sections that most of its log has. */
 export function emptied(draft: Draft, others: Document[]): void {
-  const { headings, labelled, title, textLine } = draft.read();
+  const { headings, labelled, title, textLine, fence } = draft.read();
   const isCommon = (heading: string) =>
     others.filter((one) => one.headings.some(([text]) => text === heading)).length * 2 >
     others.length;
@@ -75,12 +84,13 @@ export function emptied(draft: Draft, others: Document[]): void {
       others.every((one) =>
         one.labelled.some(({ name, value }) => name === field.name && value === field.value),
       );
-    if (
+    const isKept =
       [title?.line, keyLine, statusLine, date].includes(line) ||
       field?.name === 'title' ||
-      (isShared && others.length > 1 && !isLink)
-    )
-      kept.push(text);
+      (isShared && others.length > 1 && !isLink);
+    if (fence?.isToml && fence.start < line && line < fence.end)
+      kept.push(...emptiedToml(text, isLink ? undefined : parts, isKept));
+    else if (isKept) kept.push(text);
     else if (parts && !isLink) kept.push((parts.head + parts.tail).trimEnd());
     else if (!/[\p{L}\p{N}]/u.test(text) && (text.trim() !== '' || line >= textLine - 1))
       kept.push(text);
@@ -90,11 +100,9 @@ export function emptied(draft: Draft, others: Document[]): void {
     const isOwn = (wanted: number | undefined) =>
       wanted !== undefined && line < wanted && wanted < (sections[at + 1]?.[2] ?? Infinity);
     if (!isCommon(heading) && !isOwn(statusLine) && line !== statusLine) continue;
-    const isOverlined =
-      draft.below(line) > line + 1 && draft.line(line - 1) === draft.line(line + 1);
+
     kept.push('');
-    for (let own = isOverlined ? line - 1 : line; own < draft.below(line); own++)
-      kept.push(draft.line(own));
+    for (let own = draft.above(line); own < draft.below(line); own++) kept.push(draft.line(own));
     for (const value of [statusLine, date].filter(isOwn))
       kept.push(
         '',
@@ -132,10 +140,6 @@ export function fillSection(draft: Draft, heading: RegExp, name: string, text: s
     return;
   }
   const next = headings[at + 1]?.[2];
-  const isOverlined =
-    next !== undefined &&
-    draft.below(next) > next + 1 &&
-    draft.line(next - 1) === draft.line(next + 1);
-  const end = (next ?? draft.length + 1) - Number(isOverlined);
+  const end = next === undefined ? draft.length + 1 : draft.above(next);
   draft.replace(draft.below(line), end - draft.below(line), ...lines, ...(next ? [''] : []));
 }

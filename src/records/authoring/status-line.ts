@@ -1,5 +1,6 @@
 import { groupBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
+import type { Fence } from '../documents/front-matter.ts';
 import { statusReader } from '../documents/status.ts';
 import type { Data } from '../fields.ts';
 import type { Draft } from './draft.ts';
@@ -56,23 +57,20 @@ export function wordFinder(values: string[], words: Data) {
   };
 }
 
+/** It takes the place of a template's hint, or else comes last. In TOML it comes first, since the last keys may be a table's. */
+function addStatusKey(draft: Draft, { start, end, isToml }: Fence, value: string): void {
+  const lines = Array.from({ length: end }, (_, at) => at + 1);
+  const hint = lines.find((line) => /^# ?status:/.test(draft.line(line)));
+  if (hint) draft.replace(hint, 1);
+  draft.addKey(hint ?? (isToml ? start + 1 : end), 'status', value);
+}
+
 /** Changes the status wherever it stands, or gives a document one below its title. */
 export function setStatus(draft: Draft, value: (isInFrontMatter: boolean) => string): void {
-  const { status } = draft;
-  if (!status && draft.isInFrontMatter(1)) {
-    const lines = Array.from({ length: draft.read().textLine }, (_, at) => draft.line(at + 1));
-    const hint = lines.findIndex((line) => /^# ?status:/.test(line));
-    if (hint >= 0) draft.replace(hint + 1, 1, `status: ${value(true)}`);
-    else
-      draft.replace(
-        lines.findIndex((line, at) => at > 0 && /^---/.test(line)) + 1,
-        0,
-        `status: ${value(true)}`,
-      );
-    return;
-  }
-  if (!status) {
-    draft.replace(draft.below(draft.read().title?.line ?? 0), 0, '', `Status: ${value(false)}`);
+  if (!draft.status) {
+    const { fence, title } = draft.read();
+    if (fence) addStatusKey(draft, fence, value(true));
+    else draft.replace(draft.below(title?.line ?? 0), 0, '', `Status: ${value(false)}`);
     return;
   }
   for (const field of draft.statuses.toReversed()) {
@@ -95,13 +93,19 @@ export function addBesideStatus(
   const field = draft.status;
   if (!field) return;
   const parts = draft.partsOf(field);
-  const isKey = draft.isInFrontMatter(field.line);
+
   if (!parts || parts.head.startsWith('#')) {
     draft.replace(field.line + 1, 0, '', `${name} ${value(false)}`);
     return;
   }
-  const head = parts.head.replace(/\p{L}[\p{L} ]*\p{L}/u, (old) =>
-    /^\p{Lu}/u.test(old) ? name.replace(/^./, (first) => first.toUpperCase()) : name.toLowerCase(),
-  );
-  draft.replace(field.line + 1, 0, `${head}${value(isKey)}${parts.tail}`);
+  const casedLike = (old: string) =>
+    /^\P{L}*\p{Lu}/u.test(old)
+      ? name.replace(/^./, (first) => first.toUpperCase())
+      : name.toLowerCase();
+  if (draft.isInFrontMatter(field.line)) {
+    draft.addKey(field.line + 1, casedLike(parts.head), value(true));
+    return;
+  }
+  const head = parts.head.replace(/\p{L}[\p{L} ]*\p{L}/u, casedLike);
+  draft.replace(field.line + 1, 0, `${head}${value(false)}${parts.tail}`);
 }

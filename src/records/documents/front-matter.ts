@@ -13,6 +13,13 @@ export interface Matter {
   line: number;
 }
 
+/** The lines that open and close a front matter. */
+export interface Fence {
+  start: number;
+  end: number;
+  isToml: boolean;
+}
+
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:[\s\S]*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
 const IN_TOML = /^\s*\+\+\+[ \t]*\n([\s\S]*?)\n\+\+\+[ \t]*(?:\n|$)/;
@@ -43,17 +50,26 @@ function ofToml(whole: string, toml: string): Matter[] {
   }
 }
 
+function fenceOf(whole: string): Fence {
+  const start = whole.search(/\S/);
+  const end = lineAt(whole, whole.trimEnd().length);
+  return { start: lineAt(whole, start), end, isToml: whole[start] === '+' };
+}
+
 /** The front matter, and the text with blank lines in its place. Throws `Unreadable`. */
 export function splitFrontMatter(text: string): {
   matter: Matter[];
   body: string;
+  fence?: Fence;
   damage?: number;
 } {
+  const without = (head: string) => head.replace(/.+/g, '') + text.slice(head.length);
   const toml = IN_TOML.exec(text);
   if (toml)
     return {
       matter: ofToml(toml[0], toml[1] ?? ''),
-      body: toml[0].replace(/.+/g, '') + text.slice(toml[0].length),
+      body: without(toml[0]),
+      fence: fenceOf(toml[0]),
     };
   const [whole, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
   // Two rules with prose between them are no front matter, unless a status shows that a line went astray.
@@ -65,19 +81,20 @@ export function splitFrontMatter(text: string): {
     const line = lineAt(text, text.indexOf(stated[0]));
     return {
       matter: [{ key: 'status', values: [stated[1]?.trim() ?? ''], line }],
-      body: damaged.replace(/.+/g, '') + text.slice(damaged.length),
+      body: without(damaged),
+      fence: whole ? fenceOf(whole) : undefined,
       damage: 1,
     };
   }
   if (!whole || isProse) return { matter: [], body: text };
-  const lead = '\n'.repeat(lineAt(whole, whole.indexOf('---')));
-  const root = parseYaml(lead + quoteLoose(yaml));
+  const fence = fenceOf(whole);
+  const root = parseYaml('\n'.repeat(fence.start) + quoteLoose(yaml));
   const matter = (root?.type === 'map' ? root.pairs : []).map(({ key, value }) => ({
     key: keyOf(key.text),
     values: textsIn(value),
     line: key.line,
   }));
-  return { matter, body: whole.replace(/.+/g, '') + text.slice(whole.length) };
+  return { matter, body: without(whole), fence };
 }
 
 /** Editors take `globs: *.ts` and `title: Use: this` for text, though YAML does not. */

@@ -6,7 +6,7 @@ import type { Heading, Note } from '../record.ts';
 import { tidyProse } from '../scalars.ts';
 import { Unreadable } from '../yaml/documents.ts';
 import { asMarkdown } from './dialects.ts';
-import { type Matter, splitFrontMatter } from './front-matter.ts';
+import { type Fence, type Matter, splitFrontMatter } from './front-matter.ts';
 import type { DocumentLink } from './links.ts';
 import { linksIn, sentenceOfKey } from './links.ts';
 import type { Line, Section } from './sections.ts';
@@ -36,6 +36,7 @@ export interface Document {
   /** It only includes another file, for the sake of a documentation site. */
   isStub: boolean;
   headings: Heading[];
+  fence?: Fence;
   /** The line of a front matter that has an end, but no proper opening. */
   damage?: number;
 }
@@ -90,7 +91,7 @@ function globsIn(matter: Matter[]): Document['globs'] {
 }
 
 function documentOf(path: string, source: string): Document {
-  const { matter, body, damage } = splitFrontMatter(source);
+  const { matter, body, fence, damage } = splitFrontMatter(source);
   const sections = sectionsOf(asMarkdown(path, body).replaceAll('\u00a0', ' '));
   const top = sections.find(({ level }) => level === 1) ?? sections[1];
   // Further down, a line such as `Status: 404` is about something else.
@@ -183,6 +184,7 @@ function documentOf(path: string, source: string): Document {
       links,
       ({ relation, target, isIncoming }) => `${relation} ${target} ${isIncoming}`,
     ).slice(0, 100),
+    fence,
     damage,
     names: namesInText(
       sections

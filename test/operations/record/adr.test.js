@@ -46,6 +46,17 @@ const LOGS = {
     ],
     '---\nstatus: "superseded by ADR-002"\ndate: 02.01.2020\ndecision-makers: the team\n---\n# Old\n\n## Context\n\nSome.\n',
   ],
+  'front matter in TOML': [
+    {
+      'docs/adr/0001-old.md':
+        '+++\ntitle = "Old"\nstatus = "accepted"\ndate = 2020-01-02\ntags = [\n  "a",\n]\n[extra]\nauthor = "Ann"\n+++\n\n## Context\n\nSome.\n',
+    },
+    [
+      'docs/adr/0002-use-redis.md',
+      `+++\ntitle = "Use Redis"\nstatus = "accepted"\nsupersedes = "ADR-0001"\ndate = ${TODAY}\ntags = []\n[extra]\nauthor = ""\n+++\n\n## Context\n`,
+    ],
+    '+++\ntitle = "Old"\nstatus = "superseded by ADR-0002"\ndate = 2020-01-02\ntags = [\n  "a",\n]\n[extra]\nauthor = "Ann"\n+++\n\n## Context\n\nSome.\n',
+  ],
   reStructuredText: [
     {
       'docs/decisions/0001-old.rst':
@@ -84,6 +95,46 @@ for (const [name, [files, [path, text], old]] of Object.entries(LOGS))
     assert.is(repo.read(first), old);
     repo.ok('verify', '--strict');
   });
+
+for (const [name, [before, after]] of Object.entries({
+  'in TOML': ['+++\ntitle = "Old"\n+++', '+++\nstatus = "Rejected"\ntitle = "Old"\n+++'],
+  'that ends in dots': ['---\ntitle: Old\n...', '---\ntitle: Old\nstatus: Rejected\n...'],
+  'with a hint': ['---\n# status: any\ntitle: Old\n---', '---\nstatus: Rejected\ntitle: Old\n---'],
+}))
+  test(`a first status goes into a front matter ${name}`, () => {
+    const body = '\n\n## Context\n\nOne sentence\non two lines.\n';
+    const repo = adopted({ 'docs/adr/0001-old.md': before + body });
+    repo.ok('adr', 'status', 'ADR-1', 'rejected');
+    assert.is(repo.read('docs/adr/0001-old.md'), after + body);
+  });
+
+for (const [name, [before, after]] of Object.entries({
+  text: [' ADR-0001', ' "ADR-0002, ADR-0001"'],
+  'list in brackets': [' [ADR-0001]', ' ["ADR-0002", ADR-0001]'],
+  'list on lines': ['\n  - ADR-0001', '\n  - ADR-0002\n  - ADR-0001'],
+}))
+  test(`a second superseded ADR joins the first under one key: ${name}`, () => {
+    const heir = (olds) => `---\nstatus: accepted\nsupersedes:${olds}\n---\n# New\n`;
+    const repo = adopted({
+      'docs/adr/0001-one.md': nygard(1, 'One'),
+      'docs/adr/0002-two.md': nygard(2, 'Two'),
+      'docs/adr/0003-new.md': heir(before),
+    });
+    repo.ok('adr', 'status', 'ADR-2', 'superseded', '--by', 'ADR-3');
+    assert.is(repo.read('docs/adr/0003-new.md'), heir(after));
+    assert.equal(
+      repo.json('list').records.map(({ superseded }) => superseded),
+      [true, true, false],
+    );
+  });
+
+test('a title with an apostrophe leaves a front matter in TOML readable', () => {
+  const repo = adopted({
+    'docs/adr/0001-old.md': "+++\ntitle = 'Old'\nstatus = 'accepted'\n+++\nSome.\n",
+  });
+  repo.ok('adr', 'new', "Don't cache");
+  assert.match(repo.read('docs/adr/0002-dont-cache.md'), `title = "Don't cache"`);
+});
 
 test('without a log, it starts one', () => {
   const repo = Repo.initialised(GO_PROJECT);
