@@ -55,10 +55,8 @@ export async function importsBetween(
 }
 
 export async function isImported(index: Index, specifier: string): Promise<boolean> {
-  return (
-    (await index.with('imports')).value('SELECT 1 FROM imports WHERE specifier = ?', specifier) ===
-    1
-  );
+  const db = await index.with('imports');
+  return db.value('SELECT 1 FROM imports WHERE specifier = ?', specifier) === 1;
 }
 
 /** The imports of a symbol's file, each with the names that it brings in. */

@@ -5,18 +5,13 @@ import { lastPart } from '../../snapshot/tree/code-source.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
 import type { Index } from '../model/index.ts';
 import { PathList } from './path-list.ts';
+import type { SymbolRow } from './symbols.ts';
 
 const SYMBOL_NAME = /^[\p{L}_$][\p{L}\p{N}_$.]*$/u;
 
 type Finder = (name: string) => string | undefined;
 
-interface Meant {
-  ref: string;
-  kind: string;
-  receiver: string;
-  is_test: number;
-  exported: number;
-}
+type Meant = Pick<SymbolRow, 'ref' | 'kind' | 'receiver'>;
 
 /** Tells the one file, folder or symbol that each of some names from `namesInText` means. One wrong link costs the trust in all. */
 export async function codeFinder(index: Index, names: string[]): Promise<Finder> {
@@ -42,16 +37,13 @@ export function finderOfCode(db: Db): Finder {
   const symbolNamed = (name: string) => {
     if (!SYMBOL_NAME.test(name) || files.byName().has(name)) return undefined;
     const rows = db.all<Meant>(
-      'SELECT ref, kind, receiver, is_test, exported FROM symbols WHERE name = ? AND NOT minor',
+      'SELECT ref, kind, receiver FROM symbols WHERE name = ? AND NOT minor AND NOT is_test',
       lastPart(name),
     );
     // `store.Open` names a package or a module before the symbol.
     const spelled = ({ ref }: Meant) =>
       `.${ref.replace(/(\.\w+)?:/, '.').replaceAll('/', '.')}`.endsWith(`.${name}`);
-    const meant = uniqueBy(
-      rows.filter((row) => spelled(row) && !row.is_test),
-      ({ ref }) => ref,
-    );
+    const meant = uniqueBy(rows.filter(spelled), ({ ref }) => ref);
     const [only, other] =
       meant.length > 1 && meant.every(({ ref }) => ref.startsWith(meant[0]?.ref ?? ''))
         ? meant.slice(0, 1)

@@ -9,11 +9,13 @@ import type { Db } from '../../sqlite/sqlite.ts';
 import { entriesOfTree } from './of-tree.ts';
 import { storedSurvey } from './stored.ts';
 
-/** The states of `entry:` refs, each given with the path of a record that has it. */
+/** An `entry:` ref, with the path of a record that has it. */
+type Anchor = { ref: string; path: string };
+
 async function entryStates(
   view: TreeView,
   entries: EntryPoint[],
-  anchors: { ref: string; path: string }[],
+  anchors: Anchor[],
 ): Promise<Map<string, RefState>> {
   const { repository } = view.facts;
   const { head } = view.tree;
@@ -49,11 +51,7 @@ function successorOf(ref: string, then: EntryPoint[], now: EntryPoint[]): string
   return other ? undefined : only?.ref;
 }
 
-export async function updateEntryStates(
-  db: Db,
-  view: TreeView,
-  anchors: { ref: string; path: string }[],
-): Promise<void> {
+export async function updateEntryStates(db: Db, view: TreeView, anchors: Anchor[]): Promise<void> {
   const sql = 'UPDATE ref_states SET state = ?, target = ?, note = NULL WHERE ref = ?';
   for (const [ref, found] of await entryStates(view, storedSurvey(db).entries, anchors)) {
     db.run(sql, found.state, found.target, ref);
@@ -63,7 +61,7 @@ export async function updateEntryStates(
 export async function entryStatesOfTree(
   facts: Facts,
   tree: Tree,
-  anchors: { ref: string; path: string }[],
+  anchors: Anchor[],
 ): Promise<Map<string, RefState>> {
   const view = await TreeView.of(facts, tree);
   return entryStates(view, await entriesOfTree(view), anchors);

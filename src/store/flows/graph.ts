@@ -1,9 +1,10 @@
+import { implementationsAmong } from '../../calls/method-sets.ts';
 import { locatorOf, type Node, nodesOf, registeredBy } from '../../flows/nodes.ts';
 import type { Way, Ways } from '../../flows/pathways.ts';
 import type { Survey } from '../../flows/survey.ts';
 import { remember, uniqueBy } from '../../platform/collections.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
-import { storedEdges, storedImplementations } from './scan-program.ts';
+import { storedParts } from './scan-program.ts';
 
 /** The call graph, with every node that an entry point may reach. */
 export function graphOf(
@@ -18,13 +19,15 @@ export function graphOf(
   const found = new Map<Node, { line: number; link: Way }[]>();
   const add = (from: Node, line: number, link: Way) =>
     remember(found, from, () => []).push({ line, link });
-  for (const [file, edges] of storedEdges(db)) {
+  for (const [file, edges] of storedParts(db, 'edges')) {
     for (const [symbol, line, to, type] of edges) {
       if (type === 'handler' && registered.has(`${file} ${to}`)) continue;
       add(locate({ file, line, symbol }), line, [to, type, '']);
     }
   }
-  for (const [from, to] of storedImplementations(db)) add(from, 0, [to, 'interface', '']);
+  // A method of a Go interface leads to each method that may run for it.
+  const methodSets = storedParts(db, 'methodSets').flatMap(([, sets]) => sets);
+  for (const [from, to] of implementationsAmong(methodSets)) add(from, 0, [to, 'interface', '']);
   for (const { from, line, to, type, key } of connections) {
     if (type === 'middleware') add(from, 0, [to, type, '']);
     else add(from, line, [to, type, key]);

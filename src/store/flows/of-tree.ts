@@ -7,26 +7,22 @@ import { ENDPOINT } from '../../records/flow-kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { resetIndex } from '../../sqlite/index-file.ts';
-import { Db } from '../../sqlite/sqlite.ts';
+import { Db, IN_MEMORY } from '../../sqlite/sqlite.ts';
 import { updateCode } from '../sync/code-tables.ts';
 import { surveyOf } from './survey.ts';
 
 /** The flows of any tree, from an index that lives in memory only. */
 
-async function inMemory<T>(work: (db: Db) => Promise<T>): Promise<T> {
-  const db = new Db(':memory:');
+async function surveyInMemory(view: TreeView): Promise<Survey> {
+  const db = new Db(IN_MEMORY);
   try {
     resetIndex(db);
-    return await work(db);
+    await updateCode(db, view, [...view.tree.files.keys()].filter(languageOf));
+    const { loaded } = await loadRecords(view.facts, view.tree);
+    return await surveyOf(db, view, loaded);
   } finally {
     db.close();
   }
-}
-
-async function survey(db: Db, view: TreeView, changed: Iterable<string>): Promise<Survey> {
-  await updateCode(db, view, [...changed].filter(languageOf));
-  const { loaded } = await loadRecords(view.facts, view.tree);
-  return surveyOf(db, view, loaded);
 }
 
 /** Cached by the tree's code, since scanning a tree is costly. */
@@ -37,7 +33,7 @@ export async function entriesOfTree(view: TreeView): Promise<EntryPoint[]> {
   const key = `entries ${shortHash(JSON.stringify([code, view.config.data]), 32)}`;
   const known = view.facts.cache.get<EntryPoint[]>(key);
   if (known) return known;
-  const { entries } = await inMemory((db) => survey(db, view, view.tree.files.keys()));
+  const { entries } = await surveyInMemory(view);
   view.facts.cache.set(key, entries);
   return entries;
 }

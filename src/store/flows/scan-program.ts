@@ -1,5 +1,5 @@
 import { callsOf } from '../../calls/link-file.ts';
-import { implementationsAmong, type MethodSet, methodSetsOf } from '../../calls/method-sets.ts';
+import { type MethodSet, methodSetsOf } from '../../calls/method-sets.ts';
 import type { File } from '../../calls/model/program.ts';
 import { completed } from '../../flows/across-files.ts';
 import { frameworksFor } from '../../flows/frameworks/all.ts';
@@ -86,17 +86,11 @@ export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
   }
 }
 
-/** Each file's calls, as the latest scan resolved them. */
-export function storedEdges(db: Db): [path: string, edges: Edge[]][] {
-  return storedParts(db, 'edges');
-}
-
-/** Each method of a Go interface, with each method that may run for it. */
-export function storedImplementations(db: Db): [from: string, to: string][] {
-  return implementationsAmong(storedParts(db, 'methodSets').flatMap(([, sets]) => sets));
-}
-
-function storedParts<Part extends keyof Scanned>(db: Db, part: Part): [string, Scanned[Part]][] {
+/** One part of each file's result, as the latest scan left it. */
+export function storedParts<Part extends keyof Scanned>(
+  db: Db,
+  part: Part,
+): [string, Scanned[Part]][] {
   const texts = db.map<string, string>(
     'SELECT path, result -> ? FROM flow_state JOIN file_manifest f ON f.id = file_id ORDER BY path',
     part,

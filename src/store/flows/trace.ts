@@ -1,7 +1,7 @@
 import { namesFailure } from '../../flows/failure.ts';
 import { type Node, nameOfNode, nodesOf } from '../../flows/nodes.ts';
 import type { Route, Way, Ways } from '../../flows/pathways.ts';
-import type { Survey } from '../../flows/survey.ts';
+
 import { unique } from '../../platform/collections.ts';
 import { writeMetadata } from '../../sqlite/index-file.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
@@ -15,7 +15,8 @@ interface TraceRow {
 }
 
 /** Traces each new entry point, and an old one again if a function that it reaches now calls something else. */
-export function updateTraces(db: Db, survey: Survey = storedSurvey(db)): void {
+export function updateTraces(db: Db): void {
+  const survey = storedSurvey(db);
   const graph = graphOf(db, survey);
   const { ids, changed } = storeGraph(db, graph);
   const starts = new Map(survey.entries.map(({ id, handlers }) => [id, unique(nodesOf(handlers))]));

@@ -56,14 +56,10 @@ function actionsOf(
   const name = `${titleOf(record)} (${record.data.type})`;
   if (!after) return [['entity_deleted', id, null, name]];
 
-  const [old, now] = [
-    meaningOf(ENTITY.fields, before?.data ?? {}),
-    meaningOf(ENTITY.fields, after.data),
-  ];
-  const [oldRelations, relations] = [
-    listAt(old, 'relations').filter(isData),
-    listAt(now, 'relations').filter(isData),
-  ];
+  const old = meaningOf(ENTITY.fields, before?.data ?? {});
+  const now = meaningOf(ENTITY.fields, after.data);
+  const oldRelations = listAt(old, 'relations').filter(isData);
+  const relations = listAt(now, 'relations').filter(isData);
   const known = new Set(oldRelations.map(canonical));
   const lostOne = oldRelations.some(
     (was) => !relations.some(({ type, to }) => type === was.type && to === was.to),

@@ -1,20 +1,10 @@
 import { LANGUAGES } from '../../code/languages.ts';
-import type { ImportResolver, Language } from '../../code/model/language.ts';
+import type { ImportResolver } from '../../code/model/language.ts';
 import { MAX_DECLARATIONS } from '../../platform/limits.ts';
 import { resolverOf } from '../../snapshot/tree/resolvers.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
 import { firstId } from '../sync/code-tables.ts';
-
-async function resolversFor(
-  view: TreeView,
-  languages: Language[],
-): Promise<Map<Language, ImportResolver>> {
-  const resolvers = new Map<Language, ImportResolver>();
-  for (const language of new Set(languages))
-    resolvers.set(language, await resolverOf(view, language));
-  return resolvers;
-}
 
 /** Adds a row for each file that another uses with no import that leads there. */
 function addImplied(db: Db, language: string, { implied, follow }: ImportResolver): void {
@@ -50,11 +40,10 @@ export async function updateImports(db: Db, view: TreeView): Promise<void> {
     DELETE FROM import_lines WHERE implied`);
   const stored = db.map<number, string>('SELECT id, target FROM import_targets');
   const used = db.column<string>('SELECT DISTINCT language FROM files');
-  const resolvers = await resolversFor(
-    view,
-    LANGUAGES.filter(({ name }) => used.includes(name)),
-  );
-  for (const [{ name }, { resolve, follow }] of resolvers) {
+  const resolvers = new Map<string, ImportResolver>();
+  for (const language of LANGUAGES.filter(({ name }) => used.includes(name)))
+    resolvers.set(language.name, await resolverOf(view, language));
+  for (const [name, { resolve, follow }] of resolvers) {
     const rows = db.all<{ id: number; file: string; specifier: string; members: string | null }>(
       `SELECT i.id, f.path AS file, specifier, members FROM import_lines i
          JOIN file_manifest f ON f.id = i.id >> 20 WHERE language = ? AND NOT computed`,
@@ -78,5 +67,5 @@ export async function updateImports(db: Db, view: TreeView): Promise<void> {
     }
   }
   for (const id of stored.keys()) db.run('DELETE FROM import_targets WHERE id = ?', id);
-  for (const [{ name }, resolver] of resolvers) addImplied(db, name, resolver);
+  for (const [name, resolver] of resolvers) addImplied(db, name, resolver);
 }

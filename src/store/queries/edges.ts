@@ -32,30 +32,15 @@ interface Row extends Omit<EdgeView, 'from' | 'to'> {
   to: string;
 }
 
+const NO_RECORD = { kind: null, path: null, id: null, number: null, title: null, label: null };
+
 function endOf(db: Db, ref: string): End {
-  const row = db.get<{
-    kind: string;
-    path: string;
-    id: string;
-    number: number;
-    title: string;
-    label: string | null;
-    current: number;
-  }>(
+  const row = db.get<Omit<End, 'ref' | 'current'> & { current: number }>(
     `SELECT kind, path, key AS id, number, title, label, governs OR status = '' AS current
      FROM records WHERE ref = ?`,
     ref,
   );
-  return {
-    ref,
-    kind: row?.kind ?? null,
-    path: row?.path ?? null,
-    id: row?.id ?? null,
-    number: row?.number ?? null,
-    title: row?.title ?? null,
-    label: row?.label ?? null,
-    current: row?.current !== 0,
-  };
+  return { ref, ...NO_RECORD, ...row, current: row?.current !== 0 };
 }
 
 export interface EdgeFilter {

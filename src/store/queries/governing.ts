@@ -196,9 +196,8 @@ export async function refsInside(index: Index, path: string): Promise<string[]> 
       )
     : [];
   if (declared.length > 0) return declared;
-  const prefixes = ['package', 'file', 'symbol', 'glob'].flatMap((type) =>
-    path === '.' ? [`${type}:`] : [`${type}:${path}/`],
-  );
+  const below = path === '.' ? '' : `${path}/`;
+  const prefixes = ['package', 'file', 'symbol', 'glob'].map((type) => `${type}:${below}`);
   const held = [`symbol:${path}:`, ...prefixes].flatMap((prefix) => targetsStarting(index, prefix));
   return unique([...held, ...(await citedBelow(index, path)).map(({ target }) => target)]);
 }

@@ -14,10 +14,7 @@ interface Row {
   kind: string;
   id: string;
   ref: string;
-  title: string;
   path: string;
-  governs: number;
-  live: number;
   superseded: number;
   data: string;
   part: string | null;
@@ -43,7 +40,7 @@ export function governingGuides({ db }: Stored): KnownRecord[] {
 /** The records that meet a condition, by their refs. */
 function knownRecords(db: Db, condition = '1', ...params: string[]): Map<string, KnownRecord> {
   const rows = db.all<Row>(
-    `SELECT kind, key AS id, ref, title, path, governs, live, superseded, data, part, origin, lines, warnings
+    `SELECT kind, key AS id, ref, path, superseded, data, part, origin, lines, warnings
      FROM records WHERE ${condition} ORDER BY path`,
     ...params,
   );
