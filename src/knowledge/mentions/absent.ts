@@ -12,7 +12,7 @@ import { isProse } from '../../records/documents/logs.ts';
 import type { Mentioned } from '../../records/documents/mentioned.ts';
 import { mentionedIn } from '../../records/documents/mentioned.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
-import type { OutlineSource } from '../../snapshot/tree/code-source.ts';
+
 import { codeFromOutlines, lastPart } from '../../snapshot/tree/code-source.ts';
 import { perBlob } from '../../snapshot/tree/per-blob.ts';
 import { readTexts } from '../../snapshot/tree/texts.ts';
@@ -89,33 +89,22 @@ export async function absentAmong({ view }: Surroundings, mentions: Absent[]): P
     unique(symbols.flatMap(({ name }) => [name, lastPart(name)])),
   );
   const code = codeFromOutlines(view);
+  const isDeclaredIn = async (place: string, word: string) =>
+    (await code.declares(place, word)) ||
+    (await code.namedIn(view.filesOfPlace(place), word)).length > 0;
   const gone: Absent[] = [];
   for (const mention of symbols.filter(({ name }) => !spelled.has(name))) {
-    const [word, owner = ''] = mention.name.split('.').reverse();
+    const [word = '', owner = ''] = mention.name.split('.').reverse();
     // `config.Service` is in the package or the module `config`, whatever else has that word.
     const homes = (places().get(owner) ?? []).filter(
       (place) => view.filesOfPlace(place).length > 0,
     );
     const [home, other] = homes;
-    if (
-      home &&
-      !other &&
-      !(await code.declares(home, word ?? '')) &&
-      !(await declaresMember(code, view, home, word ?? ''))
-    )
+    if (home && !other && !(await isDeclaredIn(home, word)))
       gone.push({ ...mention, symbol: `symbol:${home}:${word}` });
-    else if (!spelled.has(word ?? '')) gone.push({ ...mention, symbol: `symbol:${word}` });
+    else if (!spelled.has(word)) gone.push({ ...mention, symbol: `symbol:${word}` });
   }
   return [...paths, ...gone];
-}
-
-async function declaresMember(
-  code: OutlineSource,
-  view: TreeView,
-  place: string,
-  word: string,
-): Promise<boolean> {
-  return (await code.namedIn(view.filesOfPlace(place), word)).length > 0;
 }
 
 /** Those of some words that any file but a document has. A key, a column or a name from outside is no stale symbol. */

@@ -5,7 +5,7 @@ import { shortHash } from '../../platform/hash.ts';
 import { baseName, folderOf, isBinaryName, isWithin } from '../../platform/paths.ts';
 import { labelKey, labelOf, stemOf } from '../../records/documents/labels.ts';
 import { documentFinder } from '../../records/documents/links.ts';
-import { isChangelog, isProse } from '../../records/documents/logs.ts';
+import { folderOfLog, isChangelog, isProse } from '../../records/documents/logs.ts';
 import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, splitRef } from '../../records/refs.ts';
 import { upstreamOfRef } from '../../records/upstream-paths.ts';
@@ -53,11 +53,7 @@ export function vocabularyOf(records: Citable[]): string {
   const labels = documents.flatMap(({ label }) => label?.replace(/^.*\/|-\d+$/g, '') ?? []);
   // The pattern ignores case, and other people's RFCs outnumber a team's own.
   const letters = words(labels.filter((word) => word !== 'RFC'));
-  const folders = words(
-    documents.map(({ path }) =>
-      baseName(folderOf(baseName(path).startsWith(stemOf(path)) ? path : folderOf(path))),
-    ),
-  );
+  const folders = words(documents.map(({ path }) => baseName(folderOfLog(path))));
   return [
     byId,
     folders &&
@@ -97,15 +93,12 @@ export async function citationsIn(
   const found: Citation[] = [];
   for (const path of wanted.filter((one) => spelling.get(one))) {
     const key = `citations ${stamp} ${tree.files.get(path)} ${path}`;
-    const source = () => [...readTexts(view, [path], [])][0]?.[1] ?? '';
-    const cached = facts.cache.get<Citation[]>(key);
-    const own =
-      cached ??
-      (await (await import('./cited-code.ts')).citationsOf(view, path, source(), vocabulary)).slice(
-        0,
-        MOST_IN_A_FILE,
-      );
-    if (!cached) facts.cache.set(key, own);
+    let own = facts.cache.get<Citation[]>(key);
+    if (!own) {
+      const { citationsOf } = await import('./cited-code.ts');
+      own = (await citationsOf(view, path, vocabulary)).slice(0, MOST_IN_A_FILE);
+      facts.cache.set(key, own);
+    }
     found.push(...own);
   }
   return found;

@@ -3,6 +3,7 @@ import { placeOfFile } from '../../code/languages.ts';
 import { fullName, lineFinder } from '../../code/model/outline.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { ADDRESS } from '../../records/refs.ts';
+import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Citation } from './citations.ts';
 
@@ -13,9 +14,9 @@ const DECORATION = /^\s*(@|\[|#\[)/;
 export async function citationsOf(
   view: TreeView,
   path: string,
-  source: string,
   vocabulary: string,
 ): Promise<Citation[]> {
+  const [[, source = ''] = []] = readTexts(view, [path], []);
   const code = await withoutComments(path, source);
   const matches = [...source.matchAll(new RegExp(vocabulary, 'gi'))]
     // In lower case, `adr1` and `adr 27` are addresses.

@@ -22,7 +22,7 @@ export function documentHistory({ facts, config }: TreeView, documented: Documen
     const changes = all.filter(({ path }) => ids.has(path) || logOf(config.documents, path));
     const read = async (tree: Tree) => {
       const paths = changes.map(({ path }) => path).filter((path) => tree.files.has(path));
-      const { logged, errors } = await readDocuments({ facts, tree, config }, paths, new Map());
+      const { logged, errors } = await readDocuments({ facts, tree, config }, paths);
       return { records: new Map(logged.map((one) => [one.path, recordOf(one)])), errors };
     };
     const [before, after] = [await read(old), await read(now)];

@@ -23,7 +23,7 @@ import { isReconPath } from '../../records/record-paths.ts';
 import { splitRef } from '../../records/refs.ts';
 import { slugOf } from '../../records/slug.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
-import { type BrokenFile, type Records, refAtPath } from './load-records.ts';
+import { type BrokenFile, brokenAt, type Records, refAtPath } from './load-records.ts';
 
 /** Records with the documents of a tree among them. */
 export interface Joined extends Records {
@@ -131,9 +131,9 @@ function overruled(
     edgesOf(newer).some(
       (own) => own.to === refOf(to) && /^(supersedes|amends)$/.test(own.relation),
     );
-  if (isSettled) to.doubts = to.doubts.filter(({ status }) => status !== 'disputed');
-  if (isSettled) return [];
-  return [{ ...edge, relation: older.status === 'active' ? 'amends' : relation }];
+  if (!isSettled) return [{ ...edge, relation: older.status === 'active' ? 'amends' : relation }];
+  to.doubts = to.doubts.filter(({ status }) => status !== 'disputed');
+  return [];
 }
 
 /** For `document: AGENTS.md#errors`. */
@@ -172,12 +172,7 @@ async function withSection(
     : `its document ${path} is gone.`;
   const note = { line: record.lines.document ?? 1, message };
   if (record.data.title !== undefined) return { ...record, warnings: [...record.warnings, note] };
-  return {
-    ...note,
-    message: `${message} Correct that, or give it a title`,
-    path: record.path,
-    ref: refOfRecord(record),
-  };
+  return brokenAt(record, 'document', `${message} Correct that, or give it a title`);
 }
 
 /** Kubernetes and others keep a document's status in a YAML file of its folder. */
@@ -224,12 +219,7 @@ async function ownersOf(view: TreeView, claiming: LoadedRecord[], joined: Joined
       const message = other
         ? `${other.path} has the same document`
         : `its document ${path} is gone; delete this file too, or give it a title`;
-      joined.broken.push({
-        path: record.path,
-        ref: refOfRecord(record),
-        line: record.lines.document ?? 1,
-        message,
-      });
+      joined.broken.push(brokenAt(record, 'document', message));
     }
   }
   return owners;
@@ -255,7 +245,7 @@ export async function followDocuments(
 export async function readDocuments(
   { facts, tree, config }: Pick<TreeView, 'facts' | 'tree' | 'config'>,
   paths: string[],
-  owners: Pick<ReadonlyMap<string, LoadedRecord>, 'get'>,
+  owners = new Map<string, LoadedRecord>(),
 ) {
   const read = documentReader(config.statusWords);
   const documents = await facts.all('document', tree, paths);

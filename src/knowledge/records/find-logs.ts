@@ -20,6 +20,14 @@ import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { readDocuments } from './documents.ts';
 
+/** Reads those of some files that would be documents if the config listed these logs. */
+function readAsLogs({ facts, tree, config }: TreeView, documents: Log[], paths: string[]) {
+  return readDocuments(
+    { facts, tree, config: { ...config, documents } },
+    paths.filter((path) => logOf(documents, path) && isBlob(tree.files.get(path) ?? '')),
+  );
+}
+
 /** The usual folders, if they hold a record or something that was meant as one. */
 export async function logsIn(view: TreeView): Promise<Log[]> {
   const own = view
@@ -39,11 +47,7 @@ export async function logsIn(view: TreeView): Promise<Log[]> {
     .filter((folder) => !named.some(({ path }) => isWithin(path, folder) || isWithin(folder, path)))
     .map(logAt);
   const documents = [...named, ...numbered];
-  const { logged, errors } = await readDocuments(
-    { ...view, config: { ...view.config, documents } },
-    own.filter((path) => logOf(documents, path) && isBlob(files.get(path) ?? '')),
-    new Map(),
-  );
+  const { logged, errors } = await readAsLogs(view, documents, own);
   return documents.filter((log) => {
     const inside = logged.filter(({ path }) => isWithin(path, log.path));
     if (numbered.includes(log))
@@ -79,14 +83,8 @@ export async function skippedIn(
     (isProse(path) && config.documents.some((log) => isWithin(path, log.path)));
   const paths = view.filesBelow('.').filter((path) => !isReconPath(path) && isCandidate(path));
   const documents = [...config.documents, ...paths.filter(isGuideName).map(logAt)];
-  const readable = paths.filter(
-    (path) => logOf(documents, path) && isBlob(tree.files.get(path) ?? ''),
-  );
-  const { errors, skipped } = await readDocuments(
-    { ...view, config: { ...config, documents } },
-    readable,
-    new Map(),
-  );
+
+  const { errors, skipped } = await readAsLogs(view, documents, paths);
   const reasonOf = (path: string): string => {
     const twin = [...adopted].find((other) => tree.files.get(other) === tree.files.get(path));
     if (!isBlob(tree.files.get(path) ?? '')) return 'it is a symbolic link, or is not checked out';

@@ -13,6 +13,11 @@ export interface BrokenFile extends Note {
   ref: string | null;
 }
 
+/** A record that loads by itself, but whose key names something that it cannot have. */
+export function brokenAt(record: LoadedRecord, key: string, message: string): BrokenFile {
+  return { path: record.path, ref: refOfRecord(record), line: record.lines[key] ?? 1, message };
+}
+
 export interface Records {
   loaded: LoadedRecord[];
   broken: BrokenFile[];

@@ -33,18 +33,9 @@ export function mentionsOf({
   document,
 }: Omit<LoadedRecord, 'id' | 'path'>): Mention[] {
   const mentions: Mention[] = [];
-  const add = (ref: string, at: Mention['at'], role: string, source = 'manual') => {
+  const add = (ref: string, at: Mention['at'], role: string, more?: Partial<Mention>) => {
     const line = lines[at.slice(0, 2).join('.')] ?? lines[String(at[0])] ?? 1;
-    const mention: Mention = {
-      ref,
-      at,
-      line,
-      role,
-      source,
-      path: source === 'declared' ? document?.path : undefined,
-    };
-    mentions.push(mention);
-    return mention;
+    mentions.push({ ref, at, line, role, source: 'manual', ...more });
   };
   const visit = (field: Field, value: Value | undefined, at: Mention['at']): void => {
     if (field.type === 'ref' && typeof value === 'string') {
@@ -64,16 +55,17 @@ export function mentionsOf({
     if (!/^(edges|unlinked|evidence|known)$/.test(key)) visit(field, data[key], [key]);
   }
   for (const { to, index, relation, source } of kind.fields.edges ? edgesOf(data) : []) {
-    const mention = add(to, ['edges', index, 'to'], relation, source);
-    if (source === 'declared' && data.upstream) mention.isUpstreams = true;
+    const declared = source === 'declared' && {
+      path: document?.path,
+      isUpstreams: Boolean(data.upstream),
+    };
+    add(to, ['edges', index, 'to'], relation, { source, ...declared });
   }
   for (const { check, index } of kind.fields.evidence ? evidenceOf(data) : []) {
-    for (const { ref, at, spell } of check ? refsOfCheck(check) : [])
-      Object.assign(
-        add(ref, ['evidence', index, 'check', ...at], 'check'),
-        { spell },
-        check?.upstream && at[0] !== 'known' && { isUpstreams: true },
-      );
+    for (const { ref, at, spell } of check ? refsOfCheck(check) : []) {
+      const isUpstreams = Boolean(check?.upstream) && at[0] !== 'known';
+      add(ref, ['evidence', index, 'check', ...at], 'check', { spell, isUpstreams });
+    }
   }
   // A renamed document is healed like any other file.
   const named = textAt(document?.own, 'document');

@@ -26,7 +26,7 @@ export interface Copy {
   folder: string;
   /** Its files but `source.yaml`, under the paths that they have in the upstream. */
   tree: Tree;
-  source: Source | undefined;
+  source?: Source;
   /** Why it is not what an `upstream` command wrote. */
   fault?: BrokenFile;
 }
@@ -97,20 +97,17 @@ async function copyOf(
   const [url, ref, commit, digest] = ['url', 'ref', 'commit', 'digest'].map((key) =>
     textAt(data, key),
   );
-  const fault = (message: string, line = 1) => ({ path, ref: `upstream:${name}`, line, message });
   const copy = { name, folder, tree };
-  if (parsed && 'error' in parsed)
-    return { ...copy, source: undefined, fault: fault(parsed.error.message, parsed.error.line) };
+  const faulty = (message: string, line = 1) => ({
+    ...copy,
+    fault: { path, ref: `upstream:${name}`, line, message },
+  });
+  if (parsed && 'error' in parsed) return faulty(parsed.error.message, parsed.error.line);
   if (!url || !digest || !commit || !/^[\da-f]{40,64}$/.test(commit) || !UPSTREAM_NAME.test(name))
-    return {
-      ...copy,
-      source: undefined,
-      fault: fault('it lacks the name, url, commit or digest of an upstream'),
-    };
+    return faulty('it lacks the name, url, commit or digest of an upstream');
   const source = { url, ref, commit, digest, only: textsAt(data, 'only') };
-  return digestOfTree(facts, tree) === digest
-    ? { ...copy, source }
-    : { ...copy, source, fault: fault(`the copy of ${name} was edited after it was fetched`) };
+  if (digestOfTree(facts, tree) === digest) return { ...copy, source };
+  return { ...faulty(`the copy of ${name} was edited after it was fetched`), source };
 }
 
 export async function copiesIn(view: TreeView): Promise<Copy[]> {

@@ -11,6 +11,7 @@ import { pathInCopy } from '../../records/upstream-paths.ts';
 import { findCheckType } from '../../rules/check-types.ts';
 import { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Joined } from '../records/documents.ts';
+import { brokenAt } from '../records/load-records.ts';
 import type { Copy } from './copies.ts';
 import { copiesIn, governingRecordsOf } from './copies.ts';
 
@@ -165,12 +166,7 @@ export async function joinUpstreams(view: TreeView, joined: Joined): Promise<Joi
       claims.delete(ref);
       for (const twin of twins) {
         const message = `${local?.path} has the same upstream; make one file of the two`;
-        broken.push({
-          path: twin.path,
-          ref: refOfRecord(twin),
-          line: twin.lines.upstream ?? 1,
-          message,
-        });
+        broken.push(brokenAt(twin, 'upstream', message));
       }
       loaded.push(recordHere(copy, record, siblings, local));
       documented.add(ref);
