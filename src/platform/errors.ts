@@ -25,13 +25,13 @@ export type ErrorCode =
 /** A failure that is explained to the user: its message gives the cause and the next step. */
 export class ReconError extends Error {
   override readonly name = 'ReconError';
-  readonly code: ErrorCode;
-  readonly details: Record<string, unknown>;
 
-  constructor(code: ErrorCode, message: string, details: Record<string, unknown> = {}) {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly details: Record<string, unknown> = {},
+  ) {
     super(message);
-    this.code = code;
-    this.details = details;
   }
 
   get exitCode(): 1 | 2 {

@@ -3,6 +3,11 @@ export function counted(number: number, noun: string, plural = `${noun}s`): stri
   return `${number} ${number === 1 ? noun : plural}`;
 }
 
+/** `a, b, c, d, e and 2 more`. */
+export function firstFive(names: string[]): string {
+  return names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+}
+
 /** `entity add` → `entityAdd`. */
 export function camelCase(words: string): string {
   return words.replace(/ (.)/g, (_, letter: string) => letter.toUpperCase());

@@ -108,17 +108,15 @@ export function edgesOf(data: Data): Edge[] {
   return [...edges.values()];
 }
 
-const FROM_THE_OTHER_SIDE: Record<string, string> = {
-  affects: 'affected by',
-  evidenced_by: 'evidence for',
-  supersedes: 'superseded by',
-  amends: 'amended by',
-  reinforces: 'reinforced by',
-};
+const FROM_THE_OTHER_SIDE = new Map([
+  ['affects', 'affected by'],
+  ['evidenced_by', 'evidence for'],
+  ['supersedes', 'superseded by'],
+  ['amends', 'amended by'],
+  ['reinforces', 'reinforced by'],
+]);
 
 export function wordingOf(relation: string, direction: 'out' | 'in'): string {
   if (direction === 'out') return relation.replaceAll('_', ' ');
-  return Object.hasOwn(FROM_THE_OTHER_SIDE, relation)
-    ? (FROM_THE_OTHER_SIDE[relation] ?? '')
-    : `${relation} from`;
+  return FROM_THE_OTHER_SIDE.get(relation) ?? `${relation} from`;
 }

@@ -1,4 +1,5 @@
 import { uniqueBy } from '../platform/collections.ts';
+import { firstFive } from '../platform/wording.ts';
 import {
   canonical,
   type Data,
@@ -285,12 +286,10 @@ export const exceptionTexts = ({ except = [] }: Check) =>
   except.map((one) => (typeof one === 'string' ? one : `${one.from} -> ${one.to}`));
 
 export function describeExceptions(check: Check): string {
-  const except = exceptionTexts(check);
-  const shown = except
-    .slice(0, 5)
-    .map((value) => value.replace(/^(file|package|symbol|glob):/, ''));
-  const more = except.length > shown.length ? ` and ${except.length - shown.length} more` : '';
-  return except.length > 0 ? `except ${shown.join(', ')}${more}` : '';
+  const except = exceptionTexts(check).map((one) =>
+    one.replace(/^(file|package|symbol|glob):/, ''),
+  );
+  return except.length > 0 ? `except ${firstFive(except)}` : '';
 }
 
 export function describeCheck(check: Check): string {

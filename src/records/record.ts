@@ -1,4 +1,5 @@
 import { nearWords } from '../platform/suggest.ts';
+import { firstFive } from '../platform/wording.ts';
 import { type Data, textAt } from './fields.ts';
 import type { Kind } from './kinds.ts';
 import { splitRef } from './refs.ts';
@@ -85,9 +86,7 @@ export function labelledTitle(
 
 /** For example `amended by ADR-9`, or nothing. */
 export const amendmentOf = (labels: string[]) =>
-  labels.length > 0
-    ? `amended by ${labels.slice(0, 5).join(', ')}${labels.length > 5 ? ` and ${labels.length - 5} more` : ''}`
-    : '';
+  labels.length > 0 ? `amended by ${firstFive(labels)}` : '';
 
 export type Heading = [text: string, level: number, line: number];
 

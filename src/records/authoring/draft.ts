@@ -174,9 +174,14 @@ export class Draft {
     }
   }
 
+  /** Another file's path from this one's folder. */
+  wayTo(path: string): string {
+    return posix.relative(`/${folderOf(this.path)}`, `/${path}`);
+  }
+
   /** A link to another document, in this one's markup. */
   linkTo(path: string, text: string): string {
-    const target = posix.relative(`/${folderOf(this.path)}`, `/${path}`);
+    const target = this.wayTo(path);
     if (/\.rst$/i.test(this.path))
       return `:doc:\`${text.replace(/[`<>]/g, '')} <${target.replace(/\.rst$/i, '')}>\``;
     if (/\.a(scii)?doc$/i.test(this.path)) return `xref:${target}[${text.replace(/[[\]]/g, '')}]`;

@@ -1,6 +1,4 @@
 /** The table or the list in a log's README that has a row for each document. */
-import { posix } from 'node:path';
-import { folderOf } from '../../platform/paths.ts';
 import { withoutLabel } from '../documents/labels.ts';
 import { withoutLinks } from '../documents/sections.ts';
 import type { Draft } from './draft.ts';
@@ -12,8 +10,7 @@ export interface Row {
   title: string;
 }
 
-const targetOf = (index: Draft, path: string) =>
-  encodeURI(posix.relative(`/${folderOf(index.path)}`, `/${path}`));
+const targetOf = (index: Draft, path: string) => encodeURI(index.wayTo(path));
 
 /** The last row whose first link leads to a document. */
 function lineOf(index: Draft, path: string): number | undefined {

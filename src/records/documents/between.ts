@@ -59,12 +59,11 @@ function edgeOf(all: Claim[]): EdgeBetween[] {
   const claims = all
     .filter(({ relation }) => relation !== 'limits')
     .map((claim): Claim => (claim.by === limit?.by ? { ...claim, relation: 'amends' } : claim));
-  if (claims.length === 0) return [];
-  const [{ from, to }] = claims as [Claim];
-  const [ours, theirs] = [to, from].map((end) => claims.filter(({ by }) => by === end)) as [
-    Claim[],
-    Claim[],
-  ];
+  const [first] = claims;
+  if (!first) return [];
+  const { from, to } = first;
+  const ours = claims.filter(({ by }) => by === to);
+  const theirs = claims.filter(({ by }) => by === from);
   const line = theirs[0]?.line ?? 1;
   const doubt = (message: string) =>
     to.doubts.push({ line: to.lines.status ?? 1, status: 'disputed', message });

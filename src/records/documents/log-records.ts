@@ -34,8 +34,8 @@ export const kindOfLog = ({ kind = 'decision' }: Log) =>
   kindNamed(kind === 'guide' ? 'pattern' : kind);
 
 export function idOfDocument({ prefix, kind }: Log, path: string): string {
-  if (kind === 'guide' && !prefix) return idOfGuide(path);
-  return prefix ? `${prefix}-${stemOf(path)}` : stemOf(path);
+  if (prefix) return `${prefix}-${stemOf(path)}`;
+  return kind === 'guide' ? idOfGuide(path) : stemOf(path);
 }
 
 const quoted = (text: string) => `"${shortened(text.replace(/\s+/g, ' '), 80)}"`;

@@ -11,6 +11,7 @@ const NO_RECORD =
 const LOG_FOLDER =
   /^((?:.*\/)?(?:\.?adrs?|decisions|decision[-_](?:records?|log)|architecture[-_]decisions?(?:[-_](?:records?|log))?))\//i;
 const RULE_FOLDER = /^((?:.*\/)?\.(?:cursor\/rules|claude\/rules|github\/instructions))\//;
+const NAMED_AS_ADR = /^(?:[a-z]+-)?adr[-_]?\d/i;
 const NOT_OWN =
   /(^|\/)(node_modules|vendor|third[_-]party|\.recon|(test[-_]?)?fixtures?|testdata|__\w+__|([\w-]+-)?tests?|examples?|templates?|assets)\//i;
 
@@ -21,14 +22,10 @@ export function asideIn(path: string): string | undefined {
   return RULE_FOLDER.test(path) ? undefined : folder?.replace(/^\//, '');
 }
 
-const isAside = (path: string) => asideIn(path) !== undefined;
-
 /** Whether a file's place suggests that it is an ADR or a rule file. */
 export const looksLogged = (path: string) =>
   isProse(path) &&
-  (RULE_FOLDER.test(path) ||
-    LOG_FOLDER.test(path) ||
-    /^(?:[a-z]+-)?adr[-_]?\d/i.test(baseName(path)));
+  (RULE_FOLDER.test(path) || LOG_FOLDER.test(path) || NAMED_AS_ADR.test(baseName(path)));
 
 /** It tells of the past, so what it names need not hold today. */
 export const isChangelog = (path: string) =>
@@ -76,8 +73,8 @@ export function logAt(path: string): Log {
 export function findLogs(files: ReadonlyMap<string, string>): Log[] {
   const found = new Map<string, string[]>();
   for (const path of files.keys()) {
-    if (!isProse(path) || isAside(path) || !(isDocument(path) || RULE_FOLDER.test(path))) continue;
-    const isNamedSo = /^(?:[a-z]+-)?adr[-_]?\d/i.test(baseName(path));
+    if (!isProse(path) || asideIn(path) || !(isDocument(path) || RULE_FOLDER.test(path))) continue;
+    const isNamedSo = NAMED_AS_ADR.test(baseName(path));
     const folder =
       RULE_FOLDER.exec(path)?.[1] ?? LOG_FOLDER.exec(path)?.[1] ?? (isNamedSo && folderOf(path));
     if (folder) remember(found, folder === '.' ? path : folder, () => []).push(path);

@@ -206,8 +206,8 @@ function labelledSection(
   at: number,
   sections: Section[],
 ): Labelled[] {
-  if (heading === '' || heading.length > 200) return [];
   const [name = '', ...rest] = heading.split(/[:：]/);
+  if (heading === '' || heading.length > 200 || name.length > 30) return [];
   // A rule under the first line makes a heading of it.
   const next =
     lines.length === 0 &&
@@ -219,15 +219,13 @@ function labelledSection(
     .filter(Boolean)
     .join('\n')
     .trim();
-  return name.length <= 30
-    ? [
-        {
-          name: nameOf(name),
-          value: value.slice(0, 600),
-          line: rest.join('') ? line : (lines[0]?.line ?? line),
-        },
-      ]
-    : [];
+  return [
+    {
+      name: nameOf(name),
+      value: value.slice(0, 600),
+      line: rest.join('') ? line : (lines[0]?.line ?? line),
+    },
+  ];
 }
 
 /** `Status: x`, `| Status | x |`, a column with its value below, or a name alone with its value on the next line. */

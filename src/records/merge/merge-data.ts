@@ -22,6 +22,8 @@ export interface Three<T> {
   theirs: T;
 }
 
+export type Side = keyof Three<unknown>;
+
 export function eachSide<T, R>(sides: Three<T>, change: (side: T) => R): Three<R> {
   return { base: change(sides.base), ours: change(sides.ours), theirs: change(sides.theirs) };
 }
@@ -30,11 +32,7 @@ export function eachSide<T, R>(sides: Three<T>, change: (side: T) => R): Three<R
  * Merges two sides' data field by field, and lists as sets that honour deletions. Where the sides
  * clash, the result has the value of the side named `winner`.
  */
-export function mergeData(
-  fields: Fields | undefined,
-  sides: Three<Data>,
-  winner: keyof Three<Data>,
-): Data {
+export function mergeData(fields: Fields | undefined, sides: Three<Data>, winner: Side): Data {
   const keys = unique([sides.ours, sides.theirs, sides.base].flatMap((side) => Object.keys(side)));
   const entries = keys.map((key) => {
     const values = eachSide(sides, (side) => valueAt(side, key));
@@ -43,11 +41,7 @@ export function mergeData(
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-function mergeValue(
-  field: Field | undefined,
-  sides: Three<Maybe>,
-  winner: keyof Three<Maybe>,
-): Maybe {
+function mergeValue(field: Field | undefined, sides: Three<Maybe>, winner: Side): Maybe {
   const { base, ours, theirs } = sides;
   const same = (a: Maybe, b: Maybe) => sameValue(a ?? field?.default, b ?? field?.default);
   if (same(base, theirs) || same(ours, theirs)) return sameValue(base, ours) ? theirs : ours;
@@ -72,11 +66,7 @@ function mergeValue(
   return field && Object.keys(merged).length === 0 ? undefined : merged;
 }
 
-function mergeSets(
-  field: Extract<Field, ListShape>,
-  sides: Three<Maybe>,
-  winner: keyof Three<Maybe>,
-): Maybe {
+function mergeSets(field: Extract<Field, ListShape>, sides: Three<Maybe>, winner: Side): Maybe {
   const items = eachSide(sides, (side) => uniqueBy(Array.isArray(side) ? side : [], canonical));
   const groups = eachSide(items, (side) => {
     const origins = originsOf(field, items.base, side);
@@ -125,7 +115,7 @@ function originsOf(
 }
 
 /** Merges the items of one identity. A side has several where two summaries share a check. */
-function mergeTwins(field: ListShape, twins: Three<Value[]>, winner: keyof Three<Maybe>): Value[] {
+function mergeTwins(field: ListShape, twins: Three<Value[]>, winner: Side): Value[] {
   if (Object.values(twins).some((items) => items.length > 1)) return mergeWhole(twins, winner);
   const sides = eachSide(twins, ([item]) => item);
   const { base, ours, theirs } = sides;
@@ -140,7 +130,7 @@ function mergeTwins(field: ListShape, twins: Three<Value[]>, winner: keyof Three
 }
 
 /** Items that cannot be paired up merge whole. Two sides that both changed or removed one clash. */
-function mergeWhole(twins: Three<Value[]>, winner: keyof Three<Maybe>): Value[] {
+function mergeWhole(twins: Three<Value[]>, winner: Side): Value[] {
   const { base, ours, theirs } = eachSide(twins, (items) => new Set(items.map(canonical)));
   const all = uniqueBy([...twins.ours, ...twins.theirs], canonical);
   const isShared = (text: string) => ours.has(text) && theirs.has(text);

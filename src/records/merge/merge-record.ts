@@ -6,7 +6,7 @@ import type { Kind } from '../kinds.ts';
 import { commentsIn } from '../yaml/documents.ts';
 import { readDocument } from '../yaml/read.ts';
 import { editText } from '../yaml/write.ts';
-import { eachSide, mergeData, type Three } from './merge-data.ts';
+import { eachSide, mergeData, type Side, type Three } from './merge-data.ts';
 import { mergeText } from './merge-text.ts';
 
 export interface Merged {
@@ -64,7 +64,7 @@ function outcomeOf(
   if (original.base !== '' && isFalseRename(kind, sides)) {
     return { clash: { ...original, base: '' } };
   }
-  const merged = (winner: keyof Three<Data>) => mergeData(kind.fields, sides, winner);
+  const merged = (winner: Side) => mergeData(kind.fields, sides, winner);
   const [ours, theirs] = [merged('ours'), merged('theirs')];
   const clashes = !sameValue(ours, theirs);
   const shownBase = () =>

@@ -18,10 +18,8 @@ import {
 
 /** The files of one of depguard's lists, less those that golangci-lint leaves out. */
 function filesOf(source: Source, list: Table): Pick<Check, 'scope' | 'except'> {
-  const [exclusions, issues] = [
-    table(source.data, 'linters', 'exclusions'),
-    table(source.data, 'issues'),
-  ];
+  const exclusions = table(source.data, 'linters', 'exclusions');
+  const issues = table(source.data, 'issues');
   const own = [...tables(exclusions.rules), ...tables(issues['exclude-rules'])].filter((one) =>
     one.linters ? words(one.linters).includes('depguard') : !one.text && !one.source,
   );
