@@ -49,15 +49,7 @@ function stringsIn(program: string): string[] {
 }
 
 /** One that does not parse lists nothing, and its own tool will say so. */
-async function toml(text: string): Promise<unknown> {
-  const { parse, TomlError } = await import('smol-toml');
-  try {
-    return parse(text);
-  } catch (error) {
-    if (error instanceof TomlError) return undefined;
-    throw error;
-  }
-}
+const toml = async (text: string) => (await import('./model/toml.ts')).parseToml(text);
 
 const xml = async (text: string) => (await import('./data/xml.ts')).elementsOf(text) ?? [];
 

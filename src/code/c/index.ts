@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { blank } from '../model/masks.ts';
 import type { SymbolKind } from '../model/outline.ts';
-import { onSharedReader } from '../shared-reader/language.ts';
+import { dialectsOf, onSharedReader } from '../shared-reader/language.ts';
 import { withoutDirectives } from '../shared-reader/preprocessor.ts';
 import {
   childOfType,
@@ -184,24 +184,8 @@ export const cpp = onSharedReader({
   ...COMMON,
   name: 'cpp',
   title: 'C++',
-  dialects: Object.fromEntries(
-    [
-      '.cc',
-      '.cpp',
-      '.cxx',
-      '.c++',
-      '.hh',
-      '.hpp',
-      '.hxx',
-      '.h++',
-      '.ipp',
-      '.inl',
-      '.tpp',
-      '.tcc',
-      '.cppm',
-      '.ixx',
-      '.cu',
-      '.cuh',
-    ].map((ending) => [ending, 'cpp']),
+  dialects: dialectsOf(
+    'cpp',
+    '.cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .tcc .cppm .ixx .cu .cuh',
   ),
 });

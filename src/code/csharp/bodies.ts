@@ -1,8 +1,12 @@
-import type { Annotation, Entries, Expr } from '../model/detail.ts';
-import { agreeOn, NOTHING, UNKNOWN } from '../model/detail.ts';
-import { child, childOfType, type Node, namedChildren } from '../model/syntax-tree.ts';
-import type { Parameter } from '../nominal/bodies.ts';
-import { BodyReader } from '../nominal/bodies.ts';
+import { type Annotation, type Entries, type Expr, itemsOf, UNKNOWN } from '../model/detail.ts';
+import {
+  child,
+  childOfType,
+  childrenOfType,
+  type Node,
+  namedChildren,
+} from '../model/syntax-tree.ts';
+import { BodyReader, type Parameter } from '../nominal/bodies.ts';
 
 const LITERALS: Record<string, string> = {
   interpolated_string_expression: 'string',
@@ -23,9 +27,7 @@ function initialOf({ children }: Node): Node | undefined {
 
 export class CSharpBodies extends BodyReader {
   protected typeParametersOf(node: Node): [string, Node | undefined][] {
-    const clauses = node.children.filter(
-      ({ type }) => type === 'type_parameter_constraints_clause',
-    );
+    const clauses = childrenOfType(node, 'type_parameter_constraints_clause');
     return namedChildren(childOfType(node, 'type_parameter_list')).map((one) => {
       const name = this.textOf(one, 'name');
       const clause = clauses.find((other) => this.tree.text(namedChildren(other)[0]) === name);
@@ -51,9 +53,8 @@ export class CSharpBodies extends BodyReader {
   }
 
   protected annotationsOf(node: Node): Annotation[] {
-    return node.children
-      .flatMap((list) => (list.type === 'attribute_list' ? list.children : []))
-      .filter(({ type }) => type === 'attribute')
+    return childrenOfType(node, 'attribute_list')
+      .flatMap((list) => childrenOfType(list, 'attribute'))
       .map((one) => {
         const given = namedChildren(childOfType(one, 'attribute_argument_list')).map(
           (argument): Entries[0] => {
@@ -89,7 +90,7 @@ export class CSharpBodies extends BodyReader {
       const [inner = item] = item.type === 'argument' ? namedChildren(item) : [];
       return this.expression(inner);
     });
-    return ['literal', UNKNOWN, items.slice(0, MOST_LISTED).map((item): Entries[0] => ['', item])];
+    return ['literal', UNKNOWN, itemsOf(items.slice(0, MOST_LISTED))];
   }
 
   /** The name in `a.B<C>`, `a?.B` or `B`, with what it is a member of. */
@@ -108,21 +109,14 @@ export class CSharpBodies extends BodyReader {
   }
 
   protected read(node: Node, expected: Expr): Expr {
-    const part = (field: string, type?: Expr) => this.expression(child(node, field), type);
     switch (node.type) {
       case 'identifier':
       case 'member_access_expression':
         return this.#accessed(node);
-      case 'this':
-        return this.self();
-      case 'base':
-        return ['super', this.self()];
       case 'string_literal':
       case 'verbatim_string_literal':
       case 'raw_string_literal':
         return this.string('string', node);
-      case 'null_literal':
-        return NOTHING;
       case 'generic_name':
       case 'predefined_type':
       case 'qualified_name':
@@ -137,12 +131,8 @@ export class CSharpBodies extends BodyReader {
         const [, name] = this.#access(child(node, 'function'));
         if (this.tree.text(name) === 'nameof') return this.literal('string');
         const callee = this.#accessed(child(node, 'function'));
-        return this.call(
-          callee,
-          this.#arguments(node),
-          name ?? node,
-          childOfType(name, 'type_argument_list'),
-        );
+        const types = childOfType(name, 'type_argument_list');
+        return this.call(callee, this.#arguments(node), name ?? node, types);
       }
       case 'object_creation_expression':
       case 'implicit_object_creation_expression': {
@@ -175,9 +165,6 @@ export class CSharpBodies extends BodyReader {
       case 'postfix_unary_expression':
       case 'with_expression':
         return node.children.map((one) => this.expression(one, expected))[0] ?? UNKNOWN;
-      case 'conditional_expression':
-        part('condition');
-        return agreeOn([part('consequence', expected), part('alternative', expected)]);
       case 'binary_expression':
       case 'assignment_expression': {
         const left = this.expression(node.children[0]);
@@ -208,9 +195,7 @@ export class CSharpBodies extends BodyReader {
       case 'block': {
         // A local function can be called before it is declared.
         return this.out.scope(() => {
-          for (const one of node.children.filter(
-            (part) => part.type === 'local_function_statement',
-          )) {
+          for (const one of childrenOfType(node, 'local_function_statement')) {
             this.out.declare(this.textOf(one, 'name'), UNKNOWN);
           }
           return this.all(node);
@@ -232,10 +217,10 @@ export class CSharpBodies extends BodyReader {
         return this.returns(node.children.length > 2 ? node.children[1] : undefined);
       case 'foreach_statement':
         return this.out.scope(() => {
-          const items = this.expression(child(node, 'right'));
-          if (child(node, 'left')?.type !== 'identifier') this.expression(child(node, 'left'));
+          const items = this.part(node, 'right');
+          if (child(node, 'left')?.type !== 'identifier') this.part(node, 'left');
           else this.variable(this.textOf(node, 'left'), type(), ['each', items]);
-          return this.expression(child(node, 'body'));
+          return this.part(node, 'body');
         });
       case 'variable_declaration':
         for (const one of namedChildren(node).slice(1)) {

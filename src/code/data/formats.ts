@@ -1,5 +1,5 @@
 import type { Language, Reader } from '../model/language.ts';
-import { BY_PATH, TEST_FOLDER } from '../shared-reader/language.ts';
+import { BY_PATH, dialectsOf, TEST_FOLDER } from '../shared-reader/language.ts';
 
 function format(
   name: string,
@@ -9,7 +9,7 @@ function format(
 ): Language {
   return {
     name,
-    dialects: Object.fromEntries(endings.split(' ').map((ending) => [ending, name])),
+    dialects: dialectsOf(name, endings),
     bytesPerMs: 4000,
     isTest: (path) => TEST_FOLDER.test(path),
     loadReader,

@@ -9,16 +9,12 @@ const { KEYWORD } = T;
 const COMPOUND = new Set<number>([KEYWORD.if, KEYWORD.for, KEYWORD.switch, KEYWORD.select]);
 
 export function readBodies(tokens: T.Tokens, file: GoFile, ends?: ReadonlySet<number>): Detail {
-  const detail = readDeclared(tokens, file, ends);
-  detail.surface = surfaceOf(tokens, file);
-  return detail;
+  return { ...readDeclared(tokens, file, ends), surface: surfaceOf(tokens, file) };
 }
 
 export function readSurface(tokens: T.Tokens, file: GoFile): Detail {
-  return readDeclared(tokens, {
-    ...file,
-    declared: file.declared.map((declared) => ({ ...declared, body: -1 })),
-  });
+  const declared = file.declared.map((one) => ({ ...one, body: undefined }));
+  return readDeclared(tokens, { ...file, declared });
 }
 
 function readDeclared(tokens: T.Tokens, file: GoFile, ends?: ReadonlySet<number>): Detail {
@@ -51,8 +47,8 @@ function readDeclared(tokens: T.Tokens, file: GoFile, ends?: ReadonlySet<number>
 function surfaceOf(tokens: T.Tokens, file: GoFile): string {
   const parts = file.imports.map(({ specifier, names }) => `${names} ${specifier}`);
   for (const { symbol, receiver, name, body, end } of file.declared) {
-    const first = receiver < 0 ? name : receiver;
-    const last = (body < 0 ? end : body) - 1;
+    const first = receiver ?? name;
+    const last = (body ?? end) - 1;
     parts.push(symbol.kind, tokens.source.slice(tokens.start(first), tokens.end(last)));
   }
   return shortHash(parts.join('\n'), 16);
@@ -78,21 +74,22 @@ class BodyReader extends ExpressionReader {
       }
       shape.value = this.type();
     } else {
-      if (declared.position === 0) {
+      const { position = 0 } = declared;
+      if (position === 0) {
         this.at = declared.rest;
         const repeats = kind === 'const' && declared.rest >= declared.end;
         const count = (declared.rest - declared.name + 1) / 2;
         this.#values = repeats ? [this.#constantType] : this.#typeAndValues(count);
         if (!repeats) this.#constantType = ['varying', this.#values[0] ?? UNKNOWN];
       }
-      shape.value = this.#values[declared.position] ?? UNKNOWN;
+      shape.value = this.#values[position] ?? UNKNOWN;
     }
   }
 
   #function({ symbol, receiver, typeParameters, rest, body }: GoDeclaration): Expr {
     return this.out.function(symbol.start, symbol.end, (shape) => {
       shape.typeParameters = this.typeParameters(typeParameters);
-      if (receiver >= 0) {
+      if (receiver) {
         const close = this.tokens.partner(receiver);
         const open = this.tokens.find(T.OPEN_BRACKET, receiver + 1, close);
         if (open < close) shape.typeParameters = this.typeParameters(open);
@@ -101,7 +98,7 @@ class BodyReader extends ExpressionReader {
       }
       this.at = rest;
       this.signature(shape);
-      if (body < 0) return;
+      if (!body) return;
       this.at = body;
       this.block();
     });

@@ -10,12 +10,12 @@ export interface GoDeclaration {
   /** After the name and its type parameters; for a var or const, after all the names. */
   rest: number;
   end: number;
-  /** The opening brackets of the receiver, the type parameters and the body, or -1. */
-  receiver: number;
-  typeParameters: number;
-  body: number;
+  /** The opening brackets of the receiver, the type parameters and the body. */
+  receiver?: number;
+  typeParameters?: number;
+  body?: number;
   /** Its place among the names of `var a, b = …`. */
-  position: number;
+  position?: number;
 }
 
 export interface GoFile {
@@ -99,48 +99,31 @@ export function likelyName(specifier: string): string {
 }
 
 function readFunction(tokens: T.Tokens, at: number, end: number, file: GoFile): void {
-  const receiver = tokens.kind(at + 1) === T.OPEN_PAREN ? at + 1 : -1;
-  const name = receiver < 0 ? at + 1 : tokens.partner(receiver) + 1;
-  const typeParameters = tokens.kind(name + 1) === T.OPEN_BRACKET ? name + 1 : -1;
-  const rest = typeParameters < 0 ? name + 1 : tokens.partner(typeParameters) + 1;
+  const receiver = tokens.kind(at + 1) === T.OPEN_PAREN ? at + 1 : undefined;
+  const name = receiver ? tokens.partner(receiver) + 1 : at + 1;
+  const typeParameters = tokens.kind(name + 1) === T.OPEN_BRACKET ? name + 1 : undefined;
+  const rest = typeParameters ? tokens.partner(typeParameters) + 1 : name + 1;
   if (tokens.kind(name) !== T.NAME || tokens.kind(rest) !== T.OPEN_PAREN) {
     tokens.complain(tokens.line(at), 'expected a function name and parameters');
     return;
   }
   const body = findBody(tokens, rest, end);
-  if (body < end && tokens.partner(body) !== end - 1) {
+  if (body && tokens.partner(body) !== end - 1) {
     tokens.complain(tokens.line(tokens.partner(body)), 'expected the end of a function');
   }
-  const owner = receiver < 0 ? '' : receiverName(tokens, receiver);
-  const signature = textOf(tokens, at, body);
-  const symbol = symbolAt(
-    tokens,
-    receiver < 0 ? 'func' : 'method',
-    name,
-    at,
-    end,
-    signature,
-    owner,
-  );
-  file.declared.push({
-    symbol,
-    name,
-    rest,
-    end,
-    receiver,
-    typeParameters,
-    position: 0,
-    body: body < end ? body : -1,
-  });
+  const owner = receiver ? receiverName(tokens, receiver) : '';
+  const signature = textOf(tokens, at, body ?? end);
+  const symbol = symbolAt(tokens, receiver ? 'method' : 'func', name, at, end, signature, owner);
+  file.declared.push({ symbol, name, rest, end, receiver, typeParameters, body });
 }
 
 /** The first brace that does not belong to a struct or interface type. */
-function findBody(tokens: T.Tokens, from: number, end: number): number {
+function findBody(tokens: T.Tokens, from: number, end: number): number | undefined {
   let brace = tokens.find(T.OPEN_BRACE, from, end);
   while (brace < end && startsFieldList(tokens.kind(brace - 1))) {
     brace = tokens.find(T.OPEN_BRACE, tokens.partner(brace) + 1, end);
   }
-  return brace;
+  return brace < end ? brace : undefined;
 }
 
 function startsFieldList(kind: number): boolean {
@@ -157,28 +140,20 @@ function receiverName(tokens: T.Tokens, open: number): string {
 }
 
 function readType(tokens: T.Tokens, name: number, end: number, file: GoFile): void {
-  const typeParameters = hasTypeParameters(tokens, name + 1) ? name + 1 : -1;
-  const rest = typeParameters < 0 ? name + 1 : tokens.partner(typeParameters) + 1;
+  const typeParameters = hasTypeParameters(tokens, name + 1) ? name + 1 : undefined;
+  const rest = typeParameters ? tokens.partner(typeParameters) + 1 : name + 1;
   const first = tokens.kind(rest) === T.ASSIGN ? rest + 1 : rest;
   const listed = startsFieldList(tokens.kind(first)) && tokens.kind(first + 1) === T.OPEN_BRACE;
   const signature = `type ${textOf(tokens, name, listed ? first + 1 : end)}`;
   const symbol = symbolAt(tokens, 'type', name, name, end, signature);
-  const unused = { receiver: -1, body: -1, position: 0 };
-  file.declared.push({ symbol, name, rest, end, typeParameters, ...unused });
+  file.declared.push({ symbol, name, rest, end, typeParameters });
   if (!listed || tokens.kind(first) !== KEYWORD.interface) return;
 
   for (const [at, stop] of tokens.split(T.SEMICOLON, first + 2, tokens.partner(first + 1))) {
     if (isFull(file)) break;
     if (tokens.kind(at) !== T.NAME || tokens.kind(at + 1) !== T.OPEN_PAREN) continue;
     const method = symbolAt(tokens, 'method', at, at, stop, textOf(tokens, at, stop), symbol.name);
-    file.declared.push({
-      symbol: method,
-      name: at,
-      rest: at + 1,
-      end: stop,
-      typeParameters,
-      ...unused,
-    });
+    file.declared.push({ symbol: method, name: at, rest: at + 1, end: stop, typeParameters });
   }
 }
 
@@ -205,8 +180,7 @@ function readValues(
   const signature = `${kind} ${textOf(tokens, at, shown)}`;
   for (let name = at; name < rest && !isFull(file); name += 2) {
     const symbol = symbolAt(tokens, kind, name, at, end, signature);
-    const unused = { receiver: -1, typeParameters: -1, body: -1 };
-    file.declared.push({ symbol, name, rest, end, position: (name - at) / 2, ...unused });
+    file.declared.push({ symbol, name, rest, end, position: (name - at) / 2 });
   }
 }
 

@@ -173,13 +173,8 @@ export abstract class ExpressionReader extends TypeReader {
       if (!this.eat(T.COLON)) return ['', first];
       return [hasForm(first, 'text') ? first[1] : '', element()];
     });
-    return out.ascend(
-      out.literal(
-        type,
-        entries.filter(([, value]) => value !== UNKNOWN),
-        line,
-      ),
-    );
+    const known = entries.filter(([, value]) => value !== UNKNOWN);
+    return out.ascend(out.literal(type, known, line));
   }
 }
 

@@ -150,8 +150,8 @@ export class TypeReader {
   }
 
   /** Declares the type parameters in the brackets at `open`, and returns their locals. */
-  typeParameters(open: number): number[] | undefined {
-    if (open < 0) return undefined;
+  typeParameters(open: number | undefined): number[] | undefined {
+    if (open === undefined) return undefined;
     this.at = open;
     const locals = this.runs(T.COMMA, () => this.out.declare(this.tokens.text(this.at), UNKNOWN));
     this.at = open;

@@ -1,9 +1,12 @@
-import type { Annotation, Entries, Expr } from '../model/detail.ts';
-import { agreeOn, NOTHING, UNKNOWN } from '../model/detail.ts';
-import { child, childOfType, type Node, namedChildren } from '../model/syntax-tree.ts';
-import type { Parameter } from '../nominal/bodies.ts';
-import { BodyReader } from '../nominal/bodies.ts';
-import { listOf } from '../nominal/type-text.ts';
+import { type Annotation, agreeOn, type Expr, itemsOf, listOf, UNKNOWN } from '../model/detail.ts';
+import {
+  child,
+  childOfType,
+  childrenOfType,
+  type Node,
+  namedChildren,
+} from '../model/syntax-tree.ts';
+import { BodyReader, type Parameter } from '../nominal/bodies.ts';
 
 const LITERALS: Record<string, string> = {
   character_literal: 'char',
@@ -43,15 +46,12 @@ export class JavaBodies extends BodyReader {
     return namedChildren(childOfType(node, 'modifiers'))
       .filter(({ type }) => type.endsWith('annotation'))
       .map((one) => {
-        const given = namedChildren(child(one, 'arguments'));
-        const pairs = given.filter(({ type }) => type === 'element_value_pair');
+        const given = child(one, 'arguments');
+        const pairs = given ? childrenOfType(given, 'element_value_pair') : [];
         return {
           callee: this.type(child(one, 'name')),
-          args: pairs.length > 0 ? [] : given.map((value) => this.expression(value)),
-          named: pairs.map((pair) => [
-            this.textOf(pair, 'key'),
-            this.expression(child(pair, 'value')),
-          ]),
+          args: pairs.length > 0 ? [] : this.#each(given),
+          named: pairs.map((pair) => [this.textOf(pair, 'key'), this.part(pair, 'value')]),
           line: this.tree.line(one.start),
         };
       });
@@ -63,44 +63,38 @@ export class JavaBodies extends BodyReader {
     return child(declarator, 'dimensions') ? listOf(type) : type;
   }
 
-  #arguments(node: Node): Expr[] {
-    return namedChildren(child(node, 'arguments')).map((one) => this.expression(one));
+  #each(list: Node | undefined): Expr[] {
+    return namedChildren(list).map((one) => this.expression(one));
   }
 
   protected read(node: Node, expected: Expr): Expr {
-    const part = (field: string, type?: Expr) => this.expression(child(node, field), type);
     switch (node.type) {
       case 'identifier':
         return this.name(this.tree.text(node));
-      case 'this':
-        return this.self();
-      case 'super':
-        return ['super', this.self()];
       case 'string_literal':
         return this.string('String', node);
       case 'binary_expression': {
-        const sides = [part('left'), part('right')];
+        const sides = [this.part(node, 'left'), this.part(node, 'right')];
         return childOfType(node, '+') ? this.sum(sides) : UNKNOWN;
       }
       case 'element_value_array_initializer':
-        return [
-          'literal',
-          ['collection', UNKNOWN, UNKNOWN],
-          namedChildren(node).map((one): Entries[0] => ['', this.expression(one)]),
-        ];
-      case 'null_literal':
-        return NOTHING;
+        return ['literal', listOf(UNKNOWN), itemsOf(this.#each(node))];
       case 'field_access':
         return child(node, 'field')?.type === 'this'
           ? this.type(child(node, 'object'))
-          : this.out.member(part('object'), this.textOf(node, 'field'));
+          : this.out.member(this.part(node, 'object'), this.textOf(node, 'field'));
       case 'method_invocation': {
         const name = this.textOf(node, 'name');
         const callee = child(node, 'object')
-          ? this.out.member(part('object'), name)
+          ? this.out.member(this.part(node, 'object'), name)
           : this.out.mention(name, this.selves);
         const at = child(node, 'name') ?? node;
-        return this.call(callee, this.#arguments(node), at, child(node, 'type_arguments'));
+        return this.call(
+          callee,
+          this.#each(child(node, 'arguments')),
+          at,
+          child(node, 'type_arguments'),
+        );
       }
       case 'method_reference': {
         const [owner, name] = namedChildren(node);
@@ -112,27 +106,28 @@ export class JavaBodies extends BodyReader {
         if (node.children[0]?.named) this.expression(node.children[0]);
         return this.#creation(node, this.type(child(node, 'type')));
       case 'explicit_constructor_invocation':
-        return this.construct(part('constructor'), this.#arguments(node), node);
+        return this.construct(
+          this.part(node, 'constructor'),
+          this.#each(child(node, 'arguments')),
+          node,
+        );
       case 'array_access':
-        part('index');
-        return ['item', part('array')];
+        this.part(node, 'index');
+        return ['item', this.part(node, 'array')];
       case 'array_creation_expression':
         return this.all(node) || listOf(this.type(child(node, 'type')));
       case 'class_literal':
         return listOf(this.type(namedChildren(node)[0]));
       case 'cast_expression': {
         const type = this.type(child(node, 'type'));
-        part('value', type);
+        this.part(node, 'value', type);
         return type;
       }
       case 'parenthesized_expression':
         return this.expression(namedChildren(node)[0], expected);
-      case 'ternary_expression':
-        part('condition');
-        return agreeOn([part('consequence', expected), part('alternative', expected)]);
       case 'assignment_expression': {
-        const left = part('left');
-        part('right', left);
+        const left = this.part(node, 'left');
+        this.part(node, 'right', left);
         return left;
       }
       case 'lambda_expression':
@@ -146,7 +141,7 @@ export class JavaBodies extends BodyReader {
 
   #creation(node: Node, type: Expr): Expr {
     const body = childOfType(node, 'class_body');
-    this.construct(type, this.#arguments(node), node);
+    this.construct(type, this.#each(child(node, 'arguments')), node);
     return body ? this.unlistedType([type], () => this.all(body)) : type;
   }
 
@@ -173,26 +168,19 @@ export class JavaBodies extends BodyReader {
         return this.returns(namedChildren(node)[0]);
       case 'enhanced_for_statement':
         return this.out.scope(() => {
-          this.variable(name(), this.#typeOf(node, node), [
-            'each',
-            this.expression(child(node, 'value')),
-          ]);
-          return this.expression(child(node, 'body'));
+          this.variable(name(), this.#typeOf(node, node), ['each', this.part(node, 'value')]);
+          return this.part(node, 'body');
         });
       case 'resource':
         if (!name()) return this.all(node);
-        return this.variable(
-          name(),
-          this.#typeOf(node, node),
-          this.expression(child(node, 'value')),
-        );
+        return this.variable(name(), this.#typeOf(node, node), this.part(node, 'value'));
       case 'catch_formal_parameter': {
         const types = namedChildren(childOfType(node, 'catch_type')).map((one) => this.type(one));
         return this.variable(name(), agreeOn(types));
       }
       case 'instanceof_expression': {
-        this.expression(child(node, 'left'));
-        this.expression(child(node, 'pattern'));
+        this.part(node, 'left');
+        this.part(node, 'pattern');
         this.variable(name(), this.type(child(node, 'right')));
         return this.literal('boolean');
       }
@@ -212,7 +200,7 @@ export class JavaBodies extends BodyReader {
     if (/^(local_variable|field|constant)_/.test(node.type)) {
       for (const one of node.children.filter(({ field }) => field === 'declarator')) {
         const name = this.textOf(one, 'name');
-        const initial = (type: Expr) => this.expression(child(one, 'value'), type);
+        const initial = (type: Expr) => this.part(one, 'value', type);
         if (node.type.startsWith('local')) {
           const type = this.#typeOf(node, one);
           this.variable(name, type, initial(type));

@@ -1,9 +1,12 @@
+import { remember } from '../../platform/collections.ts';
 import {
+  agreeOn,
   type Detail,
   type Entries,
   type Expr,
   emptyDetail,
   type FunctionShape,
+  functionIn,
   hasForm,
   type Site,
   UNKNOWN,
@@ -21,6 +24,11 @@ export class DetailBuilder {
   /** The symbol and the function being read, or -1. */
   symbol = -1;
   within = -1;
+  /** What the function being read has returned so far. */
+  returned: Expr[] = [];
+  /** Every value that each local is given, until its type is stated. */
+  readonly #assigned = new Map<number, Expr[]>();
+  readonly #typed = new Set<number>();
   /** Visible locals by name, and what each declaration hid, to be restored when its scope ends. */
   readonly #visible = new Map<string, number | undefined>();
   readonly #hidden: [string, number | undefined][] = [];
@@ -115,6 +123,30 @@ export class DetailBuilder {
     if (local) local[1] = value;
   }
 
+  /** Notes a value of the local that has this name, where a variable is what all its values agree on. */
+  give(name: string, value: Expr): void {
+    const local = this.#visible.get(name);
+    if (local === undefined || this.#typed.has(local)) return;
+    remember(this.#assigned, local, () => []).push(value);
+  }
+
+  /** A local has a stated type, so later values do not count. With `value`, nor do earlier ones. */
+  fix(local: number, value?: Expr): void {
+    if (value !== undefined) this.#assigned.set(local, [value]);
+    this.#typed.add(local);
+  }
+
+  /** The detail, in which each local has what its values agree on. */
+  finish(): Detail {
+    for (const [local, values] of this.#assigned) this.setLocal(local, agreeOn(values));
+    return this.detail;
+  }
+
+  /** A name with dots in it. */
+  path([first = '', ...rest]: string[]): Expr {
+    return rest.reduce((object, name) => this.member(object, name), this.reference(first));
+  }
+
   /** A name as it is meant here: a local if one is visible, else one of the file's scope. */
   reference(name: string, selves: number[] = []): Expr {
     const index = this.#visible.get(name);
@@ -127,7 +159,6 @@ export class DetailBuilder {
   }
 
   member(object: Expr, name: string): Expr {
-    if (object === UNKNOWN) return ['member', UNKNOWN, name];
     const expr: Expr = ['member', object, name];
     const shape = this.detail.shapes[this.symbol];
     if (shape && isProcessEnv(object)) shape.env = [...(shape.env ?? []), name];
@@ -144,8 +175,7 @@ export class DetailBuilder {
 
   /** Reads a function in a scope of its own. */
   function(line: number, end: number, read: (shape: FunctionShape, index: number) => void): Expr {
-    const parent = this.within;
-    const { symbol } = this;
+    const { symbol, within: parent, returned } = this;
     const shape: FunctionShape = {
       parameters: [],
       results: [],
@@ -157,8 +187,10 @@ export class DetailBuilder {
     };
     const index = this.detail.functions.push(shape) - 1;
     this.within = index;
+    this.returned = [];
     this.scope(() => read(shape, index));
     this.within = parent;
+    this.returned = returned;
     return ['fn', index];
   }
 
@@ -172,7 +204,7 @@ export class DetailBuilder {
 
   /** Tells a function literal what type it is meant to have. */
   expect(value: Expr, type: Expr): void {
-    const shape = hasForm(value, 'fn') ? this.detail.functions[value[1]] : undefined;
+    const shape = functionIn(this.detail, value);
     if (shape) shape.expected = type;
   }
 

@@ -108,6 +108,9 @@ export type Entries = [string, Expr][];
 /** In a literal that stands for `list += more`: the key of the list. The other entry is what is added. */
 export const ADDED_TO = '+=';
 
+/** The key of a call signature among an object type's fields. */
+export const CALL_SIGNATURE = '()';
+
 export const UNKNOWN = 0;
 /** `null`, `nil` or `None`, which says nothing about a variable's type. */
 export const NOTHING = 1;
@@ -196,6 +199,28 @@ export function hasForm<Form extends Exclude<Expr, number>[0]>(
   form: Form,
 ): expr is Extract<Expr, [Form, ...unknown[]]> {
   return Array.isArray(expr) && expr[0] === form;
+}
+
+/** The entries of a list, which have no keys. */
+export const itemsOf = (values: Expr[]): Entries => values.map((value) => ['', value]);
+
+export function listOf(item: Expr): Expr {
+  return ['collection', UNKNOWN, item];
+}
+
+/** The call that an expression is the result of. */
+export function siteOf({ sites }: Detail, expr: Expr | undefined): Site | undefined {
+  return hasForm(expr, 'call') ? sites[expr[1]] : undefined;
+}
+
+/** The function that an expression is. */
+export function functionIn(detail: Detail, expr: Expr | undefined): FunctionShape | undefined {
+  return hasForm(expr, 'fn') ? detail.functions[expr[1]] : undefined;
+}
+
+/** All that a call is given, by position or by name. */
+export function argumentsOf({ args, named = [] }: Annotation): Expr[] {
+  return [...args, ...named.map(([, value]) => value)];
 }
 
 /** An expression roughly as it was written, as in `s.db.Begin().Exec`. */

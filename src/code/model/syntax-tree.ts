@@ -1,6 +1,6 @@
 import type { Language, Tree } from 'web-tree-sitter';
 import { lineFinder, type Problem, type TokenList } from './outline.ts';
-import { type Gaps, loadParser, problemOf } from './parser.ts';
+import { type LoadedParser, problemOf } from './parser.ts';
 
 /**
  * A tree-sitter node copied into plain JavaScript. Every question to the real one crosses into
@@ -24,14 +24,6 @@ export interface SyntaxTree {
   line(offset: number): number;
 }
 
-export interface Grammar {
-  /**
-   * Nodes whose type is in `closed` come without their children, unless they hold one of the
-   * offsets in `open`, which must ascend.
-   */
-  parse(source: string, closed?: ReadonlySet<string>, open?: number[]): SyntaxTree;
-}
-
 export function child(node: Node | undefined, field: string): Node | undefined {
   return node?.children.find((candidate) => candidate.field === field);
 }
@@ -40,16 +32,22 @@ export function childOfType(node: Node | undefined, type: string): Node | undefi
   return node?.children.find((candidate) => candidate.type === type);
 }
 
+export function childrenOfType(node: Node, type: string): Node[] {
+  return node.children.filter((candidate) => candidate.type === type);
+}
+
 export function namedChildren(node: Node | undefined): Node[] {
   return node?.children.filter((candidate) => candidate.named) ?? [];
 }
 
-export async function loadGrammar(name: string, gaps?: Gaps): Promise<Grammar> {
-  const { language, read } = await loadParser(name, gaps);
+/**
+ * Nodes whose type is in `closed` come without their children, unless they hold one of the
+ * offsets in `open`, which must ascend.
+ */
+export function treeReader({ language, read }: LoadedParser) {
   const copied = copierFor(language);
-  return {
-    parse: (source, closed, open) => read(source, (tree) => copied(tree, source, closed, open)),
-  };
+  return (source: string, closed?: ReadonlySet<string>, open?: number[]): SyntaxTree =>
+    read(source, (tree) => copied(tree, source, closed, open));
 }
 
 export function copierFor(language: Language) {

@@ -1,5 +1,13 @@
-import type { Annotation, Entries, Expr } from '../model/detail.ts';
-import { agreeOn, hasForm, textExpr, UNKNOWN } from '../model/detail.ts';
+import {
+  type Annotation,
+  agreeOn,
+  type Entries,
+  type Expr,
+  hasForm,
+  NOTHING,
+  textExpr,
+  UNKNOWN,
+} from '../model/detail.ts';
 import type { DetailBuilder } from '../model/detail-builder.ts';
 import { child, type Node, namedChildren, type SyntaxTree } from '../model/syntax-tree.ts';
 import { readType } from './type-text.ts';
@@ -21,7 +29,6 @@ export abstract class BodyReader {
   protected selves: number[] = [];
   /** The stated result of the function being read. */
   protected result: Expr = UNKNOWN;
-  #returned: Expr[] = [];
   /** The members of the class being read, if it is no symbol. A method's name ends in `()`. */
   #unlisted: Entries | undefined;
 
@@ -42,9 +49,32 @@ export abstract class BodyReader {
   expression(node: Node | undefined, expected: Expr = UNKNOWN): Expr {
     if (!node) return UNKNOWN;
     this.out.descend();
-    const value = this.out.saw(node.end, this.read(node, expected));
+    const value = this.out.saw(node.end, this.#read(node, expected));
     if (expected !== UNKNOWN) this.out.expect(value, expected);
     return this.out.ascend(value);
+  }
+
+  /** Reads what the grammars have in common. */
+  #read(node: Node, expected: Expr): Expr {
+    switch (node.type) {
+      case 'this':
+        return this.self();
+      case 'super':
+      case 'base':
+        return ['super', this.self()];
+      case 'null_literal':
+        return NOTHING;
+      case 'ternary_expression':
+      case 'conditional_expression':
+        this.part(node, 'condition');
+        return agreeOn(['consequence', 'alternative'].map((arm) => this.part(node, arm, expected)));
+      default:
+        return this.read(node, expected);
+    }
+  }
+
+  protected part(node: Node, field: string, expected?: Expr): Expr {
+    return this.expression(child(node, field), expected);
   }
 
   protected all(node: Node | undefined): Expr {
@@ -104,21 +134,17 @@ export abstract class BodyReader {
   }
 
   protected variable(name: string, type: Expr, initial?: Expr): Expr {
-    const value = this.typed(type, initial);
-    return ['local', this.out.declare(name, value)];
+    return ['local', this.out.declare(name, this.typed(type, initial))];
   }
 
   protected returns(node: Node | undefined): Expr {
-    this.#returned.push(this.expression(node, this.result));
+    this.out.returned.push(this.expression(node, this.result));
     return UNKNOWN;
   }
 
-  protected call(callee: Expr, args: Expr[], at: Node, types: Node | undefined = undefined): Expr {
-    const call = this.out.call(
-      this.out.saw((at.children[0] ?? at).end, callee),
-      args,
-      this.tree.line(at.start),
-    );
+  protected call(callee: Expr, args: Expr[], at: Node, types?: Node): Expr {
+    this.out.saw((at.children[0] ?? at).end, callee);
+    const call = this.out.call(callee, args, this.tree.line(at.start));
     const site = this.out.detail.sites[call[1]];
     if (site && types) site.types = namedChildren(types).map((type) => this.type(type));
     return call;
@@ -135,14 +161,14 @@ export abstract class BodyReader {
     const all = this.ordinals.get(node.start) ?? [];
     const ordinal = all.length > 1 ? all.find((one) => shapes[one]?.name === name) : all[0];
     const shape = shapes[ordinal ?? -1];
-    const value = this.out.inSymbol(ordinal ?? this.out.symbol, () => read(ordinal));
-    const annotations = shape
-      ? this.out.inSymbol(ordinal ?? -1, () => this.annotationsOf(node))
-      : [];
-    if (shape && annotations.length > 0) shape.annotations = annotations;
-    if (shape) shape.value = value;
-    else this.#unlisted?.push([name, value]);
-    return value;
+    return this.out.inSymbol(ordinal ?? this.out.symbol, () => {
+      const value = read(ordinal);
+      const annotations = shape ? this.annotationsOf(node) : [];
+      if (shape && annotations.length > 0) shape.annotations = annotations;
+      if (shape) shape.value = value;
+      else this.#unlisted?.push([name, value]);
+      return value;
+    });
   }
 
   protected typeDeclaration(node: Node, bases: Node[], readMembers: () => void): Expr {
@@ -212,10 +238,10 @@ export abstract class BodyReader {
   /** Without a stated result, it has that of its body. */
   protected function(node: Node, result: Node | undefined, body: (Node | undefined)[]): Expr {
     const { tree, out } = this;
-    const outer = [this.result, this.#returned] as const;
+    const outer = this.result;
     const value = out.function(tree.line(node.start), tree.line(node.end - 1), (shape) => {
       shape.typeParameters = this.#declareTypeParameters(node);
-      [this.result, this.#returned] = [this.type(result), []];
+      this.result = this.type(result);
       const parameters = this.parametersOf(node);
       for (const { name, type, role } of parameters) {
         if (role === 'receiver') shape.extends = this.variable(name, type);
@@ -230,10 +256,10 @@ export abstract class BodyReader {
       const annotations = node.type === 'lambda_expression' ? this.annotationsOf(node) : [];
       if (annotations.length > 0) shape.annotations = annotations;
       const last = body.map((part) => this.expression(part, this.result)).at(-1) ?? UNKNOWN;
-      const given = this.#returned.length > 0 ? agreeOn(this.#returned) : last;
+      const given = out.returned.length > 0 ? agreeOn(out.returned) : last;
       shape.results = [result ? this.result : given];
     });
-    [this.result, this.#returned] = outer;
+    this.result = outer;
     return value;
   }
 }

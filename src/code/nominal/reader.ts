@@ -4,8 +4,7 @@ import type { Detail } from '../model/detail.ts';
 import { DetailBuilder } from '../model/detail-builder.ts';
 import type { Reader } from '../model/language.ts';
 import type { Outline } from '../model/outline.ts';
-import type { LoadedParser } from '../model/parser.ts';
-import { loadParser } from '../model/parser.ts';
+import { type LoadedParser, loadParser } from '../model/parser.ts';
 import { copierFor, namedChildren } from '../model/syntax-tree.ts';
 import { sharedReader, survey } from '../shared-reader/reader.ts';
 import type { Syntax } from '../shared-reader/syntax.ts';
@@ -41,11 +40,8 @@ export function detailReader(
       const { symbols, offsets, imports } = declared(source, parsed);
       const tree = copied(parsed, source);
       const out = new DetailBuilder(symbols, ends);
-      const bodies = new Bodies(
-        tree,
-        out,
-        groupBy([...offsets.keys()], (at) => offsets[at]),
-      );
+      const ordinals = groupBy(offsets.keys(), (at) => offsets[at]);
+      const bodies = new Bodies(tree, out, ordinals);
       // Top-level statements share their variables.
       out.topLevel(() => {
         for (const node of namedChildren(tree.root)) bodies.expression(node);

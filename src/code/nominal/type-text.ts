@@ -1,5 +1,4 @@
-import type { Expr } from '../model/detail.ts';
-import { UNKNOWN } from '../model/detail.ts';
+import { type Expr, listOf, UNKNOWN } from '../model/detail.ts';
 
 const NOISE =
   /@[\w.]+\s*(?:\([^()]*\))?(?=\s+\w)|\bglobal::|\b(?:ref|in|out|readonly|scoped|final)\s|(?<=\[)[\s,]+/g;
@@ -37,8 +36,4 @@ export function readType(text: string, named: (name: string) => Expr): Expr {
     return type;
   };
   return next();
-}
-
-export function listOf(item: Expr): Expr {
-  return ['collection', UNKNOWN, item];
 }

@@ -13,6 +13,7 @@ import { DetailBuilder } from '../model/detail-builder.ts';
 import {
   child,
   childOfType,
+  childrenOfType,
   type Node,
   namedChildren,
   type SyntaxTree,
@@ -32,8 +33,7 @@ export function readBodies(tree: SyntaxTree, ends?: ReadonlySet<number>): Detail
     new Map(declared.map(({ node }, ordinal) => [node, ordinal])),
   );
   for (const statement of namedChildren(tree.root)) out.topLevel(() => reader.read(statement));
-  reader.finish();
-  return out.detail;
+  return { ...out.finish(), syntaxError: tree.problem };
 }
 
 const COMPREHENSIONS = /_comprehension$|^generator_expression$/;
@@ -47,10 +47,6 @@ interface Owner {
 }
 
 class BodyReader extends ExpressionReader {
-  /** Every value that each local is given, unless it has an annotation. */
-  readonly #assigned = new Map<number, Expr[]>();
-  readonly #typed = new Set<number>();
-  #returned: Expr[] = [];
   #owner: Owner | undefined;
 
   constructor(
@@ -64,10 +60,6 @@ class BodyReader extends ExpressionReader {
   read(statement: Node): void {
     this.#owner = undefined;
     this.expression(statement);
-  }
-
-  finish(): void {
-    for (const [local, values] of this.#assigned) this.out.setLocal(local, agreeOn(values));
   }
 
   protected self(): Expr {
@@ -92,14 +84,11 @@ class BodyReader extends ExpressionReader {
       // Routes are added to a table in this way.
       if (this.out.within < 0 && left?.type === 'identifier' && typeof added !== 'number') {
         const list: Expr = ['name', this.tree.text(left)];
-        this.out.literal(
-          UNKNOWN,
-          [
-            [ADDED_TO, list],
-            ['', added],
-          ],
-          this.tree.line(node.start),
-        );
+        const entries: Entries = [
+          [ADDED_TO, list],
+          ['', added],
+        ];
+        this.out.literal(UNKNOWN, entries, this.tree.line(node.start));
       }
       this.#bind(left, UNKNOWN);
     } else if (node.type === 'as_pattern') {
@@ -116,17 +105,15 @@ class BodyReader extends ExpressionReader {
       part('alternative');
     } else if (COMPREHENSIONS.test(node.type)) {
       this.out.scope(() => {
-        for (const name of parts.flatMap((inner) =>
-          inner.type === 'for_in_clause' ? boundNames(child(inner, 'left')) : [],
-        )) {
+        const targets = childrenOfType(node, 'for_in_clause').map((loop) => child(loop, 'left'));
+        for (const name of targets.flatMap(boundNames))
           this.out.declare(this.tree.text(name), UNKNOWN);
-        }
         for (const inner of parts) this.expression(inner);
       });
     } else if (node.type === 'return_statement') {
-      this.#returned.push(parts[0] ? this.expression(parts[0]) : NOTHING);
+      this.out.returned.push(parts[0] ? this.expression(parts[0]) : NOTHING);
     } else {
-      if (node.type === 'yield') this.#returned.push(UNKNOWN);
+      if (node.type === 'yield') this.out.returned.push(UNKNOWN);
       for (const inner of parts) this.expression(inner);
     }
     return UNKNOWN;
@@ -141,14 +128,7 @@ class BodyReader extends ExpressionReader {
         : ['module', alias ? module : name];
       if (member === '*') this.out.detail.opened.push(module);
       else if (this.out.within < 0) this.out.detail.bindings.push([name, value]);
-      else this.#give(name, value);
-    }
-  }
-
-  #give(name: string, value: Expr): void {
-    const local = this.out.local(name);
-    if (local !== undefined && !this.#typed.has(local)) {
-      remember(this.#assigned, local, () => []).push(value);
+      else this.out.give(name, value);
     }
   }
 
@@ -179,10 +159,9 @@ class BodyReader extends ExpressionReader {
       if (shape) {
         shape.value = value;
       } else if (stated && local !== undefined) {
-        this.#assigned.set(local, [value]);
-        this.#typed.add(local);
+        out.fix(local, value);
       } else if (local !== undefined) {
-        this.#give(tree.text(target), value);
+        out.give(tree.text(target), value);
       } else if (out.within < 0) {
         out.detail.bindings.push([tree.text(target), value]);
       }
@@ -206,9 +185,7 @@ class BodyReader extends ExpressionReader {
     const node = child(span, 'definition') ?? span;
     const ordinal = this.ordinals.get(node);
     const shape = out.detail.shapes[ordinal ?? -1];
-    const decoratorNodes = span.children
-      .filter(({ type }) => type === 'decorator')
-      .map((d) => namedChildren(d)[0]);
+    const decoratorNodes = childrenOfType(span, 'decorator').map((d) => namedChildren(d)[0]);
     const names = decoratorNodes.map(tree.text);
     out.inSymbol(ordinal ?? out.symbol, () => {
       const decorators = decoratorNodes.map((decorator) => {
@@ -227,7 +204,7 @@ class BodyReader extends ExpressionReader {
       if (!shape) {
         const [outermost] = decorators;
         const local: Expr = node.type === 'class_definition' ? UNKNOWN : value;
-        this.#give(tree.text(child(node, 'name')), outermost ? ['as', outermost, local] : local);
+        out.give(tree.text(child(node, 'name')), outermost ? ['as', outermost, local] : local);
         return;
       }
       shape.value = value;
@@ -271,9 +248,7 @@ class BodyReader extends ExpressionReader {
     const parameters = namedChildren(child(node, 'parameters')).filter(
       ({ type }) => !type.endsWith('separator'),
     );
-    const outer = this.#returned;
-    this.#returned = [];
-    const value = out.function(tree.line(node.start), tree.line(node.end - 1), (shape) => {
+    return out.function(tree.line(node.start), tree.line(node.end - 1), (shape) => {
       const stated = child(node, 'return_type') && this.type(child(node, 'return_type'));
       const types = parameters.map((parameter) => {
         this.expression(child(parameter, 'value'));
@@ -290,8 +265,8 @@ class BodyReader extends ExpressionReader {
         const local = isReceiver
           ? out.declare(name, onClass ? (this.#owner?.value ?? UNKNOWN) : this.self())
           : out.parameter(name, type);
-        if (isReceiver || type !== UNKNOWN) this.#typed.add(local);
-        else this.#give(name, out.valueOfLocal(local));
+        if (isReceiver || type !== UNKNOWN) out.fix(local);
+        else out.give(name, out.valueOfLocal(local));
         own.add(name);
       }
       const body = child(node, 'body');
@@ -299,11 +274,9 @@ class BodyReader extends ExpressionReader {
         if (!own.has(name)) out.declare(name, UNKNOWN);
       }
       const last = this.expression(body);
-      const result = stated ?? (node.type === 'lambda' ? last : agreeOn(this.#returned));
+      const result = stated ?? (node.type === 'lambda' ? last : agreeOn(out.returned));
       shape.results = [childOfType(node, 'async') ? ['promise', result] : result];
     });
-    this.#returned = outer;
-    return value;
   }
 
   /** A name that a function assigns anywhere is local in all of it. */
@@ -311,10 +284,12 @@ class BodyReader extends ExpressionReader {
     const { tree } = this;
     const names = new Set<string>();
     const outside = new Set<string>();
+    const add = (target: Node | undefined) => {
+      for (const name of boundNames(target)) names.add(tree.text(name));
+    };
     const visit = (node: Node): void => {
-      const add = (target: Node | undefined) => {
-        for (const name of boundNames(target)) names.add(tree.text(name));
-      };
+      // Names, keywords and signs are most of a tree, and bind nothing.
+      if (node.children.length === 0) return;
       if (/^(global|nonlocal)_statement$/.test(node.type)) {
         for (const name of namedChildren(node)) outside.add(tree.text(name));
       }

@@ -2,6 +2,7 @@ import { type Declaration, fullName, type SymbolKind, tidySignature } from '../m
 import {
   child,
   childOfType,
+  childrenOfType,
   type Node,
   namedChildren,
   type SyntaxTree,
@@ -39,7 +40,7 @@ export function findDeclarations(tree: SyntaxTree): PythonDeclaration[] {
       end: tree.line(lastCode(span)),
       exported: isPublic && owner?.exported !== false,
     };
-    const decorators = span.children.filter(({ type }) => type === 'decorator');
+    const decorators = childrenOfType(span, 'decorator');
     if (decorators.length > 0) {
       symbol.decorators = decorators.map((d) => tidySignature(tree.text(d)));
     }

@@ -3,6 +3,7 @@ import {
   type Entries,
   type Expr,
   hasForm,
+  listOf,
   NOTHING,
   textExpr,
   UNKNOWN,
@@ -14,6 +15,8 @@ const LISTS =
   /^(list|set|frozenset|deque|sequence|mutablesequence|collection|(async)?(iterable|iterator|generator))$/i;
 const MAPS = /^(dict|defaultdict|ordereddict|mapping|mutablemapping)$/i;
 const WRAPPERS = /^(Optional|Annotated|ClassVar|Final|Mapped)$/;
+
+const isContent = ({ type }: Node) => type !== 'string_start' && type !== 'string_end';
 
 export abstract class ExpressionReader {
   constructor(
@@ -36,7 +39,6 @@ export abstract class ExpressionReader {
     const { tree, out } = this;
     const parts = namedChildren(node);
     const part = (field: string) => this.expression(child(node, field));
-    const line = () => tree.line(node.start);
     switch (node.type) {
       case 'identifier':
         return out.reference(tree.text(node));
@@ -44,12 +46,7 @@ export abstract class ExpressionReader {
         return NOTHING;
       case 'string':
       case 'concatenated_string':
-        return [
-          'concat',
-          ...parts
-            .filter(({ type }) => !/^string_(start|end)$/.test(type))
-            .map((p) => this.expression(p)),
-        ];
+        return ['concat', ...parts.filter(isContent).map((piece) => this.expression(piece))];
       case 'string_content':
         return textExpr(tree.text(node));
       case 'interpolation':
@@ -82,11 +79,8 @@ export abstract class ExpressionReader {
       case 'expression_list':
       case 'dictionary': {
         const key: Expr = node.type === 'dictionary' ? ['text', ''] : UNKNOWN;
-        return out.literal(
-          ['collection', key, UNKNOWN],
-          parts.map((inner) => this.#entry(inner)),
-          line(),
-        );
+        const entries = parts.map((inner) => this.#entry(inner));
+        return out.literal(['collection', key, UNKNOWN], entries, tree.line(node.start));
       }
       default:
         return this.statement(node);
@@ -153,11 +147,7 @@ export abstract class ExpressionReader {
     if (!path) return this.expression(node) && UNKNOWN;
     if (path.at(-1) === 'Self') return this.self();
     if (path.at(-1) === 'Any') return UNKNOWN;
-    const [first = '', ...rest] = path;
-    return [
-      'of',
-      rest.reduce<Expr>((of, name) => this.out.member(of, name), this.out.reference(first)),
-    ];
+    return ['of', this.out.path(path)];
   }
 
   #generic(base: Node | undefined, argNodes: Node[]): Expr {
@@ -166,7 +156,7 @@ export abstract class ExpressionReader {
     const [first = UNKNOWN, second = UNKNOWN] = args;
     if (WRAPPERS.test(name)) return first;
     if (name === 'Union') return agreeOn(args);
-    if (LISTS.test(name)) return ['collection', UNKNOWN, first];
+    if (LISTS.test(name)) return listOf(first);
     if (MAPS.test(name)) return ['collection', first || ['text', ''], second];
     if (/^type$/i.test(name)) return hasForm(first, 'of') ? first[1] : UNKNOWN;
     return name === 'Awaitable' ? ['promise', first] : this.type(base);

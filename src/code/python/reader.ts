@@ -1,7 +1,7 @@
 import type { Reader } from '../model/language.ts';
 import { maskerOf } from '../model/masks.ts';
 import { loadParser } from '../model/parser.ts';
-import { leavesOf, loadGrammar, namedChildren } from '../model/syntax-tree.ts';
+import { leavesOf, namedChildren, treeReader } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
 import { findDeclarations } from './declarations.ts';
 
@@ -20,27 +20,25 @@ const EXPRESSIONS = new Set([
 ]);
 
 export async function pythonReader(): Promise<Reader> {
-  const grammar = await loadGrammar('python');
+  const parser = await loadParser('python');
+  const parse = treeReader(parser);
   return {
-    mask: maskerOf(await loadParser('python'), {
+    mask: maskerOf(parser, {
       comments: 'comment',
       strings: 'string',
       interpolations: 'interpolation',
     }),
     outline(source) {
-      const tree = grammar.parse(source, EXPRESSIONS);
+      const tree = parse(source, EXPRESSIONS);
       const symbols = findDeclarations(tree).map(({ symbol }) => symbol);
       return { symbols, imports: [], problem: tree.problem };
     },
 
-    detail(source, ends) {
-      const tree = grammar.parse(source);
-      return { ...readBodies(tree, ends), syntaxError: tree.problem };
-    },
+    detail: (source, ends) => readBodies(parse(source), ends),
 
     /** Docstrings count as comments. Indentation counts, as the end of a block. */
     tokens(source) {
-      const tree = grammar.parse(source);
+      const tree = parse(source);
       return leavesOf(
         tree,
         (node, parent) => {

@@ -1,6 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Masked } from '../model/masks.ts';
-import { typesIn } from '../model/masks.ts';
+import { type Masked, typesIn } from '../model/masks.ts';
 import {
   type Declaration,
   type Outline,

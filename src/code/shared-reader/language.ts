@@ -4,6 +4,10 @@ import type { Syntax } from './syntax.ts';
 
 export const TEST_FOLDER = /(^|\/)([tT]ests?|__tests__|__mocks__|testdata|e2e)\//;
 
+/** Gives one dialect to file endings, which are separated by spaces. */
+export const dialectsOf = (dialect: string, endings: string) =>
+  Object.fromEntries(endings.split(' ').map((ending) => [ending, dialect]));
+
 interface LanguageTraits
   extends Omit<Language, 'isTest' | 'loadReader' | 'bytesPerMs'>,
     Partial<Pick<Language, 'loadReader' | 'bytesPerMs'>> {

@@ -1,18 +1,20 @@
 import { remember } from '../../platform/collections.ts';
-import type { Annotation } from '../model/detail.ts';
 import {
+  type Annotation,
   agreeOn,
   type Detail,
   type Entries,
   type Expr,
   hasForm,
   NOTHING,
+  siteOf,
   UNKNOWN,
 } from '../model/detail.ts';
 import { DetailBuilder } from '../model/detail-builder.ts';
 import {
   child,
   childOfType,
+  childrenOfType,
   type Node,
   namedChildren,
   type SyntaxTree,
@@ -35,8 +37,7 @@ export function readBodies(tree: SyntaxTree, ends?: ReadonlySet<number>): Detail
   );
   const reader = new BodyReader(tree, out, declared);
   for (const statement of namedChildren(tree.root)) out.topLevel(() => reader.topLevel(statement));
-  reader.finish();
-  return out.detail;
+  return { ...out.finish(), syntaxError: tree.problem };
 }
 
 const SCOPES = /^(statement_block|switch_body|for_statement|class_static_block)$/;
@@ -45,10 +46,6 @@ const DECLARES_NAME =
 
 class BodyReader extends ExpressionReader {
   readonly #ordinals = new Map<Node, number[]>();
-  /** Every value that each local is given, unless it has a declared type. */
-  readonly #assigned = new Map<number, Expr[]>();
-  readonly #typed = new Set<number>();
-  #returned: Expr[] = [];
   /** Values given to `this.x` in the class being read. */
   #fields = new Map<string, Expr[]>();
   /** The function that is a method of that class or object, where `this` keeps its meaning. */
@@ -92,14 +89,11 @@ class BodyReader extends ExpressionReader {
     }
   }
 
-  finish(): void {
-    for (const [local, values] of this.#assigned) this.out.setLocal(local, agreeOn(values));
-  }
-
   protected member(node: Node, read: () => Expr): Expr {
-    const [ordinal] = this.#ordinals.get(node) ?? [];
-    const shape = this.out.detail.shapes[ordinal ?? -1];
-    if (ordinal === undefined || !shape || this.out.symbol === ordinal) return read();
+    const ordinal = this.#ordinals.get(node)?.[0];
+    if (ordinal === undefined || this.out.symbol === ordinal) return read();
+    const shape = this.out.detail.shapes[ordinal];
+    if (!shape) return read();
     const { receiver, kind } = shape;
     const isObjectMember =
       kind === 'method' && /^(pair|assignment_expression|method_definition)$/.test(node.type);
@@ -161,7 +155,7 @@ class BodyReader extends ExpressionReader {
       child(statement, 'declaration') ??
       (statement.type === 'ambient_declaration' && namedChildren(statement)[0]);
     if (inner) return this.#namesOf(inner);
-    const declarators = statement.children.filter(({ type }) => type === 'variable_declarator');
+    const declarators = childrenOfType(statement, 'variable_declarator');
     const patterns = declarators.flatMap((declarator) => boundNames(child(declarator, 'name')));
     const named =
       DECLARES_NAME.test(statement.type) ||
@@ -185,12 +179,6 @@ class BodyReader extends ExpressionReader {
     }
   }
 
-  #give(name: string, value: Expr): void {
-    const local = this.out.local(name);
-    if (local === undefined || this.#typed.has(local)) return;
-    remember(this.#assigned, local, () => []).push(value);
-  }
-
   #declarator(node: Node): void {
     const pattern = child(node, 'name');
     const annotation = child(node, 'type');
@@ -200,7 +188,7 @@ class BodyReader extends ExpressionReader {
     const value: Expr = annotation && !hasForm(written, 'fn') ? ['as', type, written] : written;
     const local = this.out.local(this.tree.text(pattern));
     this.#bind(pattern, value, this.#ordinals.get(node) ?? []);
-    if (annotation && local !== undefined && !hasForm(written, 'fn')) this.#typed.add(local);
+    if (annotation && local !== undefined && !hasForm(written, 'fn')) this.out.fix(local);
   }
 
   /** Gives each name of a pattern its part of the value. */
@@ -213,7 +201,7 @@ class BodyReader extends ExpressionReader {
       const shape = out.detail.shapes[ordinal ?? -1];
       if (shape) shape.value = value;
       if (out.local(name) !== undefined) {
-        this.#give(name, ordinal === undefined ? value : ['symbol', ordinal]);
+        out.give(name, ordinal === undefined ? value : ['symbol', ordinal]);
       } else if (symbols && !shape) {
         out.detail.bindings.push([name, value]);
       }
@@ -263,14 +251,12 @@ class BodyReader extends ExpressionReader {
     const value = node ? this.expression(node) : NOTHING;
     const declared = this.out.detail.functions[this.out.within]?.results[0];
     if (declared) this.out.expect(value, ['await', declared]);
-    this.#returned.push(value);
+    this.out.returned.push(value);
   }
 
   protected function(node: Node): Expr {
     const { tree, out } = this;
     const name = tree.text(child(node, 'name'));
-    const outer = this.#returned;
-    this.#returned = [];
     this.#name = name || '(inline)';
     const value = out.function(tree.line(node.start), tree.line(node.end - 1), (shape, index) => {
       const keepsThis =
@@ -294,12 +280,11 @@ class BodyReader extends ExpressionReader {
         this.#return(body);
       }
       if (stated || childOfType(node, '*')) return;
-      const inferred = agreeOn(this.#returned);
+      const inferred = agreeOn(out.returned);
       shape.results = [childOfType(node, 'async') ? ['promise', ['await', inferred]] : inferred];
     });
-    this.#returned = outer;
     if (node.type.endsWith('_declaration')) {
-      this.#give(name, this.#ordinals.has(node) ? ['symbol', out.symbol] : value);
+      out.give(name, this.#ordinals.has(node) ? ['symbol', out.symbol] : value);
     }
     return value;
   }
@@ -318,8 +303,8 @@ class BodyReader extends ExpressionReader {
     const simple = pattern.type === 'rest_pattern' ? namedChildren(pattern)[0] : pattern;
     const name = simple?.type === 'identifier' ? tree.text(simple) : '';
     const local = out.parameter(name, type);
-    if (annotation) this.#typed.add(local);
-    else this.#give(name, out.valueOfLocal(local));
+    if (annotation) out.fix(local);
+    else out.give(name, out.valueOfLocal(local));
     if (childOfType(node, 'accessibility_modifier') || childOfType(node, 'readonly')) {
       this.#fields.set(name, [type]);
     }
@@ -347,7 +332,7 @@ class BodyReader extends ExpressionReader {
           this.#annotate(part);
           continue;
         }
-        if (part.type !== 'comment') this.#giveAnnotations(this.#ordinals.get(part)?.[0]);
+        this.#giveAnnotations(this.#ordinals.get(part)?.[0]);
         out.scope(() => {
           out.declare('this', childOfType(part, 'static') ? self : ['of', self]);
           this.#method = FUNCTIONS.has(part.type) ? part : child(part, 'value');
@@ -359,14 +344,13 @@ class BodyReader extends ExpressionReader {
       return ['object', entries, bases];
     });
     this.#fields = outerFields;
-    if (node.type !== 'class') this.#give(tree.text(child(node, 'name')), self);
+    if (node.type !== 'class') out.give(tree.text(child(node, 'name')), self);
     return isSymbol ? value : UNKNOWN;
   }
 
   #annotate(decorator: Node): void {
     const value = this.expression(namedChildren(decorator)[0]);
-    const { callee = value, args = [] } =
-      (hasForm(value, 'call') && this.out.detail.sites[value[1]]) || {};
+    const { callee = value, args = [] } = siteOf(this.out.detail, value) ?? {};
     this.#annotations.push({ callee, args, line: this.tree.line(decorator.start) });
   }
 
@@ -388,10 +372,8 @@ class BodyReader extends ExpressionReader {
 
   #heritage(node: Node): Expr[] {
     return namedChildren(childOfType(node, 'class_heritage')).flatMap((clause): Expr[] => {
-      if (clause.type === 'implements_clause') {
-        return namedChildren(clause).map((type) => this.type(type));
-      }
-      const args = namedChildren(child(clause, 'type_arguments')).map((type) => this.type(type));
+      if (clause.type === 'implements_clause') return this.types(clause);
+      const args = this.types(child(clause, 'type_arguments'));
       return [['of', this.expression(child(clause, 'value') ?? clause), ...args]];
     });
   }
@@ -404,13 +386,11 @@ class BodyReader extends ExpressionReader {
       const typeParameters = this.typeParameters(node);
       if (shape) shape.typeParameters = typeParameters;
       out.declare('this', shape ? ['of', ['symbol', out.symbol]] : UNKNOWN);
-      const bases = namedChildren(childOfType(node, 'extends_type_clause')).map((type) =>
-        this.type(type),
-      );
+      const bases = this.types(childOfType(node, 'extends_type_clause'));
       return written ? this.type(written) : this.objectType(child(node, 'body'), bases);
     });
     if (shape && written && written.type !== 'object_type') shape.alias = true;
     if (shape) shape.value = value;
-    this.#give(this.tree.text(child(node, 'name')), shape ? ['symbol', out.symbol] : value);
+    out.give(this.tree.text(child(node, 'name')), shape ? ['symbol', out.symbol] : value);
   }
 }

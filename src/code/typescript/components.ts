@@ -1,5 +1,4 @@
-import type { Expr } from '../model/detail.ts';
-import { emptyDetail } from '../model/detail.ts';
+import { type Expr, emptyDetail } from '../model/detail.ts';
 import type { Reader } from '../model/language.ts';
 import { blank } from '../model/masks.ts';
 import { lineFinder } from '../model/outline.ts';
@@ -8,7 +7,7 @@ import { lineFinder } from '../model/outline.ts';
 const SCRIPT =
   /<!--[\s\S]*?(?:-->|$)|(<script(?:\s(?:[^>"']|"[^"]{0,2000}"|'[^']{0,2000}'){0,2000})?(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/g;
 const FRONT = /^(\s*(?:<!--[\s\S]*?-->\s*)?---[ \t]*\r?\n)([\s\S]*?)(?<=\n)---/;
-const STYLE = /<style[\s>][\s\S]*?(?:<\/style>|$)/g;
+export const STYLE = /<style[\s>][\s\S]*?(?:<\/style>|$)/g;
 /** A call, or a function that is named as an event's handler. */
 const CALL =
   /(?<![\w$.-])([A-Za-z_$][\w$]*)\(|(?:@|\bon:?)[\w.|:-]{1,80}=["{]([A-Za-z_$][\w$]*)["}]/g;

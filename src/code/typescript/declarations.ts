@@ -1,7 +1,8 @@
-import { type Declaration, type SymbolKind, tidySignature } from '../model/outline.ts';
+import { type Declaration, fullName, type SymbolKind, tidySignature } from '../model/outline.ts';
 import {
   child,
   childOfType,
+  childrenOfType,
   type Node,
   namedChildren,
   type SyntaxTree,
@@ -81,22 +82,23 @@ export class DeclarationReader {
   readonly #exportedLater = new Set<string>();
 
   constructor(private readonly tree: SyntaxTree) {
-    this.#statements(tree.root, '', false);
+    this.#statements(tree.root, '');
     for (const { symbol } of this.declared) {
       const owner = symbol.receiver.split('.')[0] || symbol.name;
       if (this.#exportedLater.has(owner) && !isHidden(symbol)) symbol.exported = true;
     }
   }
 
-  #statements(block: Node | undefined, receiver: string, exported: boolean): void {
+  #statements(block: Node | undefined, receiver: string): void {
     for (const statement of namedChildren(block)) {
-      this.#statement(statement, { receiver, exported, span: statement });
+      this.#statement(statement, { receiver, exported: false, span: statement });
     }
   }
 
   #statement(node: Node | undefined, place: Place): void {
     if (!node) return;
     const name = this.tree.text(child(node, 'name'));
+    const body = child(node, 'body') ?? child(node, 'value');
     if (FUNCTIONS.has(node.type) || CLASSES.has(node.type)) {
       if (name) this.#value(name, node, node, 'func', place);
       return;
@@ -110,7 +112,7 @@ export class DeclarationReader {
         this.#statement(namedChildren(node)[0], place);
         break;
       case 'ERROR':
-        this.#statements(node, place.receiver, false);
+        this.#statements(node, place.receiver);
         break;
       case 'lexical_declaration':
       case 'variable_declaration':
@@ -122,28 +124,23 @@ export class DeclarationReader {
       case 'interface_declaration':
       case 'type_alias_declaration': {
         const kind = node.type === 'interface_declaration' ? 'interface' : 'type';
-        const body = child(node, 'body') ?? child(node, 'value');
         const listed = body?.type === 'interface_body' || body?.type === 'object_type';
         const owner = this.#add(name, kind, node, undefined, place, listed ? body : undefined);
         if (listed) this.#members(body, owner, place.exported);
         break;
       }
       case 'enum_declaration':
-        this.#add(name, 'enum', node, undefined, place, child(node, 'body'));
+        this.#add(name, 'enum', node, undefined, place, body);
         break;
       case 'internal_module':
       case 'module':
         if (child(node, 'name')?.type === 'string') break;
-        this.#statements(
-          child(node, 'body'),
-          this.#add(name, 'namespace', node, undefined, place, child(node, 'body')),
-          false,
-        );
+        this.#statements(body, this.#add(name, 'namespace', node, undefined, place, body));
     }
   }
 
   #export(node: Node, place: Place): void {
-    const decorators = node.children.filter(({ type }) => type === 'decorator');
+    const decorators = childrenOfType(node, 'decorator');
     const exported = { ...place, exported: true, decorators };
     this.#statement(child(node, 'declaration'), exported);
     const assigned = childOfType(node, '=') && namedChildren(node)[0];
@@ -166,7 +163,7 @@ export class DeclarationReader {
 
   #variables(node: Node, place: Place): void {
     const kind = childOfType(node, 'const') ? 'const' : 'var';
-    const declarators = node.children.filter(({ type }) => type === 'variable_declarator');
+    const declarators = childrenOfType(node, 'variable_declarator');
     for (const declarator of declarators) {
       const [pattern, value] = [child(declarator, 'name'), unwrap(child(declarator, 'value'))];
       let origin = value;
@@ -177,13 +174,8 @@ export class DeclarationReader {
         this.#exportedLater.add(this.tree.text(pattern));
       }
       for (const name of boundNames(pattern)) {
-        this.#value(
-          this.tree.text(name),
-          declarator,
-          name === pattern ? value : undefined,
-          kind,
-          own,
-        );
+        const whole = name === pattern ? value : undefined;
+        this.#value(this.tree.text(name), declarator, whole, kind, own);
       }
     }
   }
@@ -214,17 +206,11 @@ export class DeclarationReader {
   }
 
   #value(name: string, node: Node, value: Node | undefined, kind: SymbolKind, place: Place): void {
-    if (value && CLASSES.has(value.type)) {
-      this.#members(
-        child(value, 'body'),
-        this.#add(name, 'class', node, value, place),
-        place.exported,
-      );
-      return;
-    }
-    const callable = value !== undefined && FUNCTIONS.has(value.type);
-    const owner = this.#add(name, callable ? 'func' : kind, node, value, place);
-    if (value?.type === 'object') this.#members(value, owner, place.exported);
+    const isClass = value !== undefined && CLASSES.has(value.type);
+    const plain = value && FUNCTIONS.has(value.type) ? 'func' : kind;
+    const owner = this.#add(name, isClass ? 'class' : plain, node, value, place);
+    if (isClass) this.#members(child(value, 'body'), owner, place.exported);
+    else if (value?.type === 'object') this.#members(value, owner, place.exported);
   }
 
   #members(body: Node | undefined, receiver: string, exported: boolean): void {
@@ -264,7 +250,7 @@ export class DeclarationReader {
   ): string {
     const { tree } = this;
     const { span, receiver } = place;
-    const own = node.children.filter(({ type }) => type === 'decorator');
+    const own = childrenOfType(node, 'decorator');
     const decorators = [...(place.decorators ?? []), ...own];
     const from = Math.max(span.start, decorators.at(-1)?.end ?? 0);
     const short = tree.line(from) === tree.line(span.end) && kind !== 'func' && kind !== 'method';
@@ -286,7 +272,7 @@ export class DeclarationReader {
       symbol.decorators = decorators.map((d) => signatureOf(tree.text(d)));
     }
     this.declared.push({ symbol, node, value });
-    return receiver ? `${receiver}.${name}` : name;
+    return fullName(symbol);
   }
 }
 

@@ -3,12 +3,14 @@ import {
   type Entries,
   type Expr,
   hasForm,
+  itemsOf,
+  listOf,
   NOTHING,
   textExpr,
   UNKNOWN,
 } from '../model/detail.ts';
 import { child, type Node, namedChildren } from '../model/syntax-tree.ts';
-import { CLASSES, FUNCTIONS, keyOf, requiredBy, stringOf } from './declarations.ts';
+import { CLASSES, FUNCTIONS, keyOf, requiredBy } from './declarations.ts';
 import { TypeReader } from './types.ts';
 
 export abstract class ExpressionReader extends TypeReader {
@@ -20,12 +22,8 @@ export abstract class ExpressionReader extends TypeReader {
   protected expression(node: Node | undefined): Expr {
     if (!node) return UNKNOWN;
     this.out.descend();
-    return this.out.ascend(
-      this.out.saw(
-        node.end,
-        this.member(node, () => this.#expression(node)),
-      ),
-    );
+    const value = this.member(node, () => this.#expression(node));
+    return this.out.ascend(this.out.saw(node.end, value));
   }
 
   #expression(node: Node): Expr {
@@ -81,9 +79,9 @@ export abstract class ExpressionReader extends TypeReader {
       case 'augmented_assignment_expression':
         return this.assignment(node);
       case 'array': {
-        const entries = namedChildren(node).map((item): Entries[0] => ['', this.expression(item)]);
+        const entries = itemsOf(namedChildren(node).map((item) => this.expression(item)));
         if (entries.length === 0) return NOTHING;
-        return out.literal(['collection', UNKNOWN, UNKNOWN], entries, tree.line(node.start));
+        return out.literal(listOf(UNKNOWN), entries, tree.line(node.start));
       }
       case 'object':
         return this.#object(node);
@@ -139,7 +137,7 @@ export abstract class ExpressionReader extends TypeReader {
         return [keyOf(tree, key), this.member(part, () => this.expression(child(part, 'value')))];
       }
       const key = part.type === 'spread_element' ? undefined : (child(part, 'name') ?? part);
-      return [stringOf(tree, key) ?? tree.text(key), this.expression(part)];
+      return [keyOf(tree, key), this.expression(part)];
     });
     return this.out.literal(UNKNOWN, entries, tree.line(node.start));
   }

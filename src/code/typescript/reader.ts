@@ -1,7 +1,7 @@
 import type { Reader } from '../model/language.ts';
 import { maskerOf } from '../model/masks.ts';
 import { loadParser } from '../model/parser.ts';
-import { leavesOf, loadGrammar } from '../model/syntax-tree.ts';
+import { leavesOf, treeReader } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
 import { DeclarationReader } from './declarations.ts';
 import { gapsOf } from './grammar-gaps.ts';
@@ -21,20 +21,18 @@ export async function typescriptReader(dialect: string): Promise<Reader> {
     const { componentReader } = await import('./components.ts');
     return componentReader(await typescriptReader('typescript'), await typescriptReader('tsx'));
   }
-  const grammar = await loadGrammar(dialect, gapsOf(dialect));
+  const parser = await loadParser(dialect, gapsOf(dialect));
+  const parse = treeReader(parser);
   return {
     outline(source) {
       const open = [...source.matchAll(LOOK_INSIDE)].map((match) => match.index + match[0].length);
-      const tree = grammar.parse(source, BODIES, open);
+      const tree = parse(source, BODIES, open);
       const symbols = new DeclarationReader(tree).declared.map(({ symbol }) => symbol);
       return { symbols, imports: [], problem: tree.problem };
     },
 
-    detail(source, ends) {
-      const tree = grammar.parse(source);
-      return { ...readBodies(tree, ends), syntaxError: tree.problem };
-    },
-    mask: maskerOf(await loadParser(dialect, gapsOf(dialect)), {
+    detail: (source, ends) => readBodies(parse(source), ends),
+    mask: maskerOf(parser, {
       comments: 'comment',
       strings: 'string template_string regex jsx_text',
       interpolations: 'template_substitution',
@@ -42,7 +40,7 @@ export async function typescriptReader(dialect: string): Promise<Reader> {
 
     /** What a formatter may change is left out: quotes, separators and optional parentheses. */
     tokens(source) {
-      const tree = grammar.parse(source);
+      const tree = parse(source);
       return leavesOf(tree, (node, parent) => {
         if (node.type === ';' || node.type === ',') return [];
         if (node.type === 'string') return [`"${tree.text(node).slice(1, -1)}"`];

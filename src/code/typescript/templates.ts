@@ -1,11 +1,11 @@
 /** All the code of a component or an MDX page: its scripts, and the expressions of its markup as statements. Offsets stay as they are. */
+
 import { blank } from '../model/masks.ts';
-import { splitComponent } from './components.ts';
+import { STYLE, splitComponent } from './components.ts';
 import { endOfBraces } from './lexer.ts';
 
 type Piece = [start: number, code: string];
 
-const NO_MARKUP = /<style[\s>][\s\S]*?(?:<\/style>|$)/g;
 const IN_VUE = /\{\{([\s\S]*?)\}\}|(?<=\s)(v-[\w-]+|[:@.])[\w.:[\]-]*=(?:"([^"]*)"|'([^']*)')/g;
 /** What Svelte puts before and after the expression of a block. */
 const KEYWORD =
@@ -72,7 +72,7 @@ function codeOfMdx(source: string): string {
 export function codeOfTemplate(source: string, dialect: string): string {
   if (dialect === 'mdx') return codeOfMdx(source);
   const { script, markup: whole } = splitComponent(source);
-  const markup = whole.replace(NO_MARKUP, blank);
+  const markup = whole.replace(STYLE, blank);
   const pieces = dialect === 'vue' ? inVue(markup) : inBraces(markup, dialect === 'svelte');
   return laidOver(script + blank(source.slice(script.length)), pieces);
 }

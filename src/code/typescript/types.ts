@@ -1,4 +1,13 @@
-import { agreeOn, type Entries, type Expr, NOTHING, UNKNOWN } from '../model/detail.ts';
+import {
+  agreeOn,
+  CALL_SIGNATURE,
+  type Entries,
+  type Expr,
+  itemsOf,
+  listOf,
+  NOTHING,
+  UNKNOWN,
+} from '../model/detail.ts';
 import type { DetailBuilder } from '../model/detail-builder.ts';
 import { child, type Node, namedChildren, type SyntaxTree } from '../model/syntax-tree.ts';
 import { keyOf } from './declarations.ts';
@@ -6,9 +15,6 @@ import { keyOf } from './declarations.ts';
 const LISTS = /^(Readonly)?(Array|Set)$|^(Async)?(Iterable|IterableIterator|Generator)$/;
 const MAPS = /^((Readonly|Weak)?Map|Record)$/;
 const SAME_MEMBERS = /^(Readonly|Partial|Required|NonNullable|Omit|Pick)$/;
-
-/** The key of a call signature among an object type's fields. */
-export const CALL_SIGNATURE = '()';
 
 /** Reads TypeScript's types. What takes a type checker to work out is unknown. */
 export abstract class TypeReader {
@@ -28,6 +34,10 @@ export abstract class TypeReader {
     return this.out.ascend(this.#type(node));
   }
 
+  protected types(list: Node | undefined): Expr[] {
+    return namedChildren(list).map((part) => this.type(part));
+  }
+
   #type(node: Node): Expr {
     const parts = namedChildren(node);
     switch (node.type) {
@@ -44,17 +54,13 @@ export abstract class TypeReader {
       case 'this_type':
         return this.out.reference('this');
       case 'array_type':
-        return ['collection', UNKNOWN, this.type(parts[0])];
+        return listOf(this.type(parts[0]));
       case 'union_type':
-        return agreeOn(parts.map((part) => this.type(part)));
+        return agreeOn(this.types(node));
       case 'intersection_type':
-        return ['object', [], parts.map((part) => this.type(part))];
+        return ['object', [], this.types(node)];
       case 'tuple_type':
-        return [
-          'literal',
-          ['collection', UNKNOWN, UNKNOWN],
-          parts.map((part): [string, Expr] => ['', this.type(part)]),
-        ];
+        return ['literal', listOf(UNKNOWN), itemsOf(this.types(node))];
       case 'literal_type':
       case 'predefined_type':
         return /^(null|undefined|void|never)$/.test(this.tree.text(node)) ? NOTHING : UNKNOWN;
@@ -69,24 +75,20 @@ export abstract class TypeReader {
         return /^['"]/.test(key) ? ['member', object, key.slice(1, -1)] : ['item', object];
       }
       default:
-        for (const part of parts) this.type(part);
+        this.types(node);
         return UNKNOWN;
     }
   }
 
   #name(node: Node | undefined): Expr {
-    const [first = '', ...rest] = this.tree.text(node).split('.', 8);
-    return rest.reduce<Expr>(
-      (object, name) => this.out.member(object, name),
-      this.out.reference(first),
-    );
+    return this.out.path(this.tree.text(node).split('.', 8));
   }
 
   protected generic(nameNode: Node | undefined, typeArguments: Node | undefined): Expr {
     const name = this.tree.text(nameNode);
-    const args = namedChildren(typeArguments).map((arg) => this.type(arg));
+    const args = this.types(typeArguments);
     const [first = UNKNOWN, second = UNKNOWN] = args;
-    if (LISTS.test(name)) return ['collection', UNKNOWN, first];
+    if (LISTS.test(name)) return listOf(first);
     if (MAPS.test(name)) return ['collection', first || ['text', ''], second];
     if (SAME_MEMBERS.test(name)) return first;
     if (name === 'Promise' || name === 'PromiseLike') return ['promise', first];

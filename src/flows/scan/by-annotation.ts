@@ -5,8 +5,7 @@ import { type Call, entriesWritten, mark, option, textsOf } from './call.ts';
 import { scanController, scanRoutes } from './controllers.ts';
 import type { FlowEvaluator } from './flow-evaluator.ts';
 import { namedHandler } from './handlers.ts';
-import type { Noted } from './noted.ts';
-import { having, notedOn } from './noted.ts';
+import { having, type Noted, notedOn } from './noted.ts';
 import { scanOutcome } from './outcomes.ts';
 
 /** Finds what the annotations of a file's functions and their classes say. */

@@ -1,19 +1,14 @@
 import type { Sym } from '../../calls/model/program.ts';
 import { methodsOf } from '../../calls/model/value.ts';
-import type { Annotation, Expr } from '../../code/model/detail.ts';
-import { hasForm } from '../../code/model/detail.ts';
+import { type Annotation, type Expr, hasForm } from '../../code/model/detail.ts';
 import { lazy, unique } from '../../platform/collections.ts';
-import type { Rule } from '../frameworks/rules.ts';
-import { lastName } from '../frameworks/rules.ts';
-import type { Mark, MarkContent } from '../marks.ts';
-import { entryFinding } from '../marks.ts';
+import { lastName, type Rule } from '../frameworks/rules.ts';
+import { entryFinding, type Mark, type MarkContent } from '../marks.ts';
 import { tableKey } from '../router-keys.ts';
-import type { Call } from './call.ts';
-import { entriesWritten, mark, option, prefixOf, textsOf, valueAt } from './call.ts';
+import { type Call, entriesWritten, mark, option, prefixOf, textsOf, valueAt } from './call.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { namedHandler, refOf } from './handlers.ts';
-import type { Noted } from './noted.ts';
-import { guardsAmong, having, notedOn } from './noted.ts';
+import { guardsAmong, having, type Noted, notedOn } from './noted.ts';
 import { methodsIn, verbIn } from './routes.ts';
 
 /** Routes that annotations declare on a class's methods, its inherited ones included. */

@@ -1,13 +1,10 @@
 import type { File, Sym } from '../../calls/model/program.ts';
-import type { Value } from '../../calls/model/value.ts';
-import { isTypeLike } from '../../calls/model/value.ts';
+import { isTypeLike, type Value } from '../../calls/model/value.ts';
 import { spell, UNKNOWN } from '../../code/model/detail.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
-import type { Mark } from '../marks.ts';
-import { entryFinding, type Handler } from '../marks.ts';
+import { entryFinding, type Handler, type Mark } from '../marks.ts';
 import { ask, type Call, handlerOf, mark, option, receiverOf, textOf, valueAt } from './call.ts';
-import type { FlowEvaluator } from './flow-evaluator.ts';
-import { nameOf } from './flow-evaluator.ts';
+import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { namedHandler, refOf } from './handlers.ts';
 
 /** Calls whose first argument is a key: events, topics, schedules and variables. */

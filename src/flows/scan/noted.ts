@@ -1,11 +1,8 @@
 import type { Sym } from '../../calls/model/program.ts';
-import type { Expr, Shape } from '../../code/model/detail.ts';
-import { hasForm, spell } from '../../code/model/detail.ts';
-import type { Rule } from '../frameworks/rules.ts';
-import { lastName } from '../frameworks/rules.ts';
+import { type Expr, hasForm, type Shape, type Site, spell } from '../../code/model/detail.ts';
+import { lastName, type Rule } from '../frameworks/rules.ts';
 import type { Handler, Mark } from '../marks.ts';
-import type { Call } from './call.ts';
-import { effectOf, middlewareOf, textsOf } from './call.ts';
+import { type Call, effectOf, middlewareOf, textsOf } from './call.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { namedHandler } from './handlers.ts';
 
@@ -80,5 +77,3 @@ export function guardsOfLiteral(
     ? guardsAmong(notedOn(evaluator, { file, shape, ordinal: site.symbol }, marks))
     : [];
 }
-
-import type { Site } from '../../code/model/detail.ts';

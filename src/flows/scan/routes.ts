@@ -16,8 +16,7 @@ import {
   textOf,
   textsOf,
 } from './call.ts';
-import type { FlowEvaluator } from './flow-evaluator.ts';
-import { nameOf } from './flow-evaluator.ts';
+import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { findHandler, returnedBy } from './handlers.ts';
 import { guardsOfLiteral } from './noted.ts';
 import { askForHandler, viewClassOf, viewsOf } from './views.ts';

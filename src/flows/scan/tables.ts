@@ -1,6 +1,5 @@
-import type { Sym } from '../../calls/model/program.ts';
-import type { Expr } from '../../code/model/detail.ts';
-import { ADDED_TO, hasForm } from '../../code/model/detail.ts';
+import type { File, Sym } from '../../calls/model/program.ts';
+import { ADDED_TO, type Expr, hasForm } from '../../code/model/detail.ts';
 import type { Router } from '../marks.ts';
 import { tableKey } from '../router-keys.ts';
 import { entriesWritten } from './call.ts';
@@ -66,5 +65,4 @@ export function fillingsOf(file: File): Filling[] {
   ];
 }
 
-import type { File } from '../../calls/model/program.ts';
 import { isVariable } from '../../calls/model/value.ts';
