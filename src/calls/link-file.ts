@@ -1,7 +1,7 @@
-import { type Expr, hasForm, type Site } from '../code/model/detail.ts';
+import { argumentsOf, type Expr, hasForm, type Site } from '../code/model/detail.ts';
 import type { Evaluator } from './model/evaluator.ts';
 import type { File, Sym } from './model/program.ts';
-import { isFunction, isTypeLike, methodsOf, type Value } from './model/value.ts';
+import { instanceOf, isFunction, isTypeLike, methodsOf, type Value } from './model/value.ts';
 
 export interface Call {
   /** Undefined for code outside any symbol. */
@@ -22,11 +22,9 @@ export interface Call {
 export function callsOf(evaluator: Evaluator, file: File): Call[] {
   const calls: Call[] = [];
   for (const site of file.detail.sites) linkSite(evaluator, file, site, calls);
+  const { inheritingTypes } = file.language.linking;
   for (const symbol of file.symbols) {
-    if (
-      symbol.shape.kind === 'class' ||
-      (file.language.linking.inheritingTypes && isTypeLike(symbol))
-    )
+    if (symbol.shape.kind === 'class' || (inheritingTypes && isTypeLike(symbol)))
       calls.push(...overrides(evaluator, symbol));
   }
   return calls;
@@ -80,8 +78,7 @@ function linkSite(evaluator: Evaluator, file: File, site: Site, calls: Call[]): 
     });
   }
   for (const choice of choices) add(choice, site.callee, 'dispatch');
-  for (const arg of site.args) addIfHandler(arg);
-  for (const entry of site.named ?? []) addIfHandler(entry[1]);
+  for (const arg of argumentsOf(site)) addIfHandler(arg);
 }
 
 /** Imports that look like this were meant to lead into the repository. */
@@ -124,7 +121,7 @@ function tableOf(evaluator: Evaluator, table: Value): Sym[] {
 
 /** Where classes name their bases: a call from each base's method to what runs in its stead. */
 function overrides(evaluator: Evaluator, type: Sym): Call[] {
-  const self: Value = { is: 'instance', of: type, args: [] };
+  const self = instanceOf(type);
   const calls = new Map<Sym, Call>();
   for (const ancestor of evaluator.lineage(self).slice(1)) {
     for (const method of ancestor?.is === 'instance' ? methodsOf(ancestor.of) : []) {

@@ -33,7 +33,7 @@ export function methodSetsOf<Id>(
   for (const type of file.symbols) {
     if (!isTypeLike(type) || type.shape.alias) continue;
     const methods = new Map<string, Method<Id>>();
-    for (const ancestor of evaluator.lineage({ is: 'instance', of: type, args: [] })) {
+    for (const ancestor of evaluator.lineageOfType(type)) {
       if (ancestor?.is === 'external') {
         for (const key of WELL_KNOWN[identityOf(ancestor)] ?? []) {
           remember(methods, key.slice(0, key.indexOf('(')), (): Method<Id> => [key, null]);

@@ -4,7 +4,6 @@ import {
   type ImportResolver,
   isLinked,
   type Language,
-  type Linking,
   type Reader,
 } from '../code/model/language.ts';
 import type { Outline } from '../code/model/outline.ts';
@@ -42,35 +41,30 @@ export interface Listed {
 /** The one way to link a tree's calls, for the index, the flows and the rules. `prepare` must have been called for those that are to be linked. */
 export async function programOf(view: TreeView, files: Listed[]): Promise<Program> {
   const { facts, tree } = view;
-  const sources = files.flatMap(({ id, path, package: stated }): Source[] => {
+  const sources = files.flatMap(({ id, path, package: stated }): Source | [] => {
     const language = languageOf(path);
     if (!isLinked(language)) return [];
-    const packageOf = lazy(
-      () =>
-        stated ??
-        (language.folderScope || language.linking.lookup === 'nominal' ? readPackage(path) : ''),
-    );
-    return [
-      {
-        id,
-        path,
-        language,
-        place: placeOfFile(path),
-        isTest: language.isTest(path),
-        get package() {
-          return packageOf();
-        },
+    const hasPackage = language.folderScope || language.linking.lookup === 'nominal';
+    const packageOf = lazy(() => stated ?? (hasPackage ? readPackage(path) : ''));
+    return {
+      id,
+      path,
+      language,
+      place: placeOfFile(path),
+      isTest: language.isTest(path),
+      get package() {
+        return packageOf();
       },
-    ];
+    };
   });
+  const cached = <Fact>(kind: Parameters<typeof factKey>[0], path: string) =>
+    facts.cache.get<Fact>(factKey(kind, path, tree.files.get(path) ?? ''));
   const readPackage = (path: string) => {
-    const cached = facts.cache.get<Outline>(factKey('outline', path, tree.files.get(path) ?? ''));
-    const content = cached ? undefined : read(path);
-    const outline =
-      content && !('unread' in content)
-        ? readers.get(dialectOf(path))?.outline(decode(content))
-        : cached;
-    return outline?.package ?? '';
+    const outline = cached<Outline>('outline', path);
+    if (outline) return outline.package ?? '';
+    const content = read(path);
+    if ('unread' in content) return '';
+    return readers.get(dialectOf(path))?.outline(decode(content)).package ?? '';
   };
   const readers = new Map<string, Reader>();
   // Linking loads files as it reaches them and cannot wait, so a whole family's readers are made ready.
@@ -86,13 +80,9 @@ export async function programOf(view: TreeView, files: Listed[]): Promise<Progra
     MAX_SOURCE_BYTES,
   );
   const detailOf = (source: Source, whole: boolean): Detail => {
-    const key = factKey(
-      whole ? 'detail' : 'surface',
-      source.path,
-      tree.files.get(source.path) ?? '',
-    );
-    const cached = isCached(source.path) ? facts.cache.get<Detail>(key) : undefined;
-    if (cached) return cached;
+    const known =
+      isCached(source.path) && cached<Detail>(whole ? 'detail' : 'surface', source.path);
+    if (known) return known;
     const content = read(source.path);
     const reader = readers.get(dialectOf(source.path));
     if (!reader) throw new Error(`${source.path} was not prepared for linking`);
@@ -111,14 +101,8 @@ export async function programOf(view: TreeView, files: Listed[]): Promise<Progra
 }
 
 /** Calls that are only listed as they are written need no lookup of their own. */
-const LOOKUPS: Record<Linking['lookup'], Lookup> = {
-  scoped: SCOPED,
-  nominal: NOMINAL,
-  written: SCOPED,
-};
-
 export function lookupOf(file: File): Lookup {
-  return LOOKUPS[file.language.linking.lookup];
+  return file.language.linking.lookup === 'nominal' ? NOMINAL : SCOPED;
 }
 
 export function evaluatorOf(program: Program, file: File): Evaluator {

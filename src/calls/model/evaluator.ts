@@ -1,6 +1,17 @@
-import type { Expr, Site } from '../../code/model/detail.ts';
+import { type Expr, hasForm, type Site, UNKNOWN } from '../../code/model/detail.ts';
 import type { File, Program, Sym } from './program.ts';
-import type { Bound, Value } from './value.ts';
+import {
+  type Bound,
+  bind,
+  type Callable,
+  type Fn,
+  instanceOf,
+  isVariable,
+  type Named,
+  shapeOf,
+  substitute,
+  type Value,
+} from './value.ts';
 
 /** What one file's links were derived from. When any of it changes, the file is linked again. */
 export class Trace {
@@ -17,9 +28,8 @@ export class Trace {
   positional = false;
 }
 
-export type Fn = Extract<Value, { is: 'function' }>;
-type Callable = Fn | Extract<Value, { is: 'builtin' }> | undefined;
-type Named = Extract<Value, { is: 'symbol' }>;
+/** Gives the type arguments that a call's own arguments imply. */
+export type Infer = (fn: Fn) => Bound | undefined;
 
 /** One way of finding what code means. A language names its own in `linking.lookup`. */
 export interface Lookup {
@@ -31,18 +41,9 @@ export interface Lookup {
   itemOf(evaluator: Evaluator, value: Value): Value;
   functionOf(evaluator: Evaluator, value: Value): Callable;
   targetOf(evaluator: Evaluator, callee: Value): Named | undefined;
-  calleeOf(evaluator: Evaluator, file: File, site: Site | undefined): Value;
+  calleeOf(evaluator: Evaluator, file: File, site: Site): Value;
   overrideOf(evaluator: Evaluator, self: Value, method: Sym): Sym | undefined;
-  parameter(evaluator: Evaluator, file: File, index: number, position: number, type: Expr): Value;
-  parameterOf(evaluator: Evaluator, callee: Value, position: number): Value;
-  settle(evaluator: Evaluator, value: Value): Value;
-  underlying(evaluator: Evaluator, value: Value): Value;
-  resultOf(
-    evaluator: Evaluator,
-    callee: Value,
-    position: number,
-    infer?: (fn: Fn) => Bound | undefined,
-  ): Value;
+  resultOf(evaluator: Evaluator, callee: Value, position: number, infer?: Infer): Value;
 }
 
 const MAX_DEPTH = 150;
@@ -97,12 +98,13 @@ export class Evaluator {
     return value;
   }
 
+  evaluateOnce(key: object | undefined, file: File, expr: Expr): Value {
+    return typeof expr === 'number' ? undefined : this.once(key, () => this.evaluate(file, expr));
+  }
+
   ownValue(symbol: Sym): Value {
-    const { file, shape } = symbol;
-    this.trace.files.add(file.id);
-    return typeof shape.value === 'number'
-      ? undefined
-      : this.once(symbol, () => this.evaluate(file, shape.value));
+    this.trace.files.add(symbol.file.id);
+    return this.evaluateOnce(symbol, symbol.file, symbol.shape.value);
   }
 
   member(value: Value, name: string): Value {
@@ -115,6 +117,10 @@ export class Evaluator {
 
   lineage(start: Value): Value[] {
     return this.lookup.lineage(this, start);
+  }
+
+  lineageOfType(type: Sym): Value[] {
+    return this.lineage(instanceOf(type));
   }
 
   bases(value: Value): Value[] {
@@ -134,7 +140,7 @@ export class Evaluator {
   }
 
   calleeOf(file: File, site: Site | undefined): Value {
-    return this.lookup.calleeOf(this, file, site);
+    return site && this.once(site, () => this.lookup.calleeOf(this, file, site));
   }
 
   overrideOf(self: Value, method: Sym): Sym | undefined {
@@ -142,23 +148,50 @@ export class Evaluator {
   }
 
   parameter(file: File, index: number, position: number, type: Expr): Value {
-    return this.lookup.parameter(this, file, index, position, type);
+    const expected = file.detail.functions[index]?.expected ?? UNKNOWN;
+    const stated = type !== UNKNOWN && !hasForm(type, 'varying');
+    const fromContext =
+      stated || expected === UNKNOWN
+        ? undefined
+        : this.parameterOf(this.functionOf(this.evaluate(file, expected)), position);
+    const value = fromContext ?? this.evaluate(file, type);
+    return value?.is === 'external' ? { ...value, parameter: [file, index, position] } : value;
   }
 
   parameterOf(callee: Value, position: number): Value {
-    return this.lookup.parameterOf(this, callee, position);
+    if (callee?.is === 'builtin') return position === 0 ? callee.visits : undefined;
+    const local = shapeOf(callee)?.parameters[position];
+    if (callee?.is !== 'function' || local === undefined) return undefined;
+    return substitute(this.evaluate(callee.file, ['local', local]), callee.bound);
   }
 
   /** What a variable, a getter or a type parameter stands for. Other values are themselves. */
   settle(value: Value): Value {
-    return this.lookup.settle(this, value);
+    let settled = value;
+    for (let depth = 0; depth < 10; depth++) {
+      if (settled?.is === 'generic') {
+        settled = settled.constraint;
+      } else if (settled?.is === 'symbol' && isVariable(settled.symbol)) {
+        const own = substitute(this.ownValue(settled.symbol), settled.bound);
+        settled = settled.symbol.shape.getter ? this.resultOf(own, 0) : own;
+      } else {
+        return settled;
+      }
+    }
+    return undefined;
   }
 
+  /** What a named type is made of: its fields, or the collection or function that it is. */
   underlying(value: Value): Value {
-    return this.lookup.underlying(this, value);
+    let settled = this.settle(value);
+    for (let depth = 0; settled?.is === 'instance' && depth < 8; depth++) {
+      const { of, args } = settled;
+      settled = substitute(this.ownValue(of), bind(of.file, of.shape.typeParameters, args));
+    }
+    return settled;
   }
 
-  resultOf(callee: Value, position: number, infer?: (fn: Fn) => Bound | undefined): Value {
+  resultOf(callee: Value, position: number, infer?: Infer): Value {
     return this.lookup.resultOf(this, callee, position, infer);
   }
 }

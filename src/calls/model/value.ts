@@ -1,4 +1,9 @@
-import type { Entries, Expr } from '../../code/model/detail.ts';
+import {
+  type Entries,
+  type Expr,
+  type FunctionShape,
+  functionIn,
+} from '../../code/model/detail.ts';
 import type { File, Module, Sym } from './program.ts';
 
 /** Type parameter → its argument. */
@@ -41,6 +46,24 @@ export type Value =
   /** A method of a built-in collection. One that `maps` gives a list of its argument's results. */
   | { is: 'builtin'; result: Value; visits: Value; maps?: true };
 
+export type ValueOf<Is> = Extract<Value, { is: Is }>;
+export type Named = ValueOf<'symbol'>;
+export type Fn = ValueOf<'function'>;
+export type Callable = Fn | ValueOf<'builtin'> | undefined;
+
+export function instanceOf(of: Sym): Value {
+  return { is: 'instance', of, args: [] };
+}
+
+/** The signature that a symbol is declared with, if it is a function. */
+export function signatureOf({ file, shape }: Sym): FunctionShape | undefined {
+  return functionIn(file.detail, shape.value);
+}
+
+export function shapeOf(value: Value): FunctionShape | undefined {
+  return value?.is === 'function' ? value.file.detail.functions[value.index] : undefined;
+}
+
 export function external(module: string, chain = ''): External {
   return { is: 'external', module, chain };
 }
@@ -56,35 +79,20 @@ export function extend(parent: External, link: string): External {
     parent.chain.length > 300
       ? `${parent.chain.slice(0, 100)}…${parent.chain.slice(-100)}`
       : parent.chain;
-  return {
-    is: 'external',
-    module: parent.module,
-    chain: chain + link,
-    parent,
-    owner: parent.owner,
-  };
+  const { module, owner } = parent;
+  return { is: 'external', module, chain: chain + link, parent, owner };
 }
 
-export function isTypeLike({ shape }: Sym): boolean {
-  return (
-    shape.kind === 'type' ||
-    shape.kind === 'interface' ||
-    shape.kind === 'class' ||
-    shape.kind === 'enum'
-  );
+export function isTypeLike({ shape: { kind } }: Sym): boolean {
+  return kind === 'type' || kind === 'interface' || kind === 'class' || kind === 'enum';
 }
 
-export function isVariable({ shape }: Sym): boolean {
-  return (
-    shape.kind === 'var' ||
-    shape.kind === 'const' ||
-    shape.kind === 'property' ||
-    shape.getter === true
-  );
+export function isVariable({ shape: { kind, getter } }: Sym): boolean {
+  return kind === 'var' || kind === 'const' || kind === 'property' || getter === true;
 }
 
-export function isFunction({ shape }: Sym): boolean {
-  return (shape.kind === 'func' || shape.kind === 'method') && !shape.getter;
+export function isFunction({ shape: { kind, getter } }: Sym): boolean {
+  return (kind === 'func' || kind === 'method') && !getter;
 }
 
 export function genericKey(file: File, local: number): string {
@@ -180,17 +188,17 @@ export function withWritten(type: Value, written: Written): Value {
 /** What `+` gives. In Go, the sum of a named type is of that type. */
 export function joined({ language }: File, parts: Value[]): Value {
   if (parts.every((part) => part?.is === 'text')) {
-    return {
-      is: 'text',
-      text: parts
-        .map(({ text }) => text)
-        .join('')
-        .slice(0, 2000),
-    };
+    const whole = parts.map(({ text }) => text).join('');
+    return { is: 'text', text: whole.slice(0, 2000) };
   }
   return language.linking.staticTypes ? parts.find((part) => part?.is === 'instance') : undefined;
 }
 
 export function methodsOf(type: Sym): Sym[] {
   return type.file.module.members.get(type.name)?.filter(isFunction) ?? [];
+}
+
+/** The type that a member belongs to. */
+export function ownerOf({ file, shape }: Sym): Sym | undefined {
+  return file.module.symbols.get(shape.receiver)?.find(isTypeLike);
 }

@@ -1,10 +1,4 @@
-import {
-  type Expr,
-  type FunctionShape,
-  hasForm,
-  type Site,
-  UNKNOWN,
-} from '../../code/model/detail.ts';
+import { type Expr, hasForm, type Site, siteOf, UNKNOWN } from '../../code/model/detail.ts';
 import { lastPart } from '../../snapshot/tree/code-source.ts';
 import type { Evaluator } from '../model/evaluator.ts';
 import type { File, Sym } from '../model/program.ts';
@@ -14,6 +8,8 @@ import {
   identityOf,
   isFunction,
   isVariable,
+  type Named,
+  signatureOf,
   type Value,
 } from '../model/value.ts';
 import { listValue } from './library.ts';
@@ -22,7 +18,6 @@ import {
   fieldOf,
   fromOutside,
   inheritedFromLibrary,
-  type Member,
   membersIn,
   ownersOf,
   receiverOf,
@@ -31,21 +26,17 @@ import { EXACT, fitOf, inferFrom, MAYBE, NO } from './overloads.ts';
 import { filesDeclaring } from './type-names.ts';
 
 interface Choice {
-  member: Member;
+  member: Named;
   fits: number[];
 }
 
 const sum = ({ fits }: Choice) => fits.reduce((total, fit) => total + fit, 0);
 
-function signatureOf({ file, shape: { value } }: Sym): FunctionShape | undefined {
-  return hasForm(value, 'fn') ? file.detail.functions[value[1]] : undefined;
-}
-
 /** Works out which method a call means in Java and C#. */
 
 export function evaluateNominal(evaluator: Evaluator, file: File, expr: Expr): Value {
-  const site = hasForm(expr, 'call') ? file.detail.sites[expr[1]] : undefined;
-  const callee = site && evaluator.calleeOf(file, site);
+  const site = siteOf(file.detail, expr);
+  const callee = evaluator.calleeOf(file, site);
   if (callee && evaluator.memory.undecided.has(callee)) return undefined;
   if (callee?.is !== 'builtin' || !callee.maps) return evaluateName(evaluator, file, expr);
   return evaluator.once(site?.args, () =>
@@ -53,24 +44,21 @@ export function evaluateNominal(evaluator: Evaluator, file: File, expr: Expr): V
   );
 }
 
-export function targetOfNominal(_: Evaluator, callee: Value): Member | undefined {
+export function targetOfNominal(_: Evaluator, callee: Value): Named | undefined {
   return callee?.is === 'symbol' ? callee : undefined;
 }
 
-export function calleeOfNominal(evaluator: Evaluator, file: File, site: Site | undefined): Value {
-  return evaluator.once(site, () => {
-    if (!site) return undefined;
-    const { callee } = site;
-    if (site.form === 'new') return constructorOf(evaluator, file, site);
-    if (hasForm(callee, 'member')) return calledOn(evaluator, file, site, callee);
-    if (!hasForm(callee, 'name')) return evaluator.evaluate(file, callee);
-    for (const owner of ownersOf(evaluator, file, callee)) {
-      const method = methodIn(evaluator, evaluator.lineage(owner), callee[1], file, site);
-      if (method) return method;
-    }
-    const [self] = ownersOf(evaluator, file, callee);
-    return self ? fromOutside(evaluator, self, callee[1]) : undefined;
-  });
+export function calleeOfNominal(evaluator: Evaluator, file: File, site: Site): Value {
+  const { callee } = site;
+  if (site.form === 'new') return constructorOf(evaluator, file, site);
+  if (hasForm(callee, 'member')) return calledOn(evaluator, file, site, callee);
+  if (!hasForm(callee, 'name')) return evaluator.evaluate(file, callee);
+  for (const owner of ownersOf(evaluator, file, callee)) {
+    const method = methodIn(evaluator, evaluator.lineage(owner), callee[1], file, site);
+    if (method) return method;
+  }
+  const [self] = ownersOf(evaluator, file, callee);
+  return self ? fromOutside(evaluator, self, callee[1]) : undefined;
 }
 
 /** Where a call on an expression looks for its method. */
@@ -103,11 +91,8 @@ function calledOn(
     extensionOn(evaluator, receiver, name, file, site);
   if (known) return known;
   // The accessors of records and those that Lombok writes have no declaration.
-  const field = fieldOf(
-    evaluator,
-    receiver,
-    name.replace(/^get(.)/, (_, first) => first.toLowerCase()),
-  );
+  const property = name.replace(/^get(.)/, (_, first) => first.toLowerCase());
+  const field = fieldOf(evaluator, receiver, property);
   if (field) return { is: 'builtin', result: evaluator.settle(field), visits: undefined };
   return receiver?.is === 'external'
     ? extend(receiver, `.${name}`)
@@ -147,20 +132,14 @@ function extensionOn(
   const all = filesDeclaring(evaluator, file, `#${name}`).files.flatMap(({ symbols }) =>
     symbols.filter((symbol) => symbol.shape.name === name && signatureOf(symbol)?.extends),
   );
-  return bestOverload(
-    evaluator,
-    all.map((symbol) => ({ is: 'symbol', symbol })),
-    file,
-    site,
-    false,
-    receiver,
-  );
+  const members = all.map((symbol): Named => ({ is: 'symbol', symbol }));
+  return bestOverload(evaluator, members, file, site, false, receiver);
 }
 
 /** With `oneMustFit`, a conversion that Recon does not know explains an argument that suits none. */
 function bestOverload(
   evaluator: Evaluator,
-  members: Member[],
+  members: Named[],
   file: File,
   site: Site,
   oneMustFit: boolean,
@@ -177,7 +156,7 @@ function bestOverload(
   );
   if (!best) return undefined;
   const chosen = withTypeArguments(evaluator, best.member, file, site, args, receiver);
-  const resultOf = (member: Member) => identityOf(evaluator.resultOf(member, 0));
+  const resultOf = (member: Named) => identityOf(evaluator.resultOf(member, 0));
   const isRival = ({ member, fits }: Choice) =>
     fits.includes(MAYBE) &&
     sum({ member, fits }) === sum(best) &&
@@ -190,7 +169,7 @@ function bestOverload(
 /** How well each argument suits a method, if their number does. */
 function choiceOf(
   evaluator: Evaluator,
-  member: Member,
+  member: Named,
   given: Value[],
   site: Site,
   receiver: Value,
@@ -210,39 +189,30 @@ function choiceOf(
       Math.max(fitOf(evaluator, arg, wanted), fitOf(evaluator, arg, evaluator.itemOf(wanted))) * 0.9
     );
   });
-  if (receiver)
-    fits.push(
-      fitOf(
-        evaluator,
-        receiver,
-        evaluator.evaluate(member.symbol.file, signature.extends ?? UNKNOWN),
-      ),
-    );
+  if (receiver) {
+    const extended = evaluator.evaluate(member.symbol.file, signature.extends ?? UNKNOWN);
+    fits.push(fitOf(evaluator, receiver, extended));
+  }
   return { member, fits };
 }
 
 function withTypeArguments(
   evaluator: Evaluator,
-  member: Member,
+  member: Named,
   file: File,
   site: Site,
   args: Value[],
   receiver: Value,
-): Member {
+): Named {
   const { typeParameters, extends: extended = UNKNOWN } = signatureOf(member.symbol) ?? {};
   if (!typeParameters) return { ...member };
   const home = member.symbol.file;
   const written = site.types?.map((type) => evaluator.evaluate(file, type)) ?? [];
   const own = new Map(typeParameters.map((local, at) => [genericKey(home, local), written[at]]));
   inferFrom(evaluator, receiver, evaluator.evaluate(home, extended), own);
-  for (const [at, arg] of args.entries()) {
-    inferFrom(
-      evaluator,
-      evaluator.settle(arg),
-      evaluator.parameterOf(evaluator.functionOf(member), at),
-      own,
-    );
-  }
+  const fn = evaluator.functionOf(member);
+  for (const [at, arg] of args.entries())
+    inferFrom(evaluator, evaluator.settle(arg), evaluator.parameterOf(fn, at), own);
   return { ...member, bound: new Map([...(member.bound ?? []), ...own]) };
 }
 

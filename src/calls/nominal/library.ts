@@ -1,24 +1,18 @@
 import type { Library } from '../../code/model/language.ts';
 import { remember } from '../../platform/collections.ts';
-import type { Value } from '../model/value.ts';
+import type { Value, ValueOf } from '../model/value.ts';
 
-type Collection = Extract<Value, { is: 'collection' }>;
+type Collection = ValueOf<'collection'>;
 
 const indexes = new WeakMap<object, Map<string, string>>();
 
 export function roleIn<Role extends string>(lists: Partial<Record<Role, string>>, name: string) {
-  const index = remember(
-    indexes,
-    lists,
-    () =>
-      new Map(
-        Object.entries(lists).flatMap(([role, names]) =>
-          String(names)
-            .split(/\s+/)
-            .map((one) => [one, role]),
-        ),
-      ),
-  );
+  const index = remember(indexes, lists, () => {
+    const roles = new Map<string, string>();
+    for (const [role, names] of Object.entries(lists))
+      for (const one of String(names).split(/\s+/)) roles.set(one, role);
+    return roles;
+  });
   return index.get(name) as Role | undefined;
 }
 

@@ -6,18 +6,20 @@ import type { File } from '../model/program.ts';
 import {
   about,
   bind,
+  type Callable,
   extend,
   external,
+  instanceOf,
   isTypeLike,
   isVariable,
   methodsOf,
+  type Named,
+  signatureOf,
   type Value,
 } from '../model/value.ts';
 import { SCOPED } from '../scoped/lookup.ts';
 import { elementOf, libraryMember, libraryType } from './library.ts';
-import { instanceOf, membersOf, type Name, openedTypes, typeNamed } from './type-names.ts';
-
-export type Member = Extract<Value, { is: 'symbol' }>;
+import { membersOf, type Name, openedTypes, typeNamed } from './type-names.ts';
 
 /** Finds fields, properties and methods, in a language where a bare name may be one. */
 
@@ -95,8 +97,8 @@ export function receiverOf(evaluator: Evaluator, value: Value): Value {
 }
 
 /** Nearest first. */
-export function membersIn(evaluator: Evaluator, lineage: Value[], name: string): Member[] {
-  const found: Member[] = [];
+export function membersIn(evaluator: Evaluator, lineage: Value[], name: string): Named[] {
+  const found: Named[] = [];
   for (const ancestor of lineage) {
     if (ancestor?.is !== 'instance') continue;
     const { of, args } = ancestor;
@@ -143,10 +145,8 @@ export function inheritedFromLibrary(evaluator: Evaluator, owner: Value, name: s
 export function fromOutside(evaluator: Evaluator, owner: Value, name: string): Value {
   const lineage = evaluator.lineage(owner);
   if (lineage.includes(undefined)) return undefined;
-  return extend(
-    lineage.find((one) => one?.is === 'external') ?? external('Object', '()'),
-    `.${name}`,
-  );
+  const outside = lineage.find((one) => one?.is === 'external');
+  return extend(outside ?? external('Object', '()'), `.${name}`);
 }
 
 /** A qualified name looks like a member of something from outside until it ends at a type. */
@@ -175,20 +175,14 @@ export function itemOfNominal(evaluator: Evaluator, value: Value): Value {
 }
 
 /** A lambda can stand for an interface with one method. */
-export function functionOfNominal(
-  evaluator: Evaluator,
-  value: Value,
-): ReturnType<Evaluator['functionOf']> {
+export function functionOfNominal(evaluator: Evaluator, value: Value): Callable {
   const settled = evaluator.settle(value);
   if (settled?.is !== 'instance' || settled.of.shape.kind !== 'interface')
     return SCOPED.functionOf(evaluator, value);
   const lineage = evaluator.lineage(settled);
   const [only, ...others] = lineage
     .flatMap((one) => (one?.is === 'instance' ? methodsOf(one.of) : []))
-    .filter(
-      ({ file, shape: { value: fn } }) =>
-        hasForm(fn, 'fn') && file.detail.functions[fn[1]]?.bodiless,
-    );
+    .filter((method) => signatureOf(method)?.bodiless);
   if (!only) return lineage.find((one) => one?.is === 'builtin');
   const { name } = only.shape;
   return others.every(({ shape }) => shape.name === name)

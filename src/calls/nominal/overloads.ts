@@ -1,6 +1,6 @@
 import { lastPart } from '../../snapshot/tree/code-source.ts';
 import type { Evaluator } from '../model/evaluator.ts';
-import { identityOf, type Value } from '../model/value.ts';
+import { identityOf, shapeOf, type Value } from '../model/value.ts';
 
 export const [NO, MAYBE, YES, EXACT] = [0, 1, 2, 3];
 
@@ -24,12 +24,8 @@ export function fitOf(evaluator: Evaluator, argument: Value, parameter: Value): 
   const [from, to] = [outsideName(given), outsideName(wanted)];
   if (!given || !wanted || (given.is === 'external' && !from)) return MAYBE;
   if (given.is === 'function' || given.is === 'symbol') {
-    const [own, other] = [given, wanted].map((one) => {
-      const fn = evaluator.functionOf(one);
-      return fn?.is === 'function'
-        ? fn.file.detail.functions[fn.index]?.parameters.length
-        : undefined;
-    });
+    const arityOf = (one: Value) => shapeOf(evaluator.functionOf(one))?.parameters.length;
+    const [own, other] = [arityOf(given), arityOf(wanted)];
     const differs = given.is === 'function' && other !== undefined && own !== other;
     return differs || isPlain(to) || wanted.is === 'collection'
       ? NO

@@ -4,7 +4,7 @@ import { groupBy, remember } from '../../platform/collections.ts';
 import { commonFolder } from '../../platform/paths.ts';
 import type { Evaluator } from '../model/evaluator.ts';
 import type { File, Sym } from '../model/program.ts';
-import { isTypeLike, type Value } from '../model/value.ts';
+import { instanceOf, isTypeLike, type Value } from '../model/value.ts';
 import { SCOPED } from '../scoped/lookup.ts';
 
 export type Name = Extract<Expr, ['name', ...unknown[]]>;
@@ -87,11 +87,7 @@ function typesCalled(evaluator: Evaluator, file: File, name: string, arity: numb
     );
 }
 
-export function filesDeclaring(
-  evaluator: Evaluator,
-  file: File,
-  name: string,
-): { name?: string; files: File[] } {
+export function filesDeclaring(evaluator: Evaluator, file: File, name: string) {
   const found = evaluator.program.declaring(file, name);
   const { files, names } = evaluator.trace;
   files.add(file.id);
@@ -116,14 +112,11 @@ export function openedTypes(evaluator: Evaluator, file: File): Value[] {
 function partsOfType(evaluator: Evaluator, type: Sym): Sym[] {
   const { file, name, shape } = type;
   if (!shape.partial) return [type];
-  return remember(evaluator.memory.parts, type, () =>
-    typesCalled(
-      evaluator,
-      file,
-      `.${fullName({ receiver: file.package, name })}`,
-      arityOf(type),
-    ).filter((part) => part.shape.partial && arityOf(part) === arityOf(type)),
-  );
+  return remember(evaluator.memory.parts, type, () => {
+    const [whole, arity] = [`.${fullName({ receiver: file.package, name })}`, arityOf(type)];
+    const all = typesCalled(evaluator, file, whole, arity);
+    return all.filter((part) => part.shape.partial && arityOf(part) === arity);
+  });
 }
 
 export function membersOf(evaluator: Evaluator, type: Sym, name: string): Sym[] {
@@ -151,8 +144,4 @@ export function basesNominal(evaluator: Evaluator, value: Value): Value[] {
   return partsOfType(evaluator, value.of).flatMap((of) =>
     SCOPED.bases(evaluator, { ...value, of }),
   );
-}
-
-export function instanceOf(of: Sym): Value {
-  return { is: 'instance', of, args: [] };
 }

@@ -1,4 +1,4 @@
-import type { External, Value } from '../model/value.ts';
+import { type External, instanceOf, type Value } from '../model/value.ts';
 
 /** What Django gives for a project's own models, which no source in the repository states. */
 
@@ -9,7 +9,7 @@ const OF_ARGUMENT =
   /^django\.(shortcuts\.get_object_or_404|db\.models\.(ForeignKey|OneToOneField))$/;
 
 function rowOf({ module, owner }: External): Value {
-  return owner && module.startsWith('django') ? { is: 'instance', of: owner, args: [] } : undefined;
+  return owner && module.startsWith('django') ? instanceOf(owner) : undefined;
 }
 
 /** The model that a call returns, or a field holds. `first` gives the call's first argument. */
@@ -19,7 +19,7 @@ export function modelGivenBy(callee: External, first: () => Value): Value {
   const model = OF_ARGUMENT.test(callee.module + callee.chain) ? first() : undefined;
   if (model?.is === 'external') return rowOf(model);
   return model?.is === 'symbol' && model.symbol.shape.kind === 'class'
-    ? { is: 'instance', of: model.symbol, args: [] }
+    ? instanceOf(model.symbol)
     : undefined;
 }
 

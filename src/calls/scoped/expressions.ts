@@ -1,15 +1,19 @@
-import { type Expr, hasForm, type Site, UNKNOWN } from '../../code/model/detail.ts';
-import type { Evaluator, Fn } from '../model/evaluator.ts';
+import { CALL_SIGNATURE, type Expr, hasForm, type Site, UNKNOWN } from '../../code/model/detail.ts';
+import type { Evaluator, Infer } from '../model/evaluator.ts';
 import type { File, Sym } from '../model/program.ts';
 import {
   areSame,
   type Bound,
+  type Callable,
   extend,
+  type Fn,
   genericKey,
   isFunction,
   isTypeLike,
   isVariable,
   joined,
+  type Named,
+  shapeOf,
   substitute,
   type Value,
   withWritten,
@@ -18,20 +22,7 @@ import { modelGivenBy, modelYieldedBy, narrowedQuery } from './django.ts';
 import { inheritedMember, instanceFor } from './members.ts';
 import { moduleAt, valueOfName, wholeOf } from './scopes.ts';
 
-const CALL_SIGNATURE = '()';
-
 /** What expressions are, from scopes, imports and the types that the source states or plainly implies. */
-
-function evaluateOnce(
-  evaluator: Evaluator,
-  key: object | undefined,
-  file: File,
-  expr: Expr,
-): Value {
-  return typeof expr === 'number'
-    ? undefined
-    : evaluator.once(key, () => evaluator.evaluate(file, expr));
-}
 
 export function evaluateScoped(evaluator: Evaluator, file: File, expr: Expr): Value {
   if (typeof expr === 'number') return undefined;
@@ -82,8 +73,8 @@ function valuesFrom(
 function localValue(evaluator: Evaluator, file: File, index: number): Value {
   const local = file.detail.locals[index];
   const value = local?.[1] ?? UNKNOWN;
-  if (!hasForm(value, 'generic')) return evaluateOnce(evaluator, local, file, value);
-  const constraint = evaluateOnce(evaluator, local, file, value[1]);
+  if (!hasForm(value, 'generic')) return evaluator.evaluateOnce(local, file, value);
+  const constraint = evaluator.evaluateOnce(local, file, value[1]);
   return { is: 'generic', key: genericKey(file, index), constraint };
 }
 
@@ -175,61 +166,15 @@ function declaredAs(evaluator: Evaluator, type: Value, initial: () => Value): Va
   return telling ? value : type;
 }
 
-export function parameterValue(
-  evaluator: Evaluator,
-  file: File,
-  index: number,
-  position: number,
-  type: Expr,
-): Value {
-  const expected = file.detail.functions[index]?.expected ?? UNKNOWN;
-  const stated = type !== UNKNOWN && !hasForm(type, 'varying');
-  const fromContext =
-    stated || expected === UNKNOWN
-      ? undefined
-      : evaluator.parameterOf(evaluator.functionOf(evaluator.evaluate(file, expected)), position);
-  const value = fromContext ?? evaluator.evaluate(file, type);
-  return value?.is === 'external' ? { ...value, parameter: [file, index, position] } : value;
-}
-
-export function parameterOf(evaluator: Evaluator, callee: Value, position: number): Value {
-  if (callee?.is === 'builtin') return position === 0 ? callee.visits : undefined;
-  if (callee?.is !== 'function') return undefined;
-  const local = callee.file.detail.functions[callee.index]?.parameters[position];
-  return local === undefined
-    ? undefined
-    : substitute(evaluator.evaluate(callee.file, ['local', local]), callee.bound);
-}
-
 function expectedAt(evaluator: Evaluator, file: File, index: number, position: number): Value {
   const callee = evaluator.calleeOf(file, file.detail.sites[index]);
   if (callee?.is === 'builtin') return position === 0 ? callee : undefined;
-  return evaluator.parameterOf(
-    evaluator.functionOf(evaluator.targetOf(callee) ?? callee),
-    position,
-  );
-}
-
-export function settle(evaluator: Evaluator, value: Value): Value {
-  let settled = value;
-  for (let depth = 0; depth < 10; depth++) {
-    if (settled?.is === 'generic') {
-      settled = settled.constraint;
-    } else if (settled?.is === 'symbol' && isVariable(settled.symbol)) {
-      const own = substitute(evaluator.ownValue(settled.symbol), settled.bound);
-      settled = settled.symbol.shape.getter ? evaluator.resultOf(own, 0) : own;
-    } else {
-      return settled;
-    }
-  }
-  return undefined;
+  const fn = evaluator.functionOf(evaluator.targetOf(callee) ?? callee);
+  return evaluator.parameterOf(fn, position);
 }
 
 /** The signature of whatever can be called. */
-export function functionOf(
-  evaluator: Evaluator,
-  value: Value,
-): Fn | Extract<Value, { is: 'builtin' }> | undefined {
+export function functionOf(evaluator: Evaluator, value: Value): Callable {
   const settled = evaluator.settle(value);
   if (settled?.is === 'symbol' && isFunction(settled.symbol)) {
     const own = substitute(evaluator.ownValue(settled.symbol), settled.bound);
@@ -237,29 +182,21 @@ export function functionOf(
   }
   const shape = evaluator.underlying(settled);
   if (shape?.is === 'function' || shape?.is === 'builtin') return shape;
-  const signature =
-    shape?.is === 'object'
-      ? inheritedMember(evaluator, evaluator.lineage(shape), CALL_SIGNATURE)
-      : undefined;
+  if (shape?.is !== 'object') return undefined;
+  const signature = inheritedMember(evaluator, evaluator.lineage(shape), CALL_SIGNATURE);
   return signature?.is === 'function' ? signature : undefined;
 }
 
-export function calleeOf(evaluator: Evaluator, file: File, site: Site | undefined): Value {
-  return evaluator.once(site, () => {
-    const value = evaluator.evaluate(file, site?.callee ?? UNKNOWN);
-    if (value?.is === 'module') return wholeOf(evaluator, value.module);
-    // `super(…)` runs the constructor of the base class.
-    return hasForm(site?.callee, 'super')
-      ? evaluator.member(value, file.language.linking.initialiser ?? '')
-      : value;
-  });
+export function calleeOf(evaluator: Evaluator, file: File, { callee }: Site): Value {
+  const value = evaluator.evaluate(file, callee);
+  if (value?.is === 'module') return wholeOf(evaluator, value.module);
+  // `super(…)` runs the constructor of the base class.
+  const { initialiser = '' } = file.language.linking;
+  return hasForm(callee, 'super') ? evaluator.member(value, initialiser) : value;
 }
 
 /** The symbol that calling a value runs: a function, a class's initialiser, or a variable that holds one. */
-export function targetOf(
-  evaluator: Evaluator,
-  callee: Value,
-): Extract<Value, { is: 'symbol' }> | undefined {
+export function targetOf(evaluator: Evaluator, callee: Value): Named | undefined {
   if (callee?.is !== 'symbol') return undefined;
   const { initialiser } = callee.symbol.file.language.linking;
   // A Go variable can be assigned from anywhere, so it is no alias.
@@ -277,10 +214,8 @@ export function overrideOf(
   self: Value,
   { file, shape }: Sym,
 ): Sym | undefined {
-  const own =
-    shape.name === file.language.linking.initialiser
-      ? undefined
-      : evaluator.member(self, shape.name);
+  if (shape.name === file.language.linking.initialiser) return undefined;
+  const own = evaluator.member(self, shape.name);
   return own?.is === 'symbol' ? own.symbol : undefined;
 }
 
@@ -309,13 +244,13 @@ export function resultOf(
   evaluator: Evaluator,
   callee: Value,
   position: number,
-  infer?: (fn: Fn) => Bound | undefined,
+  infer?: Infer,
 ): Value {
   if (callee?.is === 'symbol' && isTypeLike(callee.symbol))
     return instanceFor(evaluator, callee, []);
   const fn = evaluator.functionOf(callee);
   if (fn?.is !== 'function') return fn?.result;
-  const results = fn.file.detail.functions[fn.index]?.results;
+  const results = shapeOf(fn)?.results;
   const compute = () => evaluator.evaluate(fn.file, results?.[position] ?? UNKNOWN);
   const result = position === 0 ? evaluator.once(results, compute) : compute();
   return substitute(substitute(result, fn.bound), result && infer?.(fn));
@@ -328,16 +263,14 @@ function inferredArguments(
   file: File,
   site: Site,
 ): Bound | undefined {
-  if (!fn.file.detail.functions[fn.index]?.typeParameters) return undefined;
+  if (!shapeOf(fn)?.typeParameters) return undefined;
   const bound = new Map<string, Value>();
   for (const [position, arg] of site.args.entries()) {
     const wanted = evaluator.parameterOf(fn, position);
     const generic = heldBy(evaluator, wanted, wanted);
     if (generic?.is !== 'generic' || bound.get(generic.key)) continue;
-    bound.set(
-      generic.key,
-      heldBy(evaluator, evaluator.settle(evaluator.evaluate(file, arg)), wanted),
-    );
+    const given = evaluator.settle(evaluator.evaluate(file, arg));
+    bound.set(generic.key, heldBy(evaluator, given, wanted));
   }
   return bound;
 }

@@ -4,13 +4,10 @@ import {
   evaluateScoped,
   functionOf,
   overrideOf,
-  parameterOf,
-  parameterValue,
   resultOf,
-  settle,
   targetOf,
 } from './expressions.ts';
-import { basesOf, itemOf, lineageOf, memberOf, underlying } from './members.ts';
+import { basesOf, itemOf, lineageOf, memberOf } from './members.ts';
 import { memberAt } from './scopes.ts';
 
 /** Names are found in scopes and in the modules that a file imports. */
@@ -25,9 +22,5 @@ export const SCOPED: Lookup = {
   targetOf,
   calleeOf,
   overrideOf,
-  parameter: parameterValue,
-  parameterOf,
-  settle,
-  underlying,
   resultOf,
 };

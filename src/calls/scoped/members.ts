@@ -8,13 +8,16 @@ import {
   extend,
   isTypeLike,
   isVariable,
+  type Named,
+  shapeOf,
   substitute,
   type Value,
+  type ValueOf,
 } from '../model/value.ts';
 import { modelYieldedBy } from './django.ts';
 import { declaredIn, memberOfModule, wholeOf } from './scopes.ts';
 
-type Instance = Extract<Value, { is: 'instance' }>;
+type Instance = ValueOf<'instance'>;
 
 const MOST_ANCESTORS = 60;
 
@@ -76,26 +79,13 @@ export function instanceFor(evaluator: Evaluator, type: Value, args: Value[]): V
     ? type.symbol
     : (declaredIn(evaluator, file.module, name, file, true) ?? type.symbol);
   if (of.shape.kind === 'func' && file.language.linking.indexedGenerics) {
-    const generic = evaluator.ownValue(of);
-    const parameters =
-      generic?.is === 'function' ? file.detail.functions[generic.index]?.typeParameters : undefined;
-    return { ...type, bound: bind(file, parameters, args) };
+    return { ...type, bound: bind(file, shapeOf(evaluator.ownValue(of))?.typeParameters, args) };
   }
   if (isVariable(of)) return instanceFor(evaluator, evaluator.settle(type), args);
   if (of.shape.alias) {
     return substitute(evaluator.ownValue(of), bind(of.file, of.shape.typeParameters, args));
   }
   return { is: 'instance', of, args };
-}
-
-/** What a named type is made of: its fields, or the collection or function that it is. */
-export function underlying(evaluator: Evaluator, value: Value): Value {
-  let settled = evaluator.settle(value);
-  for (let depth = 0; settled?.is === 'instance' && depth < 8; depth++) {
-    const { of, args } = settled;
-    settled = substitute(evaluator.ownValue(of), bind(of.file, of.shape.typeParameters, args));
-  }
-  return settled;
 }
 
 /** The value itself, then all that it embeds or extends, in the order that its language searches. */
@@ -152,27 +142,18 @@ export function inheritedMember(evaluator: Evaluator, lineage: Value[], name: st
   return outside && extend(outside.owner ? outside : about(outside, lineage), `.${name}`);
 }
 
-function ownMember(
-  evaluator: Evaluator,
-  { of, args }: Instance,
-  name: string,
-): Extract<Value, { is: 'symbol' }> | undefined {
+function ownMember(evaluator: Evaluator, { of, args }: Instance, name: string): Named | undefined {
   const symbol = declaredIn(evaluator, of.file.module, `${of.name}.${name}`, of.file);
   if (!symbol) return undefined;
   let bound = bind(of.file, of.shape.typeParameters, args);
-  const own =
-    args.length > 0 && of.file.language.linking.receiverGenerics
-      ? evaluator.ownValue(symbol)
-      : undefined;
-  if (own?.is === 'function') {
-    bound = bind(own.file, own.file.detail.functions[own.index]?.typeParameters, args, bound);
-  }
+  if (args.length > 0 && of.file.language.linking.receiverGenerics)
+    bound = bind(symbol.file, shapeOf(evaluator.ownValue(symbol))?.typeParameters, args, bound);
   return { is: 'symbol', symbol, bound };
 }
 
 function ofCollection(
   evaluator: Evaluator,
-  collection: Extract<Value, { is: 'collection' }>,
+  collection: ValueOf<'collection'>,
   name: string,
 ): Value {
   const { written } = collection;

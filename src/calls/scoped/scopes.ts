@@ -2,7 +2,17 @@ import { agreeOn, type Expr, hasForm } from '../../code/model/detail.ts';
 import { remember } from '../../platform/collections.ts';
 import type { Evaluator } from '../model/evaluator.ts';
 import type { File, Module, Sym } from '../model/program.ts';
-import { extend, external, isFunction, isTypeLike, type Value } from '../model/value.ts';
+import {
+  extend,
+  external,
+  isFunction,
+  isTypeLike,
+  type Value,
+  type ValueOf,
+} from '../model/value.ts';
+
+/** A name that was found, even if its value is unknown. */
+type Found = { value: Value } | undefined;
 
 /** Go's commonest built-in names, which no package is called. */
 const PREDECLARED = /^(string|error|u?int\d*|bool|any|byte|rune|float\d+|panic|iota)$/;
@@ -56,12 +66,7 @@ function findName(evaluator: Evaluator, file: File, name: string): Value {
   return external('', name);
 }
 
-function inScope(
-  evaluator: Evaluator,
-  file: File,
-  name: string,
-  seen: Set<Module>,
-): { value: Value } | undefined {
+function inScope(evaluator: Evaluator, file: File, name: string, seen: Set<Module>): Found {
   const symbol = declaredIn(evaluator, file.module, name, file);
   if (symbol) return { value: { is: 'symbol', symbol } };
   evaluator.trace.files.add(file.id);
@@ -76,7 +81,7 @@ function throughAll(
   specifiers: string[],
   name: string,
   seen: Set<Module>,
-): { value: Value } | undefined {
+): Found {
   for (const specifier of specifiers) {
     const opened = moduleAt(evaluator, file, specifier);
     const found =
@@ -91,7 +96,7 @@ export function exportOf(
   module: Module,
   name: string,
   seen: Set<Module>,
-): { value: Value } | undefined {
+): Found {
   const [file] = module.files;
   if (!file || seen.has(module)) return undefined;
   seen.add(module);
@@ -131,7 +136,7 @@ export function wholeOf(evaluator: Evaluator, { files: [file] }: Module): Value 
 
 export function memberOfModule(
   evaluator: Evaluator,
-  value: Extract<Value, { is: 'module' }>,
+  value: ValueOf<'module'>,
   name: string,
 ): Value {
   const found = exportOf(evaluator, value.module, name, new Set())?.value;

@@ -1,4 +1,4 @@
-import { type Framework, outcome } from './rules.ts';
+import { annotation, type Framework, outcome } from './rules.ts';
 
 const APP = 'WebApplication|IEndpointRouteBuilder|RouteGroupBuilder';
 
@@ -7,20 +7,16 @@ export const DOTNET: Framework[] = [
     name: 'ASP.NET Core',
     packages: { 'ASP.NET Core': 'microsoft.net.sdk.web' },
     rules: [
-      {
-        role: 'route',
-        by: 'annotation',
-        module: '*',
-        call: 'Route|HttpGet|HttpPost|HttpPut|HttpPatch|HttpDelete|HttpHead|HttpOptions',
-        root: '[controller]/[action]',
-        inherits: 'classes',
-        unless: 'NonAction',
-      },
-      { role: 'group', by: 'annotation', module: '*', call: 'Route' },
-      { role: 'area', by: 'annotation', module: '*', call: 'Area' },
-      { role: 'area', by: 'annotation', module: '*', call: 'ActionName', category: 'action' },
-      { role: 'guard', by: 'annotation', module: '*', call: 'Authorize' },
-      { role: 'guard', by: 'annotation', module: '*', call: 'AllowAnonymous', opens: true },
+      annotation(
+        'route',
+        'Route|HttpGet|HttpPost|HttpPut|HttpPatch|HttpDelete|HttpHead|HttpOptions',
+        { root: '[controller]/[action]', inherits: 'classes', unless: 'NonAction' },
+      ),
+      annotation('group', 'Route'),
+      annotation('area', 'Area'),
+      annotation('area', 'ActionName', { category: 'action' }),
+      annotation('guard', 'Authorize'),
+      annotation('guard', 'AllowAnonymous', { opens: true }),
       {
         role: 'route',
         module: APP,

@@ -1,12 +1,4 @@
-import { type Framework, outcome, type Rule } from './rules.ts';
-
-const annotation = (role: Rule['role'], call: string, more: Partial<Rule> = {}): Rule => ({
-  role,
-  by: 'annotation',
-  module: '*',
-  call,
-  ...more,
-});
+import { annotation, type Framework, outcome } from './rules.ts';
 
 /** Spring Data's interfaces, for every kind of store. */
 const REPOSITORIES =

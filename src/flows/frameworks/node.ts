@@ -1,4 +1,4 @@
-import { type Framework, outcome, type Rule, VERBS } from './rules.ts';
+import { annotation, type Framework, outcome, type Rule, VERBS } from './rules.ts';
 
 const EMITTERS = 'events|eventemitter3|eventemitter2|mitt|socket.io';
 const BROKERS = 'ioredis|redis|nats|amqplib';
@@ -15,12 +15,8 @@ const next = (files: string, call: string, more: Partial<Rule> = {}): Rule => ({
   responds: true,
   ...more,
 });
-const nest = (role: Rule['role'], module: string, call: string): Rule => ({
-  role,
-  by: 'annotation',
-  module: `@nestjs/${module}`,
-  call,
-});
+const nest = (role: Rule['role'], module: string, call: string) =>
+  annotation(role, call, { module: `@nestjs/${module}` });
 
 export const NODE: Framework[] = [
   {

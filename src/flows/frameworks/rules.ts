@@ -70,6 +70,10 @@ export function outcome(
   return { role: 'outcome', category, module, call, ...more };
 }
 
+export function annotation(role: Rule['role'], call: string, more: Partial<Rule> = {}): Rule {
+  return { role, by: 'annotation', module: '*', call, ...more };
+}
+
 /** The rules of one language. Callees are given as `<module><way there>`, such as `express.Router().get`. */
 export class Rules {
   readonly typedFunctions: NonNullable<Framework['typedFunctions']>;

@@ -4,7 +4,7 @@ import { remember } from '../../platform/collections.ts';
 import { compileGlob } from '../../platform/glob.ts';
 import { baseName, isWithin } from '../../platform/paths.ts';
 import type { Rule } from '../frameworks/rules.ts';
-import { entryFinding, type Handler, type Mark, type MarkContent } from '../marks.ts';
+import { entryFinding, type Handler, type MarkContent, spotOf } from '../marks.ts';
 import type { FlowEvaluator } from './flow-evaluator.ts';
 import { findHandler, functionHandler, namedHandler } from './handlers.ts';
 import { verbIn } from './routes.ts';
@@ -21,7 +21,7 @@ function coveredBy(rule: Rule, { setting }: FlowEvaluator, path: string): string
 }
 
 /** Finds the routes, commands and actions that a file is by its place. Of the rules for routes, the first counts. */
-export function scanPlace(evaluator: FlowEvaluator, file: File, marks: Mark[]): void {
+export function scanPlace(evaluator: FlowEvaluator, file: File): void {
   let isRoute = false;
   for (const rule of evaluator.rules.forFiles) {
     const inside = coveredBy(rule, evaluator, file.path);
@@ -37,10 +37,8 @@ export function scanPlace(evaluator: FlowEvaluator, file: File, marks: Mark[]): 
     for (const [name, handler] of handlersOf(evaluator, file, rule)) {
       evaluator.matched.add(rule);
       const spot =
-        handler?.file === file.path ? handler : { file: file.path, line: 1, symbol: null };
-      const entry = entryOf(rule, path, name, handler);
-
-      marks.push({ file: spot.file, line: spot.line, symbol: spot.symbol, ...entry });
+        handler?.file === file.path ? spotOf(handler) : { file: file.path, line: 1, symbol: null };
+      evaluator.marks.push({ ...spot, ...entryOf(rule, path, name, handler) });
     }
   }
 }
@@ -87,13 +85,12 @@ function handlersOf(
     const handler = findHandler(evaluator, file, expr)?.handler;
     if (expr !== undefined) return handler || call !== '*' ? [[name, handler ?? null]] : [];
     // `export * from` passes on another file's handlers.
-    const passed =
-      file.language.linking.exports === 'marked' &&
-      exportOf(evaluator, file.module, name, new Set())?.value;
-    if (passed) return [[name, passed.is === 'symbol' ? namedHandler(passed.symbol) : null]];
+    if (file.language.linking.exports === 'marked') {
+      const passed = exportOf(evaluator, file.module, name, new Set())?.value;
+      return passed ? [[name, passed.is === 'symbol' ? namedHandler(passed.symbol) : null]] : [];
+    }
     // In a language without exports, a class runs its `handle`.
-    const own =
-      file.language.linking.exports === 'marked' ? undefined : file.module.symbols.get(name)?.[0];
+    const own = file.module.symbols.get(name)?.[0];
     const run = own && evaluator.member({ is: 'symbol', symbol: own }, 'handle');
     return own ? [[name, namedHandler(run?.is === 'symbol' ? run.symbol : own)]] : [];
   });

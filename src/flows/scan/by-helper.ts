@@ -1,4 +1,5 @@
 import type { File } from '../../calls/model/program.ts';
+import { argumentsOf, type Expr } from '../../code/model/detail.ts';
 import { type Call, textsOf } from './call.ts';
 import type { Row } from './flow-evaluator.ts';
 
@@ -8,12 +9,9 @@ import type { Row } from './flow-evaluator.ts';
  */
 export function helperBehind(call: Call): { row: Row; file: File; within: number } | undefined {
   const { evaluator, file, site, callee } = call;
-  const given = [...site.args, ...(site.named ?? []).map(([, value]) => value)];
-  if (
-    given.length < 2 ||
-    !given.some((arg) => textsOf(call, arg).some((text) => /^([A-Z]+ )?\//.test(text)))
-  )
-    return undefined;
+  const given = argumentsOf(site);
+  const isPath = (arg: Expr) => textsOf(call, arg).some((text) => /^([A-Z]+ )?\//.test(text));
+  if (given.length < 2 || !given.some(isPath)) return undefined;
   const fn = evaluator.functionOf(callee);
   if (fn?.is !== 'function') return undefined;
   // An edit to the function's body can turn it into a helper that registers routes.

@@ -1,8 +1,7 @@
-import type { Sym } from '../../calls/model/program.ts';
 import { type Expr, hasForm } from '../../code/model/detail.ts';
 import { remember } from '../../platform/collections.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
-import { entryFinding, type Router } from '../marks.ts';
+import { entryFinding, type Mark, type Router } from '../marks.ts';
 import { siteKey, tableKey } from '../router-keys.ts';
 import {
   ask,
@@ -16,14 +15,13 @@ import {
   textOf,
   valueAt,
 } from './call.ts';
-import { nameOf } from './flow-evaluator.ts';
 import { fillingsOf, keyOfList, partsOf, variableAt } from './tables.ts';
 import { askForHandler, resourceViews, viewsOf } from './views.ts';
 
 /** Routes that are the rows of a list, as in Django: `urlpatterns = [path("a/", view), path("b/", include(…))]`. */
 
 /** For each row of a file, by its site: the table that it is written into. */
-const tables = new WeakMap<Call['marks'], Map<number, Router>>();
+const tables = new WeakMap<Mark[], Map<number, Router>>();
 
 /** Joins the file's lists to each other, once for each scan. */
 function tablesOf(call: Call, root: string): Map<number, Router> {
@@ -66,12 +64,11 @@ function unwrapped(call: Call, part: Expr): Expr[] {
 
 /** The table that has a row: the one that it is written into, the function that makes it, or else the file's own. */
 function tableOf(call: Call, root: string): Router {
-  const { file, site, index, marks } = call;
-  const holder = file.symbols[site.symbol];
-  const top = variableAt(file, root, site.line);
+  const { file, site, index, evaluator } = call;
+  const list = file.symbols[site.symbol] ?? variableAt(file, root, site.line);
   const table =
-    remember(tables, marks, () => tablesOf(call, root)).get(index) ??
-    ((holder ?? top) ? keyOfList((holder ?? top) as Sym) : tableKey(file, root));
+    remember(tables, evaluator.marks, () => tablesOf(call, root)).get(index) ??
+    (list ? keyOfList(list) : tableKey(file, root));
   // A list that nothing includes counts as part of the file's own `urlpatterns`.
   if (table !== tableKey(file, root))
     mark(call, { is: 'attach', child: table, parent: tableKey(file, root), prefix: '', own: true });
@@ -81,9 +78,7 @@ function tableOf(call: Call, root: string): Router {
 function isRuled({ evaluator, file }: Call, expr: Expr | undefined, role: Rule['role']): boolean {
   return (
     hasForm(expr, 'call') &&
-    evaluator.rules
-      .for(nameOf(evaluator.calleeAt(file, expr[1])))
-      .some((rule) => rule.role === role && rule.by === 'table')
+    evaluator.rulesAt(file, expr[1]).some((rule) => rule.role === role && rule.by === 'table')
   );
 }
 
@@ -97,10 +92,8 @@ function plainPath(pattern: string): string {
 
 export function scanRow(call: Call, { root = '', responds }: Rule): void {
   const { site, file } = call;
-  const [written, target] = [
-    option(call, 'route') ?? site.args[0],
-    option(call, 'view', 'endpoint') ?? site.args[1],
-  ];
+  const written = option(call, 'route') ?? site.args[0];
+  const target = option(call, 'view', 'endpoint') ?? site.args[1];
   if (written === undefined || target === undefined) return;
   const isPattern = /^(re_path|url)$/.test(lastName(call.name));
   const isMount = hasForm(target, 'call') && isRuled(call, target, 'mount');
@@ -114,14 +107,8 @@ export function scanRow(call: Call, { root = '', responds }: Rule): void {
     mark(call, { is: 'attach', child, parent: table, prefix: path });
   } else if (text !== undefined) {
     askForHandler(call, target);
-    for (const { method, handler, middleware } of viewsOf(call, target)) {
-      mark(call, {
-        ...entryFinding('http_route', path, handler, table),
-        method,
-        middleware,
-        responds,
-      });
-    }
+    for (const view of viewsOf(call, target))
+      mark(call, { ...entryFinding('http_route', path, null, table), ...view, responds });
   }
 }
 
@@ -163,22 +150,16 @@ export function scanResource(call: Call, { root = '' }: Rule): void {
   const router = receiverOf(call, 'group');
   if (!router) return;
   const prefix = prefixOf(call, option(call, 'prefix') ?? site.args[0]);
-  askForHandler(call, option(call, 'viewset') ?? site.args[1]);
+  const viewSet = option(call, 'viewset') ?? site.args[1];
+  askForHandler(call, viewSet);
   const [home = file, made = -1] = (callee?.is === 'external' && callee.parent?.site) || [];
   const slash = home.detail.sites[made]?.named?.some(([key]) => key === 'trailing_slash')
     ? ''
     : '/';
   mark(call, { is: 'attach', child: router, parent: tableKey(file, root), prefix: '', own: true });
-  for (const { path, method, handler, middleware } of resourceViews(
-    call,
-    option(call, 'viewset') ?? site.args[1],
-  )) {
+  for (const { path, method, handler, middleware } of resourceViews(call, viewSet)) {
     const whole = [plainPath(prefix), path].filter(Boolean).join('/') + slash;
-    mark(call, {
-      ...entryFinding('http_route', whole, handler, router),
-      method,
-      middleware,
-      responds: true,
-    });
+    const entry = entryFinding('http_route', whole, handler, router);
+    mark(call, { ...entry, method, middleware, responds: true });
   }
 }

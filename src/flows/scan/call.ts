@@ -1,13 +1,20 @@
 import type { File } from '../../calls/model/program.ts';
 import type { Value } from '../../calls/model/value.ts';
-import { type Entries, type Expr, hasForm, type Site, spell } from '../../code/model/detail.ts';
+import {
+  type Entries,
+  type Expr,
+  hasForm,
+  type Site,
+  siteOf,
+  spell,
+} from '../../code/model/detail.ts';
 import type { Rule } from '../frameworks/rules.ts';
-import type { Handler, Mark, MarkContent, Router } from '../marks.ts';
+import type { Handler, MarkContent, Router } from '../marks.ts';
 import { literalKey, parameterKey, siteKey } from '../router-keys.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { findHandler, functionHandler, refOf } from './handlers.ts';
 
-/** One call that a rule matched, and the list that its marks go to. */
+/** One call that a rule matched. */
 export interface Call {
   evaluator: FlowEvaluator;
   file: File;
@@ -16,15 +23,24 @@ export interface Call {
   callee: Value;
   /** The callee as rules see it. */
   name: string;
-  marks: Mark[];
   /** Set inside a helper: the call that led there, which is where its routes are declared. */
   caller?: Call;
 }
 
 export function mark(call: Call, finding: MarkContent): void {
-  const { marks, file, site } = call.caller ?? call;
+  const { file, site } = call.caller ?? call;
   const symbol = refOf(file.symbols[site.symbol]);
-  marks.push({ file: file.path, line: site.line, symbol, ...finding });
+  call.evaluator.marks.push({ file: file.path, line: site.line, symbol, ...finding });
+}
+
+/** Middleware that holds for a whole router, wherever in the file its routes stand. */
+export function useThroughout(
+  { evaluator, file }: Call,
+  router: Router,
+  middleware: Handler,
+): void {
+  const spot = { file: file.path, line: 0, symbol: null };
+  evaluator.marks.push({ ...spot, is: 'use', router, path: '', middleware });
 }
 
 export function ask(call: Call, type: string, about: Expr): void {
@@ -51,7 +67,7 @@ export function textsOf(call: Call, expr: Expr | undefined): string[] {
 }
 
 export function entriesWritten({ detail }: File, expr: Expr | undefined): Entries {
-  const literal = hasForm(expr, 'call') ? detail.sites[expr[1]]?.callee : expr;
+  const literal = siteOf(detail, expr)?.callee ?? expr;
   return hasForm(literal, 'literal') ? literal[2] : [];
 }
 
@@ -95,14 +111,13 @@ export function handlerOf(call: Call, expr: Expr | undefined, rule?: Rule): Hand
 }
 
 /** Middleware from a library has a name, but no code here. */
+export function outsideHandler(file: File, line: number, name: string): Handler {
+  return { file: file.path, line, symbol: null, name };
+}
+
 export function middlewareOf({ evaluator, file, site }: Call, expr: Expr): Handler {
-  const outside = {
-    file: file.path,
-    line: site.line,
-    symbol: null,
-    name: spell(file.detail, expr),
-  };
-  return findHandler(evaluator, file, expr)?.handler ?? outside;
+  const found = findHandler(evaluator, file, expr);
+  return found?.handler ?? outsideHandler(file, site.line, spell(file.detail, expr));
 }
 
 /** A part of a path that cannot be worked out leaves a question, and stands in the path as `{?what is written}`. */

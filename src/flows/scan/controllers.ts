@@ -1,14 +1,15 @@
 import type { Sym } from '../../calls/model/program.ts';
-import { methodsOf } from '../../calls/model/value.ts';
+import { methodsOf, signatureOf } from '../../calls/model/value.ts';
 import { type Annotation, type Expr, hasForm } from '../../code/model/detail.ts';
 import { lazy, unique } from '../../platform/collections.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
-import { entryFinding, type Mark, type MarkContent } from '../marks.ts';
+import { entryFinding, type MarkContent } from '../marks.ts';
 import { tableKey } from '../router-keys.ts';
 import { type Call, entriesWritten, mark, option, prefixOf, textsOf, valueAt } from './call.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
-import { namedHandler, refOf } from './handlers.ts';
+import { namedHandler, spotOfSymbol } from './handlers.ts';
 import { guardsAmong, having, type Noted, notedOn } from './noted.ts';
+import { attachClass } from './routers.ts';
 import { methodsIn, verbIn } from './routes.ts';
 
 /** Routes that annotations declare on a class's methods, its inherited ones included. */
@@ -18,16 +19,18 @@ interface Routed {
   own: Noted[];
   /** The annotations of its class, then those of each base. */
   around: Noted[][];
-  marks: Mark[];
   controller?: Sym;
   /** The method is inherited, or is only there for subclasses to inherit. */
   isTemplate?: boolean;
   isInherited?: boolean;
 }
 
-export function scanController(evaluator: FlowEvaluator, controller: Sym, marks: Mark[]): void {
+const overloadOf = (method: Sym) =>
+  `${method.shape.name} ${signatureOf(method)?.parameters.length}`;
+
+export function scanController(evaluator: FlowEvaluator, controller: Sym): void {
   if (controller.shape.abstract && controller.shape.kind !== 'interface') return;
-  const noted = (symbol: Sym) => notedOn(evaluator, symbol, marks);
+  const noted = (symbol: Sym) => notedOn(evaluator, symbol);
   const isNoted = ({ shape }: Sym) => Boolean(shape.annotations ?? shape.decorators);
   const hasBases =
     hasForm(controller.shape.value, 'object') && controller.shape.value[2].length > 0;
@@ -35,7 +38,7 @@ export function scanController(evaluator: FlowEvaluator, controller: Sym, marks:
   const ofClass = noted(controller);
   for (const { call } of having(ofClass, 'modules')) scanModule(call, controller);
   const lineage = evaluator
-    .lineage({ is: 'instance', of: controller, args: [] })
+    .lineageOfType(controller)
     .flatMap((type) => (type?.is === 'instance' ? type.of : []));
   const types = [
     controller,
@@ -45,8 +48,6 @@ export function scanController(evaluator: FlowEvaluator, controller: Sym, marks:
   ];
   const methods = types.flatMap((type) => methodsOf(type).map((method) => ({ type, method })));
   const around = lazy(() => unique([controller, ...lineage]).map(noted));
-  const signatureOf = ({ file, shape }: Sym) =>
-    `${shape.name} ${hasForm(shape.value, 'fn') ? file.detail.functions[shape.value[1]]?.parameters.length : ''}`;
   const routeOf = (one: (typeof methods)[number], own: Noted[]) =>
     having(own, 'route')
       .slice(0, 1)
@@ -54,12 +55,12 @@ export function scanController(evaluator: FlowEvaluator, controller: Sym, marks:
   const stated = methods.flatMap((one) =>
     routeOf(one, isNoted(one.method) ? noted(one.method) : []),
   );
-  const taken = new Set(stated.map(({ method }) => signatureOf(method)));
+  const taken = new Set(stated.map(({ method }) => overloadOf(method)));
   const plain = isMvcController(evaluator, controller) ? methods : [];
   const routed = [
     ...stated,
     ...plain
-      .filter(({ method }) => isAction(method) && !taken.has(signatureOf(method)))
+      .filter(({ method }) => isAction(method) && !taken.has(overloadOf(method)))
       .flatMap((one) => routeOf(one, noted(withBareRoute(one.method)))),
   ];
   for (const { type, method, own, rule } of routed) {
@@ -67,20 +68,13 @@ export function scanController(evaluator: FlowEvaluator, controller: Sym, marks:
     const isNamedSo = ofClass.some(({ call }) => call.name.endsWith('Controller'));
     const serves = !controller.shape.abstract && (rule.root !== undefined || isNamedSo);
     if (type === controller) {
-      scanRoutes({
-        handler: method,
-        own,
-        around: around(),
-        marks,
-        controller,
-        isTemplate: !serves,
-      });
+      scanRoutes({ handler: method, own, around: around(), controller, isTemplate: !serves });
       continue;
     }
     const overrides = (other: Sym) =>
       rule.inherits === 'methods'
         ? other.shape.name === method.shape.name
-        : signatureOf(other) === signatureOf(method);
+        : overloadOf(other) === overloadOf(method);
     const handler = methods.find((other) => overrides(other.method))?.method ?? method;
     const isNearest = routed.find((other) => overrides(other.method))?.type === type;
     const isKept = {
@@ -88,32 +82,24 @@ export function scanController(evaluator: FlowEvaluator, controller: Sym, marks:
       classes: type.shape.kind !== 'interface',
       methods: handler === method,
     }[rule.inherits ?? 'methods'];
-    if (serves && isNearest && isKept)
-      scanRoutes({
-        handler,
-        own: handler === method ? own : [...own, ...noted(handler)],
-        around: around(),
-        marks,
-        controller,
-        isInherited: true,
-      });
+    if (!serves || !isNearest || !isKept) continue;
+    const both = handler === method ? own : [...own, ...noted(handler)];
+    scanRoutes({ handler, own: both, around: around(), controller, isInherited: true });
   }
 }
 
 /** In ASP.NET, each public method of a controller is an action, with or without an attribute. */
 function isMvcController(evaluator: FlowEvaluator, of: Sym): boolean {
-  const lineage =
-    of.file.language.name === 'csharp' ? evaluator.lineage({ is: 'instance', of, args: [] }) : [];
+  const lineage = of.file.language.name === 'csharp' ? evaluator.lineageOfType(of) : [];
   return lineage.some(
     (base) => base?.is === 'external' && /\bController(Base)?\(\)$/.test(nameOf(base)),
   );
 }
 
-function isAction({ file, shape }: Sym): boolean {
+function isAction(method: Sym): boolean {
+  const { shape } = method;
   const isOwn = !/^(On[A-Z]|Dispose$)/.test(shape.name) && shape.name !== lastName(shape.receiver);
-  return (
-    isOwn && hasForm(shape.value, 'fn') && file.detail.functions[shape.value[1]]?.isPublic === true
-  );
+  return isOwn && signatureOf(method)?.isPublic === true;
 }
 
 function withBareRoute(method: Sym): Sym {
@@ -125,14 +111,7 @@ function withBareRoute(method: Sym): Sym {
 /** A module's controllers are below whatever path the module is given. */
 function scanModule(call: Call, { file, name }: Sym): void {
   for (const [, item] of entriesWritten(call.file, option(call, 'controllers'))) {
-    const found = valueAt(call, item);
-    if (found?.is === 'symbol')
-      mark(call, {
-        is: 'attach',
-        child: tableKey(found.symbol.file, found.symbol.name),
-        parent: tableKey(file, name),
-        prefix: '',
-      });
+    attachClass(call, item, tableKey(file, name), '');
   }
 }
 
@@ -160,15 +139,8 @@ function versionsOf(call: Call, expr: Expr | undefined): string[] | undefined {
   );
 }
 
-export function scanRoutes({
-  handler,
-  own,
-  around,
-  marks,
-  controller,
-  isTemplate,
-  isInherited,
-}: Routed): void {
+export function scanRoutes(routed: Routed): void {
+  const { handler, own, around, controller, isTemplate, isInherited } = routed;
   const all = [...own, ...around.flat()];
   const lacks = ({ unless = '' }: Rule) =>
     !all.some(({ call }) => unless.split('|').includes(lastName(call.name)));
@@ -212,12 +184,9 @@ export function scanRoutes({
       handler.file === controller?.file && handler.shape.receiver === controller.name
         ? handler
         : controller;
-    const spot =
-      isInherited && home
-        ? { file: home.file.path, line: home.shape.start, symbol: refOf(home) }
-        : undefined;
+    const spot = isInherited && home && spotOfSymbol(home);
     const note = (content: MarkContent) =>
-      spot ? marks.push({ ...spot, ...content }) : mark(call, content);
+      spot ? call.evaluator.marks.push({ ...spot, ...content }) : mark(call, content);
     const verbs = [methods, someMethods, ['ANY']].find((list) => list.length > 0) ?? [];
     const conventional = [area === undefined ? '' : '[area]', rule.root].filter(Boolean).join('/');
     for (const path of paths ?? [groups.length > 0 ? '' : conventional]) {

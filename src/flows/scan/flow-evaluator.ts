@@ -1,9 +1,16 @@
 import { Evaluator, type Trace } from '../../calls/model/evaluator.ts';
 import type { File, Program } from '../../calls/model/program.ts';
-import { external, isTypeLike, type Value, type Written } from '../../calls/model/value.ts';
+import {
+  external,
+  ownerOf,
+  signatureOf,
+  type Value,
+  type Written,
+} from '../../calls/model/value.ts';
 import { lookupOf } from '../../calls/open.ts';
 import { type Expr, hasForm, UNKNOWN } from '../../code/model/detail.ts';
 import { lastName, type Rule, type Rules } from '../frameworks/rules.ts';
+import type { Mark } from '../marks.ts';
 import { parameterKey } from '../router-keys.ts';
 
 /** Parameter → what other files pass to it, as [module, chain]. */
@@ -34,18 +41,22 @@ export class FlowEvaluator extends Evaluator {
     private readonly row?: Row,
     /** The rules that have found something in this file. */
     readonly matched = new Set<Rule>(),
+    /** What they have found. */
+    readonly marks: Mark[] = [],
   ) {
     super(setting.program, file, lookupOf(file), trace);
     this.rules = setting.rulesOf(file);
   }
 
   withRow(row: Row): FlowEvaluator {
+    const rows = new Map([...(this.row ?? []), ...row]);
     return new FlowEvaluator(
       this.setting,
       this.current,
       this.trace,
-      new Map([...(this.row ?? []), ...row]),
+      rows,
       this.matched,
+      this.marks,
     );
   }
 
@@ -150,19 +161,19 @@ export class FlowEvaluator extends Evaluator {
     return this.settle(this.calleeOf(file, file.detail.sites[site]));
   }
 
+  /** The rules that match a site's callee. */
+  rulesAt(file: File, site: number): Rule[] {
+    return this.rules.for(nameOf(this.calleeAt(file, site)));
+  }
+
   /** A method without a body, in an interface that extends one from outside, is the framework's to fill in. */
   filledIn(callee: Value): Value {
     if (callee?.is !== 'symbol') return undefined;
-    const { file, shape } = callee.symbol;
-    const isBodiless =
-      hasForm(shape.value, 'fn') &&
-      file.detail.functions[shape.value[1]]?.bodiless &&
-      !shape.annotations?.length;
-    const of = isBodiless ? file.module.symbols.get(shape.receiver)?.find(isTypeLike) : undefined;
-    return this.member(
-      of && this.lineage({ is: 'instance', of, args: [] }).find((base) => base?.is === 'external'),
-      shape.name,
-    );
+    const { symbol } = callee;
+    const owner =
+      signatureOf(symbol)?.bodiless && !symbol.shape.annotations?.length && ownerOf(symbol);
+    const outside = owner && this.lineageOfType(owner).find((base) => base?.is === 'external');
+    return outside ? this.member(outside, symbol.shape.name) : undefined;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { File, Sym } from '../../calls/model/program.ts';
-import { isFunction, isVariable } from '../../calls/model/value.ts';
-import { type Expr, hasForm } from '../../code/model/detail.ts';
-import type { Handler } from '../marks.ts';
+import { isFunction, isVariable, shapeOf } from '../../calls/model/value.ts';
+import { type Expr, hasForm, siteOf } from '../../code/model/detail.ts';
+import type { Handler, Spot } from '../marks.ts';
 import type { FlowEvaluator } from './flow-evaluator.ts';
 
 const MOST_WRAPPERS = 3;
@@ -17,9 +17,12 @@ export function refOf(symbol: Sym | undefined): string | null {
   return symbol ? `${symbol.file.place}:${symbol.name}` : null;
 }
 
+export function spotOfSymbol(symbol: Sym): Spot {
+  return { file: symbol.file.path, line: symbol.shape.start, symbol: refOf(symbol) };
+}
+
 export function namedHandler(symbol: Sym): Handler {
-  const { file, shape, name } = symbol;
-  return { file: file.path, line: shape.start, symbol: refOf(symbol), name };
+  return { ...spotOfSymbol(symbol), name: symbol.name };
 }
 
 export function functionHandler(file: File, index: number): Found {
@@ -86,7 +89,7 @@ export function returnedBy(
   site: number,
 ): [File, Expr] | undefined {
   const fn = evaluator.functionOf(evaluator.calleeAt(file, site));
-  const returned = fn?.is === 'function' ? fn.file.detail.functions[fn.index]?.returned : undefined;
+  const returned = shapeOf(fn)?.returned;
   return fn?.is === 'function' && returned ? [fn.file, returned] : undefined;
 }
 
@@ -96,7 +99,7 @@ function wrappedBy(
   expr: Expr,
   wrappers: number,
 ): Found | undefined {
-  const site = hasForm(expr, 'call') && wrappers > 0 ? file.detail.sites[expr[1]] : undefined;
+  const site = wrappers > 0 ? siteOf(file.detail, expr) : undefined;
   return site?.args
     .slice(-MOST_WRAPPED)
     .map((arg) => findHandler(evaluator, file, arg, wrappers - 1))

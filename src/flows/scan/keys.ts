@@ -1,11 +1,11 @@
 import type { File, Sym } from '../../calls/model/program.ts';
-import { isTypeLike, type Value } from '../../calls/model/value.ts';
+import { instanceOf, isTypeLike } from '../../calls/model/value.ts';
 import { spell, UNKNOWN } from '../../code/model/detail.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
-import { entryFinding, type Handler, type Mark } from '../marks.ts';
+import { entryFinding, type Handler } from '../marks.ts';
 import { ask, type Call, handlerOf, mark, option, receiverOf, textOf, valueAt } from './call.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
-import { namedHandler, refOf } from './handlers.ts';
+import { namedHandler, spotOfSymbol } from './handlers.ts';
 
 /** Calls whose first argument is a key: events, topics, schedules and variables. */
 
@@ -49,25 +49,19 @@ export function scanEvent(call: Call, { role, category: channel = 'pubsub' }: Ru
 const keyOfType = ({ file, name }: Sym) => `${lastName(file.package)}.${name}`;
 
 /** A class that implements `IRequestHandler<Order>` listens for that type, with its `Handle`. */
-export function scanHandlerTypes(evaluator: FlowEvaluator, file: File, marks: Mark[]): void {
+export function scanHandlerTypes(evaluator: FlowEvaluator, file: File): void {
   for (const of of evaluator.rules.hasBases ? file.symbols.filter(isTypeLike) : []) {
-    const self: Value = { is: 'instance', of, args: [] };
-    for (const base of evaluator.lineage(self)) {
-      const rule =
-        base?.is === 'external' &&
-        evaluator.rules.for(nameOf(base)).find(({ by }) => by === 'base');
-      const run = rule && evaluator.member(self, 'Handle');
-      if (!rule || !base.owner || !run || run.is !== 'symbol') continue;
-      const handler = namedHandler(run.symbol);
-      marks.push({
-        file: file.path,
-        line: of.shape.start,
-        symbol: refOf(of),
+    for (const base of evaluator.lineageOfType(of).filter((one) => one?.is === 'external')) {
+      const rule = evaluator.rules.for(nameOf(base)).find(({ by }) => by === 'base');
+      const run = rule && evaluator.member(instanceOf(of), 'Handle');
+      if (!rule || !base.owner || run?.is !== 'symbol') continue;
+      evaluator.marks.push({
+        ...spotOfSymbol(of),
         is: 'listen',
         channel: rule.category ?? '',
         key: keyOfType(base.owner),
         emitter: null,
-        handler,
+        handler: namedHandler(run.symbol),
       });
     }
   }

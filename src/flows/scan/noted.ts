@@ -1,8 +1,16 @@
 import type { Sym } from '../../calls/model/program.ts';
-import { type Expr, hasForm, type Shape, type Site, spell } from '../../code/model/detail.ts';
+import {
+  argumentsOf,
+  type Expr,
+  functionIn,
+  type Shape,
+  type Site,
+  siteOf,
+  spell,
+} from '../../code/model/detail.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
-import type { Handler, Mark } from '../marks.ts';
-import { type Call, effectOf, middlewareOf, textsOf } from './call.ts';
+import type { Handler } from '../marks.ts';
+import { type Call, effectOf, middlewareOf, outsideHandler, textsOf } from './call.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { namedHandler } from './handlers.ts';
 
@@ -17,43 +25,29 @@ export const having = (all: Noted[], role: Rule['role']) =>
     rules.filter((rule) => rule.role === role).map((rule) => ({ call, rule })),
   );
 
-export function notedOn(
-  evaluator: FlowEvaluator,
-  {
-    file,
-    shape,
-    ordinal,
-  }: Pick<Sym, 'file' | 'ordinal'> & { shape: Pick<Shape, 'annotations' | 'decorators'> },
-  marks: Mark[],
-): Noted[] {
-  const decorators = (shape.decorators ?? []).flatMap(
-    (one) => (Array.isArray(one) && one[0] === 'call' && file.detail.sites[one[1]]) || [],
-  );
+/** A symbol, or a function literal in one. */
+type Annotated = Pick<Sym, 'file' | 'ordinal'> & {
+  shape: Pick<Shape, 'annotations' | 'decorators'>;
+};
+
+export function notedOn(evaluator: FlowEvaluator, { file, shape, ordinal }: Annotated): Noted[] {
+  const decorators = (shape.decorators ?? []).flatMap((one) => siteOf(file.detail, one) ?? []);
   return [...(shape.annotations ?? []), ...decorators].map((written) => {
     const site: Site = { ...written, symbol: ordinal, within: -1 };
     const callee = evaluator.at(file, site.callee);
     const name = nameOf(callee).replace(/(Attribute)?(\(\))?$/, '');
     const rules = evaluator.rules.for(name).filter(({ by }) => by === 'annotation');
-    return { call: { evaluator, file, site, index: -1, callee, name, marks }, rules };
+    return { call: { evaluator, file, site, index: -1, callee, name }, rules };
   });
 }
 
 /** Each class that it names, or else the annotation itself with its condition. */
 function guardsOf({ call, rule }: { call: Call; rule: Rule }): Handler[] {
   const { evaluator, file, site, name } = call;
-  const texts = [...site.args, ...(site.named ?? []).map(([, value]) => value)].flatMap((arg) =>
-    textsOf(call, arg),
-  );
+  const texts = argumentsOf(site).flatMap((arg) => textsOf(call, arg));
   if (texts.length > 0 || site.args.length === 0) {
-    return [
-      {
-        file: file.path,
-        line: site.line,
-        symbol: null,
-        name: `${lastName(name)} ${texts.join(', ')}`.trim(),
-        ...effectOf(rule),
-      },
-    ];
+    const written = `${lastName(name)} ${texts.join(', ')}`.trim();
+    return [{ ...outsideHandler(file, site.line, written), ...effectOf(rule) }];
   }
   return site.args.map((arg) => {
     const check = evaluator.member(evaluator.at(file, arg), 'canActivate');
@@ -69,11 +63,9 @@ export const guardsAmong = (all: Noted[]) => having(all, 'guard').flatMap(guards
 
 /** As in `MapGet("/", [Authorize] () => …)`. */
 export function guardsOfLiteral(
-  { evaluator, file, site, marks }: Call,
+  { evaluator, file, site }: Call,
   expr: Expr | undefined,
 ): Handler[] {
-  const shape = hasForm(expr, 'fn') ? file.detail.functions[expr[1]] : undefined;
-  return shape?.annotations
-    ? guardsAmong(notedOn(evaluator, { file, shape, ordinal: site.symbol }, marks))
-    : [];
+  const shape = functionIn(file.detail, expr);
+  return shape ? guardsAmong(notedOn(evaluator, { file, shape, ordinal: site.symbol })) : [];
 }

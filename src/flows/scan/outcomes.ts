@@ -1,5 +1,5 @@
 import type { File } from '../../calls/model/program.ts';
-import { type Expr, hasForm, type Site, spell, UNKNOWN } from '../../code/model/detail.ts';
+import { type Expr, hasForm, type Site, siteOf, spell, UNKNOWN } from '../../code/model/detail.ts';
 import { namesFailure } from '../failure.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
 import { tableIn } from '../sql-text.ts';
@@ -82,6 +82,6 @@ function modelOf(call: Call): string {
 /** A call's arguments and its receiver, or else those of the call that it is chained to. */
 function operandsOf(file: File, { args, callee }: Site, links: number): Expr[] {
   const receiver = hasForm(callee, 'member') ? callee[1] : UNKNOWN;
-  const earlier = hasForm(receiver, 'call') && links > 0 && file.detail.sites[receiver[1]];
+  const earlier = links > 0 && siteOf(file.detail, receiver);
   return [...args, ...(earlier ? operandsOf(file, earlier, links - 1) : [receiver])];
 }

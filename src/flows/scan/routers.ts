@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Value } from '../../calls/model/value.ts';
-import { type Expr, hasForm, spell, UNKNOWN } from '../../code/model/detail.ts';
+import { type Expr, hasForm, siteOf, spell, UNKNOWN } from '../../code/model/detail.ts';
 import { lastName, type Rule } from '../frameworks/rules.ts';
-import type { Handler, Router } from '../marks.ts';
+import type { Router } from '../marks.ts';
 import { makerKey, parameterKey, siteKey, tableKey } from '../router-keys.ts';
 import {
   ask,
@@ -13,10 +13,12 @@ import {
   mark,
   middlewareOf,
   option,
+  outsideHandler,
   prefixOf,
   receiverOf,
   routerOf,
   textOf,
+  useThroughout,
   valueAt,
 } from './call.ts';
 import { nameOf, RECEIVER } from './flow-evaluator.ts';
@@ -89,7 +91,7 @@ export function scanGroup(call: Call, rule: Rule): void {
 function scanAutoload(call: Call, router: Router): void {
   const { file } = call;
   const dir = option(call, 'dir') ?? call.site.callee;
-  const [base, ...rest] = (hasForm(dir, 'call') && file.detail.sites[dir[1]]?.args) || [];
+  const [base, ...rest] = siteOf(file.detail, dir)?.args ?? [];
   const parts = rest.flatMap((part) => textOf(call, part) ?? []);
   const isBesideFile = base !== undefined && !hasForm(base, 'call') && !textOf(call, base);
   if (!isBesideFile || parts.length < rest.length) {
@@ -110,38 +112,18 @@ export function scanGuard(call: Call, rule: Rule): void {
     if (roles.includes('group')) break;
   }
   const router = receiverOf(call, 'group');
-  const middleware: Handler = {
-    file: file.path,
-    line: site.line,
-    symbol: null,
-    name: lastName(call.name),
-    ...effectOf(rule),
-  };
-  // It holds for the whole group, wherever it stands.
-  if (router)
-    call.marks.push({
-      file: file.path,
-      line: 0,
-      symbol: null,
-      is: 'use',
-      router,
-      path: '',
-      middleware,
-    });
+  const guard = outsideHandler(file, site.line, lastName(call.name));
+  if (router) useThroughout(call, router, { ...guard, ...effectOf(rule) });
 }
 
-export function scanPrefix(call: Call, { role }: Rule): void {
-  if (role === 'versions') {
-    const type = option(call, 'type');
-    const isInPath = type === undefined || spell(call.file.detail, type).endsWith('URI');
-    if (isInPath)
-      mark(call, {
-        is: 'prefix',
-        versions: true,
-        text: textOf(call, option(call, 'defaultVersion')) ?? '',
-      });
-    return;
-  }
+export function scanVersioning(call: Call): void {
+  const type = option(call, 'type');
+  if (type !== undefined && !spell(call.file.detail, type).endsWith('URI')) return;
+  const text = textOf(call, option(call, 'defaultVersion')) ?? '';
+  mark(call, { is: 'prefix', versions: true, text });
+}
+
+export function scanPrefix(call: Call): void {
   const [written = UNKNOWN] = call.site.args;
   const listed = option(call, 'exclude');
   const entries = entriesWritten(call.file, listed);
@@ -157,14 +139,16 @@ export function scanPrefix(call: Call, { role }: Rule): void {
   mark(call, { is: 'prefix', text: prefixOf(call, written), except });
 }
 
+/** Puts the controller or the module that an expression names below a path. */
+export function attachClass(call: Call, expr: Expr, parent: Router | null, prefix: string): void {
+  const found = valueAt(call, expr);
+  if (found?.is !== 'symbol') return;
+  const { file, name } = found.symbol;
+  mark(call, { is: 'attach', child: tableKey(file, name), parent, prefix });
+}
+
 /** NestJS's `RouterModule.register([{ path, module, children }])` puts modules below paths. */
-export function scanModulePaths(
-  call: Call,
-  _: Rule,
-  list = call.site.args[0],
-  above = '',
-  depth = 0,
-): void {
+export function scanModulePaths(call: Call, list = call.site.args[0], above = '', depth = 0): void {
   const value = valueAt(call, list);
   const { file = call.file, entries = entriesWritten(call.file, list) } =
     (value?.is === 'collection' && value.written) || {};
@@ -173,15 +157,8 @@ export function scanModulePaths(
   for (const [, item] of depth < MOST_LEVELS ? entries : []) {
     const { path, module = item, children } = Object.fromEntries(entriesWritten(file, item));
     const prefix = `${above}/${prefixOf(there, path)}`;
-    const found = valueAt(there, module);
-    if (found?.is === 'symbol')
-      mark(there, {
-        is: 'attach',
-        child: tableKey(found.symbol.file, found.symbol.name),
-        parent: null,
-        prefix,
-      });
-    if (children !== undefined) scanModulePaths(there, _, children, prefix, depth + 1);
+    attachClass(there, module, null, prefix);
+    if (children !== undefined) scanModulePaths(there, children, prefix, depth + 1);
   }
 }
 

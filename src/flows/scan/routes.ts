@@ -11,10 +11,12 @@ import {
   mark,
   middlewareOf,
   option,
+  outsideHandler,
   receiverOf,
   routerOf,
   textOf,
   textsOf,
+  useThroughout,
 } from './call.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
 import { findHandler, returnedBy } from './handlers.ts';
@@ -51,13 +53,10 @@ export function scanRoute(call: Call, rule: Rule): void {
     lastName(call.name) === 'MapMethods' ? args.shift() : option(call, 'method', 'methods');
   const listed = [...leading, ...methodsIn(call, given)];
   if (given !== undefined && listed.length === 0) ask(call, 'dynamic_route', given);
-  if (isCertain || paths.some((path) => path.startsWith('/')))
-    askForHandler(
-      call,
-      site.decorates === undefined && !call.caller && !/(Request|Context|request)\b/.test(call.name)
-        ? handlerExpr
-        : undefined,
-    );
+  const isOfRequest = /(Request|Context|request)\b/.test(call.name);
+  const takesHandler = site.decorates === undefined && !call.caller && !isOfRequest;
+  if (takesHandler && (isCertain || paths.some((path) => path.startsWith('/'))))
+    askForHandler(call, handlerExpr);
   const middleware = [...guardsOf(call, args), ...guardsOfLiteral(call, handlerExpr)];
   const views =
     handlerExpr !== undefined && viewClassOf(call, handlerExpr)
@@ -68,17 +67,12 @@ export function scanRoute(call: Call, rule: Rule): void {
     const joined = JOINS_PATHS.test(call.name) && /^[\w{]/.test(written) ? `/${written}` : written;
     const [, inPattern, path] = PATTERN.exec(joined) ?? [];
     // `cache.get('/x', fallback)` on something that came from the framework is no route.
-    const isLookup =
-      !handler && !views && (path === '' || /(Request|Context|request)\b/.test(call.name));
+    const isLookup = !handler && !views && (path === '' || isOfRequest);
     if (path === undefined || isLookup) continue;
     const methods = listed.length > 0 ? listed : [inPattern ?? impliedMethod(call)];
     for (const view of views ?? methods.map((method) => ({ method, handler, middleware }))) {
-      mark(call, {
-        ...entryFinding('http_route', path, null, router),
-        ...view,
-        helper,
-        responds: rule.responds,
-      });
+      const entry = entryFinding('http_route', path, null, router);
+      mark(call, { ...entry, ...view, helper, responds: rule.responds });
     }
   }
 }
@@ -123,11 +117,8 @@ function chainedGuards({ evaluator, file, index }: Call): Handler[] {
     if (!hasForm(callee, 'member') || !hasForm(callee[1], 'call') || callee[1][1] !== last)
       continue;
     last = index + 1 + offset;
-    const rule = evaluator.rules
-      .for(nameOf(evaluator.calleeAt(file, last)))
-      .find(({ role }) => role === 'guard');
-    if (rule)
-      guards.push({ file: file.path, line, symbol: null, name: callee[2], ...effectOf(rule) });
+    const rule = evaluator.rulesAt(file, last).find(({ role }) => role === 'guard');
+    if (rule) guards.push({ ...outsideHandler(file, line, callee[2]), ...effectOf(rule) });
   }
   return guards;
 }
@@ -135,9 +126,7 @@ function chainedGuards({ evaluator, file, index }: Call): Handler[] {
 function guardsOf(call: Call, between: Expr[]): Handler[] {
   const { evaluator, file, site } = call;
   const isRoute = (index: number) =>
-    evaluator.rules
-      .for(nameOf(evaluator.calleeAt(file, index)))
-      .some(({ role }) => role === 'route');
+    evaluator.rulesAt(file, index).some(({ role }) => role === 'route');
   const decorators = file.symbols[site.symbol]?.shape.decorators ?? [];
   const around =
     site.decorates === undefined
@@ -166,16 +155,7 @@ function mountsMux(call: Call, handlerExpr: Expr | undefined): boolean {
     const child = /(ServeMux|NewRouter)\(\)$/.test(nameOf(value)) && routerOf(call, value, 'group');
     if (child) {
       mark(call, { is: 'attach', child, parent: receiverOf(call, 'group'), prefix });
-      for (const middleware of wrappers)
-        call.marks.push({
-          file: call.file.path,
-          line: 0,
-          symbol: null,
-          is: 'use',
-          router: child,
-          path: '',
-          middleware,
-        });
+      for (const middleware of wrappers) useThroughout(call, child, middleware);
       return true;
     }
     if (hasForm(expr, 'local')) {

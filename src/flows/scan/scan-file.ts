@@ -10,7 +10,7 @@ import { scanResource, scanRow } from './by-table.ts';
 import type { Call } from './call.ts';
 import { scanCommand, scanSubcommand } from './commands.ts';
 import { type FlowEvaluator, nameOf } from './flow-evaluator.ts';
-import { findHandler, refOf } from './handlers.ts';
+import { findHandler, spotOfSymbol } from './handlers.ts';
 import {
   scanConsumer,
   scanEvent,
@@ -27,6 +27,7 @@ import {
   scanModulePaths,
   scanMount,
   scanPrefix,
+  scanVersioning,
 } from './routers.ts';
 import { scanFiles, scanRoute } from './routes.ts';
 import { rowsOf } from './table-rows.ts';
@@ -34,8 +35,8 @@ import { rowsOf } from './table-rows.ts';
 const SCANNERS: Partial<Record<Rule['role'], (call: Call, rule: Rule) => void>> = {
   guard: scanGuard,
   prefix: scanPrefix,
-  versions: scanPrefix,
-  modules: scanModulePaths,
+  versions: scanVersioning,
+  modules: (call) => scanModulePaths(call),
   resource: scanResource,
   route: scanRoute,
   files: scanFiles,
@@ -59,14 +60,14 @@ const MOST_HELPERS = 2;
 
 /** Applies the rules to one file's calls. */
 export function scanFile(evaluator: FlowEvaluator, file: File): Mark[] {
-  const marks: Mark[] = [];
-  for (const index of file.detail.sites.keys()) scanSite(evaluator, file, index, marks);
-  scanAnnotations(evaluator, file, marks);
-  scanPlace(evaluator, file, marks);
-  scanHandlerTypes(evaluator, file, marks);
+  const { marks } = evaluator;
+  for (const index of file.detail.sites.keys()) scanSite(evaluator, file, index);
+  scanAnnotations(evaluator, file);
+  scanPlace(evaluator, file);
+  scanHandlerTypes(evaluator, file);
   for (const symbol of file.symbols) {
     if (!symbol.shape.env && symbol.name !== 'main') continue;
-    const spot = { file: file.path, line: symbol.shape.start, symbol: refOf(symbol) };
+    const spot = spotOfSymbol(symbol);
     if (isRunAsMain(symbol)) {
       const label = file.place === '.' ? file.path : file.place;
       marks.push({ ...spot, ...entryFinding('main', label, { ...spot, name: 'main' }) });
@@ -77,19 +78,13 @@ export function scanFile(evaluator: FlowEvaluator, file: File): Mark[] {
 }
 
 /** Inside a helper only routes count, since all else is found where the helper itself is scanned. */
-function scanSite(
-  evaluator: FlowEvaluator,
-  file: File,
-  index: number,
-  marks: Mark[],
-  callers: Call[] = [],
-): void {
+function scanSite(evaluator: FlowEvaluator, file: File, index: number, callers: Call[] = []): void {
   const site = file.detail.sites[index];
   const found = evaluator.calleeAt(file, index);
   if (!site || (found?.is !== 'symbol' && found?.is !== 'external')) return;
   const callee = evaluator.filledIn(found) ?? found;
   const [caller] = callers;
-  const call: Call = { evaluator, file, site, index, callee, name: nameOf(callee), marks, caller };
+  const call: Call = { evaluator, file, site, index, callee, name: nameOf(callee), caller };
   if (callee.is === 'symbol' && !caller) scanArguments(call);
   const rules = evaluator.rules
     .for(call.name)
@@ -104,7 +99,7 @@ function scanSite(
   if (!helper) return;
   const inside = evaluator.withRow(helper.row);
   for (const [at, { within }] of helper.file.detail.sites.entries()) {
-    if (within === helper.within) scanSite(inside, helper.file, at, marks, [...callers, call]);
+    if (within === helper.within) scanSite(inside, helper.file, at, [...callers, call]);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { File } from '../../calls/model/program.ts';
-import { type Expr, hasForm, textExpr, UNKNOWN } from '../../code/model/detail.ts';
+import { argumentsOf, type Expr, hasForm, textExpr, UNKNOWN } from '../../code/model/detail.ts';
 import { type Call, entriesWritten, valueAt } from './call.ts';
 import type { Row } from './flow-evaluator.ts';
 
@@ -16,7 +16,7 @@ interface Loop {
 /** Gives the values of each turn, if a call's arguments come from a loop over a literal table. */
 export function rowsOf(call: Call): Row[] | undefined {
   const { file, site } = call;
-  const given = [...site.args, ...(site.named ?? []).map(([, value]) => value)];
+  const given = argumentsOf(site);
   const loop = given.map((expr) => loopBehind(file, expr, 6)).find(Boolean);
   const table = valueAt(call, loop?.over);
   const written = table?.is === 'collection' ? table.written : undefined;

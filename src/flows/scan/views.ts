@@ -1,6 +1,6 @@
 import type { Sym } from '../../calls/model/program.ts';
 import { isTypeLike, methodsOf, type Value } from '../../calls/model/value.ts';
-import { type Expr, hasForm, type Site, spell, UNKNOWN } from '../../code/model/detail.ts';
+import { type Expr, hasForm, siteOf, spell, UNKNOWN } from '../../code/model/detail.ts';
 import { lastName, VERBS } from '../frameworks/rules.ts';
 import type { Handler } from '../marks.ts';
 import {
@@ -9,6 +9,7 @@ import {
   entriesWritten,
   middlewareOf,
   option,
+  outsideHandler,
   textOf,
   textsOf,
   valueAt,
@@ -33,9 +34,12 @@ const ACTIONS: [name: string, method: string, isDetail: boolean, bases: RegExp][
   ['destroy', 'DELETE', true, /Destroy\w*(APIView|Mixin)|\bModelViewSet/],
 ];
 
+/** What a generic view runs of its subclass, the most telling first. */
+const HOOKS = ['form_valid', 'dispatch', 'dispatch_request', 'get_context_data', 'get_queryset'];
+
 function decoratorsOf(call: Call, { file, shape }: Sym): Call[] {
   return (shape.decorators ?? []).flatMap((expr) => {
-    const site: Site | undefined = hasForm(expr, 'call') ? file.detail.sites[expr[1]] : undefined;
+    const site = siteOf(file.detail, expr);
     return site ? { ...call, file, site, name: lastName(spell(file.detail, site.callee)) } : [];
   });
 }
@@ -47,10 +51,6 @@ function methodIn({ evaluator }: Call, type: Value, ...names: string[]): Sym | u
   })[0];
 }
 
-function basesOf({ evaluator }: Call, of: Sym): Value[] {
-  return evaluator.lineage({ is: 'instance', of, args: [] });
-}
-
 /** An action's own `permission_classes` stand in for those of its class. */
 function guardsOfClass(call: Call, symbol: Sym, action?: Call): Handler[] {
   const own = action && option(action, 'permission_classes');
@@ -59,16 +59,17 @@ function guardsOfClass(call: Call, symbol: Sym, action?: Call): Handler[] {
       ? { file: action.file, shape: { value: own, start: action.site.line } }
       : (methodIn(call, { is: 'symbol', symbol }, 'permission_classes') ?? symbol);
   const listed = entriesWritten(file, shape.value).map(([, expr]) => spell(file.detail, expr));
-  const mixins = basesOf(call, symbol)
+  const mixins = call.evaluator
+    .lineageOfType(symbol)
     .map((base) => lastName(nameOf(base)))
     .filter((name) => /(Required|Test)Mixin$/.test(name));
   return [...listed, ...mixins]
     .filter((name) => !name.endsWith('AllowAny'))
-    .map((name) => ({ file: file.path, line: shape.start, symbol: null, name, guards: true }));
+    .map((name) => ({ ...outsideHandler(file, shape.start, name), guards: true }));
 }
 
 function actionsOf(call: Call, symbol: Sym): (View & { isDetail: boolean })[] {
-  const outside = basesOf(call, symbol).map(nameOf).join(' ');
+  const outside = call.evaluator.lineageOfType(symbol).map(nameOf).join(' ');
   const type: Value = { is: 'symbol', symbol };
   return ACTIONS.flatMap(([name, method, isDetail, bases]) => {
     const own = methodIn(call, type, name);
@@ -88,7 +89,7 @@ function actionsOf(call: Call, symbol: Sym): (View & { isDetail: boolean })[] {
 export function viewClassOf(call: Call, expr: Expr | undefined, depth = 3): Value {
   const { evaluator } = call;
   const [file, own] = evaluator.origin(call.file, expr);
-  const site = hasForm(own, 'call') && depth > 0 ? file.detail.sites[own[1]] : undefined;
+  const site = depth > 0 ? siteOf(file.detail, own) : undefined;
   if (hasForm(site?.callee, 'member') && site.callee[2] === 'as_view')
     return evaluator.at(file, site.callee[1]);
   return site && viewClassOf({ ...call, file }, site.args[0], depth - 1);
@@ -110,18 +111,10 @@ export function viewsOf(call: Call, expr: Expr): View[] {
         ({ method }) => !own.some((view) => view.method === method),
       ),
     ];
-    const runs = methodIn(
-      call,
-      type,
-      'form_valid',
-      'dispatch',
-      'dispatch_request',
-      'get_context_data',
-      'get_queryset',
-    );
+    const runs = methodIn(call, type, ...HOOKS);
     // A generic view from outside serves methods that its subclass does not show.
     const isGeneric = /generic\b.*\.(?!View\()\w+View\(/.test(
-      basesOf(call, type.symbol).map(nameOf).join(' '),
+      call.evaluator.lineageOfType(type.symbol).map(nameOf).join(' '),
     );
     return all.length > 0 && !isGeneric
       ? all
@@ -152,7 +145,8 @@ export function resourceViews(call: Call, expr: Expr | undefined): (View & { pat
   if (type?.is !== 'symbol') return [];
   const named = call.evaluator.settle(call.evaluator.member(type, 'lookup_field'));
   const item = `<${named?.is === 'text' ? named.text : 'pk'}>`;
-  const extra = basesOf(call, type.symbol)
+  const extra = call.evaluator
+    .lineageOfType(type.symbol)
     .flatMap((base) => (base?.is === 'instance' ? methodsOf(base.of) : []))
     .flatMap((symbol) =>
       decoratorsOf(call, symbol)
