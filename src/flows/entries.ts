@@ -29,6 +29,7 @@ export const ENTRY_CATEGORIES = Object.keys(ENTRY_KINDS);
 /** One way from a root down to a router. */
 interface Mounting {
   prefixes: string[];
+  /** Each with its path from the root. */
   middleware: MarkOf<'use'>[];
 }
 
@@ -96,10 +97,11 @@ function mountingsOf(
     ({ file, line }) => file !== at.file || line <= at.line,
   );
   const below = (parent: Router | null, spot: Spot, ...prefixes: string[]) =>
-    mountingsOf(routers, parent, spot, [...trail, router]).map((above) => ({
-      prefixes: [...above.prefixes, ...prefixes],
-      middleware: [...above.middleware, ...middleware],
-    }));
+    mountingsOf(routers, parent, spot, [...trail, router]).map((above) => {
+      const all = [...above.prefixes, ...prefixes];
+      const used = middleware.map((use) => ({ ...use, path: [...all, use.path].join('/') }));
+      return { prefixes: all, middleware: [...above.middleware, ...used] };
+    });
   const prefix = own?.prefix ?? '';
   if (mounts.length === 0) return below(own?.parent ?? null, own ?? at, prefix);
   return mounts
@@ -112,7 +114,7 @@ function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Ent
   const parts = [...prefixes, mark.path].filter(Boolean);
   const label =
     category === 'http_route' ? `${method} ${urlOf(parts, file)}` : parts.join(' ') || file;
-  const applying = middleware.filter(({ path }) => label.includes(path.replace(/\/?\*$/, '')));
+  const applying = middleware.filter(({ path }) => isBelow(parts.join('/'), path));
   const all = [...applying.map((use) => use.middleware), ...mark.middleware];
   const ref = `entry:${ENTRY_KINDS[category] ?? category}:${label}`;
   return {
@@ -132,4 +134,10 @@ function entryOf(mark: MarkOf<'entry'>, { prefixes, middleware }: Mounting): Ent
 function urlOf(parts: string[], file: string): string {
   const url = `/${parts.join('/')}`.replace(/\/+/g, '/');
   return languageOf(file)?.linking?.routing?.dropsFinalSlash ? url.replace(/(.)\/$/, '$1') : url;
+}
+
+/** `/admin` covers `/admin/users` but not `/administrators`, which `/admin*` does. */
+function isBelow(path: string, start: string): boolean {
+  const enclosed = (text: string) => `/${text}/`.replace(/\/+/g, '/');
+  return enclosed(path).startsWith(enclosed(start).replace(/\*\/$/, ''));
 }

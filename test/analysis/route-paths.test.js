@@ -246,4 +246,24 @@ import { Dash } from './c';
   );
 });
 
+test('middleware with a path guards only the routes below that path', () => {
+  const { guardsOf } = flowsOf({
+    'app.js': `const express = require('express');
+const [app, shop] = [express(), express.Router()];
+function requireLogin(req, res, next) { next(); }
+const ok = (req, res) => res.send('');
+app.use('/admin', requireLogin);
+shop.use('/orders/*', requireLogin);
+for (const path of ['/admin', '/admin/users', '/administrators', '/help/admin']) app.get(path, ok);
+shop.get('/orders/1', ok);
+shop.get('/old/orders/1', ok);
+app.use('/shop', shop);
+`,
+  });
+  for (const path of ['/admin', '/admin/users', '/shop/orders/1'])
+    assert.equal(guardsOf(`GET ${path}`).length, 1, `${path} has no guard`);
+  for (const path of ['/administrators', '/help/admin', '/shop/old/orders/1'])
+    assert.equal(guardsOf(`GET ${path}`), [], `${path} has a guard`);
+});
+
 test.run();
