@@ -357,6 +357,17 @@ test("a project's own rules find routes by annotation, by file and by table", ()
   assert.equal(repo.json('flows', 'entries').warnings, []);
 });
 
+test('rules whose names start alike all apply', () => {
+  const repo = withRules(
+    [
+      { role: 'route', module: 'other', call: 'add*' },
+      { role: 'route', module: 'acme', call: 'addRoute*' },
+    ],
+    { 'a.ts': "import { addRouteNow } from 'acme';\nfunction a() {}\naddRouteNow('/a', a);" },
+  );
+  assert.equal(entries(repo), ['ANY /a → a']);
+});
+
 test('a rule that matches nothing, and a framework without rules, are named', () => {
   const repo = withRules([{ role: 'route', module: 'acme', call: 'get' }], {
     'package.json': '{"dependencies": {"koa": "2"}}',

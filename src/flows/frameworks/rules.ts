@@ -1,4 +1,4 @@
-import { remember } from '../../platform/collections.ts';
+import { remember, unique } from '../../platform/collections.ts';
 import type { RULE_ROLES, RULE_WAYS } from '../../records/config.ts';
 
 /** Code that means something, matched on what was imported and never on a variable's name. */
@@ -104,11 +104,10 @@ export class Rules {
 
   for(callee: string): Rule[] {
     const name = lastName(callee);
-    const start = this.#starts.find((one) => name.startsWith(one));
-    const named = this.#byName.get(name);
-    const all =
-      start === undefined ? named : [...(named ?? []), ...(this.#byName.get(`${start}*`) ?? [])];
-    return all?.filter((rule) => matches(rule, callee)) ?? [];
+    let all = this.#byName.get(name) ?? [];
+    for (const start of this.#starts)
+      if (name.startsWith(start)) all = unique([...all, ...(this.#byName.get(`${start}*`) ?? [])]);
+    return all.filter((rule) => matches(rule, callee));
   }
 
   /** Whether a module's values are worth following into the functions that they are passed to. */
