@@ -46,11 +46,10 @@ export class JavaBodies extends BodyReader {
     return namedChildren(childOfType(node, 'modifiers'))
       .filter(({ type }) => type.endsWith('annotation'))
       .map((one) => {
-        const given = child(one, 'arguments');
-        const pairs = given ? childrenOfType(given, 'element_value_pair') : [];
+        const pairs = childrenOfType(child(one, 'arguments'), 'element_value_pair');
         return {
           callee: this.type(child(one, 'name')),
-          args: pairs.length > 0 ? [] : this.#each(given),
+          args: pairs.length > 0 ? [] : this.#arguments(one),
           named: pairs.map((pair) => [this.textOf(pair, 'key'), this.part(pair, 'value')]),
           line: this.tree.line(one.start),
         };
@@ -63,8 +62,8 @@ export class JavaBodies extends BodyReader {
     return child(declarator, 'dimensions') ? listOf(type) : type;
   }
 
-  #each(list: Node | undefined): Expr[] {
-    return namedChildren(list).map((one) => this.expression(one));
+  #arguments(node: Node): Expr[] {
+    return namedChildren(child(node, 'arguments')).map((one) => this.expression(one));
   }
 
   protected read(node: Node, expected: Expr): Expr {
@@ -77,8 +76,10 @@ export class JavaBodies extends BodyReader {
         const sides = [this.part(node, 'left'), this.part(node, 'right')];
         return childOfType(node, '+') ? this.sum(sides) : UNKNOWN;
       }
-      case 'element_value_array_initializer':
-        return ['literal', listOf(UNKNOWN), itemsOf(this.#each(node))];
+      case 'element_value_array_initializer': {
+        const items = namedChildren(node).map((one) => this.expression(one));
+        return ['literal', listOf(UNKNOWN), itemsOf(items)];
+      }
       case 'field_access':
         return child(node, 'field')?.type === 'this'
           ? this.type(child(node, 'object'))
@@ -89,12 +90,7 @@ export class JavaBodies extends BodyReader {
           ? this.out.member(this.part(node, 'object'), name)
           : this.out.mention(name, this.selves);
         const at = child(node, 'name') ?? node;
-        return this.call(
-          callee,
-          this.#each(child(node, 'arguments')),
-          at,
-          child(node, 'type_arguments'),
-        );
+        return this.call(callee, this.#arguments(node), at, child(node, 'type_arguments'));
       }
       case 'method_reference': {
         const [owner, name] = namedChildren(node);
@@ -106,11 +102,7 @@ export class JavaBodies extends BodyReader {
         if (node.children[0]?.named) this.expression(node.children[0]);
         return this.#creation(node, this.type(child(node, 'type')));
       case 'explicit_constructor_invocation':
-        return this.construct(
-          this.part(node, 'constructor'),
-          this.#each(child(node, 'arguments')),
-          node,
-        );
+        return this.construct(this.part(node, 'constructor'), this.#arguments(node), node);
       case 'array_access':
         this.part(node, 'index');
         return ['item', this.part(node, 'array')];
@@ -141,7 +133,7 @@ export class JavaBodies extends BodyReader {
 
   #creation(node: Node, type: Expr): Expr {
     const body = childOfType(node, 'class_body');
-    this.construct(type, this.#each(child(node, 'arguments')), node);
+    this.construct(type, this.#arguments(node), node);
     return body ? this.unlistedType([type], () => this.all(body)) : type;
   }
 

@@ -32,8 +32,8 @@ export function childOfType(node: Node | undefined, type: string): Node | undefi
   return node?.children.find((candidate) => candidate.type === type);
 }
 
-export function childrenOfType(node: Node, type: string): Node[] {
-  return node.children.filter((candidate) => candidate.type === type);
+export function childrenOfType(node: Node | undefined, type: string): Node[] {
+  return node?.children.filter((candidate) => candidate.type === type) ?? [];
 }
 
 export function namedChildren(node: Node | undefined): Node[] {

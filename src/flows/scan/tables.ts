@@ -1,4 +1,5 @@
 import type { File, Sym } from '../../calls/model/program.ts';
+import { isVariable } from '../../calls/model/value.ts';
 import { ADDED_TO, type Expr, hasForm } from '../../code/model/detail.ts';
 import type { Router } from '../marks.ts';
 import { tableKey } from '../router-keys.ts';
@@ -64,5 +65,3 @@ export function fillingsOf(file: File): Filling[] {
     ...added,
   ];
 }
-
-import { isVariable } from '../../calls/model/value.ts';
