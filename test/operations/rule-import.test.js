@@ -194,7 +194,7 @@ test('importing again names the exception that it drops, and the rule that left 
   const { rules, warnings } = repo.json('rule', 'import');
   assert.equal(warnings, []);
   repo.ok('rule', 'edit', rules[0].ref, '--except', 'src/web/a.ts');
-  assert.match(repo.recon('rule', 'import').stderr, 'no longer excepts src/web/a.ts');
+  assert.match(repo.recon('rule', 'import').stderr, 'no longer excepts file:src/web/a.ts');
   const [left, ...others] = repo.write(config('renamed')).json('rule', 'import').warnings;
   assert.equal(others, []);
   repo.ok(.../To drop it: recon (.*)/.exec(left)[1].split(' '));
