@@ -16,18 +16,42 @@ const tableLength = read(0, 4).readUInt32LE();
 const table = JSON.parse(read(4, tableLength));
 const loaded = new Map();
 
+// The optimiser of Node 20 slows a command of a second by a fifth. So it waits longer and inlines
+// nothing, once a command is no quick one. The library leaves its host's process as it is.
+const mayTune = require.main === module && process.versions.v8.startsWith('11.3.');
+const CALM = '--no-turbo-inlining --interrupt-budget=400000';
+const USUAL = '--turbo-inlining --interrupt-budget=67584';
+const QUICK_SECONDS = 0.07;
+let v8;
+
+/** Compiled code, Node's own too, is accepted only under the flags that it was compiled with. */
+function underUsualFlags(work) {
+  if (!v8 && mayTune && process.uptime() > QUICK_SECONDS) {
+    for (const needed of ['node:crypto', 'node:zlib']) require(needed);
+    v8 = require('node:v8');
+  }
+  v8?.setFlagsFromString(USUAL);
+  try {
+    return work();
+  } finally {
+    v8?.setFlagsFromString(CALM);
+  }
+}
+
 // biome-ignore lint/correctness/noUnusedVariables: the build adds the lines that call it
 function load(name) {
-  if (!name.startsWith('./')) return require(name);
+  if (!name.startsWith('./')) return underUsualFlags(() => require(name));
   if (loaded.has(name)) return loaded.get(name).exports;
   const chunk = { exports: {} };
   loaded.set(name, chunk);
   const [offset, sourceLength, length] = table[name];
   const bytes = read(4 + tableLength + offset, length);
-  const script = new Script(bytes.toString('utf8', 0, sourceLength), {
+  const source = bytes.toString('utf8', 0, sourceLength);
+  const options = {
     filename: `${__dirname}/${name.slice(2)}`,
     cachedData: bytes.subarray(sourceLength),
-  });
+  };
+  const script = underUsualFlags(() => new Script(source, options));
   script.runInThisContext()(chunk, load, __dirname);
   return chunk.exports;
 }

@@ -19,6 +19,7 @@ export class FactCache {
   readonly #maxBytes: number;
   readonly #pending = new Map<string, string>();
   #pendingBytes = 0;
+  readonly #growing = new Map<string, () => unknown>();
   #db: Db | undefined;
   /** After a failure, the file is left alone until the next flush. */
   #resting = false;
@@ -54,6 +55,11 @@ export class FactCache {
     this.setText(key, JSON.stringify(fact));
   }
 
+  /** For a value that keeps growing, and so is best turned into text once. */
+  setAtFlush(key: string, fact: () => unknown): void {
+    if (!this.#passing) this.#growing.set(key, fact);
+  }
+
   setText(key: string, text: string): void {
     if (this.#passing) {
       this.#passingBytes += text.length - (this.#passing.get(key)?.length ?? 0);
@@ -79,6 +85,8 @@ export class FactCache {
 
   flush(): void {
     this.#resting = false;
+    for (const [key, fact] of this.#growing) this.#pending.set(key, JSON.stringify(fact()));
+    this.#growing.clear();
     if (this.#pending.size === 0) return;
     const isStored = this.#attempt((db) =>
       db.write(() => {
@@ -99,6 +107,7 @@ export class FactCache {
 
   clear(): void {
     this.#pending.clear();
+    this.#growing.clear();
     this.#attempt((db) => db.exec('DELETE FROM facts'));
   }
 

@@ -14,7 +14,7 @@ export const go: Language = {
   streamed: true,
   imports: {
     separator: '/',
-    computes: /\\[xuU0-7]/,
+    computes: [/\\[xuU0-7]/],
     isApart: (name) => name.endsWith('_test'),
     isManifest: (name) => name === 'go.mod' || name === 'go.work',
     // The standard library's log/slog is no part of log, and its math/rand/v2 replaces math/rand.

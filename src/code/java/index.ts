@@ -10,7 +10,7 @@ export const java: Language = {
     TEST_FOLDER.test(path) || /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|IT)\.java$/.test(path),
   imports: byName(
     { separator: '.', sees: 'own', prelude: ['java.lang'] },
-    { signs: undefined, computes: /\\u/ },
+    { signs: undefined, computes: [/\\u/] },
   ),
   loadScanner: async () => ({ head: (await import('./scanner.ts')).scanJava }),
   loadReader: async () => (await import('./reader.ts')).javaReader(),

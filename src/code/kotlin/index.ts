@@ -86,7 +86,7 @@ export const kotlin = onSharedReader({
   tests: /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|Spec)\.kt$/,
   imports: byName(
     { separator: '.', sees: 'own', prelude: ['java.lang', 'kotlin', 'kotlin.io'] },
-    { computes: /\\u/ },
+    { computes: [/\\u/] },
   ),
   syntax: {
     gaps: { mend },

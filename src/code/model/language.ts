@@ -128,7 +128,7 @@ export interface Imports {
    */
   signs?: RegExp;
   /** Where an import has to spell its package: the signs that a file may compute or escape a name instead. */
-  computes?: RegExp;
+  computes?: RegExp[];
   /** Whether any file may reach this package without spelling it, given the texts of the manifests. */
   needsNoSpelling?(name: string, manifests: string[]): boolean;
   /** The path that a file counts as in a rule, where it belongs to a folder beside it. */

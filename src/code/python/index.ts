@@ -22,8 +22,10 @@ export const python: Language = {
     separator: '.',
     leavesStubs: true,
     // A notebook starts with a brace, and its JSON may escape any letter.
-    computes:
-      /^\s*\{|import_module|__import__|run_module|resolve_name|ForeignKey|To(?:One|Many)Field/,
+    computes: [
+      /^\s*\{/,
+      /import_module|__import__|run_module|resolve_name|ForeignKey|To(?:One|Many)Field/,
+    ],
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
     marksPackage: (name) => name === '__init__.py',
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,

@@ -38,8 +38,10 @@ export const typescript: Language = {
   imports: {
     separator: '/',
     leavesStubs: true,
-    computes:
-      /\b(?:import(?:Actual|Mock|\b(?!\s*[\w{*'"$]))|require(?:Actual|Mock)?\b|createRequire|getBuiltinModule)|\\/,
+    computes: [
+      /\\/,
+      /import(?:Actual|Mock|\b(?!\s*[\w{*'"$]))|[rR]equire(?:Actual|Mock)?\b|getBuiltinModule/,
+    ],
     needsNoSpelling: (name, manifests) =>
       manifests.some((text) => RENAMES.test(text) && text.includes(name.split('/', 1).join())),
     isManifest: (name) =>

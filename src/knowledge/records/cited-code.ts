@@ -3,7 +3,7 @@ import { placeOfFile } from '../../code/languages.ts';
 import { fullName, lineFinder } from '../../code/model/outline.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { ADDRESS } from '../../records/refs.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
+import { textOf } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { Citation } from './citations.ts';
 
@@ -16,7 +16,7 @@ export async function citationsOf(
   path: string,
   vocabulary: string,
 ): Promise<Citation[]> {
-  const [[, source = ''] = []] = readTexts(view, [path], []);
+  const source = textOf(view, path) ?? '';
   const code = await withoutComments(path, source);
   const matches = [...source.matchAll(new RegExp(vocabulary, 'gi'))]
     // In lower case, `adr1` and `adr 27` are addresses.

@@ -1,7 +1,7 @@
 import { tryGit } from '../../git/run.ts';
 import { groupBy } from '../../platform/collections.ts';
 import type { Hit } from '../../rules/model/check-type.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
+import { textOf } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 
 const MOST_BLAMED = 20;
@@ -32,7 +32,7 @@ export function newestHits(view: TreeView, hits: Hit[]): Hit[] {
 
 /** When each line was written. One that is not committed is the latest. None, for a file that HEAD lacks. */
 function timesOfLines(view: TreeView, path: string): number[] {
-  const [[, input] = []] = readTexts(view, [path], []);
+  const input = textOf(view, path);
   const args = ['blame', '-w', '--line-porcelain', '--contents', '-', '--', path];
   const blamed = input && tryGit(view.facts.repository, args, { input });
   return [...(blamed ?? '').matchAll(/^([\da-f]{40,}) [\s\S]*?^committer-time (\d+)/gm)].map(

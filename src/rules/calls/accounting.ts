@@ -6,7 +6,7 @@ import { lazy, unique } from '../../platform/collections.ts';
 import { lastPart } from '../../snapshot/tree/code-source.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { resolverOf } from '../../snapshot/tree/resolvers.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
+import { textOf } from '../../snapshot/tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
 import { gapsIn } from '../model/scope.ts';
 import { judgeAsLinked } from './as-linked.ts';
@@ -46,7 +46,7 @@ export async function usesIn(
   const language = languageOf(path);
   const outline = language && view.isReadable(path) ? await code.outlineOf(path) : undefined;
   if (!language || !outline || outline.skipped) {
-    const lines = [...readTexts(view, [path], [])][0]?.[1].split('\n') ?? [];
+    const lines = textOf(view, path)?.split('\n') ?? [];
     for (const gap of occurrences.length > 0 ? await gapsIn(context, [path]) : [])
       gaps.push({
         ...gap,
@@ -74,7 +74,7 @@ export async function usesIn(
   );
   if (open.length === 0) return [];
 
-  const text = lazy(() => [...readTexts(view, [path], [])][0]?.[1] ?? '');
+  const text = lazy(() => textOf(view, path) ?? '');
   const { resolve } = await resolverOf(
     view,
     language,

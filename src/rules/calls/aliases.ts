@@ -5,7 +5,7 @@ import { lineFinder } from '../../code/model/outline.ts';
 import type { Role } from '../../code/model/roles.ts';
 import type { Occurrence } from '../../code/occurrences.ts';
 import { wordPattern } from '../../code/occurrences.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
+import { textOf } from '../../snapshot/tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
 import { isVariable } from './locals.ts';
 import { occurrencesIn } from './token-pass.ts';
@@ -25,7 +25,7 @@ export async function aliasesIn(
   word: string,
 ): Promise<{ aliases: Alias[]; isWholeModule: boolean }> {
   const { code, view } = context;
-  const [[, text = ''] = []] = readTexts(view, [path], []);
+  const text = textOf(view, path) ?? '';
   const joined = text.replace(/\\\n/g, '  ');
   const aliases: Alias[] = [];
   let isWholeModule = false;

@@ -7,7 +7,7 @@ import { isLinked } from '../../code/model/language.ts';
 import type { Declaration } from '../../code/model/outline.ts';
 import { isProse } from '../../records/documents/logs.ts';
 import { lastPart } from '../../snapshot/tree/code-source.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
+import { textOf } from '../../snapshot/tree/texts.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import { isChosen, testerOf } from '../model/patterns.ts';
 import { EmptyScope, filesInScope, gapsIn, isCode } from '../model/scope.ts';
@@ -63,7 +63,7 @@ export async function alwaysCalled(context: CheckContext): Promise<Found> {
       (one) => /^(func|method|const|var|property)$/.test(one.kind) && isChosen(one, where),
     );
     const { file } = (wanted.includes(true) && (await linkedFile(view, path))) || {};
-    const lines = file ? ([...readTexts(view, [path], [])][0]?.[1].split('\n') ?? []) : [];
+    const lines = file ? (textOf(view, path)?.split('\n') ?? []) : [];
     const problem = file?.detail.problem ?? file?.detail.syntaxError;
     if (problem && !found.gaps.some((gap) => gap.path === path))
       found.gaps.push({ path, ...problem });

@@ -6,7 +6,7 @@ import { wordPattern } from '../../code/occurrences.ts';
 import { remember, unique, uniqueBy } from '../../platform/collections.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
+import { textOf } from '../../snapshot/tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
 import { usesIn } from './accounting.ts';
 import { refOfSym } from './as-linked.ts';
@@ -82,10 +82,7 @@ async function readFile(
       { isCertain: false, doubt: problem && { path, ...problem }, callees: [], perhaps: [] },
     ]),
   );
-  const isNeverRun = neverRunIn(
-    file.detail,
-    () => [...readTexts(view, [path], [])][0]?.[1].split('\n') ?? [],
-  );
+  const isNeverRun = neverRunIn(file.detail, () => textOf(view, path)?.split('\n') ?? []);
   const isGuard = (symbol: Sym) => callee.meant.some(({ ref }) => ref === refOfSym(symbol));
   for (const { caller, callee: target, written, line, type, openName } of callsOf(
     evaluator,

@@ -2,7 +2,7 @@ import type { Import } from '../../code/model/outline.ts';
 import { wordPattern } from '../../code/occurrences.ts';
 import { lazy } from '../../platform/collections.ts';
 import { textsAt } from '../../records/fields.ts';
-import { readTexts } from '../../snapshot/tree/texts.ts';
+import { textOf } from '../../snapshot/tree/texts.ts';
 import type { CheckContext } from '../model/check-type.ts';
 
 /**
@@ -12,7 +12,7 @@ import type { CheckContext } from '../model/check-type.ts';
 export function takesNames({ check, view }: CheckContext, path: string): (one: Import) => boolean {
   const names = textsAt(check, 'names');
   if (names.length === 0) return () => true;
-  const text = lazy(() => [...readTexts(view, [path], [])][0]?.[1] ?? '');
+  const text = lazy(() => textOf(view, path) ?? '');
   return ({ takes, members, names: bound, line }) => {
     const taken = takes === true ? bound : (takes ?? members);
     if (taken && !taken.includes('*')) return taken.some((name) => names.includes(name));

@@ -25,7 +25,7 @@ export async function silentAbout(
       view.facts.budget.spend();
       const mayImport =
         words.every((word) => text.includes(word)) ||
-        remember(known, path, () => imports?.computes?.test(text) === true);
+        remember(known, path, () => imports?.computes?.some((sign) => sign.test(text)) === true);
       if (!mayImport) silent.add(path);
     }
   }

@@ -45,39 +45,31 @@ export async function perBlob<T>(
   const known = shelf.known as Record<string, T>;
   const idOf = (path: string) =>
     (view.tree.files.get(path)?.slice(0, 16) ?? '') + extensionOf(path);
-  const valuesOf = (some: string[]) => {
-    const values = new Map<string, T>();
-    for (const path of some) {
-      const value = known[idOf(path)];
-      if (value !== undefined) values.set(path, value);
-    }
-    return values;
-  };
-  const before = valuesOf(paths);
-  let added = 0;
-  try {
-    const keep = (path: string, value: T) => {
-      known[idOf(path)] = value;
-      added++;
-    };
-    await derive(
-      paths.filter((path) => !before.has(path)),
-      keep,
-      [...before.values()],
-    );
-  } finally {
-    // Keep what other branches need, but not every version there ever was.
-    shelf.unstored += added;
-    const isChanged = shelf.unstored >= worthStoring;
-    const isCrowded = isChanged && Object.keys(known).length > 2 * view.tree.files.size + 200;
-    const current = () =>
-      Object.fromEntries(
-        [...valuesOf(view.filesBelow('.'))].map(([path, value]) => [idOf(path), value]),
-      );
-    if (isChanged) {
-      cache.set(key, isCrowded ? current() : known);
-      shelf.unstored = 0;
-    }
+  const [values, unknown] = [new Map<string, T>(), [] as string[]];
+  for (const path of paths) {
+    const value = known[idOf(path)];
+    if (value === undefined) unknown.push(path);
+    else values.set(path, value);
   }
-  return added > 0 ? valuesOf(paths) : before;
+  const keep = (path: string, value: T) => {
+    known[idOf(path)] = value;
+    values.set(path, value);
+    shelf.unstored++;
+  };
+  // Keep what other branches need, but not every version there ever was.
+  const worthKeeping = () =>
+    Object.keys(known).length > 2 * view.tree.files.size + 200
+      ? Object.fromEntries(view.filesBelow('.').map((path) => [idOf(path), known[idOf(path)]]))
+      : known;
+  try {
+    await derive(unknown, keep, [...values.values()]);
+  } finally {
+    if (worthStoring === 1 && shelf.unstored > 0) cache.set(key, worthKeeping());
+    else if (shelf.unstored >= worthStoring) cache.setAtFlush(key, worthKeeping);
+  }
+  if (unknown.length === 0) return values;
+  // The order must not tell what was cached.
+  return new Map(
+    paths.filter((path) => values.has(path)).map((path) => [path, values.get(path) as T]),
+  );
 }

@@ -7,7 +7,7 @@ import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { baseName, isWithin } from '../../platform/paths.ts';
 import { declarationsOf } from './heads.ts';
 import { languageAt } from './sources.ts';
-import { readTexts } from './texts.ts';
+import { textOf } from './texts.ts';
 import type { TreeView } from './tree-view.ts';
 
 const FOLLOWS_NOTHING: ImportResolver = {
@@ -52,9 +52,6 @@ export async function resolversOf(
     if (language) resolvers.set(language, await resolverOf(view, language, about));
   return resolvers;
 }
-
-const textOf = (view: TreeView, path: string): string | undefined =>
-  [...readTexts(view, [path], [])][0]?.[1];
 
 /** The texts of a language's manifests, by their paths. */
 export const manifestsOf = (view: TreeView, language: Language) =>

@@ -2,7 +2,7 @@ import { dialectOf, guestIn, languageOf } from '../../code/languages.ts';
 import type { Language } from '../../code/model/language.ts';
 import { familyOf, mayHoldCode } from '../../code/unread-languages.ts';
 import { remember } from '../../platform/collections.ts';
-import { readTexts } from './texts.ts';
+import { textOf } from './texts.ts';
 import type { TreeView } from './tree-view.ts';
 
 const guests = new WeakMap<TreeView, Map<string, ReturnType<typeof guestIn>>>();
@@ -10,9 +10,7 @@ const guests = new WeakMap<TreeView, Map<string, ReturnType<typeof guestIn>>>();
 function guestAt(view: TreeView, path: string) {
   if (!path.endsWith('.mdx') && !mayHoldCode(path)) return undefined;
   const known = remember(guests, view, () => new Map());
-  return remember(known, path, () =>
-    guestIn(path, () => [...readTexts(view, [path], [])][0]?.[1] ?? ''),
-  );
+  return remember(known, path, () => guestIn(path, () => textOf(view, path) ?? ''));
 }
 
 /** The language of the code that a file has, by its name or else by its content. */

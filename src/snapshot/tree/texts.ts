@@ -41,3 +41,7 @@ export function* readTexts(
     yield [path, text];
   }
 }
+
+/** Undefined if the file cannot be read. */
+export const textOf = (view: TreeView, path: string): string | undefined =>
+  [...readTexts(view, [path], [])][0]?.[1];
