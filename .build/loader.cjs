@@ -18,7 +18,7 @@ const loaded = new Map();
 
 // The optimiser of Node 20 slows a command of a second by a fifth. So it waits longer and inlines
 // nothing, once a command is no quick one. The library leaves its host's process as it is.
-const mayTune = require.main === module && process.versions.v8.startsWith('11.3.');
+const mayTune = require.main?.path === __dirname && process.versions.v8.startsWith('11.3.');
 const CALM = '--no-turbo-inlining --interrupt-budget=400000';
 const USUAL = '--turbo-inlining --interrupt-budget=67584';
 const QUICK_SECONDS = 0.07;

@@ -84,6 +84,40 @@ test('a failing rule on calls fails in show too', () => {
   assert.equal([shown.evidence[0].state, shown.failing_evidence.length], ['failed', 1]);
 });
 
+const NO_DB = { type: 'no_import', path: 'app/db', scope: 'app/web' };
+for (const [what, check, files, path, text] of [
+  [
+    'a module below an imported package',
+    NO_DB,
+    { 'app/__init__.py': '', 'app/db/__init__.py': '' },
+    'app/web/a.py',
+    (isUsed) => `import app\ndef f():\n    ${isUsed ? 'app.db.q()' : 'pass'}\n`,
+  ],
+  [
+    'a forbidden name of an imported module',
+    { ...NO_DB, names: ['drop'] },
+    { 'app/db/index.ts': '' },
+    'app/web/a.ts',
+    (isUsed) =>
+      `import * as db from '../db';\nfunction f() { db.${isUsed ? 'drop' : 'read'}(); }\n`,
+  ],
+  [
+    'what Nuxt imports by itself',
+    { type: 'no_import', path: 'composables', scope: 'pages' },
+    { 'nuxt.config.ts': '', 'composables/db.ts': 'export function useDb() {}\n' },
+    'pages/a.ts',
+    (isUsed) => `function f() { ${isUsed ? 'useDb' : 'other'}(); }\n`,
+  ],
+])
+  test(`the index sees an edit of a body that starts to use ${what}`, () => {
+    const repo = withRules({ ...files, [path]: text(false) }, check);
+    const state = () => repo.json('rule', 'list').rules[0].state;
+    repo.ok('find', 'f');
+    assert.is(state(), 'passed');
+    repo.write({ [path]: text(true) });
+    assert.is(state(), 'failed');
+  });
+
 test('the page counts the known violations that are left, with their lines', () => {
   const repo = withRules(
     { 'a.txt': 'todo\ntodo\ntodo\n' },

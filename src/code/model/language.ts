@@ -131,6 +131,8 @@ export interface Imports {
   computes?: RegExp[];
   /** Whether any file may reach this package without spelling it, given the texts of the manifests. */
   needsNoSpelling?(name: string, manifests: string[]): boolean;
+  /** Whether, in a tree with these files, the resolver reads more of a file than its head. */
+  readsBodies?(paths: string[]): boolean;
   /** The path that a file counts as in a rule, where it belongs to a folder beside it. */
   homeOf?(path: string, hasFolder: (folder: string) => boolean): string;
   /** Whether the files of this package are apart from the others of their folder. */

@@ -26,6 +26,7 @@ export const python: Language = {
       /^\s*\{/,
       /import_module|__import__|run_module|resolve_name|ForeignKey|To(?:One|Many)Field/,
     ],
+    readsBodies: () => true,
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
     marksPackage: (name) => name === '__init__.py',
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,

@@ -125,7 +125,9 @@ async function updateChecks(
     if (!isStale && (code.length === 0 || !type)) continue;
     const check = moved().size > 0 ? followed(written, (ref) => moved().get(ref)) : written;
     const changes =
-      type?.dependsOn === 'imports' && !refs().some((ref) => ref.startsWith('symbol:'))
+      type?.dependsOn === 'imports' &&
+      !check.names &&
+      !refs().some((ref) => ref.startsWith('symbol:'))
         ? importing()
         : code;
     if (!isStale && type && reachOf(around.view, check, type, changes) === 'nowhere') continue;
@@ -185,14 +187,18 @@ export async function updateResults(
 const FEW_TO_COMPARE = 20;
 
 /** Most edits leave a file's imports as they are, on the same lines. */
-function changesImports({ facts }: TreeView, change: FileChange): boolean {
+function changesImports({ facts, tree }: TreeView, change: FileChange): boolean {
   const { path, before, after } = change;
-  if (!languageOf(path) || redirectsImports(change)) return true;
+  const language = languageOf(path);
+  if (!language || redirectsImports(change)) return true;
+  if (language.imports?.readsBodies?.([...tree.files.keys()])) return true;
   const [old, now] = [before, after].map((entry) =>
     facts.cache.get<Outline>(factKey('outline', path, entry ?? '')),
   );
   const seen = (outline: Outline) => JSON.stringify({ ...outline, lines: 0, symbols: [] });
-  return !old || !now || seen(old) !== seen(now);
+  // What the reader did not understand is judged by the file's text.
+  const isInDoubt = now?.problem || now?.skipped || now?.imports.some(({ computed }) => computed);
+  return !old || !now || Boolean(isInDoubt) || seen(old) !== seen(now);
 }
 
 /** A glob that is no glob has failed its check, and no change to the code mends that. */

@@ -38,7 +38,14 @@ function changes(seed) {
         `import { say } from '../${module()}'; say();`,
         '',
       ]),
-    py: () => pick([`import ${module().replace('/', '.')}`, `import ${pick(NAMES)}`, '']),
+    py: () =>
+      pick([
+        `import ${module().replace('/', '.')}`,
+        `import ${pick(NAMES)}`,
+        'import db',
+        `db.${pick(NAMES)}.q()`,
+        '',
+      ]),
     java: () =>
       pick([
         `import ${module().replace(/\/(.)/, (_, name) => `.${name.toUpperCase()}`)};`,
@@ -122,7 +129,10 @@ for (const seed of (process.env.SEEDS ?? '3 17 2026').split(' ').map(Number))
       assert.equal(less(added, expected), [], JSON.stringify(change));
       const hasCircle = (all) => all.some((one) => one.startsWith('r5 '));
       if (!mayMove) assert.is(hasCircle(added), hasCircle(expected));
-      assert.equal(repo.recon('verify', '--json').stdout, afresh(repo), JSON.stringify(change));
+      const verdict = afresh(repo);
+      assert.equal(repo.recon('verify', '--json').stdout, verdict, JSON.stringify(change));
+      const { errors, warnings } = JSON.parse(verdict);
+      assert.equal(repo.json('status').findings, [...errors, ...warnings], JSON.stringify(change));
       seen += expected.length;
       before = now;
       repo.commit();
