@@ -63,7 +63,6 @@ CREATE VIEW patterns AS
 
 CREATE VIRTUAL TABLE records_fts USING fts5 (
   title, body, refs,
-  gist, -- what was decided, and the start of the text
   content = '', contentless_delete = 1, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 );
 

@@ -20,9 +20,10 @@ function termsOf(words: string[]): string[] {
 }
 
 /** How much a word adds where it stands, beside up to 4 for how often the text has it. */
-const IN_TITLE = 1;
-const IN_GIST = 0.5;
+const IN_TITLE = 0.6;
 const IN_CITING_CODE = 2;
+/** A replaced record often has the same words as its successor. */
+const RETIRED = 0.8;
 
 interface Match {
   ref: string;
@@ -42,11 +43,13 @@ export async function searchRecords(index: Index, text: string): Promise<Match[]
   const add = ({ ref, kind, live }: Match, score: number) => {
     remember(found, ref, () => ({ ref, kind, live, score: 0 })).score += score;
   };
-  const rarityOf = (count: number) => Math.log(1 + (total - count + 0.5) / (count + 0.5));
+  // A question's rarest word is often beside its point, so rarity counts by its root.
+  const rarityOf = (count: number) =>
+    Math.sqrt(Math.log(1 + (total - count + 0.5) / (count + 0.5)));
   for (const term of termsOf(words)) {
-    const rows = db.all<Match & Record<'title' | 'gist' | 'text', number>>(
-      `SELECT ref, kind, live, bm25(records_fts, 1, 0, 0, 0) < 0 AS title, bm25(records_fts, 0, 0, 0, 1) < 0 AS gist,
-         -bm25(records_fts, 0, 0.4, 0.4, 0) AS text
+    const rows = db.all<Match & Record<'title' | 'text' | 'retired', number>>(
+      `SELECT ref, kind, live, status = 'archived' AS retired, bm25(records_fts, 1, 0, 0) < 0 AS title,
+         -bm25(records_fts, 0, 0.15, 0.15) AS text
        FROM records_fts JOIN records r ON r.id = records_fts.rowid WHERE records_fts MATCH ?`,
       term,
     );
@@ -54,7 +57,10 @@ export async function searchRecords(index: Index, text: string): Promise<Match[]
     const theirs = Math.max(1e-6, Math.log((total - rows.length + 0.5) / (rows.length + 0.5)));
     for (const row of rows) {
       const often = (4 * Math.min(row.text / theirs, 2.2)) / 2.2;
-      add(row, rarityOf(rows.length) * (often + row.title * IN_TITLE + row.gist * IN_GIST));
+      add(
+        row,
+        rarityOf(rows.length) * (often + row.title * IN_TITLE) * (row.retired ? RETIRED : 1),
+      );
     }
   }
   for (const name of words.filter((word) => /\w[/._]\w|[a-z][A-Z]/.test(word))) {

@@ -71,9 +71,6 @@ function remove(db: Db, ref: string): string[] {
   return mentioned;
 }
 
-/** A text says within this many characters what it is about. */
-const OPENING = 1500;
-
 function insert(db: Db, numbers: Numbering, record: LoadedRecord): string[] {
   const { kind, id, path, data, lines, document } = record;
   const ref = refOfRecord(record);
@@ -139,13 +136,12 @@ function insert(db: Db, numbers: Numbering, record: LoadedRecord): string[] {
       .map((mention) => splitRef(mention.ref))
       .filter(({ type }) => isCodeType(type));
     db.run(
-      'INSERT INTO records_fts (rowid, title, body, refs, gist) VALUES (?, ?, ?, ?, ?)',
+      'INSERT INTO records_fts (rowid, title, body, refs) VALUES (?, ?, ?, ?)',
       rowId,
       ...[
         [document?.label, title].join(' '),
         body.join('\n'),
         code.map(({ target }) => target).join('\n'),
-        `${document?.summary ?? ''}\n${body[0]?.slice(0, OPENING) ?? ''}`,
       ].map(searchText),
     );
   }
