@@ -16,20 +16,20 @@ const tableLength = read(0, 4).readUInt32LE();
 const table = JSON.parse(read(4, tableLength));
 const loaded = new Map();
 
-// The optimiser of Node 20 slows a command of a second by a fifth. So it waits longer and inlines
-// nothing, once a command is no quick one. The library leaves its host's process as it is.
-const mayTune = require.main?.path === __dirname && process.versions.v8.startsWith('11.3.');
+// The optimiser of Node 20 slows a command of a second by a fifth. So once a command has much to
+// read, it waits longer and inlines nothing. The library leaves its host's process as it is.
 const CALM = '--no-turbo-inlining --interrupt-budget=400000';
 const USUAL = '--turbo-inlining --interrupt-budget=67584';
-const QUICK_SECONDS = 0.07;
 let v8;
+if (require.main?.path === __dirname && process.versions.v8.startsWith('11.3.'))
+  process.once('recon:busy', () => {
+    for (const needed of ['node:crypto', 'node:zlib']) require(needed);
+    v8 = require('node:v8');
+    v8.setFlagsFromString(CALM);
+  });
 
 /** Compiled code, Node's own too, is accepted only under the flags that it was compiled with. */
 function underUsualFlags(work) {
-  if (!v8 && mayTune && process.uptime() > QUICK_SECONDS) {
-    for (const needed of ['node:crypto', 'node:zlib']) require(needed);
-    v8 = require('node:v8');
-  }
   v8?.setFlagsFromString(USUAL);
   try {
     return work();

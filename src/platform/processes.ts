@@ -43,3 +43,8 @@ export function endTree(child: ChildProcess): void {
   } else if (child.stdio[3]) child.stdio[3].destroy();
   else child.kill();
 }
+
+/** Tells the loader in `.build/` that this is no quick command. */
+export function expectMuchWork(): void {
+  (process as NodeJS.EventEmitter).emit('recon:busy');
+}

@@ -8,6 +8,7 @@ import type { Repository } from '../../git/repository.ts';
 import { isBlob, type Tree } from '../../git/tree.ts';
 import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { extensionOf } from '../../platform/paths.ts';
+import { expectMuchWork } from '../../platform/processes.ts';
 import type { Document, Unloaded } from '../../records/documents/read.ts';
 import type { Parsed } from '../../records/record.ts';
 import { locateRecord } from '../../records/record-paths.ts';
@@ -72,6 +73,7 @@ export class Facts {
     paths: string[],
     take?: (path: string, fact: FactOf[Kind]) => void,
   ): Promise<void> {
+    if (paths.length > QUICK_FILES) expectMuchWork();
     let done = 0;
     const give = (path: string, fact: unknown) => {
       take?.(path, fact as FactOf[Kind]);
@@ -94,6 +96,7 @@ export class Facts {
 
     const estimate = this.#estimateMs(kind, unknown);
     this.budget.spend(estimate);
+    if (estimate > 2 * QUICK_MS) expectMuchWork();
     const contents = tree.read(unknown, limitOf(kind));
     const isHasty = () => this.#isWary && Number.isFinite(this.budget.remainingMs);
     const jobs = (function* (): Generator<Job> {

@@ -1,11 +1,13 @@
 import { languageOf, loadScanner, loadScannerFor } from '../../code/languages.ts';
 import { orSkipped } from '../../code/model/guarded-reader.ts';
 import type { Project } from '../../code/model/language.ts';
-import { type Head, skippedOutline } from '../../code/model/outline.ts';
+import type { Outline } from '../../code/model/outline.ts';
+import { type Head, problemIn, skippedOutline } from '../../code/model/outline.ts';
 import { readerOf } from '../../git/tree.ts';
 import { groupBy, remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { factKey } from '../facts/facts.ts';
 import type { Gap } from './gaps.ts';
 import { perBlob, worthCaching } from './per-blob.ts';
 import { dialectAt, languageAt } from './sources.ts';
@@ -89,7 +91,16 @@ async function scanAll(
   take: (path: string, head: Head) => void,
   gaps: Gap[],
 ): Promise<void> {
-  for (const [first = '', ...others] of groupBy(paths, (path) => dialectAt(view, path)).values()) {
+  // An outline has the scanner's head, and is read faster than its file.
+  const unread = paths.filter((path) => {
+    const key = factKey('outline', path, view.tree.files.get(path) ?? '');
+    const outline = view.facts.cache.get<Outline>(key);
+    if (!outline || problemIn(outline)) return true;
+    const { lines: _, symbols: __, ...head } = outline;
+    take(path, head);
+    return false;
+  });
+  for (const [first = '', ...others] of groupBy(unread, (path) => dialectAt(view, path)).values()) {
     const scanner = await loadScanner(languageAt(view, first), dialectAt(view, first));
     for (const [path, text] of readTexts(view, [first, ...others], gaps)) {
       if (scanner)

@@ -4,11 +4,13 @@ import { remember } from '../../platform/collections.ts';
 import { decode } from '../../platform/encoding.ts';
 import { MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { isBinaryName } from '../../platform/paths.ts';
+import { expectMuchWork } from '../../platform/processes.ts';
 import type { Gap } from './gaps.ts';
 import type { TreeView } from './tree-view.ts';
 
 /** File contents by tree, so that many checks over one change read each file once. */
 const texts = new WeakMap<TreeView, { bytes: number; byPath: Map<string, string> }>();
+const FEW_FILES = 120;
 const MOST_KEPT_BYTES = 96 * 1024 * 1024;
 
 /** The text of each file, which is empty for a binary one. Those that cannot be read go to `gaps`. */
@@ -24,6 +26,7 @@ export function* readTexts(
     if (text === undefined) others.push(path);
     else yield [path, text];
   }
+  if (others.length > FEW_FILES) expectMuchWork();
   for (const [path, content] of view.tree.read(others, MAX_SOURCE_BYTES)) {
     if ('unread' in content) {
       if (!isBinaryName(path)) gaps.push({ path, reason: content.unread });
