@@ -193,7 +193,9 @@ function digestBelow(view: TreeView, root: string): string {
 /** Names a rule with the states of its refs. Beside those, only the code decides its result. */
 export function keyOfRule(written: Check, stateOf: StateOf): string {
   const refs = unique(
-    [written, followed(written, stateOf)].flatMap(refsOfCheck).map(({ ref }) => ref),
+    unique([written, followed(written, stateOf)])
+      .flatMap(refsOfCheck)
+      .map(({ ref }) => ref),
   );
   const states = refs.map(stateOf).map((found) => [found?.state, found?.target]);
   return shortHash(JSON.stringify([canonical(written), states]), 32);
