@@ -5,7 +5,10 @@ import type { Masked } from './model/masks.ts';
 import { blank } from './model/masks.ts';
 import { lineFinder } from './model/outline.ts';
 
-const STRINGS = String.raw`"(?:\\.|[^"\\\n]){0,2000}"|(?<!\w)'(?:\\.|[^'\\\n]){0,2000}'`;
+/** A quote that nothing closes is no string, unless the rest of its line is too long to be searched again. */
+const quoted = (sign: string) =>
+  String.raw`${sign}(?:(?:\\.|[^${sign}\\\n]){0,2000}${sign}|(?:\\.|[^${sign}\\\n]){2000,}${sign}?)`;
+const STRINGS = String.raw`${quoted('"')}|(?<!\w)${quoted("'")}`;
 const block = (open: string, close: string) => `${open}[\\s\\S]*?(?:${close}|$)`;
 const [SLASHES, HASH, DASHES] = ['(?<!:)//.*', String.raw`(?<!\S)#.*`, '--.*'];
 const STARS = block(String.raw`/\*`, String.raw`\*/`);

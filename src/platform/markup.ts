@@ -68,3 +68,12 @@ export function mermaidLabel(text: string, most = 50): string {
   );
   return `"${label || ' '}"`;
 }
+
+const FRONT_MATTER =
+  /^\s*(?:---[ \t]*\r?\n((?:[\s\S]*?\n)??)(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n([\s\S]*?\n)\+\+\+)[ \t]*(?:\r?\n|$)/;
+
+/** The start of a document that is fenced off as its front matter, and the YAML or the TOML in it. */
+export function frontMatterOf(text: string): { whole: string; yaml?: string; toml?: string } {
+  const [whole = '', yaml, toml] = FRONT_MATTER.exec(text) ?? [];
+  return { whole, yaml, toml };
+}

@@ -118,6 +118,19 @@ for (const [what, check, files, path, text] of [
     assert.is(state(), 'failed');
   });
 
+test('the page folds a front matter away, whichever fence it has', () => {
+  const text = '# 1. One\n\nWe do it.\n';
+  const repo = Repo.create({
+    '.recon/config.yaml': 'format: 4\ndocuments: [adr]\n',
+    'adr/0001-one.md': `+++\nowner = "ops"\n+++\n${text}`,
+    'adr/0002-two.md': `---\r\nowner: ops\r\n...\r\n${text.replace('1', '2')}`,
+  });
+  assert.equal(
+    pageOf(repo).records.map((one) => /Front matter.{1,20}owner.{1,9}ops/.test(JSON.stringify(one))),
+    [true, true],
+  );
+});
+
 test('the page counts the known violations that are left, with their lines', () => {
   const repo = withRules(
     { 'a.txt': 'todo\ntodo\ntodo\n' },

@@ -1,13 +1,13 @@
 import MarkdownIt from 'markdown-it';
+import { frontMatterOf } from '../../platform/markup.ts';
 import type { Reader } from '../model/language.ts';
 import { lexer, partMaker, tokensBy } from './parts.ts';
-
-const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---(?=\r?\n)/;
 
 /** A section goes by its heading. Where several have one heading, the heading above each comes first. */
 export const markdown: Reader = {
   outline(source) {
-    const body = source.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ''));
+    const { whole } = frontMatterOf(source);
+    const body = whole.replace(/.+/g, '') + source.slice(whole.length);
     const tokens = new MarkdownIt({ html: true }).parse(body, {});
     const starts = [
       0,

@@ -1,4 +1,5 @@
 import { walkHistory } from '../../git/history.ts';
+import { fetching } from '../../git/repository.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import { PathList } from '../../store/code/path-list.ts';
@@ -119,10 +120,11 @@ export async function recentCommits({ repository, cache, seen }: Workspace): Pro
       )) {
         commits.push({ date, folders: unique(changes.map(({ path }) => folderOf(path))) });
       }
-    } catch {
+      cache.set(key, commits);
+    } catch (error) {
       // A partial clone may lack old trees. Heat is a nicety, so it goes without.
+      if (!fetching(repository).fetches) throw error;
     }
-    cache.set(key, commits);
   }
   return commits.filter(({ date }) => date >= since).map(({ folders }) => folders);
 }

@@ -1,6 +1,7 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { lineAt } from '../../platform/encoding.ts';
 import { asRecord } from '../../platform/json.ts';
+import { frontMatterOf } from '../../platform/markup.ts';
 import { readLoose } from '../scalars.ts';
 import { Unreadable } from '../yaml/documents.ts';
 import type { Syntax } from '../yaml/syntax.ts';
@@ -20,9 +21,6 @@ export interface Fence {
   isToml: boolean;
 }
 
-const FRONT_MATTER = /^\s*---[ \t]*\n((?:[\s\S]*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
-
-const IN_TOML = /^\s*\+\+\+[ \t]*\n([\s\S]*?)\n\+\+\+[ \t]*(?:\n|$)/;
 /** Keys and a closing line, after an opening that is missing or mistyped. */
 const DAMAGED =
   /^(?:(?!# ).{0,20}\n){0,3}?((?:\W{0,4}[a-z][\w-]*:.*\n|[ \t].*\n){1,40})---[ \t]*\n/;
@@ -64,14 +62,8 @@ export function splitFrontMatter(text: string): {
   damage?: number;
 } {
   const without = (head: string) => head.replace(/.+/g, '') + text.slice(head.length);
-  const toml = IN_TOML.exec(text);
-  if (toml)
-    return {
-      matter: ofToml(toml[0], toml[1] ?? ''),
-      body: without(toml[0]),
-      fence: fenceOf(toml[0]),
-    };
-  const [whole, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
+  const { whole, yaml = '', toml } = frontMatterOf(text);
+  if (toml) return { matter: ofToml(whole, toml), body: without(whole), fence: fenceOf(whole) };
   // Two rules with prose between them are no front matter, unless a status shows that a line went astray.
   const isProse = !/^(\s*#.*\n)*\s*([\w -]+:|$)/.test(yaml.slice(0, 2000));
   const [damaged, keys = ''] =

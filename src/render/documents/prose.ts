@@ -6,6 +6,7 @@ import MarkdownIt, { type StateCore, type Token } from 'markdown-it';
 import { webAddress } from '../../git/addresses.ts';
 import { citedFinder, vocabularyOf } from '../../knowledge/records/citations.ts';
 import type { Site, SiteRecord } from '../../operations/ask/graph/site.ts';
+import { frontMatterOf } from '../../platform/markup.ts';
 import { baseName, folderOf, joinPath } from '../../platform/paths.ts';
 import { asMarkdown } from '../../records/documents/dialects.ts';
 import { anchorOf } from '../../records/documents/guides.ts';
@@ -144,12 +145,13 @@ export function proseRenderer({ records, source }: Site): (record: SiteRecord) =
     }
   });
   return (record) => {
-    const [whole = '', matter] = /^---\r?\n([\s\S]*?)\n---\r?\n/.exec(record.text) ?? [];
+    const { whole, yaml, toml: matter = yaml } = frontMatterOf(record.text);
     const body = markdown.render(asMarkdown(record.path, record.text.slice(whole.length)), {
       record,
     });
     const lines = matter
-      ?.split('\n')
+      ?.trimEnd()
+      .split('\n')
       .map((line) => markdown.renderInline(line.replace(/[\\`*_[\]<~&]/g, '\\$&'), { record }));
     return lines
       ? `${body}<details><summary>Front matter</summary><p>${lines.join('<br>')}</p></details>`

@@ -163,6 +163,7 @@ const CITING = {
   ],
   'in a template': ['a.html', '<p>\n{# recon: 0004-exit #}\n<b>\n', 'file:a.html'],
   'in a string': ['a.ts', 'const a = "// ADR-4";\n', undefined],
+  'in a long string': ['a.yml', `a: "${'word '.repeat(500)}#8 is ADR-4"\n`, undefined],
   'in prose': ['notes.md', '# ADR-4\n', undefined],
 };
 

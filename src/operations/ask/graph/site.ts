@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { webAddressOf } from '../../../git/revisions.ts';
 import { groupBy, mapInTurn, unique } from '../../../platform/collections.ts';
+import { frontMatterOf } from '../../../platform/markup.ts';
 import { enclosingFolders } from '../../../platform/paths.ts';
 import { isProse } from '../../../records/documents/logs.ts';
 import { countOfKnown, describeCheck } from '../../../records/evidence.ts';
@@ -66,8 +67,7 @@ export async function siteOf(
   );
   const texts = new Map(readTexts(view, unique(documents), []));
   for (const record of records)
-    record.text =
-      (/^---\n[\s\S]*?\n---\n/.exec(texts.get(record.path) ?? '')?.[0] ?? '') + record.text;
+    record.text = frontMatterOf(texts.get(record.path) ?? '').whole + record.text;
   const isOfFlows = ({ kind, links }: SiteRecord) =>
     kind === 'feature' || links.some(({ ref }) => ref.startsWith('entry:'));
   const traced = flows || records.some(isOfFlows) ? await snapshot.flows() : undefined;

@@ -56,12 +56,10 @@ export async function explainingCommits(
     '--format=%x00%H%x00%aI%x00%s%x00%b',
     range,
   ];
-  // A partial clone may lack what the walk needs. The answer then goes without.
-  const log =
-    tryGit(repository, [
-      ...options,
-      ...(lines ? [`-L${lines}:${path}`] : ['--', `:(literal)${path}`]),
-    ]) ?? '';
+  const args = [...options, ...(lines ? [`-L${lines}:${path}`] : ['--', `:(literal)${path}`])];
+  const log = tryGit(repository, args);
+  // A partial clone may lack what the walk needs. The answer then goes without, until it is fetched.
+  if (log === undefined) return [];
   const commits = [...log.matchAll(/\0(\w+)\0([^\0]*)\0([^\0]*)\0([^\0]*)/g)].map(
     ([, id = '', date = '', subject = '', body = '']) => {
       const paragraphs = body
