@@ -66,10 +66,9 @@ export function slipPattern(word: string): RegExp {
       `${head}[a-z]${own}${next}${tail}`,
     );
   }
-  return new RegExp(
-    letters.length > 0 ? `\\b(?=${letters[0]})(${forms.join('|')})\\(` : '(?!)',
-    'i',
-  );
+  // With the first letter in front, the search skips most of a text.
+  const rests = forms.map((form) => form.slice(1)).join('|');
+  return new RegExp(letters.length > 0 ? `\\b(${letters[0]}(?:${rests}))\\(` : '(?!)', 'i');
 }
 
 /** Finds `owner[name]` and `getattr(owner, name)`, where the name is no literal. `owner` is one plain word. */

@@ -126,7 +126,9 @@ test('the page folds a front matter away, whichever fence it has', () => {
     'adr/0002-two.md': `---\r\nowner: ops\r\n...\r\n${text.replace('1', '2')}`,
   });
   assert.equal(
-    pageOf(repo).records.map((one) => /Front matter.{1,20}owner.{1,9}ops/.test(JSON.stringify(one))),
+    pageOf(repo).records.map((one) =>
+      /Front matter.{1,20}owner.{1,9}ops/.test(JSON.stringify(one)),
+    ),
     [true, true],
   );
 });
