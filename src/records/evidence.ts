@@ -162,7 +162,7 @@ export const CHECK_KEYS = {
   ignore: {
     type: 'texts',
     value: 'what',
-    about: 'comments and strings, or for imports types and dynamic',
+    about: 'comments and strings, or for imports types, dynamic and lazy',
   },
   message: { type: 'text', value: 'text', about: 'What to tell whoever breaks the rule' },
   examples: {

@@ -29,7 +29,10 @@ export async function breakages(snapshot: Snapshot, pace: Selection['pace']): Pr
   const rank = ({ type, moved_to }: Finding) =>
     ['record', 'check', 'ref'].indexOf(type) + Number(moved_to !== undefined);
   return uniqueBy(findings, ({ key }) => key)
-    .filter(({ code }) => !/^(typo|unchecked_ref|mended_violation)$/.test(code))
+    .filter(
+      ({ code, severity }) =>
+        severity === 'error' || !/^(typo|unchecked_ref|mended_violation)$/.test(code),
+    )
     .sort((a, b) => rank(a) - rank(b));
 }
 

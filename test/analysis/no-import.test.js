@@ -365,4 +365,24 @@ test('an edit to a config that another extends runs the check again', () => {
   ]);
 });
 
+test('a new rule says where it may not mean what its author thinks', () => {
+  const repo = Repo.initialised({
+    'package.json': json({ dependencies: { lodash: '4' } }),
+    'src/db/a.ts': 'console.log(1);\n',
+    'src/web/a.ts': "import '../db/a';\n",
+    'lib/orm/__init__.py': '',
+    'lib/app/__init__.py': '',
+    'lib/app/a.py': '',
+  });
+  const said = (...flags) => repo.json('rule', 'add', 'A', '--dry-run', ...flags).warnings.join();
+  const banning = (path, scope = 'src/web') =>
+    said('--type', 'no_import', '--path', path, '--scope', scope);
+  assert.match(banning('db'), 'For the folder, write src/db.');
+  assert.match(banning('lodahs'), 'No code here has the word "lodahs"');
+  assert.is(banning('lodash'), '');
+  assert.is(banning('orm', 'lib/app'), '');
+  assert.match(said('--type', 'no_call', '--symbol', 'consoel.log'), 'the word "consoel"');
+  assert.match(said('--type', 'max_lines', '--lines', '9', '--status', 'proposed'), 'not in force');
+});
+
 test.run();

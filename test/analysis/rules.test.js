@@ -50,17 +50,17 @@ const RECIPES = {
     { 'src/features/a/c.ts': "import '../b/own';\n" },
     'src/features/a/c.ts:1 imports',
   ],
-  'Never catch every exception': [
-    { 'src/a.py': 'try:\n    a()\nexcept OSError:\n    pass\n' },
-    { 'src/b.py': 'try:\n    a()\nexcept Exception:\n    pass\n' },
-    'src/b.py:3',
+  'Never call eval': [
+    { 'src/a.py': 'int(a)\n' },
+    { 'src/b.py': 'try:\n    a()\nexcept OSError:\n    eval(a)\n' },
+    'src/b.py:4',
   ],
   'Each tool has a page': [
     { 'src/tools/a.go': 'package tools\n', 'src/tools/a.md': '' },
     { 'src/tools/b.go': 'package tools\n' },
     'src/tools/b.md',
   ],
-  'Every handler checks access': [
+  'Every handler has a call that checks access': [
     {
       'src/auth.ts':
         'export function authorise() {}\nexport function guard() { authorise(); }\nexport function log() {}\n',

@@ -186,6 +186,16 @@ test("a local ADR can supersede an upstream's, and govern a glob", () => {
   assert.match(repo.ok('why', 'a.ts'), 'Local time');
 });
 
+test('an exception for a folder is not one for every folder of that name', () => {
+  const { repo } = pair({ 'scripts/a.ts': '' });
+  assert.match(
+    repo.ok('rule', 'add', '--to', 'org/no-log', '--except', 'scripts'),
+    'except scripts',
+  );
+  assert.equal(codes(repo.write({ 'scripts/a.ts': LOGGING })), []);
+  assert.equal(codes(repo.write({ 'src/scripts/a.ts': LOGGING })), ['failing_evidence']);
+});
+
 test('an exception and a waiver are news, and only a waiver opts out', () => {
   const { repo } = pair();
   repo.write({ 'b.ts': LOGGING }).ok('rule', 'add', '--to', 'org/no-log', '--except', 'b.ts');

@@ -31,6 +31,8 @@ const STATUSES = {
   '## Status\n\n~~Accepted~~ Rejected': 'rejected',
   '## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Deprecated': 'active',
   '## Status\n\n- 2020-01-02 proposed\n- 2020-02-03 accepted\n- 2022-03-04 deprecated': 'archived',
+  '## Status\n\n- 2020-01-01 Accepted\n- 2021-01-01 Deprecated\n- 2022-01-01 Accepted': 'active',
+  '## Status\n\nAccepted\n\nSuperseded by ADR-3\n\nAmended by ADR-2': 'archived',
   '## Status\n\nProposed | Accepted | Deprecated': 'proposed?',
   '## État\n\nRejetée': 'rejected',
   '## Statut\n\nRemplacé par [2](0002-b.md)': 'archived',

@@ -114,10 +114,10 @@ export const addRule = operation({
     const values = { title, status, description: holder ? undefined : reason, ...section?.values };
     const record = { update: holder?.ref ?? section?.update, values };
     return writeRecord(workspace, holder?.kind ?? PATTERN, record, async (edit) => {
-      const { snapshot, ref, data, refs } = edit;
+      const { data, refs } = edit;
       const saysNoRule = givenIn(typed).every((key) => key === 'except');
       if (saysNoRule && data.upstream !== undefined && (acceptExisting || except.length > 0))
-        return { check: await editUpstreamPart(snapshot, ref, data, except, acceptExisting) };
+        return { check: await editUpstreamPart(edit, except, acceptExisting) };
       const rules = evidenceOf(data).flatMap(({ check }) => check ?? []);
       if (saysNoRule && acceptExisting && except.length === 0 && rules.length > 0) {
         const proven = [];

@@ -6,7 +6,8 @@ import { isShared, knownOf, noteOnPrivate } from '../../rules/known.ts';
 import type { CheckResult } from '../../rules/model/check-type.ts';
 import { describeHit, MOST_HITS } from '../../rules/model/results.ts';
 import type { RecordEdit } from '../record/record.ts';
-import { noteOnPass, tryCheck } from './typed-rule.ts';
+import { noteOnPass } from './doubts.ts';
+import { tryCheck } from './typed-rule.ts';
 
 const SHOWN = 10;
 
@@ -38,6 +39,8 @@ export async function prove(
   if (state === 'failed' && status !== 'proposed' && !isAccepted) throw refusal(check, outcome);
   const note = state === 'passed' && !cause && (await noteOnPass(snapshot, check));
   if (note) refs.notes.push(note);
+  if (status !== 'active')
+    refs.notes.push(`Its record is ${status}, so this rule is not in force.`);
   return {
     check: describeCheck(check),
     state: cause === 'idle' ? cause : state,
@@ -57,9 +60,10 @@ function refusal(check: Check, { hits, state, message, unread, cause }: CheckRes
     cause === 'empty_scope'
       ? ` If these rules are for other repositories, put "shared: true" in ${CONFIG_PATH}.`
       : '';
+  const what = cause ? 'the rule' : `the code or the rule, or set ${named('status')} to proposed`;
   return new ReconError(
     'check_failed',
-    `The rule ${describeCheck(check)} fails${failure} the code or the rule, or set ${named('status')} to proposed.${forOthers}`,
+    `The rule ${describeCheck(check)} fails${failure} ${what}.${forOthers}`,
     { check, state, message, unread, cause, hits: hits.slice(0, MOST_HITS) },
   );
 }

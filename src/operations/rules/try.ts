@@ -5,8 +5,9 @@ import { filesOfRule } from '../../rules/run.ts';
 import { limit } from '../contract/inputs.ts';
 import { operation } from '../contract/operation.ts';
 import { TypedRefs } from '../typed/typed-refs.ts';
+import { noteOnPass } from './doubts.ts';
 import { RULE_INPUTS, typedRule } from './rule-inputs.ts';
-import { checkFrom, noteOnPass, tryCheck } from './typed-rule.ts';
+import { checkFrom, tryCheck } from './typed-rule.ts';
 
 const FIRST_FILES = 5;
 

@@ -1,4 +1,3 @@
-import { isForOthers } from '../../knowledge/upstreams/join.ts';
 import { groupBy, mapInTurn } from '../../platform/collections.ts';
 import { badInput, named } from '../../platform/errors.ts';
 import { hasWildcard } from '../../platform/glob.ts';
@@ -10,7 +9,6 @@ import { splitRef } from '../../records/refs.ts';
 import { readDocument } from '../../records/yaml/read.ts';
 import { CHECK_TYPE_NAMES, CHECK_TYPES, faultOf, findCheckType } from '../../rules/check-types.ts';
 import type { CheckResult, CheckType } from '../../rules/model/check-type.ts';
-import { moduleOf } from '../../rules/model/spelling.ts';
 import { widened } from '../../rules/model/variables.ts';
 import { tryChecks } from '../../rules/run.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
@@ -99,7 +97,7 @@ export async function checkFrom(
   const check = parsed.data as Check;
   const warned = refs.warnings.length;
   if ('except' in written)
-    check.except &&= await mapInTurn(check.except, (value) => exception(refs, value));
+    check.except &&= await mapInTurn(check.except, (value) => exceptionOf(refs, value));
   const fault = faultOf(check, type, named);
   if (fault) throw badInput(`${fault.replace(/^a /, 'A ')}.`);
 
@@ -124,29 +122,13 @@ export async function checkFrom(
     );
     if (values.length > 0) check[key] = values.length > 1 ? values : values[0];
   }
-  const paths = [...textsAt(check, 'path'), ...textsAt(check, 'allow')].map((path) =>
-    widened(check, path),
-  );
   // The check's own result will say that its subject is missing.
   refs.warnings.length = warned;
-  for (const module of type.mayBeOutside ? paths.map(moduleOf) : []) {
-    const [top = '', below] = module.split('/');
-    if (
-      below === undefined ||
-      refs.findPath(module) ||
-      hasWildcard(module) ||
-      !refs.typeOfPath(top)
-    )
-      continue;
-    refs.warnings.push(
-      `${module} is not in this repository, so it is taken for a package from outside.`,
-    );
-  }
   return check;
 }
 
 /** A path or a symbol is stored as a ref, so that it follows its code. */
-async function exception(refs: TypedRefs, typed: Exception): Promise<Exception> {
+export async function exceptionOf(refs: TypedRefs, typed: Exception): Promise<Exception> {
   if (typeof typed !== 'string') return typed;
   const [from, to] = typed.split(/ *-> */);
   if (from && to) return { from, to };
@@ -161,32 +143,4 @@ async function exception(refs: TypedRefs, typed: Exception): Promise<Exception> 
 export async function tryCheck(snapshot: Snapshot, check: Check): Promise<CheckResult> {
   const [outcome] = await tryChecks(await snapshot.around(), [check]);
   return outcome as CheckResult;
-}
-
-/** A rule may pass for another reason than its author thinks. */
-export async function noteOnPass(snapshot: Snapshot, check: Check): Promise<string | undefined> {
-  if (!isForOthers(check) && (await snapshot.view()).config.data.shared === true)
-    return `${check.type} only says what this repository has, so it will not apply in those that take its records.${check.type === 'grep_pattern' ? ' grep_each would.' : ''}`;
-  if (check.type !== 'no_call') return noteOnPartialMatch(snapshot, check);
-  for (const symbol of textsAt(check, 'symbol')) {
-    const [word] = /\w+(?=\W*$)/.exec(symbol) ?? [];
-    const spelled =
-      word &&
-      !check.examples?.fails &&
-      (await tryCheck(snapshot, { type: 'grep_pattern', pattern: `\\b${word}\\b` }));
-    if (spelled && spelled.state === 'failed')
-      return `No code here has the word "${word}" today, so nothing shows that ${symbol} is spelled right. A failing example would.`;
-  }
-  return undefined;
-}
-
-/** A pattern that is in only some files of its scope was often meant for each of them. */
-async function noteOnPartialMatch(snapshot: Snapshot, check: Check): Promise<string | undefined> {
-  if (check.type !== 'grep_pattern' || !check.scope) return undefined;
-  const lacking = (await tryCheck(snapshot, { ...check, type: 'grep_each' })).hits.length;
-  const all = (
-    await tryCheck(snapshot, { ...check, type: 'grep_each', pattern: '\u0000', ignore: undefined })
-  ).hits.length;
-  if (lacking === 0) return undefined;
-  return `The pattern is in ${all - lacking} of the ${all} files of its scope, and grep_pattern passes on one. If every file must have it, use grep_each.`;
 }

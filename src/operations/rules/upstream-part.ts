@@ -1,5 +1,5 @@
 import { carryBack, namesOfRule, upstreamRules } from '../../knowledge/upstreams/join.ts';
-import { unique } from '../../platform/collections.ts';
+import { mapInTurn, unique } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import type { Check } from '../../records/evidence.ts';
 import { countOfKnown, describeCheck } from '../../records/evidence.ts';
@@ -11,8 +11,9 @@ import type { Ruling } from '../../rules/model/check-type.ts';
 import { tryChecks } from '../../rules/run.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { dataOf } from '../../store/queries/summary.ts';
-import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+import type { RecordEdit } from '../record/record.ts';
 import type { Proven } from './prove.ts';
+import { exceptionOf } from './typed-rule.ts';
 
 /** Lists what breaks an upstream's rules today in the local record, and returns how many violations that is. */
 export function acceptUpstreamDebt(
@@ -36,15 +37,17 @@ export function acceptUpstreamDebt(
 
 /** For `--except` and `--accept-existing` alone: they apply to the rules that the record has from its upstream. */
 export async function editUpstreamPart(
-  snapshot: Snapshot,
-  ref: string,
-  local: Data,
-  except: string[],
+  { snapshot, ref, data: local, refs }: RecordEdit,
+  typed: string[],
   acceptExisting: boolean,
 ): Promise<Proven> {
   const rules = upstreamRules(dataOf(snapshot, ref));
   const [first] = rules;
   if (!first) throw badInput(`${ref} has no rule that applies here.`);
+  const places = await mapInTurn(typed, (one) => exceptionOf(refs, one));
+  const except = places.filter((one) => typeof one === 'string');
+  if (except.length < places.length)
+    throw badInput("An upstream's rule takes globs, files and symbols as exceptions.");
   const checks = rules.map((check) => ({
     ...check,
     except: unique([...(check.except ?? []), ...except]),
@@ -61,7 +64,7 @@ export async function editUpstreamPart(
     ({ state, hits }) => state !== 'passed' && !(acceptExisting && hits.length > 0),
   );
   return {
-    check: describeCheck(open?.check ?? first),
+    check: describeCheck(open?.check ?? checks[0] ?? first),
     state: open?.state ?? 'passed',
     message: open?.message ?? '',
     known,

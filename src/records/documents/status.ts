@@ -90,6 +90,16 @@ export function statusReader(more: Data) {
     const status = ['archived', 'rejected', 'active'].find((one) =>
       steps.some((step) => step.status === one),
     );
+    // What was accepted before it was retired, and after too, holds again in either order of time.
+    const stems = steps.map(({ at }) => text.slice(at, at + 5));
+    const retired = steps.flatMap((step, at) => (step.status === status ? at : []));
+    const isBack = steps
+      .slice(0, retired[0])
+      .some(
+        (step, at) =>
+          step.status === 'active' && stems.lastIndexOf(stems[at] ?? '') > (retired.at(-1) ?? 0),
+      );
+    if (isBack) return { status: 'active', isClear: true };
     return { status: status ?? 'proposed', isClear: true };
   }
 

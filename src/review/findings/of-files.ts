@@ -1,6 +1,7 @@
-import type { Knowledge } from '../../knowledge/records/knowledge.ts';
+import type { Knowledge, KnownRecord } from '../../knowledge/records/knowledge.ts';
 import type { BrokenFile } from '../../knowledge/records/load-records.ts';
 import { misplacedRecords } from '../../knowledge/records/misplaced.ts';
+import { CHECK_KEYS } from '../../records/evidence.ts';
 import type { Note } from '../../records/record.ts';
 import { CONFIG_PATH, RECON_FOLDER } from '../../records/record-paths.ts';
 import { about, type Draft, type Finding } from './finding.ts';
@@ -38,6 +39,12 @@ export function typo({ line, message, slip }: Note, written = ''): Draft {
   };
 }
 
+/** Whether a slip keeps a rule from running as it was meant to. */
+function stopsRule({ kind, data }: KnownRecord, { slip }: Note): boolean {
+  const keys = data.evidence ? ['check', ...Object.keys(CHECK_KEYS)] : [];
+  return 'evidence' in kind.fields && ['evidence', ...keys].includes(slip?.right ?? '');
+}
+
 /** What looks mistyped in files that load, and records that lie where Recon does not read them. */
 export function findingsOfFiles({ view, records }: Knowledge, lineOf: LineOf): Finding[] {
   return [
@@ -56,7 +63,12 @@ export function findingsOfFiles({ view, records }: Knowledge, lineOf: LineOf): F
       ),
     ...view.config.warnings.map((note) => about(undefined, { ...typo(note), path: CONFIG_PATH })),
     ...[...records.values()].flatMap((record) =>
-      record.warnings.map((note) => about(record, typo(note, lineOf(record.path, note.line)))),
+      record.warnings.map((note) =>
+        about(record, {
+          ...typo(note, lineOf(record.path, note.line)),
+          severity: stopsRule(record, note) ? 'error' : 'warning',
+        }),
+      ),
     ),
   ];
 }

@@ -72,7 +72,7 @@ const EXPLAIN = 'Write this so that Recon can tell whether it keeps the rule.';
 export function findingsOfRule(record: KnownRecord, ruling: Ruling): Finding[] {
   const { check, line, state, message, hits, unread, cause } = ruling;
   const slip = cause === 'unknown_type' && noteOnSlip(line, 'type', check.type, CHECK_TYPE_NAMES);
-  if (slip) return [about(record, { ...typo(slip), type: 'check' })];
+  if (slip) return [about(record, { ...typo(slip), type: 'check', severity: 'error' })];
   const ofKind = (code: string, why: string, mend: string, mendRule: string): Finding => {
     const own = hitsOfKind(hits, { code });
     const described =

@@ -143,4 +143,19 @@ test('no remedy, followed to the letter, breaks its record', () => {
   assert.equal(edits.slice(1), ['Mend the code.', 'Mend the code.']);
 });
 
+for (const [text, severity] of Object.entries({
+  'evidence: [{ check: { type: no_imprt, path: a } }]': 'errors',
+  'evidences: [{ check: { type: no_import, path: a } }]': 'errors',
+  'evidence: [{ check: { type: no_import, path: a, transitve: true } }]': 'errors',
+  'reasonnig: Why.\nevidence: [{ check: { type: no_import, path: a } }]': 'warnings',
+}))
+  test(`the typo in ${JSON.stringify(text)} is among the ${severity}, of a branch too`, () => {
+    const repo = Repo.initialised(GO_PROJECT).write(decision('a', 'A', text));
+    for (const flags of [[], ['--since', 'HEAD']]) {
+      const { status, stdout } = repo.recon('verify', '--json', ...flags);
+      assert.equal(codes(JSON.parse(stdout)[severity]), ['typo']);
+      assert.is(status, severity === 'errors' ? 2 : 0);
+    }
+  });
+
 test.run();
