@@ -52,7 +52,9 @@ const edgesIn = (data: Data) =>
 const evidenceIn = (data: Data) =>
   evidenceOf(data).map(
     ({ summary, check }) =>
-      [summary, check && describeCheck(check)].filter(Boolean).join(': ') +
+      [summary, check && describeCheck({ ...check, except: undefined })]
+        .filter(Boolean)
+        .join(': ') +
       (check?.except ? `, except ${exceptionTexts(check).join(', ')}` : '') +
       (check?.known ? `, with ${counted(countOfKnown(check), 'known violation')}` : ''),
   );

@@ -1,6 +1,8 @@
 // What a rule must not pass, and what it must not fail, however the code is written.
+import { symlinkSync } from 'node:fs';
 import { test } from 'uvu';
-import { testVerdicts } from '../support/rules.js';
+import * as assert from 'uvu/assert';
+import { testVerdicts, verdictOf, withRules } from '../support/rules.js';
 
 const NO_DB = { type: 'no_import', path: 'db', scope: 'web' };
 const DB = { 'db/pool.ts': 'export const pool = 1;\n', 'web/a.ts': '' };
@@ -61,6 +63,12 @@ const guarded = (body) => ({
   'a.ts': `import { guard } from './guard';\nexport function handle() {\n${body}\n}\n`,
 });
 
+const behind = (path, text, more = {}, file = 'a.ts') => [
+  `${path} is behind ${text} ${Object.keys(more)}`,
+  banning(path),
+  { ...more, [file]: `${text}\n` },
+  `failed ${file}:1`,
+];
 const NOT_AT_ONCE = { ...NO_DB, ignore: ['lazy'] };
 const banning = (path) => ({ type: 'no_import', path });
 const unspelt = (name, path, file, text) => [
@@ -71,6 +79,46 @@ const unspelt = (name, path, file, text) => [
 ];
 
 testVerdicts([
+  behind('dagre', "import 'layout';", {
+    'vite.config.js': "export default { resolve: { alias: { layout: 'dagre' } } };",
+  }),
+  behind('dagre', "import 'layout/a';", {
+    'webpack.config.js':
+      "module.exports = { resolve: { alias: { layout: path.resolve(__dirname, 'node_modules/dagre') } } };",
+  }),
+  behind('dagre', "import 'layout';", { 'tsconfig.json': paths('layout', './node_modules/dagre') }),
+  behind('dagre', "import 'layout';", {
+    'deno.json': json({ imports: { layout: 'npm:dagre@1' } }),
+  }),
+  behind('dagre', "import './node_modules/dagre/index.js';"),
+  behind('dagre', "import 'https://esm.sh/dagre@0.8';"),
+  behind('dagre', '/// <reference types="dagre" />'),
+  behind('react-dom/client', "import 'react-dom/client.js';"),
+  behind('chart.js', "import 'chart.js/auto';"),
+  behind('pydantic-settings', 'import pydantic_settings', {}, 'a.py'),
+  behind('sqlalchemy', 'import_module(".orm", package="sqlalchemy")', {}, 'a.py'),
+  behind('sqlalchemy.orm', 'import sqlalchemy as sa; sa.orm.Session()', {}, 'a.py'),
+  behind('yaml', 'pytest.importorskip("yaml")', {}, 'a.py'),
+  behind(
+    'b.io/env',
+    'package a; import _ "a.io/env/x"',
+    { 'go.mod': 'module m\nreplace a.io/env => b.io/env v1.0.0\n' },
+    'a.go',
+  ),
+  inFile(
+    'another part of a package is not',
+    banning('os.path'),
+    'a.py',
+    'import os; os.getcwd()  # path\n',
+    0,
+  ),
+  unspelt('may take it from a variable', 'yaml', 'a.py', 'import_module(".a", package=home)\n'),
+  unspelt(
+    'may pass the loader on in Python',
+    'yaml',
+    'a.py',
+    'map(importlib.import_module, names)\n',
+  ),
   unspelt('may compute it', 'left-pad', 'a.ts', 'import /* a */ (name);\n'),
   unspelt('may pass the loader on', 'left-pad', 'a.js', 'const load = require;\n'),
   unspelt('may escape it', 'left-pad', 'a.ts', "import 'le\\x66t-pad';\n"),
@@ -470,5 +518,11 @@ testVerdicts([
     'failed b.ts:1',
   ],
 ]);
+
+test('a source file that is a symbolic link is not passed over', () => {
+  const repo = withRules({ ...DB, 'lib/a.ts': IMPORT }, NO_DB);
+  symlinkSync('../lib/a.ts', repo.path('web/b.ts'));
+  assert.match(JSON.stringify(verdictOf(repo)), /^{"said":"unchecked".*web\/b.ts/);
+});
 
 test.run();

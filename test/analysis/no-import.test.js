@@ -368,7 +368,9 @@ test('an edit to a config that another extends runs the check again', () => {
 test('a new rule says where it may not mean what its author thinks', () => {
   const repo = Repo.initialised({
     'package.json': json({ dependencies: { lodash: '4' } }),
-    'src/db/a.ts': 'console.log(1);\n',
+    'src/db/a.ts': "import 'lodash';\nconsole.log(1);\n",
+    'pyproject.toml': '[project]\ndependencies = [\n  "pyyaml",\n]\n',
+    'lib/pyproject.toml': '',
     'src/web/a.ts': "import '../db/a';\n",
     'lib/orm/__init__.py': '',
     'lib/app/__init__.py': '',
@@ -380,6 +382,7 @@ test('a new rule says where it may not mean what its author thinks', () => {
   assert.match(banning('db'), 'For the folder, write src/db.');
   assert.match(banning('lodahs'), 'No code here has the word "lodahs"');
   assert.is(banning('lodash'), '');
+  assert.match(banning('pyyaml', 'lib/app'), 'no code imports it by that name');
   assert.is(banning('orm', 'lib/app'), '');
   assert.match(said('--type', 'no_call', '--symbol', 'consoel.log'), 'the word "consoel"');
   assert.match(said('--type', 'max_lines', '--lines', '9', '--status', 'proposed'), 'not in force');

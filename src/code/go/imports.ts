@@ -67,6 +67,11 @@ export function goResolver({ manifests, hasFolder }: Project): ImportResolver {
   const required = [...manifests.values()].flatMap((text) =>
     directives(text, 'require').map(([name]) => name),
   );
+  /** The modules that another from outside stands in for. */
+  const replaced = [...manifests.values()]
+    .flatMap((text) => directives(text, 'replace'))
+    .map((words): Module => [words[0] ?? '', words[words.indexOf('=>') + 1] ?? ''])
+    .filter(([name, other]) => name !== other && /^\w/.test(other));
   const longestFirst = [...modules].sort((a, b) => b[1].length - a[1].length);
   /** A module of this repository is the same code, even where it is required by version. */
   const locate = (from: string, name: string) => {
@@ -89,6 +94,9 @@ export function goResolver({ manifests, hasFolder }: Project): ImportResolver {
     locate,
     follow: (from, { specifier, computed }) => [
       computed ? { name: specifier, perhaps: ['.'] } : destinationOf(from, specifier),
+      ...replaced
+        .filter(([name]) => isWithin(specifier, name))
+        .map(([name, other]) => ({ name: other + specifier.slice(name.length) })),
     ],
   };
 }

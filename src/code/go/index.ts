@@ -15,6 +15,8 @@ export const go: Language = {
   imports: {
     separator: '/',
     computes: [/\\[xuU0-7]/],
+    needsNoSpelling: (name, manifests) =>
+      manifests.some((text) => text.includes(`=> ${name.split('/', 1).join()}`)),
     isApart: (name) => name.endsWith('_test'),
     isManifest: (name) => name === 'go.mod' || name === 'go.work',
     // The standard library's log/slog is no part of log, and its math/rand/v2 replaces math/rand.

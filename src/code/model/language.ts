@@ -66,8 +66,8 @@ export interface ImportResolver {
   locate(from: string, name: string): string | undefined;
   /** Whether a manifest names this as a package from outside. */
   declares?(from: string, name: string): boolean;
-  /** What a file uses without importing it. */
-  implied?(from: string, stated: Import[]): Import[];
+  /** What a file uses without importing it. `sought` is a name that is known to be a module, if only from outside. */
+  implied?(from: string, stated: Import[], sought?: string): Import[];
   /** The namespaces whose names a file can use without importing each. */
   visibleFrom?(from: string): string[];
   /** The namespace that a file belongs to. */

@@ -136,7 +136,7 @@ export function pythonResolver({ files, manifests, textOf }: Project): ImportRes
     );
 
   /** After `import app`, the code can reach any module below it, as in `app.db.query()`. */
-  const usesThroughPackages = (from: string, stated: Import[]): Import[] => {
+  const usesThroughPackages = (from: string, stated: Import[], sought = ''): Import[] => {
     const packages = new Map<string, Import & { module: string }>();
     for (const statement of stated)
       for (const [at, name] of statement.names.entries()) {
@@ -145,7 +145,9 @@ export function pythonResolver({ files, manifests, textOf }: Project): ImportRes
         const module = members || !`${specifier}.`.startsWith(`${name}.`) ? whole : name;
         const home =
           /^\w+$/.test(name) && (!members || locate(from, specifier)) && locate(from, module);
-        if (home && !files.has(home)) packages.set(name, { ...statement, module });
+        const leadsToSought = /^\w+$/.test(name) && sought.startsWith(`${module}.`);
+        if ((home && !files.has(home)) || leadsToSought)
+          packages.set(name, { ...statement, module });
       }
     const text = packages.size > 0 ? (textOf(from) ?? '') : '';
     const chains = [
@@ -163,7 +165,7 @@ export function pythonResolver({ files, manifests, textOf }: Project): ImportRes
       const parts = rest.split('.');
       const specifier = parts
         .map((_, cut) => module + parts.slice(0, parts.length - cut).join('.'))
-        .find((name) => placeOf(from, name));
+        .find((name) => name === sought || placeOf(from, name));
       const isStated = specifier === module || stated.some((one) => one.specifier === specifier);
       return specifier && !isStated && !hiddenAt(hidden, index)
         ? [{ specifier, line: lineOf(index), names: [], implied: true, manner }]

@@ -20,11 +20,12 @@ export const python: Language = {
   },
   imports: {
     separator: '.',
+    spell: (name) => name.replaceAll('-', '_'),
     leavesStubs: true,
     // A notebook starts with a brace, and its JSON may escape any letter.
     computes: [
       /^\s*\{/,
-      /import_module|__import__|run_module|resolve_name|ForeignKey|To(?:One|Many)Field/,
+      /import(?:_module|__|orskip)|run_module|resolve_name|ForeignKey|To(?:One|Many)Field/,
     ],
     readsBodies: () => true,
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),

@@ -39,7 +39,7 @@ function endOfHidden(source: string, start: number): number {
 }
 
 const SIGNS =
-  /\b(?:import(?:_module)?|__import__|run_module|(?<=pkgutil\.)resolve_name|ForeignKey|OneToOneField|ManyToManyField)\b/g;
+  /\b(?:import(?:_module|orskip)?|__import__|run_module|(?<=pkgutil\.)resolve_name|ForeignKey|OneToOneField|ManyToManyField)\b/g;
 const FROM = /(?:^|[;:])[ \t\ufeff]*from(?![\w\u0080-\uffff])((?:[\w.\u0080-\uffff \t]|\\\r?\n)+)$/;
 const NAMES =
   /[ \t]*(?:\\\r?\n\s*)?(?:\(((?:[^)#]|#.*\r?\n)*)\)|((?:[\w.,*\u0080-\uffff \t]|\\\r?\n)+))/y;
@@ -75,14 +75,14 @@ function callAt(source: string, before: string, end: number, line: number): Impo
   const call = after(ARGUMENT, source, end);
   // The function is given another name, under which its calls are not seen.
   const isRenamed =
-    /^[ \t]+as\b/.test(source.slice(end, end + 20)) || /=[ \t]*[\w.]*$/.test(before);
+    /^[ \t]+as\b/.test(source.slice(end, end + 20)) ||
+    /=[ \t]*[\w.]*$|\w\((?:.*, *)?[\w.]*$/.test(before);
   if (!call) return isRenamed ? [unplacedImport(line)] : [];
   if (/\b(?:def\s+|(?:self|cls)\.)$/.test(before)) return [];
   const [, text, closed, name] = call;
   const constant = name ? constantOf(source, name) : undefined;
-  const specifier = constant ?? text ?? '';
-  // A relative name counts from the package that another argument gives.
-  const isWhole = (closed || constant) && !specifier.startsWith('.');
+  const specifier = absolute(constant ?? text ?? '', source.slice(end, end + 300));
+  const isWhole = (closed || constant) && /^\w/.test(specifier);
   // `__import__` also loads the modules that its `fromlist` names.
   const [, listed] = /^[^\n[\]]{0,200}\[([^\]]*)\]/.exec(source.slice(end, end + 500)) ?? [];
   const members = source.endsWith('__import__', end)
@@ -98,6 +98,15 @@ function callAt(source: string, before: string, end: number, line: number): Impo
       manner: 'dynamic',
     },
   ];
+}
+
+/** A relative name counts from the package that the second argument gives. One that is not known could be any. */
+function absolute(name: string, call: string): string {
+  if (!name.startsWith('.')) return name;
+  const [, own, home] =
+    /^[^,]*,\s*(?:package\s*=\s*)?(?:(__\w+__)|["']([\w.]+)["']\s*[,)])/.exec(call) ?? [];
+  if (own) return name;
+  return home && name[1] !== '.' ? home + name : '';
 }
 
 /** The text of a name that is set once and used for nothing else. */
@@ -161,7 +170,7 @@ function scanPython(source: string): Head {
   const [lineOf, blockAt] = [lineCounter(source), blockFinder(source, hidden)];
   const imports: Import[] = [];
   for (const { 0: word, index } of signs) {
-    const [span, isCall] = [hiddenAt(hidden, index), word.includes('_')];
+    const [span, isCall] = [hiddenAt(hidden, index), /_|skip/.test(word)];
     // An f-string can hold a call.
     if (span && !(isCall && /f/i.test(source.slice(Math.max(0, span.start - 2), span.start))))
       continue;

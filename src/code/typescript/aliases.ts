@@ -8,6 +8,8 @@ export interface Alias {
   name: string;
   /** From the top level. Undefined where only running the config would tell. */
   target: string | undefined;
+  /** The last text that it is given, which may name a package, as in `react: 'preact/compat'`. */
+  written: string;
 }
 
 /** What a framework names by itself, by the start of its config's name. */
@@ -73,7 +75,13 @@ function aliasesIn(folder: string, text: string): Alias[] {
           : [item.slice(0, 1), item.slice(2)];
       const name = unquoted(key[0]).replace(/(\/\*?|\$)$/, '');
       return key.length === 1 && value.length > 0
-        ? [{ name, target: targetOf(folder, value)?.replace(/\/\*$/, '') }]
+        ? [
+            {
+              name,
+              target: targetOf(folder, value)?.replace(/\/\*$/, ''),
+              written: unquoted(value.findLast(isText)),
+            },
+          ]
         : [];
     }),
   );
@@ -93,9 +101,7 @@ export function aliasFinder(manifests: Manifests): (from: string) => Alias[] {
     const mapped = maps
       .flatMap((map) => Object.entries(asObject(map)))
       .flatMap(([name, value]) =>
-        asTexts(value)
-          .filter((target) => !target.includes(':'))
-          .map((target): [string, string] => [name.replace(/\/$/, ''), target]),
+        asTexts(value).map((target): [string, string] => [name.replace(/\/$/, ''), target]),
       );
     const own = configs.get(folder) ?? [];
     const builtIn = own.flatMap(([path]) => BUILT_IN[baseName(path).split('.')[0] ?? ''] ?? []);
@@ -103,7 +109,8 @@ export function aliasFinder(manifests: Manifests): (from: string) => Alias[] {
       ...own.flatMap(([, text]) => aliasesIn(folder, text)),
       ...[...mapped, ...builtIn].map(([name, target]) => ({
         name,
-        target: joinPath(folder, target),
+        target: target.includes(':') ? undefined : joinPath(folder, target),
+        written: target,
       })),
     ];
   };

@@ -77,6 +77,12 @@ function plain(specifier: string): string {
   return specifier.slice(specifier.lastIndexOf('!') + 1).replace(/(?<=.)[?#].*/s, '');
 }
 
+const FROM_REGISTRY =
+  /^(?:npm:|jsr:|https:\/\/(?:esm\.(?:sh|run)|unpkg\.com|cdn\.skypack\.dev|cdn\.jsdelivr\.net\/npm)\/)(@?[^@]+)(?:@[^/]*)?/;
+
+/** The name that a rule knows a module by. */
+const nameOf = (specifier: string) => specifier.replace(/^node:/, '').replace(FROM_REGISTRY, '$1');
+
 type Answers<T> = Map<CompilerOptions | string, Map<string, T>>;
 
 export function typescriptResolver(project: Project): ImportResolver {
@@ -228,7 +234,9 @@ export function typescriptResolver(project: Project): ImportResolver {
     const member = RELATIVE.test(name) ? undefined : manifests.packageFolder(from, pack);
     if (member !== undefined) return { name, place: member, perhaps: [member] };
     const version = manifests.versionOf(from, pack);
-    const aliased = aliasesOf(from).some((alias) => isWithin(name, alias.name));
+    const aliased = aliasesOf(from).some(
+      (alias) => isWithin(name, alias.name) && !PROVIDED.test(alias.written),
+    );
     if (
       PROVIDED.test(name) ||
       isBuiltin(name) ||
@@ -271,7 +279,7 @@ export function typescriptResolver(project: Project): ImportResolver {
   };
 
   const destinationsOf = (from: string, specifier: string): Destination[] => {
-    const name = plain(specifier).replace(/^node:|^(?:npm|jsr):(@?[^@]+)(?:@[^/]*)?/, '$1');
+    const name = nameOf(plain(specifier));
     const places = filesOf(from, specifier).map((place) => ({ name, place }));
     const { name: pack, rest } = splitSpecifier(name);
     const real = RELATIVE.test(name) ? pack : manifests.realName(from, pack);
@@ -286,8 +294,20 @@ export function typescriptResolver(project: Project): ImportResolver {
     if (places.length > 0) return [...places, ...outside.map((target) => ({ name: target }))];
     if (name !== plain(specifier)) return [{ name }];
     const own = unresolved(from, name);
-    return own.place === undefined && renamed.length > 0 ? renamed : [own];
+    const behind = packagesBehind(from, name).map((one) => ({ name: one }));
+    return [...(own.place === undefined && renamed.length > 0 ? renamed : [own]), ...behind];
   };
+
+  /** The packages from outside that an alias stands for, or that a path leads into. */
+  const packagesBehind = (from: string, name: string): string[] => [
+    ...aliasesOf(from)
+      .filter((alias) => isWithin(name, alias.name) && /^[@\w]/.test(alias.written))
+      .filter(({ target }) => target === undefined || !(hasFolder(target) || asFile(target)))
+      .map((alias) => nameOf(alias.written.replace(/\/$/, '')) + name.slice(alias.name.length)),
+    ...optionsFor(from)
+      .flatMap((options) => pathsOf(from, name, options))
+      .flatMap((path) => /.*(?:^|\/)node_modules\/(.+)/.exec(path)?.[1] ?? []),
+  ];
   const followed: Answers<Destination[]> = new Map();
 
   return {

@@ -2,7 +2,7 @@ import type { Language } from '../model/language.ts';
 import { BUNDLER_CONFIG } from './bundlers.ts';
 
 /** A manifest can give a package another name. */
-const RENAMES = /"imports"|\b(?:npm|jsr|workspace):[@a-z]/i;
+const RENAMES = /"imports"|alias|node_modules|\b(?:npm|jsr|workspace):[@a-z]/i;
 
 export const typescript: Language = {
   name: 'typescript',
@@ -37,6 +37,7 @@ export const typescript: Language = {
   loadScanner: async (dialect) => (await import('./scanner.ts')).typescriptScanner(dialect),
   imports: {
     separator: '/',
+    spell: (name) => name.replace(/^((?:@[^/]+\/)?[^@/][^/]*\/.+)\.[cm]?js$/, '$1'),
     leavesStubs: true,
     computes: [
       /\\/,

@@ -35,7 +35,7 @@ const ARGUMENT = sticky(
 const IS_METHOD = /\s*\([^()'"`]*\)[ \t]*[{:]/y;
 
 const SIGNS =
-  /\b(?:import(?:Actual|Mock)?|export(?=\s*(?:type\b\s*)?[{*/])|require(?:Actual|Mock)?|getBuiltinModule|createRequire|new\s+URL(?=\s*\(\s*['"`][^\n]*import\.meta))(?![\w$])|\/\/\/\s*<reference\s+path=/g;
+  /\b(?:import(?:Actual|Mock)?|export(?=\s*(?:type\b\s*)?[{*/])|require(?:Actual|Mock)?|getBuiltinModule|createRequire|new\s+URL(?=\s*\(\s*['"`][^\n]*import\.meta))(?![\w$])|\/\/\/\s*<reference\s+(?:path|types)=/g;
 const ONLY_TYPES =
   /^type(?:of)?\b\s*[\w${*]|^\{(?:\s*type\s+[\w$]+(?:\s+as\s+[\w$]+)?\s*(?:,|(?=\})))+\s*\}/;
 const COMMENTS = new RegExp(COMMENT, 'g');
@@ -187,7 +187,7 @@ function foundAt(source: string, word: string, start: number, hidden: Hidden | u
   if (word[0] === '/') {
     const [, path] = /^["']([^"'\n]+)/.exec(source.slice(end, end + 500)) ?? [];
     return path && hidden?.start === start
-      ? [{ specifier: relative(path), names: [], manner: 'types' }]
+      ? [{ specifier: word.endsWith('path=') ? relative(path) : path, names: [], manner: 'types' }]
       : [];
   }
   if (hidden) return [(word === 'import' && inDocAt(source, hidden, start, end)) || []].flat();

@@ -56,7 +56,11 @@ async function noteOnOutside(snapshot: Snapshot, check: Check): Promise<string |
     if (meant || (name.includes('/') && folders.has(name.split('/', 1).join())))
       return `${name} is not in this repository, so it is taken for a package from outside.${meant ? ` For the folder, write ${meant}.` : ''}`;
   }
-  return key === 'path' ? noteOnSpelling(snapshot, outside) : undefined;
+  if (key !== 'path') return undefined;
+  for (const path of absent.filter((name) => file && resolver?.declares?.(file, name)))
+    if ((await tryCheck(snapshot, { type: 'no_import', path })).hits.length === 0)
+      return `${path} is a dependency, but no code imports it by that name. If its module has another, ban that one.`;
+  return noteOnSpelling(snapshot, outside);
 }
 
 /** A pattern that is in only some files of its scope was often meant for each of them. */

@@ -155,12 +155,13 @@ function evidenceItems({
   evidence_removed: removed,
 }: RecordChange): string[] {
   const [old = [], now = []] = [removed, added].map(([first = '']) => first.split(' '));
+  const bare = (word: string) => word.replace(/,$/, '');
   const only = (words: string[], others: string[]) =>
-    words.filter((word) => !others.includes(word)).join(' ');
+    words.filter((word) => !others.some((other) => bare(other) === bare(word))).join(' ');
   const [gone, come] = [only(old, now), only(now, old)];
-  if (added.length === 1 && removed.length === 1 && old[0] === now[0] && gone && come)
+  if (added.length === 1 && removed.length === 1 && old[0] === now[0] && come)
     return [
-      `${wordForEvidence(now.join(' '))} changed, ${code(gone)} → ${code(come)}: ${text(now.join(' '))}`,
+      `${wordForEvidence(now.join(' '))} changed, ${gone ? `${code(gone)} →` : 'now'} ${code(come)}: ${text(now.join(' '))}`,
     ];
   return [
     ...added.map((one) => `new ${wordForEvidence(one)}: ${text(one)}`),

@@ -10,6 +10,9 @@ import { about, type Draft, type Finding } from './finding.ts';
 export type LineOf = (path: string, line: number) => string;
 
 export function unloadable({ path, ref, line, message }: BrokenFile): Finding {
+  const mend = message.includes('sparse checkout')
+    ? `Add ${path} to the sparse checkout.`
+    : `Mend line ${line} of ${path}.`;
   return about(undefined, {
     severity: 'error',
     code: 'invalid_record',
@@ -20,7 +23,7 @@ export function unloadable({ path, ref, line, message }: BrokenFile): Finding {
       edit:
         ref === null && path !== CONFIG_PATH
           ? `Put the records in a real ${RECON_FOLDER} folder at the top level.`
-          : `Mend line ${line} of ${path}.`,
+          : mend,
     },
     subject: path,
   });

@@ -30,8 +30,8 @@ export function judgeImports(
   const [hits, gaps]: [Violation[], Gap[]] = [[], []];
   for (const statement of statements) {
     const { line, specifier, computed, implied, unsure } = statement;
-    // A relative path names no package from outside.
-    if (forbidden.root === undefined && specifier[0] === '.' && !computed) continue;
+    const isOwnPath = specifier[0] === '.' && !computed && !specifier.includes('node_modules');
+    if (forbidden.root === undefined && isOwnPath) continue;
     const destinations = follow(path, statement);
     const hit = destinations.find((one) => isForbidden(forbidden, one, computed));
     const mayBeIt = (one: Destination) =>

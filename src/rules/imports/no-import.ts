@@ -167,7 +167,9 @@ async function importsOfModule(
     const isNamed = takesNames(context, path);
     const stated = judge(imports.filter((one) => mayMeanIt(one) && isNamed(one)));
     const implied = judge(
-      resolver.implied?.(path, imports).filter((one) => mayMeanIt(one) && isNamed(one)) ?? [],
+      resolver
+        .implied?.(path, imports, forbidden.root ? undefined : module)
+        .filter((one) => mayMeanIt(one) && isNamed(one)) ?? [],
     );
     // With the import itself reported, each use of it would say the same again.
     const isRepeat = ({ what }: Violation) => stated.hits.some((hit) => what.startsWith(hit.what));

@@ -19,7 +19,9 @@ export async function silentAbout(
   for (const [language, own] of groupBy(paths, (path) => languageAt(view, path))) {
     if (!language) continue;
     const { script, imports } = language;
-    const words = script ? [baseName(name)] : (name.match(/\w+/g) ?? []);
+    const words = script
+      ? [baseName(name)]
+      : ((imports?.spell?.(name) ?? name).match(/\w+/g) ?? []);
     const candidates = script ? own : await whereSpelt(view, language, name, own);
     for (const [path, text] of readTexts(view, candidates, [])) {
       view.facts.budget.spend();

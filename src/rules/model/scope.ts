@@ -49,10 +49,16 @@ export function filesMatching(
   const { root, matches } = compileGlob(glob);
   const byHome = type.what === 'import';
   const isAimed = root !== '.' && (view.isHidden(root) || view.isHidden(`${root}/-`));
+  // A link is not read, but it can bring code into a scope that leaves the link's target out.
+  const isLinkedCode = (path: string) =>
+    view.tree.files.get(path)?.startsWith('link:') === true &&
+    isCode(path) &&
+    !view.isHidden(path) &&
+    !matches(`-${extensionOf(path)}`);
   const isIn = (path: string) =>
     (matches(path) || (byHome && matches(view.homeOf(path)))) &&
     counts(path) &&
-    view.isSearched(path, isAimed);
+    (view.isSearched(path, isAimed) || isLinkedCode(path));
   const below =
     byHome && root !== '.'
       ? [...view.filesBeside(root), ...view.filesBelow(root)]
