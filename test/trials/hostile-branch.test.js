@@ -106,7 +106,10 @@ test('links and ../ lead nowhere: nothing outside is read or written', () => {
   });
 
   assert.equal(repo.rows(`SELECT DISTINCT state FROM refs`), ['missing']);
-  assert.equal(repo.rows(`SELECT DISTINCT state FROM check_results`).sort(), ['failed', 'unchecked']);
+  assert.equal(repo.rows(`SELECT DISTINCT state FROM check_results`).sort(), [
+    'failed',
+    'unchecked',
+  ]);
   assert.match(repo.refused('snapshot', 'import', 'docs/adr').message, 'leads out');
   assert.is(
     repo
