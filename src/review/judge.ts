@@ -2,8 +2,7 @@
 import type { Tree } from '../git/tree.ts';
 import { addCitationsIn, addRefs, readRecords } from '../knowledge/read.ts';
 import { concerns, type Knowledge, rulesOf } from '../knowledge/records/knowledge.ts';
-import { badInput } from '../platform/errors.ts';
-import { MAX_RULES } from '../platform/limits.ts';
+import { requireFewRules } from '../platform/limits.ts';
 import { isWithin } from '../platform/paths.ts';
 import type { Rule, Ruling } from '../rules/model/check-type.ts';
 import { verdict } from '../rules/model/results.ts';
@@ -23,10 +22,8 @@ export interface Judged extends Knowledge {
 
 export function rulesToRun(knowledge: Knowledge): Rule[] {
   const rules = rulesOf(knowledge);
-  if (rules.length <= MAX_RULES) return rules;
-  throw badInput(
-    `There are ${rules.length} rules, and Recon runs up to ${MAX_RULES}. Join rules that differ only in their paths.`,
-  );
+  requireFewRules(rules.length);
+  return rules;
 }
 
 /** Entry points come from a scan of the code, so they are looked for only if a record names one. */

@@ -129,7 +129,7 @@ export const HOSTILE_BRANCHES = {
           `c${r}`,
           `C${r}`,
           ...checks(
-            ...many(2000 * size, (n) =>
+            ...many(1000 * size, (n) =>
               n % 2
                 ? `type: no_import, path: a${n}/${r}`
                 : `type: grep_absent, pattern: "a${n}|x${r}"`,
@@ -138,7 +138,7 @@ export const HOSTILE_BRANCHES = {
         ),
       ),
     }),
-    named: /matches|not run: the rules of this tree take over/,
+    named: /matches/,
   },
   'slow globs in checks': {
     files: (size) => ({

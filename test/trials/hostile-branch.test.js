@@ -47,6 +47,16 @@ for (const [name, { files, named }] of Object.entries(HOSTILE_BRANCHES)) {
   });
 }
 
+test('more rules than the limit are refused by every command that would run them', () => {
+  const rules = Array.from(
+    { length: 5001 },
+    (_, n) => `  - check: { type: max_lines, lines: ${n + 1} }`,
+  );
+  const repo = Repo.create(decision('many', 'Many', 'evidence:', ...rules));
+  for (const command of ['verify', 'status'])
+    assert.match(repo.refused(command).message, 'runs up to 5000');
+});
+
 test('a pattern that is too much work for its files is an error, and never a pass', () => {
   const repo = Repo.create(HOSTILE_BRANCHES['slow patterns'].files(0.5));
   repo.ok('orient');

@@ -3,6 +3,7 @@ import type { Outline } from '../../code/model/outline.ts';
 import type { FileChange } from '../../git/tree.ts';
 import { lazy } from '../../platform/collections.ts';
 import { globIfValid } from '../../platform/glob.ts';
+import { requireFewRules } from '../../platform/limits.ts';
 import { enclosingFolders } from '../../platform/paths.ts';
 import type { Check } from '../../records/evidence.ts';
 import { textsAt } from '../../records/fields.ts';
@@ -167,6 +168,8 @@ export async function updateResults(
   changesFor: (spec: string) => FileChange[] | undefined = () => undefined,
 ): Promise<void> {
   if (specs.length === 0) return;
+  if (!Number.isFinite(allowedMs))
+    requireFewRules(db.value<number>('SELECT count(*) FROM check_results') ?? 0);
   const { runCheck, runWithinReach } = await import('../../rules/run.ts');
   const stateOf = (ref: string) => readRefState({ db }, ref);
   // A hook keeps some of its time for telling the news.
