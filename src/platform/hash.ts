@@ -1,13 +1,13 @@
 import { lazy } from './collections.ts';
 
 /** Loading `node:crypto` takes milliseconds, and most reads never hash anything. */
-const crypto = lazy(() => process.getBuiltinModule('node:crypto'));
+export const loadCrypto = lazy(() => process.getBuiltinModule('node:crypto'));
 
 export type ObjectFormat = 'sha1' | 'sha256';
 
 /** The id that git gives to this content. */
 export function blobId(content: Uint8Array, format: ObjectFormat): string {
-  return crypto()
+  return loadCrypto()
     .createHash(format)
     .update(`blob ${content.length}\0`)
     .update(content)
@@ -19,5 +19,5 @@ export function formatOfId(id: string | undefined): ObjectFormat {
 }
 
 export function shortHash(text: string, length: number): string {
-  return crypto().hash('sha256', text).slice(0, length);
+  return loadCrypto().hash('sha256', text).slice(0, length);
 }

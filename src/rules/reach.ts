@@ -1,7 +1,7 @@
 import { LANGUAGES, languageOf } from '../code/languages.ts';
 import { familyOf } from '../code/unread-languages.ts';
 import { type FileChange, isBlob } from '../git/tree.ts';
-import { remember } from '../platform/collections.ts';
+import { remember, unique } from '../platform/collections.ts';
 import { globIfValid } from '../platform/glob.ts';
 import { baseName } from '../platform/paths.ts';
 import { isProse } from '../records/documents/logs.ts';
@@ -27,13 +27,14 @@ export function redirectsImports(change: FileChange): boolean {
 }
 
 /** What every rule asks of the same changes. */
-function traitsOf(changes: FileChange[]) {
+function traitsOf(view: TreeView, changes: FileChange[]) {
+  const paths = unique(changes.flatMap(({ path }) => [path, view.homeOf(path)]));
   const code = changes.filter(({ path }) => familyOf(path));
   const declaring = code.flatMap(({ path }) => languageOf(path)?.imports?.heads ?? []);
   const leadsElsewhere =
     declaring.includes('all') ||
     changes.some((change) => redirectsImports(change) || (!change.after && !isProse(change.path)));
-  return { code, declaring, leadsElsewhere };
+  return { paths, code, declaring, leadsElsewhere };
 }
 
 const traits = new WeakMap<FileChange[], ReturnType<typeof traitsOf>>();
@@ -46,17 +47,18 @@ export function reachOf(
   changes: FileChange[],
 ): Reach {
   const globs = globsOfCheck(check).map(globIfValid);
-  const isInScope = ({ path }: FileChange) =>
-    globs.length === 0 ||
-    globs.some((glob) => !glob || glob.matches(path) || glob.matches(view.homeOf(path)));
-  const touchesScope = () => changes.some(isInScope);
+  const { paths, code, declaring, leadsElsewhere } = remember(traits, changes, () =>
+    traitsOf(view, changes),
+  );
+  const touchesScope = () =>
+    paths.length > 0 &&
+    (globs.length === 0 || globs.some((glob) => !glob || paths.some(glob.matches)));
   const changesLayout = changes.some(comesOrGoes);
   if (type.dependsOn === 'layout')
     return changesLayout || !check.scope || type.judge ? 'anywhere' : 'nowhere';
   if (type.dependsOn === 'scope' && !touchesScope()) return 'nowhere';
   if (type.dependsOn === 'scope') return type.isWhole ? 'anywhere' : 'changed';
 
-  const { code, declaring, leadsElsewhere } = remember(traits, changes, () => traitsOf(changes));
   if (leadsElsewhere) return 'anywhere';
   const mayMatter = changesLayout || declaring.length > 0 || touchesScope();
   if (type.looksFurther && !check.transitive)

@@ -138,21 +138,22 @@ export async function runCheck(
   const fault = faultOf(written, type, (key) => `"${key}"`);
   if (fault) return result('failed', fault, 'bad_rule');
   try {
+    const { view } = around;
+    const { cache } = view.facts;
+    // A narrowed run that has all hits gives the whole verdict. It is worth a key where a branch may be come back to.
+    const isWhole = !focus || (narrowing.hasAllHits && focus.size > FEW_FILES);
+    const key =
+      type.dependsOn === 'layout' || !isWhole
+        ? undefined
+        : `check ${keyOfRule(written, stateOf)} ${codeOf(view, type, written, stateOf)}`;
+    const known = key && cache.get<CheckResult>(key);
+    if (known) return known;
     const context = {
       ...contextOf(around, written, type, stateOf),
       focus: type.isWhole ? undefined : focus,
       ...narrowing,
     };
     const { check } = context;
-    const { cache } = around.view.facts;
-    // A narrowed run that has all hits gives the whole verdict. It is worth a key where a branch may be come back to.
-    const isWhole = !focus || (context.hasAllHits && focus.size > FEW_FILES);
-    const key =
-      type.dependsOn === 'layout' || !isWhole
-        ? undefined
-        : `check ${keyOfRule(written, stateOf)} ${codeOf(context)}`;
-    const known = key && cache.get<CheckResult>(key);
-    if (known) return known;
     const found = await type.run(context);
     if (isShared(around.view, written)) context.emptyParts.length = 0;
     let outcome =
@@ -192,18 +193,17 @@ function digestBelow(view: TreeView, root: string): string {
 
 /** Names a rule with the states of its refs. Beside those, only the code decides its result. */
 export function keyOfRule(written: Check, stateOf: StateOf): string {
-  const refs = unique(
-    unique([written, followed(written, stateOf)])
-      .flatMap(refsOfCheck)
-      .map(({ ref }) => ref),
-  );
+  const held = refsOfCheck(written);
+  const hasMoved = held.some(({ ref }) => stateOf(ref)?.state === 'moved');
+  const later = hasMoved ? refsOfCheck(followed(written, stateOf)) : [];
+  const refs = unique([...held, ...later].map(({ ref }) => ref));
   const states = refs.map(stateOf).map((found) => [found?.state, found?.target]);
   return shortHash(JSON.stringify([canonical(written), states]), 32);
 }
 
 /** Names the code around a rule's scope or, where it follows imports or calls, all of it. */
-function codeOf({ view, type, check }: CheckContext): string {
-  const globs = type.dependsOn === 'scope' ? globsOfCheck(check) : [];
+function codeOf(view: TreeView, type: CheckType, written: Check, stateOf: StateOf): string {
+  const globs = type.dependsOn === 'scope' ? globsOfCheck(followed(written, stateOf)) : [];
   const roots =
     globs.length > 0 ? unique(globs.map((glob) => globIfValid(glob)?.root ?? '.')) : ['.'];
   return roots.map((root) => digestBelow(view, root)).join();

@@ -12,6 +12,7 @@ import type { Entry } from '../git/tree.ts';
 import { withFiles } from '../git/tree.ts';
 import { type Listing, listIndex, observedTree, TreeChanged, workTree } from '../git/work-tree.ts';
 import { explain, ReconError, systemCode } from '../platform/errors.ts';
+import { loadCrypto } from '../platform/hash.ts';
 import type { Budget } from '../snapshot/facts/budget.ts';
 import type { Facts } from '../snapshot/facts/facts.ts';
 import { isAttributesFile } from '../snapshot/tree/generated.ts';
@@ -101,9 +102,10 @@ export class StoredIndex {
     const memory = (usable && readJson<Memory>(db, 'memory')) || NO_MEMORY;
     const fingerprint = usable ? readMetadata(db, 'fingerprint') : undefined;
     const isListed = memory.listed?.stamp === status.indexStamp;
-    // Where git's index has changed, it is listed while git still looks for changes.
+    // Where git's index has changed, it is listed while git still looks for changes, and a sync is near.
     const listing =
       (expectChanges || memory.listed || !usable) && !isListed ? this.#startListing() : undefined;
+    if (listing) loadCrypto();
     const seen = await observe(this.repository, status, memory);
     if (seen.fingerprint !== fingerprint)
       return this.#update(

@@ -1,4 +1,4 @@
-import type { Governing } from '../../operations/ask/why/why.ts';
+import type { Governing } from '../../operations/ask/why/governing-of.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { shortened } from '../../platform/wording.ts';
 import { wordingOf } from '../../records/edges.ts';

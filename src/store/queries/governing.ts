@@ -1,4 +1,3 @@
-import { languageOf, placeOfFile } from '../../code/languages.ts';
 import { groupBy, lazy, unique, uniqueBy } from '../../platform/collections.ts';
 import { type Glob, globIfValid, hasWildcard } from '../../platform/glob.ts';
 import { enclosingFolders, folderOf, isWithin } from '../../platform/paths.ts';
@@ -165,7 +164,7 @@ export async function tiesTo(index: Index, refs: string[], standing?: Standing):
   const places = new Set(
     refs.filter((ref) => /^(file|symbol):/.test(ref)).map((ref) => placeOf(splitRef(ref))),
   );
-  await forFiles(index, (path) => places.has(path) || places.has(placeOfFile(path)), 'comments');
+  await forFiles(index, (path) => places.has(path) || places.has(folderOf(path)), 'comments');
   return uniqueBy(governing(index, standing)(refs), ({ record }) => record).map(
     ({ glob: _, written: __, ...tie }) => tie,
   );
@@ -189,12 +188,10 @@ function citedTies(db: Db, cited: Cited[], standing: Standing): Tie[] {
 
 /** The code refs that records hold inside a file or folder. */
 export async function refsInside(index: Index, path: string): Promise<string[]> {
-  const declared = languageOf(path)
-    ? (await forFiles(index, (file) => file === path)).column<string>(
-        `SELECT 'symbol:' || ref FROM symbols WHERE file = ? ORDER BY line_start`,
-        path,
-      )
-    : [];
+  const declared = (await forFiles(index, (file) => file === path)).column<string>(
+    `SELECT 'symbol:' || ref FROM symbols WHERE file = ? ORDER BY line_start`,
+    path,
+  );
   if (declared.length > 0) return declared;
   const below = path === '.' ? '' : `${path}/`;
   const prefixes = ['package', 'file', 'symbol', 'glob'].map((type) => `${type}:${below}`);

@@ -36,7 +36,7 @@ import { refStates } from '../../../store/queries/ref-states.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { TypedRefs } from '../../typed/typed-refs.ts';
-import { governingOf } from '../why/why.ts';
+import { governingOf } from '../why/governing-of.ts';
 
 interface FindInput {
   name?: string;

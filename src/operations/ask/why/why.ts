@@ -16,17 +16,8 @@ import {
   tiesFinder,
   tiesTo,
 } from '../../../store/queries/governing.ts';
-import type { ShownSection } from '../../../store/queries/guide-sections.ts';
 import { uncheckedIn } from '../../../store/queries/ref-states.ts';
-import {
-  dataOf,
-  type Explained,
-  explained,
-  type Summary,
-  summariesOf,
-  summaryOf,
-  supersededBy,
-} from '../../../store/queries/summary.ts';
+import { dataOf, explained, type Summary, summaryOf } from '../../../store/queries/summary.ts';
 import { readAt } from '../../../workspace/read-at.ts';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot.ts';
 import { AT, argument, limit, texts } from '../../contract/inputs.ts';
@@ -34,16 +25,9 @@ import { operation } from '../../contract/operation.ts';
 import { type EntryCode, linkedEntries } from '../../flows/linked-entries.ts';
 import { entryRefOf, noSuchCode, TypedRefs } from '../../typed/typed-refs.ts';
 import { type ExplainingCommit, explainingCommits } from './explaining-commits.ts';
+import { type Governing, governingOf } from './governing-of.ts';
 import { mentionsOfCode, sectionsNaming } from './named-in.ts';
 import { ownersOf } from './owners.ts';
-
-export interface Governing extends Explained, Omit<Tie, 'record'> {
-  replaces: Summary[];
-  /** Of a record that covers this code by a rule's scope: what its rules ask here. */
-  rules?: string[];
-  /** Of a guide: the sections that name this code. */
-  sections?: ShownSection[];
-}
 
 export interface Answer {
   target: string;
@@ -63,18 +47,6 @@ export interface Answer {
   unread: Unread[];
   /** Where no record governs: the commits whose messages say most about this code. */
   commits: ExplainingCommit[];
-}
-
-export async function governingOf(
-  snapshot: Snapshot,
-  refs: string[],
-  standing?: 'rejected',
-): Promise<Governing[]> {
-  return mapInTurn(await tiesTo(snapshot, refs, standing), async ({ record, ...tie }) => ({
-    ...(await explained(snapshot, record)),
-    ...tie,
-    replaces: await summariesOf(snapshot, supersededBy(snapshot, record)),
-  }));
 }
 
 export const why = operation({
