@@ -84,6 +84,7 @@ export function compileGlobs(globs: string[]): Test {
 }
 
 function compileAlternative(glob: string, anchored: boolean): Test {
+  if (anchored && !hasWildcard(glob)) return (path) => isWithin(path, glob);
   if (!anchored && hasWildcard(glob)) {
     const test = compileSegment(glob);
     return (path) => test(baseName(path));

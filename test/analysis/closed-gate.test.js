@@ -123,6 +123,7 @@ testVerdicts([
   unspelt('may pass the loader on', 'left-pad', 'a.js', 'const load = require;\n'),
   unspelt('may escape it', 'left-pad', 'a.ts', "import 'le\\x66t-pad';\n"),
   unspelt('may compute it in Python', 'telnetlib', 'a.py', '__import__(name)\n'),
+  unspelt('may name it by a macro in C', 'stdio.h', 'a.c', '#include HEADER\n'),
   unspelt('may compute it in Ruby', 'net/http', 'a.rb', 'require name\n'),
   unspelt('may escape it in Java', 'java.applet', 'A.java', 'import java.\\u0061pplet.*;\n'),
   inFile(

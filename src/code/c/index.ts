@@ -166,6 +166,7 @@ const COMMON = {
   imports: {
     separator: '/',
     signs: /^[ \t]*(?:#[ \t]*(?:include|import|embed)\b|(?:export[ \t]+)?import[ \t]+[\w<":])/gm,
+    computes: [/#\s*(?:include|import)\w*\b\s*[^\s<"]/],
     isManifest: (name: string) => /\.(cppm|ixx)$/.test(name),
     loadResolver: async () => (await import('./imports.ts')).includeResolver,
   },

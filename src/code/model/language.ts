@@ -128,7 +128,7 @@ export interface Imports {
    */
   signs?: RegExp;
   /** Where an import has to spell its package: the signs that a file may compute or escape a name instead. */
-  computes?: RegExp[];
+  computes?: readonly RegExp[];
   /** Whether any file may reach this package without spelling it, given the texts of the manifests. */
   needsNoSpelling?(name: string, manifests: string[]): boolean;
   /** Whether, in a tree with these files, the resolver reads more of a file than its head. */

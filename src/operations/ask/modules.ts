@@ -1,6 +1,6 @@
 import { walkHistory } from '../../git/history.ts';
 import { fetching } from '../../git/repository.ts';
-import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
+import { compareText, groupBy, lazy, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import { PathList } from '../../store/code/path-list.ts';
 import type { Folder } from '../../store/lazy/overview.ts';
@@ -27,16 +27,15 @@ export async function knowledgeByModule(snapshot: Snapshot, near: Set<string> | 
   const targets = groupBy(await affectedCode(snapshot), ({ owner }) => owner);
   for (const { record: owner, target } of await citedBelow(snapshot, '.'))
     remember(targets, owner, () => []).push({ owner, target });
-  const paths = new PathList(snapshot);
-  const types = new Map<string, string>();
-  for (const {
-    record: owner,
-    glob: { root },
-  } of scopesOf(snapshot)) {
-    const type = remember(types, root, () => paths.typeOf(root) ?? 'package');
+  const moduleOf = await moduleFinder(snapshot);
+  const paths = lazy(() => new PathList(snapshot));
+  for (const { record: owner, glob } of scopesOf(snapshot)) {
+    const { root } = glob;
+    // Most scopes are packages, which need no search of all the paths.
+    const type =
+      moduleOf(`file:${root}`) === root ? 'package' : (paths().typeOf(root) ?? 'package');
     if (root !== '.') remember(targets, owner, () => []).push({ owner, target: `${type}:${root}` });
   }
-  const moduleOf = await moduleFinder(snapshot);
   const records = await rankedRecords(snapshot);
   const byModule = new Map<string, Ranked[]>();
   const general: Ranked[] = [];
