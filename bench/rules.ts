@@ -151,14 +151,7 @@ const recon = await library.open(scratch.dir, { env: ENV });
 for (const [name, holds, checks] of GROUPS) {
   const counts = { passed: 0, failed: 0, unchecked: 0 };
   for (const check of checks) {
-    const tried = await recon.decide({
-      title: 'A rule',
-      status: 'proposed',
-      dryRun: true,
-      noAutoLink: true,
-      checkSpec: JSON.stringify(check),
-    });
-    const { state = '', message = '' } = ('check' in tried && tried.check) || {};
+    const { state, message } = await recon.ruleTry({ spec: JSON.stringify(check) });
     counts[state as keyof typeof counts]++;
     if (values.show && state !== (holds ? 'passed' : 'failed'))
       console.log(
