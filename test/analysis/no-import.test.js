@@ -380,6 +380,8 @@ test('a new rule says where it may not mean what its author thinks', () => {
   const banning = (path, scope = 'src/web') =>
     said('--type', 'no_import', '--path', path, '--scope', scope);
   assert.match(banning('db'), 'For the folder, write src/db.');
+  repo.write({ 'src/ui/a.ts': 'import(name);\n' });
+  assert.match(banning('db', 'src/ui'), 'For the folder, write src/db.');
   assert.match(banning('lodahs'), 'No code here has the word "lodahs"');
   assert.is(banning('lodash'), '');
   assert.match(banning('pyyaml', 'lib/app'), 'no code imports it by that name');

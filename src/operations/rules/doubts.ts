@@ -58,7 +58,7 @@ async function noteOnOutside(snapshot: Snapshot, check: Check): Promise<string |
   }
   if (key !== 'path') return undefined;
   for (const path of absent.filter((name) => file && resolver?.declares?.(file, name)))
-    if ((await tryCheck(snapshot, { type: 'no_import', path })).hits.length === 0)
+    if ((await tryCheck(snapshot, { type: 'no_import', path })).state !== 'failed')
       return `${path} is a dependency, but no code imports it by that name. If its module has another, ban that one.`;
   return noteOnSpelling(snapshot, outside);
 }

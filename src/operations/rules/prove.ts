@@ -37,7 +37,7 @@ export async function prove(
   }
   const { state, message, cause, tolerated } = outcome;
   if (state === 'failed' && status !== 'proposed' && !isAccepted) throw refusal(check, outcome);
-  const note = state === 'passed' && !cause && (await noteOnPass(snapshot, check));
+  const note = state !== 'failed' && !cause && (await noteOnPass(snapshot, check));
   if (note) refs.notes.push(note);
   if (status !== 'active')
     refs.notes.push(`Its record is ${status}, so this rule is not in force.`);

@@ -27,7 +27,7 @@ export const tryRule = operation({
       const { state, message, hits, unread, cause } = await tryCheck(snapshot, check);
       if (cause === 'bad_rule') throw badInput(`The rule cannot run: ${message}.`);
       const files = await filesOfRule(await snapshot.around(), check);
-      const note = state === 'passed' && (await noteOnPass(snapshot, check));
+      const note = state !== 'failed' && (await noteOnPass(snapshot, check));
       const { fails = [], passes = [] } = check.examples ?? {};
       return {
         check,
