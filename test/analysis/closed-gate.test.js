@@ -520,10 +520,18 @@ testVerdicts([
   ],
 ]);
 
-test('a source file that is a symbolic link is not passed over', () => {
-  const repo = withRules({ ...DB, 'lib/a.ts': IMPORT }, NO_DB);
-  symlinkSync('../lib/a.ts', repo.path('web/b.ts'));
-  assert.match(JSON.stringify(verdictOf(repo)), /^{"said":"unchecked".*web\/b.ts/);
-});
+for (const check of [
+  NO_DB,
+  { type: 'only_imports', scope: 'web' },
+  { type: 'layers', layers: ['db', 'web'] },
+  { type: 'no_call', symbol: 'console.log', scope: 'web' },
+  { type: 'grep_absent', pattern: 'pool', scope: 'web' },
+  { ...syntax('ts', 'debugger'), scope: 'web' },
+])
+  test(`${check.type} does not pass over a source file that is a symbolic link`, () => {
+    const repo = withRules({ ...DB, 'lib/a.ts': IMPORT }, check);
+    symlinkSync('../lib/a.ts', repo.path('web/b.ts'));
+    assert.match(JSON.stringify(verdictOf(repo)), /^{"said":"unchecked".*web\/b.ts/);
+  });
 
 test.run();

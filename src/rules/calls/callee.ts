@@ -10,7 +10,7 @@ import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
 import { resolverOf } from '../../snapshot/tree/resolvers.ts';
 import type { CheckContext } from '../model/check-type.ts';
-import { EmptyScope, isCode } from '../model/scope.ts';
+import { EmptyScope, isCode, isLinkedCode } from '../model/scope.ts';
 import { type Alias, aliasesIn } from './aliases.ts';
 import { filesSpelling } from './token-pass.ts';
 
@@ -83,7 +83,9 @@ export async function calleeOf(
   const word = lastPart(name).replace(/[!?]$/, '');
   const form = (subject && 'own') || (name.includes('.') ? 'qualified' : 'bare');
   const isAble = ableToCall(context);
-  const all = view.filesBelow('.').filter((path) => isAble(path) && view.isSearched(path));
+  const all = view
+    .filesBelow('.')
+    .filter((path) => isAble(path) && (view.isSearched(path) || isLinkedCode(view, path)));
   const callee: Callee = {
     name,
     word,

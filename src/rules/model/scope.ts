@@ -49,16 +49,13 @@ export function filesMatching(
   const { root, matches } = compileGlob(glob);
   const byHome = type.what === 'import';
   const isAimed = root !== '.' && (view.isHidden(root) || view.isHidden(`${root}/-`));
-  // A link is not read, but it can bring code into a scope that leaves the link's target out.
-  const isLinkedCode = (path: string) =>
-    view.tree.files.get(path)?.startsWith('link:') === true &&
-    isCode(path) &&
-    !view.isHidden(path) &&
-    !matches(`-${extensionOf(path)}`);
+  // A link can bring code into a scope that leaves the link's target out.
+  const bringsCodeIn = (path: string) =>
+    isLinkedCode(view, path) && !matches(`-${extensionOf(path)}`);
   const isIn = (path: string) =>
     (matches(path) || (byHome && matches(view.homeOf(path)))) &&
     counts(path) &&
-    (view.isSearched(path, isAimed) || isLinkedCode(path));
+    (view.isSearched(path, isAimed) || bringsCodeIn(path));
   const below =
     byHome && root !== '.'
       ? [...view.filesBeside(root), ...view.filesBelow(root)]
@@ -97,6 +94,10 @@ export function boundAmong({ isExempt, focus }: CheckContext, paths: Iterable<st
     .filter((path) => isCodeOrUnknown(path) && !isExempt(path) && focus?.has(path) !== false)
     .sort();
 }
+
+/** A source file that is a symbolic link, and so is never read. */
+export const isLinkedCode = (view: TreeView, path: string) =>
+  view.tree.files.get(path)?.startsWith('link:') === true && isCode(path) && !view.isHidden(path);
 
 export const isCodeOrUnknown = (path: string) => isCode(path) || mayHoldCode(path);
 
