@@ -3,9 +3,10 @@ export function counted(number: number, noun: string, plural = `${noun}s`): stri
   return `${number} ${number === 1 ? noun : plural}`;
 }
 
-/** `a, b, c, d, e and 2 more`. */
-export function firstFive(names: string[]): string {
-  return names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+/** As in `a, b and 3 more`. */
+export function fewOf(names: string[], limit: number): string {
+  const rest = names.length > limit ? ` and ${names.length - limit} more` : '';
+  return names.slice(0, limit).join(', ') + rest;
 }
 
 /** `entity add` → `entityAdd`. */

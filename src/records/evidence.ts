@@ -1,5 +1,5 @@
 import { uniqueBy } from '../platform/collections.ts';
-import { firstFive } from '../platform/wording.ts';
+import { fewOf } from '../platform/wording.ts';
 import {
   canonical,
   type Data,
@@ -289,7 +289,7 @@ export function describeExceptions(check: Check): string {
   const except = exceptionTexts(check).map((one) =>
     one.replace(/^(file|package|symbol|glob):/, ''),
   );
-  return except.length > 0 ? `except ${firstFive(except)}` : '';
+  return except.length > 0 ? `except ${fewOf(except, 5)}` : '';
 }
 
 export function describeCheck(check: Check): string {

@@ -1,5 +1,5 @@
 import { nearWords } from '../platform/suggest.ts';
-import { firstFive } from '../platform/wording.ts';
+import { fewOf } from '../platform/wording.ts';
 import { type Data, textAt } from './fields.ts';
 import type { Kind } from './kinds.ts';
 import { splitRef } from './refs.ts';
@@ -86,7 +86,7 @@ export function labelledTitle(
 
 /** For example `amended by ADR-9`, or nothing. */
 export const amendmentOf = (labels: string[]) =>
-  labels.length > 0 ? `amended by ${firstFive(labels)}` : '';
+  labels.length > 0 ? `amended by ${fewOf(labels, 5)}` : '';
 
 export type Heading = [text: string, level: number, line: number];
 

@@ -22,11 +22,9 @@ export async function noteOnPass(snapshot: Snapshot, check: Check): Promise<stri
 }
 
 async function noteOnSpelling(snapshot: Snapshot, names: string[]): Promise<string | undefined> {
-  for (const name of names)
-    for (const word of name
-      .replace(/^.*(?<!:):(?!:)/, '')
-      .match(/\w+/g)
-      ?.reverse() ?? []) {
+  for (const name of names) {
+    const words = name.replace(/^.*(?<!:):(?!:)/, '').match(/\w+/g) ?? [];
+    for (const word of words.reverse()) {
       const { state } = await tryCheck(snapshot, {
         type: 'grep_pattern',
         pattern: `\\b${word}\\b`,
@@ -34,6 +32,7 @@ async function noteOnSpelling(snapshot: Snapshot, names: string[]): Promise<stri
       if (state === 'failed')
         return `No code here has the word "${word}" today, so nothing shows that ${name} is spelled right. A failing example would.`;
     }
+  }
   return undefined;
 }
 
@@ -45,7 +44,8 @@ async function noteOnOutside(snapshot: Snapshot, check: Check): Promise<string |
   const absent = (key ? modulesAt(check, key) : []).filter(
     (name) => !hasWildcard(widened(check, name)) && view.filesBelow(name).length === 0,
   );
-  const [file] = (absent.length > 0 && (await filesOfRule(around, check))) || [];
+  if (absent.length === 0) return undefined;
+  const [file] = (await filesOfRule(around, check)) || [];
   const [resolver] = file ? (await resolversOf(view, [file], [file])).values() : [];
   const outside = absent.filter(
     (name) => file && !resolver?.locate(file, name) && !resolver?.declares?.(file, name),

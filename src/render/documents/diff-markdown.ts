@@ -6,7 +6,7 @@ import {
   mermaidLabel,
   markdownProse as text,
 } from '../../platform/markup.ts';
-import { counted } from '../../platform/wording.ts';
+import { counted, fewOf } from '../../platform/wording.ts';
 import { labelledTitle, markedTitle } from '../../records/record.ts';
 import { splitSymbol } from '../../records/refs.ts';
 import type { Relevant } from '../../review/context.ts';
@@ -27,7 +27,7 @@ import {
   wordForEvidence,
 } from '../parts/diff-text.ts';
 import { noteSummaries } from '../parts/flow-text.ts';
-import { fewOf, flatten, type Lines, paragraphs } from '../parts/lines.ts';
+import { flatten, type Lines, paragraphs } from '../parts/lines.ts';
 
 /** Ten sections of this size stay under GitHub's 65,536 characters. */
 const SECTION_CHARACTERS = 6100;

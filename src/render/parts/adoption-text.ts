@@ -2,10 +2,10 @@ import type { ResultOf } from '../../operations/catalogue.ts';
 import { groupBy } from '../../platform/collections.ts';
 import { oneLine } from '../../platform/markup.ts';
 import { folderOf } from '../../platform/paths.ts';
-import { counted } from '../../platform/wording.ts';
+import { counted, fewOf } from '../../platform/wording.ts';
 import type { Finding } from '../../review/findings/finding.ts';
 import type { Lines } from './lines.ts';
-import { ALL, fewOf, firstOf, indent, paragraphs, section } from './lines.ts';
+import { ALL, firstOf, indent, paragraphs, section } from './lines.ts';
 import { bold, dim } from './terminal.ts';
 
 const SHOWN = 5;

@@ -2,17 +2,8 @@ import type { ChangeNotes } from '../../operations/flows/change-notes.ts';
 import type { PathwayView } from '../../operations/flows/queries.ts';
 import type { Stated } from '../../operations/flows/statements.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
-import { counted } from '../../platform/wording.ts';
-import {
-  andMore,
-  columns,
-  fewOf,
-  firstOf,
-  indent,
-  type Lines,
-  paragraphs,
-  section,
-} from './lines.ts';
+import { counted, fewOf } from '../../platform/wording.ts';
+import { andMore, columns, firstOf, indent, type Lines, paragraphs, section } from './lines.ts';
 import { nameOf } from './record-text.ts';
 import { bold, dim, yellow } from './terminal.ts';
 

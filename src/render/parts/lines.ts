@@ -27,12 +27,6 @@ export function section(heading: string, lines: Lines): string[] {
 /** The hint for a list that only the text cuts short. */
 export const ALL = '--json lists all';
 
-/** As in `a, b and 3 more`. */
-export function fewOf(names: string[], limit: number): string {
-  const rest = names.length > limit ? ` and ${names.length - limit} more` : '';
-  return names.slice(0, limit).join(', ') + rest;
-}
-
 export function andMore(omitted: number, hint = ''): Lines {
   return omitted > 0 && dim(`and ${omitted} more${hint && ` (${hint})`}`);
 }

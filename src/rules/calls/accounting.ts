@@ -1,5 +1,5 @@
 import { languageOf } from '../../code/languages.ts';
-import { hasForm } from '../../code/model/detail.ts';
+import { siteOf } from '../../code/model/detail.ts';
 import { lineFinder, type Outline } from '../../code/model/outline.ts';
 import { type Occurrence, wordPattern } from '../../code/occurrences.ts';
 import { lazy, unique } from '../../platform/collections.ts';
@@ -101,7 +101,7 @@ export async function usesIn(
       (linked && (await judgeAsLinked(view, scene, linked, callee, one))) ??
       (await judgeAsWritten(scene, callee, one));
     const answer = judged === 'no' && isBoundTwice(scene, callee, one) ? 'maybe' : judged;
-    const site = hasForm(one.expr, 'call') ? linked?.file.detail.sites[one.expr[1]] : undefined;
+    const site = linked && siteOf(linked.file.detail, one.expr);
     if (answer !== 'no')
       uses.push({
         ...one,

@@ -1,5 +1,5 @@
 import type { Sym } from '../../calls/model/program.ts';
-import { isFunction } from '../../calls/model/value.ts';
+import { isFunction, signatureOf } from '../../calls/model/value.ts';
 import { deriveDetails } from '../../calls/open.ts';
 import { languageOf } from '../../code/languages.ts';
 import { hasForm } from '../../code/model/detail.ts';
@@ -14,7 +14,7 @@ import { EmptyScope, filesInScope, gapsIn, isCode } from '../model/scope.ts';
 import { refOfSym } from './as-linked.ts';
 import { ableToCall, calleeOf } from './callee.ts';
 import { linkedFile } from './linked-code.ts';
-import { functionOfSym, reachFinder } from './reach.ts';
+import { reachFinder } from './reach.ts';
 
 function hasBody(symbol: Sym, declared: Declaration | undefined, lines: string[]): boolean {
   const { kind, receiver } = symbol.shape;
@@ -22,7 +22,7 @@ function hasBody(symbol: Sym, declared: Declaration | undefined, lines: string[]
     .get(receiver)
     ?.some(({ shape }) => shape.structural || shape.kind === 'interface');
   if (
-    functionOfSym(symbol)?.bodiless ||
+    signatureOf(symbol)?.bodiless ||
     declared?.minor ||
     declared?.decorators?.some((one) => /\b(overload|abstractmethod)$/.test(one))
   )

@@ -1,7 +1,7 @@
 import { callsOf } from '../../calls/link-file.ts';
 import type { Sym } from '../../calls/model/program.ts';
-import { isFunction } from '../../calls/model/value.ts';
-import { type Detail, type FunctionShape, hasForm, spell } from '../../code/model/detail.ts';
+import { isFunction, signatureOf } from '../../calls/model/value.ts';
+import { type Detail, type FunctionShape, spell } from '../../code/model/detail.ts';
 import { wordPattern } from '../../code/occurrences.ts';
 import { remember, unique, uniqueBy } from '../../platform/collections.ts';
 import { splitSymbol } from '../../records/refs.ts';
@@ -26,9 +26,6 @@ interface Own extends Reached {
   /** What may run in the place of a call, or be called back. */
   perhaps: { gap: Gap; symbol?: Sym; name?: string }[];
 }
-
-export const functionOfSym = ({ file, shape }: Sym) =>
-  hasForm(shape.value, 'fn') ? file.detail.functions[shape.value[1]] : undefined;
 
 async function findFunctions({ view, code }: CheckContext, name: string): Promise<Sym[]> {
   const found: Sym[] = [];
@@ -92,7 +89,7 @@ async function readFile(
     const gap = { path, line, callee: written === undefined ? '' : spell(file.detail, written) };
     const isAbstract =
       target &&
-      (functionOfSym(target)?.bodiless ||
+      (signatureOf(target)?.bodiless ||
         target.file.module.symbols
           .get(target.shape.receiver)
           ?.some(({ shape }) => shape.structural || shape.kind === 'interface'));

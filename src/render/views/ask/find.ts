@@ -1,12 +1,11 @@
 import { FOUND_BY_DEFAULT } from '../../../operations/ask/code/find.ts';
 import type { Found, FoundSymbol } from '../../../operations/ask/code/symbols.ts';
 import type { InputFor } from '../../../operations/catalogue.ts';
-import { counted } from '../../../platform/wording.ts';
+import { counted, fewOf } from '../../../platform/wording.ts';
 import type { CallView } from '../../../store/code/calls.ts';
 import {
   andMore,
   columns,
-  fewOf,
   firstOf,
   indent,
   type Lines,
