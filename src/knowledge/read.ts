@@ -1,7 +1,6 @@
 /** A tree's knowledge, straight from its files. It needs no index. */
 import { compareText, groupBy, unique } from '../platform/collections.ts';
 import { shortHash } from '../platform/hash.ts';
-import { edgesOf } from '../records/edges.ts';
 import { refOfRecord, statusOf } from '../records/record.ts';
 import { CONFIG_PATH } from '../records/record-paths.ts';
 import { placeOf, type RefState, splitRef, splitSymbol } from '../records/refs.ts';
@@ -17,6 +16,7 @@ import {
   type Knowledge,
   type KnownRecord,
   knownRecord,
+  partsOfRecord,
 } from './records/knowledge.ts';
 import { type BrokenFile, loadRecords, type Records } from './records/load-records.ts';
 import { misplacedRecords } from './records/misplaced.ts';
@@ -47,14 +47,12 @@ export async function readRecords(view: TreeView): Promise<Knowledge> {
   const { loaded, broken } = await recordsOf(view);
   loaded.sort((a, b) => compareText(a.path, b.path));
   const incoming = groupBy(
-    loaded.flatMap((record) =>
-      (record.kind.fields.edges ? edgesOf(record.data) : []).map(({ to, relation }) => ({
-        to,
-        relation,
-        from: refOfRecord(record),
-        status: statusOf(record),
-      })),
-    ),
+    loaded.flatMap((record) => {
+      const { ref: from, mentions } = partsOfRecord(record);
+      return mentions
+        .filter(({ at, role }) => at[0] === 'edges' && role === 'supersedes')
+        .map(({ ref: to, role: relation }) => ({ to, relation, from, status: statusOf(record) }));
+    }),
     ({ to }) => to,
   );
   const all = loaded.map((record) => knownRecord(record, incoming.get(refOfRecord(record)) ?? []));

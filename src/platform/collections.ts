@@ -14,6 +14,12 @@ export function remember<K, V>(map: Table<K, V>, key: K, make: () => V): V {
   return value;
 }
 
+/** A function that is called once for each object, which must not change afterwards. */
+export function oncePer<K extends object, V>(make: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => remember(known, key, () => make(key));
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) remember(groups, keyOf(item), () => []).push(item);

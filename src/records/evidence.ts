@@ -63,10 +63,9 @@ export interface Known extends Data {
   reason?: string;
 }
 
-export interface Evidence {
+export interface Evidence extends Data {
   summary: string;
   check: Check | undefined;
-  identity: string;
   /** Its position in the record's `evidence`. */
   index: number;
 }
@@ -255,10 +254,9 @@ export function evidenceOf(data: Data): Evidence[] {
   const all = listAt(data, 'evidence').map((item, index) => ({
     summary: textAt(item, 'summary') ?? '',
     check: isData(item) ? (item.check as Check | undefined) : undefined,
-    identity: evidenceIdentity(item),
     index,
   }));
-  return uniqueBy(all, (evidence) => evidence.identity);
+  return all.length > 1 ? uniqueBy(all, evidenceIdentity) : all;
 }
 
 /** The same for a check whatever it lets pass, and however it explains itself. */

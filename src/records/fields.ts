@@ -103,7 +103,7 @@ export function canonical(value: Value | undefined): string {
 
 export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
   // Most values that are compared were written alike, which spares sorting their keys.
-  return JSON.stringify(a) === JSON.stringify(b) || canonical(a) === canonical(b);
+  return a === b || JSON.stringify(a) === JSON.stringify(b) || canonical(a) === canonical(b);
 }
 
 /** Adds an item to a list field: in sorted position if the field has one, else at the end. */

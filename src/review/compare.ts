@@ -13,13 +13,13 @@ import {
 } from '../knowledge/records/knowledge.ts';
 import { unique } from '../platform/collections.ts';
 import type { Check } from '../records/evidence.ts';
-import { canonical } from '../records/fields.ts';
+import { sameValue } from '../records/fields.ts';
 import { isReconPath } from '../records/record-paths.ts';
 import { placeOf, splitRef } from '../records/refs.ts';
 import { refsOfCheck } from '../rules/held-refs.ts';
 import type { Hit, Rule, Ruling } from '../rules/model/check-type.ts';
 import { allHitsOf, verdict } from '../rules/model/results.ts';
-import { keyOfRule, runCheck, runWithinReach } from '../rules/run.ts';
+import { runCheck, runWithinReach, statesOfRule } from '../rules/run.ts';
 import type { Facts } from '../snapshot/facts/facts.ts';
 import { sightOf, TreeView } from '../snapshot/tree/tree-view.ts';
 import { addedHits } from './added-hits.ts';
@@ -67,8 +67,9 @@ export async function compare(
   const [first] = bases as [Earlier];
 
   const rulings: Ruling[] = [];
+  const code = first.changes.filter((change) => !isReconPath(change.path));
   for (const rule of rules)
-    rulings.push({ ...rule, ...(await runOnChange(first, later, rule.check)) });
+    rulings.push({ ...rule, ...(await runOnChange(first, later, rule.check, code)) });
   const after = { ...later, rulings, findings: findingsIn(later, []) };
   const old = new Set(
     bases.flatMap((base) => base.findings.map((finding) => keyAfter(base, finding))),
@@ -133,8 +134,7 @@ function earlierOf(base: Base, after: Knowledge): Earlier {
   for (const rule of rulesOf(base)) {
     const record = after.records.get(base.renamed.get(rule.owner) ?? rule.owner);
     const kept = record && successorOfCheck(after, rule.check, record)?.check;
-    if (kept && (!formers.has(kept) || canonical(kept) === canonical(rule.check)))
-      formers.set(kept, rule);
+    if (kept && (!formers.has(kept) || sameValue(kept, rule.check))) formers.set(kept, rule);
   }
   return { ...base, findings: findingsIn(base, []), formerOf: (check) => formers.get(check) };
 }
@@ -145,16 +145,16 @@ function keyAfter({ renamed }: Base, { code, record, subject }: Finding): string
 }
 
 /** A rule that means what it did is run as far as the change reaches. Any other is run on all its scope. */
-async function runOnChange(base: Earlier, after: Knowledge, check: Check) {
+async function runOnChange(base: Earlier, after: Knowledge, check: Check, changes: FileChange[]) {
   const stateOf = (ref: string) => after.refs.get(ref);
   const former = base.formerOf(check)?.check;
   const isSame =
     former &&
-    keyOfRule(former, (ref) => base.refs.get(ref)) === keyOfRule(check, stateOf) &&
+    sameValue(former, check) &&
+    statesOfRule(former, (ref) => base.refs.get(ref)) === statesOfRule(check, stateOf) &&
     sightOf(base.view.config) === sightOf(after.view.config);
   if (!isSame) return runCheck(after, check, stateOf);
-  const changes = base.changes.filter(({ path }) => !isReconPath(path));
-  return runWithinReach(after, check, stateOf, changes);
+  return runWithinReach(after, check, stateOf, changes, { before: base.view });
 }
 
 /** A ruling with only what none of the bases had. A rule that this Recon cannot run is always news. */

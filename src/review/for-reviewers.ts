@@ -1,6 +1,7 @@
 import type { KnownRecord } from '../knowledge/records/knowledge.ts';
 import { uniqueBy } from '../platform/collections.ts';
 import { describeCheck } from '../records/evidence.ts';
+import { findCheckType } from '../rules/check-types.ts';
 import { runCheck } from '../rules/run.ts';
 import type { Earlier } from './between-trees.ts';
 import type { Finding } from './findings/finding.ts';
@@ -45,8 +46,8 @@ async function rulesMended(base: Earlier, after: Judged): Promise<Finding[]> {
   )) {
     const { owner, check } = ruling;
     const former = base.formerOf(check);
-    const old =
-      former && (await base.resultOf(former.check, ruling.reach === 'changed' ? [] : undefined));
+    const isLocal = ruling.reach === 'changed' && !findCheckType(check.type)?.spreads;
+    const old = former && (await base.resultOf(former.check, isLocal ? [] : undefined));
     if (old?.state !== 'failed') continue;
     const now =
       ruling.reach === 'changed'

@@ -14,7 +14,7 @@ import {
   knownIdentity,
   ruleOf,
 } from '../records/evidence.ts';
-import { canonical } from '../records/fields.ts';
+import { canonical, sameValue } from '../records/fields.ts';
 import { reasonOf, statusOf } from '../records/record.ts';
 import { CONFIG_PATH } from '../records/record-paths.ts';
 import { folderOfCopy, upstreamOfRef } from '../records/upstream-paths.ts';
@@ -75,8 +75,7 @@ export function looseningOf(
   if (now.origin?.opted_out.length) return noted('opts out of a rule');
   if (!kept) return noted('removes or rewrites a rule');
   const isAlike = sightOf(base.view.config) === sightOf(after.view.config);
-  if (isAlike && !isShared(after.view, check) && canonical(check) === canonical(kept.check))
-    return undefined;
+  if (isAlike && !isShared(after.view, check) && sameValue(check, kept.check)) return undefined;
   const [was, is] = [check, kept.check].map((one) =>
     followed(one, (ref) => after.refs.get(ref)),
   ) as [Check, Check];

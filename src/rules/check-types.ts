@@ -104,6 +104,7 @@ export const CHECK_TYPES: CheckType[] = [
     name: 'no_cycles',
     what: 'import',
     spreads: true,
+    looksFurther: true,
     needs: [],
     takes: [...IN_CODE, 'ignore', 'depth', 'kind'],
     words: [...IN_IMPORTS, 'file'],

@@ -126,7 +126,7 @@ export async function judged(
   return {
     ...result,
     tolerated,
-    left: result.state === 'passed' && (!context.focus || context.hasAllHits) ? left : undefined,
+    left: result.state === 'passed' && (!context.focus || context.earlier) ? left : undefined,
   };
 }
 

@@ -7,7 +7,7 @@ import { baseName } from '../platform/paths.ts';
 import { isProse } from '../records/documents/logs.ts';
 import type { Check } from '../records/evidence.ts';
 import type { TreeView } from '../snapshot/tree/tree-view.ts';
-import type { CheckType, Reach } from './model/check-type.ts';
+import type { Change, CheckType, Reach } from './model/check-type.ts';
 import { globsOfCheck } from './model/spelling.ts';
 
 const comesOrGoes = ({ before, after }: FileChange) => !before || !after;
@@ -27,12 +27,13 @@ export function redirectsImports(change: FileChange): boolean {
 }
 
 /** What every rule asks of the same changes. */
-function traitsOf(view: TreeView, changes: FileChange[]) {
+function traitsOf(view: TreeView, changes: Change[]) {
   const paths = unique(changes.flatMap(({ path }) => [path, view.homeOf(path)]));
   const code = changes.filter(({ path }) => familyOf(path));
-  const declaring = code.flatMap(({ path }) => languageOf(path)?.imports?.heads ?? []);
+  const headsOf = ({ path }: Change) => languageOf(path)?.imports?.heads;
+  const declaring = code.filter((change) => headsOf(change) && !change.alters);
   const leadsElsewhere =
-    declaring.includes('all') ||
+    declaring.some((change) => headsOf(change) === 'all') ||
     changes.some((change) => redirectsImports(change) || (!change.after && !isProse(change.path)));
   return { paths, code, declaring, leadsElsewhere };
 }
@@ -40,12 +41,7 @@ function traitsOf(view: TreeView, changes: FileChange[]) {
 const traits = new WeakMap<FileChange[], ReturnType<typeof traitsOf>>();
 
 /** In doubt, it is `anywhere`. `check` has its paths where they are now, and `changes` has no records. */
-export function reachOf(
-  view: TreeView,
-  check: Check,
-  type: CheckType,
-  changes: FileChange[],
-): Reach {
+export function reachOf(view: TreeView, check: Check, type: CheckType, changes: Change[]): Reach {
   const globs = globsOfCheck(check).map(globIfValid);
   const { paths, code, declaring, leadsElsewhere } = remember(traits, changes, () =>
     traitsOf(view, changes),
@@ -60,12 +56,11 @@ export function reachOf(
   if (type.dependsOn === 'scope') return type.isWhole ? 'anywhere' : 'changed';
 
   if (leadsElsewhere) return 'anywhere';
-  const mayMatter = changesLayout || declaring.length > 0 || touchesScope();
-  if (type.looksFurther && !check.transitive)
-    return mayMatter || (type.dependsOn === 'calls' && code.length > 0) ? 'changed' : 'nowhere';
   const followsOthers = check.transitive || type.dependsOn === 'calls';
-  if (changesLayout || declaring.length > 0 || (followsOthers && code.length > 0))
-    return 'anywhere';
-  if (!touchesScope()) return 'nowhere';
-  return type.spreads ? 'anywhere' : 'changed';
+  if (!changesLayout && declaring.length === 0 && !(followsOthers && code.length > 0))
+    return touchesScope() ? 'changed' : 'nowhere';
+  if (!type.looksFurther || (check.transitive && type.dependsOn === 'calls')) return 'anywhere';
+  // A declaration that goes can open a way between two files that did not change.
+  const followsWays = check.transitive || type.spreads;
+  return followsWays && declaring.some(({ before }) => before) ? 'anywhere' : 'changed';
 }

@@ -27,7 +27,7 @@ export async function runAll(
   const { facts, tree, config } = around.view;
   const key = `run ${shortHash(facts.repository.top + sightOf(config), 32)}`;
   const latest = facts.cache.get<Run>(key);
-  const changes = changesBetween(new Map(latest?.files ?? tree.files), tree.files).filter(
+  const changes = (latest ? changesBetween(new Map(latest.files), tree.files) : []).filter(
     ({ path }) => !isReconPath(path),
   );
   const run: Run['results'] = {};
@@ -37,7 +37,7 @@ export async function runAll(
     const earlier = latest?.results[rule];
     const places = placesOfHits(earlier);
     const { reach = 'anywhere', ...found } = places
-      ? await runWithinReach(around, check, stateOf, changes, places)
+      ? await runWithinReach(around, check, stateOf, changes, { earlier: places })
       : await runCheck(around, check, stateOf);
     isOutdated ||= !earlier || (reach === 'anywhere' && changes.length > 0);
     run[rule] = (reach === 'nowhere' && earlier) || found;

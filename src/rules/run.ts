@@ -13,16 +13,16 @@ import { resolveRefs, type Surroundings } from '../refs/ref-states.ts';
 import { sightOf, type TreeView } from '../snapshot/tree/tree-view.ts';
 import { CHECK_TYPE_NAMES, faultOf, findCheckType } from './check-types.ts';
 import { followed, refsOfCheck } from './held-refs.ts';
-import type { CheckContext, CheckResult, CheckType, Hit } from './model/check-type.ts';
+import type { Change, CheckContext, CheckResult, CheckType, Hit } from './model/check-type.ts';
 import { result } from './model/results.ts';
-import { EmptyScope, filesMatching, isCode, isShared } from './model/scope.ts';
+import { EmptyScope, filesMatching, isCode, isCodeOrUnknown, isShared } from './model/scope.ts';
 import { globsOfCheck } from './model/spelling.ts';
 import { reachOf } from './reach.ts';
 
 export type StateOf = (ref: string) => RefState | undefined;
 
 /** Which of a rule's hits are wanted, if not all. */
-export type Narrowing = Pick<CheckContext, 'focus' | 'changes' | 'hasAllHits'>;
+export type Narrowing = Pick<CheckContext, 'focus' | 'changes' | 'earlier'>;
 
 /**
  * Runs a rule as far as a change can have altered its hits, which with the files of all its earlier
@@ -32,18 +32,32 @@ export async function runWithinReach(
   around: Surroundings,
   written: Check,
   stateOf: StateOf,
-  changes: FileChange[],
-  earlier?: string[],
+  all: Change[],
+  { earlier, before }: { earlier?: string[]; before?: TreeView },
 ): Promise<CheckResult> {
-  const type = findCheckType(written.type);
-  const reach = type ? reachOf(around.view, followed(written, stateOf), type, changes) : 'anywhere';
+  const { view } = around;
+  const [type, check] = [findCheckType(written.type), followed(written, stateOf)];
+  const reachBy = (some: Change[]) => (type ? reachOf(view, check, type, some) : 'anywhere');
+  let [changes, reach] = [all, reachBy(all)];
+  const isCostly =
+    reach === 'anywhere' || (reach === 'changed' && (check.transitive || type?.spreads));
+  if (isCostly && type?.dependsOn === 'imports' && all.some((one) => one.before)) {
+    const { seesOnlyHeads, withAlterations } = await import('./alterations.ts');
+    // A hit has a line and an excerpt, and the way of a transitive one leads through other files.
+    const showsHit = ({ path }: Change) =>
+      earlier?.includes(path) || (check.transitive && earlier?.length && isCodeOrUnknown(path));
+    changes = (await withAlterations(view, all, before)).filter(
+      (one) => !one.alters || one.alters === 'imports' || showsHit(one) || !seesOnlyHeads(check),
+    );
+    reach = reachBy(changes);
+  }
   if (reach === 'nowhere') return { ...result('passed'), reach };
   const narrowing =
     reach === 'changed'
       ? {
           focus: new Set([...changes.map(({ path }) => path), ...(earlier ?? [])]),
           changes,
-          hasAllHits: earlier !== undefined,
+          earlier,
         }
       : {};
   return { ...(await runCheck(around, written, stateOf, narrowing)), reach };
@@ -141,7 +155,7 @@ export async function runCheck(
     const { view } = around;
     const { cache } = view.facts;
     // A narrowed run that has all hits gives the whole verdict. It is worth a key where a branch may be come back to.
-    const isWhole = !focus || (narrowing.hasAllHits && focus.size > FEW_FILES);
+    const isWhole = !focus || (narrowing.earlier && focus.size > FEW_FILES);
     const key =
       type.dependsOn === 'layout' || !isWhole
         ? undefined
@@ -192,13 +206,15 @@ function digestBelow(view: TreeView, root: string): string {
 }
 
 /** Names a rule with the states of its refs. Beside those, only the code decides its result. */
-export function keyOfRule(written: Check, stateOf: StateOf): string {
+export const keyOfRule = (written: Check, stateOf: StateOf) =>
+  shortHash(canonical(written) + statesOfRule(written, stateOf), 32);
+
+export function statesOfRule(written: Check, stateOf: StateOf): string {
   const held = refsOfCheck(written);
   const hasMoved = held.some(({ ref }) => stateOf(ref)?.state === 'moved');
   const later = hasMoved ? refsOfCheck(followed(written, stateOf)) : [];
   const refs = unique([...held, ...later].map(({ ref }) => ref));
-  const states = refs.map(stateOf).map((found) => [found?.state, found?.target]);
-  return shortHash(JSON.stringify([canonical(written), states]), 32);
+  return JSON.stringify(refs.map(stateOf).map((found) => [found?.state, found?.target]));
 }
 
 /** Names the code around a rule's scope or, where it follows imports or calls, all of it. */

@@ -88,6 +88,26 @@ testVerdicts([
   }),
   behind('dagre', "import 'layout';", { 'tsconfig.json': paths('layout', './node_modules/dagre') }),
   behind('dagre', "import 'layout';", {
+    'tsconfig.json': json({ extends: './configs/base.json' }),
+    'configs/base.json': paths('layout', '../node_modules/dagre'),
+  }),
+  ...[
+    ['import os', 'passed'],
+    ['import helper', 'passed'],
+    ['import requests', 'unchecked'],
+    ['import client', 'unchecked'],
+  ].map(([line, state]) => [
+    `an import that may mean a file with "${line}", under a transitive rule`,
+    { ...banning('requests'), scope: './web', transitive: true },
+    {
+      'web/a.py': 'import tool\n',
+      'scripts/tool.py': `${line}\n`,
+      'other/helper.py': 'import os\n',
+      'other/client.py': 'import requests\n',
+    },
+    state,
+  ]),
+  behind('dagre', "import 'layout';", {
     'deno.json': json({ imports: { layout: 'npm:dagre@1' } }),
   }),
   behind('dagre', "import './node_modules/dagre/index.js';"),

@@ -9,7 +9,7 @@ export const java: Language = {
   isTest: (path) =>
     TEST_FOLDER.test(path) || /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|IT)\.java$/.test(path),
   imports: byName(
-    { separator: '.', sees: 'own', prelude: ['java.lang'] },
+    { separator: '.', sees: 'own', statesPackage: true, prelude: ['java.lang'] },
     { signs: undefined, computes: [/\\u/] },
   ),
   loadScanner: async () => ({ head: (await import('./scanner.ts')).scanJava }),

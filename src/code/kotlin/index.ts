@@ -85,8 +85,17 @@ export const kotlin = onSharedReader({
   dialects: { '.kt': 'kotlin', '.kts': 'kotlin' },
   tests: /(^|\/)src\/\w*[tT]est\w*\/|(Tests?|Spec)\.kt$/,
   imports: byName(
-    { separator: '.', sees: 'own', prelude: ['java.lang', 'kotlin', 'kotlin.io'] },
-    { computes: [/\\u/] },
+    {
+      separator: '.',
+      sees: 'own',
+      statesPackage: true,
+      prelude: ['java.lang', 'kotlin', 'kotlin.io'],
+    },
+    {
+      computes: [/\\u/],
+      // Java may know a file by the name that its `@file:JvmName` gives.
+      readsBodies: (paths) => paths.some((path) => path.endsWith('.java')) && 'others',
+    },
   ),
   syntax: {
     gaps: { mend },

@@ -66,6 +66,8 @@ export interface ImportResolver {
   locate(from: string, name: string): string | undefined;
   /** Whether a manifest names this as a package from outside. */
   declares?(from: string, name: string): boolean;
+  /** Whether a config that governs a file, whatever its own name, may give this package another name. */
+  renames?(from: string, name: string): boolean;
   /** What a file uses without importing it. `sought` is a name that is known to be a module, if only from outside. */
   implied?(from: string, stated: Import[], sought?: string): Import[];
   /** The namespaces whose names a file can use without importing each. */
@@ -122,6 +124,8 @@ export interface Imports {
   spell?(name: string): string;
   /** Where imports name declarations: the files whose heads a rule needs, which are those that it is about or the whole family. */
   heads?: 'named' | 'all';
+  /** Each file starts with its one package, and sees only that, what it spells and the prelude. */
+  byPackage?: { prelude: string[] };
   /**
    * What starts an import. A reader without a scanner has to
    * account for each match in code. That also makes a syntax error elsewhere in the file harmless to import rules.
@@ -131,8 +135,8 @@ export interface Imports {
   computes?: readonly RegExp[];
   /** Whether any file may reach this package without spelling it, given the texts of the manifests. */
   needsNoSpelling?(name: string, manifests: string[]): boolean;
-  /** Whether, in a tree with these files, the resolver reads more of a file than its head. */
-  readsBodies?(paths: string[]): boolean;
+  /** Whether, in a tree with these files, the resolver reads a file's body: for its own imports, or for those of others. */
+  readsBodies?(paths: string[]): 'own' | 'others' | false;
   /** The path that a file counts as in a rule, where it belongs to a folder beside it. */
   homeOf?(path: string, hasFolder: (folder: string) => boolean): string;
   /** Whether the files of this package are apart from the others of their folder. */

@@ -27,7 +27,7 @@ export const python: Language = {
       /^\s*\{/,
       /import(?:_module|__|orskip)|run_module|resolve_name|ForeignKey|To(?:One|Many)Field/,
     ],
-    readsBodies: () => true,
+    readsBodies: () => 'own',
     isManifest: (name) => /^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/.test(name),
     marksPackage: (name) => name === '__init__.py',
     loadResolver: async () => (await import('./imports.ts')).pythonResolver,

@@ -15,6 +15,8 @@ export interface Naming {
   separator: string;
   /** The namespaces whose names need no import: the file's own, or those around that too. */
   sees: 'none' | 'own' | 'enclosing';
+  /** Each file starts with its one `package`. */
+  statesPackage?: true;
   /** The case of a name does not count. */
   caseless?: true;
   /** Names that belong to the language, whichever file adds to them. */

@@ -40,6 +40,7 @@ export function byName(naming: Naming, others: Partial<Imports> = {}): Imports {
   return {
     separator: naming.separator,
     heads: naming.sees === 'enclosing' || naming.moduleOf ? 'all' : 'named',
+    byPackage: naming.statesPackage && { prelude: naming.prelude ?? [] },
     signs: /^[ \t]*import[ \t]/gm,
     isManifest: () => false,
     needsNoSpelling: (name) =>

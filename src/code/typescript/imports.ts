@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { groupBy, lazy, remember, unique } from '../../platform/collections.ts';
+import { groupBy, lazy, oncePer, remember, unique } from '../../platform/collections.ts';
 import { folderOf, isWithin, joinPath } from '../../platform/paths.ts';
 import type { Destination, ImportResolver, Project } from '../model/language.ts';
 import { aliasFinder } from './aliases.ts';
@@ -82,6 +82,8 @@ const FROM_REGISTRY =
 
 /** The name that a rule knows a module by. */
 const nameOf = (specifier: string) => specifier.replace(/^node:/, '').replace(FROM_REGISTRY, '$1');
+
+const textOfPaths = oncePer((paths: object) => JSON.stringify(paths));
 
 type Answers<T> = Map<CompilerOptions | string, Map<string, T>>;
 
@@ -319,6 +321,10 @@ export function typescriptResolver(project: Project): ImportResolver {
       );
     },
     implied: autoImportsIn(project),
+    renames: (from, name) =>
+      optionsFor(from).some(
+        ({ paths }) => paths && textOfPaths(paths).includes(splitSpecifier(name).name),
+      ),
     declares: (from, name) =>
       manifests.versionOf(from, name) !== undefined &&
       manifests.packageFolder(from, name) === undefined,

@@ -48,7 +48,7 @@ export const typescript: Language = {
     isManifest: (name) =>
       /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/.test(name) ||
       BUNDLER_CONFIG.test(name),
-    readsBodies: (paths) => paths.some((path) => path.includes('nuxt.config.')),
+    readsBodies: (paths) => paths.some((path) => path.includes('nuxt.config.')) && 'others',
     mayBeExtended: (name) => name.endsWith('.json'),
     loadResolver: async () => (await import('./imports.ts')).typescriptResolver,
   },

@@ -1,7 +1,7 @@
-import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
+import { compareText, groupBy, oncePer, unique } from '../../platform/collections.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { type Check, type Evidence, evidenceOf, ruleOf } from '../../records/evidence.ts';
-import { canonical, listAt } from '../../records/fields.ts';
+import { listAt, sameValue } from '../../records/fields.ts';
 import type { LoadedRecord } from '../../records/record.ts';
 import {
   type IncomingEdge,
@@ -41,18 +41,26 @@ export interface Knowledge extends Surroundings {
   citations: (Citation & { records: string[] })[];
 }
 
-export function knownRecord(loaded: LoadedRecord, incoming: IncomingEdge[]): KnownRecord {
+/** What follows from a record alone. The two trees of a change share most of theirs. */
+export const partsOfRecord = oncePer((loaded: LoadedRecord) => {
   const { kind, data, lines } = loaded;
-  const ref = refOfRecord(loaded);
   return {
-    ...loaded,
-    ...standingOf({ kind, ref, status: statusOf(loaded) }, incoming),
-    ref,
+    ref: refOfRecord(loaded),
     title: titleOf(loaded),
     mentions: mentionsOf(loaded),
     checks: (kind.fields.evidence ? evidenceOf(data) : []).flatMap(({ check, ...item }) =>
       check ? { ...item, check, line: lines[`evidence.${item.index}`] ?? lines.evidence ?? 1 } : [],
     ),
+  };
+});
+
+export function knownRecord(loaded: LoadedRecord, incoming: IncomingEdge[]): KnownRecord {
+  const parts = partsOfRecord(loaded);
+  return {
+    ...loaded,
+    ...standingOf({ kind: loaded.kind, ref: parts.ref, status: statusOf(loaded) }, incoming),
+    ...parts,
+    mentions: [...parts.mentions],
   };
 }
 
@@ -74,19 +82,19 @@ export function citablesOf(records: Knowledge['records']): Citable[] {
     }));
 }
 
-const amendments = new WeakMap<object, Map<string, { label: string }[]>>();
+const amendmentsIn = oncePer((records: Knowledge['records']) => {
+  const edges = [...records.values()].flatMap(({ governs, mentions, document, ref: own }) =>
+    mentions.flatMap(({ role, ref: to }) =>
+      governs && role === 'amends' ? { to, label: document?.label ?? own } : [],
+    ),
+  );
+  return groupBy(edges, ({ to }) => to);
+});
 
 /** The governing records that change a part of one, by their labels or else their refs. */
 export function amendersOf(records: Knowledge['records'], ref: string): string[] {
-  const all = remember(amendments, records, () => {
-    const edges = [...records.values()].flatMap(({ governs, mentions, document, ref: own }) =>
-      mentions.flatMap(({ role, ref: to }) =>
-        governs && role === 'amends' ? { to, label: document?.label ?? own } : [],
-      ),
-    );
-    return groupBy(edges, ({ to }) => to);
-  });
-  return unique(all.get(ref)?.map(({ label }) => label) ?? []).sort();
+  const edges = amendmentsIn(records).get(ref) ?? [];
+  return unique(edges.map(({ label }) => label)).sort();
 }
 
 /** The governing record that has taken a record's place, directly or through others. */
@@ -136,6 +144,8 @@ export function successorOfCheck(
   earlier: Check,
   record: KnownRecord,
 ): KnownRecord['checks'][number] | undefined {
+  const same = record.checks.find(({ check }) => sameValue(check, earlier));
+  if (same) return same;
   const now = (check: Check) => followed(check, (ref) => refs.get(ref));
   const isGone = (ref: string) =>
     ref.startsWith('symbol:')
@@ -150,9 +160,5 @@ export function successorOfCheck(
   const blanks = Object.fromEntries(free.map(({ at }) => [at[0], '']));
   const alike = (form: (check: Check) => string) =>
     record.checks.find(({ check }) => form(check) === form(earlier));
-  return (
-    alike(canonical) ??
-    alike((check) => ruleOf(now(check))) ??
-    alike((check) => ruleOf({ ...check, ...blanks }))
-  );
+  return alike((check) => ruleOf(now(check))) ?? alike((check) => ruleOf({ ...check, ...blanks }));
 }

@@ -1,5 +1,5 @@
 import type { Tree } from '../../git/tree.ts';
-import { groupBy } from '../../platform/collections.ts';
+import { groupBy, remember } from '../../platform/collections.ts';
 import { FORMAT } from '../../records/config.ts';
 import { migrate } from '../../records/migrations.ts';
 import { type LoadedRecord, type Note, refOfRecord } from '../../records/record.ts';
@@ -54,7 +54,12 @@ export async function loadRecords(
     else for (const path of twins.sort()) records.broken.push(sameIdError(ref, path, twins));
   }
   const format = paths.length > 0 ? await formatOfTree(facts, tree) : FORMAT;
-  await facts.each('record', tree, paths, (path, parsed) => {
+  const keyOf = (path: string) => `${path} ${tree.files.get(path)}`;
+  // A migration looks at the tree, so what it gives is for that tree alone.
+  const shared = format === FORMAT ? facts.records : new Map<string, LoadedRecord>();
+  records.loaded = paths.flatMap((path) => shared.get(keyOf(path)) ?? []);
+  const unknown = paths.filter((path) => !shared.has(keyOf(path)));
+  await facts.each('record', tree, unknown, (path, parsed) => {
     const located = locateRecord(path);
     if (!located) return;
     if ('error' in parsed) {
@@ -62,7 +67,7 @@ export async function loadRecords(
     } else {
       migrate(parsed.data, format, tree);
       located.kind.tidy?.(parsed.data, located.id);
-      records.loaded.push({ ...located, path, ...parsed });
+      records.loaded.push(remember(shared, keyOf(path), () => ({ ...located, path, ...parsed })));
     }
   });
   return records;

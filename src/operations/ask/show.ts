@@ -26,7 +26,7 @@ export async function shownRecord(snapshot: Snapshot, ref: string) {
   );
   const fields = dataOf(snapshot, ref);
   const evidence = (kindNamed(splitRef(ref).type).fields.evidence ? evidenceOf(fields) : []).map(
-    ({ summary, identity }) => {
+    ({ summary, check: written }) => {
       const {
         check = null,
         state = null,
@@ -34,7 +34,7 @@ export async function shownRecord(snapshot: Snapshot, ref: string) {
         cause,
         hits = [],
         tolerated = [],
-      } = results.get(identity) ?? {};
+      } = results.get(canonical(written)) ?? {};
       return {
         summary,
         check,

@@ -12,7 +12,7 @@ import {
   type Known,
   knownIdentity,
 } from '../../records/evidence.ts';
-import { type Data, listAt, setAt, textAt } from '../../records/fields.ts';
+import { canonical, type Data, listAt, setAt, textAt } from '../../records/fields.ts';
 import { kindNamed } from '../../records/kinds.ts';
 import { placeOf, type RefState, splitRef } from '../../records/refs.ts';
 import { isUpstreamPath, upstreamOfRef } from '../../records/upstream-paths.ts';
@@ -193,8 +193,8 @@ function healRecord(
 
 /** Lowers the counts of `known` to what is left of them. */
 function lowerKnown(snapshot: Snapshot, data: Data): { check: string; from: number; to: number }[] {
-  return evidenceOf(data).flatMap(({ check, identity }) => {
-    const left = remainsOf(snapshot, identity);
+  return evidenceOf(data).flatMap(({ check }) => {
+    const left = remainsOf(snapshot, canonical(check));
     if (!check?.known || !left) return [];
     const from = countOfKnown(check);
     const known = check.known.flatMap((item, at) =>

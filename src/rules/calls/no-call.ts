@@ -44,7 +44,10 @@ async function callsIn(
   const unsearched: Gap[] = [];
   const callee = await calleeOf(context, String(context.check.symbol), unsearched);
   const paths = reachesOthers(context, callee) ? scope() : inFocus;
-  const isGone = await isNamedNowhere(context, callee);
+  const idleness = whyIdle(
+    isShared(context.view, context.check) ? { ...callee, slips: [] } : callee,
+  );
+  const isGone = (idleness || callee.form === 'bare') && (await isNamedNowhere(context, callee));
   const successor = isGone && callee.form === 'bare' && (await renamedTo(context, callee.word));
   if (successor) {
     const found = await callsIn({ ...context, subject: successor }, paths);
@@ -80,8 +83,7 @@ async function callsIn(
   }
   found.hits.push(...(await callsByOperator(context, callee, paths)));
   found.gaps.push(...(await computedMembers(context, callee, paths)));
-  const fault =
-    isGone && whyIdle(isShared(context.view, context.check) ? { ...callee, slips: [] } : callee);
+  const fault = isGone && idleness;
   return fault ? { ...found, gaps: [...found.gaps, { path: '', fault }] } : found;
 }
 
@@ -90,9 +92,9 @@ const MOST_MENTIONS = 5;
 /** A name that is left only in a few comments is gone too. */
 async function isNamedNowhere(
   context: CheckContext,
-  { form, word, spelledIn }: Callee,
+  { form, word, spelledIn, others }: Callee,
 ): Promise<boolean> {
-  if (form === 'own' || spelledIn.size > MOST_MENTIONS) return false;
+  if (form === 'own' || others.length > 0 || spelledIn.size > MOST_MENTIONS) return false;
   for (const path of spelledIn)
     if ((await occurrencesIn(context, path, [word], [])).length > 0) return false;
   return true;

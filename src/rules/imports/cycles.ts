@@ -1,51 +1,42 @@
 import { isTestFile, languageOf } from '../../code/languages.ts';
+import type { Head } from '../../code/model/outline.ts';
 import { unreadLanguageOf } from '../../code/unread-languages.ts';
-import { remember, unique } from '../../platform/collections.ts';
+import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import { filesInScope, isCode, unfocused } from '../model/scope.ts';
-import { importGraph } from './import-graph.ts';
+import { graphOf, inCircles, shortestWay } from './circles.ts';
+import { type Edge, type ImportGraph, importGraph } from './import-graph.ts';
 import { filesInDoubt } from './unread.ts';
 
-type Graph = Map<string, Set<string>>;
+/** An import in `path` between two units, which are folders or files. */
+interface Link {
+  path: string;
+  from: string;
+  to: string;
+  /** The change may have brought it. */
+  isNew: boolean;
+}
 
 /** Every import between two folders of a circle is a violation, since removing any may be the cure. */
 export async function withoutCycles(context: CheckContext): Promise<Found> {
-  const { view, check } = context;
+  const { view, focus, changes } = context;
   const paths = filesInScope(unfocused(context), isCode);
-  const heads = await headsOf(view, paths);
-  const apart = new Set<string>();
-  for (const path of paths) {
-    const isApart = isTestFile(path) ? languageOf(path)?.imports?.isApart : undefined;
-    if (heads.get(path)?.isLoose || isApart?.(heads.get(path)?.package ?? '')) apart.add(path);
-  }
-  const unitOf = (path: string) =>
-    check.kind || apart.has(path)
-      ? path
-      : folderOf(view.homeOf(path)).split('/').slice(0, check.depth).join('/');
-  const units = new Map(paths.map((path) => [path, unitOf(path)]));
-  const { edges, doubts } = await importGraph(context, paths);
-  const imports = [...edges].flatMap(([path, own]) =>
-    own.flatMap(({ line, place, files }) => {
-      const [from, to] = [unitOf(path), files.map((file) => units.get(file)).find(Boolean)];
-      return to && to !== from ? { path, line, place, from, to } : [];
-    }),
-  );
-  const possible = doubts.flatMap(({ gap, perhaps }) => {
-    view.facts.budget.spend();
-    const targets = unique(
-      perhaps.flatMap((place) => view.filesBelow(place).flatMap((path) => units.get(path) ?? [])),
-    );
-    return targets
-      .map((to) => ({ gap, from: unitOf(gap.path), to }))
-      .filter(({ from, to }) => from !== to);
-  });
-  const graph = graphOf(imports);
-  const [certain, widest] = [circlesOf(graph), circlesOf(graphOf([...imports, ...possible]))];
-  const ways = new Map<string, string[]>();
-  const hits = imports
-    .filter(({ from, to }) => certain.get(from) === certain.get(to))
+  const { imports, possible } = await linksFrom(context, paths);
+  const links = [...imports, ...possible];
+  const [certain, widest] = [inCircles(imports), inCircles(links)];
+  const [closing, open] = [[...certain], possible.filter((link) => widest.has(link))];
+  // A circle that the old imports close by themselves was there before.
+  const newAmong = (some: Link[], all: Link[]) => {
+    const old = inCircles(all.filter(({ isNew }) => !isNew));
+    return some.flatMap((link) => (old.has(link) ? [] : link.path));
+  };
+  const spread = changes ? [...newAmong(closing, imports), ...newAmong(open, links)] : [];
+  const wanted = new Set(focus ? [...focus, ...spread] : paths);
+  const [graph, ways] = [graphOf(imports), new Map<string, string[]>()];
+  const hits = closing
+    .filter(({ path }) => wanted.has(path))
     .map(({ path, line, place, from, to }) => {
       view.facts.budget.spend();
       return {
@@ -57,53 +48,61 @@ export async function withoutCycles(context: CheckContext): Promise<Found> {
       };
     })
     .sort((a, b) => a.via.length - b.via.length);
-  const open = possible
-    .filter(({ from, to }) => widest.get(from) === widest.get(to))
-    .map(({ gap }) => gap);
-  const application = paths.filter((path) => !(languageOf(path) ?? unreadLanguageOf(path))?.script);
-  return { hits, gaps: [...unique(open), ...(await filesInDoubt(view, application))] };
-}
-
-function graphOf(edges: { from: string; to: string }[]): Graph {
-  const graph: Graph = new Map();
-  for (const { from, to } of edges) {
-    remember(graph, from, () => new Set()).add(to);
-    remember(graph, to, () => new Set());
-  }
-  return graph;
-}
-
-/** Gives the nodes that reach each other one name (Kosaraju's algorithm, without recursion). */
-function circlesOf(graph: Graph): Map<string, string> {
-  const [finished, seen] = [[] as string[], new Set<string>()];
-  const stack = [{ node: '', rest: graph.keys() }];
-  for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const { value: next } = top.rest.next();
-    if (next === undefined) finished.push(stack.pop()?.node ?? '');
-    else if (!seen.has(next)) {
-      seen.add(next);
-      stack.push({ node: next, rest: (graph.get(next) ?? new Set()).keys() });
-    }
-  }
-  const reversed = graphOf(
-    [...graph].flatMap(([to, all]) => [...all].map((from) => ({ from, to }))),
+  const application = paths.filter(
+    (path) => wanted.has(path) && !(languageOf(path) ?? unreadLanguageOf(path))?.script,
   );
-  const names = new Map<string, string>();
-  for (const root of finished.reverse()) {
-    const members = new Set(names.has(root) ? [] : [root]);
-    for (const node of members) {
-      names.set(node, root);
-      for (const next of reversed.get(node) ?? []) if (!names.has(next)) members.add(next);
-    }
-  }
-  return names;
+  const gaps = unique(open.flatMap(({ gap, path }) => (wanted.has(path) ? gap : [])));
+  return { hits, gaps: [...gaps, ...(await filesInDoubt(view, application))] };
 }
 
-function shortestWay(graph: Graph, from: string, to: string): string[] {
-  const ways = new Map([[from, [from]]]);
-  for (const [node, way] of ways) {
-    if (node === to) return way;
-    for (const next of graph.get(node) ?? []) if (!ways.has(next)) ways.set(next, [...way, next]);
+/** The links of the units in focus, and of all the units that those lead to. No circle through them leaves these. */
+async function linksFrom(context: CheckContext, paths: string[]) {
+  const { view, check, focus, changes } = context;
+  const homeOf = (path: string) =>
+    check.kind ? path : folderOf(view.homeOf(path)).split('/').slice(0, check.depth).join('/');
+  const [homes, inScope] = [groupBy(paths, homeOf), new Set(paths)];
+  const units = new Map<string, string>();
+  const edges = new Map<string, Edge[]>();
+  const doubts: ImportGraph['doubts'] = [];
+  const filesBelow = (places: string[]) =>
+    places.flatMap((place) => view.filesBelow(place)).filter((path) => inScope.has(path));
+  let pending = paths.filter((path) => focus?.has(path) !== false);
+  while (pending.length > 0) {
+    const near = unique(pending.map(homeOf)).flatMap((home) => homes.get(home) ?? []);
+    const heads = await headsOf(view, near);
+    for (const path of near) units.set(path, isApart(path, heads.get(path)) ? path : homeOf(path));
+    const reached = new Set(pending.map((path) => units.get(path)));
+    const members = near.filter((path) => reached.has(units.get(path)));
+    const graph = await importGraph(context, members, undefined, paths);
+    for (const [path, own] of graph.edges) edges.set(path, own);
+    doubts.push(...graph.doubts);
+    pending = unique([
+      ...unique([...graph.edges.values()].flat().map(({ files }) => files)).flat(),
+      ...filesBelow(unique(graph.doubts.flatMap(({ perhaps }) => perhaps))),
+    ]).filter((path) => inScope.has(path) && !edges.has(path));
   }
-  return [];
+
+  const unitOf = (path: string) => units.get(path) ?? '';
+  const changed = new Set(changes?.map(({ path }) => path));
+  const arrived = new Set(changes?.flatMap(({ path, alters }) => (alters ? [] : path)));
+  const imports = paths.flatMap((path) =>
+    (edges.get(path) ?? []).flatMap(({ line, place, files }) => {
+      const [from, to] = [unitOf(path), files.map(unitOf).find(Boolean)];
+      const isNew = changed.has(path) || files.some((file) => arrived.has(file));
+      return to && to !== from ? { path, line, place, from, to, isNew } : [];
+    }),
+  );
+  doubts.sort((a, b) => compareText(a.gap.path, b.gap.path));
+  const possible = doubts.flatMap(({ gap, perhaps }) => {
+    view.facts.budget.spend();
+    const [{ path }, from] = [gap, unitOf(gap.path)];
+    return [...groupBy(filesBelow(perhaps), unitOf)].flatMap(([to, own]) => {
+      const isNew = changed.has(path) || own.every((file) => arrived.has(file));
+      return to === from ? [] : { gap, path, from, to, isNew };
+    });
+  });
+  return { imports, possible };
 }
+
+const isApart = (path: string, head: Head | undefined) =>
+  head?.isLoose || (isTestFile(path) && languageOf(path)?.imports?.isApart?.(head?.package ?? ''));

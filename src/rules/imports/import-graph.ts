@@ -1,12 +1,12 @@
 import { isTestFile } from '../../code/languages.ts';
 import type { Language } from '../../code/model/language.ts';
-import { compareText, groupBy, remember, unique, uniqueBy } from '../../platform/collections.ts';
-import type { Budget } from '../../snapshot/facts/budget.ts';
+import { remember, unique } from '../../platform/collections.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
+import { nameableFrom } from '../../snapshot/tree/packages.ts';
 import { languageAt } from '../../snapshot/tree/sources.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
-import type { CheckContext, Violation } from '../model/check-type.ts';
+import type { CheckContext } from '../model/check-type.ts';
 import { countedImports, destinationsOf, isCode } from '../model/scope.ts';
 import { resolversFor } from './excepted.ts';
 
@@ -20,15 +20,15 @@ export interface Edge {
 
 export interface ImportGraph {
   edges: Map<string, Edge[]>;
-  /** The imports that may lead to any of some places. */
-  doubts: { gap: Gap; perhaps: string[] }[];
+  /** The imports that may lead to any of some places. Where the graph is followed, `files` has their code, unless that is all there is. */
+  doubts: { gap: Gap; perhaps: string[]; files?: string[] }[];
 }
 
-/** The imports between a tree's own files: those of `paths`, and on through every file that `follows` lets in. */
+/** The imports between a tree's own files: those of `paths`, and with `follows` on through the certain imports, or the doubtful ones too. */
 export async function importGraph(
   context: CheckContext,
   paths: string[],
-  follows?: (path: string) => boolean,
+  follows?: 'edges' | 'doubts',
   about = paths,
 ): Promise<ImportGraph> {
   const { view, isExempt } = context;
@@ -40,9 +40,13 @@ export async function importGraph(
         ? [place]
         : view.filesOfPlace(place).filter((path) => !isTestFile(path)),
     );
+  const counts = (path: string) => isCode(path) && !isExempt(path) && view.isSearched(path);
+  const codeBelow = (places: string[]) =>
+    places.flatMap((place) => view.filesBelow(place)).filter(counts);
   for (let pending = paths; pending.length > 0; ) {
     const heads = await headsOf(view, pending);
-    const resolvers = await resolversFor(context, pending, follows ? undefined : about);
+    const among = follows ? await nameableFrom(view, pending, heads) : about;
+    const resolvers = await resolversFor(context, pending, among);
     for (const path of pending) {
       view.facts.budget.spend();
       const stated = countedImports(context, heads.get(path));
@@ -65,6 +69,7 @@ export async function importGraph(
                 specifier: computed ? `${specifier}…` : specifier.replace(/^#/, '.'),
               },
               perhaps,
+              files: follows && !perhaps.includes('.') ? codeBelow(perhaps) : undefined,
             });
           // A namespace is no one place. The names that are taken from it are.
           else if (
@@ -80,18 +85,12 @@ export async function importGraph(
       view,
       pending.flatMap((path) => graph.edges.get(path) ?? []),
     );
-    const reached = follows
-      ? unique(
-          pending.flatMap((path) => graph.edges.get(path)?.flatMap(({ files }) => files) ?? []),
-        )
-      : [];
-    pending = reached.filter(
-      (path) =>
-        !graph.edges.has(path) &&
-        isCode(path) &&
-        !isExempt(path) &&
-        view.isSearched(path) &&
-        follows?.(path),
+    const reached = [
+      ...(follows ? pending.flatMap((path) => graph.edges.get(path) ?? []) : []),
+      ...(follows === 'doubts' ? graph.doubts : []),
+    ].map(({ files = [] }) => files);
+    pending = unique(unique(reached).flat()).filter(
+      (path) => !graph.edges.has(path) && counts(path),
     );
   }
   return graph;
@@ -106,59 +105,4 @@ async function leaveOutLoose(view: TreeView, edges: Edge[]): Promise<void> {
     lists.map((files) => [files, files.filter((path) => !heads.get(path)?.isLoose)]),
   );
   for (const edge of ofFolders) edge.files = kept.get(edge.files) ?? [];
-}
-
-/**
- * The hits in `starts`, and one for each of their other imports and each forbidden thing that it
- * leads to, with the shortest way.
- */
-export function throughOthers(
-  { edges }: ImportGraph,
-  starts: string[],
-  direct: Violation[],
-  budget: Budget,
-): Violation[] {
-  const importers = new Map<string, string[]>();
-  for (const [path, own] of edges)
-    for (const file of unique(own.flatMap(({ files }) => files)))
-      remember(importers, file, () => []).push(path);
-  const wanted = new Set(starts);
-  const found = direct.filter(({ path }) => wanted.has(path));
-  const directLines = new Set(found.map(({ path, line }) => `${path}:${line}`));
-  for (const [what, same] of groupBy(direct, (hit) => hit.what)) {
-    budget.spend();
-    const last = new Map(same.toReversed().map((hit) => [hit.path, hit]));
-    const next = new Map<string, string | undefined>(
-      [...last.keys()].map((path) => [path, undefined]),
-    );
-    for (const path of next.keys())
-      for (const importer of importers.get(path) ?? [])
-        if (!next.has(importer)) next.set(importer, path);
-    const wayFrom = (path: string) => {
-      const way = [path];
-      for (let step = next.get(path); step !== undefined; step = next.get(step)) way.push(step);
-      return way;
-    };
-    for (const path of starts.filter((one) => next.has(one))) {
-      const indirect = (edges.get(path) ?? []).flatMap(({ line, files }): Violation[] => {
-        const way = files
-          .filter((file) => next.has(file))
-          .map(wayFrom)
-          .find((one) => !one.includes(path));
-        const end = last.get(way?.at(-1) ?? '');
-        if (!way || !end || directLines.has(`${path}:${line}`)) return [];
-        return [
-          {
-            path,
-            line,
-            what,
-            violation: `${end.violation} through other files`,
-            via: [path, ...way.slice(0, -1), `${end.path}:${end.line}`],
-          },
-        ];
-      });
-      found.push(...uniqueBy(indirect, ({ line }) => line));
-    }
-  }
-  return found.sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
 }

@@ -5,7 +5,8 @@ import { textsAt } from '../../records/fields.ts';
 import { familyAt } from '../../snapshot/tree/sources.ts';
 import type { CheckContext, Found, Violation } from '../model/check-type.ts';
 import { boundAmong, filesInScope, isCode, isCodeOrUnknown, narrowestOf } from '../model/scope.ts';
-import { type ImportGraph, importGraph, throughOthers } from './import-graph.ts';
+import { type ImportGraph, importGraph } from './import-graph.ts';
+import { throughOthers } from './transitive.ts';
 import { ableToImport, filesInDoubt, wordsForFiles } from './unread.ts';
 
 export async function layered(context: CheckContext): Promise<Found> {
@@ -24,7 +25,7 @@ export async function layered(context: CheckContext): Promise<Found> {
   const graph = await importGraph(
     context,
     check.transitive ? members : bound.filter((path) => familyAt(view, path)),
-    check.transitive ? () => true : undefined,
+    check.transitive ? 'edges' : undefined,
     members,
   );
 

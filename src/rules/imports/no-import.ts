@@ -2,7 +2,7 @@ import { languageOf, placeOfFile } from '../../code/languages.ts';
 import type { ImportResolver, Language } from '../../code/model/language.ts';
 import type { Import } from '../../code/model/outline.ts';
 import { familyOf, unreadLanguageOf } from '../../code/unread-languages.ts';
-import { lazy, remember, unique, uniqueBy } from '../../platform/collections.ts';
+import { lazy, remember, uniqueBy } from '../../platform/collections.ts';
 import { compileGlob } from '../../platform/glob.ts';
 import { baseName, folderOf, isWithin } from '../../platform/paths.ts';
 import { nearWords } from '../../platform/suggest.ts';
@@ -58,29 +58,21 @@ async function importsOfScope(context: CheckContext): Promise<Found> {
   };
   if (!check.transitive)
     return direct(async (module) => ((await addsTo(context, module)) ? scope() : inFocus));
-  const { importGraph, throughOthers } = await import('./import-graph.ts');
-  const graph = await importGraph(
-    context,
-    inFocus.filter((path) => familyAt(view, path)),
-    () => true,
-  );
-  const found = await direct(async () => unique([...graph.edges.keys(), ...inFocus]));
-  const guarded = modules.filter((module) => view.filesBelow(module).length > 0);
-  const isOutside = (path: string) => !guarded.some((module) => isWithin(path, module));
-  const starts = scope().some((path) => isOutside(path) && isCode(path))
-    ? inFocus.filter(isOutside)
-    : inFocus;
-  return {
-    hits: throughOthers(graph, starts, found.hits, view.facts.budget),
-    gaps: [...found.gaps, ...graph.doubts.map(({ gap }) => gap)],
-  };
+  const { changes, earlier = [] } = context;
+  let isNarrow = changes !== undefined && earlier.length === 0;
+  const own = lazy(() => scope().filter((path) => isCode(path) && languageAt(view, path)));
+  for (const module of modules)
+    isNarrow &&= !(await addsTo(context, module)) && !(await enclosesAll(context, module, own()));
+  const changed = isNarrow ? changes?.map(({ path }) => path).filter(isCodeOrUnknown) : undefined;
+  const { importsThroughOthers } = await import('./transitive.ts');
+  return importsThroughOthers(context, scope(), (paths) => direct(async () => paths), changed);
 }
 
 /** Whether a change adds a file or a declaration to what is forbidden, to which an old import may now lead. */
 async function addsTo({ view, changes = [] }: CheckContext, module: string): Promise<boolean> {
   const added = changes.filter(
-    ({ path, before }) =>
-      languageAt(view, path) && (!before || languageAt(view, path)?.imports?.heads),
+    ({ path, before, alters }) =>
+      languageAt(view, path) && (!before || (!alters && languageAt(view, path)?.imports?.heads)),
   );
   const paths = added.map(({ path }) => path);
   const resolvers = await resolversOf(view, paths, paths);

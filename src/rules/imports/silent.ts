@@ -43,9 +43,11 @@ async function whereSpelt(
 ): Promise<string[]> {
   const { computes, needsNoSpelling } = language.imports ?? {};
   if (!computes || needsNoSpelling?.(name, [...manifestsOf(view, language).values()])) return [];
-  const { locate } = await resolverOf(view, language, []);
+  const { locate, renames } = await resolverOf(view, language, []);
   const isOutside = new Map<string, boolean>();
-  return paths.filter((path) =>
-    remember(isOutside, folderOf(path), () => locate(path, name) === undefined),
+  return paths.filter(
+    (path) =>
+      remember(isOutside, folderOf(path), () => locate(path, name) === undefined) &&
+      !renames?.(path, name),
   );
 }

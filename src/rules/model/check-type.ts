@@ -54,6 +54,11 @@ export interface Found {
 /** Where a change can alter a rule's hits: nowhere, in the changed files, or anywhere in its scope. */
 export type Reach = 'nowhere' | 'changed' | 'anywhere';
 
+export interface Change extends FileChange {
+  /** Set where an edit is known to leave alone what the file declares for others: how it alters the file's own imports. */
+  alters?: 'nothing' | 'lines' | 'imports';
+}
+
 export interface CheckResult {
   /** `deferred` is one that has not been run yet. */
   state: 'passed' | 'failed' | 'unchecked' | 'deferred';
@@ -93,9 +98,9 @@ export interface CheckContext extends Surroundings {
   /** The only files whose hits are wanted. A rule may look further. */
   focus?: ReadonlySet<string>;
   /** Where the focus is what a change touched. A rule that finds it to reach further has to look there too. */
-  changes?: FileChange[];
-  /** The focus has every file that can have a hit. */
-  hasAllHits?: boolean;
+  changes?: Change[];
+  /** The files of all the hits before those changes, where they are known. The focus has them, so the run gives the whole verdict. */
+  earlier?: string[];
   /** Whether the rule does not apply to a file. */
   isExempt(path: string): boolean;
   /** Collects why a part of its scope is empty. The rest is checked all the same. */

@@ -10,7 +10,7 @@ import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform
 import { extensionOf } from '../../platform/paths.ts';
 import { expectMuchWork } from '../../platform/processes.ts';
 import type { Document, Unloaded } from '../../records/documents/read.ts';
-import type { Parsed } from '../../records/record.ts';
+import type { LoadedRecord, Parsed } from '../../records/record.ts';
 import { locateRecord } from '../../records/record-paths.ts';
 import type { RefState } from '../../records/refs.ts';
 import type { FactCache } from '../../sqlite/fact-cache.ts';
@@ -52,6 +52,7 @@ export class Facts {
   /** By path and entry, so that the trees of one operation share those of the files that they have in common. */
   readonly outlines = new Map<string, Outline>();
   readonly heads = new Map<string, Head>();
+  readonly records = new Map<string, LoadedRecord>();
   /** After one file has stalled the parser, a hook gives the rest less time, so that a branch gains little by bringing many. */
   #isWary = false;
 

@@ -19,7 +19,7 @@ const FOLLOWS_NOTHING: ImportResolver = {
 const shared = new WeakMap<TreeView, ReturnType<typeof sharedBy>>();
 
 const sharedBy = ({ tree }: TreeView) => ({
-  resolvers: new Map<Language, Promise<ImportResolver>>(),
+  resolvers: new WeakMap<string[], Map<Language, Promise<ImportResolver>>>(),
   manifests: new Map<Language, Map<string, string>>(),
   links: lazy(() =>
     [...tree.files.keys()].filter((path) => tree.files.get(path)?.startsWith('link:')),
@@ -34,10 +34,11 @@ export function resolverOf(
   language: Language,
   about?: string[],
 ): Promise<ImportResolver> {
-  if (about && language.imports?.heads === 'named')
-    return makeResolver(view, language, unique(about).sort());
-  return remember(sharedOf(view).resolvers, language, () =>
-    makeResolver(view, language, view.filesBelow('.')),
+  const isPartial = about && language.imports?.heads === 'named';
+  const paths = isPartial ? about : view.filesBelow('.');
+  const known = remember(sharedOf(view).resolvers, paths, () => new Map());
+  return remember(known, language, () =>
+    makeResolver(view, language, isPartial ? unique(paths).sort() : paths),
   );
 }
 

@@ -4,7 +4,7 @@ import { compareText } from '../../platform/collections.ts';
 import { searchText } from '../../platform/words.ts';
 import { edgesOf, outranks, TWO_WAY } from '../../records/edges.ts';
 import { evidenceOf } from '../../records/evidence.ts';
-import { textAt } from '../../records/fields.ts';
+import { canonical, textAt } from '../../records/fields.ts';
 import { findKind, kindNamed } from '../../records/kinds.ts';
 import {
   type LoadedRecord,
@@ -114,14 +114,14 @@ function insert(db: Db, numbers: Numbering, record: LoadedRecord): string[] {
     );
   }
   const evidence = kind.fields.evidence ? evidenceOf(data) : [];
-  for (const { index, summary, check, identity } of evidence) {
+  for (const { index, summary, check } of evidence) {
     const line = lines[`evidence.${index}`] ?? lines.evidence ?? 1;
     db.run(
       'INSERT INTO evidence_lines VALUES (?, ?, ?, ?, ?)',
       ref,
       index,
       summary,
-      check ? identity : null,
+      check ? canonical(check) : null,
       line,
     );
   }

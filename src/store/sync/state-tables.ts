@@ -1,5 +1,4 @@
 import { languageOf } from '../../code/languages.ts';
-import type { Outline } from '../../code/model/outline.ts';
 import type { FileChange } from '../../git/tree.ts';
 import { lazy } from '../../platform/collections.ts';
 import { globIfValid } from '../../platform/glob.ts';
@@ -11,13 +10,13 @@ import { findKind } from '../../records/kinds.ts';
 import { isReconPath } from '../../records/record-paths.ts';
 import { placeOf, splitRef } from '../../records/refs.ts';
 import { resolveRefs, type Surroundings } from '../../refs/ref-states.ts';
+import { seesOnlyHeads, withAlterations } from '../../rules/alterations.ts';
 import { findCheckType } from '../../rules/check-types.ts';
 import { followed, refsOfCheck } from '../../rules/held-refs.ts';
 import type { CheckResult, CheckType } from '../../rules/model/check-type.ts';
 import { placesOfHits, result } from '../../rules/model/results.ts';
 import { globsOfCheck } from '../../rules/model/spelling.ts';
-import { reachOf, redirectsImports } from '../../rules/reach.ts';
-import { factKey } from '../../snapshot/facts/facts.ts';
+import { reachOf } from '../../rules/reach.ts';
 import { perBlob } from '../../snapshot/tree/per-blob.ts';
 import { readTexts } from '../../snapshot/tree/texts.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
@@ -103,11 +102,8 @@ async function updateChecks(
     );
   }
   const code = reach.files.filter(({ path }) => !isReconPath(path));
-  // Comparing the outlines of many files costs more than the rules' stored results do.
-  const importing = lazy(() =>
-    code.length > FEW_TO_COMPARE
-      ? code
-      : code.filter((change) => changesImports(around.view, change)),
+  const importing = lazy(async () =>
+    (await withAlterations(around.view, code)).filter(({ alters }) => alters !== 'nothing'),
   );
   const moved = lazy(() => refStates({ db }, 'moved'));
   const checks = db.all<{ spec: string; state: string | null }>(
@@ -126,11 +122,7 @@ async function updateChecks(
     if (!isStale && (code.length === 0 || !type)) continue;
     const check = moved().size > 0 ? followed(written, (ref) => moved().get(ref)) : written;
     const changes =
-      type?.dependsOn === 'imports' &&
-      !check.names &&
-      !refs().some((ref) => ref.startsWith('symbol:'))
-        ? importing()
-        : code;
+      !isStale && type?.dependsOn === 'imports' && seesOnlyHeads(check) ? await importing() : code;
     if (!isStale && type && reachOf(around.view, check, type, changes) === 'nowhere') continue;
     // To a first index every file is new, which says nothing about what broke.
     const isNow =
@@ -180,28 +172,11 @@ export async function updateResults(
     const outcome = await around.view.facts.budget.within(share, async () => {
       const old = changes && placesOfHits(rulingsSoFar({ db }, { spec })[0]);
       return old
-        ? runWithinReach(around, check, stateOf, changes, old)
+        ? runWithinReach(around, check, stateOf, changes, { earlier: old })
         : runCheck(around, check, stateOf);
     });
     if (outcome?.reach !== 'nowhere') storeResult(db, spec, outcome ?? result('deferred'));
   }
-}
-
-const FEW_TO_COMPARE = 20;
-
-/** Most edits leave a file's imports as they are, on the same lines. */
-function changesImports({ facts, tree }: TreeView, change: FileChange): boolean {
-  const { path, before, after } = change;
-  const language = languageOf(path);
-  if (!language || redirectsImports(change)) return true;
-  if (language.imports?.readsBodies?.([...tree.files.keys()])) return true;
-  const [old, now] = [before, after].map((entry) =>
-    facts.cache.get<Outline>(factKey('outline', path, entry ?? '')),
-  );
-  const seen = (outline: Outline) => JSON.stringify({ ...outline, lines: 0, symbols: [] });
-  // What the reader did not understand is judged by the file's text.
-  const isInDoubt = now?.problem || now?.skipped || now?.imports.some(({ computed }) => computed);
-  return !old || !now || Boolean(isInDoubt) || seen(old) !== seen(now);
 }
 
 /** A glob that is no glob has failed its check, and no change to the code mends that. */

@@ -14,6 +14,9 @@ const RULES = [
   { type: 'grep_absent', pattern: 'TODO', scope: '*.ts' },
   { type: 'no_import', path: 'lib', scope: './db', known: [{ at: 'file:db/a.ts', count: 2 }] },
   { type: 'companion', scope: 'lib/$n.py', path: 'db/$n.py' },
+  { type: 'no_cycles', kind: 'file' },
+  { type: 'no_import', path: 'moment', scope: './lib', transitive: true },
+  { type: 'layers', layers: ['web', 'db'], transitive: true },
 ];
 const FOLDERS = ['web', 'lib', 'db'];
 const NAMES = ['a', 'b', 'c'];
@@ -53,7 +56,20 @@ function changes(seed) {
         '',
       ]),
   };
+  const texts = new Map();
   const source = () => {
+    const file = newSource();
+    texts.set(...Object.entries(file)[0]);
+    return file;
+  };
+  /** It keeps what the file has, and most often its imports. */
+  const edit = () => {
+    const [path, old] = pick([...texts]);
+    const line = pick(['', '', LINES[path.split('.')[1]]()]);
+    texts.set(path, old.replace(/^(package .*\n)?/, `$1${line}\n`));
+    return { [path]: texts.get(path) };
+  };
+  const newSource = () => {
     const [stem, ending] = [module(), pick(['ts', 'ts', 'py', 'java'])];
     const text = [LINES[ending](), LINES[ending]()].join('\n');
     const name = stem.at(-1).toUpperCase();
@@ -63,10 +79,7 @@ function changes(seed) {
     };
   };
   const KINDS = [
-    source,
-    source,
-    source,
-    source,
+    ...[source, source, source, source, edit, edit, edit, edit],
     () => ({ [Object.keys(source())[0]]: null }),
     () => ({
       'tsconfig.json': JSON.stringify({ compilerOptions: { paths: { '@x': [`./${module()}`] } } }),
@@ -124,11 +137,12 @@ for (const seed of (process.env.SEEDS ?? '3 17 2026').split(' ').map(Number))
       const [added, expected] = [hitsOf(repo, '--since', 'HEAD'), less(now, before)];
       // A circle is blamed on its new lines alone, and what moves takes its hits along.
       const mayMove = Object.values(change).includes(null) && Object.keys(change).length > 1;
-      const isExact = (one) => !one.startsWith('r5 ') && !mayMove;
+      const isExact = (one) => !/^r(5|10) /.test(one) && !mayMove;
       assert.equal(added.filter(isExact), expected.filter(isExact), JSON.stringify(change));
       assert.equal(less(added, expected), [], JSON.stringify(change));
-      const hasCircle = (all) => all.some((one) => one.startsWith('r5 '));
-      if (!mayMove) assert.is(hasCircle(added), hasCircle(expected));
+      const circles = (all) =>
+        ['r5 ', 'r10 '].filter((id) => all.some((one) => one.startsWith(id)));
+      if (!mayMove) assert.equal(circles(added), circles(expected), JSON.stringify(change));
       const verdict = afresh(repo);
       assert.equal(repo.recon('verify', '--json').stdout, verdict, JSON.stringify(change));
       const { errors, warnings } = JSON.parse(verdict);
