@@ -133,7 +133,9 @@ export async function occurrencesOf(
       .filter(({ index }) => code[index] !== ' ')
       .map(({ 0: word, index }) => index + word.length),
   );
-  const isResolved = lookup !== undefined && lookup !== 'written' && ends.size > 0;
+  const isUse = ({ index }: RegExpExecArray, at: number) =>
+    code[index] !== ' ' && !/^(declares|defines)$/.test(roles?.[at] ?? '');
+  const isResolved = lookup !== undefined && lookup !== 'written' && found.some(isUse);
   const seen = new Map(
     isResolved ? (await loadReaderFor(path)).detail?.(source, ends).seen?.toReversed() : [],
   );

@@ -114,11 +114,13 @@ const BEHIND_SECONDS = 90 * 24 * 3600;
 /** Which of some names at the top level a commit has, or has had since shortly before Recon was set up. */
 export function topsSinceSetUp(
   repository: Repository,
-  { head = 'HEAD', committed }: Tree,
+  { head = 'HEAD', committed, untracked }: Tree,
   names: string[],
 ): Set<string> {
   const log = (...args: string[]) => git(repository, ['log', '--no-renames', ...args]);
-  const added = log('-1', '--diff-filter=A', '--format=%ct', head, '--', '.recon/config.yaml');
+  const config = '.recon/config.yaml';
+  const adding = untracked?.includes(config) ? [] : ['--diff-filter=A', '--', config];
+  const added = log('-1', '--format=%ct', head, ...adding);
   const since = added.trim() ? [`--max-age=${Number(added) - BEHIND_SECONDS}`] : [];
   const changed = log(
     ...since,

@@ -85,15 +85,18 @@ export function compileGlobs(globs: string[]): Test {
 
 function compileAlternative(glob: string, anchored: boolean): Test {
   if (anchored && !hasWildcard(glob)) return (path) => isWithin(path, glob);
-  if (!anchored && hasWildcard(glob)) {
+  if (!hasWildcard(glob)) return (path) => path.includes(glob) && `/${path}/`.includes(`/${glob}/`);
+  if (!anchored) {
     const test = compileSegment(glob);
     return (path) => test(baseName(path));
   }
-  const segments = anchored ? glob.split('/') : ['**', glob];
+  const segments = glob.split('/');
   // `internal/*` means the files of that folder; `internal/cli` means all that is in it.
   if (!hasWildcard(segments.at(-1) ?? '')) segments.push('**');
   const pattern = segments.map((segment) => (segment === '**' ? '**' : compileSegment(segment)));
-  return (path) => matchSegments(pattern, path.split('/'));
+  const last = pattern.at(-1) ?? '**';
+  return (path) =>
+    (last === '**' || last(baseName(path))) && matchSegments(pattern, path.split('/'));
 }
 
 function expandBraces(glob: string): string[] {

@@ -7,11 +7,10 @@ export type ObjectFormat = 'sha1' | 'sha256';
 
 /** The id that git gives to this content. */
 export function blobId(content: Uint8Array, format: ObjectFormat): string {
-  return loadCrypto()
-    .createHash(format)
-    .update(`blob ${content.length}\0`)
-    .update(content)
-    .digest('hex');
+  return loadCrypto().hash(
+    format,
+    Buffer.concat([Buffer.from(`blob ${content.length}\0`), content]),
+  );
 }
 
 export function formatOfId(id: string | undefined): ObjectFormat {

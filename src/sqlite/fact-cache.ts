@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCode } from '../platform/errors.ts';
 import { BUILD_ID } from '../platform/installation.ts';
@@ -7,6 +8,8 @@ const MAX_BYTES = 512 * 1024 * 1024;
 const FLUSH_BYTES = 16 * 1024 * 1024;
 /** A fact that cannot be stored at once is cheaper to derive again than to wait for. */
 const WAIT_MS = 50;
+/** Making the file costs more than deriving this much again, as in a CI job with few records. */
+const WORTH_A_FILE_BYTES = 24 * 1024;
 const CHECKSUM_LENGTH = 8;
 const MAX_PASSING_BYTES = 4 * 1024 * 1024;
 
@@ -21,7 +24,7 @@ export class FactCache {
   #pendingBytes = 0;
   readonly #growing = new Map<string, () => unknown>();
   #db: Db | undefined;
-  /** After a failure, the file is left alone until the next flush. */
+  /** After a failure, or if it is not there, the file is left alone until the next flush. */
   #resting = false;
   /** While this is set, new facts stay in it and never reach the file. The oldest make way. */
   #passing: Map<string, string> | undefined;
@@ -40,12 +43,12 @@ export class FactCache {
   /** For estimates: the fact may yet prove damaged. */
   has(key: string): boolean {
     const isStored = (db: Db) => db.value('SELECT 1 FROM facts WHERE key = ?', full(key)) === 1;
-    return this.#passing?.has(key) || this.#pending.has(key) || this.#attempt(isStored) === true;
+    return this.#passing?.has(key) || this.#pending.has(key) || this.#ask(isStored) === true;
   }
 
   #stored(key: string): string | undefined {
     const sql = 'SELECT value FROM facts WHERE key = ?';
-    const value = this.#attempt((db) => db.value<unknown>(sql, full(key)));
+    const value = this.#ask((db) => db.value<unknown>(sql, full(key)));
     if (typeof value !== 'string') return undefined;
     const text = value.slice(CHECKSUM_LENGTH);
     return value.startsWith(checksum(key, text)) ? text : undefined;
@@ -83,6 +86,13 @@ export class FactCache {
     this.#passing = isWanted ? (this.#passing ?? new Map()) : undefined;
   }
 
+  /** At the end of an operation. Only a sync makes a file for a few facts, since a hook goes by them. */
+  settle(): void {
+    const isSlight = this.#pendingBytes < WORTH_A_FILE_BYTES && this.#growing.size === 0;
+    if (!isSlight || this.#db || existsSync(this.#path)) this.flush();
+    this.#resting = false;
+  }
+
   flush(): void {
     this.#resting = false;
     for (const [key, fact] of this.#growing) this.#pending.set(key, JSON.stringify(fact()));
@@ -112,7 +122,7 @@ export class FactCache {
   }
 
   close(): void {
-    this.flush();
+    this.settle();
     this.#db?.close();
     this.#db = undefined;
   }
@@ -126,6 +136,11 @@ export class FactCache {
     if ((used ?? 0) <= this.#maxBytes) return;
     db.exec(`DELETE FROM facts WHERE rowid IN
       (SELECT rowid FROM facts ORDER BY rowid LIMIT (SELECT count(*) / 2 + 1 FROM facts))`);
+  }
+
+  #ask<T>(question: (db: Db) => T): T | undefined {
+    this.#resting ||= !this.#db && !existsSync(this.#path);
+    return this.#attempt(question);
   }
 
   #attempt<T>(work: (db: Db) => T): T | undefined {
@@ -145,9 +160,10 @@ export class FactCache {
   #open(): Db {
     const db = new Db(this.#path, { waitMs: WAIT_MS });
     this.#db = db;
-    db.useWal();
     // Each fact has a checksum, and a damaged file is replaced, so nothing need wait for the disk.
-    db.exec(`PRAGMA synchronous = OFF; PRAGMA cache_size = -16000;
+    db.exec('PRAGMA synchronous = OFF');
+    db.useWal();
+    db.exec(`PRAGMA cache_size = -16000;
       CREATE TABLE IF NOT EXISTS facts (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL)`);
     return db;
   }

@@ -58,7 +58,7 @@ export class Workspace {
         this.dryRun = undefined;
         this.#releaseLock?.();
         this.#releaseLock = undefined;
-        this.cache.flush();
+        this.cache.settle();
       }
     });
   }

@@ -89,14 +89,23 @@ export function goResolver({ manifests, hasFolder }: Project): ImportResolver {
     const endings = parts.slice(1).map((_, at) => parts.slice(at + 1).join('/'));
     return { name, perhaps: endings.filter(hasFolder) };
   };
+  const followed = new Map<string, Destination[]>();
   return {
     resolve,
     locate,
-    follow: (from, { specifier, computed }) => [
-      computed ? { name: specifier, perhaps: ['.'] } : destinationOf(from, specifier),
-      ...replaced
-        .filter(([name]) => isWithin(specifier, name))
-        .map(([name, other]) => ({ name: other + specifier.slice(name.length) })),
-    ],
+    follow(from, { specifier, computed }) {
+      if (computed) return [{ name: specifier, perhaps: ['.'] }];
+      const folder = folderOf(from);
+      return remember(
+        followed,
+        `${specifier[0] === '.' ? folder : rootOf(folder)}\0${specifier}`,
+        () => [
+          destinationOf(from, specifier),
+          ...replaced
+            .filter(([name]) => isWithin(specifier, name))
+            .map(([name, other]) => ({ name: other + specifier.slice(name.length) })),
+        ],
+      );
+    },
   };
 }

@@ -39,7 +39,7 @@ function endOfHidden(source: string, start: number): number {
 }
 
 const SIGNS =
-  /\b(?:import(?:_module|orskip)?|__import__|run_module|(?<=pkgutil\.)resolve_name|ForeignKey|OneToOneField|ManyToManyField)\b/g;
+  /\b(?:import(?:_module|orskip)?|__import__|run_module|resolve_name(?<=pkgutil\.resolve_name)|ForeignKey|OneToOneField|ManyToManyField)\b/g;
 const FROM = /(?:^|[;:])[ \t\ufeff]*from(?![\w\u0080-\uffff])((?:[\w.\u0080-\uffff \t]|\\\r?\n)+)$/;
 const NAMES =
   /[ \t]*(?:\\\r?\n\s*)?(?:\(((?:[^)#]|#.*\r?\n)*)\)|((?:[\w.,*\u0080-\uffff \t]|\\\r?\n)+))/y;

@@ -3,6 +3,7 @@ import { isBlob } from '../../git/tree.ts';
 import { groupBy, lazy, unique } from '../../platform/collections.ts';
 import { shortHash } from '../../platform/hash.ts';
 import { baseName, folderOf, isBinaryName, isWithin } from '../../platform/paths.ts';
+import { isGuideName } from '../../records/documents/guides.ts';
 import { labelKey, labelOf, stemOf } from '../../records/documents/labels.ts';
 import { documentFinder } from '../../records/documents/links.ts';
 import { folderOfLog, isChangelog, isProse } from '../../records/documents/logs.ts';
@@ -53,11 +54,20 @@ export function vocabularyOf(records: Citable[]): string {
   const labels = documents.flatMap(({ label }) => label?.replace(/^.*\/|-\d+$/g, '') ?? []);
   // The pattern ignores case, and other people's RFCs outnumber a team's own.
   const letters = words(labels.filter((word) => word !== 'RFC'));
-  const folders = words(documents.map(({ path }) => baseName(folderOfLog(path))));
+  const inFolders = (some: Citable[], ahead = '') => {
+    const folders = words(some.map(({ path }) => baseName(folderOfLog(path))));
+    return (
+      folders && String.raw`\b(?:${folders.replaceAll('\\.', '') || '-'})/${ahead}[\w./%-]{0,200}\w`
+    );
+  };
+  // A guide lies among code, whose paths are in many comments.
+  const isGuide = ({ path }: Citable) => isGuideName(path) && /^[A-Z]+$/.test(stemOf(path));
+  const guides = documents.filter(isGuide);
+  const stems = words(guides.map(({ path }) => stemOf(path)));
   return [
     byId,
-    folders &&
-      String.raw`\b(?:${folders.replaceAll('\\.', '').replace(/^$/, '-')})/[\w./%-]{0,200}\w`,
+    inFolders(documents.filter((one) => !isGuide(one))),
+    inFolders(guides, String.raw`(?=[\w./%-]{0,200}(?:${stems}))`),
     letters &&
       String.raw`\b${upstreams && `(?:(?:${upstreams})/)?`}(?:${letters})(?:[-_]|s? \[?| ?#)?\d{1,5}(?!\d|[a-z]{1,2}\b)`,
     labels.length > 0 && String.raw`\b\d{3,5}-[\w-]{1,200}\.(?:md|rst|adoc)\b`,

@@ -1,4 +1,5 @@
 import { formatOfFile, LANGUAGES, languageOf, placeOfFile } from '../../code/languages.ts';
+import type { Language } from '../../code/model/language.ts';
 import { NOT_FETCHED } from '../../git/blobs.ts';
 import type { Commit } from '../../git/history.ts';
 import { changesOfCommit, readTogether, sideOf, walkHistory } from '../../git/history.ts';
@@ -55,6 +56,14 @@ export class History {
     this.#shallow = stampShallow(view.facts.repository);
     this.incomplete = this.#shallow !== '';
   }
+
+  /** A bounded search also leaves out the families of languages that the tree does not have. */
+  readonly #languages = lazy(() => {
+    if (this.since === 0) return LANGUAGES;
+    const familyOf = (language?: Language) => language?.family ?? language?.name;
+    const present = new Set(this.view.filesBelow('.').map((path) => familyOf(languageOf(path))));
+    return LANGUAGES.filter((language) => present.has(familyOf(language)));
+  });
 
   readonly #uncommitted = lazy(async () => {
     const { facts, tree } = this.view;
@@ -260,7 +269,10 @@ export class History {
         ...(isSymbol ? touchingNames(refs) : ['--diff-filter=D']),
         ...range,
       ],
-      [...unique(refs.flatMap(pathspecsOf)), ...(isSymbol && this.since > 0 ? OTHER_PEOPLES : [])],
+      [
+        ...unique(refs.flatMap((ref) => pathspecsOf(ref, this.#languages()))),
+        ...(isSymbol && this.since > 0 ? OTHER_PEOPLES : []),
+      ],
       { timeoutMs: budget.remainingMs, env: { GIT_LITERAL_PATHSPECS: '0' } },
     );
     let held: Commit[] = [];
@@ -316,14 +328,12 @@ function touchingNames(refs: string[]): string[] {
 }
 
 /** The files that could have held a ref's target. A folder's symbols are not in its subfolders. */
-function pathspecsOf(ref: string): string[] {
+function pathspecsOf(ref: string, languages: Language[]): string[] {
   const parts = splitRef(ref);
   const place = placeOf(parts);
-  if (place === undefined) {
-    return LANGUAGES.flatMap(({ dialects }) => Object.keys(dialects)).map(
-      (end) => `:(glob)**/*${end}`,
-    );
-  }
+  // Git matches a plain ending five times as fast as a glob.
+  if (place === undefined)
+    return languages.flatMap(({ dialects }) => Object.keys(dialects)).map((end) => `*${end}`);
   if (parts.type !== 'symbol' || (formatOfFile(place) && !languageOf(place)?.folderScope))
     return [`:(literal)${place}`];
   return [`:(glob)${place === '.' ? '' : `${place.replace(/[*?[\\]/g, '\\$&')}/`}*`];

@@ -68,24 +68,30 @@ export async function discoverRules(
   const fresh = all.filter((one) => !isCovered(one, all) && !known.has(keyOf(one.check)));
   const room = Math.max(1, most / 10);
   const kinds = Object.keys(PLACES) as Candidate['kind'][];
-  const candidates = kinds.flatMap((kind) =>
-    fresh.filter((one) => one.kind === kind).slice(0, Math.ceil(PLACES[kind] * room) + 2),
-  );
-  const results = await tryChecks(
-    around,
-    candidates.map(({ check }) => check),
-  );
-  const holding = candidates.flatMap(({ support: _, ...candidate }, at): Proposal | [] => {
-    const { hits, unread, cause } = results[at] as CheckResult;
-    if (cause || unread.length > 0 || hits.length > MOST_EXCEPTIONS) return [];
-    return {
-      number: 0,
-      ...candidate,
-      rule: describeCheck(candidate.check),
-      held: null,
-      exceptions: hits,
-    };
-  });
+  const candidatesOf = (kind: Candidate['kind']) =>
+    fresh.filter((one) => one.kind === kind).slice(0, Math.ceil(PLACES[kind] * room) + 2);
+  const tried = async (candidates: Candidate[]) => {
+    const checks = candidates.map(({ check }) => check);
+    return (await tryChecks(around, checks)).flatMap(
+      ({ hits, unread, cause }, at): Proposal | [] => {
+        if (cause || unread.length > 0 || hits.length > MOST_EXCEPTIONS) return [];
+        const { support: _, ...candidate } = candidates[at] as Candidate;
+        return {
+          number: 0,
+          ...candidate,
+          rule: describeCheck(candidate.check),
+          held: null,
+          exceptions: hits,
+        };
+      },
+    );
+  };
+  // Without ages, the first rule of each kind that holds is its best.
+  const firsts: Proposal[] = [];
+  for (const candidate of isThorough ? [] : kinds.flatMap(candidatesOf))
+    if (firsts.length < most && firsts.at(-1)?.kind !== candidate.kind)
+      firsts.push(...(await tried([candidate])));
+  const holding = firsts.length === most ? firsts : await tried(kinds.flatMap(candidatesOf));
   if (isThorough) await noteAges(around, holding);
   // Each kind has its turn before any has another, and an old rule goes before a young one.
   const ranked = kinds.flatMap((kind) =>

@@ -19,9 +19,11 @@ const WEIGHTY =
 /** A package from outside that only one small part of the code imports. */
 export function rulesOfPackages(structure: Structure): Candidate[] {
   const { files, packages } = structure;
+  const families = groupBy(files, familyOf);
+  const asides = new Map<string, string[]>();
   const confined = [...packages].flatMap(([name, importers]) => {
     const home = commonFolder(importers);
-    const peers = files.filter((path) => familyOf(path) === familyOf(importers[0] ?? ''));
+    const peers = families.get(familyOf(importers[0] ?? '')) ?? [];
     const others = peers.filter((path) => !isWithin(path, home));
     const isWeighty = WEIGHTY.test(name);
     if (importers.length < (isWeighty ? 2 : 4) || others.length < peers.length * 0.6) return [];
@@ -50,7 +52,10 @@ export function rulesOfPackages(structure: Structure): Candidate[] {
           type: 'no_import',
           path: names.length > 1 ? names : names[0],
           scope: `${root === '.' ? '' : `${asGlob(root)}/**/`}*.${ending}`,
-          except: [`package:${home}`, ...(asidesIn(structure, [root]) ?? [])],
+          except: [
+            `package:${home}`,
+            ...remember(asides, root, () => asidesIn(structure, [root]) ?? []),
+          ],
         },
         support: best.reduce((all, { weight }) => all + weight, 0),
       };

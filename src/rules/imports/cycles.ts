@@ -1,13 +1,13 @@
 import { isTestFile, languageOf } from '../../code/languages.ts';
 import type { Head } from '../../code/model/outline.ts';
-import { unreadLanguageOf } from '../../code/unread-languages.ts';
+import { familyOf, unreadLanguageOf } from '../../code/unread-languages.ts';
 import { compareText, groupBy, remember, unique } from '../../platform/collections.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
 import type { CheckContext, Found } from '../model/check-type.ts';
 import { filesInScope, isCode, unfocused } from '../model/scope.ts';
 import { graphOf, inCircles, shortestWay } from './circles.ts';
-import { type Edge, type ImportGraph, importGraph } from './import-graph.ts';
+import { type Doubt, type Edge, importGraph } from './import-graph.ts';
 import { filesInDoubt } from './unread.ts';
 
 /** An import in `path` between two units, which are folders or files. */
@@ -63,9 +63,11 @@ async function linksFrom(context: CheckContext, paths: string[]) {
   const [homes, inScope] = [groupBy(paths, homeOf), new Set(paths)];
   const units = new Map<string, string>();
   const edges = new Map<string, Edge[]>();
-  const doubts: ImportGraph['doubts'] = [];
-  const filesBelow = (places: string[]) =>
-    places.flatMap((place) => view.filesBelow(place)).filter((path) => inScope.has(path));
+  const doubts: Doubt[] = [];
+  const filesMeant = ({ gap, perhaps }: Doubt) =>
+    perhaps
+      .flatMap((place) => view.filesBelow(place))
+      .filter((path) => inScope.has(path) && familyOf(path) === familyOf(gap.path));
   let pending = paths.filter((path) => focus?.has(path) !== false);
   while (pending.length > 0) {
     const near = unique(pending.map(homeOf)).flatMap((home) => homes.get(home) ?? []);
@@ -78,7 +80,7 @@ async function linksFrom(context: CheckContext, paths: string[]) {
     doubts.push(...graph.doubts);
     pending = unique([
       ...unique([...graph.edges.values()].flat().map(({ files }) => files)).flat(),
-      ...filesBelow(unique(graph.doubts.flatMap(({ perhaps }) => perhaps))),
+      ...graph.doubts.flatMap(filesMeant),
     ]).filter((path) => inScope.has(path) && !edges.has(path));
   }
 
@@ -93,10 +95,11 @@ async function linksFrom(context: CheckContext, paths: string[]) {
     }),
   );
   doubts.sort((a, b) => compareText(a.gap.path, b.gap.path));
-  const possible = doubts.flatMap(({ gap, perhaps }) => {
+  const possible = doubts.flatMap((doubt) => {
     view.facts.budget.spend();
+    const { gap } = doubt;
     const [{ path }, from] = [gap, unitOf(gap.path)];
-    return [...groupBy(filesBelow(perhaps), unitOf)].flatMap(([to, own]) => {
+    return [...groupBy(filesMeant(doubt), unitOf)].flatMap(([to, own]) => {
       const isNew = changed.has(path) || own.every((file) => arrived.has(file));
       return to === from ? [] : { gap, path, from, to, isNew };
     });

@@ -18,10 +18,17 @@ export interface Edge {
   files: string[];
 }
 
+/** An import that may lead to any of some places. */
+export interface Doubt {
+  gap: Gap;
+  perhaps: string[];
+  /** Where the graph is followed: the code in those places, unless that is all there is. */
+  files?: string[];
+}
+
 export interface ImportGraph {
   edges: Map<string, Edge[]>;
-  /** The imports that may lead to any of some places. Where the graph is followed, `files` has their code, unless that is all there is. */
-  doubts: { gap: Gap; perhaps: string[]; files?: string[] }[];
+  doubts: Doubt[];
 }
 
 /** The imports between a tree's own files: those of `paths`, and with `follows` on through the certain imports, or the doubtful ones too. */
