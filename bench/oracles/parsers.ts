@@ -82,6 +82,7 @@ async function dart(dir: string, paths: string[]): Promise<string[]> {
     if (found.size === paths.length) break;
   }
   server.kill();
+  if (found.size < paths.length) throw new Error("Dart's analysis server ended early.");
   return [...found].flatMap(([path, names]) => names.map((name) => `${path}:${name}`));
 }
 

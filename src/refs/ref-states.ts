@@ -86,7 +86,8 @@ function neverHere(view: TreeView, refs: string[]): string[] {
   );
   const absent = unique(tops.values()).filter((top) => view.filesBelow(top).length === 0);
   const known = remember(outside, facts, () => new Set<string>());
-  const keyOf = (top: string) => `outside ${tree.head} ${stampShallow(facts.repository)} ${top}`;
+  const history = absent.length > 0 && `${tree.head} ${stampShallow(facts.repository)}`;
+  const keyOf = (top: string) => `outside ${history} ${top}`;
   for (const top of absent) if (!known.has(top) && facts.cache.get(keyOf(top))) known.add(top);
   const open = absent.filter((top) => !known.has(top));
   const seen =

@@ -6,11 +6,8 @@ import { lazy, unique } from '../../platform/collections.ts';
 import { ambiguous, badInput, ReconError } from '../../platform/errors.ts';
 import { compileGlob } from '../../platform/glob.ts';
 import { cleanPath, extensionOf, isWithin, joinPath, readingsOf } from '../../platform/paths.ts';
-import { labelKey, meansLabel, stemOf } from '../../records/documents/labels.ts';
-import { foldName } from '../../records/entity.ts';
-import { findKind, KINDS } from '../../records/kinds.ts';
+import { findKind } from '../../records/kinds.ts';
 import { ADDRESS, isCodeType, splitRef, splitSymbol } from '../../records/refs.ts';
-import { upstreamOfRef } from '../../records/upstream-paths.ts';
 import { lastPart, preferExact } from '../../snapshot/tree/code-source.ts';
 import type { Unread } from '../../snapshot/tree/gaps.ts';
 import { caveat } from '../../snapshot/tree/gaps.ts';
@@ -18,12 +15,12 @@ import { allPackages } from '../../store/code/imports.ts';
 import { PathList } from '../../store/code/path-list.ts';
 import { type SymbolRow, symbolsIn, symbolsNamed } from '../../store/code/symbols.ts';
 import { APPLICATION_CODE, below, unreadCode } from '../../store/code/unread.ts';
-import { documentsOf, recordOfDocument, recordsBy, titlesOf } from '../../store/queries/records.ts';
-import { brokenFiles } from '../../store/queries/surroundings.ts';
+import { recordOfDocument } from '../../store/queries/records.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
+import { TypedRecords } from './typed-records.ts';
 
-/** Turns what people type into full refs: bare paths and names, id prefixes and numbers. */
-export class TypedRefs {
+/** Turns what people type into full refs: paths, globs and the names of symbols, as well as records. */
+export class TypedRefs extends TypedRecords {
   /** One for each target that was not found and was taken as typed. */
   readonly warnings: string[] = [];
   /** One for each target that was found, but is wider than what was typed. */
@@ -31,101 +28,10 @@ export class TypedRefs {
   readonly #files = lazy(() => new PathList(this.snapshot));
 
   constructor(
-    private readonly snapshot: Snapshot,
+    snapshot: Snapshot,
     private readonly repository: Pick<Repository, 'top' | 'prefix'>,
-  ) {}
-
-  /** A record that must exist. `kinds` says what a bare number, id or prefix may be. */
-  record(typed: string, kinds?: string[]): string {
-    const found = this.findRecord(typed, kinds);
-    if (found) return found;
-    const what = kinds?.length === 1 ? kinds[0] : 'record';
-    // A record that does not load has no number to be found by.
-    const broken = /^([a-z]+:)?#?\d+$/.test(typed) && this.#broken()[0];
-    if (broken) {
-      const message = `No ${what} that loads is called "${typed}". If you mean ${broken.path}, mend it first: ${broken.message}.`;
-      throw new ReconError('not_found', message, { ref: typed });
-    }
-    throw new ReconError(
-      'not_found',
-      `No ${what} is called "${typed}". \`recon recall <text>\` finds records and their numbers.`,
-      { ref: typed },
-    );
-  }
-
-  findRecord(typed: string, kinds?: string[]): string | undefined {
-    const [, written, key = ''] = /^(?:([a-z]+)(?::|\s*(?=#)))?#?(.*)$/is.exec(typed.trim()) ?? [];
-    const kind = written?.toLowerCase();
-    // `C#` and `Acme: Europe` are names, not a kind and a key.
-    if (kind && !findKind(kind)) {
-      const [labelled, rival] = this.#labelled(typed) ?? [];
-      if (labelled && !rival) return labelled;
-
-      return this.#named(typed).find((ref) => kinds?.includes(splitRef(ref).type) ?? true);
-    }
-    if (key === '') return undefined;
-    const allowed = (ref: string) =>
-      (kind ? [kind] : kinds)?.includes(ref.slice(0, ref.indexOf(':'))) ?? true;
-    const by = (what: Parameters<typeof recordsBy>[1]) =>
-      recordsBy(this.snapshot, what, key).filter(allowed);
-    const broken = this.#broken().filter(
-      ({ ref }) => allowed(ref) && ref.startsWith(key, ref.indexOf(':') + 1),
-    );
-
-    const isNumber = /^\d+$/.test(key);
-    const labelled = /^[1-9]\d*$/.test(key) ? undefined : this.#labelled(key);
-    const byKey = by(isNumber && !labelled ? 'number' : 'name');
-    const exact = byKey.length > 0 ? byKey : (labelled ?? this.#named(key)).filter(allowed);
-    const isPrefix = exact.length === 0 && !isNumber && !labelled;
-    const found = isPrefix ? by('start of id') : exact;
-    const [bad] = isPrefix ? broken : [];
-    if (bad && (found.length === 0 || bad.ref.endsWith(`:${key}`))) {
-      throw new ReconError(
-        'invalid_record',
-        `${bad.path}:${bad.line} does not load: ${bad.message}. Mend the file first.`,
-        bad,
-      );
-    }
-    if (found.length + (bad ? 1 : 0) > 1) {
-      throw ambiguous(typed, [...found, ...(bad ? [bad.ref] : [])]);
-    }
-    return found[0];
-  }
-
-  #broken(): { ref: string; path: string; line: number; message: string }[] {
-    return brokenFiles(this.snapshot).flatMap(({ ref, ...file }) => (ref ? { ref, ...file } : []));
-  }
-
-  /** The documents that a label or a file's stem means. Undefined if it is neither, or no log has such labels. */
-  #labelled(written: string): string[] | undefined {
-    const [, upstream, typed = written] = /^([a-z][\w-]*)\/([^/]+)$/.exec(written) ?? [];
-    const all = documentsOf(this.snapshot).map((one) => ({
-      ...one,
-      label: one.label?.replace(/^.*\//, ''),
-    }));
-    const own = all.filter(({ ref }) => upstreamOfRef(ref) === upstream);
-    // A bare label is an upstream's only where there is no log here.
-    const documents = upstream || own.some(({ label }) => label) ? own : all;
-    const key = labelKey(typed);
-    const found = documents.filter(({ path, label }) =>
-      key ? meansLabel(key, label) : stemOf(path) === typed,
-    );
-    const isLabel =
-      key &&
-      documents.some(
-        ({ label }) => label && meansLabel(key.replace(/\d+$/, '1'), label.replace(/\d+$/, '1')),
-      );
-    return found.length > 0 || isLabel ? found.map(({ ref }) => ref) : undefined;
-  }
-
-  /** Entities go by their names. */
-  #named(name: string): string[] {
-    return titlesOf(
-      this.snapshot,
-      KINDS.filter(({ uniqueAs }) => uniqueAs),
-    )
-      .filter(({ title }) => foldName(title) === foldName(name))
-      .map(({ ref }) => ref);
+  ) {
+    super(snapshot);
   }
 
   /** A record, or else the ref as typed, with a warning. A number must exist: it cannot be stored. */
