@@ -1,6 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { loadReaderFor, readOutline } from '../../src/code/languages.ts';
+import { decode } from '../../src/platform/encoding.ts';
 import { readDocumentFile } from '../../src/records/documents/read.ts';
 import { assertReached, mutate, trial } from '../support/mutation.js';
 
@@ -48,12 +49,13 @@ test('no reader fails on mutated code, or puts a symbol outside its file', async
   };
   const counts = await trial('readers', 600, draw, ({ path, source }) => {
     const reader = readers.get(path);
-    const { symbols, problem, skipped } = readOutline(reader, Buffer.from(source), path);
+    const bytes = Buffer.from(source);
+    const { symbols, problem, skipped } = readOutline(reader, bytes, path);
     const lines = source.split('\n').length;
     assert.ok(symbols.every(({ start, end }) => start >= 1 && start <= end && end <= lines));
     if (skipped) return 'skipped';
     assert.ok(reader.tokens(source).lines.every((line) => line >= 1 && line <= lines));
-    if (reader.detail) assert.is(reader.detail(source).shapes.length, symbols.length);
+    if (reader.detail) assert.is(reader.detail(decode(bytes)).shapes.length, symbols.length);
     return problem ? 'marked as doubtful' : 'read';
   });
   assertReached(counts, 'read', 'marked as doubtful');
