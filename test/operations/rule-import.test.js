@@ -161,6 +161,31 @@ test('a rule that is not exact, or that fails, is listed and not written', () =>
   assert.match(repo.refused('rule', 'import', 'src/db/a.ts').message, 'has no rules');
 });
 
+test('a config that others build on is listed, and can be named', () => {
+  const rules = { 'no-restricted-imports': ['error', 'vue'] };
+  const repo = Repo.create({
+    ...TS,
+    ...PYTHON,
+    '.eslintrc.json': JSON.stringify({ extends: ['./.eslintrc.base.json', '@shop/eslint-config'] }),
+    '.eslintrc.base.json': JSON.stringify({ rules }),
+    'packages/eslint-config/index.js': `module.exports = ${JSON.stringify({ rules })};`,
+    'eslint-suppressions.json': '{ "src/a.ts": { "no-restricted-imports": { "count": 1 } } }',
+    'tools/eslint/run.js': '// eslint-disable-next-line no-restricted-imports\n',
+    'ruff.toml': 'extend = "ruff-base.toml"\n',
+    'ruff-base.toml': '[lint]\nselect = ["TID"]\nflake8-tidy-imports.banned-api.scipy.msg = "No"\n',
+  });
+  const { status, stdout } = repo.recon('rule', 'import', '--json');
+  const listed = JSON.parse(stdout).rules;
+  assert.equal(
+    [status, listed.map(({ config }) => config)],
+    [2, ['.eslintrc.base.json', 'packages/eslint-config/index.js', 'ruff-base.toml']],
+  );
+  for (const { reason } of listed) assert.match(reason, 'other configs build on it');
+  repo.ok('rule', 'import', '.eslintrc.base.json', 'ruff-base.toml');
+  repo.write({ 'src/web/a.ts': "import 'vue';\n", 'shop/a.py': 'import scipy\n' });
+  assert.is(JSON.parse(repo.recon('verify', '--json').stdout).errors.length, 2);
+});
+
 test('importing a changed rule again keeps what a person added to its record', () => {
   const config = (to) => ({
     '.dependency-cruiser.json': JSON.stringify({

@@ -25,26 +25,42 @@ export interface Config {
   linter: Linter;
   path: string;
   text: string;
+  /** The linter does not find it by itself, so other configs decide which files it covers. */
+  isShared: boolean;
 }
 
 const SAMPLES = /(^|\/)(tests?|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
 
+/** As in `eslintrc.base.json`, `packages/eslint-config/react.js` and `ruff-common.toml`. */
+const sharedBy = (path: string) =>
+  /\.(json|ya?ml|toml|[cm]?[jt]s)$/.test(path)
+    ? LINTERS.filter(({ name }) => path.includes(name) && path.match(`\\b${name}`))
+    : [];
+
 /** The configs among some files, or in the whole tree. A file that was named may have any name. */
 export function configsIn(view: TreeView, named: string[] = [], gaps: Gap[] = []): Config[] {
   const byName = (path: string) => LINTERS.filter(({ files }) => files.test(baseName(path)));
+  const lintersOf = (path: string) => {
+    if (byName(path).length > 0) return byName(path);
+    const shared = sharedBy(path);
+    return shared.length > 0 || named.length === 0
+      ? shared
+      : [DEPENDENCY_CRUISER, ESLINT, IMPORT_LINTER];
+  };
   const paths =
     named.length > 0
       ? named
       : view
           .filesBelow('.')
           .filter(
-            (path) => byName(path).length > 0 && !SAMPLES.test(path) && view.isSearched(path),
+            (path) => lintersOf(path).length > 0 && !SAMPLES.test(path) && view.isSearched(path),
           );
-  return [...readTexts(view, paths, gaps)].flatMap(([path, text]) =>
-    (byName(path).length > 0 ? byName(path) : [DEPENDENCY_CRUISER, ESLINT, IMPORT_LINTER])
+  return [...readTexts(view, paths, gaps)].flatMap(([path, text]) => {
+    const isShared = named.length === 0 && byName(path).length === 0;
+    return lintersOf(path)
       .filter(({ sign }) => sign.test(text))
-      .map((linter) => ({ linter, path, text })),
-  );
+      .map((linter) => ({ linter, path, text, isShared }));
+  });
 }
 
 /** The dialect of Python's configparser, in which an indented line goes on with the value above. */
@@ -87,7 +103,11 @@ async function parserFor(path: string): Promise<(text: string) => unknown> {
 }
 
 /** A list at the top is under the key `list`. */
-export async function dataOf({ path, text }: Config): Promise<Table> {
+export async function dataOf({ path, text, isShared }: Config): Promise<Table> {
+  if (isShared)
+    inexact(
+      'other configs build on it, and Recon does not follow them. Name this file to import its rules for its own folder',
+    );
   const parse = await parserFor(path);
   try {
     const data = parse(text);
