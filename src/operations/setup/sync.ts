@@ -4,11 +4,11 @@ import { operation } from '../contract/operation.ts';
 
 function syncAndCount(workspace: Workspace, fromScratch: boolean) {
   return workspace.read(
-    async (snapshot, { changedFiles, rebuilt }) => ({
-      changed_files: changedFiles,
-      rebuilt,
-      counts: await countsOf(snapshot),
-    }),
+    async (snapshot, { changedFiles, rebuilt }) => {
+      const counts = await countsOf(snapshot);
+      if (rebuilt) await snapshot.judgeAsSyncDoes();
+      return { changed_files: changedFiles, rebuilt, counts };
+    },
     { rebuild: fromScratch },
   );
 }

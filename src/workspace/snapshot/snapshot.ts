@@ -2,8 +2,10 @@ import type { Flows } from '../../flows/pathways.ts';
 import type { Survey } from '../../flows/survey.ts';
 import type { Knowledge } from '../../knowledge/records/knowledge.ts';
 import { lazy } from '../../platform/collections.ts';
+import type { Check } from '../../records/evidence.ts';
 import type { Surroundings } from '../../refs/ref-states.ts';
 import type { Finding } from '../../review/findings/finding.ts';
+import { findCheckType } from '../../rules/check-types.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { readJson, readMetadata, writeMetadata } from '../../sqlite/index-file.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
@@ -11,7 +13,7 @@ import type { Overview } from '../../store/lazy/overview.ts';
 import type { Index, Part } from '../../store/model/index.ts';
 import { deferredChecks } from '../../store/queries/results.ts';
 import { indexSurroundings } from '../../store/queries/surroundings.ts';
-import { updateResults } from '../../store/sync/state-tables.ts';
+import { HURRIED_MS, updateResults } from '../../store/sync/state-tables.ts';
 import { DEFERRED, type Origin, stampOf } from './deferred.ts';
 import { type Selection, selectFindings } from './findings.ts';
 
@@ -64,12 +66,22 @@ export class Snapshot implements Index {
   }
 
   /** Runs the rules of live records that have no verdict yet, as far as the time allows. */
-  async judge(allowedMs?: number): Promise<void> {
-    const { db } = this.storage;
-    const specs = deferredChecks(this, 'live');
+  judge(allowedMs?: number): Promise<void> {
+    return this.#run(deferredChecks(this, 'live'), allowedMs);
+  }
+
+  /** Gives a new index the verdicts that a sync keeps up to date, so that the next hook can tell what is news. */
+  async judgeAsSyncDoes(): Promise<void> {
+    const specs = deferredChecks(this, 'live').filter(
+      (spec) => findCheckType((JSON.parse(spec) as Check).type)?.dependsOn !== 'calls',
+    );
+    await this.#run(specs, HURRIED_MS);
+  }
+
+  async #run(specs: string[], allowedMs?: number): Promise<void> {
     if (specs.length === 0) return;
     const around = await this.around();
-    await this.storage.write(() => updateResults(db, around, specs, allowedMs));
+    await this.storage.write(() => updateResults(this.db, around, specs, allowedMs));
   }
 
   /** Does now what a sync may have left for later. */

@@ -1,4 +1,5 @@
-import { readdirSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { decision, edges, GO_PROJECT, Repo, temporaryFolder } from '../../support/repo.js';
@@ -45,6 +46,19 @@ test('a merge, a rebase and a fast-forward rebase each report once', () => {
     assert.is(repo.git(command, '-q', 'try').split(NEWS).length, 2, command);
     assert.is(repo.json('sync').changed_files, 0);
   }
+});
+
+test('after the sync that builds an index, only a new violation is news', () => {
+  const repo = Repo.hooked({ 'old.txt': 'TODO\n' });
+  const rule =
+    'title: Nothing is left\nevidence:\n  - check: { type: grep_absent, pattern: TODO }\n';
+  repo.commit({ '.recon/patterns/done.yaml': rule });
+  rmSync(join(repo.dir, '.git/recon'), { recursive: true });
+  repo.ok('sync');
+  repo.write({ 'new.txt': 'TODO\n' }).git('add', '.');
+  const said = repo.git('commit', '-qm', 'More');
+  assert.match(said, 'new.txt:1');
+  assert.not.match(said, /old\.txt|more/);
 });
 
 test('long work goes to the background, reads wait, and the news is kept', () => {
