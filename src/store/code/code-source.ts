@@ -1,5 +1,4 @@
-import { placeOfFile } from '../../code/languages.ts';
-import { lazy } from '../../platform/collections.ts';
+import { lazy, remember } from '../../platform/collections.ts';
 import {
   type CodeSource,
   codeFromOutlines,
@@ -15,16 +14,23 @@ import { pendingCode } from '../model/pending.ts';
 export function codeFromIndex(db: Db, view: TreeView): CodeSource {
   const outlines = codeFromOutlines(view);
   const pending = lazy(() => new Set(pendingCode(db)));
-  const pendingPlaces = lazy(() => new Set([...pending()].map(placeOfFile)));
+  const pendingAt = new Map<string, [paths: string[], hasOthers: boolean]>();
   const isStored = (path: string) => !pending().has(path) && view.isIndexed(path);
   return {
     async declares(place, name) {
-      if (pendingPlaces().has(place)) return outlines.declares(place, name);
-      const sql = 'SELECT 1 FROM symbols WHERE name = ? AND +place = ? AND ref = ?';
-      return (
-        db.value(sql, lastPart(name), place, `${place}:${name}`) === 1 ||
-        outlines.declares(place, name)
-      );
+      const ref = `${place}:${name}`;
+      const sql = 'SELECT file FROM symbols WHERE name = ? AND +place = ? AND ref = ?';
+      const [fresh, hasOthers] = remember(pendingAt, place, () => {
+        const all = view.filesOfPlace(place);
+        const some = all.filter((path) => pending().has(path));
+        return [some, some.length < all.length];
+      });
+      // The outlines of a whole package are read only for a name that is in neither part of it.
+      const isFound =
+        hasOthers &&
+        (db.column<string>(sql, lastPart(name), place, ref).some((file) => !pending().has(file)) ||
+          (await outlines.namedIn(fresh, lastPart(name))).some((one) => one.ref === ref));
+      return isFound || outlines.declares(place, name);
     },
     async named(name) {
       const stored = db.all<Named & { file: string }>(
