@@ -2,15 +2,16 @@ import { languageOf, placeOfFile } from '../../code/languages.ts';
 import type { Language } from '../../code/model/language.ts';
 import { type Declaration, fullName, isConstructor } from '../../code/model/outline.ts';
 import { familyOf, mayHoldCode } from '../../code/unread-languages.ts';
-import { unique } from '../../platform/collections.ts';
+import { remember, unique } from '../../platform/collections.ts';
 import { folderOf } from '../../platform/paths.ts';
 import { isIn, placeOf, splitRef, splitSymbol } from '../../records/refs.ts';
 import { lastPart } from '../../snapshot/tree/code-source.ts';
 import type { Gap } from '../../snapshot/tree/gaps.ts';
 import { headsOf } from '../../snapshot/tree/heads.ts';
 import { resolverOf } from '../../snapshot/tree/resolvers.ts';
+import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import type { CheckContext } from '../model/check-type.ts';
-import { EmptyScope, isCode, isLinkedCode } from '../model/scope.ts';
+import { EmptyScope, isCode, isCodeOrUnknown, isLinkedCode } from '../model/scope.ts';
 import { type Alias, aliasesIn } from './aliases.ts';
 import { filesSpelling } from './token-pass.ts';
 
@@ -70,6 +71,17 @@ export function ableToCall({ view, subject, check }: CheckContext): (path: strin
   };
 }
 
+const searched = new WeakMap<TreeView, string[]>();
+
+const searchedCode = (view: TreeView) =>
+  remember(searched, view, () =>
+    view
+      .filesBelow('.')
+      .filter(
+        (path) => isCodeOrUnknown(path) && (view.isSearched(path) || isLinkedCode(view, path)),
+      ),
+  );
+
 /** `gaps` gets the files that could not be searched. */
 export async function calleeOf(
   context: CheckContext,
@@ -82,10 +94,7 @@ export async function calleeOf(
   const name = subject ? splitSymbol(subject.target).name : dotted(written);
   const word = lastPart(name).replace(/[!?]$/, '');
   const form = (subject && 'own') || (name.includes('.') ? 'qualified' : 'bare');
-  const isAble = ableToCall(context);
-  const all = view
-    .filesBelow('.')
-    .filter((path) => isAble(path) && (view.isSearched(path) || isLinkedCode(view, path)));
+  const all = searchedCode(view).filter(ableToCall(context));
   const callee: Callee = {
     name,
     word,
