@@ -145,6 +145,14 @@ testVerdicts([
   unspelt('may compute it in Python', 'telnetlib', 'a.py', '__import__(name)\n'),
   unspelt('may name it by a macro in C', 'stdio.h', 'a.c', '#include HEADER\n'),
   unspelt('may compute it in Ruby', 'net/http', 'a.rb', 'require name\n'),
+  unspelt('may escape it after from', 'left-pad', 'a.ts', 'export * from\n"le\\x66t-pad";\n'),
+  unspelt(
+    'may escape it after a comment',
+    'left-pad',
+    'a.ts',
+    "import a from /**/ 'le\\x66t-pad';\n",
+  ),
+  unspelt('may break it over lines', 'left-pad', 'a.ts', "import a from 'le\\\nft-pad';\n"),
   unspelt('may escape it in Java', 'java.applet', 'A.java', 'import java.\\u0061pplet.*;\n'),
   inFile(
     'nor need a notebook',

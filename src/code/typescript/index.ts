@@ -40,7 +40,8 @@ export const typescript: Language = {
     spell: (name) => name.replace(/^((?:@[^/]+\/)?[^@/][^/]*\/.+)\.[cm]?js$/, '$1'),
     leavesStubs: true,
     computes: [
-      /\\/,
+      // An escape in the path of a statement, or a comment before that path.
+      /(?:from|import)\s*(?:'[^'\n\\]*\\|"[^"\n\\]*\\|\/[/*])/,
       /import(?:Actual|Mock|\b(?!\s*[\w{*'"$]))|[rR]equire(?:Actual|Mock)?\b|getBuiltinModule/,
     ],
     needsNoSpelling: (name, manifests) =>
