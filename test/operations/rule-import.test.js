@@ -186,6 +186,22 @@ test('a config that others build on is listed, and can be named', () => {
   assert.is(JSON.parse(repo.recon('verify', '--json').stdout).errors.length, 2);
 });
 
+test("a config is read with a space before its colon, or under another tool's name", () => {
+  const forbidden = [
+    { name: 'apart', severity: 'error', from: { path: '^web/' }, to: { path: '^db/' } },
+  ];
+  const repo = Repo.create({
+    'src/web/a.ts': '',
+    'src/db/a.ts': '',
+    '.eslintrc.yml': 'rules:\n  no-restricted-imports : [error, vue]\n',
+    'src/beside-eslint.json': JSON.stringify({ forbidden }),
+  });
+  const carried = (...configs) =>
+    repo.json('rule', 'import', ...configs).rules.map(({ tool, reason }) => [tool, reason]);
+  assert.equal(carried(), [['eslint', null]]);
+  assert.equal(carried('src/beside-eslint.json'), [['dependency-cruiser', null]]);
+});
+
 test('importing a changed rule again keeps what a person added to its record', () => {
   const config = (to) => ({
     '.dependency-cruiser.json': JSON.stringify({

@@ -100,7 +100,9 @@ export const importRules = operation({
       const configs = configsIn(view, paths, gaps);
       const [unreadable] = gaps;
       if (unreadable && 'reason' in unreadable)
-        throw badInput(`${unreadable.path} cannot be read: ${unreadable.reason}.`);
+        throw badInput(
+          `${unreadable.path} cannot be read: ${unreadable.reason}. To go on without it, name the other configs.`,
+        );
       const unknown = paths.find((path) => !configs.some((config) => config.path === path));
       if (unknown || configs.length === 0)
         throw badInput(

@@ -1,4 +1,5 @@
 /** Finds and reads the configs of other linters. None is ever run. */
+import { unique } from '../../../platform/collections.ts';
 import { asRecord } from '../../../platform/json.ts';
 import { baseName } from '../../../platform/paths.ts';
 import type { Gap } from '../../../snapshot/tree/gaps.ts';
@@ -31,6 +32,8 @@ export interface Config {
 
 const SAMPLES = /(^|\/)(tests?|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
 
+const byName = (path: string) => LINTERS.filter(({ files }) => files.test(baseName(path)));
+
 /** As in `eslintrc.base.json`, `packages/eslint-config/react.js` and `ruff-common.toml`. */
 const sharedBy = (path: string) =>
   /\.(json|ya?ml|toml|[cm]?[jt]s)$/.test(path)
@@ -39,24 +42,21 @@ const sharedBy = (path: string) =>
 
 /** The configs among some files, or in the whole tree. A file that was named may have any name. */
 export function configsIn(view: TreeView, named: string[] = [], gaps: Gap[] = []): Config[] {
-  const byName = (path: string) => LINTERS.filter(({ files }) => files.test(baseName(path)));
+  const isSearch = named.length === 0;
+  const ofAnyName = isSearch ? [] : [DEPENDENCY_CRUISER, ESLINT, IMPORT_LINTER];
   const lintersOf = (path: string) => {
-    if (byName(path).length > 0) return byName(path);
-    const shared = sharedBy(path);
-    return shared.length > 0 || named.length === 0
-      ? shared
-      : [DEPENDENCY_CRUISER, ESLINT, IMPORT_LINTER];
+    const own = byName(path);
+    return own.length > 0 ? own : unique([...ofAnyName, ...sharedBy(path)]);
   };
-  const paths =
-    named.length > 0
-      ? named
-      : view
-          .filesBelow('.')
-          .filter(
-            (path) => lintersOf(path).length > 0 && !SAMPLES.test(path) && view.isSearched(path),
-          );
+  const paths = isSearch
+    ? view
+        .filesBelow('.')
+        .filter(
+          (path) => lintersOf(path).length > 0 && !SAMPLES.test(path) && view.isSearched(path),
+        )
+    : named;
   return [...readTexts(view, paths, gaps)].flatMap(([path, text]) => {
-    const isShared = named.length === 0 && byName(path).length === 0;
+    const isShared = isSearch && byName(path).length === 0;
     return lintersOf(path)
       .filter(({ sign }) => sign.test(text))
       .map((linter) => ({ linter, path, text, isShared }));

@@ -130,7 +130,7 @@ export const ESLINT: Linter = {
   name: 'eslint',
   files: /^(\.eslintrc(\.(json|ya?ml|c?js))?|eslint\.config\.[cm]?[jt]s)$/,
   // A comment names the rule too, without quotes, and so does a list of suppressions, with an object.
-  sign: /no-restricted-imports(?=["'`:])(?!"\s*:\s*\{)/,
+  sign: /no-restricted-imports(?=["'`]|[ \t]*:)(?!"\s*:\s*\{)/,
   rules(source) {
     const { data } = source;
     const blocks = [data, ...tables(data.overrides), ...tables(data.list)];
