@@ -2,7 +2,7 @@ import { formatOfFile, languageOf } from '../code/languages.ts';
 import { describeProblem } from '../code/model/outline.ts';
 import { topsSinceSetUp } from '../git/revisions.ts';
 import { stampShallow } from '../git/status.ts';
-import { remember, unique } from '../platform/collections.ts';
+import { lazy, remember, unique } from '../platform/collections.ts';
 import { globIfValid, rerooted, rootOfGlob } from '../platform/glob.ts';
 import { cleanPath, enclosingFolders, extensionOf, folderOf } from '../platform/paths.ts';
 import { isProse } from '../records/documents/logs.ts';
@@ -86,8 +86,8 @@ function neverHere(view: TreeView, refs: string[]): string[] {
   );
   const absent = unique(tops.values()).filter((top) => view.filesBelow(top).length === 0);
   const known = remember(outside, facts, () => new Set<string>());
-  const history = absent.length > 0 && `${tree.head} ${stampShallow(facts.repository)}`;
-  const keyOf = (top: string) => `outside ${history} ${top}`;
+  const history = lazy(() => `${tree.head} ${stampShallow(facts.repository)}`);
+  const keyOf = (top: string) => `outside ${history()} ${top}`;
   for (const top of absent) if (!known.has(top) && facts.cache.get(keyOf(top))) known.add(top);
   const open = absent.filter((top) => !known.has(top));
   const seen =
