@@ -78,7 +78,10 @@ export function loadReaderFor(path: string): Promise<Reader> {
     const reader = scanner?.cuts ? onSkeletons(whole, scanner.cuts) : whole;
     return guarded({
       ...reader,
-      outline: (source) => ({ ...reader.outline(source), ...scanner?.head(source) }),
+      outline(source) {
+        const outline = reader.outline(source);
+        return { ...outline, ...scanner?.head(source, outline) };
+      },
     });
   });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { lazy, remember } from '../platform/collections.ts';
 import { systemCode } from '../platform/errors.ts';
 import { lstatIfPresent } from '../platform/files.ts';
-import { blobId, formatOfId } from '../platform/hash.ts';
+import { formatOfId, loadCrypto } from '../platform/hash.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import { folderOf } from '../platform/paths.ts';
 import { TOO_LARGE, unlessPointer } from './blobs.ts';
@@ -95,7 +95,9 @@ export function workTree(
 const OPEN_PLAIN_FILE =
   fs.constants.O_RDONLY | (fs.constants.O_NOFOLLOW ?? 0) | (fs.constants.O_NONBLOCK ?? 0);
 
-const scratch = lazy(() => Buffer.allocUnsafeSlow(MAX_SOURCE_BYTES + 1));
+/** Git hashes a header and the content, so the content is read in after room for that. */
+const HEAD_ROOM = 32;
+const scratch = lazy(() => Buffer.allocUnsafeSlow(HEAD_ROOM + MAX_SOURCE_BYTES + 1));
 
 function readVerified(path: string, id: string, maxBytes: number): Content | undefined {
   let file: number;
@@ -106,10 +108,13 @@ function readVerified(path: string, id: string, maxBytes: number): Content | und
   }
   try {
     // Asking for the size first would take as long as the read. The id proves that this is all.
-    const length = fs.readSync(file, scratch(), 0, MAX_SOURCE_BYTES + 1, 0);
+    const length = fs.readSync(file, scratch(), HEAD_ROOM, MAX_SOURCE_BYTES + 1, 0);
     if (length > maxBytes) return TOO_LARGE;
-    const content = Buffer.from(scratch().subarray(0, length));
-    return blobId(content, formatOfId(id)) === id ? unlessPointer(content) : undefined;
+    const head = `blob ${length}\0`;
+    const start = HEAD_ROOM - scratch().write(head, HEAD_ROOM - head.length);
+    if (loadCrypto().hash(formatOfId(id), scratch().subarray(start, HEAD_ROOM + length)) !== id)
+      return undefined;
+    return unlessPointer(Buffer.from(scratch().subarray(HEAD_ROOM, HEAD_ROOM + length)));
   } catch (error) {
     if (/^(EISDIR|ESPIPE)$/.test(systemCode(error))) return undefined;
     throw error;

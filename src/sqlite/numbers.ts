@@ -40,6 +40,8 @@ export function passingNumbers(): Numbering {
  */
 export class Numbers implements Numbering {
   readonly #db: Db;
+  /** Of each series that has given a number since the file was opened. */
+  readonly #last = new Map<string, number>();
   /** Changes if the file is ever lost, which tells an index that its numbers are void. */
   readonly epoch: string;
 
@@ -59,9 +61,10 @@ export class Numbers implements Numbering {
     const sql = 'SELECT number FROM numbers WHERE series = ? AND key = ?';
     const known = db.value<number>(sql, series, key);
     if (known !== undefined) return checked(known);
-    const last = db.value<number>('SELECT last FROM series WHERE name = ?', series) ?? 0;
-    const next = checked(last + 1);
-    db.run('INSERT OR REPLACE INTO series VALUES (?, ?)', series, next);
+    const last =
+      this.#last.get(series) ?? db.value<number>('SELECT last FROM series WHERE name = ?', series);
+    const next = checked((last ?? 0) + 1);
+    this.#last.set(series, next);
     db.run('INSERT INTO numbers VALUES (?, ?, ?)', series, key, next);
     return next;
   }
@@ -73,6 +76,8 @@ export class Numbers implements Numbering {
 
   close(): void {
     try {
+      for (const row of this.#last)
+        this.#db.run('INSERT OR REPLACE INTO series VALUES (?, ?)', ...row);
       this.#db.exec('COMMIT');
     } finally {
       this.#db.close();

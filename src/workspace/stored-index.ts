@@ -44,6 +44,8 @@ export interface SyncReport {
 
 export interface SyncOptions {
   rebuild?: boolean;
+  /** The query needs all the code, so a new index has it read while the records are. */
+  needsCode?: boolean;
   /** Lets git list its index while it looks for changes, rather than afterwards. */
   expectChanges?: boolean;
   /** Skips the look at the tree if no other process has changed the index since the latest read. */
@@ -233,7 +235,7 @@ export class StoredIndex {
   async #update(
     first: { status: Status; listing: Promise<Listing>; hidden: string[]; seen: Observation },
     before: string | undefined,
-    { rebuild = false }: SyncOptions,
+    { rebuild = false, needsCode }: SyncOptions,
   ): Promise<SyncReport> {
     const { db, repository, places } = this;
     const facts = await this.facts();
@@ -257,7 +259,8 @@ export class StoredIndex {
       listing.files.get(path) ?? null,
     ]);
     const tree = observedTree(repository, listing, seen);
-    const changedFiles = await applyTree(db, () => new Numbers(places), facts, tree, 'much');
+    const defers = needsCode ? 'no code' : 'much';
+    const changedFiles = await applyTree(db, () => new Numbers(places), facts, tree, defers);
     writeMetadata(db, 'fingerprint', seen.fingerprint);
     writeJson(db, 'memory', {
       hidden,

@@ -45,14 +45,17 @@ export const goReader: Reader = {
 };
 
 /** Imports come first, so the rest of a file is read only where that may be otherwise. */
+function outlineOfStart(source: string) {
+  const end = source.search(/^(?:func|type|var|const)\b/m);
+  if (end < 0 || source.includes('\nimport', end)) return undefined;
+  const start = goReader.outline(source.slice(0, end));
+  return start.problem ? undefined : start;
+}
+
 export const goScanner: Scanner = {
-  head(source) {
-    const end = source.search(/^(?:func|type|var|const)\b/m);
-    const start =
-      end < 0 || source.includes('\nimport', end)
-        ? undefined
-        : goReader.outline(source.slice(0, end));
-    const { package: name, imports } = start && !start.problem ? start : goReader.outline(source);
+  head(source, whole) {
+    const sound = whole && !whole.problem ? whole : outlineOfStart(source);
+    const { package: name, imports } = sound ?? whole ?? goReader.outline(source);
     const isIgnored = /^\/\/ ?(?:go:build|\+build) +ignore\s*$/m.test(
       source.slice(0, Math.max(0, source.search(/^package\b/m))),
     );

@@ -8,7 +8,8 @@ import type { Cut } from './skeleton.ts';
 
 /** Reads the first depth of a file's facts in a pass over its tokens, many times faster than a parser. */
 export interface Scanner {
-  head(source: string): Head;
+  /** `whole` is the reader's outline, where that has been read. */
+  head(source: string, whole?: Head): Head;
   /** For a file that only holds code, as a notebook does: that code on its own lines, and the grammar that reads it. */
   embedded?(source: string): { code: string; grammar: string };
   /** The bodies and comments that an outline can do without, in order. */

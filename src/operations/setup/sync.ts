@@ -9,7 +9,7 @@ function syncAndCount(workspace: Workspace, fromScratch: boolean) {
       if (rebuilt) await snapshot.judgeAsSyncDoes();
       return { changed_files: changedFiles, rebuilt, counts };
     },
-    { rebuild: fromScratch },
+    { rebuild: fromScratch, needsCode: true },
   );
 }
 

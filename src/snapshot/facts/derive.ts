@@ -5,14 +5,19 @@ import { isSlow, withHaste } from '../../code/model/patience.ts';
 import { surfaceOf } from '../../code/model/surface.ts';
 import { decode } from '../../platform/encoding.ts';
 import { shortHash } from '../../platform/hash.ts';
+import { MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { fieldsOfFile } from '../../records/record-paths.ts';
 
 export type FactKind = 'outline' | 'detail' | 'record' | 'document';
 
-export interface Job {
+export const isKnowledge = (kind: FactKind) => kind === 'record' || kind === 'document';
+export const limitOf = (kind: FactKind) =>
+  isKnowledge(kind) ? MAX_RECORD_BYTES : MAX_SOURCE_BYTES;
+
+interface Job {
   kind: FactKind;
   path: string;
-  bytes: Uint8Array;
+  bytes: Buffer;
   /** The parser gets less time. */
   hasty?: boolean;
 }
@@ -30,21 +35,20 @@ export interface Derived {
 
 /** Content → fact. It runs on the main thread and on workers alike. */
 export async function derive({ kind, path, bytes, hasty = false }: Job): Promise<Derived> {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (kind === 'record') {
     const { readDocument } = await import('../../records/yaml/read.ts');
-    return { text: JSON.stringify(readDocument(fieldsOfFile(path), buffer)) };
+    return { text: JSON.stringify(readDocument(fieldsOfFile(path), bytes)) };
   }
   if (kind === 'document') {
     const { readDocumentFile } = await import('../../records/documents/read.ts');
-    return { text: JSON.stringify(readDocumentFile(path, buffer)) };
+    return { text: JSON.stringify(readDocumentFile(path, bytes)) };
   }
   const reader = await loadReaderFor(path);
   const start = performance.now();
   const fact = withHaste(hasty, () =>
     kind === 'outline'
-      ? readOutline(reader, buffer, path)
-      : (reader.detail?.(decode(buffer)) ?? emptyDetail([])),
+      ? readOutline(reader, bytes, path)
+      : (reader.detail?.(decode(bytes)) ?? emptyDetail([])),
   );
   const { isLate } = fact;
   const hasStalled = isLate || isSlow(performance.now() - start, bytes.length);

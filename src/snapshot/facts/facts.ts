@@ -5,8 +5,8 @@ import { type Detail, emptyDetail } from '../../code/model/detail.ts';
 import { type Head, type Outline, skippedOutline } from '../../code/model/outline.ts';
 import type { NoContent } from '../../git/blobs.ts';
 import type { Repository } from '../../git/repository.ts';
-import { isBlob, type Tree } from '../../git/tree.ts';
-import { describeSize, MAX_RECORD_BYTES, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
+import { type Content, isBlob, type Tree } from '../../git/tree.ts';
+import { describeSize, MAX_SOURCE_BYTES } from '../../platform/limits.ts';
 import { extensionOf } from '../../platform/paths.ts';
 import { expectMuchWork } from '../../platform/processes.ts';
 import type { Document, Unloaded } from '../../records/documents/read.ts';
@@ -15,8 +15,8 @@ import { locateRecord } from '../../records/record-paths.ts';
 import type { RefState } from '../../records/refs.ts';
 import type { FactCache } from '../../sqlite/fact-cache.ts';
 import type { Budget } from './budget.ts';
-import type { Derived } from './derive.ts';
-import { derive, type FactKind, type Job } from './derive.ts';
+import { type Derived, derive, type FactKind, isKnowledge, limitOf } from './derive.ts';
+import type { Pool, Work } from './pool.ts';
 
 interface FactOf {
   outline: Outline;
@@ -27,12 +27,21 @@ interface FactOf {
 
 const RECORD_BYTES_PER_MS = 700;
 const DETAIL_BYTES_PER_MS = 1200;
-const PARALLEL_FROM_MS = 300;
+const PARALLEL_FROM_MS = 120;
 const QUICK_FILES = 120;
 const QUICK_MS = 25;
 
-const isKnowledge = (kind: FactKind) => kind === 'record' || kind === 'document';
-const limitOf = (kind: FactKind) => (isKnowledge(kind) ? MAX_RECORD_BYTES : MAX_SOURCE_BYTES);
+/** One for the whole process. */
+let pool: Pool | undefined;
+
+/** The threads that should help with some work, if any. Those that are running already help with less. */
+async function poolFor({ paths, estimateMs }: Work): Promise<Pool | undefined> {
+  if (pool?.hasEnded) pool = undefined;
+  if (paths.length < 2 || estimateMs < (pool ? 0 : PARALLEL_FROM_MS)) return undefined;
+  const { Pool } = await import('./pool.ts');
+  pool ??= new Pool();
+  return pool;
+}
 
 export function factKey(kind: FactKind | 'surface', path: string, entry: string): string {
   if (kind === 'document') return `${kind} ${extensionOf(path).toLowerCase()} ${entry}`;
@@ -74,7 +83,6 @@ export class Facts {
     paths: string[],
     take?: (path: string, fact: FactOf[Kind]) => void,
   ): Promise<void> {
-    if (paths.length > QUICK_FILES) expectMuchWork();
     let done = 0;
     const give = (path: string, fact: unknown) => {
       take?.(path, fact as FactOf[Kind]);
@@ -91,34 +99,34 @@ export class Facts {
         isBlob(tree.files.get(path) ?? ':') &&
         (take ? this.cache.get(keyOf(path)) : this.cache.has(keyOf(path)));
       if (known) give(path, known);
+      if (done === QUICK_FILES) expectMuchWork();
       return !known;
     });
     if (unknown.length === 0) return;
 
-    const estimate = this.#estimateMs(kind, unknown);
-    this.budget.spend(estimate);
-    if (estimate > 2 * QUICK_MS) expectMuchWork();
-    const contents = tree.read(unknown, limitOf(kind));
-    const isHasty = () => this.#isWary && Number.isFinite(this.budget.remainingMs);
-    const jobs = (function* (): Generator<Job> {
-      for (const [path, bytes] of contents) {
-        if ('unread' in bytes) give(path, factOfUnread(kind, bytes));
-        else yield { kind, path, bytes, hasty: isHasty() };
-      }
-    })();
-    const deliver = ({ path }: Job, derived: Derived) => {
+    const work = this.#workOf(kind, tree, unknown);
+    this.budget.spend(work.estimateMs);
+    const deliver = (path: string, derived: Derived) => {
       this.#isWary ||= derived.hasStalled === true;
       if (!derived.isLate) this.keep(kind, path, tree, derived);
       give(path, take && JSON.parse(derived.text));
     };
-    if (estimate >= PARALLEL_FROM_MS && unknown.length > 1) {
-      await (await import('./pool.ts')).deriveInParallel(jobs, estimate, deliver);
-    } else {
-      for (const job of jobs) {
-        deliver(job, await derive(job));
-        await this.budget.pause();
-      }
-    }
+    const doHere = async (path: string, bytes: Content) => {
+      const hasty = this.#isWary && Number.isFinite(this.budget.remainingMs);
+      if ('unread' in bytes) give(path, factOfUnread(kind, bytes));
+      else deliver(path, await derive({ kind, path, bytes, hasty }));
+      await this.budget.pause();
+    };
+    const helpers = await poolFor(work);
+    if (helpers) return helpers.share(work, doHere, deliver);
+    if (work.estimateMs > 2 * QUICK_MS) expectMuchWork();
+    for (const [path, content] of tree.read(unknown, limitOf(kind))) await doHere(path, content);
+  }
+
+  /** Lets other threads begin on facts that are sure to be asked for, while this one does something else. */
+  async begin(kind: FactKind, tree: Tree, paths: string[]): Promise<void> {
+    const work = this.#workOf(kind, tree, this.#unknownAmong(kind, tree, paths));
+    (await poolFor(work))?.begin(work);
   }
 
   keep(kind: FactKind, path: string, tree: Tree, { text, surface }: Derived): void {
@@ -136,12 +144,18 @@ export class Facts {
   /** Whether the outlines of some files can be had without a wait that anyone would notice. */
   areQuick(tree: Tree, paths: string[]): boolean {
     if (paths.length > QUICK_FILES) return false;
-    const unknown = paths.filter(
-      (path) =>
-        tree.files.has(path) &&
-        !this.cache.has(factKey('outline', path, tree.files.get(path) ?? '')),
+    return this.#estimateMs('outline', this.#unknownAmong('outline', tree, paths)) <= QUICK_MS;
+  }
+
+  #unknownAmong(kind: FactKind, { files }: Tree, paths: string[]): string[] {
+    return paths.filter(
+      (path) => files.has(path) && !this.cache.has(factKey(kind, path, files.get(path) ?? '')),
     );
-    return this.#estimateMs('outline', unknown) <= QUICK_MS;
+  }
+
+  #workOf(kind: FactKind, tree: Tree, paths: string[]): Work {
+    const { repository, budget } = this;
+    return { repository, budget, kind, tree, paths, estimateMs: this.#estimateMs(kind, paths) };
   }
 
   /** From the sizes of a sample of the files, as they are on disk. */

@@ -1,127 +1,167 @@
+/** Worker threads that derive facts beside the main one. They read the files themselves, so they go on while it is busy. */
 import { availableParallelism } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
-import { languageOf } from '../../code/languages.ts';
+import {
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  Worker,
+} from 'node:worker_threads';
+import { dialectOf, formatOfFile } from '../../code/languages.ts';
 import { lockOfFlags } from '../../code/model/wasm.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { Content, Tree } from '../../git/tree.ts';
+import { batches, groupBy } from '../../platform/collections.ts';
 import { CLI_PATH } from '../../platform/installation.ts';
-import type { Derived } from './derive.ts';
-import { derive, type Job } from './derive.ts';
-import { type Batch, claim } from './worker.ts';
+import { expectMuchWork } from '../../platform/processes.ts';
+import type { Budget } from './budget.ts';
+import { type Derived, type FactKind, limitOf } from './derive.ts';
+import { claim, type Done, isFree, type Order, type Post } from './worker.ts';
 
 const MOST_WORKERS = 5;
-/** Less work than this per thread does not pay for the thread's start. */
-const MS_PER_WORKER = 150;
-const WARM_AFTER_MS = 900;
-const BATCH_BYTES = 48 * 1024;
-const QUEUE_LENGTH = 3;
-/** A syntax tree of a larger file can take over 100 MB, so many threads do not build those at once. */
-const HEAVY_BYTES = 64 * 1024;
+/** Less work than this does not pay for one more thread's start. */
+const MS_PER_WORKER = 300;
+const IDLE_MS = 3000;
 
-/** While code is still warming up, V8's compilers keep a second core busy by themselves. */
-function spareCores(estimateMs: number): number {
-  return availableParallelism() - (estimateMs < WARM_AFTER_MS ? 2 : 1);
+export interface Work {
+  repository: Repository;
+  budget: Budget;
+  kind: FactKind;
+  tree: Tree;
+  paths: string[];
+  estimateMs: number;
 }
 
-function isHeavy({ path, bytes }: Job): boolean {
-  return bytes.length > HEAVY_BYTES && !languageOf(path)?.streamed;
+interface Task {
+  path: string;
+  order: Order;
+  at: number;
+  fact?: Derived;
+  /** Where it goes once it is done, if someone waits for it. */
+  inbox?: Task[];
 }
 
-/** Derives facts on this thread and on workers at once. They arrive in any order. */
-export async function deriveInParallel(
-  jobs: Iterator<Job>,
-  estimateMs: number,
-  deliver: (job: Job, fact: Derived) => void,
-): Promise<void> {
-  const count = Math.min(
-    MOST_WORKERS,
-    spareCores(estimateMs),
-    Math.floor(estimateMs / MS_PER_WORKER),
-  );
-  if (count < 1) {
-    for (let next = jobs.next(); !next.done; next = jobs.next()) {
-      deliver(next.value, await derive(next.value));
-      await setImmediate();
-    }
-    return;
+/** It ends when it has been idle for a while, and never keeps the process alive. */
+export class Pool {
+  hasEnded = false;
+  readonly #workers: { thread: Worker; port: MessagePort }[] = [];
+  /** By order, until they are done. */
+  readonly #tasks: (Task | undefined)[][] = [];
+  /** Those that nobody has asked for yet, by kind, path and entry. */
+  readonly #ahead = new Map<string, Task>();
+  readonly #idle = setTimeout(() => this.#users === 0 && this.#end(), IDLE_MS).unref();
+  #users = 0;
+
+  /** Starts on files that will be asked for later. */
+  begin(work: Work): void {
+    for (const task of this.#order(work, work.paths)) this.#ahead.set(keyOf(work, task.path), task);
+    this.#idle.refresh();
   }
-  lockOfFlags();
-  const finished: [Job[], Derived[]][] = [];
-  /** Jobs that were sent to a worker, and then done here. */
-  const takenBack = new Set<Job>();
-  /** Batches that only this thread will do: heavy files, and those of a worker that died. */
-  const reserved: Job[][] = [];
-  const lanes = Array.from({ length: count }, () => {
-    const lane = {
-      worker: new Worker(CLI_PATH, { argv: ['--worker'] }),
-      queue: [] as Batch[],
-      dead: false,
+
+  /** Derives the files on every thread. This one does its own through `doHere`, and hands those of the others to `deliver`. */
+  async share(
+    work: Work,
+    doHere: (path: string, content: Content) => Promise<void>,
+    deliver: (path: string, fact: Derived) => void,
+  ): Promise<void> {
+    const open = new Map(this.#tasksOf(work).map((task) => [task.path, task]));
+    const inbox = [...open.values()].filter(({ fact }) => fact);
+    for (const task of open.values()) task.inbox = inbox;
+    const collect = () => {
+      this.#receive();
+      for (const { path, fact } of inbox.splice(0))
+        if (fact && open.delete(path)) deliver(path, fact);
     };
-    lane.worker.on('message', (facts: Derived[]) =>
-      finished.push([lane.queue.shift()?.jobs ?? [], facts]),
-    );
-    lane.worker.on('error', () => {
-      lane.dead = true;
-      for (const { jobs } of lane.queue.splice(0))
-        reserved.push(jobs.filter((job) => !takenBack.has(job)));
+    const takeOver = async (tasks: Task[], isOurs: (task: Task) => boolean) => {
+      const paths = tasks.map(({ path }) => path);
+      for (const [path, content] of work.tree.read(paths, limitOf(work.kind))) {
+        const task = open.get(path);
+        if (task && isOurs(task) && open.delete(path)) await doHere(path, content);
+        collect();
+      }
+    };
+    this.#users++;
+    try {
+      for (const batch of batches([...open.values()].reverse(), work.tree.isStored ? 500 : 16))
+        await takeOver(
+          batch.filter(({ order, at }) => isFree(order, at)),
+          ({ order, at }) => claim(order, at),
+        );
+      for (collect(); open.size > 0 && !this.hasEnded; collect()) {
+        work.budget.spend();
+        await new Promise((wake) => setTimeout(wake, 1));
+      }
+      // A worker has died with these in its hands.
+      await takeOver([...open.values()], () => true);
+    } finally {
+      for (const { order, at } of open.values()) claim(order, at);
+      this.#users--;
+      this.#idle.refresh();
+    }
+  }
+
+  #tasksOf(work: Work): Task[] {
+    const begun = groupBy(work.paths, (path) => this.#ahead.has(keyOf(work, path)));
+    const earlier = inOrder(begun.get(true) ?? []).flatMap((path) => {
+      const task = this.#ahead.get(keyOf(work, path));
+      this.#ahead.delete(keyOf(work, path));
+      return task ?? [];
     });
-    return lane;
-  });
+    return [...earlier, ...this.#order(work, begun.get(false) ?? [])];
+  }
 
-  const nextBatch = (): Job[] => {
-    const batch: Job[] = [];
-    for (let bytes = 0; bytes < BATCH_BYTES; ) {
-      const next = jobs.next();
-      if (next.done) break;
-      if (count > 1 && isHeavy(next.value)) {
-        reserved.push([next.value]);
-        break;
-      }
-      // A copy, since a small Buffer shares its memory and all of that would be sent.
-      batch.push({ ...next.value, bytes: new Uint8Array(next.value.bytes) });
-      bytes += next.value.bytes.length + 1000;
+  #order({ repository, budget, kind, tree, estimateMs }: Work, paths: string[]): Task[] {
+    this.#hire(1 + Math.floor(estimateMs / MS_PER_WORKER));
+    const order: Order = {
+      id: this.#tasks.length,
+      repository,
+      kind,
+      files: inOrder(paths).map((path) => [path, tree.files.get(path) ?? '']),
+      claimed: new Uint8Array(new SharedArrayBuffer(paths.length)),
+      hasDeadline: Number.isFinite(budget.remainingMs),
+    };
+    const tasks = order.files.map(([path], at) => ({ path, order, at }));
+    this.#tasks.push([...tasks]);
+    for (const { port } of this.#workers) port.postMessage(order);
+    return tasks;
+  }
+
+  #hire(wanted: number): void {
+    lockOfFlags();
+    if (availableParallelism() === 1) expectMuchWork();
+    while (this.#workers.length < Math.min(wanted, MOST_WORKERS, availableParallelism() - 1)) {
+      const { port1, port2: port } = new MessageChannel();
+      const workerData: Post = { port, takesHeavy: this.#workers.length === 0 };
+      const thread = new Worker(CLI_PATH, { argv: ['--worker'], workerData, transferList: [port] });
+      thread.on('error', () => this.#end()).unref();
+      this.#workers.push({ thread, port: port1 });
     }
-    return batch;
-  };
+  }
 
-  /** At the end, this thread takes back the last job that no worker has begun, rather than wait. */
-  const takeBack = (): Job[] => {
-    for (const batch of lanes.flatMap(({ queue }) => queue).reverse()) {
-      const job = batch.jobs.findLast((_, at) => claim(batch, at));
-      if (job) {
-        takenBack.add(job);
-        return [job];
-      }
-    }
-    return [];
-  };
-
-  try {
-    for (;;) {
-      for (const lane of lanes) {
-        while (!lane.dead && lane.queue.length < QUEUE_LENGTH && reserved.length < count) {
-          const jobs = nextBatch();
-          if (jobs.length === 0) break;
-          const batch = { jobs, claimed: new Uint8Array(new SharedArrayBuffer(jobs.length)) };
-          lane.queue.push(batch);
-          lane.worker.postMessage(batch);
+  #receive(): void {
+    for (const { port } of this.#workers)
+      for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port)) {
+        // A thread starts twice as fast under the usual flags, so they change only now.
+        expectMuchWork();
+        for (const [order, at, fact] of got.message as Done) {
+          const tasks = this.#tasks[order] ?? [];
+          const task = tasks[at];
+          tasks[at] = undefined;
+          task?.inbox?.push(task);
+          if (task) task.fact = fact;
         }
       }
-      const next = reserved.pop() ?? nextBatch();
-      const own = next.length > 0 ? next : takeBack();
-      for (const job of own) deliver(job, await derive(job));
-      for (const [batch, facts] of finished.splice(0)) {
-        for (const [index, job] of batch.entries())
-          if (!takenBack.has(job)) deliver(job, facts[index] as Derived);
-      }
-      if (own.length > 0 || reserved.length > 0) {
-        await setImmediate();
-      } else if (lanes.some(({ queue }) => queue.length > 0)) {
-        await new Promise((wake) => setTimeout(wake, 1));
-      } else {
-        return;
-      }
-    }
-  } finally {
-    for (const { worker } of lanes) void worker.terminate();
   }
+
+  #end(): void {
+    this.hasEnded = true;
+    for (const { thread } of this.#workers) void thread.terminate();
+  }
+}
+
+const keyOf = ({ kind, tree }: Work, path: string) => `${kind} ${path} ${tree.files.get(path)}`;
+
+/** The slowest readers come first, and each one's files together, so that few readers have to warm up on two threads. */
+function inOrder(paths: string[]): string[] {
+  const speedOf = ([path = '']: string[]) => formatOfFile(path)?.bytesPerMs ?? 0;
+  return [...groupBy(paths, dialectOf).values()].sort((a, b) => speedOf(a) - speedOf(b)).flat();
 }

@@ -18,5 +18,5 @@ export function setPendingCode(db: Db, paths: Iterable<string>, what: Pending = 
   writeMetadata(db, `pending ${what}`, [...paths].join('\0'));
 }
 
-/** What a sync leaves for later: what is too much to do unnoticed, or all that it can. */
-export type Deferring = 'much' | 'everything';
+/** What a sync leaves for later: what is too much to do unnoticed, the same but for the code, or all that it can. */
+export type Deferring = 'much' | 'no code' | 'everything';

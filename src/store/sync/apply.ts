@@ -10,11 +10,11 @@ import { type LoadedConfig, loadConfig, sightOf, TreeView } from '../../snapshot
 import { readJson, readMetadata, writeJson, writeMetadata } from '../../sqlite/index-file.ts';
 import type { Numbering } from '../../sqlite/numbers.ts';
 import { type Db, IndexVoid } from '../../sqlite/sqlite.ts';
-import type { Deferring } from '../model/pending.ts';
+import { type Deferring, pendingCode } from '../model/pending.ts';
 import { indexedFiles } from '../queries/surroundings.ts';
 import { changedRecords } from './changed-records.ts';
 import { noteChangedComments } from './citation-tables.ts';
-import { noteChangedCode } from './read-code.ts';
+import { noteChangedCode, readCode } from './read-code.ts';
 import { updateRecords } from './record-tables.ts';
 import { updateStates } from './state-tables.ts';
 
@@ -39,6 +39,13 @@ export async function applyTree(
       : await loadConfig(facts, tree);
   const view = new TreeView(facts, tree, config);
   const everything = !oldConfig || sightOf(config) !== sightOf(oldConfig);
+  const readsCode = defers === 'no code' && !oldConfig;
+  if (readsCode)
+    await facts.begin(
+      'outline',
+      tree,
+      paths.filter((path) => view.isIndexed(path)),
+    );
   if (config !== oldConfig) storeConfig(db, config);
   if (files.length > 0) storeFiles(db, tree);
   if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);
@@ -72,6 +79,7 @@ export async function applyTree(
     }
   }
 
+  if (readsCode) await readCode(db, view, pendingCode(db));
   await noteChangedComments(db, view, paths, everything || paths.includes(CONFIG_PATH), defers);
   if (oldConfig) await noteLostNames(db, facts, files);
   await updateStates(db, view, {
@@ -79,7 +87,7 @@ export async function applyTree(
     records,
     mentioned,
     everything,
-    runsChecks: defers === 'much' && oldConfig !== undefined,
+    runsChecks: defers !== 'everything' && oldConfig !== undefined,
   });
   if (files.length + records.size > 0) advance(db, 'generation');
   if (everything || files.some(reshapes)) advance(db, 'layout');
