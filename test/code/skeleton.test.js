@@ -95,6 +95,30 @@ test('a syntax error in a body hides no symbol, and is named with the callers', 
   assert.equal(repo.rows('SELECT name FROM symbols ORDER BY id'), ['a', 'b', 'c']);
 });
 
+test('calls belong to the right symbols, whatever stands before them', () => {
+  const starts = [
+    "const m = import('x');",
+    "export default import('x');",
+    "const m = require /* why */ ('x');",
+    'namespace /* why */ N { export function n() {} }',
+    "import x from 'x' with { type: 'json' };",
+  ];
+  const repo = Repo.create(
+    Object.fromEntries(
+      starts.map((start, at) => [
+        `f${at}.ts`,
+        `${start}\nfunction a() {\n  b();\n}\nfunction b() {}\n`,
+      ]),
+    ),
+  );
+  assert.equal(
+    repo.rows(`SELECT a.name || ' ' || b.name FROM calls
+      JOIN symbols a ON a.id = caller_id JOIN symbols b ON b.id = callee_id`),
+    starts.map(() => 'a b'),
+  );
+  assert.equal(repo.rows(`SELECT path FROM file_manifest WHERE status <> 'read'`), []);
+});
+
 const USERS = {
   'lib.ts':
     'export class A { run() {} }\nexport class B { run() {} }\nexport function make() {\n  return new A();\n}\n',

@@ -2,7 +2,7 @@ import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import { remember } from '../../platform/collections.ts';
 import { type Problem, syntaxErrorAt } from './outline.ts';
 import { allowedMs, ParseTimeout, TOO_TANGLED } from './patience.ts';
-import { startRuntime } from './runtime.ts';
+import { type Steps, startRuntime } from './runtime.ts';
 import { compileUnoptimised, wasmNamed } from './wasm.ts';
 
 /** Ways round valid code that a grammar cannot parse. Every offset must stay the same. */
@@ -15,6 +15,7 @@ export interface Gaps {
 
 export interface LoadedParser {
   language: Language;
+  steps: Steps;
   /** The tree lives only while `use` runs. There is none if the parser gave up. */
   read<T>(source: string, use: (tree: Tree | null) => T): T;
 }
@@ -28,7 +29,7 @@ const CHUNK = 4096;
 const languages = new Map<string, Language>();
 
 export async function loadParser(grammar: string, gaps: Gaps = {}): Promise<LoadedParser> {
-  const emptyStack = await startRuntime();
+  const { steps, emptyStack } = await startRuntime();
   const language = remember(languages, grammar, () =>
     Language.loadSync(compileUnoptimised(wasmNamed(`tree-sitter-${grammar}`))),
   );
@@ -46,6 +47,7 @@ export async function loadParser(grammar: string, gaps: Gaps = {}): Promise<Load
   };
   return {
     language,
+    steps,
     read(source, use) {
       const tree = parse(source);
       try {

@@ -1,6 +1,7 @@
-import type { Language, Tree } from 'web-tree-sitter';
+import type { Tree } from 'web-tree-sitter';
 import { lineFinder, type Problem, type TokenList } from './outline.ts';
 import { type LoadedParser, problemOf } from './parser.ts';
+import type { Steps } from './runtime.ts';
 
 /**
  * A tree-sitter node copied into plain JavaScript. Every question to the real one crosses into
@@ -40,27 +41,25 @@ export function namedChildren(node: Node | undefined): Node[] {
   return node?.children.filter((candidate) => candidate.named) ?? [];
 }
 
-/**
- * Nodes whose type is in `closed` come without their children, unless they hold one of the
- * offsets in `open`, which must ascend.
- */
-export function treeReader({ language, read }: LoadedParser) {
-  const copied = copierFor(language);
-  return (source: string, closed?: ReadonlySet<string>, open?: number[]): SyntaxTree =>
-    read(source, (tree) => copied(tree, source, closed, open));
+/** Whether a node comes without its children. Its parent has the children before it. */
+export type Closes = (node: Node, parent: Node) => boolean;
+
+export function treeReader(parser: LoadedParser) {
+  const copied = copierFor(parser);
+  return (source: string, closes?: Closes): SyntaxTree =>
+    parser.read(source, (tree) => copied(tree, source, closes));
 }
 
-export function copierFor(language: Language) {
-  const named = language.types.map((_, id) => language.nodeTypeIsNamed(id));
-  return (
-    tree: Tree | null,
-    source: string,
-    closed?: ReadonlySet<string>,
-    open: number[] = [],
-  ): SyntaxTree => {
+export function copierFor({ language, steps }: LoadedParser) {
+  const kinds = Array.from(language.types, (type = 'ERROR', id): Kind => {
+    const named = language.nodeTypeIsNamed(id);
+    const isLeaf = !named || type.endsWith('identifier');
+    return { type, named, isLeaf, isComment: type.endsWith('comment') };
+  });
+  return (tree: Tree | null, source: string, closes?: Closes): SyntaxTree => {
     const line = lineFinder(source);
     return {
-      root: tree ? copy(tree, language, named, closed, open) : leaf(),
+      root: tree ? copy(Reflect.get(tree, 0), steps, kinds, language.fields, closes) : leaf(),
       source,
       text: (node) => (node ? source.slice(node.start, node.end) : ''),
       line,
@@ -69,6 +68,12 @@ export function copierFor(language: Language) {
   };
 }
 
+interface Kind extends Pick<Node, 'type' | 'named'> {
+  isLeaf: boolean;
+  isComment: boolean;
+}
+
+const ERROR: Kind = { type: 'ERROR', named: true, isLeaf: false, isComment: false };
 const NO_CHILDREN: Node[] = [];
 
 /** Deeper nodes are left out, so that no reader's recursion can exhaust the stack. */
@@ -78,48 +83,48 @@ function leaf(): Node {
   return { type: '', field: '', named: true, start: 0, end: 0, children: NO_CHILDREN };
 }
 
+/** `tree` is its address in the runtime. */
 function copy(
-  tree: Tree,
-  language: Language,
-  named: boolean[],
-  closed: ReadonlySet<string> | undefined,
-  open: number[],
+  tree: number,
+  steps: Steps,
+  kinds: Kind[],
+  fields: (string | null)[],
+  closes: Closes | undefined,
 ): Node {
-  const cursor = tree.walk();
+  steps.ts_tree_root_node_wasm(tree);
+  steps.ts_tree_cursor_new_wasm(tree);
   const holder: Node = { ...leaf(), children: [] };
   const parents: Node[] = [];
   let parent = holder;
-  let nextOpen = 0;
   for (;;) {
-    const id = cursor.nodeTypeId;
-    const type = language.types[id] ?? 'ERROR';
-    const isNamed = named[id] ?? type === 'ERROR';
-    const start = cursor.startIndex;
-    const node: Node = {
-      type,
-      field: isNamed ? (language.fields[cursor.currentFieldId] ?? '') : '',
-      named: isNamed,
-      start,
-      end: isNamed ? cursor.endIndex : start + type.length,
-      children: NO_CHILDREN,
-    };
-    if (!type.endsWith('comment')) parent.children.push(node);
-    while ((open[nextOpen] ?? start) < start) nextOpen++;
-    const wanted = !closed?.has(type) || (open[nextOpen] ?? node.end) < node.end;
-    const mayOpen = isNamed && wanted && parents.length < MAX_DEPTH && !type.endsWith('identifier');
-    if (mayOpen && cursor.gotoFirstChild()) {
-      node.children = [];
-      parents.push(parent);
-      parent = node;
-      continue;
+    const { type, named, isLeaf, isComment } =
+      kinds[steps.ts_tree_cursor_current_node_type_id_wasm(tree)] ?? ERROR;
+    if (!isComment) {
+      const start = steps.ts_tree_cursor_start_index_wasm(tree);
+      const node: Node = {
+        type,
+        field: named ? (fields[steps.ts_tree_cursor_current_field_id_wasm(tree)] ?? '') : '',
+        named,
+        start,
+        end: named ? steps.ts_tree_cursor_end_index_wasm(tree) : start + type.length,
+        children: NO_CHILDREN,
+      };
+      const mayOpen = !isLeaf && parents.length < MAX_DEPTH && !closes?.(node, parent);
+      parent.children.push(node);
+      if (mayOpen && steps.ts_tree_cursor_goto_first_child_wasm(tree)) {
+        node.children = [];
+        parents.push(parent);
+        parent = node;
+        continue;
+      }
     }
-    while (!cursor.gotoNextSibling()) {
+    while (!steps.ts_tree_cursor_goto_next_sibling_wasm(tree)) {
       const above = parents.pop();
       if (!above) {
-        cursor.delete();
+        steps.ts_tree_cursor_delete_wasm(tree);
         return holder.children[0] ?? leaf();
       }
-      cursor.gotoParent();
+      steps.ts_tree_cursor_goto_parent_wasm(tree);
       parent = above;
     }
   }

@@ -27,16 +27,16 @@ export async function nominalReader(
 
 /** `declared` gives the outline's symbols, each with the offset at which its node starts. */
 export function detailReader(
-  { language, read }: LoadedParser,
+  parser: LoadedParser,
   Bodies: Bodies,
   declared: (
     source: string,
     tree: Tree | null,
   ) => Pick<Outline, 'symbols' | 'imports'> & { offsets: number[] },
 ): Reader['detail'] {
-  const copied = copierFor(language);
+  const copied = copierFor(parser);
   return (source, ends) =>
-    read(source, (parsed): Detail => {
+    parser.read(source, (parsed): Detail => {
       const { symbols, offsets, imports } = declared(source, parsed);
       const tree = copied(parsed, source);
       const out = new DetailBuilder(symbols, ends);

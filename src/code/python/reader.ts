@@ -29,7 +29,7 @@ export async function pythonReader(): Promise<Reader> {
       interpolations: 'interpolation',
     }),
     outline(source) {
-      const tree = parse(source, EXPRESSIONS);
+      const tree = parse(source, ({ type }) => EXPRESSIONS.has(type));
       const symbols = findDeclarations(tree).map(({ symbol }) => symbol);
       return { symbols, imports: [], problem: tree.problem };
     },

@@ -7,14 +7,31 @@ export const FILLER = '!0';
 /** An arrow, parameters, or those and the type of the result. */
 const BEFORE_BODY = /(?<=(?:=>|\)|\)[ \t]*:[^;{}=\n]{0,200}[\w>\]])\s{0,200})\{/y;
 
+/** Comments and plain imports, which the scanner has read. */
+const PREAMBLE =
+  /\s*(?:\/\/.*|\/\*[\s\S]*?\*\/|import\s(?:[\w$\s,{}*]+\sfrom)?\s*(?:'[^'\n\\]*'|"[^"\n\\]*");?(?=[ \t]*\r?\n))/y;
+
+function endOfPreamble(source: string): number {
+  let end = 0;
+  for (PREAMBLE.lastIndex = 0; PREAMBLE.test(source); ) end = PREAMBLE.lastIndex;
+  return end;
+}
+
 export function scriptCuts(source: string, hidden: Hidden[] | undefined): Cut[] {
-  const cuts: Cut[] = [];
+  const preamble = endOfPreamble(source);
+  const cuts: Cut[] = [{ start: 0, end: preamble, filler: '' }];
   const braces = /[{}]/g;
+  braces.lastIndex = preamble;
   let [next, depth, start] = [0, 0, 0];
   while (hidden && braces.test(source)) {
     const at = braces.lastIndex - 1;
     for (let span = hidden[next]; span && span.end <= at; span = hidden[++next])
-      if (depth === 0 && source.startsWith('/*', span.start) && span.isComment)
+      if (
+        depth === 0 &&
+        span.start >= preamble &&
+        source.startsWith('/*', span.start) &&
+        span.isComment
+      )
         cuts.push({ start: span.start, end: span.end, filler: '' });
     const around = hidden[next];
     if (around && around.start <= at) braces.lastIndex = around.end;

@@ -67,6 +67,26 @@ export function boundNames(pattern: Node | undefined): Node[] {
   return (inner ? [inner] : namedChildren(pattern)).flatMap(boundNames);
 }
 
+const OPAQUE = new Set(
+  `formal_parameters array type_arguments type_parameters decorator class_heritage import_statement string
+  template_string union_type generic_type array_type function_type predefined_type accessibility_modifier enum_body`.split(
+    /\s+/,
+  ),
+);
+
+/** Whether `DeclarationReader` never looks inside a node. It must list the same symbols in an outline as in a whole tree. */
+export function isOpaque({ type }: Node, parent: Node, source: string): boolean {
+  if (type === 'statement_block') return !/^(internal_)?module$/.test(parent.type);
+  if (type !== 'arguments') return OPAQUE.has(type);
+  const callee = child(parent, 'function');
+  return !callee || source.slice(callee.start, callee.end) !== 'require';
+}
+
+/** What `require('x')` gives is no symbol of the file, where the promise of `import('x')` is. */
+function isRequired(tree: SyntaxTree, node: Node | undefined): boolean {
+  return child(node, 'function')?.type !== 'import' && requiredBy(tree, node) !== undefined;
+}
+
 interface Place {
   receiver: string;
   exported: boolean;
@@ -156,7 +176,7 @@ export class DeclarationReader {
     const value = unwrap(written) ?? written;
     if (value.type === 'identifier') {
       this.#exportedLater.add(this.tree.text(value));
-    } else if (requiredBy(this.tree, value) === undefined) {
+    } else if (!isRequired(this.tree, value)) {
       this.#value(this.tree.text(child(value, 'name')) || 'default', value, value, 'const', place);
     }
   }
@@ -168,7 +188,7 @@ export class DeclarationReader {
       const [pattern, value] = [child(declarator, 'name'), unwrap(child(declarator, 'value'))];
       let origin = value;
       while (origin?.type === 'member_expression') origin = child(origin, 'object');
-      if (requiredBy(this.tree, origin) !== undefined && !place.exported) continue;
+      if (isRequired(this.tree, origin) && !place.exported) continue;
       const own = declarators.length > 1 ? { ...place, span: declarator } : place;
       if (/^(module\.)?exports\s*=/.test(this.tree.text(value).slice(0, 20))) {
         this.#exportedLater.add(this.tree.text(pattern));

@@ -3,18 +3,8 @@ import { maskerOf } from '../model/masks.ts';
 import { loadParser } from '../model/parser.ts';
 import { leavesOf, treeReader } from '../model/syntax-tree.ts';
 import { readBodies } from './bodies.ts';
-import { DeclarationReader } from './declarations.ts';
+import { DeclarationReader, isOpaque } from './declarations.ts';
 import { gapsOf } from './grammar-gaps.ts';
-
-/** An outline needs nothing inside these, but for a namespace, and to tell a `require` from a value. */
-const BODIES = new Set([
-  'statement_block',
-  'arguments',
-  'formal_parameters',
-  'array',
-  'type_arguments',
-]);
-const LOOK_INSIDE = /\brequire\s*\(|\b(?:namespace|module)\s+[\w.$]+\s*\{/g;
 
 export async function typescriptReader(dialect: string): Promise<Reader> {
   if (/^(vue|svelte|astro)$/.test(dialect)) {
@@ -25,8 +15,7 @@ export async function typescriptReader(dialect: string): Promise<Reader> {
   const parse = treeReader(parser);
   return {
     outline(source) {
-      const open = [...source.matchAll(LOOK_INSIDE)].map((match) => match.index + match[0].length);
-      const tree = parse(source, BODIES, open);
+      const tree = parse(source, (node, parent) => isOpaque(node, parent, source));
       const symbols = new DeclarationReader(tree).declared.map(({ symbol }) => symbol);
       return { symbols, imports: [], problem: tree.problem };
     },
