@@ -49,6 +49,9 @@ CREATE TABLE link_state (
   entry   TEXT NOT NULL,
   names   TEXT NOT NULL, -- a hash of its package clause and its symbols' names
   surface TEXT NOT NULL, -- a hash of all that other files can depend on
-  trace   TEXT NOT NULL, -- JSON
+  exposed TEXT NOT NULL, -- JSON: the files of which even an edit to a body reaches it
+  setting TEXT NOT NULL, -- a hash of what decides the meaning of names, if it looked one up
+  imports TEXT NOT NULL, -- JSON: where its imports led
+  surfaces TEXT NOT NULL, -- JSON: the files, places and names that it consulted
   result  TEXT NOT NULL  -- JSON: the method sets of its Go types
 );

@@ -3,7 +3,8 @@
 -- Like link_state, for each file's calls and what the flow rules matched in it. Tests are left out.
 CREATE TABLE flow_state (
   file_id INTEGER PRIMARY KEY, place TEXT NOT NULL, entry TEXT NOT NULL, names TEXT NOT NULL,
-  surface TEXT NOT NULL, trace TEXT NOT NULL, result TEXT NOT NULL
+  surface TEXT NOT NULL, exposed TEXT NOT NULL, setting TEXT NOT NULL, imports TEXT NOT NULL,
+  surfaces TEXT NOT NULL, result TEXT NOT NULL
 );
 
 -- The graph as it was last traced, to tell which entry points a change reaches.

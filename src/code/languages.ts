@@ -10,7 +10,7 @@ import { elixir } from './elixir/index.ts';
 import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import { kotlin } from './kotlin/index.ts';
-import { guarded } from './model/guarded-reader.ts';
+import { guarded, orSkipped } from './model/guarded-reader.ts';
 import type { Language, Reader, Scanner } from './model/language.ts';
 import {
   type Import,
@@ -76,14 +76,24 @@ export function loadReaderFor(path: string): Promise<Reader> {
       await loadScannerFor(path),
     ];
     const reader = scanner?.cuts ? onSkeletons(whole, scanner.cuts) : whole;
-    return guarded({
-      ...reader,
-      outline(source) {
-        const outline = reader.outline(source);
-        return { ...outline, ...scanner?.head(source, outline) };
-      },
-    });
+    return guarded({ ...reader, outline: withHead(reader.outline, scanner) });
   });
+}
+
+type Outliner = Pick<Reader, 'outline' | 'mask'>;
+
+export async function loadOutlinerFor(path: string): Promise<Outliner> {
+  const own = await languageOf(path)?.loadOutliner?.();
+  if (!own) return loadReaderFor(path);
+  const outline = withHead(own, await loadScannerFor(path));
+  return { outline: (source) => orSkipped(() => outline(source)) };
+}
+
+function withHead(read: Reader['outline'], scanner: Scanner | undefined): Reader['outline'] {
+  return (source) => {
+    const outline = read(source);
+    return { ...outline, ...scanner?.head(source, outline) };
+  };
 }
 
 const scanners = new Map<string, Promise<Scanner> | undefined>();
@@ -134,7 +144,7 @@ function repeatsLongNames({ symbols }: Outline): boolean {
   return symbols.reduce((sum, { receiver }) => sum + receiver.length, 0) > 4 * MAX_SOURCE_BYTES;
 }
 
-export function readOutline(reader: Reader, bytes: Buffer, path: string): Outline {
+export function readOutline(reader: Outliner, bytes: Buffer, path: string): Outline {
   const source = decode(bytes);
   if (source.includes('\0')) return skippedOutline(HAS_NULS);
   const lines = source === '' ? 0 : lineAt(source, source.length - 1);
@@ -157,7 +167,7 @@ export function readOutline(reader: Reader, bytes: Buffer, path: string): Outlin
 
 /** What looks like an import and is not among those that the reader listed. So a form that it does not know is never passed over. */
 function unlistedImports(
-  reader: Reader,
+  reader: Outliner,
   source: string,
   { imports }: Outline,
   signs: RegExp | undefined,

@@ -48,6 +48,8 @@ interface Declaring {
 
 export interface DetailReader {
   prepare(linked: Source[]): Promise<void>;
+  /** Has other threads read the bodies of files that are sure to be linked, in this order. */
+  readAhead(linked: Source[]): Promise<void>;
   /** Unless it is wanted whole, a detail may lack the function bodies. */
   detailOf(source: Source, whole: boolean): Detail;
 }
@@ -64,7 +66,7 @@ export class Program {
 
   constructor(
     readonly sources: Source[],
-    private readonly reader: DetailReader,
+    readonly reader: DetailReader,
     private readonly resolvers: ReadonlyMap<Language, ImportResolver>,
   ) {
     this.#places = groupBy(sources, ({ place }) => place);

@@ -273,3 +273,8 @@ export class JavaDeclarations {
     } while (this.#take(','));
   }
 }
+
+export function outlineJava(source: string) {
+  const { symbols, problem } = new JavaDeclarations(source);
+  return { symbols, imports: [], problem };
+}

@@ -13,6 +13,7 @@ export const java: Language = {
     { signs: undefined, computes: [/\\u/] },
   ),
   loadScanner: async () => ({ head: (await import('./scanner.ts')).scanJava }),
+  loadOutliner: async () => (await import('./declarations.ts')).outlineJava,
   loadReader: async () => (await import('./reader.ts')).javaReader(),
   linking: {
     lookup: 'nominal',

@@ -3,7 +3,7 @@ import { mask, maskerOf, tokensOf } from '../model/masks.ts';
 import { loadParser } from '../model/parser.ts';
 import { detailReader } from '../nominal/reader.ts';
 import { JavaBodies } from './bodies.ts';
-import { JavaDeclarations } from './declarations.ts';
+import { JavaDeclarations, outlineJava } from './declarations.ts';
 import { scanJava } from './scanner.ts';
 
 const HIDDEN = {
@@ -14,10 +14,7 @@ const HIDDEN = {
 export async function javaReader(): Promise<Reader> {
   const parser = await loadParser('java');
   return {
-    outline(source) {
-      const { symbols, problem } = new JavaDeclarations(source);
-      return { symbols, imports: [], problem };
-    },
+    outline: outlineJava,
     detail: detailReader(parser, JavaBodies, (source) => {
       const { symbols, offsets } = new JavaDeclarations(source);
       return { symbols, offsets, imports: scanJava(source).imports };

@@ -97,6 +97,8 @@ export interface Language {
   /** About how fast outlines are read, for deciding on threads and background work. */
   bytesPerMs: number;
   isTest(path: string): boolean;
+  /** For an outline that takes no parser, and so need not wait for one to load. */
+  loadOutliner?(): Promise<Reader['outline']>;
   loadReader(dialect: string): Promise<Reader>;
   /** Without this, the reader's outline stands in. */
   loadScanner?(dialect: string): Promise<Scanner>;

@@ -1,6 +1,7 @@
-import { loadReaderFor, readOutline } from '../../code/languages.ts';
+import { loadOutlinerFor, loadReaderFor, readOutline } from '../../code/languages.ts';
 import type { Detail } from '../../code/model/detail.ts';
 import { emptyDetail } from '../../code/model/detail.ts';
+import type { Reader } from '../../code/model/language.ts';
 import { isSlow, withHaste } from '../../code/model/patience.ts';
 import { surfaceOf } from '../../code/model/surface.ts';
 import { decode } from '../../platform/encoding.ts';
@@ -43,7 +44,9 @@ export async function derive({ kind, path, bytes, hasty = false }: Job): Promise
     const { readDocumentFile } = await import('../../records/documents/read.ts');
     return { text: JSON.stringify(readDocumentFile(path, bytes)) };
   }
-  const reader = await loadReaderFor(path);
+  const reader: Pick<Reader, 'outline' | 'detail'> = await (kind === 'outline'
+    ? loadOutlinerFor
+    : loadReaderFor)(path);
   const start = performance.now();
   const fact = withHaste(hasty, () =>
     kind === 'outline'
@@ -60,7 +63,7 @@ export async function derive({ kind, path, bytes, hasty = false }: Job): Promise
 }
 
 /** It gives the detail the hash of its surface, which leaves out where the symbols start. */
-export function textsOfDetail(detail: Detail): Derived {
+export function textsOfDetail(detail: Detail): Derived & { surface: string } {
   const surface = JSON.stringify(surfaceOf(detail));
   detail.surface ??= shortHash(surface.replace(/,"start":\d+/g, ''), 16);
   return { text: JSON.stringify(detail), surface };

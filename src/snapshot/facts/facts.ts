@@ -16,7 +16,7 @@ import type { RefState } from '../../records/refs.ts';
 import type { FactCache } from '../../sqlite/fact-cache.ts';
 import type { Budget } from './budget.ts';
 import { type Derived, derive, type FactKind, isKnowledge, limitOf } from './derive.ts';
-import type { Pool, Work } from './pool.ts';
+import type { Begun, Pool, Work } from './pool.ts';
 
 interface FactOf {
   outline: Outline;
@@ -108,7 +108,7 @@ export class Facts {
     this.budget.spend(work.estimateMs);
     const deliver = (path: string, derived: Derived) => {
       this.#isWary ||= derived.hasStalled === true;
-      if (!derived.isLate) this.keep(kind, path, tree, derived);
+      this.keep(kind, path, tree, derived);
       give(path, take && JSON.parse(derived.text));
     };
     const doHere = async (path: string, bytes: Content) => {
@@ -124,12 +124,14 @@ export class Facts {
   }
 
   /** Lets other threads begin on facts that are sure to be asked for, while this one does something else. */
-  async begin(kind: FactKind, tree: Tree, paths: string[]): Promise<void> {
+  async begin(kind: FactKind, tree: Tree, paths: string[]): Promise<Begun | undefined> {
     const work = this.#workOf(kind, tree, this.#unknownAmong(kind, tree, paths));
-    (await poolFor(work))?.begin(work);
+    this.budget.spend(work.estimateMs);
+    return (await poolFor(work))?.begin(work, (path, fact) => this.keep(kind, path, tree, fact));
   }
 
-  keep(kind: FactKind, path: string, tree: Tree, { text, surface }: Derived): void {
+  keep(kind: FactKind, path: string, tree: Tree, { text, surface, isLate }: Derived): void {
+    if (isLate) return;
     const entry = tree.files.get(path) ?? '';
     this.cache.setText(factKey(kind, path, entry), text);
     if (surface) this.cache.setText(factKey('surface', path, entry), surface);

@@ -21,6 +21,8 @@ const MOST_WORKERS = 5;
 /** Less work than this does not pay for one more thread's start. */
 const MS_PER_WORKER = 300;
 const IDLE_MS = 3000;
+/** After this much work, a thread's memory is worth more than its next start. */
+const LONG_MS = 2000;
 
 export interface Work {
   repository: Repository;
@@ -29,6 +31,14 @@ export interface Work {
   tree: Tree;
   paths: string[];
   estimateMs: number;
+}
+
+/** For a caller that needs the facts one by one, and cannot wait for any. */
+export interface Begun {
+  /** Delivers what the workers have finished. */
+  collect(): void;
+  /** The file for this thread to derive: this one or, while a worker is at it, the next that nobody has begun. */
+  claimFrom(path: string): string;
 }
 
 interface Task {
@@ -51,10 +61,30 @@ export class Pool {
   readonly #idle = setTimeout(() => this.#users === 0 && this.#end(), IDLE_MS).unref();
   #users = 0;
 
-  /** Starts on files that will be asked for later. */
-  begin(work: Work): void {
-    for (const task of this.#order(work, work.paths)) this.#ahead.set(keyOf(work, task.path), task);
+  /** Starts on files that will be asked for later, through `share` or through the result. */
+  begin(work: Work, deliver: (path: string, fact: Derived) => void): Begun {
+    const inbox: Task[] = [];
+    const tasks = this.#order(work, work.paths).map((task) => Object.assign(task, { inbox }));
+    for (const task of tasks) this.#ahead.set(keyOf(work, task.path), task);
     this.#idle.refresh();
+    return {
+      collect: () => {
+        this.#receive();
+        for (const task of inbox.splice(0)) {
+          if (task.fact && this.#ahead.delete(keyOf(work, task.path)))
+            deliver(task.path, task.fact);
+          task.fact = undefined;
+        }
+        this.#rest(work);
+      },
+      claimFrom: (path) => {
+        let at = this.#ahead.get(keyOf(work, path))?.at ?? tasks.length;
+        let task = tasks[at];
+        while (task && !claim(task.order, at)) task = tasks[++at];
+        if (task) this.#ahead.delete(keyOf(work, task.path));
+        return task?.path ?? path;
+      },
+    };
   }
 
   /** Derives the files on every thread. This one does its own through `doHere`, and hands those of the others to `deliver`. */
@@ -95,7 +125,7 @@ export class Pool {
     } finally {
       for (const { order, at } of open.values()) claim(order, at);
       this.#users--;
-      this.#idle.refresh();
+      this.#rest(work);
     }
   }
 
@@ -152,7 +182,13 @@ export class Pool {
       }
   }
 
+  #rest({ estimateMs }: Work): void {
+    this.#idle.refresh();
+    if (this.#users + this.#ahead.size === 0 && estimateMs > LONG_MS) this.#end();
+  }
+
   #end(): void {
+    if (this.hasEnded) return;
     this.hasEnded = true;
     for (const { thread } of this.#workers) void thread.terminate();
   }

@@ -49,7 +49,7 @@ export async function scanProgram(db: Db, view: TreeView): Promise<Mark[]> {
   const settings = JSON.stringify([own, homes]);
   const stored = readJson<{ settings: string; bindings: Bindings }>(db, 'flow scan');
   if (stored?.settings !== settings) db.exec('DELETE FROM flow_state');
-  const program = await openProgram(db, view, { table: 'flow_state', tests: false, routed: true });
+  const program = await openProgram(db, view, { tests: false, routed: true });
   const byLanguage = new Map<string, Rules>();
   const rulesOf = ({ language: { name } }: File) =>
     remember(

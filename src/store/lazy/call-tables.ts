@@ -17,7 +17,7 @@ function idOf(symbol: Sym): number {
 
 /** Links the files that changed since the last time, and those whose links depended on them. */
 export async function updateCalls(db: Db, view: TreeView): Promise<void> {
-  const program = await openProgram(db, view, { table: 'link_state', tests: true });
+  const program = await openProgram(db, view, { tests: true });
   let hasInterfaces = false;
   const pass: FilePass = {
     table: 'link_state',

@@ -11,7 +11,7 @@ import type { Db } from '../../sqlite/sqlite.ts';
 const MOST_WEIGHT = 350_000;
 
 /** Keeps each file's result, and what that was derived from. */
-export type PassTable = 'link_state' | 'flow_state';
+type PassTable = 'link_state' | 'flow_state';
 
 /** Work that is done file by file, and whose result for one file depends on others. */
 export interface FilePass {
@@ -23,15 +23,8 @@ export interface FilePass {
   run(file: File): { trace: Trace; result: unknown };
 }
 
-type StoredTrace = [
-  files: number[],
-  places: string[],
-  imports: [string, string][],
-  positional: boolean,
-  lines: number[],
-  names: string[],
-  setting: string,
-];
+/** The part of a trace that an edit inside a body cannot touch. */
+type Surfaces = [files: number[], places: string[], names: string[]];
 
 /** Hashes of what other files can see of one. */
 interface Outside {
@@ -43,6 +36,9 @@ interface PassRow extends Outside {
   file_id: number;
   place: string;
   entry: string;
+  /** JSON: the files of which any edit reaches it. */
+  exposed: string;
+  setting: string;
 }
 
 /** What a change did: which files differ at all, which outside their bodies, and which lists of names. */
@@ -63,7 +59,9 @@ export async function runPass(
   program: Program,
   pass: FilePass,
 ): Promise<boolean> {
-  const rows = db.all<PassRow>(`SELECT file_id, place, entry, names, surface FROM ${pass.table}`);
+  const rows = db.all<PassRow>(
+    `SELECT file_id, place, entry, names, surface, exposed, setting FROM ${pass.table}`,
+  );
   const states = new Map(rows.map((row) => [row.file_id, row]));
   const entryOf = ({ path }: Source) => view.tree.files.get(path) ?? '';
   const present = new Set(program.sources.map(({ id }) => id));
@@ -94,19 +92,20 @@ export async function runPass(
     discard(source.id);
     const { trace, result } = pass.run(file);
     db.run(
-      `INSERT INTO ${pass.table} VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO ${pass.table} VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       source.id,
       source.place,
       entryOf(source),
       outside.names,
       outside.surface,
-      JSON.stringify(stored(trace, program)),
+      ...columnsOf(trace, program),
       JSON.stringify(result),
     );
   };
   const runOn = async (sources: Source[]) => {
-    await program.prepare(sources, pass.alone);
     sources.sort((a, b) => compareText(a.place, b.place) || a.id - b.id);
+    await program.reader.readAhead(sources);
+    await program.prepare(sources, pass.alone);
     for (const [index, source] of sources.entries()) {
       const startsPlace = source.place !== sources[index - 1]?.place;
       if (startsPlace && program.weight > MOST_WEIGHT) program.forget();
@@ -121,10 +120,9 @@ export async function runPass(
     discard(file_id);
   }
   await runOn(program.sources.filter((source) => states.get(source.id)?.entry !== entryOf(source)));
-  const others = program.sources.filter(({ id }) => !change.files.has(id));
-  const traceOf = ({ id }: Source) =>
-    db.value<string>(`SELECT trace FROM ${pass.table} WHERE file_id = ?`, id) ?? '';
-  const reached = others.filter((source) => isReached(program, change, traceOf(source)));
+  const others = rows.filter(({ file_id }) => !change.files.has(file_id));
+  const ids = reachedAmong(db, pass.table, program, change, others);
+  const reached = program.sources.filter(({ id }) => ids.has(id));
   await runOn(reached);
   writeMetadata(db, `${pass.table} layout`, layout);
   return change.surfaces.size + reached.length > 0;
@@ -143,30 +141,45 @@ function outsideOf(
   };
 }
 
-function stored(
+function columnsOf(
   { files, places, imports, positional, lines, names }: Trace,
   program: Program,
-): StoredTrace {
-  const setting = names.size > 0 ? program.setting() : '';
-  return [[...files], [...places], [...imports], positional, [...lines], [...names], setting];
+): string[] {
+  return [
+    JSON.stringify([...lines, ...(positional ? files : [])]),
+    names.size > 0 ? program.setting() : '',
+    JSON.stringify([...imports]),
+    JSON.stringify([[...files], [...places], [...names]] satisfies Surfaces),
+  ];
 }
 
-function isReached(program: Program, change: Change, trace: string): boolean {
-  const [files, places, imports, positional, lines, names, setting] = JSON.parse(
-    trace,
-  ) as StoredTrace;
-  const changed = positional ? change.files : change.surfaces;
+/** The files whose results rest on something that changed. Of their traces, it reads only the parts that could tell. */
+function reachedAmong(
+  db: Db,
+  table: PassTable,
+  program: Program,
+  change: Change,
+  rows: PassRow[],
+): Set<number> {
+  const column = (name: string, isNeeded: boolean) =>
+    isNeeded && rows.length > 0
+      ? db.map<number, string>(`SELECT file_id, ${name} FROM ${table} WHERE ${name} <> '[]'`)
+      : undefined;
+  const imports = column('imports', change.reshaped);
+  const surfaces = column('surfaces', change.surfaces.size + change.places.size > 0);
   const leadsElsewhere = ([key, target]: [string, string]) => {
     const [path = '', specifier = ''] = key.split('\0');
     const language = languageOf(path);
     return language && (program.resolve({ path, language }, specifier) ?? '') !== target;
   };
-  return (
-    files.some((id) => changed.has(id)) ||
+  const seesChange = ([files, places, names]: Surfaces) =>
+    files.some((id) => change.surfaces.has(id)) ||
     places.some((place) => change.places.has(place)) ||
-    lines.some((id) => change.files.has(id)) ||
-    names.some((name) => change.names.has(name)) ||
+    names.some((name) => change.names.has(name));
+  const isReached = ({ file_id: id, exposed, setting }: PassRow) =>
+    (JSON.parse(exposed) as number[]).some((other) => change.files.has(other)) ||
     (setting !== '' && setting !== program.setting()) ||
-    (change.reshaped && imports.some(leadsElsewhere))
-  );
+    (surfaces && seesChange(JSON.parse(surfaces.get(id) ?? ''))) ||
+    (imports && (JSON.parse(imports.get(id) ?? '[]') as [string, string][]).some(leadsElsewhere));
+  return new Set(rows.filter(isReached).map(({ file_id }) => file_id));
 }
