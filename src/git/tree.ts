@@ -1,6 +1,7 @@
 import { batches } from '../platform/collections.ts';
 import { blobId, formatOfId } from '../platform/hash.ts';
 import { type NoContent, readBlobs, TOO_LARGE } from './blobs.ts';
+import { readIfCheckedOut } from './on-disk.ts';
 import type { Repository } from './repository.ts';
 import { fields, git, tryGit } from './run.ts';
 
@@ -23,7 +24,7 @@ export interface Tree {
   committed: boolean;
   /** In the work tree: the files that were never added to git. A nested repository ends in a slash. */
   untracked?: readonly string[];
-  /** Each read starts git, so files are best read many at a time. */
+  /** A read may start git, so files are best read many at a time. */
   isStored?: true;
   /** Yields every path once, in any order. */
   read(paths: string[], maxBytes: number): Iterable<[string, Content]>;
@@ -102,27 +103,37 @@ export function contentChanges(before: Tree, after: Tree): FileChange[] {
   return changesBetween(before.files, after.files).filter((c) => idOf(c.before) !== idOf(c.after));
 }
 
+/** Reads what it can from disk, and the rest from git. */
+export function blobReader(
+  repository: Repository,
+  files: Tree['files'],
+  fromDisk: (path: string, id: string, maxBytes: number) => Content | undefined,
+): Tree['read'] {
+  return function* (paths, maxBytes) {
+    const wanted: [string, string][] = [];
+    for (const path of paths) {
+      const entry = files.get(path);
+      if (entry === undefined) yield [path, { unread: 'gone' }];
+      else {
+        const content = isBlob(entry) ? fromDisk(path, entry, maxBytes) : whyUnread(entry);
+        if (content) yield [path, content];
+        else wanted.push([path, entry]);
+      }
+    }
+    yield* readBlobs(repository, wanted, maxBytes);
+  };
+}
+
 /** A tree whose blobs are all in the object database. */
 export function storedTree(
   repository: Repository,
   files: ReadonlyMap<string, Entry>,
   origin: Pick<Tree, 'head' | 'committed'>,
 ): Tree {
-  return {
-    ...origin,
-    files,
-    isStored: true,
-    *read(paths, maxBytes) {
-      const wanted: [string, string][] = [];
-      for (const path of paths) {
-        const entry = files.get(path);
-        if (entry === undefined) yield [path, { unread: 'gone' }];
-        else if (isBlob(entry)) wanted.push([path, entry]);
-        else yield [path, whyUnread(entry)];
-      }
-      yield* readBlobs(repository, wanted, maxBytes);
-    },
-  };
+  const read = blobReader(repository, files, (...file) =>
+    readIfCheckedOut(repository.top, ...file),
+  );
+  return { ...origin, files, isStored: true, read };
 }
 
 /** The tree of a full commit id, or the empty tree. */
@@ -184,22 +195,6 @@ export function withFiles(
       }
       yield* tree.read(
         paths.filter((path) => !written.has(path)),
-        maxBytes,
-      );
-    },
-  };
-}
-
-/** A stored tree that reads the files which it shares with a work tree from there, and so starts git less often. */
-export function sharing(tree: Tree, other: Tree): Tree {
-  if (other.isStored) return tree;
-  const isShared = (path: string) => tree.files.get(path) === other.files.get(path);
-  return {
-    ...tree,
-    *read(paths, maxBytes) {
-      yield* other.read(paths.filter(isShared), maxBytes);
-      yield* tree.read(
-        paths.filter((path) => !isShared(path)),
         maxBytes,
       );
     },

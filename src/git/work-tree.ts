@@ -1,18 +1,14 @@
-import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { lazy, remember } from '../platform/collections.ts';
-import { systemCode } from '../platform/errors.ts';
+import { remember } from '../platform/collections.ts';
 import { lstatIfPresent } from '../platform/files.ts';
-import { formatOfId, loadCrypto } from '../platform/hash.ts';
-import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
 import { folderOf } from '../platform/paths.ts';
-import { TOO_LARGE, unlessPointer } from './blobs.ts';
 import { filtersAmong } from './filters.ts';
+import { readVerified } from './on-disk.ts';
 import type { Repository } from './repository.ts';
 import { fields, startGit } from './run.ts';
 import type { Observation } from './status.ts';
 import { observe, startStatus } from './status.ts';
-import { type Content, type Entry, entryOf, isBlob, storedTree, type Tree } from './tree.ts';
+import { blobReader, type Entry, entryOf, isBlob, type Tree } from './tree.ts';
 
 /** A file changed between the look at the tree and the reading of it. The caller starts over. */
 export class TreeChanged extends Error {
@@ -60,67 +56,24 @@ export function observedTree(repository: Repository, listing: Listing, seen: Obs
   return workTree(repository, listing.files, seen);
 }
 
-/**
- * Content is read from disk, which is faster than asking git, and checked against its id, so that
- * a file that changes meanwhile can never be cached under the wrong one.
- */
+/** A file that changes meanwhile can never be cached under the wrong id. */
 export function workTree(
   repository: Repository,
   files: ReadonlyMap<string, Entry>,
   seen: Pick<Observation, 'head' | 'dirty' | 'uncommitted' | 'untracked'>,
 ): Tree {
-  const origin = { head: seen.head, committed: seen.uncommitted.length === 0 };
-  const stored = storedTree(repository, files, origin);
+  const fromDisk = (path: string, id: string, maxBytes: number) => {
+    const content = readVerified(`${repository.top}/${path}`, id, maxBytes);
+    if (!content && seen.dirty.has(path)) throw new TreeChanged(path);
+    return content;
+  };
   return {
-    ...origin,
+    head: seen.head,
+    committed: seen.uncommitted.length === 0,
     files,
     untracked: seen.untracked,
-    *read(paths, maxBytes) {
-      const fromGit: string[] = [];
-      for (const path of paths) {
-        const entry = files.get(path);
-        const plain = entry !== undefined && isBlob(entry);
-        const content = plain
-          ? readVerified(`${repository.top}/${path}`, entry, maxBytes)
-          : undefined;
-        if (content) yield [path, content];
-        else if (plain && seen.dirty.has(path)) throw new TreeChanged(path);
-        else fromGit.push(path);
-      }
-      yield* stored.read(fromGit, maxBytes);
-    },
+    read: blobReader(repository, files, fromDisk),
   };
-}
-
-const OPEN_PLAIN_FILE =
-  fs.constants.O_RDONLY | (fs.constants.O_NOFOLLOW ?? 0) | (fs.constants.O_NONBLOCK ?? 0);
-
-/** Git hashes a header and the content, so the content is read in after room for that. */
-const HEAD_ROOM = 32;
-const scratch = lazy(() => Buffer.allocUnsafeSlow(HEAD_ROOM + MAX_SOURCE_BYTES + 1));
-
-function readVerified(path: string, id: string, maxBytes: number): Content | undefined {
-  let file: number;
-  try {
-    file = fs.openSync(path, OPEN_PLAIN_FILE);
-  } catch {
-    return undefined;
-  }
-  try {
-    // Asking for the size first would take as long as the read. The id proves that this is all.
-    const length = fs.readSync(file, scratch(), HEAD_ROOM, MAX_SOURCE_BYTES + 1, 0);
-    if (length > maxBytes) return TOO_LARGE;
-    const head = `blob ${length}\0`;
-    const start = HEAD_ROOM - scratch().write(head, HEAD_ROOM - head.length);
-    if (loadCrypto().hash(formatOfId(id), scratch().subarray(start, HEAD_ROOM + length)) !== id)
-      return undefined;
-    return unlessPointer(Buffer.from(scratch().subarray(HEAD_ROOM, HEAD_ROOM + length)));
-  } catch (error) {
-    if (/^(EISDIR|ESPIPE)$/.test(systemCode(error))) return undefined;
-    throw error;
-  } finally {
-    fs.closeSync(file);
-  }
 }
 
 /** The work tree as it is now, from git alone. */

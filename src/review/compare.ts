@@ -3,7 +3,7 @@
  * what two whole runs would.
  */
 import { placeOfFile } from '../code/languages.ts';
-import { contentChanges, type FileChange, sharing, type Tree } from '../git/tree.ts';
+import { contentChanges, type FileChange, type Tree } from '../git/tree.ts';
 import { addCitationsIn, heldBy, readRecords } from '../knowledge/read.ts';
 import {
   type Knowledge,
@@ -57,7 +57,7 @@ export async function compare(
   const sides = [];
   for (const tree of trees)
     sides.push({
-      before: await readRecords(await TreeView.of(facts, sharing(tree, head))),
+      before: await readRecords(await TreeView.of(facts, tree)),
       changes: contentChanges(tree, head),
     });
   await resolveSides(later, sides);

@@ -110,16 +110,17 @@ function reachesOf({ view }: Knowledge, ties: Governed[]): Map<string, Reach[]> 
   );
 }
 
+type Weights = (term: string) => number;
+
 /** Rarer terms weigh more, and the vector has length 1. */
-function weighted(
-  counts: Map<string, number>,
-  rarity: (term: string) => number,
-): Map<string, number> {
-  const weights = [...counts].map(
-    ([term, count]) => [term, (1 + Math.log(count)) * rarity(term)] as const,
-  );
-  const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight ** 2, 0)) || 1;
-  return new Map(weights.map(([term, weight]) => [term, weight / length]));
+function weighted(counts: Map<string, number>, rarity: Weights): Weights {
+  const weigh = (count: number, term: string) => count && (1 + Math.log(count)) * rarity(term);
+  let squares = 0;
+  counts.forEach((count, term) => {
+    squares += weigh(count, term) ** 2;
+  });
+  const length = Math.sqrt(squares) || 1;
+  return (term) => weigh(counts.get(term) ?? 0, term) / length;
 }
 
 /**
@@ -169,7 +170,7 @@ export function rankContext(
     all.length > (had.get(token)?.length ?? 0) ? token : [],
   );
   const labelsCited = keysIn([...messages, ...newlyCited].join('\n'));
-  const vectors = new Map<string, Map<string, number>>();
+  const vectors = new Map<string, Weights>();
 
   const scored = reaching.map(({ record, reaches }) => {
     const files = unique(reaches.flatMap((reach) => reach.files));
@@ -177,13 +178,14 @@ export function rankContext(
     const change = remember(vectors, files.join('\0'), () => {
       const all = termsOf(files.join('\n'), 1, new Map(said));
       for (const path of files)
-        for (const [term, count] of texts.get(path)?.terms ?? [])
+        texts.get(path)?.terms.forEach((count, term) => {
           all.set(term, (all.get(term) ?? 0) + count);
+        });
       return weighted(all, rarity);
     });
+    const weightOf = weighted(terms, rarity);
     let likeness = 0;
-    for (const [term, weight] of weighted(terms, rarity))
-      likeness += weight * (change.get(term) ?? 0);
+    for (const term of terms.keys()) likeness += weightOf(term) * change(term);
     const isSmallPartOf = (path: string) => {
       const { share = 1, lines = 0 } = texts.get(path) ?? {};
       return share < 0.25 && lines > SMALL_FILE;

@@ -59,11 +59,12 @@ export async function sidesOf(
   staged = false,
 ): Promise<[Side, Side]> {
   const [, a, dots, b] = /^(.*?)(\.{2,3})(.*)$/s.exec(range) ?? [];
-  if (!dots)
-    return [
-      await namedSide(workspace, repository, range),
-      await currentSide(workspace, repository, staged),
-    ];
+  if (!dots) {
+    // Git looks at the work tree while the revision is listed.
+    const looking = currentSide(workspace, repository, staged);
+    looking.catch(() => {});
+    return [await namedSide(workspace, repository, range), await looking];
+  }
   if (staged) {
     throw badInput(
       `${named('staged')} compares one revision with the staged files, so it takes no range.`,

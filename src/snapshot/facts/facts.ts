@@ -95,9 +95,10 @@ export class Facts {
     };
     const keyOf = (path: string) => factKey(kind, path, tree.files.get(path) ?? '');
     const unknown = paths.filter((path) => {
+      const entry = tree.files.get(path) ?? ':';
       const known =
-        isBlob(tree.files.get(path) ?? ':') &&
-        (take ? this.cache.get(keyOf(path)) : this.cache.has(keyOf(path)));
+        (kind === 'outline' && this.outlines.get(`${path} ${entry}`)) ||
+        (isBlob(entry) && (take ? this.cache.get(keyOf(path)) : this.cache.has(keyOf(path))));
       if (known) give(path, known);
       if (done === QUICK_FILES) expectMuchWork();
       return !known;

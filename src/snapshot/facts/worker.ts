@@ -2,7 +2,7 @@ import type { MessagePort } from 'node:worker_threads';
 import { workerData } from 'node:worker_threads';
 import { languageOf } from '../../code/languages.ts';
 import type { Repository } from '../../git/repository.ts';
-import { workTree } from '../../git/work-tree.ts';
+import { storedTree } from '../../git/tree.ts';
 import { batches } from '../../platform/collections.ts';
 import { type Derived, derive, type FactKind, limitOf } from './derive.ts';
 
@@ -51,8 +51,8 @@ export function serve(): void {
 /** It reads a file by its id, whatever tree that is from. One that is neither on disk nor in git is left to the main thread. */
 async function fill(order: Order, { port, takesHeavy }: Post): Promise<void> {
   const { id, kind, files } = order;
-  const seen = { head: undefined, dirty: new Map(), uncommitted: [], untracked: [] };
-  const tree = workTree({ ...order.repository, fetches: false }, new Map(files), seen);
+  const origin = { head: undefined, committed: false };
+  const tree = storedTree({ ...order.repository, fetches: false }, new Map(files), origin);
   const places = new Map(files.map(([path], at) => [path, at]));
   const done: Done = [];
   let [reported, isWary] = [performance.now(), false];
