@@ -84,6 +84,21 @@ public sealed class A<T extends Comparable<T>> permits B {
   );
 });
 
+test('C and C++ keep the members that look like a body, and what a body defines', () => {
+  const padding = '  step();\n'.repeat(40);
+  const body = `void f() {\n  char c = '}';\n  puts("}"); // }\n${padding}}\n`;
+  const starts = {
+    'a.c': 'struct __attribute__((packed)) {\n  int x;\n} s;\nenum E { ONE };\n',
+    'b.cc': 'namespace a VISIBLE(default) {\nint x;\n}\nauto s = R"(}{)";\n',
+    'c.c': 'int g() {\n#define X 1\n  return X;\n}\n',
+  };
+  for (const [path, start] of Object.entries(starts)) {
+    const names = (source) => outlineOf({ [path]: source }).map((row) => row.split(' ')[0]);
+    assert.equal(names(start + body).sort(), [...names(start), 'f'].sort(), path);
+    assert.ok(outlineOf({ [path]: start + body }).includes('f 5-48'), path);
+  }
+});
+
 test('a syntax error in a body hides no symbol, and is named with the callers', () => {
   const repo = Repo.create({
     'a.ts':

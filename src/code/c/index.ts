@@ -14,6 +14,7 @@ import {
   type Rule,
   type Syntax,
 } from '../shared-reader/syntax.ts';
+import { bodyCuts } from './cuts.ts';
 
 const MACRO = String.raw`_*[A-Z][A-Z\d]*_[A-Z\d_]+`;
 const ARGUMENTS = String.raw`(?:\((?:[^()\n]|\([^()\n]{0,200}\)){0,200}\))?`;
@@ -126,6 +127,7 @@ const declarators: Rule = (node) =>
 
 const SYNTAX: Syntax = {
   gaps: { mend },
+  cuts: bodyCuts,
   declarations: {
     namespace_definition: namespace,
     class_specifier: record('class'),

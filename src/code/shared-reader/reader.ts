@@ -5,6 +5,7 @@ import type { Reader } from '../model/language.ts';
 import { type Masked, mask, maskerOf, tokensOf, typesIn } from '../model/masks.ts';
 import { type Declaration, type Outline, tidySignature } from '../model/outline.ts';
 import { loadParser, problemOf } from '../model/parser.ts';
+import { onSkeletons } from '../model/skeleton.ts';
 import { findDeclarations } from './declarations.ts';
 import { CALL, findCalls, findUses } from './mentions.ts';
 import { partsOf, type Syntax } from './syntax.ts';
@@ -19,12 +20,12 @@ export function survey(tree: Tree | null, source: string, syntax: Syntax) {
 
 export async function sharedReader(grammar: string, syntax: Syntax): Promise<Reader> {
   const parser = await loadParser(grammar, syntax.gaps);
-  const { read } = parser;
+  const [{ read }, { cuts }] = [parser, syntax];
   const [forgiven, misread] = [typesIn(syntax.forgiven), typesIn(syntax.misread)];
   const maskAfresh = maskerOf(parser, syntax);
   /** The file that was outlined last is often masked next, which then takes no second parse. */
   let latest: { source: string; masked: Masked } | undefined;
-  return {
+  const whole: Reader = {
     outline: (source) =>
       read(source, (tree) => {
         const { masked, offsets: _, ...outline } = survey(tree, source, syntax);
@@ -51,7 +52,9 @@ export async function sharedReader(grammar: string, syntax: Syntax): Promise<Rea
 
     detail: (source) =>
       read(source, (tree) => {
-        const { masked, symbols } = survey(tree, source, syntax);
+        const { masked, symbols: own } = survey(tree, source, syntax);
+        // A macro in a body can make the parser lose declarations that the outline has.
+        const symbols = cuts && tree?.rootNode.hasError ? reader.outline(source).symbols : own;
         return {
           ...emptyDetail(symbols),
           problem: tree ? undefined : problemOf(tree, masked.line),
@@ -63,6 +66,8 @@ export async function sharedReader(grammar: string, syntax: Syntax): Promise<Rea
       !names && latest?.source === source ? latest.masked : maskAfresh(source, names),
     tokens: (source) => read(source, (tree) => tokensOf(mask(tree?.rootNode, source, syntax))),
   };
+  const reader = cuts ? onSkeletons(whole, cuts) : whole;
+  return reader;
 }
 
 /** Whether the first brace is closed by the last, so that the parser kept its place. */

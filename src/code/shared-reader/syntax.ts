@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import type { Hidden, Masked } from '../model/masks.ts';
 import type { Import, SymbolKind } from '../model/outline.ts';
 import type { Gaps } from '../model/parser.ts';
+import type { Cut } from '../model/skeleton.ts';
 
 /** What one node of a syntax tree declares. */
 export interface Declared {
@@ -29,6 +30,8 @@ export type Rule = (node: Node) => Declared | Declared[] | undefined;
 /** All that the shared reader needs to know of one grammar. */
 export interface Syntax extends Hidden {
   gaps?: Gaps;
+  /** The bodies that an outline can do without. Only for a language that has no `mentions`. */
+  cuts?(source: string): Cut[];
   /** Node type → what it declares. */
   declarations: Record<string, Rule>;
   /** Types of the nodes that declare nothing, but may hold declarations. Lists are separated by spaces. */
