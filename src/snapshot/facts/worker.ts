@@ -4,6 +4,7 @@ import { languageOf } from '../../code/languages.ts';
 import type { Repository } from '../../git/repository.ts';
 import { storedTree } from '../../git/tree.ts';
 import { batches } from '../../platform/collections.ts';
+import { expectMuchWork } from '../../platform/processes.ts';
 import { type Derived, derive, type FactKind, limitOf } from './derive.ts';
 
 /** Files that every thread may take from. The workers begin at the first, and the main thread at the last. */
@@ -40,6 +41,7 @@ export function isFree({ claimed }: Order, at: number): boolean {
 
 /** Works through each order. Its first report is empty, and says that it has started. */
 export function serve(): void {
+  expectMuchWork();
   const post = workerData as Post;
   let queue = Promise.resolve();
   post.port.on('message', (order: Order) => {
