@@ -84,14 +84,14 @@ export class Db {
     return Number(this.#prepare(sql).run(...params).lastInsertRowid);
   }
 
-  /** Many rows to a statement, which is twice as fast as one by one. */
+  /** Many rows to a statement, which is twice as fast as one by one. A failure ends the transaction, so the statement need not be able to undo itself. */
   insertAll(table: string, rows: SqlValue[][]): void {
     let at = 0;
     for (const size of [32, 4, 1]) {
       if (rows.length - at < size) continue;
       const statement = remember(this.#statements, `${size} ${table}`, () =>
         this.raw.prepare<SqlValue[]>(
-          `INSERT INTO ${table} VALUES ${Array(size).fill(`(${rows[0]?.map(() => '?')})`)}`,
+          `INSERT OR FAIL INTO ${table} VALUES ${Array(size).fill(`(${rows[0]?.map(() => '?')})`)}`,
         ),
       );
       while (at + size <= rows.length) {

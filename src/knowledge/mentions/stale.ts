@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { walkHistory } from '../../git/history.ts';
 import { ignoredAmong } from '../../git/ignore.ts';
 import { fields, git } from '../../git/run.ts';
 import { stampShallow } from '../../git/status.ts';
@@ -41,7 +42,7 @@ export async function staleMentions(
   );
   const { repository } = view.facts;
   if (absent.length === 0 || !view.tree.head) return [];
-  const since = sinceOf(view, unique(absent.map(({ document }) => document)));
+  const since = await sinceOf(view, unique(absent.map(({ document }) => document)));
   const deleted = await deletedPaths(
     view,
     since,
@@ -104,20 +105,20 @@ function sinceForSymbols({ facts, tree }: TreeView): number {
   return time - (time % MONTH_SECONDS);
 }
 
-function sinceOf({ facts, tree }: TreeView, documents: string[]): number {
-  const log = git(facts.repository, [
-    'log',
-    '--format=%ct',
-    '--diff-filter=A',
-    '--no-renames',
-    tree.head ?? '',
-    '--',
-    ...documents,
-  ]);
-  const first =
-    log.trim().split('\n').at(-1) ||
-    git(facts.repository, ['log', '-1', '--format=%ct', tree.head ?? '']);
-  return Math.max(0, Number(first) - LEAD_SECONDS);
+/** The walk ends at the commit that added the oldest of the documents. */
+async function sinceOf({ facts, tree }: TreeView, documents: string[]): Promise<number> {
+  const { repository } = facts;
+  const head = tree.head ?? '';
+  const open = new Set(documents);
+  for (const path of tree.untracked ?? []) open.delete(path);
+  let first = Number(git(repository, ['log', '-1', '--format=%ct', head]));
+  const added = open.size > 0 ? walkHistory(repository, ['--diff-filter=A', head], [...open]) : [];
+  for await (const { date, changes } of added) {
+    first = Math.min(first, Date.parse(date) / 1000);
+    for (const { path } of changes) open.delete(path);
+    if (open.size === 0) break;
+  }
+  return Math.max(0, first - LEAD_SECONDS);
 }
 
 /** The files that went, and that have the last part of any of these names in their path. */

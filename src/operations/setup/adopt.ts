@@ -1,7 +1,7 @@
 import { withFiles } from '../../git/tree.ts';
 import { logsIn, skippedIn, withPrefixes } from '../../knowledge/records/find-logs.ts';
 import type { Knowledge, KnownRecord } from '../../knowledge/records/knowledge.ts';
-import { compareText, unique, uniqueBy } from '../../platform/collections.ts';
+import { compareText, lazy, unique, uniqueBy } from '../../platform/collections.ts';
 import { badInput } from '../../platform/errors.ts';
 import { folderOf, isWithin } from '../../platform/paths.ts';
 import type { Log } from '../../records/config.ts';
@@ -17,7 +17,7 @@ import { allRecordRefs, storedRecords } from '../../store/queries/records.ts';
 import { storedChecks } from '../../store/queries/results.ts';
 import type { Edits } from '../../workspace/edits.ts';
 import type { FileEdit } from '../../workspace/file-edits.ts';
-import { readShared } from '../../workspace/read-variant.ts';
+import { askShared } from '../../workspace/read-variant.ts';
 import type { Snapshot } from '../../workspace/snapshot/snapshot.ts';
 import { applyEdits, planEdits } from '../../workspace/write.ts';
 import { DRY_RUN, flag, optionalArgument, texts } from '../contract/inputs.ts';
@@ -190,18 +190,25 @@ export const adopt = operation({
         config.documents = [...listAt(config, 'documents'), ...added];
       }
       const converted = convertImports(edits, snapshot, view, [...known, ...added]);
+      const propose = lazy(async () =>
+        paths.length > 0 || storedChecks(snapshot).length > 0
+          ? []
+          : askShared(workspace, snapshot, (shared) => proposalsOf(shared, FIRST_RULES, false)),
+      );
+      // A failure comes out below, where it is awaited.
+      workspace.budget.onLongWait = () => void propose().catch(() => {});
+      const report = await reportOn(view, edits.render(), added).finally(() => {
+        workspace.budget.onLongWait = undefined;
+      });
       return {
         /** Earlier imports that are now their documents' records. */
         converted,
-        ...(await reportOn(view, edits.render(), added)),
+        ...report,
+        /** The best rules that the code keeps, where the repository has none yet. */
+        proposals: await propose(),
       };
     });
     const written = await applyEdits(workspace, plan, 'adopting');
-    const proposals = await readShared(workspace, (snapshot) =>
-      paths.length > 0 || storedChecks(snapshot).length > 0
-        ? []
-        : proposalsOf(snapshot, FIRST_RULES, false),
-    );
     const linters = await workspace.read(async (snapshot) =>
       configsIn(await snapshot.view()).map(({ linter, path }) => ({
         tool: linter.name,
@@ -212,8 +219,6 @@ export const adopt = operation({
       /** What `init` did, if Recon was not set up. */
       initialised,
       ...plan.value,
-      /** The best rules that the code keeps, where the repository has none yet. */
-      proposals,
       /** The configs of other linters, for `rule import`. */
       linters,
       ...written,

@@ -275,6 +275,7 @@ export class History {
       ],
       { timeoutMs: budget.remainingMs, env: { GIT_LITERAL_PATHSPECS: '0' } },
     );
+    if (isSymbol && budget.onLongWait) setImmediate(budget.onLongWait);
     let held: Commit[] = [];
     const settle = async () => {
       if (isSymbol) await this.#readOutlines(held.flatMap(({ changes }) => changes));

@@ -12,6 +12,8 @@ export class Budget {
   /** The caller's way to end the operation early. */
   signal: AbortSignal | undefined;
   onProgress: (label: string, done: number, total: number) => void = () => {};
+  /** Called when git begins a search that may take seconds, so that the caller can do other work meanwhile. */
+  onLongWait: (() => void) | undefined;
 
   limitTo(milliseconds: number): void {
     this.#deadline = Date.now() + milliseconds;
