@@ -107,6 +107,22 @@ for (const [fault, check, said] of [
     assert.match(verdictOf(withRules({ 'a.py': 'a = 1\n' }, check)).why, said);
   });
 
+testVerdicts(
+  [
+    ['a template', 'typescript', 'bad($A)', 'a.ts', `// bad\nconst a = \`bad \${bad(1)}\`;\n`],
+    ['an f-string', 'python', 'bad($A)', 'a.py', '# bad\na = f"bad {bad(1)}"\n'],
+    ['a page', 'typescript', 'bad($A)', 'a.mdx', 'Not bad.\n<A b={["bad", bad(1)]} />\n'],
+    ['a string that it spells', 'typescript', "f('bad')", 'a.ts', "\nf('bad');\n"],
+    ['a comment', 'python', { kind: 'comment', regex: 'bad' }, 'a.py', '\n# bad\n'],
+    ['the text of an element', 'typescript', '<b>bad</b>', 'a.tsx', '\nf(<b>bad</b>);\n'],
+  ].map(([place, language, match, path, text]) => [
+    `a rule finds its words in ${place}`,
+    rule(language, match),
+    { [path]: text, 'b.ts': 'export {};\n' },
+    `failed ${path}:2`,
+  ]),
+);
+
 test('a match has its column after wide letters, and the message stands for the pattern', () => {
   const repo = withRules(
     { 'a.py': 'a = "😀é"; open(p)\n' },

@@ -11,7 +11,7 @@ export interface Scanner {
   /** `whole` is the reader's outline, where that has been read. */
   head(source: string, whole?: Head): Head;
   /** For a file that only holds code, as a notebook does: that code on its own lines, and the grammar that reads it. */
-  embedded?(source: string): { code: string; grammar: string };
+  embedded?(source: string): { code(): string; grammar: string; isEscaped?: true };
   /** The bodies and comments that an outline can do without, in order. */
   cuts?(source: string): Cut[];
   /** Its comments and strings, in order. Undefined if one never ends. */

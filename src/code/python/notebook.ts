@@ -32,7 +32,7 @@ function codeOf(source: string): string {
 
 export const notebookScanner = ({ head }: Scanner): Scanner => ({
   head: (source) => head(codeOf(source)),
-  embedded: (source) => ({ code: codeOf(source), grammar: 'python' }),
+  embedded: (source) => ({ code: () => codeOf(source), grammar: 'python', isEscaped: true }),
 });
 
 export const notebookReader = ({ outline, detail, mask, tokens }: Reader): Reader => ({

@@ -232,7 +232,7 @@ export function typescriptScanner(dialect: string): Scanner {
       /^(astro|mdx)$/.test(dialect) || hasJsx(source) ? 'tsx' : 'typescript';
     return {
       head: (source) => scanScript(codeOf(source), grammarOf(source) === 'tsx'),
-      embedded: (source) => ({ code: codeOf(source), grammar: grammarOf(source) }),
+      embedded: (source) => ({ code: () => codeOf(source), grammar: grammarOf(source) }),
     };
   }
   const mayHaveJsx = dialect !== 'typescript';

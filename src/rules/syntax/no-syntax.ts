@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { languageOf, loadScanner } from '../../code/languages.ts';
+import type { Hidden } from '../../code/model/lexed.ts';
 import type { Problem } from '../../code/model/outline.ts';
 import { lineFinder } from '../../code/model/outline.ts';
 import { problemOf } from '../../code/model/parser.ts';
@@ -57,17 +58,23 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
     if (!cached) view.facts.cache.set(`${key} ${grammar}`, required);
     return speller(required, grammar);
   };
+  const isOfCode = !MAY_MEAN_TEXT.test(canonical(config));
   const gaps: Gap[] = [];
   const found = await perBlob<Searched | 0>(context, key, paths, async (unknown, keep) => {
     for (const [path, whole] of readTexts(view, unknown, gaps)) {
       budget.spend();
-      const dialect = dialectAt(view, path);
-      const { code: text = whole, grammar = dialect } =
-        (await loadScanner(languageAt(view, path), dialect))?.embedded?.(whole) ?? {};
+      const [language, dialect] = [languageAt(view, path), dialectAt(view, path)];
+      const holder = (await loadScanner(language, dialect))?.embedded?.(whole);
+      const grammar = holder?.grammar ?? dialect;
       const spells = await remember(tests, grammar, () => testOf(grammar));
-      const searched = spells(text)
-        ? (await searcherOf(grammar)).search(await withoutSilentParts(context, path, text, spells))
-        : { matches: [] };
+      const text = holder && (holder.isEscaped || spells(whole)) ? holder.code() : whole;
+      const hiddenIn = isOfCode ? (await loadScanner(language, grammar))?.hidden : undefined;
+      const searched =
+        spells(text) && (!hiddenIn || spells(outside(text, hiddenIn(text) ?? [])))
+          ? (await searcherOf(grammar)).search(
+              await withoutSilentParts(context, path, text, spells),
+            )
+          : { matches: [] };
       if (searched.problem?.reason === TOO_TANGLED) {
         gaps.push({ path, ...searched.problem });
         // A search that was broken off leaves the engine in disorder.
@@ -83,6 +90,14 @@ export async function neverWritten(context: CheckContext): Promise<Found> {
     gaps: [...gaps, ...all.flatMap(({ path, problem }) => (problem ? { path, ...problem } : []))],
   };
 }
+
+/** Without any of this in its JSON, a rule's words are tokens of code. A file that has them only in comments and strings need not be parsed. */
+const MAY_MEAN_TEXT = /"(regex|context)":|['`#/<]|\\"/;
+
+const outside = (source: string, hidden: Hidden[]) =>
+  [...hidden, { start: source.length }]
+    .map(({ start }, at) => source.slice(hidden[at - 1]?.end ?? 0, start))
+    .join(' ');
 
 const SCRIPT_GRAMMARS = ['tsx', 'typescript', 'javascript'];
 
