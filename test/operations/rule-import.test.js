@@ -170,6 +170,7 @@ test('a config that others build on is listed, and can be named', () => {
     '.eslintrc.base.json': JSON.stringify({ rules }),
     'packages/eslint-config/index.js': `module.exports = ${JSON.stringify({ rules })};`,
     'eslint-suppressions.json': '{ "src/a.ts": { "no-restricted-imports": { "count": 1 } } }',
+    'eslint-report.json': JSON.stringify(['no-restricted-imports', ' '.repeat(3_000_000)]),
     'tools/eslint/run.js': '// eslint-disable-next-line no-restricted-imports\n',
     'ruff.toml': 'extend = "ruff-base.toml"\n',
     'ruff-base.toml': '[lint]\nselect = ["TID"]\nflake8-tidy-imports.banned-api.scipy.msg = "No"\n',

@@ -1,4 +1,5 @@
 /** Finds and reads the configs of other linters. None is ever run. */
+import { TOO_LARGE } from '../../../git/blobs.ts';
 import { unique } from '../../../platform/collections.ts';
 import { asRecord } from '../../../platform/json.ts';
 import { baseName } from '../../../platform/paths.ts';
@@ -55,12 +56,18 @@ export function configsIn(view: TreeView, named: string[] = [], gaps: Gap[] = []
           (path) => lintersOf(path).length > 0 && !SAMPLES.test(path) && view.isSearched(path),
         )
     : named;
-  return [...readTexts(view, paths, gaps)].flatMap(([path, text]) => {
-    const isShared = isSearch && byName(path).length === 0;
-    return lintersOf(path)
+  const isShared = (path: string) => isSearch && byName(path).length === 0;
+  const unread: Gap[] = [];
+  const texts = [...readTexts(view, paths, unread)];
+  // A file of megabytes that only has a linter's name in its path is a report or a bundle.
+  const isOutput = (gap: Gap) =>
+    isShared(gap.path) && 'reason' in gap && gap.reason === TOO_LARGE.unread;
+  gaps.push(...unread.filter((gap) => !isOutput(gap)));
+  return texts.flatMap(([path, text]) =>
+    lintersOf(path)
       .filter(({ sign }) => sign.test(text))
-      .map((linter) => ({ linter, path, text, isShared }));
-  });
+      .map((linter) => ({ linter, path, text, isShared: isShared(path) })),
+  );
 }
 
 /** The dialect of Python's configparser, in which an indented line goes on with the value above. */
