@@ -1,8 +1,10 @@
 import { join } from 'node:path';
-import { groupBy, uniqueBy } from '../platform/collections.ts';
+import { commitTree, contentChanges, resolveCommit } from '../git/tree.ts';
+import { groupBy, lazy, uniqueBy } from '../platform/collections.ts';
 import { readIfPresent, writeAtomically } from '../platform/files.ts';
 import { asRecord, parseJson } from '../platform/json.ts';
 import { sameValue } from '../records/fields.ts';
+import { isReconPath } from '../records/record-paths.ts';
 import type { Finding } from '../review/findings/finding.ts';
 import type { Sighting } from '../review/findings/new-hits.ts';
 import type { Hit, Ruling } from '../rules/model/check-type.ts';
@@ -19,6 +21,8 @@ export interface Baseline {
   violations: Record<string, Sighting[]>;
   /** The rules that had not been run yet. Whatever they first find was there before. */
   unknown: string[];
+  /** While some are unknown: the index's version and the commit at which they were first passed over. */
+  since?: [version: string | undefined, head: string | undefined];
   /** The names in guides that syncs saw go, and that have been looked into. */
   lost?: string[];
 }
@@ -43,6 +47,7 @@ export async function newsSince(
   snapshot: Snapshot,
   before: Baseline | undefined,
   pace: Selection['pace'],
+  mayBeNew: (hit: Hit) => boolean = () => false,
 ): Promise<{ news: Finding[]; now: Baseline }> {
   const findings = await breakages(snapshot, pace);
   const rules = rulingsSoFar(snapshot, 'failing or indebted');
@@ -70,6 +75,7 @@ export async function newsSince(
       line,
       size,
     }));
+    for (const hit of isKnown ? [] : hits.filter(mayBeNew)) added.add(hit);
     if (!isKnown || hits.length === 0 || sameValue(now.violations[name], old)) continue;
     const { addedSince } = await import('../review/findings/new-hits.ts');
     for (const hit of await addedSince(
@@ -132,12 +138,25 @@ export async function takeNews(
   const stamp = () => `${versionOf(snapshot.db)} ${deferredChecks(snapshot, 'live').length}`;
   if (seenAt === stamp() && (pace === 'ready' || seenAt.endsWith(' 0'))) return [];
   const before = asRecord(parseJson(written)) as Baseline | undefined;
-  // Once the tree has changed, what a rule finds may be new.
-  if (before && !seenAt?.startsWith(`${versionOf(snapshot.db)} `)) before.unknown = [];
-  const { news, now } = await newsSince(snapshot, before, pace);
+  const { since } = before ?? {};
+  const hasMovedOn = since && since[0] !== versionOf(snapshot.db);
+  const mayBeNew = hasMovedOn ? await changedSince(snapshot, since[1]) : undefined;
+  const { news, now } = await newsSince(snapshot, before, pace, mayBeNew);
+  if (now.unknown.length > 0) now.since = since ?? [versionOf(snapshot.db), snapshot.head];
   const text = `${stamp()}\n${JSON.stringify(now)}`;
   if (text !== `${seenAt}\n${written}`) writeAtomically(file, text, { durable: false });
   return news;
+}
+
+/** For a rule that never ran on the earlier tree: a violation is new if its file, or any record, has changed since. */
+async function changedSince(snapshot: Snapshot, head: string | undefined) {
+  const { facts, tree } = await snapshot.view();
+  const paths = lazy(() => {
+    const commit = head ? resolveCommit(facts.repository, head) : undefined;
+    return contentChanges(commitTree(facts.repository, commit), tree).map(({ path }) => path);
+  });
+  const changed = lazy(() => (paths().some(isReconPath) ? undefined : new Set(paths())));
+  return ({ path }: Hit) => changed()?.has(path) ?? true;
 }
 
 function baselinePath(places: Places): string {
@@ -148,12 +167,12 @@ function baselinePath(places: Places): string {
 export async function completeBaseline(snapshot: Snapshot, places: Places): Promise<void> {
   const [seenAt, written = ''] = readIfPresent(baselinePath(places))?.split('\n') ?? [];
   const before = asRecord(parseJson(written)) as Baseline | undefined;
-  if (!before?.unknown.length || !seenAt?.startsWith(`${versionOf(snapshot.db)} `)) return;
+  if (!before?.unknown.length || before.since?.[0] !== versionOf(snapshot.db)) return;
   const { now } = await newsSince(snapshot, undefined, 'ready');
   for (const name of before.unknown) before.violations[name] = now.violations[name] ?? [];
   writeAtomically(
     baselinePath(places),
-    `${seenAt}\n${JSON.stringify({ ...before, unknown: now.unknown })}`,
+    `${seenAt}\n${JSON.stringify({ ...before, unknown: now.unknown, since: now.unknown.length > 0 ? before.since : undefined })}`,
     { durable: false },
   );
 }

@@ -31,11 +31,13 @@ export interface Storage extends Origin {
 /** One tree with its records: the work tree, the staged files or a commit. Every answer is a query on it. */
 export class Snapshot implements Index {
   readonly db: Db;
+  readonly head: string | undefined;
   readonly view = lazy(() => this.storage.view());
   readonly #current = new Set<Part>();
 
   constructor(private readonly storage: Storage) {
     this.db = storage.db;
+    this.head = storage.head;
   }
 
   /** Calls must not overlap, since each may write to the index. */

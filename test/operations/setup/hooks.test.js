@@ -48,18 +48,19 @@ test('a merge, a rebase and a fast-forward rebase each report once', () => {
   }
 });
 
-test('after the sync that builds an index, only a new violation is news', () => {
-  const repo = Repo.hooked({ 'old.txt': 'TODO\n' });
-  const rule =
-    'title: Nothing is left\nevidence:\n  - check: { type: grep_absent, pattern: TODO }\n';
-  repo.commit({ '.recon/patterns/done.yaml': rule });
-  rmSync(join(repo.dir, '.git/recon'), { recursive: true });
-  repo.ok('sync');
-  repo.write({ 'new.txt': 'TODO\n' }).git('add', '.');
-  const said = repo.git('commit', '-qm', 'More');
-  assert.match(said, 'new.txt:1');
-  assert.not.match(said, /old\.txt|more/);
-});
+for (const first of [['sync'], ['why', 'old.txt']])
+  test(`after the ${first[0]} that builds an index, only a new violation is news`, () => {
+    const repo = Repo.hooked({ 'old.txt': 'TODO\n' });
+    const rule =
+      'title: Nothing is left\nevidence:\n  - check: { type: grep_absent, pattern: TODO }\n';
+    repo.commit({ '.recon/patterns/done.yaml': rule });
+    rmSync(join(repo.dir, '.git/recon'), { recursive: true });
+    repo.ok(...first);
+    repo.write({ 'new.txt': 'TODO\n' }).git('add', '.');
+    const said = repo.git('commit', '-qm', 'More');
+    assert.match(said, 'new.txt:1');
+    assert.not.match(said, /old\.txt|more/);
+  });
 
 test('long work goes to the background, reads wait, and the news is kept', () => {
   const repo = withRename(Repo.hooked(LINKED));
