@@ -71,8 +71,9 @@ export class Pool {
       collect: () => {
         this.#receive();
         for (const task of inbox.splice(0)) {
-          if (task.fact && this.#ahead.delete(keyOf(work, task.path)))
-            deliver(task.path, task.fact);
+          if (!task.fact || task.inbox !== inbox) continue;
+          this.#ahead.delete(keyOf(work, task.path));
+          deliver(task.path, task.fact);
           task.fact = undefined;
         }
         this.#rest(work);
@@ -162,7 +163,9 @@ export class Pool {
       const { port1, port2: port } = new MessageChannel();
       const workerData: Post = { port, takesHeavy: this.#workers.length === 0 };
       const thread = new Worker(CLI_PATH, { argv: ['--worker'], workerData, transferList: [port] });
-      thread.on('error', () => this.#end()).unref();
+      // Whatever went wrong there, this thread meets it again when it does the rest.
+      for (const event of ['error', 'exit']) thread.on(event, () => this.#end());
+      thread.unref();
       this.#workers.push({ thread, port: port1 });
     }
   }
