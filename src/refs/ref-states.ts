@@ -35,10 +35,12 @@ export async function resolveRefs(
   refs: string[],
 ): Promise<Map<string, RefState>> {
   const states = new Map<string, RefState>();
-  const places = new Set(
-    refs.filter((ref) => ref.startsWith('symbol:')).flatMap((ref) => placeOf(splitRef(ref)) ?? []),
-  );
-  await around.code.prepare([...places].flatMap((place) => around.view.filesOfPlace(place)));
+  const names = new Map<string, string[]>();
+  for (const ref of refs.filter((one) => one.startsWith('symbol:'))) {
+    const { place, name } = splitSymbol(splitRef(ref).target);
+    if (place !== undefined) remember(names, place, () => []).push(name);
+  }
+  await around.code.prepareFor(names);
   for (const ref of refs) states.set(ref, await lookUp(around, ref));
 
   const files = refs.flatMap((ref) =>

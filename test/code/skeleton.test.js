@@ -1,7 +1,7 @@
 // An outline is read without the bodies of functions, and other files are linked without them.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Repo } from '../support/repo.js';
+import { decision, edges, Repo } from '../support/repo.js';
 
 const outlineOf = (files) =>
   Repo.create(files).rows(
@@ -132,6 +132,30 @@ test('calls belong to the right symbols, whatever stands before them', () => {
     starts.map(() => 'a b'),
   );
   assert.equal(repo.rows(`SELECT path FROM file_manifest WHERE status <> 'read'`), []);
+});
+
+test('a Go symbol is found in a large package, however it is declared', () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 130 }, (_, at) => [
+      `p/f${at}.go`,
+      `package p\n\nfunc F${at}() {\n\tGone()\n}\n`,
+    ]),
+  );
+  const names = ['F7', 'Second', 'Spaced', 'T.Größe', 'Gone'];
+  const repo = Repo.create({
+    ...files,
+    'p/odd.go': 'package p\n\nvar First, Second = 1, 2\n\nvar (\n  Spaced = 3\n)\n',
+    'p/wide.go': 'package p\n\nfunc (t T) Größe() {}\n',
+    ...decision('a', 'A', edges('affects', ...names.map((name) => `symbol:p:${name}`))),
+  });
+  const { errors } = JSON.parse(repo.recon('verify', '--json').stdout);
+  assert.equal(
+    errors.map(({ subject }) => subject),
+    ['symbol:p:Gone'],
+  );
+  assert.equal(repo.rows(`SELECT ref FROM ref_states WHERE state <> 'resolved'`), [
+    'symbol:p:Gone',
+  ]);
 });
 
 const USERS = {

@@ -10,6 +10,7 @@ export const go: Language = {
   loadScanner: async () => (await import('./reader.ts')).goScanner,
   roleAt: roleInGo,
   folderScope: true,
+  beforeDeclaredName: String.raw`(?:\n(?:func |type |var |const |\t)|\) )`,
   detachedMembers: true,
   streamed: true,
   imports: {

@@ -96,6 +96,8 @@ export interface Language {
   fileNames?: RegExp;
   /** About how fast outlines are read, for deciding on threads and background work. */
   bytesPerMs: number;
+  /** With `folderScope`: the pattern of what mostly stands before a name that is being declared. */
+  beforeDeclaredName?: string;
   isTest(path: string): boolean;
   /** For an outline that takes no parser, and so need not wait for one to load. */
   loadOutliner?(): Promise<Reader['outline']>;

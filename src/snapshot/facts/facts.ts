@@ -27,7 +27,8 @@ interface FactOf {
 
 const RECORD_BYTES_PER_MS = 700;
 const DETAIL_BYTES_PER_MS = 1200;
-const PARALLEL_FROM_MS = 120;
+/** Less work does not pay for a thread's start. After records it has their code to read too. */
+const PARALLEL_FROM_MS = { knowledge: 150, code: 300 };
 const QUICK_FILES = 120;
 const QUICK_MS = 25;
 
@@ -35,9 +36,10 @@ const QUICK_MS = 25;
 let pool: Pool | undefined;
 
 /** The threads that should help with some work, if any. Those that are running already help with less. */
-async function poolFor({ paths, estimateMs }: Work): Promise<Pool | undefined> {
+async function poolFor({ kind, paths, estimateMs }: Work): Promise<Pool | undefined> {
   if (pool?.hasEnded) pool = undefined;
-  if (paths.length < 2 || estimateMs < (pool ? 0 : PARALLEL_FROM_MS)) return undefined;
+  const least = pool ? 0 : PARALLEL_FROM_MS[isKnowledge(kind) ? 'knowledge' : 'code'];
+  if (paths.length < 2 || estimateMs < least) return undefined;
   const { Pool } = await import('./pool.ts');
   pool ??= new Pool();
   return pool;
@@ -76,6 +78,26 @@ export class Facts {
     ) => Promise<Map<string, RefState>>,
   ) {}
 
+  /** Hands over the facts that need no deriving, and gives the other paths. Without `take`, it only tells those. */
+  unknownAmong<Kind extends FactKind>(
+    kind: Kind,
+    tree: Tree,
+    paths: string[],
+    take?: (path: string, fact: FactOf[Kind]) => void,
+  ): string[] {
+    let taken = 0;
+    return paths.filter((path) => {
+      const entry = tree.files.get(path) ?? ':';
+      const key = factKey(kind, path, entry);
+      const known =
+        (kind === 'outline' && this.outlines.get(`${path} ${entry}`)) ||
+        (isBlob(entry) && (take ? this.cache.get(key) : this.cache.has(key)));
+      if (known) take?.(path, known as FactOf[Kind]);
+      if (known && take && ++taken === QUICK_FILES) expectMuchWork();
+      return !known;
+    });
+  }
+
   /** Hands over one fact at a time, in any order, so that memory stays flat. Without `take`, it only fills the cache. */
   async each<Kind extends FactKind>(
     kind: Kind,
@@ -93,16 +115,8 @@ export class Facts {
         paths.length,
       );
     };
-    const keyOf = (path: string) => factKey(kind, path, tree.files.get(path) ?? '');
-    const unknown = paths.filter((path) => {
-      const entry = tree.files.get(path) ?? ':';
-      const known =
-        (kind === 'outline' && this.outlines.get(`${path} ${entry}`)) ||
-        (isBlob(entry) && (take ? this.cache.get(keyOf(path)) : this.cache.has(keyOf(path))));
-      if (known) give(path, known);
-      if (done === QUICK_FILES) expectMuchWork();
-      return !known;
-    });
+    const unknown = this.unknownAmong(kind, tree, paths, take && give);
+    done = paths.length - unknown.length;
     if (unknown.length === 0) return;
 
     const work = this.#workOf(kind, tree, unknown);
@@ -126,7 +140,7 @@ export class Facts {
 
   /** Lets other threads begin on facts that are sure to be asked for, while this one does something else. */
   async begin(kind: FactKind, tree: Tree, paths: string[]): Promise<Begun | undefined> {
-    const work = this.#workOf(kind, tree, this.#unknownAmong(kind, tree, paths));
+    const work = this.#workOf(kind, tree, this.unknownAmong(kind, tree, paths));
     this.budget.spend(work.estimateMs);
     return (await poolFor(work))?.begin(work, (path, fact) => this.keep(kind, path, tree, fact));
   }
@@ -147,13 +161,8 @@ export class Facts {
   /** Whether the outlines of some files can be had without a wait that anyone would notice. */
   areQuick(tree: Tree, paths: string[]): boolean {
     if (paths.length > QUICK_FILES) return false;
-    return this.#estimateMs('outline', this.#unknownAmong('outline', tree, paths)) <= QUICK_MS;
-  }
-
-  #unknownAmong(kind: FactKind, { files }: Tree, paths: string[]): string[] {
-    return paths.filter(
-      (path) => files.has(path) && !this.cache.has(factKey(kind, path, files.get(path) ?? '')),
-    );
+    const present = paths.filter((path) => tree.files.has(path));
+    return this.#estimateMs('outline', this.unknownAmong('outline', tree, present)) <= QUICK_MS;
   }
 
   #workOf(kind: FactKind, tree: Tree, paths: string[]): Work {

@@ -1,13 +1,13 @@
-import { placeOfFile } from '../../code/languages.ts';
+import { languageOf, placeOfFile } from '../../code/languages.ts';
 import {
   type Declaration,
   fullName,
   type Outline,
   type Problem,
   problemIn,
-  skippedOutline,
 } from '../../code/model/outline.ts';
-import { remember, unique } from '../../platform/collections.ts';
+import { groupBy, remember, unique } from '../../platform/collections.ts';
+import { readTexts } from './texts.ts';
 import type { TreeView } from './tree-view.ts';
 
 /**
@@ -24,7 +24,11 @@ export interface CodeSource {
   symbolsOf(path: string): Promise<Declaration[]>;
   /** Lets many files be read in one go. */
   prepare(paths: string[]): Promise<void>;
+  /** The same for the files that are likely to declare some names at some places. */
+  prepareFor(names: NamesByPlace): Promise<void>;
 }
+
+export type NamesByPlace = ReadonlyMap<string, string[]>;
 
 /** A symbol's `<place>:<name>`. */
 export interface Named {
@@ -60,29 +64,51 @@ export function lastPart(name: string): string {
 export interface OutlineSource extends CodeSource {
   /** The symbols of some files whose own name is this. */
   namedIn(paths: string[], name: string): Promise<Named[]>;
+  prepareFor(names: NamesByPlace, isWanted?: (path: string) => boolean): Promise<void>;
+  /** Whether a file that has been read declares it. */
+  hasSeen(place: string, name: string): boolean;
 }
+
+/** With fewer files to parse, choosing among them would not pay. */
+const FEW_FILES = 20;
 
 export function codeFromOutlines(view: TreeView): OutlineSource {
   const known = view.facts.outlines;
   const outlines = new Map<string, Outline>();
-  const places = new Map<string, Promise<Set<string>>>();
-  const prepare = async (paths: string[]) => {
-    const wanted = unique(paths).filter((path) => view.isReadable(path) && !outlines.has(path));
-    const keyOf = (path: string) => `${path} ${view.tree.files.get(path)}`;
-    const unknown = wanted.filter((path) => !known.has(keyOf(path)));
-    await view.facts.each('outline', view.tree, unknown, (path, outline) =>
-      known.set(keyOf(path), outline),
+  /** By place: the names that it is known to declare, and the files that have yet to be looked at. */
+  const seen = new Map<string, { paths: Set<string>; names: Set<string> }>();
+  const keyOf = (path: string) => `${path} ${view.tree.files.get(path)}`;
+  const keep = (path: string, outline: Outline) => {
+    known.set(keyOf(path), outline);
+    outlines.set(path, outline);
+  };
+  const unread = (paths: string[]) =>
+    unique(paths).filter((path) => view.isReadable(path) && !outlines.has(path));
+  const prepare = (paths: string[]) => view.facts.each('outline', view.tree, unread(paths), keep);
+  const hasSeen = (place: string, name: string) => {
+    const { paths, names } = remember(seen, place, () => ({
+      paths: new Set(view.filesOfPlace(place)),
+      names: new Set<string>(),
+    }));
+    for (const path of names.has(name) ? [] : paths) {
+      const outline = outlines.get(path);
+      for (const symbol of outline?.symbols ?? []) names.add(fullName(symbol));
+      if (outline) paths.delete(path);
+    }
+    return names.has(name);
+  };
+  const prepareFor = async (names: NamesByPlace, isWanted = (_: string) => true) => {
+    const paths = unread(
+      [...names.keys()].flatMap((place) => view.filesOfPlace(place)).filter(isWanted),
     );
-    for (const path of wanted) outlines.set(path, known.get(keyOf(path)) ?? skippedOutline('gone'));
+    const unknown = view.facts.unknownAmong('outline', view.tree, paths, keep);
+    const lacking = (place: string) =>
+      names.get(place)?.filter((name) => !hasSeen(place, name)) ?? [];
+    await prepare(unknown.length > FEW_FILES ? likelyAmong(view, unknown, lacking) : unknown);
   };
   const outlineOf = async (path: string) => {
     await prepare([path]);
     return outlines.get(path);
-  };
-  const namesAt = async (place: string) => {
-    const paths = view.filesOfPlace(place);
-    await prepare(paths);
-    return new Set(paths.flatMap((path) => outlines.get(path)?.symbols.map(fullName) ?? []));
   };
   const namedIn = async (paths: string[], name: string) => {
     const indexed = paths.filter((path) => view.tree.files.has(path) && view.isIndexed(path));
@@ -100,8 +126,12 @@ export function codeFromOutlines(view: TreeView): OutlineSource {
     prepare,
     outlineOf,
     namedIn,
-    declares: async (place, name) =>
-      (await remember(places, place, () => namesAt(place))).has(name),
+    prepareFor,
+    hasSeen,
+    async declares(place, name) {
+      if (!hasSeen(place, name)) await prepare([...(seen.get(place)?.paths ?? [])]);
+      return hasSeen(place, name);
+    },
     named: async (name) => preferExact(await namedIn(view.filesBelow('.'), lastPart(name)), name),
     async doubtAbout(path) {
       const outline = await outlineOf(path);
@@ -110,4 +140,27 @@ export function codeFromOutlines(view: TreeView): OutlineSource {
     },
     symbolsOf: async (path) => (await outlineOf(path))?.symbols ?? [],
   };
+}
+
+/** Where a folder is one scope, the files of it in which some names look declared. This is a guess, so the others are read if it fails. */
+function likelyAmong(
+  view: TreeView,
+  paths: string[],
+  namesAt: (place: string) => string[],
+): string[] {
+  const patterns = new Map<string, RegExp>();
+  const likely: string[] = [];
+  for (const [place, files] of groupBy(paths, placeOfFile)) {
+    const words = namesAt(place)
+      .map(lastPart)
+      .filter((word) => /^\w+$/.test(word));
+    for (const path of files) {
+      const lead = languageOf(path)?.beforeDeclaredName;
+      if (!lead) likely.push(path);
+      else if (words.length > 0) patterns.set(path, new RegExp(`${lead}(?:${words.join('|')})\\b`));
+    }
+  }
+  for (const [path, text] of readTexts(view, [...patterns.keys()], []))
+    if (patterns.get(path)?.test(text)) likely.push(path);
+  return likely;
 }

@@ -18,6 +18,7 @@ export function codeFromIndex(db: Db, view: TreeView): CodeSource {
   const isStored = (path: string) => !pending().has(path) && view.isIndexed(path);
   return {
     async declares(place, name) {
+      if (outlines.hasSeen(place, name)) return true;
       const ref = `${place}:${name}`;
       const sql = 'SELECT file FROM symbols WHERE name = ? AND +place = ? AND ref = ?';
       const [fresh, hasOthers] = remember(pendingAt, place, () => {
@@ -48,6 +49,7 @@ export function codeFromIndex(db: Db, view: TreeView): CodeSource {
     },
     outlineOf: outlines.outlineOf,
     symbolsOf: outlines.symbolsOf,
+    prepareFor: (names) => outlines.prepareFor(names, (path) => !isStored(path)),
     prepare: (paths) => outlines.prepare(paths.filter((path) => !isStored(path))),
   };
 }
