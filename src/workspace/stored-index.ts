@@ -44,7 +44,7 @@ export interface SyncReport {
 
 export interface SyncOptions {
   rebuild?: boolean;
-  /** The query needs all the code, so a new index has it read while the records are. */
+  /** The query needs all the code, so the sync reads it at once, and for a new index while it reads the records. */
   needsCode?: boolean;
   /** Lets git list its index while it looks for changes, rather than afterwards. */
   expectChanges?: boolean;
@@ -189,7 +189,7 @@ export class StoredIndex {
   async #listingFrom({ listed }: Memory, seen: Observation): Promise<Listing> {
     if (listed?.stamp !== seen.indexStamp || [...seen.dirty.keys()].some(isAttributesFile))
       return this.#startListing();
-    const files = indexedFiles(this.db);
+    const files = new Map(indexedFiles(this.db));
     for (const [path, entry] of listed.differing) {
       if (entry === null) files.delete(path);
       else files.set(path, entry);

@@ -66,6 +66,7 @@ export class Facts {
   readonly records = new Map<string, LoadedRecord>();
   /** After one file has stalled the parser, a hook gives the rest less time, so that a branch gains little by bringing many. */
   #isWary = false;
+  #derivingMs = 0;
 
   constructor(
     readonly repository: Repository,
@@ -134,7 +135,8 @@ export class Facts {
     };
     const helpers = await poolFor(work);
     if (helpers) return helpers.share(work, doHere, deliver);
-    if (work.estimateMs > 2 * QUICK_MS) expectMuchWork();
+    this.#derivingMs += work.estimateMs;
+    if (this.#derivingMs > QUICK_MS) expectMuchWork();
     for (const [path, content] of tree.read(unknown, limitOf(kind))) await doHere(path, content);
   }
 

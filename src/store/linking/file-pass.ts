@@ -3,12 +3,14 @@ import type { File, Program, Source } from '../../calls/model/program.ts';
 import { languageOf } from '../../code/languages.ts';
 import { compareText } from '../../platform/collections.ts';
 import { shortHash } from '../../platform/hash.ts';
+import { expectMuchWork } from '../../platform/processes.ts';
 import type { TreeView } from '../../snapshot/tree/tree-view.ts';
 import { readMetadata, writeMetadata } from '../../sqlite/index-file.ts';
 import type { Db } from '../../sqlite/sqlite.ts';
 
 /** Beyond this many loaded sites, the program is let go of and loaded afresh as needed. */
 const MOST_WEIGHT = 350_000;
+const MANY_FILES = 100;
 
 /** Keeps each file's result, and what that was derived from. */
 type PassTable = 'link_state' | 'flow_state';
@@ -103,7 +105,10 @@ export async function runPass(
     );
   };
   const runOn = async (sources: Source[]) => {
-    sources.sort((a, b) => compareText(a.place, b.place) || a.id - b.id);
+    // What this thread reads by itself comes first, which gives the others a start on the rest.
+    const turnOf = ({ language }: Source) => Number(!language.streamed);
+    sources.sort((a, b) => turnOf(a) - turnOf(b) || compareText(a.place, b.place) || a.id - b.id);
+    if (sources.length > 0 && program.sources.length > MANY_FILES) expectMuchWork();
     await program.reader.readAhead(sources);
     await program.prepare(sources, pass.alone);
     for (const [index, source] of sources.entries()) {

@@ -11,7 +11,7 @@ import { readJson, readMetadata, writeJson, writeMetadata } from '../../sqlite/i
 import type { Numbering } from '../../sqlite/numbers.ts';
 import { type Db, IndexVoid } from '../../sqlite/sqlite.ts';
 import { type Deferring, pendingCode } from '../model/pending.ts';
-import { indexedFiles } from '../queries/surroundings.ts';
+import { indexedFiles, storeFiles } from '../queries/surroundings.ts';
 import { changedRecords } from './changed-records.ts';
 import { noteChangedComments } from './citation-tables.ts';
 import { noteChangedCode, readCode } from './read-code.ts';
@@ -39,15 +39,16 @@ export async function applyTree(
       : await loadConfig(facts, tree);
   const view = new TreeView(facts, tree, config);
   const everything = !oldConfig || sightOf(config) !== sightOf(oldConfig);
-  const readsCode = defers === 'no code' && !oldConfig;
-  if (readsCode)
+  // Code that was pending before may be in the hands of a background process.
+  const readsCode = defers === 'no code' && pendingCode(db).length === 0;
+  if (readsCode && !oldConfig)
     await facts.begin(
       'outline',
       tree,
       paths.filter((path) => view.isIndexed(path)),
     );
   if (config !== oldConfig) storeConfig(db, config);
-  if (files.length > 0) storeFiles(db, tree);
+  if (files.length > 0) storeFiles(db, tree.files);
   if (paths.some(mayBeMisplaced)) storeMisplaced(db, view);
 
   await noteChangedCode(
@@ -79,7 +80,8 @@ export async function applyTree(
     }
   }
 
-  if (readsCode) await readCode(db, view, pendingCode(db));
+  const pending = readsCode ? pendingCode(db) : [];
+  if (pending.length > 0) await readCode(db, view, pending);
   await noteChangedComments(db, view, paths, everything || paths.includes(CONFIG_PATH), defers);
   if (oldConfig) await noteLostNames(db, facts, files);
   await updateStates(db, view, {
@@ -109,13 +111,6 @@ function reshapes(change: FileChange): boolean {
       languageOf(path)?.imports?.heads !== undefined ||
       redirectsImports(change))
   );
-}
-
-/** Path, entry, path, entry, with NULs between: one value is read and written faster than a table. */
-function storeFiles(db: Db, tree: Tree): void {
-  const listing: string[] = [];
-  for (const [path, entry] of tree.files) listing.push(path, entry);
-  writeMetadata(db, 'tree', listing.join('\0'));
 }
 
 function storeConfig(db: Db, config: LoadedConfig): void {
