@@ -2,11 +2,10 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
 import { build, type Plugin, transform } from 'esbuild';
 import { packExtension } from './extension.ts';
 import { noticesOf } from './notices.ts';
+import { packOf } from './pack.cjs';
 import { bundleSqlite } from './sqlite.ts';
 
 /** The folders that hold the grammars, with the names of those taken from each. */
@@ -35,14 +34,6 @@ function buildId(): string {
     }
   }
   return hash.digest('hex').slice(0, 10);
-}
-
-/** V8 caches only what it has compiled, and only for the flags that it runs with. */
-function compile(code: string, filename: string): Buffer {
-  setFlagsFromString('--no-lazy');
-  const script = new Script(code, { filename });
-  setFlagsFromString('--lazy');
-  return script.createCachedData();
 }
 
 /**
@@ -96,6 +87,7 @@ const astGrepAsFunction: Plugin = {
     }),
 };
 
+const id = buildId();
 const { outputFiles, metafile } = await build({
   plugins: [astGrepAsFunction],
   entryPoints: {
@@ -118,7 +110,7 @@ const { outputFiles, metafile } = await build({
     'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
   },
   define: {
-    BUILD: JSON.stringify(`${buildId()} ${version}`),
+    BUILD: JSON.stringify(`${id} ${version}`),
     'import.meta.dirname': '__dirname',
     // isomorphic-git prefers these web APIs, and loading them costs more than they save.
     CompressionStream: 'undefined',
@@ -130,9 +122,7 @@ const { outputFiles, metafile } = await build({
 
 fs.rmSync('dist', { recursive: true, force: true });
 fs.mkdirSync('dist/wasm', { recursive: true });
-const table: Record<string, [offset: number, sourceLength: number, length: number]> = {};
-const chunks: Buffer[] = [];
-let offset = 0;
+const sources: [name: string, source: string][] = [];
 for (const { path, text } of outputFiles) {
   // Node starts CommonJS faster than modules, but esbuild splits only modules.
   const { code: eager } = await transform(withPlainImports(withPlainExports(text)), {
@@ -142,16 +132,14 @@ for (const { path, text } of outputFiles) {
     format: 'cjs',
     minify: !process.env.RECON_DEBUG,
   });
-  const wrapped = `(function(module,require,__dirname){"use strict";${code}\n})`;
-  const chunk = Buffer.concat([Buffer.from(wrapped), compile(wrapped, basename(path))]);
-  table[`./${basename(path)}`] = [offset, Buffer.byteLength(wrapped), chunk.length];
-  chunks.push(chunk);
-  offset += chunk.length;
+  sources.push([
+    `./${basename(path)}`,
+    `(function(module,require,__dirname){"use strict";${code}\n})`,
+  ]);
 }
-const head = Buffer.from(`    ${JSON.stringify(table)}`);
-head.writeUInt32LE(head.length - 4);
-fs.writeFileSync('dist/chunks.pack', Buffer.concat([head, ...chunks]));
-const loader = fs.readFileSync('.build/loader.cjs', 'utf8');
+fs.writeFileSync('dist/chunks.pack', packOf(sources));
+fs.copyFileSync('.build/pack.cjs', 'dist/pack.cjs');
+const loader = fs.readFileSync('.build/loader.cjs', 'utf8').replace('BUILD_ID', id);
 const start =
   "if (process.argv[2] === '--worker') load('./worker.js').serve();\nelse if (process.argv[2] === '--library') load('./serve.js').serve();\nelse load('./main.js').main();";
 fs.writeFileSync('dist/recon.cjs', `#!/usr/bin/env node\n${loader}\n${start}\n`, { mode: 0o755 });

@@ -1,14 +1,44 @@
-// Loads Recon's chunks with the code that V8 compiled for them at build time, which spares each
-// command the compiling. Under another version of Node, V8 rejects that code and compiles as usual.
-// A command needs dozens of chunks, so all are in one file, after a table of where each one lies.
-const { openSync, readSync } = require('node:fs');
+// Loads Recon's chunks with the code that V8 compiled for them, which spares each command the
+// compiling. A command needs dozens of chunks, so all are in one file. `pack.cjs` has its layout.
+const fs = require('node:fs');
 const { Script } = require('node:vm');
 
-const pack = openSync(`${__dirname}/chunks.pack`, 'r');
+const ownPath = `${__dirname}/chunks-BUILD_ID-${process.version}-${process.platform}-${process.arch}.pack`;
+const hasOwn = fs.existsSync(ownPath);
+const pack = fs.openSync(hasOwn ? ownPath : `${__dirname}/chunks.pack`, 'r');
+const isCommand = require.main?.path === __dirname;
+
+const RETRY_MS = 3_600_000;
+
+/**
+ * V8 accepts only code that its own version compiled. So under another Node than the build's, the first
+ * command has a pack made for it. That lies beside the code, where only those can write who could change the code.
+ */
+function packInBackground() {
+  const mark = `${ownPath}.begun`;
+  try {
+    if (Date.now() - (fs.statSync(mark, { throwIfNoEntry: false })?.mtimeMs ?? 0) < RETRY_MS)
+      return;
+    fs.writeFileSync(mark, `${process.pid}`);
+  } catch {
+    return; // The installation is read-only, and each command compiles for itself.
+  }
+  const env = { ...process.env, NODE_OPTIONS: '' };
+  const options = {
+    cwd: require('node:os').tmpdir(),
+    env,
+    detached: true,
+    windowsHide: true,
+    stdio: 'ignore',
+  };
+  require('node:child_process')
+    .spawn(process.execPath, [`${__dirname}/pack.cjs`, ownPath], options)
+    .on('error', () => {});
+}
 
 function read(position, length) {
   const bytes = Buffer.allocUnsafe(length);
-  readSync(pack, bytes, 0, length, position);
+  fs.readSync(pack, bytes, 0, length, position);
   return bytes;
 }
 
@@ -22,7 +52,7 @@ const loaded = new Map();
 const CALM = '--no-turbo-inlining --interrupt-budget=400000 --heap-growing-percent=35';
 const USUAL = '--turbo-inlining --interrupt-budget=67584 --heap-growing-percent=0';
 let v8;
-if (require.main?.path === __dirname && process.versions.v8.startsWith('11.3.'))
+if (isCommand && process.versions.v8.startsWith('11.3.'))
   process.once('recon:busy', () => {
     for (const needed of ['node:crypto', 'node:zlib']) require(needed);
     v8 = require('node:v8');
@@ -53,6 +83,10 @@ function load(name) {
     cachedData: bytes.subarray(sourceLength),
   };
   const script = underUsualFlags(() => new Script(source, options));
+  // A CI job starts afresh each time, and a worker leaves this to its process.
+  const isFirst = loaded.size === 1 && isCommand && !hasOwn && process.argv[2] !== '--worker';
+  if (isFirst && script.cachedDataRejected && !process.env.CI)
+    process.once('exit', packInBackground);
   script.runInThisContext()(chunk, load, __dirname);
   return chunk.exports;
 }

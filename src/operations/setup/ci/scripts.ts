@@ -10,6 +10,8 @@ export const indented = (script: string, depth: number) =>
 
 const RUNNING_PARTS = ['dist', 'hooks', 'migrations'];
 const NEVER_RUN = /\.(d\.cts|vsix)$/;
+/** What the loader compiled for this machine's Node. No package has it. */
+const OWN_PACK = /^dist\/chunks-/;
 
 /** As `sha256sum` gives it for the list of this installation's files with their own sums. */
 function digestOfInstallation(): string {
@@ -17,7 +19,9 @@ function digestOfInstallation(): string {
     readdirSync(packagePath(part), { recursive: true, encoding: 'utf8' }).map(
       (name) => `${part}/${name.replaceAll('\\', '/')}`,
     ),
-  ).filter((path) => !NEVER_RUN.test(path) && statSync(packagePath(path)).isFile());
+  ).filter(
+    (path) => !NEVER_RUN.test(path) && !OWN_PACK.test(path) && statSync(packagePath(path)).isFile(),
+  );
   const sumOf = (content: Buffer | string) =>
     process.getBuiltinModule('node:crypto').hash('sha256', content);
   return sumOf(

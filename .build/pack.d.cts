@@ -1,0 +1,1 @@
+export function packOf(sources: [name: string, source: string][]): Buffer;
