@@ -1,9 +1,11 @@
 /** Reading a blob from the work tree is faster than asking git. It is checked against its id, so it is never the wrong one. */
 import * as fs from 'node:fs';
-import { lazy } from '../platform/collections.ts';
+import { join } from 'node:path';
+import { lazy, remember } from '../platform/collections.ts';
 import { systemCode } from '../platform/errors.ts';
 import { formatOfId, loadCrypto } from '../platform/hash.ts';
 import { MAX_SOURCE_BYTES } from '../platform/limits.ts';
+import { folderOf } from '../platform/paths.ts';
 import { type NoContent, TOO_LARGE, unlessPointer } from './blobs.ts';
 
 const OPEN_PLAIN_FILE =
@@ -42,17 +44,27 @@ export function readVerified(
   }
 }
 
-/** For a path of any commit, which may be anything on disk, or lead out of the work tree. */
-export function readIfCheckedOut(top: string, path: string, id: string, maxBytes: number) {
-  let stats: fs.Stats | undefined;
+/** For the paths of any commit. On disk, one may be no plain file, or lead out of the work tree. */
+export function checkedOutReader(top: string) {
+  const folders = new Map<string, boolean>();
+  const isInside = (folder: string) =>
+    remember(folders, folder, () => {
+      const path = join(top, folder);
+      return !folder.includes('..') && unlessFailing(() => fs.realpathSync.native(path)) === path;
+    });
+  return (path: string, id: string, maxBytes: number) => {
+    const file = `${top}/${path}`;
+    const isFile = isInside(folderOf(path)) && unlessFailing(() => fs.lstatSync(file))?.isFile();
+    const content = isFile && readVerified(file, id, maxBytes);
+    return content && content !== TOO_LARGE ? content : undefined;
+  };
+}
+
+/** Git has the content, whatever is wrong with its path here. */
+function unlessFailing<T>(look: () => T): T | undefined {
   try {
-    stats = path.includes('..')
-      ? undefined
-      : fs.lstatSync(`${top}/${path}`, { throwIfNoEntry: false });
+    return look();
   } catch {
-    // Git has the content, whatever is wrong with the path here.
+    return undefined;
   }
-  const content =
-    stats?.isFile() && stats.size <= maxBytes && readVerified(`${top}/${path}`, id, maxBytes);
-  return content && content !== TOO_LARGE ? content : undefined;
 }

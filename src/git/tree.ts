@@ -1,7 +1,7 @@
 import { batches } from '../platform/collections.ts';
 import { blobId, formatOfId } from '../platform/hash.ts';
 import { type NoContent, readBlobs, TOO_LARGE } from './blobs.ts';
-import { readIfCheckedOut } from './on-disk.ts';
+import { checkedOutReader } from './on-disk.ts';
 import type { Repository } from './repository.ts';
 import { fields, git, tryGit } from './run.ts';
 
@@ -130,9 +130,7 @@ export function storedTree(
   files: ReadonlyMap<string, Entry>,
   origin: Pick<Tree, 'head' | 'committed'>,
 ): Tree {
-  const read = blobReader(repository, files, (...file) =>
-    readIfCheckedOut(repository.top, ...file),
-  );
+  const read = blobReader(repository, files, checkedOutReader(repository.top));
   return { ...origin, files, isStored: true, read };
 }
 
