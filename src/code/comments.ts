@@ -1,6 +1,6 @@
 import { baseName } from '../platform/paths.ts';
 import { languageOf, loadReaderFor, loadScannerFor } from './languages.ts';
-import { maskedBy } from './model/lexed.ts';
+import { hiddenAt, maskedBy } from './model/lexed.ts';
 import type { Masked } from './model/masks.ts';
 import { blank } from './model/masks.ts';
 import { lineFinder } from './model/outline.ts';
@@ -66,14 +66,15 @@ export async function maskOf(
   };
 }
 
-/** Only the roles of names need a parser. */
+/** Only the roles of names in code need a parser. */
 async function maskOfCode(
   path: string,
   source: string,
   names?: number[],
 ): Promise<Masked | undefined> {
   const hidden = (await loadScannerFor(path))?.hidden?.(source);
-  const parsed = hidden && !names ? undefined : (await loadReaderFor(path)).mask?.(source, names);
+  const isParsed = !hidden || names?.some((offset) => !hiddenAt(hidden, offset));
+  const parsed = isParsed ? (await loadReaderFor(path)).mask?.(source, names) : undefined;
   return hidden ? { ...maskedBy(source, hidden), roles: parsed?.roles } : parsed;
 }
 

@@ -18,6 +18,7 @@ import {
   type Value,
 } from '../model/value.ts';
 import { SCOPED } from '../scoped/lookup.ts';
+import { searchLineage } from '../scoped/members.ts';
 import { elementOf, libraryMember, libraryType } from './library.ts';
 import { membersOf, type Name, openedTypes, typeNamed } from './type-names.ts';
 
@@ -79,11 +80,11 @@ function bareName(evaluator: Evaluator, file: File, name: Name): Value {
 }
 
 export function lineageNominal(evaluator: Evaluator, start: Value): Value[] {
-  if (start?.is !== 'instance' || start.args.length > 0) return SCOPED.lineage(evaluator, start);
+  if (start?.is !== 'instance' || start.args.length > 0) return searchLineage(evaluator, start);
   const known = evaluator.memory.lineages.get(start.of);
   if (known) return known;
   evaluator.memory.lineages.set(start.of, [start]);
-  const all = SCOPED.lineage(evaluator, start);
+  const all = searchLineage(evaluator, start);
   evaluator.memory.lineages.set(start.of, all);
   return all;
 }

@@ -90,6 +90,16 @@ export function instanceFor(evaluator: Evaluator, type: Value, args: Value[]): V
 
 /** The value itself, then all that it embeds or extends, in the order that its language searches. */
 export function lineageOf(evaluator: Evaluator, start: Value): Value[] {
+  if (start?.is !== 'instance' || start.args.length > 0) return searchLineage(evaluator, start);
+  const known = evaluator.memory.lineages.get(start.of);
+  if (known) return known.with(0, start);
+  const all = searchLineage(evaluator, start);
+  // A base that is unknown may only be waiting for a circular lookup to end.
+  if (all.length > 1 && !all.includes(undefined)) evaluator.memory.lineages.set(start.of, all);
+  return all;
+}
+
+export function searchLineage(evaluator: Evaluator, start: Value): Value[] {
   if (start?.is !== 'instance' && start?.is !== 'object') return [start];
   const { file } = start.is === 'instance' ? start.of : start;
   const found: Value[] = [start];
@@ -108,11 +118,10 @@ export function lineageOf(evaluator: Evaluator, start: Value): Value[] {
   };
   visit(start);
   // A base that several bases share comes after them all.
-  const lastOf = (value: Value) =>
-    found.findLastIndex(
-      (other) => other?.is === 'instance' && value?.is === 'instance' && other.of === value.of,
-    );
-  return found.filter((value, at) => at === 0 || value?.is !== 'instance' || lastOf(value) === at);
+  const last = new Map(found.map((value, at) => [value?.is === 'instance' && value.of, at]));
+  return found.filter(
+    (value, at) => at === 0 || value?.is !== 'instance' || last.get(value.of) === at,
+  );
 }
 
 export function basesOf(evaluator: Evaluator, value: Value): Value[] {

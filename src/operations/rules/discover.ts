@@ -20,7 +20,9 @@ function chosenAmong(proposals: Proposal[], typed: string[]): Proposal[] {
     const proposal = proposals.find(({ number }) => String(number) === word);
     if (proposal) return proposal;
     throw badInput(
-      `${named('write')} takes all, or the number of a proposal${proposals.length > 0 ? ` from 1 to ${proposals.length}` : ''}, not "${word}".`,
+      proposals.length > 0
+        ? `${named('write')} takes all, or the number of a proposal from 1 to ${proposals.length}, not "${word}".`
+        : 'Recon has no rule to propose here, so there is none to store.',
     );
   });
 }
