@@ -125,11 +125,10 @@ async function spelledInCode(view: TreeView, words: string[]): Promise<Set<strin
     paths,
     async (unknown, keep) => {
       const byEnd = groupBy(words, lastPart);
-      const ends = [...byEnd.keys()].sort().join('|').replaceAll('$', '\\$');
-      const pattern = new RegExp(`(?<![\\w$])(?:${ends})(?![\\w$])`, 'g');
+      const pattern = /[\w$]{4,}/g;
       for (const [path, text] of readTexts(view, unknown, [])) {
         view.facts.budget.spend();
-        const here = new Set(text.match(pattern));
+        const here = new Set(text.match(pattern)?.filter((word) => byEnd.has(word)));
         const all = [...here].flatMap(
           (end) => byEnd.get(end)?.filter((word) => word === end || text.includes(word)) ?? [],
         );

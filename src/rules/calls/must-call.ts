@@ -1,6 +1,6 @@
+import { deriveDetails } from '../../calls/details.ts';
 import type { Sym } from '../../calls/model/program.ts';
 import { isFunction, signatureOf } from '../../calls/model/value.ts';
-import { deriveDetails } from '../../calls/open.ts';
 import { languageOf } from '../../code/languages.ts';
 import { hasForm } from '../../code/model/detail.ts';
 import { isLinked } from '../../code/model/language.ts';

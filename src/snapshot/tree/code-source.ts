@@ -1,4 +1,4 @@
-import { languageOf, placeOfFile } from '../../code/languages.ts';
+import { placeOfFile } from '../../code/languages.ts';
 import {
   type Declaration,
   fullName,
@@ -6,8 +6,8 @@ import {
   type Problem,
   problemIn,
 } from '../../code/model/outline.ts';
-import { groupBy, remember, unique } from '../../platform/collections.ts';
-import { readTexts } from './texts.ts';
+import { remember, unique } from '../../platform/collections.ts';
+import { likelyAmong } from './likely-files.ts';
 import type { TreeView } from './tree-view.ts';
 
 /**
@@ -103,7 +103,7 @@ export function codeFromOutlines(view: TreeView): OutlineSource {
     );
     const unknown = view.facts.unknownAmong('outline', view.tree, paths, keep);
     const lacking = (place: string) =>
-      names.get(place)?.filter((name) => !hasSeen(place, name)) ?? [];
+      (names.get(place) ?? []).filter((name) => !hasSeen(place, name)).map(lastPart);
     await prepare(unknown.length > FEW_FILES ? likelyAmong(view, unknown, lacking) : unknown);
   };
   const outlineOf = async (path: string) => {
@@ -140,27 +140,4 @@ export function codeFromOutlines(view: TreeView): OutlineSource {
     },
     symbolsOf: async (path) => (await outlineOf(path))?.symbols ?? [],
   };
-}
-
-/** Where a folder is one scope, the files of it in which some names look declared. This is a guess, so the others are read if it fails. */
-function likelyAmong(
-  view: TreeView,
-  paths: string[],
-  namesAt: (place: string) => string[],
-): string[] {
-  const patterns = new Map<string, RegExp>();
-  const likely: string[] = [];
-  for (const [place, files] of groupBy(paths, placeOfFile)) {
-    const words = namesAt(place)
-      .map(lastPart)
-      .filter((word) => /^\w+$/.test(word));
-    for (const path of files) {
-      const lead = languageOf(path)?.beforeDeclaredName;
-      if (!lead) likely.push(path);
-      else if (words.length > 0) patterns.set(path, new RegExp(`${lead}(?:${words.join('|')})\\b`));
-    }
-  }
-  for (const [path, text] of readTexts(view, [...patterns.keys()], []))
-    if (patterns.get(path)?.test(text)) likely.push(path);
-  return likely;
 }
