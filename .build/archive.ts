@@ -42,12 +42,7 @@ const top = join(scratch, name);
 const tarball = process.argv[3];
 if (tarball) execFileSync('tar', ['-xz'], { cwd: scratch, input: fs.readFileSync(tarball) });
 // The other platforms' binaries stay, since that digest covers them.
-for (const part of [
-  ...files.filter((one) => !one.startsWith('!')),
-  'package.json',
-  'README.md',
-  'LICENSE',
-])
+for (const part of [...files, 'package.json', 'README.md', 'LICENSE'])
   fs.cpSync(join(tarball ? join(scratch, 'package') : PROJECT, part), join(top, part), {
     recursive: true,
   });
