@@ -123,6 +123,31 @@ testVerdicts(
   ]),
 );
 
+/** Code that a pass over tokens could take for a string or a regular expression. */
+const LOOKS_HIDDEN = [
+  ['a.py', 'a = f"{d["k"] + bad(1)}"'],
+  ['a.py', 'a = f"{x["a"]+bad("b")}"'],
+  ['a.py', `a = rf'{f"{bad(1)}"}'`],
+  ['a.py', 'a = f"{bad(1) + { 1: {2: {3: 4}}}[1] }"'],
+  ['a.ts', 'const a = {} / bad(1) / 2;'],
+  ['a.ts', 'const a = function () {} / bad(1) / 2;'],
+  ['a.ts', 'const a = of / bad(1) / 2;'],
+];
+
+testVerdicts(
+  LOOKS_HIDDEN.flatMap(([path, code]) =>
+    [
+      rule(path === 'a.py' ? 'python' : 'typescript', 'bad($A)'),
+      JSON.stringify({ type: 'no_call', symbol: 'bad' }),
+    ].map((check) => [
+      `${check} finds ${code}`,
+      check,
+      { [path]: `${code}\n` },
+      `failed ${path}:1`,
+    ]),
+  ),
+);
+
 test('a match has its column after wide letters, and the message stands for the pattern', () => {
   const repo = withRules(
     { 'a.py': 'a = "😀é"; open(p)\n' },

@@ -14,7 +14,7 @@ export interface Scanner {
   embedded?(source: string): { code(): string; grammar: string; isEscaped?: true };
   /** The bodies and comments that an outline can do without, in order. */
   cuts?(source: string): Cut[];
-  /** Its comments and strings, in order. Undefined if one never ends. */
+  /** Its comments and strings, in order. Undefined if one never ends, or only a parser can tell. */
   hidden?(source: string): Hidden[] | undefined;
 }
 

@@ -188,8 +188,8 @@ function scanPython(source: string): Head {
   return { imports };
 }
 
-/** A docstring counts as a comment, and what an f-string has in braces as code. */
-function partsOf(source: string, span: Hidden): Hidden[] {
+/** A docstring counts as a comment, and what an f-string has in braces as code. Undefined where it takes a parser to tell that. */
+function partsOf(source: string, span: Hidden): Hidden[] | undefined {
   const { start, end, isComment } = span;
   if (isComment) return [span];
   const before = source.slice(Math.max(0, start - 2200), start);
@@ -210,8 +210,10 @@ function partsOf(source: string, span: Hidden): Hidden[] {
   const parts: Hidden[] = [whole];
   for (const { 0: inner, index } of source
     .slice(start, end)
-    .matchAll(/\{\{|\{(?:[^{}]|\{[^{}]*\})*\}/g)) {
+    .matchAll(/\{\{|\{(?:[^{}]|\{[^{}]*\})*\}|\{/g)) {
     if (inner === '{{') continue;
+    // A field may hold the string's own quotes, deeper braces, or another f-string.
+    if (inner === '{' || /(?<![\w"'])(?:r?[ft]|[ft]r)["']/i.test(inner)) return undefined;
     const nested = hiddenIn(inner.replaceAll('#', ' ')).map((one) => ({
       ...one,
       start: one.start + start + index,
@@ -226,5 +228,8 @@ function partsOf(source: string, span: Hidden): Hidden[] {
 export const pythonScanner: Scanner = {
   head: scanPython,
   cuts: (source) => pythonCuts(source, hiddenIn(source)),
-  hidden: (source) => hiddenIn(source).flatMap((span) => partsOf(source, span)),
+  hidden(source) {
+    const parts = hiddenIn(source).map((span) => partsOf(source, span));
+    return parts.includes(undefined) ? undefined : parts.flatMap((some) => some ?? []);
+  },
 };

@@ -168,6 +168,15 @@ export function hiddenIn(
   return lexer.code(start, until, false) === FAILED ? undefined : lexer.hidden;
 }
 
+/** After these, only a parser can tell a regular expression from a division. A comment may hide any of them. */
+const BEFORE_EITHER = /(?:[})]|[^=]>|\*\/|\b(?:of|await|yield))\s*$/;
+
+/** Whether what was taken for a regular expression may be code between two slashes. */
+export function mayBeDivision(source: string, { start, end, isComment }: Hidden): boolean {
+  const isRegex = !isComment && end - start > 2 && source[start] === '/' && source[end - 1] === '/';
+  return isRegex && BEFORE_EITHER.test(source.slice(Math.max(0, start - 200), start));
+}
+
 /** The offset after the brace that closes the one at `start`, if any does nearby. */
 export function endOfBraces(source: string, start: number, hasJsx: boolean): number | undefined {
   const nearby = source.slice(start + 1, start + 20_000);

@@ -5,7 +5,7 @@ import { after, type Hidden, hiddenAt, lineCounter, SEARCHED_WHOLE } from '../mo
 import { type Head, type Import, unplacedImport } from '../model/outline.ts';
 import { hasJsx } from './components.ts';
 import { isInFunction, scriptCuts } from './cuts.ts';
-import { hiddenIn } from './lexer.ts';
+import { hiddenIn, mayBeDivision } from './lexer.ts';
 import { codeOfTemplate } from './templates.ts';
 
 type Found = Omit<Import, 'line'>;
@@ -238,7 +238,10 @@ export function typescriptScanner(dialect: string): Scanner {
   const mayHaveJsx = dialect !== 'typescript';
   return {
     head: (source) => scanScript(source, mayHaveJsx),
-    hidden: (source) => hiddenIn(source, mayHaveJsx),
+    hidden(source) {
+      const hidden = hiddenIn(source, mayHaveJsx);
+      return hidden?.some((span) => mayBeDivision(source, span)) ? undefined : hidden;
+    },
     cuts: (source) => scriptCuts(source, hiddenIn(source, mayHaveJsx)),
   };
 }
