@@ -16,24 +16,19 @@ const RETRY_MS = 3_600_000;
  */
 function packInBackground() {
   const mark = `${ownPath}.begun`;
+  const env = { ...process.env, NODE_OPTIONS: '' };
+  const options = { env, detached: true, windowsHide: true, stdio: 'ignore' };
   try {
     if (Date.now() - (fs.statSync(mark, { throwIfNoEntry: false })?.mtimeMs ?? 0) < RETRY_MS)
       return;
     fs.writeFileSync(mark, `${process.pid}`);
+    const cwd = require('node:os').tmpdir();
+    require('node:child_process')
+      .spawn(process.execPath, [`${__dirname}/pack.cjs`, ownPath], { ...options, cwd })
+      .on('error', () => {});
   } catch {
-    return; // The installation is read-only, and each command compiles for itself.
+    // The installation is read-only, or no process can start. The command's own exit code stands.
   }
-  const env = { ...process.env, NODE_OPTIONS: '' };
-  const options = {
-    cwd: require('node:os').tmpdir(),
-    env,
-    detached: true,
-    windowsHide: true,
-    stdio: 'ignore',
-  };
-  require('node:child_process')
-    .spawn(process.execPath, [`${__dirname}/pack.cjs`, ownPath], options)
-    .on('error', () => {});
 }
 
 function read(position, length) {
